@@ -1,0 +1,37 @@
+/*
+ * Allocation that cannot fail: running out of memory ends the program, so
+ * sizes taken from a file are checked before they get here.
+ */
+#ifndef FORMATS_BASE_MEM_H
+#define FORMATS_BASE_MEM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+static inline int clamp(int value, int low, int high)
+{
+    return value < low ? low : LESSER(value, high);
+}
+
+/* Returns pointer, or ends the program if a library's allocation gave NULL. */
+void *mem_checked(void *pointer) __attribute__((returns_nonnull));
+
+/* Zeroed. */
+void *mem_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *mem_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Returns items with room for `needed` of them, doubling *capacity as required. */
+void *mem_grow(void *items, size_t *capacity, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+
+/* NULL stays NULL. */
+char *mem_string(const char *text);
+
+/* Quick, well mixed and the same on every run; not for secrets. */
+uint64_t mem_hash(const void *bytes, size_t length);
+
+#endif

@@ -1,0 +1,75 @@
+#include "formats/base/text.h"
+
+#include <strings.h>
+#include <utf8proc.h>
+
+size_t text_decode(const char *bytes, size_t length, uint32_t *code)
+{
+    utf8proc_int32_t decoded;
+    utf8proc_ssize_t used = utf8proc_iterate((const utf8proc_uint8_t *)bytes,
+                                             (utf8proc_ssize_t)LESSER(length, UTF8_MAX), &decoded);
+    *code = used > 0 ? (uint32_t)decoded : REPLACEMENT_CHARACTER;
+    return used > 0 ? (size_t)used : 1;
+}
+
+void text_add_code(struct buf *out, uint32_t code)
+{
+    utf8proc_uint8_t *end = (utf8proc_uint8_t *)buf_reserve(out, UTF8_MAX);
+    out->length += utf8proc_encode_char((utf8proc_int32_t)code, end);
+}
+
+size_t text_unfinished(const char *bytes, size_t length)
+{
+    for (size_t back = 1; back < UTF8_MAX && back <= length; back++) {
+        unsigned char byte = bytes[length - back];
+        if ((byte & 0xc0) != 0x80)
+            return (size_t)utf8proc_utf8class[byte] > back ? back : 0;
+    }
+    return 0;
+}
+
+bool text_is_valid(const char *bytes, size_t length)
+{
+    for (size_t at = 0, used; at < length; at += used) {
+        uint32_t code;
+        used = text_decode(bytes + at, length - at, &code);
+        if (code == REPLACEMENT_CHARACTER && used == 1)
+            return false;
+    }
+    return true;
+}
+
+void text_add_printable(struct buf *out, const char *text)
+{
+    for (size_t at = 0, length = strlen(text); at < length;) {
+        uint32_t code;
+        at += text_decode(text + at, length - at, &code);
+        if (code < 0x20 || (code >= 0x7f && code < 0xa0))
+            buf_printf(out, "\\x%02x", code);
+        else
+            text_add_code(out, code);
+    }
+}
+
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    size_t tail = strlen(suffix);
+    return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
+}
+
+int text_choice(const char *choices, const char *word)
+{
+    for (int place = 0; *choices; place++) {
+        size_t length = strcspn(choices, "|");
+        if (length == strlen(word) && strncasecmp(choices, word, length) == 0)
+            return place;
+        choices += length + (choices[length] == '|');
+    }
+    return -1;
+}

@@ -1,0 +1,32 @@
+/* UTF-8, on top of utf8proc. Each byte that is not valid UTF-8 reads as U+FFFD. */
+#ifndef FORMATS_BASE_TEXT_H
+#define FORMATS_BASE_TEXT_H
+
+#include "formats/base/buf.h"
+
+enum { REPLACEMENT_CHARACTER = 0xfffd, UTF8_MAX = 4 };
+
+#define UTF8_BOM "\xef\xbb\xbf"
+
+/* Reads one character from length > 0 bytes and returns how many it took. */
+size_t text_decode(const char *bytes, size_t length, uint32_t *code);
+
+void text_add_code(struct buf *out, uint32_t code);
+
+/* How many bytes at the end begin a character that they do not finish. */
+size_t text_unfinished(const char *bytes, size_t length);
+
+bool text_is_valid(const char *bytes, size_t length);
+
+/* Appends text with control characters spelled out (\x1b), so that it cannot act on a terminal. */
+void text_add_printable(struct buf *out, const char *text);
+
+bool text_starts_with(const char *text, const char *prefix);
+
+/* Ignores case, as it serves file endings. */
+bool text_ends_with(const char *text, const char *suffix);
+
+/* The place of word in "one|two|three", or -1. */
+int text_choice(const char *choices, const char *word);
+
+#endif

@@ -1,0 +1,52 @@
+/* Times, byte sizes and screen sizes as people write them. */
+#ifndef FORMATS_BASE_UNITS_H
+#define FORMATS_BASE_UNITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef int64_t micros;
+
+#define MILLISECOND ((micros)1000)
+#define SECOND ((micros)1000000)
+#define DAY (86400 * SECOND)
+/* Longer times are read as this one (31 years), so sums of a few never overflow. */
+#define LONGEST_TIME (1000000000 * SECOND)
+#define NEVER INT64_MAX
+
+enum { MAX_SCREEN_SIDE = 1000 };
+
+struct size {
+    int cols, rows;
+};
+
+/* Short text returned by value: use `.text` within the same expression. */
+struct label {
+    char text[40];
+};
+
+/* "12.5", "300ms", "1m30s", "1:30", "1:02:03". */
+bool parse_time(const char *text, micros *time);
+/* "700KB", "1.5MB": decimal. "MiB" and its kin are binary. */
+bool parse_bytes(const char *text, int64_t *bytes);
+/* "80x24". The numbers are not checked against any limit. */
+bool parse_size(const char *text, struct size *size);
+/* A whole decimal number within [low, high]. */
+bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value);
+
+bool size_is_allowed(struct size size);
+micros micros_from_seconds(double seconds);
+
+/* Exact seconds as a JSON number: "41.5". */
+struct label format_seconds(micros time);
+/* Exact, for people and for parse_time: "9.100", "1:02:03.250". */
+struct label format_time(micros time);
+/* "2.3 MB". */
+struct label format_bytes(int64_t bytes);
+/* RFC 3339 in UTC, from microseconds since 1970. */
+struct label format_date(micros date);
+
+micros monotonic_now(void);
+micros date_now(void);
+
+#endif

@@ -1,0 +1,83 @@
+#include "formats/cast.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define LAST_SECOND_OF_9999 253402300799.0
+
+bool cast_header_from_json(struct cast_header *header, const cJSON *object, struct error *err)
+{
+    int version = json_integer(object, "version", -1);
+    if (version < 1 || version > 3)
+        return fail(err, "asciicast version %d is not supported (1, 2 and 3 are)", version);
+    const cJSON *term = version == 3 ? json_get(object, "term") : object;
+    const char *cols = version == 3 ? "cols" : "width";
+    const char *rows = version == 3 ? "rows" : "height";
+    struct size size = {json_integer(term, cols, -1), json_integer(term, rows, -1)};
+    if (size.cols < 0 || size.rows < 0)
+        return fail(err, "the asciicast header needs \"%s\" and \"%s\" as positive numbers", cols,
+                    rows);
+
+    const cJSON *env = json_get(object, "env");
+    const char *type = version == 3 ? json_text(term, "type") : NULL;
+    double date = json_number(object, "timestamp", 0);
+    *header = (struct cast_header){
+        .version = version,
+        .size = size,
+        .date = date > 0 && date <= LAST_SECOND_OF_9999 ? llround(date * SECOND) : 0,
+        .idle_limit = micros_from_seconds(json_number(object, "idle_time_limit", 0)),
+        .command = mem_string(json_text(object, "command")),
+        .title = mem_string(json_text(object, "title")),
+        .term = mem_string(type ? type : json_text(env, "TERM")),
+        .shell = mem_string(json_text(env, "SHELL")),
+    };
+    struct error ignored;
+    header->has_theme = theme_from_json(&header->theme, json_get(term, "theme"), &ignored);
+    return true;
+}
+
+static void add_if_known(cJSON *object, const char *key, const char *text)
+{
+    if (text)
+        json_add_text(object, key, text);
+}
+
+cJSON *cast_header_to_json(const struct cast_header *header)
+{
+    bool v3 = header->version == 3;
+    cJSON *object = cJSON_CreateObject();
+    json_add_count(object, "version", header->version);
+    cJSON *term = v3 ? cJSON_AddObjectToObject(object, "term") : object;
+    json_add_count(term, v3 ? "cols" : "width", header->size.cols);
+    json_add_count(term, v3 ? "rows" : "height", header->size.rows);
+    if (header->has_theme)
+        cJSON_AddItemToObject(term, "theme", theme_to_json(&header->theme));
+    if (header->date)
+        json_add_count(object, "timestamp", header->date / SECOND);
+    if (header->idle_limit)
+        json_add_seconds(object, "idle_time_limit", header->idle_limit);
+    add_if_known(object, "command", header->command);
+    add_if_known(object, "title", header->title);
+    cJSON *env = cJSON_AddObjectToObject(object, "env");
+    add_if_known(env, "SHELL", header->shell);
+    add_if_known(v3 ? term : env, v3 ? "type" : "TERM", header->term);
+    return object;
+}
+
+void cast_header_copy(struct cast_header *copy, const struct cast_header *header)
+{
+    *copy = *header;
+    copy->command = mem_string(header->command);
+    copy->title = mem_string(header->title);
+    copy->term = mem_string(header->term);
+    copy->shell = mem_string(header->shell);
+}
+
+void cast_header_free(struct cast_header *header)
+{
+    free(header->command);
+    free(header->title);
+    free(header->term);
+    free(header->shell);
+    *header = (struct cast_header){0};
+}

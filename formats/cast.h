@@ -1,0 +1,48 @@
+/* What an asciicast holds, whatever its version. */
+#ifndef FORMATS_CAST_H
+#define FORMATS_CAST_H
+
+#include "formats/theme.h"
+
+enum { MAX_EVENT_BYTES = 64000000 };
+
+#define DEFAULT_SIZE ((struct size){120, 30})
+
+/* The header owns its strings; each may be NULL. */
+struct cast_header {
+    int version; /* 0 for raw terminal output */
+    struct size size;
+    micros date;       /* since 1970; 0 if unknown */
+    micros idle_limit; /* 0 if none */
+    char *command, *title, *term, *shell;
+    bool has_theme;
+    struct theme theme;
+};
+
+enum cast_code {
+    CAST_OUTPUT = 'o',
+    CAST_INPUT = 'i',
+    CAST_RESIZE = 'r',
+    CAST_MARKER = 'm',
+    CAST_EXIT = 'x',
+    CAST_UNKNOWN = '?',
+};
+
+struct cast_event {
+    micros time;
+    enum cast_code code;
+    const char *data; /* may contain NUL, and has one after it */
+    size_t length;
+    struct size size; /* of a resize */
+};
+
+/* Fails unless object is the header of version 1, 2 or 3. The size is not checked. */
+bool cast_header_from_json(struct cast_header *header, const cJSON *object, struct error *err);
+
+/* As version 2 or 3. */
+cJSON *cast_header_to_json(const struct cast_header *header);
+
+void cast_header_copy(struct cast_header *copy, const struct cast_header *header);
+void cast_header_free(struct cast_header *header);
+
+#endif

@@ -1,0 +1,36 @@
+/* Colour themes: the built-in ones, and asciicast's fg/bg/palette form. */
+#ifndef FORMATS_THEME_H
+#define FORMATS_THEME_H
+
+#include "formats/json.h"
+
+/* 0xRRGGBB */
+typedef uint32_t rgb;
+
+struct theme {
+    rgb fg, bg;
+    rgb palette[16];
+};
+
+/* The built-in names, then NULL. */
+const char *theme_name(size_t index);
+
+/* NULL if no built-in theme has that name. */
+const struct theme *theme_named(const char *name);
+
+/* A built-in name, or else a file. */
+bool theme_load(struct theme *theme, const char *name_or_path, struct error *err);
+
+bool theme_from_json(struct theme *theme, const cJSON *object, struct error *err);
+cJSON *theme_to_json(const struct theme *theme);
+
+/* Colours 16 to 255 are xterm's cube and greys in every theme. */
+rgb theme_color(const struct theme *theme, int index);
+
+/* X11's "#rrggbb" and "rgb:r/g/b" forms. */
+bool rgb_parse(const char *text, rgb *color);
+
+/* "#rrggbb" */
+struct label rgb_format(rgb color);
+
+#endif
