@@ -1,0 +1,95 @@
+#include "replay/pattern.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include "formats/base/mem.h"
+
+enum { JIT_STACK_START = 1 << 15, JIT_STACK_LIMIT = 1 << 23 };
+
+struct pattern {
+    char *source;
+    pcre2_code *code;
+    pcre2_match_data *data;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack;
+    int failure;
+};
+
+struct pattern *pattern_new(const char *source, bool ignore_case, struct error *err)
+{
+    int code;
+    PCRE2_SIZE offset;
+    uint32_t options = PCRE2_UTF | PCRE2_MULTILINE | PCRE2_NEVER_BACKSLASH_C;
+    pcre2_code *compiled =
+        pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED,
+                      options | (ignore_case ? PCRE2_CASELESS : 0), &code, &offset, NULL);
+    if (!compiled) {
+        PCRE2_UCHAR why[128];
+        pcre2_get_error_message(code, why, sizeof why);
+        error_set(err, STATUS_ERROR, "invalid regular expression '%s': %s at offset %zu", source,
+                  (char *)why, offset);
+        return NULL;
+    }
+    pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
+    struct pattern *pattern = mem_alloc(1, sizeof *pattern);
+    *pattern = (struct pattern){
+        .source = mem_string(source),
+        .code = compiled,
+        .data = mem_checked(pcre2_match_data_create(1, NULL)),
+        .context = mem_checked(pcre2_match_context_create(NULL)),
+        .stack = pcre2_jit_stack_create(JIT_STACK_START, JIT_STACK_LIMIT, NULL),
+    };
+    pcre2_jit_stack_assign(pattern->context, NULL, pattern->stack);
+    return pattern;
+}
+
+bool pattern_find(struct pattern *pattern, const char *text, size_t length, size_t from,
+                  struct span *match)
+{
+    if (pattern->failure)
+        return false;
+    int result = pcre2_match(pattern->code, (PCRE2_SPTR)text, length, from, PCRE2_NO_UTF_CHECK,
+                             pattern->data, pattern->context);
+    if (result < PCRE2_ERROR_NOMATCH)
+        pattern->failure = result;
+    if (result >= 0 && match) {
+        const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(pattern->data);
+        *match = (struct span){offsets[0], offsets[1]};
+    }
+    return result >= 0;
+}
+
+bool pattern_next(struct pattern *pattern, const char *text, size_t length, struct span *match)
+{
+    for (size_t from = match->end; from < length;) {
+        if (!pattern_find(pattern, text, length, from, match))
+            return false;
+        if (match->end > GREATER(match->start, from))
+            return true;
+        for (from = match->end + 1; from < length && (text[from] & 0xc0) == 0x80;)
+            from++;
+    }
+    return false;
+}
+
+bool pattern_check(const struct pattern *pattern, struct error *err)
+{
+    if (!pattern || !pattern->failure)
+        return true;
+    PCRE2_UCHAR why[128];
+    pcre2_get_error_message(pattern->failure, why, sizeof why);
+    return fail(err, "the regular expression '%s' is too costly: %s", pattern->source, (char *)why);
+}
+
+void pattern_free(struct pattern *pattern)
+{
+    if (!pattern)
+        return;
+    pcre2_code_free(pattern->code);
+    pcre2_match_data_free(pattern->data);
+    pcre2_match_context_free(pattern->context);
+    pcre2_jit_stack_free(pattern->stack);
+    free(pattern->source);
+    free(pattern);
+}

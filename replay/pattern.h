@@ -1,0 +1,30 @@
+/* A PCRE2 regular expression over UTF-8 text. */
+#ifndef REPLAY_PATTERN_H
+#define REPLAY_PATTERN_H
+
+#include <stddef.h>
+
+#include "formats/base/error.h"
+
+struct pattern;
+
+struct span {
+    size_t start, end;
+};
+
+struct pattern *pattern_new(const char *source, bool ignore_case, struct error *err);
+
+/* Finds the first match at or after `from` in valid UTF-8. `match` may be NULL. */
+bool pattern_find(struct pattern *pattern, const char *text, size_t length, size_t from,
+                  struct span *match);
+
+/* The next match that is not empty, after the one in *match, which starts out zeroed. */
+bool pattern_next(struct pattern *pattern, const char *text, size_t length, struct span *match);
+
+/* Fails if a search ever gave up, so that "no match" cannot be trusted. */
+bool pattern_check(const struct pattern *pattern, struct error *err);
+
+/* Accepts NULL. */
+void pattern_free(struct pattern *pattern);
+
+#endif

@@ -1,0 +1,16 @@
+/* Cells as text with SGR. */
+#ifndef REPLAY_TERM_ANSI_H
+#define REPLAY_TERM_ANSI_H
+
+#include "replay/term/grid.h"
+
+struct ansi_writer {
+    struct buf *out;
+    bool blanks_concealed;
+    struct style pen; /* what the reading terminal has now */
+};
+
+void ansi_set_pen(struct ansi_writer *writer, const struct style *pen);
+void ansi_write_cells(struct ansi_writer *writer, const struct row *row, int from, int to);
+
+#endif

@@ -1,0 +1,318 @@
+/* Controls and sequences: what goes to libvterm, and what is done here because it errs. */
+#include "replay/term/internal.h"
+#include "replay/term/pen.h"
+
+#define SEQUENCE(prefix, final) ((prefix) << 8 | (final))
+
+static void run(struct term *term, const char *controls)
+{
+    vt_run(term->vt, &term->screen.cursor, controls, strlen(controls));
+}
+
+/* Only the first two parameters go on: libvterm crashes on more than sixteen. */
+static void forward(struct term *term, const struct sequence *csi, struct point *cursor)
+{
+    struct sequence bounded;
+    bounded.leader = csi->final == 'J' || csi->final == 'K' ? '\0' : csi->leader;
+    bounded.intermediate = csi->intermediate;
+    bounded.final = csi->final;
+    bounded.after_colon = 0;
+    bounded.count = LESSER(csi->count, 2);
+    memcpy(bounded.params, csi->params, 2 * sizeof(int));
+    term->scratch.length = 0;
+    sequence_write(&bounded, TOKEN_CSI, &term->scratch);
+    vt_run(term->vt, cursor, term->scratch.data, term->scratch.length);
+}
+
+/* Any move cancels a pending wrap, even one that ends where it began. */
+static void begin_move(struct term *term)
+{
+    term->wrap_pending = false;
+    term->just_homed = false;
+}
+
+void control_return(struct term *term)
+{
+    begin_move(term);
+    term->screen.cursor.x = term->screen.cursor.x >= term->margins.left ? term->margins.left : 0;
+}
+
+void control_index(struct term *term)
+{
+    begin_move(term);
+    /* Not LF, which newline mode would change. */
+    vt_run(term->vt, &term->screen.cursor, term->modes & MODE_NEWLINE ? "\033D" : "\n",
+           term->modes & MODE_NEWLINE ? 2 : 1);
+}
+
+static void line_feed(struct term *term)
+{
+    if (term->hooks.newline_returns && (term->screen.cursor.x > 0 || term->wrap_pending))
+        term_echo(term, "\r");
+    if (term->hooks.newline_returns || term->modes & MODE_NEWLINE)
+        control_return(term);
+    control_index(term);
+}
+
+bool control_c0(struct term *term, char control)
+{
+    switch (control) {
+    case '\r':
+        control_return(term);
+        return true;
+    case '\n':
+    case '\v':
+    case '\f':
+        line_feed(term);
+        return true;
+    case '\b':
+        begin_move(term);
+        run(term, "\b");
+        return true;
+    case '\t':
+        if (!term->wrap_pending)
+            run(term, "\t");
+        return true;
+    case '\016':
+    case '\017':
+        term->charsets.active = control == '\016';
+        return true;
+    default:
+        return control == '\a';
+    }
+}
+
+bool control_escape(struct term *term, const struct sequence *escape)
+{
+    char final = escape->final;
+    if (escape->intermediate >= '(' && escape->intermediate <= '+') {
+        term->charsets.designated[escape->intermediate - '('] =
+            (char)(final == '0' || final == 'A' ? final : 0);
+        return true;
+    }
+    switch (SEQUENCE(escape->intermediate, final)) {
+    case '7':
+        cursor_save(term);
+        return true;
+    case '8':
+        cursor_restore(term);
+        return true;
+    case 'E':
+        control_return(term);
+        control_index(term);
+        return true;
+    case 'D':
+        control_index(term);
+        return true;
+    case 'M':
+        begin_move(term);
+        run(term, "\033M");
+        return true;
+    case 'H':
+        run(term, "\033H");
+        return true;
+    case 'N':
+    case 'O':
+        term->single_shift = final - 'N' + 2;
+        return true;
+    case 'n':
+    case 'o':
+        term->charsets.active = final - 'n' + 2;
+        return true;
+    case '=':
+    case '>':
+        modes_set(term, MODE_KEYPAD, final == '=');
+        return !term->hooks.echo_omits_input_modes;
+    case 'c':
+        term_reset(term);
+        return true;
+    case SEQUENCE('#', '8'):
+        margins_set(term, whole_screen(term));
+        print_alignment_pattern(term);
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* libvterm lets relative moves cross the margins. */
+static void move_within_margins(struct term *term, const struct sequence *csi)
+{
+    struct point from = term->screen.cursor;
+    struct point *cursor = &term->screen.cursor;
+    struct rect margins = term->margins;
+    forward(term, csi, cursor);
+    if (from.y >= margins.top)
+        cursor->y = GREATER(cursor->y, margins.top);
+    if (from.y < margins.bottom)
+        cursor->y = LESSER(cursor->y, margins.bottom - 1);
+    if (from.x >= margins.left)
+        cursor->x = GREATER(cursor->x, margins.left);
+    if (from.x < margins.right)
+        cursor->x = LESSER(cursor->x, margins.right - 1);
+}
+
+static bool erase_display(struct term *term, const struct sequence *csi)
+{
+    int which = sequence_param(csi, 0, 0);
+    /* Erasing down from a first row reached by moving up redraws progress; it clears nothing. */
+    if (which == 2 || (which == 0 && term->just_homed))
+        edit_clear_screen(term);
+    else if (which < 2)
+        forward(term, csi, &term->screen.cursor);
+    else if (which == 3)
+        grid_clear_history(&term->grids[0]);
+    return which != 3 || !term->hooks.echo_omits_input_modes;
+}
+
+static void edit_lines(struct term *term, const struct sequence *csi)
+{
+    struct point *cursor = &term->screen.cursor;
+    if (cursor->y < term->margins.top || cursor->y >= term->margins.bottom)
+        return;
+    begin_move(term);
+    term->deleting_lines = true;
+    forward(term, csi, cursor);
+    term->deleting_lines = false;
+    control_return(term);
+}
+
+/* An invalid region is ignored, where libvterm would reset it. */
+static void set_region(struct term *term, const struct sequence *csi, bool sideways)
+{
+    struct rect margins = term->margins;
+    int limit = sideways ? term->screen.grid->cols : term->screen.grid->rows;
+    int start = sequence_param(csi, 0, 1) - 1;
+    int end = LESSER(sequence_param(csi, 1, limit), limit);
+    *(sideways ? &margins.left : &margins.top) = start;
+    *(sideways ? &margins.right : &margins.bottom) = end;
+    if (end - start >= LESSER(2, limit))
+        margins_set(term, margins);
+}
+
+static void answer_query(struct term *term, const struct sequence *csi)
+{
+    switch (SEQUENCE(csi->leader ? csi->leader : csi->intermediate, csi->final)) {
+    case 'c':
+    case 'n':
+    case SEQUENCE('>', 'c'):
+    case SEQUENCE('?', 'n'):
+        if (term->hooks.replies)
+            forward(term, csi, &term->screen.cursor);
+        break;
+    case SEQUENCE('>', 'q'):
+        term_reply(term, "\033P>|ttyreel %s\033\\", TTYREEL_VERSION);
+        break;
+    case SEQUENCE('?', 'p'):
+    case SEQUENCE('$', 'p'):
+        if (csi->intermediate == '$')
+            modes_report(term, csi);
+        break;
+    default:
+        break;
+    }
+}
+
+static bool change_cells(struct term *term, const struct sequence *csi, int which)
+{
+    int count = sequence_param(csi, 0, 1);
+    switch (which) {
+    case 'J':
+    case SEQUENCE('?', 'J'):
+        return erase_display(term, csi);
+    case 'X':
+    case SEQUENCE('\'', '}'):
+    case SEQUENCE('\'', '~'):
+        term->wrap_pending = false;
+        forward(term, csi, &term->screen.cursor);
+        return true;
+    case 'K':
+    case SEQUENCE('?', 'K'):
+    case 'S':
+    case 'g':
+        forward(term, csi, &term->screen.cursor);
+        return true;
+    case 'T':
+        if (csi->count <= 1) /* with more, it asks for mouse highlighting */
+            forward(term, csi, &term->screen.cursor);
+        return csi->count <= 1;
+    case '@':
+    case 'P':
+        term->wrap_pending = false;
+        edit_shift(term, which == 'P' ? count : -count);
+        return true;
+    case 'L':
+    case 'M':
+        edit_lines(term, csi);
+        return true;
+    case 'b':
+        print_repeat(term, term->last_printed, count);
+        return false;
+    default:
+        answer_query(term, csi);
+        return false;
+    }
+}
+
+static bool move_cursor(struct term *term, const struct sequence *csi)
+{
+    struct point *cursor = &term->screen.cursor;
+    begin_move(term);
+    if (csi->final == 'H' || csi->final == 'f') {
+        forward(term, csi, NULL);
+        *cursor = vt_cursor(term->vt);
+        term->just_homed = cursor->x == 0 && cursor->y == 0;
+    } else if (csi->final >= 'A' && csi->final <= 'F') {
+        move_within_margins(term, csi);
+    } else {
+        forward(term, csi, cursor);
+    }
+    return true;
+}
+
+bool control_csi(struct term *term, const struct sequence *csi)
+{
+    int which = SEQUENCE(csi->leader | csi->intermediate, csi->final);
+    if (which == 'm') {
+        pen_apply(&term->pen, csi);
+        return true;
+    }
+    if (csi->leader && csi->intermediate) {
+        answer_query(term, csi);
+        return false;
+    }
+    if (which == csi->final && strchr("HABCDEFGIZ`adefjk", csi->final))
+        return move_cursor(term, csi);
+    switch (which) {
+    case 'h':
+    case 'l':
+    case SEQUENCE('?', 'h'):
+    case SEQUENCE('?', 'l'):
+        modes_change(term, csi);
+        return false;
+    case 'r':
+        set_region(term, csi, false);
+        return true;
+    case 's':
+        if (term->modes & MODE_SIDE_MARGINS)
+            set_region(term, csi, true);
+        else
+            cursor_save(term);
+        return true;
+    case 'u':
+        cursor_restore(term);
+        return true;
+    case 't':
+        strings_window(term, csi);
+        return false;
+    case SEQUENCE('!', 'p'):
+        modes_soft_reset(term);
+        return true;
+    case SEQUENCE(' ', 'q'):
+        if (sequence_param(csi, 0, 1) <= 6)
+            term->screen.cursor_shape = (enum cursor_shape)((sequence_param(csi, 0, 1) - 1) / 2);
+        return true;
+    default:
+        return change_cells(term, csi, which);
+    }
+}

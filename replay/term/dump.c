@@ -1,0 +1,127 @@
+/* The emulator's whole state as output, for clips that start midway, attaching and resuming. */
+#include "replay/term/ansi.h"
+#include "replay/term/internal.h"
+#include "replay/term/pen.h"
+
+static void write_position(struct buf *out, struct point at)
+{
+    buf_printf(out, "\033[%d;%dH", at.y + 1, at.x + 1);
+}
+
+static void write_grid(struct ansi_writer *writer, const struct grid *grid)
+{
+    ansi_set_pen(writer, &(struct style){0});
+    buf_add_string(writer->out, "\033[H\033[2J");
+    bool continues = false;
+    for (int y = 0; y < grid->rows; y++) {
+        const struct row *row = grid->screen[y];
+        bool wraps = row->wrapped && y + 1 < grid->rows;
+        int end = LESSER(row_styled_end(row, grid->cols), row->length);
+        /* Only text that runs over the edge marks a row as wrapped. */
+        if (wraps)
+            end = grid->cols -
+                  (row->length < grid->cols && row_cell_width(grid->screen[y + 1], 0) == 2);
+        if (continues)
+            end = GREATER(end, 1);
+        else if (end > 0 || row->fill != COLOR_DEFAULT)
+            write_position(writer->out, (struct point){0, y});
+        if (continues)
+            pen_write(&writer->pen, writer->out);
+        ansi_write_cells(writer, row, 0, end);
+        if (!wraps && end < grid->cols && row->fill != COLOR_DEFAULT) {
+            ansi_set_pen(writer, &(struct style){.bg = row->fill});
+            buf_add_string(writer->out, "\033[K");
+        }
+        continues = wraps;
+    }
+}
+
+static void write_charsets(struct buf *out, const struct charsets *charsets)
+{
+    static const char *const invoke[] = {"\017", "\016", "\033n", "\033o"};
+    for (int slot = 0; slot < 4; slot++)
+        buf_printf(out, "\033%c%c", '(' + slot,
+                   charsets->designated[slot] ? charsets->designated[slot] : 'B');
+    buf_add_string(out, invoke[charsets->active]);
+}
+
+static void write_cursor(struct ansi_writer *writer, const struct grid *grid,
+                         const struct saved_cursor *cursor, struct point origin)
+{
+    const struct row *row = grid->screen[cursor->at.y];
+    int x = cursor->at.x;
+    x -= cursor->wrap_pending && row_cell(row, x).text == CELL_TAIL;
+    if (cursor->origin)
+        buf_add_string(writer->out, "\033[?6h");
+    write_position(writer->out, (struct point){x - origin.x, cursor->at.y - origin.y});
+    /* Only printing leaves a wrap pending. */
+    if (cursor->wrap_pending)
+        ansi_write_cells(writer, row, x, x + 1);
+    ansi_set_pen(writer, &cursor->pen);
+    if (memcmp(&cursor->charsets, &(struct charsets){0}, sizeof cursor->charsets) != 0)
+        write_charsets(writer->out, &cursor->charsets);
+}
+
+static void write_screen(struct ansi_writer *writer, const struct term *term, int index)
+{
+    bool enters_alternate = index == 0 && term->screen.alternate;
+    write_grid(writer, &term->grids[index]);
+    write_cursor(writer, &term->grids[index], &term->saved[index], (struct point){0, 0});
+    buf_add_string(writer->out, enters_alternate ? "\033[?1049h\033[?6l" : "\0337\033[?6l");
+    write_charsets(writer->out, &(struct charsets){0});
+}
+
+static void write_margins(const struct term *term, struct buf *out)
+{
+    struct rect margins = term->margins;
+    if (margins.bottom - margins.top < term->screen.grid->rows)
+        buf_printf(out, "\033[%d;%dr", margins.top + 1, margins.bottom);
+    if (term->modes & MODE_SIDE_MARGINS)
+        buf_printf(out, "\033[?69h\033[%d;%ds", margins.left + 1, margins.right);
+}
+
+void term_write_state(struct term *term, struct buf *out)
+{
+    const unsigned placing = MODE_ORIGIN | MODE_SIDE_MARGINS;
+    const struct screen *screen = &term->screen;
+    struct ansi_writer writer = {.out = out, .blanks_concealed = true};
+    buf_add_string(out, "\033[?1047l\033[!p\033[?69l\033[r\033[?7h\033[0m");
+    buf_add_string(out, "\033]104\033\\\033]110\033\\\033]111\033\\\033]112\033\\");
+    for (int slot = 0; slot < COLOR_SLOTS; slot++)
+        if (screen->colors[slot] != COLOR_DEFAULT)
+            strings_write_color(slot, screen->colors[slot], out);
+    bool origin = term->modes & MODE_ORIGIN;
+    modes_set(term, MODE_ORIGIN, false);
+    vt_write_tab_stops(term->vt, screen->grid->cols, out);
+    modes_set(term, MODE_ORIGIN, origin);
+
+    for (int index = 0; index <= screen->alternate; index++)
+        write_screen(&writer, term, index);
+    write_margins(term, out);
+    struct saved_cursor cursor = {screen->cursor, term->pen, term->charsets, origin,
+                                  term->wrap_pending};
+    write_cursor(&writer, screen->grid, &cursor,
+                 origin ? (struct point){term->margins.left, term->margins.top}
+                        : (struct point){0, 0});
+    modes_write(term, ~placing, term->modes, out);
+    buf_printf(out, "\033[%d q", screen->cursor_shape ? 2 * screen->cursor_shape + 1 : 0);
+    if (*screen->title)
+        buf_printf(out, "\033]2;%s\a", screen->title);
+}
+
+void term_write_unfinished(const struct term *term, struct buf *out)
+{
+    tokenizer_write_unfinished(&term->tokenizer, out);
+}
+
+void term_write_release(const struct term *term, struct buf *out)
+{
+    if (term->screen.alternate)
+        buf_add_string(out, "\033[?1049l");
+    /* Resetting the margins and origin mode homes the cursor. */
+    buf_add_string(out, "\0337\033[?6l\033[?69l\033[r\0338\033[0m\033(B\017\033[0 q");
+    modes_write(term, (term->modes ^ MODES_AT_START) | MODE_CURSOR_VISIBLE, MODES_AT_START, out);
+    for (int slot = 0; slot < COLOR_SLOTS; slot++)
+        if (term->screen.colors[slot] != COLOR_DEFAULT)
+            strings_write_color(slot, COLOR_DEFAULT, out);
+}

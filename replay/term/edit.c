@@ -1,0 +1,105 @@
+/* Scrolling and erasing, with the watcher and the transcript told before anything is lost. */
+#include <stdlib.h>
+
+#include "replay/term/internal.h"
+
+static void retire_row(struct term *term, struct row *row)
+{
+    if (term->hooks.on_row_leaves)
+        term->hooks.on_row_leaves(term->hooks.user, row);
+}
+
+void edit_retire_screen(struct term *term)
+{
+    const struct grid *grid = &term->grids[0];
+    int used = term->hooks.on_row_leaves ? grid->rows : 0;
+    while (used > 0 && row_text_end(grid->screen[used - 1]) == 0)
+        used--;
+    for (int y = 0; y < used; y++) {
+        grid->screen[y]->wrapped &= y < used - 1;
+        retire_row(term, grid->screen[y]);
+    }
+}
+
+void edit_erase(struct term *term, struct rect area)
+{
+    watch_before_destroying(&term->watch, term->screen.grid, area);
+    grid_erase(term->screen.grid, area, term->pen.bg);
+}
+
+void edit_clear_screen(struct term *term)
+{
+    term_notify(term, NOTICE_CLEARING);
+    watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
+    if (!term->screen.alternate)
+        edit_retire_screen(term);
+    if (term->screen.grid->history_count > 0)
+        grid_row(term->screen.grid, -1)->wrapped = false;
+    edit_erase(term, whole_screen(term));
+}
+
+static void shift_area(struct term *term, struct rect area, int left)
+{
+    watch_before_destroying(&term->watch, term->screen.grid, area);
+    grid_shift(term->screen.grid, area, left, term->pen.bg);
+}
+
+/* libvterm ignores ICH and DCH above and below the scroll region; terminals do not. */
+void edit_shift(struct term *term, int count)
+{
+    struct point at = term->screen.cursor;
+    if (at.x >= term->margins.left && at.x < term->margins.right)
+        shift_area(term, (struct rect){at.x, at.y, term->margins.right, at.y + 1}, count);
+}
+
+static void scroll_area(struct term *term, struct rect area, int up)
+{
+    struct grid *grid = term->screen.grid;
+    int count = LESSER(abs(up), area.bottom - area.top);
+    bool leaves = up > 0 && area.left == 0 && area.right == grid->cols && !term->screen.alternate &&
+                  !term->deleting_lines;
+    if (leaves && area.top == 0) {
+        for (; count > 0; count--) {
+            watch_before_scrolling(&term->watch, grid);
+            retire_row(term, grid->screen[0]);
+            grid_scroll_into_history(grid, area.bottom, term->pen.bg);
+        }
+        return;
+    }
+    struct rect lost = area;
+    if (up > 0)
+        lost.bottom = area.top + count;
+    else
+        lost.top = area.bottom - count;
+    bool moves_cells = area.right - area.left < grid->cols;
+    watch_before_destroying(&term->watch, grid, moves_cells ? area : lost);
+    for (int y = lost.top; leaves && y < lost.bottom; y++)
+        retire_row(term, grid->screen[y]);
+    grid_scroll(grid, area, up, term->pen.bg);
+}
+
+static void on_scroll(void *user, struct rect area, int up, int left)
+{
+    if (up)
+        scroll_area(user, area, up);
+    else if (left)
+        shift_area(user, area, left);
+}
+
+static void on_erase(void *user, struct rect area)
+{
+    struct term *term = user;
+    /* With a wrap pending, the cursor is past the character that it sits on. */
+    if (term->wrap_pending && area.top == term->screen.cursor.y && area.left > 0)
+        area.left++;
+    edit_erase(term, area);
+}
+
+static void on_reply(void *user, const char *bytes, size_t length)
+{
+    struct term *term = user;
+    if (term->hooks.replies)
+        buf_add(term->hooks.replies, bytes, length);
+}
+
+const struct vt_handlers edit_handlers = {on_scroll, on_erase, on_reply};

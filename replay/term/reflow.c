@@ -1,0 +1,117 @@
+#include "replay/term/reflow.h"
+
+#include <stdlib.h>
+
+/* History and screen as one list of rows at the new width. */
+struct flow {
+    struct row **rows;
+    size_t count, capacity;
+    int cols;
+    struct point cursor; /* y counts in this list */
+};
+
+static struct row *append_row(struct flow *flow, struct row *row)
+{
+    flow->rows = mem_grow(flow->rows, &flow->capacity, flow->count + 1, sizeof(struct row *));
+    flow->rows[flow->count++] = row;
+    return row;
+}
+
+/* Adds one old row to the line that ends the flow. cursor_x is -1 if the cursor is elsewhere. */
+static void pour(struct flow *flow, const struct row *old, int cursor_x)
+{
+    struct row *row = flow->rows[flow->count - 1];
+    for (int x = 0, width; x < old->length; x += width) {
+        width = row_cell_width(old, x);
+        int fitting = LESSER(width, flow->cols);
+        if (row->length + fitting > flow->cols) {
+            row->wrapped = true;
+            row = append_row(flow, row_new());
+        }
+        int at = row->length;
+        if (cursor_x >= x && cursor_x < x + width)
+            flow->cursor = (struct point){at + cursor_x - x, (int)flow->count - 1};
+        row_extend(row, at + fitting);
+        memcpy(row->cells + at, old->cells + x, fitting * sizeof(struct cell));
+        row->time = GREATER(row->time, old->time);
+        if (x < old->transcribed)
+            row->transcribed = row->length;
+    }
+    if (cursor_x >= old->length) {
+        int x = row->length + cursor_x - old->length;
+        flow->cursor.x = x == row->length ? x : LESSER(x, flow->cols - 1);
+        flow->cursor.y = (int)flow->count - 1;
+    }
+    if (!old->wrapped)
+        row->fill = old->fill;
+    row->time = GREATER(row->time, old->time);
+}
+
+/* Returns where in the flow the old screen began. */
+static int pour_grid(struct flow *flow, const struct grid *grid, int used, struct point cursor)
+{
+    int old_top = 0;
+    for (int y = -grid->history_count; y < used; y++) {
+        if (y == -grid->history_count || !grid_row(grid, y - 1)->wrapped)
+            append_row(flow, row_new());
+        if (y == 0) {
+            bool full = flow->rows[flow->count - 1]->length == flow->cols;
+            old_top = (int)flow->count - 1 + full;
+        }
+        pour(flow, grid_row(grid, y), y == cursor.y ? cursor.x : -1);
+    }
+    return old_top;
+}
+
+static void replace_row(struct grid *grid, int y, struct row *row)
+{
+    row_free(grid->screen[y]);
+    grid->screen[y] = row;
+    row_touch(row, row->length, row->length);
+}
+
+void grid_reflow(struct grid *grid, struct size size, struct point *cursor, row_visitor *on_leave,
+                 void *user)
+{
+    int used = grid->rows;
+    while (used > cursor->y + 1 && row_styled_end(grid->screen[used - 1], grid->cols) == 0)
+        used--;
+    struct flow flow = {.cols = size.cols};
+    int old_top = pour_grid(&flow, grid, used, *cursor);
+
+    /* Blank rows give way first; history comes back only to a screen that was full. */
+    int count = (int)flow.count;
+    int top = GREATER(count - size.rows, used == grid->rows ? 0 : old_top);
+    top = LESSER(top, flow.cursor.y);
+    grid_free(grid);
+    grid_init(grid, size, true);
+    for (int i = 0; i < count; i++) {
+        if (i >= top && i < top + size.rows) {
+            replace_row(grid, i - top, flow.rows[i]);
+            continue;
+        }
+        if (on_leave && i >= old_top)
+            on_leave(user, flow.rows[i]);
+        row_free(i < top ? grid_push_history(grid, flow.rows[i]) : flow.rows[i]);
+    }
+    *cursor = (struct point){flow.cursor.x, flow.cursor.y - top};
+    free(flow.rows);
+}
+
+void grid_crop(struct grid *grid, struct size size, struct point *cursor)
+{
+    int top = GREATER(cursor->y + 1 - size.rows, 0);
+    struct grid cropped;
+    grid_init(&cropped, size, false);
+    for (int y = 0; y < size.rows && top + y < grid->rows; y++) {
+        struct row *row = grid->screen[top + y];
+        grid_erase(grid, (struct rect){size.cols, top + y, grid->cols, top + y + 1}, row->fill);
+        row->length = LESSER(row->length, size.cols);
+        row->wrapped &= size.cols == grid->cols;
+        replace_row(&cropped, y, row);
+        grid->screen[top + y] = NULL;
+    }
+    grid_free(grid);
+    *grid = cropped;
+    *cursor = (struct point){LESSER(cursor->x, size.cols - 1), cursor->y - top};
+}

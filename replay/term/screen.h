@@ -1,0 +1,23 @@
+/* What a terminal shows at one moment: all that views and pictures need. */
+#ifndef REPLAY_TERM_SCREEN_H
+#define REPLAY_TERM_SCREEN_H
+
+#include "replay/term/grid.h"
+
+enum cursor_shape { CURSOR_BLOCK, CURSOR_UNDERLINE, CURSOR_BAR };
+
+/* After the 256 indexed colours. */
+enum { SLOT_FOREGROUND = 256, SLOT_BACKGROUND, SLOT_CURSOR, COLOR_SLOTS };
+
+struct screen {
+    struct grid *grid;
+    struct point cursor;
+    bool cursor_visible;
+    enum cursor_shape cursor_shape;
+    bool alternate;
+    bool reverse_video;
+    char *title;               /* never NULL; valid UTF-8 without controls */
+    color colors[COLOR_SLOTS]; /* as the program redefined them, else COLOR_DEFAULT */
+};
+
+#endif

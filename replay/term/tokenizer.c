@@ -1,0 +1,263 @@
+#include "replay/term/tokenizer.h"
+
+enum { BEL = 0x07, CAN = 0x18, SUB = 0x1a, DEL = 0x7f };
+
+enum state { IN_GROUND, IN_CHARACTER, IN_ESCAPE, IN_CSI, IN_STRING, IN_STRING_ESCAPE };
+
+static bool is_printable(unsigned char byte)
+{
+    return byte >= ' ' && byte < DEL;
+}
+
+static size_t printable_run(const char *bytes, size_t length)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    size_t run = 0;
+    for (uint64_t word; run + sizeof word <= length; run += sizeof word) {
+        memcpy(&word, bytes + run, sizeof word);
+        if (((word - ones * ' ') | (word + ones) | word) & ones * 0x80)
+            break;
+    }
+    while (run < length && is_printable(bytes[run]))
+        run++;
+    return run;
+}
+
+static void begin_escape(struct tokenizer *t)
+{
+    t->state = IN_ESCAPE;
+    t->ignored = false;
+    t->sequence.leader = t->sequence.intermediate = t->sequence.final = 0;
+    t->sequence.count = 0;
+    t->sequence.after_colon = 0;
+}
+
+/* Controls act even in the middle of a sequence. */
+static void take_control(struct tokenizer *t, unsigned char byte)
+{
+    if (byte == ESC) {
+        begin_escape(t);
+    } else if (byte == CAN || byte == SUB) {
+        t->state = IN_GROUND;
+    } else if (byte != DEL) {
+        t->kind = TOKEN_CONTROL;
+        t->code = byte;
+    }
+}
+
+static size_t take_character(struct tokenizer *t, const char *bytes, size_t length)
+{
+    size_t held = t->partial_length;
+    size_t total = held + LESSER(length, UTF8_MAX - held);
+    memcpy(t->partial + held, bytes, total - held);
+    t->state = IN_CHARACTER;
+    t->partial_length = total;
+    if (text_unfinished(t->partial, total) == total)
+        return total - held;
+    size_t used = text_decode(t->partial, total, &t->code);
+    t->kind = t->code >= 0xa0 ? TOKEN_CODE : TOKEN_NONE;
+    t->partial_length = used < held ? held - used : 0;
+    memmove(t->partial, t->partial + held - t->partial_length, t->partial_length);
+    if (t->partial_length == 0)
+        t->state = IN_GROUND;
+    return used > held ? used - held : 0;
+}
+
+static size_t take_ground(struct tokenizer *t, const char *bytes, size_t length)
+{
+    unsigned char byte = bytes[0];
+    if (byte > DEL)
+        return take_character(t, bytes, length);
+    if (!is_printable(byte)) {
+        take_control(t, byte);
+        return 1;
+    }
+    t->kind = TOKEN_ASCII;
+    t->text = bytes;
+    t->length = printable_run(bytes, length);
+    return t->length;
+}
+
+static void take_intermediate(struct tokenizer *t, char byte)
+{
+    t->ignored |= t->sequence.intermediate != 0;
+    t->sequence.intermediate = byte;
+}
+
+static void finish_sequence(struct tokenizer *t, char byte, enum token_kind kind)
+{
+    t->sequence.final = byte;
+    t->kind = t->ignored ? TOKEN_NONE : kind;
+    t->state = IN_GROUND;
+}
+
+static void take_escape(struct tokenizer *t, char byte)
+{
+    bool bare = !t->sequence.intermediate;
+    if (bare && byte == '[') {
+        t->state = IN_CSI;
+    } else if (byte < '0') {
+        take_intermediate(t, byte);
+    } else if (bare && strchr("]PX^_k", byte)) {
+        t->state = IN_STRING;
+        t->introducer = byte;
+        t->string_length = 0;
+    } else {
+        finish_sequence(t, byte, TOKEN_ESCAPE);
+    }
+}
+
+static void take_parameter(struct tokenizer *t, char byte)
+{
+    struct sequence *s = &t->sequence;
+    t->ignored |= s->intermediate != 0;
+    if (s->count == 0)
+        s->params[s->count++] = PARAM_MISSING;
+    if (byte <= '9') {
+        int *param = &s->params[s->count - 1];
+        int value = GREATER(*param, 0) * 10 + byte - '0';
+        *param = LESSER(value, MAX_PARAM);
+    } else if (s->count < MAX_PARAMS) {
+        s->after_colon |= (uint64_t)(byte == ':') << s->count;
+        s->params[s->count++] = PARAM_MISSING;
+    } else {
+        t->ignored = true;
+    }
+}
+
+static void take_csi(struct tokenizer *t, char byte)
+{
+    if (byte >= '@') {
+        finish_sequence(t, byte, TOKEN_CSI);
+    } else if (byte < '0') {
+        take_intermediate(t, byte);
+    } else if (byte <= ';') {
+        take_parameter(t, byte);
+    } else {
+        t->ignored |= t->sequence.leader || t->sequence.count;
+        t->sequence.leader = byte;
+    }
+}
+
+static size_t take_sequence(struct tokenizer *t, const char *bytes, size_t length)
+{
+    size_t used = 0;
+    do {
+        unsigned char byte = bytes[used++];
+        if (byte > DEL) {
+            t->state = IN_GROUND;
+            return used - 1;
+        }
+        if (!is_printable(byte))
+            take_control(t, byte);
+        else if (t->state == IN_CSI)
+            take_csi(t, (char)byte);
+        else
+            take_escape(t, (char)byte);
+    } while (used < length && t->kind == TOKEN_NONE &&
+             (t->state == IN_CSI || t->state == IN_ESCAPE));
+    return used;
+}
+
+static bool is_tmux_passthrough(const struct tokenizer *t)
+{
+    return t->introducer == 'P' && t->string_length >= 5 && memcmp(t->string, "tmux;", 5) == 0;
+}
+
+static void finish_string(struct tokenizer *t)
+{
+    t->string[t->string_length] = '\0';
+    t->text = t->string;
+    t->length = t->string_length;
+    t->state = IN_GROUND;
+    if (!t->ignored && t->introducer == ']')
+        t->kind = TOKEN_OSC;
+    if (!t->ignored && t->introducer == 'P')
+        t->kind = TOKEN_DCS;
+}
+
+static size_t take_string(struct tokenizer *t, const char *bytes, size_t length)
+{
+    size_t used = 0;
+    while (used < length && t->state == IN_STRING) {
+        unsigned char byte = bytes[used++];
+        if (byte == ESC)
+            t->state = IN_STRING_ESCAPE;
+        else if (byte == CAN || byte == SUB)
+            t->state = IN_GROUND;
+        else if (byte == BEL && (t->introducer == ']' || t->introducer == 'k'))
+            finish_string(t);
+        else if (t->string_length == MAX_STRING)
+            t->ignored = true;
+        else if (byte >= ' ')
+            t->string[t->string_length++] = (char)byte;
+    }
+    return used;
+}
+
+static size_t take_string_escape(struct tokenizer *t, char byte)
+{
+    /* Passthrough doubles every ESC of its payload. */
+    if (byte != '\\' && is_tmux_passthrough(t)) {
+        t->state = IN_STRING;
+        return 1;
+    }
+    finish_string(t);
+    if (byte == '\\')
+        return 1;
+    begin_escape(t);
+    return 0;
+}
+
+size_t tokenizer_next(struct tokenizer *tokenizer, const char *bytes, size_t length)
+{
+    tokenizer->kind = TOKEN_NONE;
+    switch (tokenizer->state) {
+    case IN_GROUND:
+        if (bytes[0] != ESC)
+            return take_ground(tokenizer, bytes, length);
+        return take_sequence(tokenizer, bytes, length);
+    case IN_CHARACTER:
+        return take_character(tokenizer, bytes, length);
+    case IN_STRING:
+        return take_string(tokenizer, bytes, length);
+    case IN_STRING_ESCAPE:
+        return take_string_escape(tokenizer, bytes[0]);
+    default:
+        return take_sequence(tokenizer, bytes, length);
+    }
+}
+
+static void write_param(struct buf *out, int param)
+{
+    for (int place = 1000; param != PARAM_MISSING && place > 0; place /= 10)
+        if (param >= place || place == 1)
+            buf_add_char(out, (char)('0' + param / place % 10));
+}
+
+void sequence_write(const struct sequence *sequence, enum token_kind kind, struct buf *out)
+{
+    buf_add(out, "\033[", kind == TOKEN_CSI ? 2 : 1);
+    buf_add(out, &sequence->leader, sequence->leader != 0);
+    for (int i = 0; i < sequence->count; i++) {
+        if (i > 0)
+            buf_add_char(out, sequence->after_colon >> i & 1 ? ':' : ';');
+        write_param(out, sequence->params[i]);
+    }
+    buf_add(out, &sequence->intermediate, sequence->intermediate != 0);
+    buf_add(out, &sequence->final, sequence->final != 0);
+}
+
+void tokenizer_write_unfinished(const struct tokenizer *tokenizer, struct buf *out)
+{
+    int state = tokenizer->state;
+    if (state == IN_CHARACTER)
+        buf_add(out, tokenizer->partial, tokenizer->partial_length);
+    if (state == IN_ESCAPE || state == IN_CSI)
+        sequence_write(&tokenizer->sequence, state == IN_CSI ? TOKEN_CSI : TOKEN_ESCAPE, out);
+    if (state == IN_STRING || state == IN_STRING_ESCAPE) {
+        buf_add(out, (char[]){ESC, tokenizer->introducer}, 2);
+        buf_add(out, tokenizer->string, tokenizer->string_length);
+        buf_add(out, "\033", state == IN_STRING_ESCAPE);
+    }
+}
