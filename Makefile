@@ -23,3 +23,8 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+all: $(BUILD)/bin/reel-record $(BUILD)/bin/reel-ctl
+$(BUILD)/bin/reel-record: $(BUILD)/obj/record/main.o $(call objects,record) $(CORE)
+	$(CC) $(CFLAGS) -o $@ $^ $(call libs,vterm libcjson zlib libutf8proc libpcre2-8) -lm
+$(BUILD)/bin/reel-ctl: $(BUILD)/obj/record/ctl/main.o $(call objects,record) $(CORE)
+	$(CC) $(CFLAGS) -o $@ $^ $(call libs,vterm libcjson zlib libutf8proc libpcre2-8) -lm

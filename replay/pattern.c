@@ -3,7 +3,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "formats/base/mem.h"
+#include "replay/term/line.h"
 
 enum { JIT_STACK_START = 1 << 15, JIT_STACK_LIMIT = 1 << 23 };
 
@@ -58,6 +58,24 @@ bool pattern_find(struct pattern *pattern, const char *text, size_t length, size
         *match = (struct span){offsets[0], offsets[1]};
     }
     return result >= 0;
+}
+
+bool pattern_find_in_line(struct pattern *pattern, struct line *line, size_t from,
+                          struct span *match)
+{
+    struct buf *text = &line->text;
+    if (pattern_find(pattern, text->data, text->length, from, match))
+        return true;
+    const struct row *last = grid_row(line->grid, line->last_row);
+    if (last->length == 0 || last->cells[last->length - 1].text != ' ')
+        return false;
+    text->data[text->length] = ' ';
+    bool found = pattern_find(pattern, text->data, text->length + 1, from, match);
+    text->data[text->length] = '\0';
+    if (found && match)
+        *match =
+            (struct span){LESSER(match->start, text->length), LESSER(match->end, text->length)};
+    return found;
 }
 
 bool pattern_next(struct pattern *pattern, const char *text, size_t length, struct span *match)

@@ -6,6 +6,7 @@
 
 #include "formats/base/error.h"
 
+struct line;
 struct pattern;
 
 struct span {
@@ -17,6 +18,10 @@ struct pattern *pattern_new(const char *source, bool ignore_case, struct error *
 /* Finds the first match at or after `from` in valid UTF-8. `match` may be NULL. */
 bool pattern_find(struct pattern *pattern, const char *text, size_t length, size_t from,
                   struct span *match);
+
+/* The same in a line. If a space was printed at its end, as after a prompt, that may match too. */
+bool pattern_find_in_line(struct pattern *pattern, struct line *line, size_t from,
+                          struct span *match);
 
 /* The next match that is not empty, after the one in *match, which starts out zeroed. */
 bool pattern_next(struct pattern *pattern, const char *text, size_t length, struct span *match);

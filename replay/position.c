@@ -103,7 +103,7 @@ static enum line_interest look_for_match(void *user, struct line *line, enum lin
     if (search->found && !wants_last)
         return RECALL_NEVER;
     size_t from = search->found ? line->on_screen : 0;
-    if (!pattern_find(search->pattern, line->text.data, line->text.length, from, NULL))
+    if (!pattern_find_in_line(search->pattern, line, from, NULL))
         return RECALL_NEVER;
     settle(search, player_moment(&search->player));
     return RECALL_WHEN_GONE;

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -108,37 +107,42 @@ bool size_is_allowed(struct size size)
            size.rows <= MAX_SCREEN_SIDE;
 }
 
-static void add_fraction(struct label *label, micros time, int least_digits)
+/* Times are printed for every line of a log, and snprintf would be most of that work. */
+static char *put_number(char *at, int64_t number, int least_digits, char after)
 {
-    int fraction = (int)(time % SECOND);
-    int digits = 6;
-    for (; digits > least_digits && fraction % 10 == 0; digits--)
-        fraction /= 10;
-    size_t used = strlen(label->text);
-    if (digits > 0)
-        snprintf(label->text + used, sizeof label->text - used, ".%0*d", digits, fraction);
+    int digits = 1;
+    for (int64_t rest = number / 10; rest > 0 || digits < least_digits; rest /= 10)
+        digits++;
+    for (int i = digits - 1; i >= 0; i--, number /= 10)
+        at[i] = (char)('0' + number % 10);
+    at[digits] = after;
+    return at + digits + 1;
 }
 
 struct label format_seconds(micros time)
 {
     struct label label;
-    snprintf(label.text, sizeof label.text, "%" PRId64, time / SECOND);
-    add_fraction(&label, time, 0);
+    char *end = put_number(put_number(label.text, time / SECOND, 1, '.'), time % SECOND, 6, 0) - 1;
+    while (end[-1] == '0')
+        end--;
+    end[end[-1] == '.' ? -1 : 0] = '\0';
     return label;
 }
 
 struct label format_time(micros time)
 {
     struct label label;
-    int whole = (int)(LESSER(time, LONGEST_TIME) / SECOND);
+    char *at = label.text;
+    int64_t whole = time / SECOND;
     if (whole >= 3600)
-        snprintf(label.text, sizeof label.text, "%d:%02d:%02d", whole / 3600, whole / 60 % 60,
-                 whole % 60);
-    else if (whole >= 60)
-        snprintf(label.text, sizeof label.text, "%d:%02d", whole / 60, whole % 60);
+        at = put_number(at, whole / 3600, 1, ':');
+    if (whole >= 60)
+        at = put_number(at, whole / 60 % 60, whole >= 3600 ? 2 : 1, ':');
+    at = put_number(at, whole % 60, whole >= 60 ? 2 : 1, '.');
+    if (time % MILLISECOND == 0)
+        put_number(at, time % SECOND / MILLISECOND, 3, 0);
     else
-        snprintf(label.text, sizeof label.text, "%d", whole);
-    add_fraction(&label, time, 3);
+        put_number(at, time % SECOND, 6, 0);
     return label;
 }
 

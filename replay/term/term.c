@@ -147,9 +147,10 @@ void term_resize(struct term *term, struct size size)
 
 void term_watch(struct term *term, line_watcher *watcher, void *user)
 {
+    if (watcher != term->watch.watcher)
+        watch_forget(term->screen.grid);
     term->watch.watcher = watcher;
     term->watch.user = user;
-    watch_forget(term->screen.grid);
 }
 
 void term_report_changes(struct term *term)

@@ -44,7 +44,7 @@ void term_free(struct term *term);
 
 struct term_hooks *term_hooks(struct term *term);
 
-/* The watcher sees the lines now on screen as new. NULL ends watching. */
+/* A new watcher sees the lines now on screen as new. NULL ends watching. */
 void term_watch(struct term *term, line_watcher *watcher, void *user);
 
 /* One event's output, which is stamped on the rows that it writes. */

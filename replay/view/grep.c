@@ -126,8 +126,7 @@ static bool is_same(const struct hit *hit, const struct line *line)
 static enum line_interest look_at_line(void *user, struct line *line, enum line_fate fate)
 {
     struct grep *grep = user;
-    if (line->text.length == 0 ||
-        !pattern_find(grep->pattern, line->text.data, line->text.length, 0, NULL) ||
+    if (line->text.length == 0 || !pattern_find_in_line(grep->pattern, line, 0, NULL) ||
         line_time(line) < grep->request->range.from.time)
         return RECALL_NEVER;
     const struct row *place = grid_row(line->grid, line->first_row);

@@ -25,7 +25,7 @@ bool view_play(const struct view_request *request, struct error *err);
 void view_list(enum view_format format);
 
 /* The width of the column of times before lines. */
-enum { TIME_COLUMN = 11 };
+enum { TIME_COLUMN = 12 };
 
 /* Views gather their output and write it out whenever there is this much. */
 enum { OUTPUT_BATCH = 1 << 16 };

@@ -1,0 +1,22 @@
+/* Helper programs, started without a shell. */
+#ifndef FORMATS_BASE_PROCESS_H
+#define FORMATS_BASE_PROCESS_H
+
+#include <sys/types.h>
+
+#include "formats/base/buf.h"
+
+/* A pipe that no started program inherits by accident. */
+bool private_pipe(int ends[2], struct error *err);
+
+/*
+ * Starts argv[0], looked up on $PATH, with these descriptors as its stdin, stdout
+ * and stderr; -1 means /dev/null. Returns -1 and sets errno if it cannot.
+ */
+pid_t process_start(const char *const *argv, const int stdio[3]);
+
+/* The exit status as a shell would give it. */
+int process_wait(pid_t pid);
+int process_status(int wait_status);
+
+#endif

@@ -1,0 +1,141 @@
+/* reel-ctl: drives live sessions. */
+#include <poll.h>
+
+#include "formats/base/signals.h"
+#include "record/ctl/attach.h"
+#include "record/ctl/client.h"
+#include "record/ctl/mcp.h"
+#include "record/verbs.h"
+#include "replay/redact.h"
+
+enum { SYNOPSIS_WIDTH = 28 };
+
+static const struct option_spec general_specs[] = {
+    {"json", NULL, "print the reply as it is", OPTION_FLAG, .offset = 0}, {0}};
+
+static void write_usage(struct buf *out)
+{
+    buf_add_string(out, "reel-ctl VERB [NAME] [ARG...]\n"
+                        "Drives a live session. reel-ctl VERB --help lists the verb's options.\n\n"
+                        "Verbs:\n");
+    buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "list", "List the live sessions");
+    for (const struct op *op = ops; op->name; op++) {
+        if (!(op->traits & OP_IS_VERB))
+            continue;
+        buf_add_string(out, "  ");
+        size_t start = out->length;
+        verb_write_synopsis(op, out);
+        buf_printf(out, "%*s%s\n", SYNOPSIS_WIDTH - (int)(out->length - start), "", op->help);
+    }
+    buf_printf(out, "  %-*s%s", SYNOPSIS_WIDTH, "mcp", "Serve the Model Context Protocol on stdio");
+}
+
+static void print_sessions(bool json)
+{
+    cJSON *list = client_list();
+    struct buf out = {0};
+    int width = 0;
+    const cJSON *session;
+    cJSON_ArrayForEach (session, list)
+        width = GREATER(width, (int)strlen(json_text(session, "name")));
+    cJSON_ArrayForEach (session, list) {
+        if (json) {
+            json_write_line(&out, session);
+            continue;
+        }
+        const char *state = !json_flag(session, "alive")   ? "ended"
+                            : json_flag(session, "paused") ? "paused"
+                                                           : "running";
+        buf_printf(&out, "%-*s  %-7s  %4dx%-4d  ", width, json_text(session, "name"), state,
+                   json_integer(session, "cols", 0), json_integer(session, "rows", 0));
+        text_add_printable(&out, json_text(session, "command"));
+        buf_add_char(&out, '\n');
+    }
+    buf_flush(&out, stdout);
+    buf_free(&out);
+    cJSON_Delete(list);
+}
+
+static int print_reply(const struct verb *verb, const cJSON *reply)
+{
+    struct buf out = {0};
+    if (verb->json)
+        json_write_line(&out, reply);
+    else if (json_text(reply, "text"))
+        buf_add_string(&out, json_text(reply, "text"));
+    else if (json_flag(reply, "ok") && strcmp(verb->op->name, "info") == 0)
+        verb_write_info(reply, &out);
+    buf_flush(&out, stdout);
+    buf_free(&out);
+    fflush(stdout);
+
+    struct error err;
+    if (!reply_check(reply, verb->session, &err))
+        return error_report(&err);
+    redact_report(json_integer(reply, "masked", 0));
+    if (json_text(reply, "reason"))
+        inform("%s%s after %d ms", json_text(reply, "reason"),
+               json_flag(reply, "password") ? " (password)" : "",
+               json_integer(reply, "waitedMs", 0));
+    return cJSON_IsFalse(json_get(reply, "met")) ? STATUS_NO_MATCH : STATUS_DONE;
+}
+
+static int run_verb(const struct verb *verb)
+{
+    struct error err;
+    if (!verb->session) {
+        micros time = micros_from_seconds(json_number(verb->request, "ms", 0) / 1000);
+        poll(NULL, 0, poll_timeout(monotonic_now() + time));
+        return STATUS_DONE;
+    }
+    json_add_text(verb->request, "source", "cli");
+    if (strcmp(verb->op->name, "attach") == 0)
+        return attach(verb->session, verb->request, &err) ? STATUS_DONE : error_report(&err);
+    cJSON *reply = client_ask(verb->session, verb->request, &err);
+    int status = reply ? print_reply(verb, reply) : error_report(&err);
+    cJSON_Delete(reply);
+    return status;
+}
+
+/* `list`, `mcp`, and a command line without a verb. */
+static bool run_general(int argc, char **argv, struct error *err)
+{
+    bool json = false;
+    struct buf usage = {0};
+    struct words operands = {0};
+    write_usage(&usage);
+    const struct option_group groups[] = {{"Options", general_specs, &json}, {0}};
+    bool ok = options_parse(&(struct command_line){buf_string(&usage), groups, false}, argc, argv,
+                            &operands, err);
+    if (ok && operands.count != 1)
+        ok = fail(err, operands.count ? "too many arguments (see --help)"
+                                      : "a verb is needed (see --help)");
+    if (ok && strcmp(operands.items[0], "mcp") == 0)
+        mcp_serve(argv[0]);
+    else if (ok)
+        print_sessions(json);
+    words_free(&operands);
+    buf_free(&usage);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    program_name = "reel-ctl";
+    struct error err;
+    int at = 1;
+    while (at < argc && argv[at][0] == '-')
+        at++;
+    if (at == argc || strcmp(argv[at], "list") == 0 || strcmp(argv[at], "mcp") == 0)
+        return flush_results(run_general(argc, argv, &err) ? STATUS_DONE : error_report(&err));
+
+    /* Flags before the verb belong to it. */
+    char *name = argv[at];
+    memmove(argv + 2, argv + 1, (at - 1) * sizeof *argv);
+    argv[1] = name;
+    struct verb verb;
+    int status =
+        verb_parse(&verb, argc - 1, argv + 1, false, &err) ? run_verb(&verb) : error_report(&err);
+    cJSON_Delete(verb.request);
+    return flush_results(status);
+}

@@ -1,0 +1,200 @@
+#include "record/launch.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "formats/base/tty.h"
+#include "formats/eventlog.h"
+#include "record/quoting.h"
+#include "record/socket.h"
+
+static bool writes_to_stdout(const struct launch_options *options)
+{
+    return options->output && strcmp(options->output, "-") == 0;
+}
+
+static bool check_options(const struct launch_options *options, struct error *err)
+{
+    if (options->name && !store_name_is_valid(options->name))
+        return fail(
+            err,
+            "invalid --name '%s': expected 1 to %d letters, digits, _ and -, not starting with -",
+            options->name, MAX_NAME);
+    if (options->detach && writes_to_stdout(options))
+        return fail(err, "--detach cannot write the cast to stdout");
+    for (size_t i = 0; i < options->env.count; i++)
+        if (!strchr(options->env.items[i], '=') || options->env.items[i][0] == '=')
+            return fail(err, "invalid --env '%s': expected KEY=VALUE", options->env.items[i]);
+    return true;
+}
+
+static bool load_script(struct recorder *recorder, const struct launch_options *options,
+                        struct error *err)
+{
+    recorder->scripted = options->script || options->steps.count > 0;
+    bool ok = !options->script || script_add_file(&recorder->script, options->script, err);
+    for (size_t i = 0; ok && i < options->steps.count; i++) {
+        const char *step = options->steps.items[i];
+        char *name = format_string("step %zu", i + 1);
+        ok = script_add_text(&recorder->script, name, step, strlen(step), err);
+        free(name);
+    }
+    return ok;
+}
+
+static enum claim_result claim_default_name(struct claim *claim, const char *program,
+                                            struct error *err)
+{
+    const char *base = strrchr(program, '/') ? strrchr(program, '/') + 1 : program;
+    base += strspn(base, "-.");
+    char stem[MAX_NAME - 10];
+    snprintf(stem, sizeof stem, "%s", *base ? base : "run");
+    for (char *c = stem; *c; c++)
+        if (!isalnum((unsigned char)*c) && *c != '-')
+            *c = '_';
+    enum claim_result result = registry_claim(claim, stem, err);
+    for (int number = 2; result == CLAIM_TAKEN; number++) {
+        char *name = format_string("%s-%d", stem, number);
+        result = registry_claim(claim, name, err);
+        free(name);
+    }
+    return result;
+}
+
+static bool become_reachable(struct recorder *recorder, const struct launch_options *options,
+                             struct error *err)
+{
+    struct claim *claim = &recorder->session.claim;
+    registry_sweep(NULL, NULL);
+    enum claim_result result = options->name
+                                   ? registry_claim(claim, options->name, err)
+                                   : claim_default_name(claim, options->command.items[0], err);
+    if (result == CLAIM_WON)
+        recorder->server.listener = socket_listen(claim->socket_path);
+    if (result == CLAIM_WON && recorder->server.listener < 0)
+        error_set(err, STATUS_ERROR, "cannot listen on %s: %s", claim->socket_path,
+                  strerror(errno));
+    if (recorder->server.listener >= 0)
+        return true;
+    /* A recording to a file is worth making even where there can be no store. */
+    if (!options->output || options->name || options->detach || options->keep)
+        return false;
+    warn("%s; reel-ctl will not reach this session", err->message);
+    return true;
+}
+
+static bool open_tape(struct session *session, const struct launch_options *options, micros date,
+                      struct error *err)
+{
+    struct store_limits limits;
+    if (!options->output && !store_read_limits(&limits, err))
+        return false;
+    if (!options->output)
+        store_prune(&limits);
+    char *path = options->output ? mem_string(options->output)
+                                 : store_new_run_path(session->claim.name, date, err);
+    bool ok = path && tape_open(&session->tape, path, options->overwrite, err);
+    char *absolute = ok && session->tape.cast.regular ? realpath(path, NULL) : NULL;
+    if (absolute && session->claim.lock_path)
+        registry_publish(&session->claim, absolute);
+    free(absolute);
+    free(path);
+    return ok;
+}
+
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+static void set_environment(const struct session *session, const struct launch_options *options)
+{
+    const struct console *console = &session->console;
+    if (!console->stdin_is_terminal || !console->stdout_is_terminal) {
+        unsetenv("TERM");
+        setenv("COLORTERM", "truecolor", 1);
+        if (!is_set("LC_ALL") && !is_set("LC_CTYPE") && !is_set("LANG"))
+            setenv("LANG", "C.UTF-8", 1);
+    }
+    if (!is_set("TERM"))
+        setenv("TERM", "xterm-256color", 1);
+    /* They would override the PTY's size. */
+    unsetenv("COLUMNS");
+    unsetenv("LINES");
+    if (session->claim.lock_path)
+        setenv("TTYREEL_SESSION", session->claim.name, 1);
+    else
+        unsetenv("TTYREEL_SESSION");
+    for (size_t i = 0; i < options->env.count; i++) {
+        char *key = mem_string(options->env.items[i]);
+        char *value = key + strcspn(key, "=");
+        *value++ = '\0';
+        setenv(key, value, 1);
+        free(key);
+    }
+}
+
+static void begin_tape(struct session *session, const struct launch_options *options, micros date)
+{
+    const struct cast_header header = {
+        .version = 2,
+        .size = term_size(session->term),
+        .date = date,
+        .command = session->command,
+        .title = (char *)options->title,
+        .term = getenv("TERM"),
+        .shell = getenv("SHELL"),
+    };
+    tape_begin(&session->tape, &header);
+    cJSON *start = eventlog_entry(date, 0, "start", NULL);
+    json_add_count(start, "version", EVENTLOG_VERSION);
+    json_add_text(start, "command", session->command);
+    cJSON_AddItemToObject(
+        start, "argv",
+        cJSON_CreateStringArray(options->command.items, (int)options->command.count));
+    json_add_count(start, "cols", header.size.cols);
+    json_add_count(start, "rows", header.size.rows);
+    tape_log(&session->tape, start);
+    tape_flush(&session->tape);
+}
+
+bool launch(struct recorder *recorder, const struct launch_options *options, struct error *err)
+{
+    struct session *session = &recorder->session;
+    if (!check_options(options, err) || !load_script(recorder, options, err) ||
+        !become_reachable(recorder, options, err))
+        return false;
+    micros date = date_now();
+    if (!open_tape(session, options, date, err))
+        return false;
+    console_open(
+        &session->console,
+        (struct console_plan){options->headless || options->detach || writes_to_stdout(options),
+                              .ignores_piped_stdin = recorder->scripted});
+    struct child_plan plan = {
+        .argv = options->command.items,
+        .cwd = options->cwd,
+        .size = options->size,
+        .modes_from = session->console.stdin_is_terminal && tty_is_foreground(STDIN_FILENO)
+                          ? STDIN_FILENO
+                          : -1,
+    };
+    recorder->follows_size = !options->size.cols;
+    if (recorder->follows_size && !console_size(&session->console, &plan.size))
+        plan.size = DEFAULT_SIZE;
+    set_environment(session, options);
+    if (!child_start(&session->child, &plan, err))
+        return false;
+
+    console_take_keyboard(&session->console);
+    feeder_open(&session->feeder, &session->child);
+    session->term = term_new(plan.size);
+    session->command = quoting_join(options->command.items);
+    session->keep = options->keep;
+    recorder->deadline = options->timeout ? monotonic_now() + options->timeout : NEVER;
+    begin_tape(session, options, date);
+    return true;
+}
