@@ -1,30 +1,200 @@
 VERSION := 0.1.0
+
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+# Debian's python3-* packages belong to the system's interpreter.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
+.PHONY: all needs setup setup-dev demo pictures test test-programs lint format bench fuzz \
+	install uninstall dist clean
 
-MODULES := vterm libcjson zlib libutf8proc libpcre2-8 libpng stb fontconfig harfbuzz
-libs = $(shell $(PKG_CONFIG) --libs $(1))
-INCLUDES := -I. $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) 2>/dev/null))
-DEFINES := -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DTTYREEL_VERSION='"$(VERSION)"'
+# ---- Packages
+
+# Each library as pkg-config module:Debian package.
+CORE_LIBS := vterm:libvterm-dev libcjson:libcjson-dev zlib:zlib1g-dev \
+	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev
+PICTURE_LIBS := libpng:libpng-dev stb:libstb-dev fontconfig:libfontconfig-dev \
+	harfbuzz:libharfbuzz-dev
+LINKED_PICTURE_LIBS := $(filter-out stb:%,$(PICTURE_LIBS))
+modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
+packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
+
+PACKAGES := gcc libc6-dev pkg-config libgif-dev fonts-jetbrains-mono fonts-dejavu-core \
+	$(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
+DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
+	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
+	libclang-rt-dev shellcheck flake8 mypy
+
+# Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
+DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
+
+APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
+define install_packages
+	@missing=$$(for package in $(1); do \
+	    dpkg-query -Wf '$${db:Status-Status}' $$package 2>/dev/null | grep -qx installed || \
+	    echo $$package; done); \
+	[ -z "$$missing" ] || { $(APT) update && $(APT) install -y --no-install-recommends $$missing; }
+endef
+
+setup:
+	$(call install_packages,$(PACKAGES))
+
+setup-dev: setup
+	$(call install_packages,$(DEV_PACKAGES))
+
+# ---- Flags. They are worked out on first use, so that `make setup demo` sees what setup installed.
+
+once = $(eval $(1) := $(2))$($(1))
+FONT_ROOTS := /usr/share/fonts /usr/local/share/fonts $(HOME)/.local/share/fonts $(HOME)/Library/Fonts
+font_dir = $(shell find $(FONT_ROOTS) -name $(1) 2>/dev/null | sort | sed 's,/[^/]*$$,,;q')
+JETBRAINS_DIR ?= $(call once,JETBRAINS_DIR,$(call font_dir,JetBrainsMono-Regular.ttf))
+DEJAVU_DIR ?= $(call once,DEJAVU_DIR,$(call font_dir,DejaVuSansMono.ttf))
+INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem %, \
+	$(shell $(PKG_CONFIG) --cflags $(call modules,$(CORE_LIBS) $(PICTURE_LIBS)))))
+link = $(shell $(PKG_CONFIG) --libs $(call modules,$(1)))
+
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
-COMPILE_FLAGS = -std=c11 -ffp-contract=off -pthread $(INCLUDES) $(DEFINES) $(WARNINGS) $(CPPFLAGS)
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %main.c,$(wildcard $(1)/*.c $(1)/*/*.c)))
-CORE := $(call objects,replay) $(call objects,formats)
-all: $(BUILD)/bin/reel-replay
-$(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/main.o $(CORE)
+# No fused multiply-add: a picture has the same bytes on every machine.
+COMPILE = -std=c11 -ffp-contract=off -pthread -I. $(INCLUDES) $(WARNINGS) $(CPPFLAGS) \
+	-D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DTTYREEL_VERSION='"$(VERSION)"' \
+	-DJETBRAINS_DIR='"$(JETBRAINS_DIR)"' -DDEJAVU_DIR='"$(DEJAVU_DIR)"'
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $(filter %.o %.a,$^) $(LIBS) \
+	$(call link,$(CORE_LIBS)) -lm
+
+needs: | $(filter setup setup-dev,$(MAKECMDGOALS))
+	@missing=; \
+	command -v $(firstword $(CC)) >/dev/null || missing=" gcc"; \
+	command -v $(PKG_CONFIG) >/dev/null || missing="$$missing pkg-config"; \
+	for pair in $(CORE_LIBS) $(PICTURE_LIBS); do \
+	    $(PKG_CONFIG) --exists $${pair%:*} 2>/dev/null || missing="$$missing $${pair#*:}"; done; \
+	$(CC) $(CPPFLAGS) -include gif_lib.h -E -xc /dev/null >/dev/null 2>&1 || \
+	    missing="$$missing libgif-dev"; \
+	[ -f "$(JETBRAINS_DIR)/JetBrainsMono-Regular.ttf" ] || missing="$$missing fonts-jetbrains-mono"; \
+	[ -f "$(DEJAVU_DIR)/DejaVuSansMono.ttf" ] || missing="$$missing fonts-dejavu-core"; \
+	[ -z "$$missing" ] || { echo "Missing packages:$$missing" >&2; \
+	    echo "Run 'make setup' on Debian or Ubuntu; for others see docs/install.md." >&2; exit 1; }
+
+# ---- The tools
+
+FOLDERS := export snap record replay formats
+TOOLS := record replay snap export ctl
+PROGRAMS := $(TOOLS:%=$(BUILD)/bin/reel-%)
+sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$(1))))
+archives = $(1:%=$(BUILD)/lib/%.a)
+
+all: $(PROGRAMS)
+
+$(BUILD)/obj/%.o: %.c Makefile | needs
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -o $@ $^ $(call libs,vterm libcjson zlib libutf8proc libpcre2-8) -lm
-$(BUILD)/obj/%.o: %.c
+	@echo "CC $<"
+	@$(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(foreach folder,$(FOLDERS),$(eval $(BUILD)/lib/$(folder).a: $(call objects,$(folder))))
+$(call archives,$(FOLDERS)):
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
-all: $(BUILD)/bin/reel-record $(BUILD)/bin/reel-ctl
-$(BUILD)/bin/reel-record: $(BUILD)/obj/record/main.o $(call objects,record) $(CORE)
-	$(CC) $(CFLAGS) -o $@ $^ $(call libs,vterm libcjson zlib libutf8proc libpcre2-8) -lm
-$(BUILD)/bin/reel-ctl: $(BUILD)/obj/record/ctl/main.o $(call objects,record) $(CORE)
-	$(CC) $(CFLAGS) -o $@ $^ $(call libs,vterm libcjson zlib libutf8proc libpcre2-8) -lm
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/bin/reel-record: $(BUILD)/obj/record/main.o $(call archives,record replay formats)
+$(BUILD)/bin/reel-ctl: $(BUILD)/obj/record/ctl/main.o $(call archives,record replay formats)
+$(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/main.o $(call archives,replay formats)
+$(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/main.o $(call archives,snap replay formats)
+$(BUILD)/bin/reel-export: $(BUILD)/obj/export/main.o $(call archives,export snap replay formats)
+$(BUILD)/bin/reel-snap: LIBS = $(call link,$(LINKED_PICTURE_LIBS))
+$(BUILD)/bin/reel-export: LIBS = $(call link,$(LINKED_PICTURE_LIBS)) -lgif
+$(PROGRAMS):
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(LINK)
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+
+# ---- Pictures
+
+WITH_TOOLS = PATH="$(abspath $(BUILD)/bin):$$PATH"
+
+demo: all
+	@$(WITH_TOOLS) docs/pictures/demo.sh $(BUILD)/demo
+
+pictures: all
+	@$(WITH_TOOLS) docs/pictures/gallery.sh docs/pictures
+
+# ---- Checks
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+C_FILES := $(call sources,$(FOLDERS) tests)
+H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+$(UNIT_TESTS): LIBS = $(call link,$(LINKED_PICTURE_LIBS) cmocka) -lgif
+$(FUZZERS): LIBS = -fsanitize=fuzzer
+$(UNIT_TESTS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(call archives,$(FOLDERS))
+	@mkdir -p $(@D)
+	@$(LINK)
+
+test: all $(UNIT_TESTS)
+	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -B -m pytest -c tests/pytest.ini tests $(TEST_FLAGS)
+
+TIDY := $(C_FILES:%=tidy/%)
+.PHONY: $(TIDY)
+$(TIDY): tidy/%: | needs
+	@clang-tidy --quiet $* -- $(COMPILE) 2>&1 | { ! grep -v 'warnings\? generated'; }
+
+lint: $(TIDY)
+	clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
+	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh
+	$(PYTHON) -m flake8 tests
+	$(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
+	mandoc -Tlint -Wwarning $(MANUALS)
+
+format:
+	clang-format -i $(C_FILES) $(H_FILES)
+
+bench: all
+	@$(WITH_TOOLS) $(PYTHON) -B tests/bench/bench.py $(BUILD)/bench $(BENCH_FLAGS) $(BENCH_CASTS)
+
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= $(notdir $(FUZZERS))
+fuzz:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZ_TARGETS:%=$(BUILD)/fuzz/tests/fuzz/%)
+	@tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+# ---- Installing
+
+MANUALS := $(wildcard */reel-*.1 record/ctl/reel-*.1)
+LICENCES := LICENSE $(wildcard docs/licenses/*)
+BIN_DIR = $(DESTDIR)$(PREFIX)/bin
+MAN_DIR = $(DESTDIR)$(PREFIX)/share/man/man1
+DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/ttyreel
+
+install: all
+	install -d "$(BIN_DIR)" "$(MAN_DIR)" "$(DOC_DIR)"
+	install -m 755 $(PROGRAMS) "$(BIN_DIR)"
+	install -m 644 $(MANUALS) "$(MAN_DIR)"
+	install -m 644 $(LICENCES) "$(DOC_DIR)"
+
+uninstall:
+	rm -f $(foreach file,$(notdir $(PROGRAMS)),"$(BIN_DIR)/$(file)")
+	rm -f $(foreach file,$(notdir $(MANUALS)),"$(MAN_DIR)/$(file)")
+	rm -f $(foreach file,$(notdir $(LICENCES)),"$(DOC_DIR)/$(file)")
+	[ ! -d "$(DOC_DIR)" ] || rmdir "$(DOC_DIR)" || true
+
+DIST := ttyreel-$(VERSION)
+DIST_DIR ?= .
+dist:
+	rm -rf $(BUILD)/$(DIST)
+	mkdir -p $(BUILD)/$(DIST)
+	cp -R $(FOLDERS) tests docs Makefile README.md LICENSE .ci .clang-format .clang-tidy .flake8 \
+	    $(BUILD)/$(DIST)
+	tar -C $(BUILD) --exclude=__pycache__ -czf $(DIST_DIR)/$(DIST).tar.gz $(DIST)
+	rm -rf $(BUILD)/$(DIST)
+
+clean:
+	rm -rf $(BUILD) $(DIST).tar.gz

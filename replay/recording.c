@@ -120,12 +120,13 @@ struct cast_reader *recording_read(struct recording *recording, struct error *er
     return NULL;
 }
 
-bool recording_is_file(const struct recording *recording, const char *path)
+bool recording_check_output(const struct recording *recording, const char *path, struct error *err)
 {
     struct stat ours;
     struct stat other;
-    return fstat(recording->fd, &ours) == 0 && stat(path, &other) == 0 && S_ISREG(ours.st_mode) &&
-           ours.st_dev == other.st_dev && ours.st_ino == other.st_ino;
+    bool same = fstat(recording->fd, &ours) == 0 && stat(path, &other) == 0 &&
+                S_ISREG(ours.st_mode) && ours.st_dev == other.st_dev && ours.st_ino == other.st_ino;
+    return !same || fail(err, "%s is the input; name another output", path);
 }
 
 void recording_close(struct recording *recording)

@@ -41,8 +41,8 @@ bool recording_open(struct recording *recording, const char *which,
 /* Starts a pass. */
 struct cast_reader *recording_read(struct recording *recording, struct error *err);
 
-/* Whether writing to this path would replace the recording. */
-bool recording_is_file(const struct recording *recording, const char *path);
+/* Fails if writing to this path would replace the recording. */
+bool recording_check_output(const struct recording *recording, const char *path, struct error *err);
 
 /* Also after a failed open. */
 void recording_close(struct recording *recording);

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "formats/base/buf.h"
+#include "formats/base/text.h"
 
 static const char *volatile unfinished;
 static volatile pid_t unfinished_writer;
@@ -94,6 +94,17 @@ static bool choose_paths(struct outfile *out)
     out->temporary = format_string("%.*s.ttyreel-XXXXXX",
                                    slash ? (int)(slash + 1 - out->target) : 0, out->target);
     return true;
+}
+
+bool outfile_choose_format(const char *name, const char *formats, int *format, struct error *err)
+{
+    if (!name)
+        return fail(err, "name the output with -o FILE, ending in %s", formats);
+    if (*format < 0 && strrchr(name, '.'))
+        *format = text_choice(formats, strrchr(name, '.') + 1);
+    return *format >= 0 ||
+           fail(err, "cannot tell the format of '%s': end it in %s, or give --format", name,
+                formats);
 }
 
 bool outfile_open(struct outfile *out, const char *name, struct error *err)

@@ -20,6 +20,10 @@ struct outfile {
     mode_t mode;
 };
 
+/* Unless *format is already a place in "png|svg", sets it from the ending of name, which may be
+ * NULL. */
+bool outfile_choose_format(const char *name, const char *formats, int *format, struct error *err);
+
 bool outfile_open(struct outfile *out, const char *name, struct error *err);
 
 /* Flushes, and fails if any write so far did. */

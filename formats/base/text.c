@@ -51,6 +51,19 @@ void text_add_printable(struct buf *out, const char *text)
     }
 }
 
+void text_add_base64(struct buf *out, const char *bytes, size_t length)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < length; at += 3) {
+        size_t count = LESSER(length - at, 3);
+        uint32_t group = 0;
+        for (size_t i = 0; i < count; i++)
+            group |= (uint32_t)(unsigned char)bytes[at + i] << (16 - 8 * i);
+        for (size_t i = 0; i < 4; i++)
+            buf_add_char(out, (char)(i <= count ? digits[group >> (18 - 6 * i) & 63] : '='));
+    }
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -21,6 +21,8 @@ bool text_is_valid(const char *bytes, size_t length);
 /* Appends text with control characters spelled out (\x1b), so that it cannot act on a terminal. */
 void text_add_printable(struct buf *out, const char *text);
 
+void text_add_base64(struct buf *out, const char *bytes, size_t length);
+
 bool text_starts_with(const char *text, const char *prefix);
 
 /* Ignores case, as it serves file endings. */

@@ -2,19 +2,6 @@
 
 #include "formats/base/text.h"
 
-static void write_base64(const struct buf *bytes, struct buf *out)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < bytes->length; at += 3) {
-        size_t count = LESSER(bytes->length - at, 3);
-        uint32_t group = 0;
-        for (size_t i = 0; i < count; i++)
-            group |= (uint32_t)(unsigned char)bytes->data[at + i] << (16 - 8 * i);
-        for (size_t i = 0; i < 4; i++)
-            buf_add_char(out, (char)(i <= count ? digits[group >> (18 - 6 * i) & 63] : '='));
-    }
-}
-
 static void write_bounded(struct buf *text, struct buf *out)
 {
     if (text->length <= MAX_RESULT_TEXT) {
@@ -37,7 +24,7 @@ cJSON *mcp_result_finish(struct mcp_result *result)
     struct buf encoded = {0};
     if (result->png.length > 0) {
         cJSON *image = json_push_object(content);
-        write_base64(&result->png, &encoded);
+        text_add_base64(&encoded, result->png.data, result->png.length);
         json_add_text(image, "type", "image");
         json_add_text(image, "data", buf_string(&encoded));
         json_add_text(image, "mimeType", "image/png");

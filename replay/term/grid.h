@@ -42,6 +42,12 @@ struct rect {
     int left, top, right, bottom;
 };
 
+static inline struct rect rect_union(struct rect a, struct rect b)
+{
+    return (struct rect){LESSER(a.left, b.left), LESSER(a.top, b.top), GREATER(a.right, b.right),
+                         GREATER(a.bottom, b.bottom)};
+}
+
 void grid_init(struct grid *grid, struct size size, bool keeps_history);
 void grid_free(struct grid *grid);
 

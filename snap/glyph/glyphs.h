@@ -1,0 +1,47 @@
+/* Everything that is drawn in a cell, made once for one font and size. */
+#ifndef SNAP_GLYPH_GLYPHS_H
+#define SNAP_GLYPH_GLYPHS_H
+
+#include "snap/glyph/emoji.h"
+#include "snap/glyph/lettering.h"
+#include "snap/glyph/shapes.h"
+
+/* Placed from the top left of its first cell. */
+struct glyph {
+    unsigned id; /* from 1, in the order of first use */
+    struct path path;
+    struct mask mask;    /* the path's pixels; for an emoji, only its place */
+    struct emoji *emoji; /* instead of a path */
+    int opacity;
+    bool rectilinear; /* all on whole pixels */
+    bool stretches;   /* a run of it looks like one, made wider */
+};
+
+enum { MAX_MISSING_NAMED = 8 };
+
+struct glyphs {
+    struct fonts fonts;
+    struct emoji_font emoji_font;
+    struct metrics cell;
+    struct map made;
+    uint32_t missing[MAX_MISSING_NAMED + 1];
+    int missing_count;
+};
+
+struct type_size {
+    double font_size, line_height, scale;
+};
+
+/* Close the glyphs even if this fails. */
+bool glyphs_open(struct glyphs *glyphs, const char *font, bool use_system, struct type_size size,
+                 struct error *err);
+void glyphs_close(struct glyphs *glyphs);
+
+/* NULL if there is nothing to draw. A glyph lives as long as `glyphs`. */
+const struct glyph *glyph_for_text(struct glyphs *glyphs, cluster text, enum face face, int cells);
+const struct glyph *glyph_for_decoration(struct glyphs *glyphs, enum decoration decoration);
+
+/* One warning that names the code points that no font has, if there were any. */
+void glyphs_warn_of_missing(const struct glyphs *glyphs);
+
+#endif

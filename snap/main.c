@@ -1,0 +1,127 @@
+/* reel-snap: one screen, or a contact sheet, as PNG or SVG. */
+#include <unistd.h>
+
+#include "formats/base/outfile.h"
+#include "formats/base/text.h"
+#include "replay/position.h"
+#include "snap/png_file.h"
+#include "snap/sheet.h"
+#include "snap/svg_file.h"
+
+#define FORMATS "png|svg"
+enum format { FORMAT_PNG, FORMAT_SVG };
+
+struct arguments {
+    const char *output, *at;
+    int format, sheet;
+    bool check;
+    struct look_options look;
+    struct recording_options recording;
+};
+
+#define FIELD(name) .offset = offsetof(struct arguments, name)
+
+static const struct option_spec specs[] = {
+    {"output", "FILE", "FILE.png or FILE.svg; - is stdout", OPTION_TEXT, FIELD(output), 'o'},
+    {"at", "POS", "the moment (end); see reel-replay --help", OPTION_TEXT, FIELD(at)},
+    {"format", FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(format)},
+    {"check", NULL, "write nothing; exit 1 if FILE is out of date", OPTION_FLAG, FIELD(check)},
+    {"sheet", "N", "a contact sheet of N moments", OPTION_INTEGER, FIELD(sheet), 0, 1, MAX_SHEET},
+    {0}};
+
+static const char usage[] = "reel-snap [OPTIONS] [RECORDING] -o FILE.png|FILE.svg\n"
+                            "Pictures a recording's screen. Well-known credentials are masked.";
+
+static bool check_arguments(struct arguments *args, const struct words *operands, struct error *err)
+{
+    if (operands->count > 1)
+        return fail(err, "unexpected argument '%s'", operands->items[1]);
+    if (!outfile_choose_format(args->output, FORMATS, &args->format, err))
+        return false;
+    bool to_stdout = strcmp(args->output, "-") == 0;
+    if (to_stdout && args->check)
+        return fail(err, "--check needs a file to compare with");
+    if (to_stdout && args->format == FORMAT_PNG && isatty(STDOUT_FILENO))
+        return fail(err, "will not write a PNG to a terminal");
+    if (!args->look.antialias)
+        args->look.antialias = FULL_ANTIALIAS;
+    return true;
+}
+
+static bool compose(struct picture *picture, const struct arguments *args, struct look *look,
+                    struct recording *recording, struct error *err)
+{
+    struct range range;
+    if (!range_find(recording, NULL, args->at, &range, err))
+        return false;
+    if (args->sheet)
+        return sheet_fill(picture, look, recording, args->sheet, range.to, err);
+    struct player player;
+    bool ok = player_open(&player, recording, err) && player_run_to(&player, range.to, err) &&
+              picture_add(picture, look, term_screen(player.term), NULL, err) &&
+              picture_arrange(picture, false, err);
+    player_close(&player);
+    return ok;
+}
+
+static bool deliver(const struct picture *picture, const struct arguments *args, struct error *err)
+{
+    bool is_svg = args->format == FORMAT_SVG;
+    if (args->check && access(args->output, F_OK) != 0)
+        return fail_with(err, STATUS_NO_MATCH, "%s is out of date: it does not exist",
+                         args->output);
+    if (args->check)
+        return (is_svg ? svg_file_compare : png_file_compare)(picture, args->output, err);
+    struct outfile out;
+    if (!outfile_open(&out, args->output, err))
+        return false;
+    if (is_svg)
+        svg_file_write(picture, out.file);
+    bool ok = (is_svg || png_file_write(picture, out.file, err)) && outfile_commit(&out, err);
+    outfile_discard(&out);
+    return ok;
+}
+
+static bool snap(const struct arguments *args, const char *which, struct error *err)
+{
+    struct recording recording;
+    struct look look = {0};
+    struct picture picture = {0};
+    bool ok = recording_open(&recording, which, &args->recording,
+                             args->sheet || position_needs_pass(args->at), err) &&
+              recording_check_output(&recording, args->output, err) &&
+              look_open(&look, &args->look, &recording.header, args->format == FORMAT_SVG, err) &&
+              compose(&picture, args, &look, &recording, err) && deliver(&picture, args, err);
+    if (ok) {
+        glyphs_warn_of_missing(&look.glyphs);
+        redact_report(redactor_count(recording.redactor));
+    }
+    picture_free(&picture);
+    look_close(&look);
+    recording_close(&recording);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    program_name = "reel-snap";
+    struct arguments args = {.format = -1, .look = DEFAULT_LOOK, .recording.redact.secrets = true};
+    const struct option_group groups[] = {
+        {"Picture", specs, &args},
+        {"Look", look_option_specs, &args.look},
+        {"Input", recording_option_specs, &args.recording},
+        {"Redaction", redact_option_specs, &args.recording.redact},
+        {0}};
+    struct words operands = {0};
+    struct error err;
+    bool ok =
+        options_parse(&(struct command_line){usage, groups, false}, argc, argv, &operands, &err);
+    if (ok && args.look.list_themes)
+        look_list_themes();
+    else if (ok)
+        ok = check_arguments(&args, &operands, &err) &&
+             snap(&args, operands.count ? operands.items[0] : NULL, &err);
+    words_free(&operands);
+    words_free(&args.recording.redact.patterns);
+    return flush_results(ok ? STATUS_DONE : error_report(&err));
+}
