@@ -11,7 +11,7 @@ struct candidate {
     micros time;
     struct size size;
     uint16_t *cells; /* a hash of each; 0 for a blank */
-    size_t inked;
+    size_t inked;    /* cells with text */
     size_t unlike_next;
 };
 
@@ -35,7 +35,7 @@ static struct candidate observe(const struct grid *grid, micros time)
             if (cell.text == ' ' && style_is_default(&cell.style))
                 continue;
             seen.cells[y * grid->cols + x] = (uint16_t)(mem_hash(&cell, sizeof cell) | 1);
-            seen.inked++;
+            seen.inked += cell.text != ' ';
         }
     }
     return seen;

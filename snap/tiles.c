@@ -13,7 +13,7 @@ void tiles_init(struct tiles *tiles, const struct look *look)
                             .height = look->glyphs.cell.height,
                             .soft_corners = look->options.antialias == FULL_ANTIALIAS};
     for (int coverage = 0; coverage < 256; coverage++)
-        tiles->levels[coverage] = ((coverage * steps + 127) / 255 * 255 + steps / 2) / steps;
+        tiles->levels[coverage] = (coverage * (steps + 1) / 256 * 255 + steps / 2) / steps;
 }
 
 static void free_tile(void *tile)

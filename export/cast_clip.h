@@ -1,0 +1,25 @@
+/*
+ * A clip as asciicast. Its output is the emulator's cleaned echo, and its only
+ * other events are resizes, markers and, in v3, the exit.
+ */
+#ifndef EXPORT_CAST_CLIP_H
+#define EXPORT_CAST_CLIP_H
+
+#include "export/timeline.h"
+#include "formats/base/outfile.h"
+
+struct cast_clip {
+    const struct timeline *timeline;
+    int version;
+    micros hold;       /* 0 for none */
+    const char *title; /* NULL keeps the recording's */
+
+    /* Results. */
+    size_t events;
+    micros duration;
+    struct size size;
+};
+
+bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *err);
+
+#endif

@@ -1,0 +1,34 @@
+/* What turns a changing scene into a file. */
+#ifndef EXPORT_ENCODER_H
+#define EXPORT_ENCODER_H
+
+#include "formats/base/outfile.h"
+#include "snap/scene.h"
+
+struct encoder_settings {
+    const struct scene *scene; /* already shows the first frame */
+    struct outfile *out;
+    const char *format; /* "gif", "mp4", ... */
+    double fps;
+    int roughness; /* steps of lossy compression beyond the usual */
+    int jobs;
+    bool loops;
+};
+
+/* Times are on the clip's clock. A failed write shows in outfile_check. */
+struct encoder {
+    void *(*open)(const struct encoder_settings *settings, struct error *err);
+
+    /* The scene as it is now shows from `start` on. The first frame starts at 0. */
+    bool (*add_frame)(void *state, micros start, struct error *err);
+
+    /* Sets *frames to how many the file has. */
+    bool (*finish)(void *state, micros end, size_t *frames, struct error *err);
+
+    /* Whether finished or not. */
+    void (*close)(void *state);
+};
+
+extern const struct encoder gif_encoder, svg_encoder, video_encoder;
+
+#endif

@@ -1,0 +1,178 @@
+#include "export/gif/palette.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static uint32_t *find_slot(const struct census *census, uint32_t pixel)
+{
+    for (size_t at = pixel * 0x9e3779b97f4a7c15U >> 40;; at++) {
+        uint32_t *slot = &census->slots[at & (census->slot_count - 1)];
+        if (!*slot || census->entries[*slot - 1].pixel == pixel)
+            return slot;
+    }
+}
+
+struct census_entry *census_add(struct census *census, uint32_t pixel, uint64_t count)
+{
+    if (census->count == census->capacity) {
+        census->capacity = GREATER(2 * census->capacity, GIF_COLORS);
+        census->entries = mem_resize(census->entries, census->capacity, sizeof *census->entries);
+        census->slot_count = 2 * census->capacity;
+        free(census->slots);
+        census->slots = mem_alloc(census->slot_count, sizeof *census->slots);
+        for (size_t i = 0; i < census->count; i++)
+            *find_slot(census, census->entries[i].pixel) = i + 1;
+    }
+    uint32_t *slot = find_slot(census, pixel);
+    if (!*slot) {
+        census->entries[census->count] = (struct census_entry){.pixel = pixel};
+        *slot = ++census->count;
+    }
+    census->entries[*slot - 1].count += count;
+    return &census->entries[*slot - 1];
+}
+
+void census_clear(struct census *census)
+{
+    /* Newest first, so that every probe still finds its way. */
+    for (; census->count > 0; census->count--)
+        *find_slot(census, census->entries[census->count - 1].pixel) = 0;
+}
+
+void census_free(struct census *census)
+{
+    free(census->entries);
+    free(census->slots);
+}
+
+/* Colours that will share one palette entry. */
+struct box {
+    struct census_entry **members;
+    size_t count;
+    double mean[3], error;
+    int widest;
+};
+
+static int channel(const struct census_entry *entry, int which)
+{
+    return (int)(entry->pixel >> (16 - 8 * which) & 255);
+}
+
+/* The root keeps large areas from taking every entry, yet lets them count for more. */
+static void measure_box(struct box *box)
+{
+    static const double visibility[] = {2, 4, 1};
+    double total = 0;
+    double sums[3] = {0};
+    double squares[3] = {0};
+    for (size_t i = 0; i < box->count; i++) {
+        double weight = sqrt((double)box->members[i]->count + 1);
+        total += weight;
+        for (int c = 0; c < 3; c++) {
+            sums[c] += weight * channel(box->members[i], c);
+            squares[c] += weight * channel(box->members[i], c) * channel(box->members[i], c);
+        }
+    }
+    box->error = 0;
+    for (int c = 0; c < 3; c++) {
+        box->mean[c] = sums[c] / total;
+        double error = visibility[c] * (squares[c] - sums[c] * box->mean[c]);
+        if (box->count > 1 && error > box->error) {
+            box->error = error;
+            box->widest = c;
+        }
+    }
+}
+
+static void split_box(struct box *box, struct box *upper)
+{
+    size_t lower = 0;
+    for (size_t i = 0; i < box->count; i++) {
+        struct census_entry *member = box->members[i];
+        if (channel(member, box->widest) < box->mean[box->widest]) {
+            box->members[i] = box->members[lower];
+            box->members[lower++] = member;
+        }
+    }
+    lower = GREATER(LESSER(lower, box->count - 1), 1);
+    *upper = (struct box){.members = box->members + lower, .count = box->count - lower};
+    box->count = lower;
+    measure_box(box);
+    measure_box(upper);
+}
+
+/* A colour that dominates its box, such as a background, stays exact. */
+static void add_box(struct palette *palette, const struct box *box)
+{
+    uint64_t total = 0;
+    const struct census_entry *commonest = box->members[0];
+    for (size_t i = 0; i < box->count; i++) {
+        box->members[i]->index = palette->count;
+        total += box->members[i]->count;
+        if (box->members[i]->count > commonest->count)
+            commonest = box->members[i];
+    }
+    uint32_t mean = 0xff;
+    for (int c = 0; c < 3; c++)
+        mean = mean << 8 | lround(box->mean[c]);
+    palette->pixels[palette->count++] = 3 * commonest->count >= total ? commonest->pixel : mean;
+}
+
+static void quantize(struct palette *palette, struct census *census)
+{
+    struct box boxes[GIF_COLORS] = {
+        {.members = mem_alloc(census->count, sizeof(struct census_entry *))}};
+    for (size_t i = 0; i < census->count; i++) {
+        if (census->entries[i].pixel != TRANSPARENT)
+            boxes[0].members[boxes[0].count++] = &census->entries[i];
+        else
+            census->entries[i].index = palette->transparent = palette->count++;
+    }
+    measure_box(&boxes[0]);
+    int count = 1;
+    for (; count + palette->count < GIF_COLORS; count++) {
+        struct box *worst = boxes;
+        for (int i = 1; i < count; i++)
+            if (boxes[i].error > worst->error)
+                worst = &boxes[i];
+        split_box(worst, &boxes[count]);
+    }
+    for (int i = 0; i < count; i++)
+        add_box(palette, &boxes[i]);
+    free(boxes[0].members);
+}
+
+void palette_choose(struct palette *palette, struct census *census)
+{
+    *palette = (struct palette){.transparent = -1};
+    if (census->count > GIF_COLORS) {
+        quantize(palette, census);
+        return;
+    }
+    for (struct census_entry *entry = census->entries; entry < census->entries + census->count;
+         entry++) {
+        if (entry->pixel == TRANSPARENT)
+            palette->transparent = palette->count;
+        entry->index = palette->count;
+        palette->pixels[palette->count++] = entry->pixel;
+    }
+}
+
+bool palette_reuse(const struct palette *palette, struct census *census)
+{
+    for (struct census_entry *entry = census->entries; entry < census->entries + census->count;
+         entry++) {
+        for (entry->index = 0; palette->pixels[entry->index] != entry->pixel;)
+            if (++entry->index == (uint32_t)palette->count)
+                return false;
+    }
+    return true;
+}
+
+int palette_depth(const struct palette *palette)
+{
+    int depth = 2;
+    while (1 << depth < palette->count)
+        depth++;
+    return depth;
+}
