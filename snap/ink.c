@@ -31,11 +31,12 @@ static double contrast(rgb a, rgb b)
 }
 
 /* Moves fg toward black or white, no further than it must. */
-static rgb lift(rgb fg, rgb bg, double ratio)
+static rgb lift_toward(rgb fg, rgb bg, double ratio, rgb extreme)
 {
     if (contrast(fg, bg) >= ratio)
         return fg;
-    rgb extreme = contrast(0xffffff, bg) > contrast(0, bg) ? 0xffffff : 0;
+    if (contrast(extreme, bg) < ratio && contrast(extreme ^ 0xffffff, bg) > contrast(extreme, bg))
+        extreme ^= 0xffffff;
     unsigned low = 0;
     for (unsigned high = 255; low < high;) {
         unsigned middle = (low + high) / 2;
@@ -45,6 +46,28 @@ static rgb lift(rgb fg, rgb bg, double ratio)
             low = middle + 1;
     }
     return rgb_mix(fg, extreme, low);
+}
+
+static rgb lift(rgb fg, rgb bg, double ratio)
+{
+    return lift_toward(fg, bg, ratio, luminance(fg) > luminance(bg) ? 0xffffff : 0);
+}
+
+static bool is_named(color asked)
+{
+    return asked - COLOR_INDEXED < 16;
+}
+
+/*
+ * A palette's colours are all chosen to read on its background, so they are about
+ * equally bright; but dialogs put cyan on blue, counting on the VGA's dark blue.
+ */
+static rgb separate_named_pair(const struct style *style, rgb fg, rgb bg)
+{
+    static const int vga_brightness[] = {0, 2, 5, 4, 1, 3, 6, 9, 3, 7, 12, 14, 6, 8, 13, 15};
+    bool lighter =
+        vga_brightness[style->fg & COLOR_VALUE] >= vga_brightness[style->bg & COLOR_VALUE];
+    return style->fg == style->bg ? fg : lift_toward(fg, bg, LEGIBLE, lighter ? 0xffffff : 0);
 }
 
 static rgb resolve(const struct theme *theme, const struct screen *screen, color asked,
@@ -64,7 +87,7 @@ static rgb resolve(const struct theme *theme, const struct screen *screen, color
  * Programs assume a dark terminal: they print white on the default background,
  * and default text on dark bars. A pair that a program chose whole is left alone.
  */
-static rgb rescue_in_light_theme(const struct style *style, rgb fg, rgb bg)
+static rgb rescue_in_light_theme(const struct look *look, const struct style *style, rgb fg, rgb bg)
 {
     bool is_white =
         style->fg == (COLOR_INDEXED | WHITE) || style->fg == (COLOR_INDEXED | BRIGHT_WHITE);
@@ -72,7 +95,8 @@ static rgb rescue_in_light_theme(const struct style *style, rgb fg, rgb bg)
         return fg;
     if ((is_white || !style->fg) && contrast(fg, bg) < LEGIBLE)
         return lift(fg, bg, style->fg == (COLOR_INDEXED | WHITE) ? READABLE : 2 * READABLE);
-    return contrast(fg, bg) < BARELY_THERE ? lift(fg, bg, LEGIBLE) : fg;
+    bool is_ours = look->built_in_theme && is_named(style->fg);
+    return is_ours || contrast(fg, bg) < BARELY_THERE ? lift(fg, bg, LEGIBLE) : fg;
 }
 
 static void resolve_style(const struct look *look, int which, const struct screen *screen,
@@ -86,8 +110,15 @@ static void resolve_style(const struct look *look, int which, const struct scree
         resolve(theme, screen, asked, screen->reverse_video ? SLOT_BACKGROUND : SLOT_FOREGROUND);
     rgb bg = resolve(theme, screen, style->bg,
                      screen->reverse_video ? SLOT_FOREGROUND : SLOT_BACKGROUND);
-    if (luminance(theme->bg) > luminance(theme->fg) && (!is_fill || asked & COLOR_INDEXED))
-        fg = rescue_in_light_theme(style, fg, bg);
+    bool redefined = screen->colors[SLOT_BACKGROUND] ||
+                     (asked & COLOR_INDEXED ? screen->colors[asked & COLOR_VALUE]
+                                            : !asked && screen->colors[SLOT_FOREGROUND]);
+    if (!redefined && luminance(theme->bg) > luminance(theme->fg) &&
+        (!is_fill || asked & COLOR_INDEXED))
+        fg = rescue_in_light_theme(look, style, fg, bg);
+    if (!redefined && look->built_in_theme && !is_fill && is_named(style->fg) &&
+        is_named(style->bg))
+        fg = separate_named_pair(style, fg, bg);
     if (style->attrs & ATTR_REVERSE) {
         rgb swapped = fg;
         fg = bg;

@@ -47,6 +47,7 @@ static bool load_themes(struct look *look, const struct cast_header *header, boo
     bool follows_reader = name && strcmp(name, "auto") == 0;
     if (follows_reader && !is_svg)
         return fail(err, "--theme auto needs SVG output; other formats have fixed colours");
+    look->built_in_theme = name ? follows_reader || theme_named(name) : !header->has_theme;
     if (!name && header->has_theme)
         look->themes[0] = header->theme;
     else if (!theme_load(&look->themes[0], name && !follows_reader ? name : "dark", err))

@@ -30,6 +30,7 @@ extern const struct option_spec look_option_specs[];
 struct look {
     struct look_options options;
     struct theme themes[2]; /* the second is for readers who prefer light; often the same */
+    bool built_in_theme;    /* whose palette is ours to keep readable */
     struct rect crop;
     const char *default_title; /* borrowed from the header; may be NULL */
     struct glyphs glyphs;

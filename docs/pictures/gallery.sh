@@ -1,0 +1,22 @@
+#!/bin/sh
+# gallery.sh FOLDER: makes the pictures of the README and the gallery, with the tools on PATH.
+set -eu
+out=$(cd "$1" && pwd)
+here=$(cd "$(dirname "$0")" && pwd)
+real=$here/../../tests/screens/real
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export TTYREEL_HOME="$work/store"
+
+reel-record --headless --name tour --size 76x18 --cwd "$here" --script "$here/tour.reel" \
+    --env 'PS1=\[\e[1;35m\]❯\[\e[m\] ' --env HISTFILE=/dev/null -- bash --norc
+reel-export tour --title ttyreel --hold 4 -o "$out/tour.gif"
+reel-snap tour --at marker:report --title 'reel-replay --info' --trim --theme auto -o "$out/report.svg"
+
+reel-record --headless --name specimen --size 50x10 -- "$here/specimen.sh"
+reel-snap specimen --title specimen --scale 2 -o "$out/specimen.png"
+for theme in light dracula solarized-light; do
+    reel-snap specimen --title "$theme" --theme "$theme" --font-size 12 -o "$out/theme-$theme.png"
+done
+reel-snap "$real/mc-panels.cast" --at 50% --title mc --font-size 14 -o "$out/tui.png"
+reel-snap "$real/dialog-wizard.cast" --sheet 4 --font-size 9 -o "$out/sheet.png"
