@@ -17,17 +17,15 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 # Each library as pkg-config module:Debian package.
 CORE_LIBS := vterm:libvterm-dev libcjson:libcjson-dev zlib:zlib1g-dev \
 	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev
-PICTURE_LIBS := libpng:libpng-dev stb:libstb-dev fontconfig:libfontconfig-dev \
-	harfbuzz:libharfbuzz-dev
-LINKED_PICTURE_LIBS := $(filter-out stb:%,$(PICTURE_LIBS))
+PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfbuzz-dev
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
-PACKAGES := gcc libc6-dev pkg-config libgif-dev fonts-jetbrains-mono fonts-dejavu-core \
+PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono fonts-dejavu-core \
 	$(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
 DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
-	libclang-rt-dev shellcheck flake8 mypy
+	libclang-rt-dev shellcheck flake8 mypy procps time
 
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
@@ -54,7 +52,8 @@ font_dir = $(shell find $(FONT_ROOTS) -name $(1) 2>/dev/null | sort | sed 's,/[^
 JETBRAINS_DIR ?= $(call once,JETBRAINS_DIR,$(call font_dir,JetBrainsMono-Regular.ttf))
 DEJAVU_DIR ?= $(call once,DEJAVU_DIR,$(call font_dir,DejaVuSansMono.ttf))
 INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem %, \
-	$(shell $(PKG_CONFIG) --cflags $(call modules,$(CORE_LIBS) $(PICTURE_LIBS)))))
+	$(shell $(PKG_CONFIG) --cflags $(call modules,$(CORE_LIBS) $(PICTURE_LIBS))) \
+		2>/dev/null; $(PKG_CONFIG) --cflags stb 2>/dev/null)))
 link = $(shell $(PKG_CONFIG) --libs $(call modules,$(1)))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -71,8 +70,9 @@ needs: | $(filter setup setup-dev,$(MAKECMDGOALS))
 	command -v $(PKG_CONFIG) >/dev/null || missing="$$missing pkg-config"; \
 	for pair in $(CORE_LIBS) $(PICTURE_LIBS); do \
 	    $(PKG_CONFIG) --exists $${pair%:*} 2>/dev/null || missing="$$missing $${pair#*:}"; done; \
-	$(CC) $(CPPFLAGS) -include gif_lib.h -E -xc /dev/null >/dev/null 2>&1 || \
-	    missing="$$missing libgif-dev"; \
+	for pair in gif_lib.h:libgif-dev stb_truetype.h:libstb-dev; do \
+	    $(CC) $(INCLUDES) $(CPPFLAGS) -include $${pair%:*} -E -xc /dev/null >/dev/null 2>&1 || \
+	    missing="$$missing $${pair#*:}"; done; \
 	[ -f "$(JETBRAINS_DIR)/JetBrainsMono-Regular.ttf" ] || missing="$$missing fonts-jetbrains-mono"; \
 	[ -f "$(DEJAVU_DIR)/DejaVuSansMono.ttf" ] || missing="$$missing fonts-dejavu-core"; \
 	[ -z "$$missing" ] || { echo "Missing packages:$$missing" >&2; \
@@ -105,8 +105,8 @@ $(BUILD)/bin/reel-ctl: $(BUILD)/obj/record/ctl/main.o $(call archives,record rep
 $(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/main.o $(call archives,replay formats)
 $(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/main.o $(call archives,snap replay formats)
 $(BUILD)/bin/reel-export: $(BUILD)/obj/export/main.o $(call archives,export snap replay formats)
-$(BUILD)/bin/reel-snap: LIBS = $(call link,$(LINKED_PICTURE_LIBS))
-$(BUILD)/bin/reel-export: LIBS = $(call link,$(LINKED_PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-snap: LIBS = $(call link,$(PICTURE_LIBS))
+$(BUILD)/bin/reel-export: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
 $(PROGRAMS):
 	@mkdir -p $(@D)
 	@echo "LD $@"
@@ -132,7 +132,7 @@ C_FILES := $(call sources,$(FOLDERS) tests)
 H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-$(UNIT_TESTS): LIBS = $(call link,$(LINKED_PICTURE_LIBS) cmocka) -lgif
+$(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) cmocka) -lgif
 $(FUZZERS): LIBS = -fsanitize=fuzzer
 $(UNIT_TESTS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(call archives,$(FOLDERS))
 	@mkdir -p $(@D)
@@ -144,7 +144,7 @@ test: all $(UNIT_TESTS)
 TIDY := $(C_FILES:%=tidy/%)
 .PHONY: $(TIDY)
 $(TIDY): tidy/%: | needs
-	@clang-tidy --quiet $* -- $(COMPILE) 2>&1 | { ! grep -v 'warnings\? generated'; }
+	@report=$$(clang-tidy --quiet $* -- $(COMPILE) 2>&1) || { echo "$$report"; exit 1; }
 
 lint: $(TIDY)
 	clang-format --dry-run --Werror $(C_FILES) $(H_FILES)

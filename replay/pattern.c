@@ -5,16 +5,26 @@
 
 #include "replay/term/line.h"
 
-enum { JIT_STACK_START = 1 << 15, JIT_STACK_LIMIT = 1 << 23 };
+enum { JIT_STACK_START = 1 << 15, JIT_STACK_LIMIT = 1 << 22 };
 
 struct pattern {
     char *source;
     pcre2_code *code;
     pcre2_match_data *data;
-    pcre2_match_context *context;
-    pcre2_jit_stack *stack;
     int failure;
 };
+
+/* Searches run on one thread, so they can all share one stack. */
+static pcre2_match_context *shared_context(void)
+{
+    static pcre2_match_context *context;
+    if (!context) {
+        context = mem_checked(pcre2_match_context_create(NULL));
+        pcre2_jit_stack_assign(context, NULL,
+                               pcre2_jit_stack_create(JIT_STACK_START, JIT_STACK_LIMIT, NULL));
+    }
+    return context;
+}
 
 struct pattern *pattern_new(const char *source, bool ignore_case, struct error *err)
 {
@@ -37,10 +47,7 @@ struct pattern *pattern_new(const char *source, bool ignore_case, struct error *
         .source = mem_string(source),
         .code = compiled,
         .data = mem_checked(pcre2_match_data_create(1, NULL)),
-        .context = mem_checked(pcre2_match_context_create(NULL)),
-        .stack = pcre2_jit_stack_create(JIT_STACK_START, JIT_STACK_LIMIT, NULL),
     };
-    pcre2_jit_stack_assign(pattern->context, NULL, pattern->stack);
     return pattern;
 }
 
@@ -50,7 +57,7 @@ bool pattern_find(struct pattern *pattern, const char *text, size_t length, size
     if (pattern->failure)
         return false;
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)text, length, from, PCRE2_NO_UTF_CHECK,
-                             pattern->data, pattern->context);
+                             pattern->data, shared_context());
     if (result < PCRE2_ERROR_NOMATCH)
         pattern->failure = result;
     if (result >= 0 && match) {
@@ -106,8 +113,6 @@ void pattern_free(struct pattern *pattern)
         return;
     pcre2_code_free(pattern->code);
     pcre2_match_data_free(pattern->data);
-    pcre2_match_context_free(pattern->context);
-    pcre2_jit_stack_free(pattern->stack);
     free(pattern->source);
     free(pattern);
 }

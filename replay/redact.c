@@ -82,8 +82,8 @@ static void study_key_block(struct redactor *redactor, struct line *line)
 {
     const struct buf *text = &line->text;
     struct span match = {0};
-    bool is_edge = false;
-    for (; pattern_next(redactor->key_edge, text->data, text->length, &match); is_edge = true) {
+    bool is_edge = strstr(text->data, "-----"); /* or the beginning of one */
+    while (is_edge && pattern_next(redactor->key_edge, text->data, text->length, &match)) {
         uint32_t write = line_writes(line)[match.start];
         bool begins = text_starts_with(text->data + match.start, "-----BEGIN");
         if (begins && write > redactor->key_from) {

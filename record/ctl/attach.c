@@ -47,7 +47,8 @@ static void visit(int fd, const char *name, struct size size, struct buf *screen
 {
     struct term *mirror = term_new(size);
     tty_make_raw(STDIN_FILENO);
-    bool ended = show(mirror, screen->data, screen->length) && relay(fd, mirror);
+    bool ended = show(mirror, TERM_BORROW, strlen(TERM_BORROW)) &&
+                 show(mirror, screen->data, screen->length) && relay(fd, mirror);
     screen->length = 0;
     term_write_release(mirror, screen);
     buf_add_string(screen, "\r\n");

@@ -100,6 +100,13 @@ bool cluster_absorbs(cluster text, uint32_t code)
     return is_skin_tone(code) ? !is_skin_tone(last) : last == JOINER && is_pictograph(code);
 }
 
+bool cluster_can_absorb(cluster text)
+{
+    uint32_t codes[MAX_CLUSTER_CODES];
+    cluster_codes(text, codes);
+    return is_flag_letter(codes[0]) || is_pictograph(codes[0]);
+}
+
 cluster cluster_extend(cluster text, uint32_t code)
 {
     cluster *bucket = &buckets[mem_hash((uint32_t[]){text, code}, 2 * sizeof code) % BUCKETS];

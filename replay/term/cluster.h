@@ -16,6 +16,9 @@ int code_width(uint32_t code);
 /* Whether a code point that has a width of its own still belongs to the cluster before it. */
 bool cluster_absorbs(cluster text, uint32_t code);
 
+/* Whether any code point could join it that way, or widen it. */
+bool cluster_can_absorb(cluster text);
+
 /* Gives text back unchanged when it, or the table of clusters, is full. */
 cluster cluster_extend(cluster text, uint32_t code);
 

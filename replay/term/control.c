@@ -305,6 +305,10 @@ bool control_csi(struct term *term, const struct sequence *csi)
     case 't':
         strings_window(term, csi);
         return false;
+    case SEQUENCE('?', 'W'):
+        if (sequence_param(csi, 0, 0) == 5)
+            vt_reset_tab_stops(term->vt);
+        return true;
     case SEQUENCE('!', 'p'):
         modes_soft_reset(term);
         return true;

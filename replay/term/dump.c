@@ -28,7 +28,7 @@ static void write_grid(struct ansi_writer *writer, const struct grid *grid)
         if (continues)
             pen_write(&writer->pen, writer->out);
         ansi_write_cells(writer, row, 0, end);
-        if (!wraps && end < grid->cols && row->fill != COLOR_DEFAULT) {
+        if (!wraps && row->length < grid->cols && row->fill != COLOR_DEFAULT) {
             ansi_set_pen(writer, &(struct style){.bg = row->fill});
             buf_add_string(writer->out, "\033[K");
         }
@@ -85,7 +85,7 @@ void term_write_state(struct term *term, struct buf *out)
     const unsigned placing = MODE_ORIGIN | MODE_SIDE_MARGINS;
     const struct screen *screen = &term->screen;
     struct ansi_writer writer = {.out = out, .blanks_concealed = true};
-    buf_add_string(out, "\033[?1047l\033[!p\033[?69l\033[r\033[?7h\033[0m");
+    buf_add_string(out, "\033[?1047l\033[!p\033[?69l\033[r\033[?7h\033[?5W\033[0m");
     buf_add_string(out, "\033]104\033\\\033]110\033\\\033]111\033\\\033]112\033\\");
     for (int slot = 0; slot < COLOR_SLOTS; slot++)
         if (screen->colors[slot] != COLOR_DEFAULT)
@@ -105,8 +105,7 @@ void term_write_state(struct term *term, struct buf *out)
                         : (struct point){0, 0});
     modes_write(term, ~placing, term->modes, out);
     buf_printf(out, "\033[%d q", screen->cursor_shape ? 2 * screen->cursor_shape + 1 : 0);
-    if (*screen->title)
-        buf_printf(out, "\033]2;%s\a", screen->title);
+    buf_printf(out, "\033]2;%s\a", screen->title);
 }
 
 void term_write_unfinished(const struct term *term, struct buf *out)
@@ -119,7 +118,7 @@ void term_write_release(const struct term *term, struct buf *out)
     if (term->screen.alternate)
         buf_add_string(out, "\033[?1049l");
     /* Resetting the margins and origin mode homes the cursor. */
-    buf_add_string(out, "\0337\033[?6l\033[?69l\033[r\0338\033[0m\033(B\017\033[0 q");
+    buf_add_string(out, "\0337\033[?6l\033[?69l\033[r\0338\033[0m\033(B\017\033[0 q\033[23;0t");
     modes_write(term, (term->modes ^ MODES_AT_START) | MODE_CURSOR_VISIBLE, MODES_AT_START, out);
     for (int slot = 0; slot < COLOR_SLOTS; slot++)
         if (term->screen.colors[slot] != COLOR_DEFAULT)

@@ -97,6 +97,7 @@ void edit_retire_screen(struct term *term);
 /* print.c */
 void print_ascii(struct term *term, const char *text, size_t length);
 void print_code(struct term *term, uint32_t code);
+void print_end_cluster(struct term *term);
 void print_repeat(struct term *term, cluster text, int count);
 void print_alignment_pattern(struct term *term);
 

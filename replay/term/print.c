@@ -146,8 +146,9 @@ static void extend_last(struct term *term, uint32_t code)
     struct point *cursor = &term->screen.cursor;
     struct row *row = term->screen.grid->screen[cursor->y];
     int x = cursor->x - !term->wrap_pending;
-    if (x < 0 || x >= row->length)
+    if (x < 0)
         return;
+    row_extend(row, x + 1);
     x -= row->cells[x].text == CELL_TAIL;
     struct cell model = row->cells[x];
     size_t run;
@@ -185,11 +186,24 @@ void print_code(struct term *term, uint32_t code)
         print_cluster(term, code, width, code);
 }
 
+void print_end_cluster(struct term *term)
+{
+    /* The echo may have left out the token that ends it; a lone ST does nothing else. */
+    const struct buf *echo = term->hooks.echo;
+    if (term->last_printed > 0x7f && echo &&
+        (echo->length == 0 || echo->data[echo->length - 1] & 0x80) &&
+        cluster_can_absorb(term->last_printed))
+        term_echo(term, "\033\\");
+    term->last_printed = 0;
+}
+
 void print_repeat(struct term *term, cluster text, int count)
 {
     int width = cluster_width(text);
-    for (; text && count > 0; count--)
+    for (; text && count > 0; count--) {
+        print_end_cluster(term);
         print_cluster(term, text, width, text);
+    }
 }
 
 void print_alignment_pattern(struct term *term)

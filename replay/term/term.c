@@ -94,7 +94,8 @@ static void act_on_token(struct term *term)
         strings_dcs(term, token->text);
         break;
     }
-    term->last_printed = 0;
+    if (term->last_printed)
+        print_end_cluster(term);
 }
 
 void term_write(struct term *term, micros time, const char *bytes, size_t length)

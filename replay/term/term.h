@@ -79,6 +79,9 @@ void term_write_state(struct term *term, struct buf *out);
 /* Appends the start of a sequence or character that the last write left unfinished. */
 void term_write_unfinished(const struct term *term, struct buf *out);
 
+/* Send this to a user's terminal before its first state, so that the title can be put back. */
+#define TERM_BORROW "\033[22;0t"
+
 /* Appends what undoes this terminal's modes and colours, leaving the main screen's text. */
 void term_write_release(const struct term *term, struct buf *out);
 

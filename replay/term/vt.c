@@ -133,6 +133,13 @@ void vt_write_tab_stops(struct vt *vt, int new_cols, struct buf *out)
         out->length = start;
 }
 
+void vt_reset_tab_stops(struct vt *vt)
+{
+    vt_runf(vt, NULL, "\033[3g");
+    for (int x = TAB_WIDTH; x < vt->size.cols; x += TAB_WIDTH)
+        vt_runf(vt, NULL, "\033[%dG\033H", x + 1);
+}
+
 void vt_press_key(struct vt *vt, VTermKey key, VTermModifier modifiers)
 {
     vterm_keyboard_key(vt->vterm, key, modifiers);

@@ -35,6 +35,8 @@ struct point vt_cursor(const struct vt *vt);
 /* Appends the sequences that set the current tab stops, unless they are the default ones. */
 void vt_write_tab_stops(struct vt *vt, int new_cols, struct buf *out);
 
+void vt_reset_tab_stops(struct vt *vt);
+
 /* These send their bytes to the reply handler, as the current modes encode them. */
 void vt_press_key(struct vt *vt, VTermKey key, VTermModifier modifiers);
 void vt_move_mouse(struct vt *vt, struct point to);

@@ -169,7 +169,7 @@ bool view_play(const struct view_request *request, struct error *err)
         close(playback.keys);
         playback.keys = -1;
     }
-    buf_add_string(&playback.out, "\033[22;0t");
+    buf_add_string(&playback.out, TERM_BORROW);
     bool ok = seek(&playback, request->range.from, err);
     enum cast_step step = CAST_AT_END;
     while (ok && !playback.quit &&
@@ -177,7 +177,6 @@ bool view_play(const struct view_request *request, struct error *err)
         ok = advance(&playback, err);
     if (playback.player.term) {
         term_write_release(playback.player.term, &playback.out);
-        buf_add_string(&playback.out, "\033[23;0t");
         if (term_screen(playback.player.term)->cursor.x > 0)
             buf_add_string(&playback.out, "\r\n");
         show(&playback);

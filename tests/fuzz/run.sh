@@ -18,6 +18,7 @@ for target; do
         count=$((count + 1))
         printf '%b' "$line" >"$corpus/seed-$count"
     done <"tests/fuzz/$target.seeds"
-    "$build/tests/fuzz/$target" -max_total_time="$seconds" -max_len=2048 -timeout=10 \
+    "$build/tests/fuzz/$target" -max_total_time="$seconds" -runs="${FUZZ_RUNS:--1}" -seed="${FUZZ_SEED:-0}" \
+        -max_len=2048 -timeout=10 \
         -print_final_stats=1 -print_funcs=0 -verbosity=0 -artifact_prefix="$build/$target-" "$corpus" </dev/null
 done

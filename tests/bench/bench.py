@@ -1,0 +1,187 @@
+"""Runs ttyreel and its peers in turns, and prints medians and ratios as a Markdown table."""
+
+import argparse
+import os
+import pty
+import shutil
+import statistics
+import struct
+import subprocess
+import time
+import tty
+from collections.abc import Sequence
+from pathlib import Path
+
+import workloads
+
+Command = Sequence[str | Path]
+HERE = Path(__file__).resolve().parent
+
+
+def seconds_for(command: Command) -> float:
+    began = time.perf_counter()
+    subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+                   check=True)
+    return time.perf_counter() - began
+
+
+def in_turns(commands: Sequence[Command], runs: int) -> list[float]:
+    """The median seconds of each, after one run to warm the caches."""
+    turns = [[seconds_for(command) for command in commands] for _ in range(runs + 1)]
+    return [statistics.median(times) for times in zip(*turns[1:])]
+
+
+def peak_megabytes(command: Command) -> float:
+    """Through GNU time: a child of this process would start out with its size."""
+    subprocess.run(["time", "-f", "%M", "-o", "peak.txt", *command], stdin=subprocess.DEVNULL,
+                   stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    return int(Path("peak.txt").read_text()) * 1024 / 1e6
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def compare(work: str, ours: Command, peer: str, theirs: Command, runs: int) -> None:
+    if not shutil.which(theirs[0]):
+        row(work, f"{in_turns([ours], runs)[0]:.3f} s", f"{peer}: not installed", "")
+        return
+    our_time, their_time = in_turns([ours, theirs], runs)
+    row(work, f"{our_time:.3f} s", f"{peer}: {their_time:.3f} s", f"{our_time / their_time:.3f}x")
+
+
+def echo_milliseconds(prefix: Sequence[str]) -> float:
+    pid, terminal = pty.fork()
+    if pid == 0:
+        tty.setraw(0)
+        command = [*prefix, "sh", "-c", "stty raw -echo; printf .; exec cat"]
+        os.execvp(command[0], command)
+    os.read(terminal, 1)
+    delays = []
+    for _ in range(1000):
+        time.sleep(0.001)
+        began = time.perf_counter()
+        os.write(terminal, b"x")
+        os.read(terminal, 1)
+        delays.append(time.perf_counter() - began)
+    os.close(terminal)
+    os.waitpid(pid, 0)
+    return statistics.median(delays) * 1000
+
+
+def pixels(path: str) -> str:
+    return "{}x{}".format(*struct.unpack(">II", Path(path).read_bytes()[16:24]))
+
+
+def recording_of(raw: Path) -> Command:
+    return ["reel-record", "--overwrite", "-o", "out.cast", "--", "cat", raw]
+
+
+def generate(name: str, scale: float) -> Path:
+    folder = Path(f"scale-{scale:g}")
+    folder.mkdir(exist_ok=True)
+    return folder / name if (folder / name).exists() else workloads.write(name, folder, scale)
+
+
+def repeat_cast(path: Path, times: int) -> Path:
+    """A version 2 cast, played several times over."""
+    header, *lines = path.read_text().splitlines()
+    events = [(float(line[1:].split(",", 1)[0]), line.split(",", 1)[1]) for line in lines]
+    longer = Path(f"{times}x-{path.name}")
+    longer.write_text("\n".join([header] + [f"[{turn * events[-1][0] + at:.6f},{rest}"
+                                            for turn in range(times) for at, rest in events]))
+    return longer
+
+
+def xterm_js() -> str:
+    if shutil.which("npm") and not Path("node_modules/@xterm/headless").exists():
+        subprocess.run(["npm", "install", "--silent", "--prefix", ".", "@xterm/headless"], check=True)
+    return str(shutil.copy(HERE / "xterm-final-screen.mjs", "."))
+
+
+def bench_recording(runs: int) -> None:
+    raw = generate("log.raw", 1)
+    compare("Record `cat log.raw`", recording_of(raw), "script",
+            ["script", "-q", "-T", "out.timing", "-O", "out.script", "-c", f"cat {raw}"], runs)
+    ours, bare = (statistics.median(turn) for turn in zip(*(
+        (echo_milliseconds(["reel-record", "--"]), echo_milliseconds([])) for _ in range(3))))
+    row("Key echo", f"{ours:.3f} ms", f"bare PTY: {bare:.3f} ms", f"+{ours - bare:.3f} ms")
+
+
+def bench_replay(runs: int) -> None:
+    for name in ("log.cast", "tui.cast"):
+        path = generate(name, 1)
+        compare(f"Final screen of {name}", ["reel-replay", path], "xterm.js", ["node", xterm_js(), path], runs)
+    log = generate("log.cast", 1)
+    for view in (["--grep", "error"], ["--grep", "warning"], ["--grep", "Building"], ["--transcript"]):
+        compare(f"`{' '.join(view)}` on log.cast", ["reel-replay", *view, log], "final screen",
+                ["reel-replay", log], runs)
+
+
+def bench_still(runs: int) -> None:
+    short = generate("log.cast", 0.0001)
+    Path("screen.ansi").write_bytes(subprocess.check_output(["reel-replay", "--format", "ansi", short]))
+    compare("PNG of a 120x40 screen", ["reel-snap", short, "-o", "ours.png"], "freeze",
+            ["freeze", "--execute", "cat screen.ansi", "-o", "freeze.png"], runs)
+    row("... its pixels", pixels("ours.png"), pixels("freeze.png") if shutil.which("freeze") else "", "")
+
+
+def gif_of(path: Path, options: Sequence[str]) -> Command:
+    return ["reel-export", path, *options, "-o", "out.gif"]
+
+
+def bench_clips(clips: Sequence[tuple[Path, Path, Sequence[str]]], runs: int) -> None:
+    for path, _, options in clips:
+        compare(f"GIF of {path.name}", gif_of(path, options), "gifsicle -O3",
+                ["gifsicle", "-O3", "out.gif", "-o", "optimised.gif"], runs)
+        ours, theirs = (os.path.getsize(name) for name in ("out.gif", "optimised.gif"))
+        row("... its size", f"{ours / 1e6:.2f} MB", f"{theirs / 1e6:.2f} MB", f"{ours / theirs:.3f}x")
+
+
+def bench_growth(clips: Sequence[tuple[Path, Path, Sequence[str]]], runs: int) -> None:
+    logs, monitors, raws = ([generate(name, scale) for scale in (1, 10)]
+                            for name in ("log.cast", "tui.cast", "log.raw"))
+    pairs: dict[str, list[Command]] = {
+        "Record": [recording_of(path) for path in raws],
+        "Final screen of log.cast": [["reel-replay", path] for path in logs],
+        "Final screen of tui.cast": [["reel-replay", path] for path in monitors],
+        "`--grep Building`": [["reel-replay", "--grep", "Building", path] for path in logs],
+        "`--transcript`": [["reel-replay", "--transcript", path] for path in logs],
+        "PNG of log.cast's last screen": [["reel-snap", path, "-o", "ours.png"] for path in logs],
+        **{f"GIF of {short.name}": [gif_of(short, options), gif_of(long, options)]
+           for short, long, options in clips},
+    }
+    print("\n| At ten times the length | Time | Peak memory |\n| --- | --- | --- |")
+    for work, pair in pairs.items():
+        once, tenfold = in_turns(pair, runs)
+        small, large = map(peak_megabytes, pair)
+        row(work, f"{tenfold / once:.1f}x", f"{small:.1f} to {large:.1f} MB, {large / small:.2f}x")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="for the workloads and the results")
+    parser.add_argument("casts", type=Path, nargs="*", help="more v2 casts to make GIFs of, at font size 20")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the long workloads out")
+    arguments = parser.parse_intermixed_args()
+    casts = [path.resolve() for path in arguments.casts]
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    os.chdir(arguments.folder)
+    os.environ["TTYREEL_HOME"] = str(Path("store").resolve())
+
+    clips: list[tuple[Path, Path, Sequence[str]]] = [
+        (path, repeat_cast(path, 10), ["--font-size", "20", "--line-height", "1.4"]) for path in casts]
+    clips += [(generate(name, scale), generate(name, 10 * scale), [])
+              for name, scale in (("typing.cast", 1), ("tui.cast", 0.1))]
+    print("| Work | ttyreel | Beside | Ratio |\n| --- | --- | --- | --- |")
+    bench_recording(arguments.runs)
+    bench_replay(arguments.runs)
+    bench_still(arguments.runs)
+    bench_clips(clips, arguments.runs)
+    if arguments.growth_runs:
+        bench_growth(clips, arguments.growth_runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+import os
+import subprocess
+
+import pytest
+from tools import BIN, Tmux, json_lines
+
+
+@pytest.fixture(autouse=True)
+def sandbox(tmp_path, monkeypatch):
+    """Every test has a folder and a store of its own, and leaves no session behind."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{BIN}:{os.environ['PATH']}")
+    monkeypatch.setenv("TTYREEL_HOME", str(tmp_path / "store"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    for name in ("TTYREEL_KEEP_DAYS", "TTYREEL_KEEP_SIZE", "NO_COLOR", "TMUX", "LC_ALL", "LESS"):
+        monkeypatch.delenv(name, raising=False)
+    yield
+    if os.path.isdir(os.environ.get("TTYREEL_HOME", "") + "/run"):
+        listing = subprocess.run([BIN / "reel-ctl", "list", "--json"], capture_output=True, text=True)
+        for session in json_lines(listing.stdout):
+            subprocess.run([BIN / "reel-ctl", "kill", session["name"]], timeout=30)
+
+
+@pytest.fixture
+def tmux():
+    terminal = Tmux()
+    yield terminal
+    terminal.close()
+
+
+def pytest_unconfigure(config):
+    stats = config.pluginmanager.get_plugin("terminalreporter").stats
+    passed, failed, errors, skipped = (
+        len(stats.get(key, [])) for key in ("passed", "failed", "error", "skipped"))
+    print(f"{passed} passed, {failed + errors} failed" + (f", {skipped} skipped" if skipped else ""))

@@ -1,0 +1,79 @@
+"""The unit programs, the layers, the manuals and the make targets."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from tools import BUILD, DEADLINE, ROOT, SANITIZED, run
+
+MAY_INCLUDE = {"export": "export snap replay formats", "snap": "snap replay formats",
+               "record": "record replay formats", "replay": "replay formats", "formats": "formats"}
+MANUALS = {path.stem[5:]: path for folder in MAY_INCLUDE for path in (ROOT / folder).rglob("reel-*.1")}
+TOOLS = ["record", "replay", "snap", "export", "ctl"]
+
+
+def make(*args):
+    environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "BUILD")}
+    return subprocess.run(["make", "-s", *args], env=environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("source", sorted((ROOT / "tests/unit").glob("*.c")), ids=lambda path: path.stem)
+def test_unit(source):
+    done = subprocess.run([BUILD / "tests/unit" / source.stem], capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("folder", MAY_INCLUDE)
+def test_includes_point_down(folder):
+    for path in (ROOT / folder).rglob("*.[ch]"):
+        text = path.read_text()
+        assert set(re.findall(r'#include "(\w+)/', text)) <= set(MAY_INCLUDE[folder].split()), path
+        assert "<vterm.h>" not in text or path.name == "vt.c"
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_manual_names_every_option(tool):
+    usage = run(tool, "--help").out
+    if tool == "ctl":
+        verbs = re.findall(r"^  (\w+)", usage, re.M)
+        usage += "".join(run(tool, verb, "--help").out for verb in verbs)
+    manual = MANUALS[tool].read_text().replace("\\-", "-")
+    shared = MANUALS["snap"].read_text().replace("\\-", "-") if tool == "export" else ""
+    assert [option for option in re.findall(r"^ +(?:-\w, )?(--[\w-]+)", usage, re.M)
+            if option not in manual + shared] == []
+    assert run(tool, "--version").out.startswith(f"reel-{tool} (ttyreel) ")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_manual_examples_run(tool):
+    run("record", "--name", "build", "sh", "-c", "echo one; reel-ctl mark build tests; echo error: two")
+    examples = MANUALS[tool].read_text().split(".SH EXAMPLES")[1]
+    script = "".join(re.findall(r"^\.EX\n(.*?)^\.EE", examples, re.M | re.S))
+    script = script.replace("\\-", "-").replace("\\(aq", "'").replace("\\(ha", "^").replace("\\e", "\\")
+    assert f"reel-{tool}" in script
+    subprocess.run(["sh", "-e", "-c", script], stdin=subprocess.DEVNULL, check=True, timeout=DEADLINE)
+
+
+def test_missing_package_is_named():
+    done = make("-C", ROOT, "needs", "JETBRAINS_DIR=/nowhere", "PKG_CONFIG=false")
+    assert done.returncode != 0 and "fonts-jetbrains-mono" in done.stderr and "libvterm-dev" in done.stderr
+
+
+@pytest.mark.skipif(SANITIZED, reason="makes a build of its own")
+def test_dist_builds_demos_installs_and_uninstalls():
+    here = Path.cwd()
+    assert make("-C", ROOT, "dist", f"DIST_DIR={here}", f"BUILD={here}/staging").returncode == 0
+    subprocess.run(["tar", "xzf", next(here.glob("ttyreel-*.tar.gz"))], check=True)
+    tree = next(path for path in here.glob("ttyreel-*") if path.is_dir())
+    places = [f"DESTDIR={here}/root", "PREFIX=/opt/t"]
+    done = make("-C", tree, "-j2", "CFLAGS=-O0", "demo", "install", *places)
+    assert done.returncode == 0, done.stderr
+    assert "Makefile" in (tree / "build/demo/demo.txt").read_text()
+    assert {path.suffix for path in (tree / "build/demo").iterdir()} >= {".png", ".svg", ".gif"}
+    installed = {path.name for path in Path("root/opt/t").rglob("*") if path.is_file()}
+    assert installed == {"LICENSE", "JetBrainsMono.txt", "DejaVu.txt",
+                         *(f"reel-{tool}{ending}" for tool in TOOLS for ending in ("", ".1"))}
+    make("-C", tree, "uninstall", *places)
+    assert not any(path.is_file() for path in Path("root").rglob("*"))

@@ -1,0 +1,102 @@
+"""A secret is in no frame and no file, however it was printed."""
+
+from pathlib import Path
+
+import pytest
+from tools import SCREENS, TOKEN, cast, ctl, output_of, refusal, replay, run, typed
+
+OTHER = "ghp_" + TOKEN[4:][::-1].swapcase()
+
+
+def redrawn(secret):
+    return typed(f"\r\x1b[K$ use \x1b[3{i % 8}m{secret[:i]}\x1b[m" for i in range(len(secret) + 1))
+
+
+WAYS = {
+    "typed": lambda secret: typed("$ use " + secret),
+    "coloured": lambda secret: ["".join(f"\x1b[3{i % 8}m{c}" for i, c in enumerate(secret))],
+    "redrawn": redrawn,
+    "redrawn lower down": lambda secret: typed(
+        f"\x1b[2J\x1b[{1 + i // 10}H> {secret[:i]} <" for i in range(len(secret) + 1)),
+    "typed and deleted": lambda secret: typed([*secret, *["\b \b"] * len(secret)]),
+    "wrapped": lambda secret: [" " * 50 + secret],
+    "scrolled in one event": lambda secret: [secret + "\r\n" * 20 + "end"],
+    "overwritten in one event": lambda secret: [secret + "\r" + "-" * 50],
+    "alternate screen": lambda secret: [f"\x1b[?1049h{secret}", "\x1b[?1049l"],
+    "title and marker": lambda secret: [f"\x1b]2;{secret}\a", (1, "m", secret), "x"],
+    "hidden": lambda secret: [(0, "i", secret), f"\x1b]8;;https://x/{secret[4:]}\alink\x1b]52;c;{secret[4:]}\a",
+                              f"\x1b[8m{secret[4:]}\x1b[m\x1bP{secret[4:]}\x1b\\\x1b]7;{secret[4:]}\a"],
+}
+
+
+@pytest.mark.parametrize("ending", ["gif", "svg", "cast"])
+@pytest.mark.parametrize("way", WAYS)
+def test_two_secrets_export_alike(way, ending):
+    outputs = []
+    for secret in (TOKEN, OTHER):
+        recording = cast(*WAYS[way](secret), size=(60, 6), command=f"login {secret}", env={"KEY": secret})
+        before = Path(recording).read_bytes()
+        outputs.append(run("export", recording, "--window", "--format", ending, "-o", "-").stdout)
+        assert Path(recording).read_bytes() == before
+    assert outputs[0] == outputs[1]
+
+
+@pytest.mark.parametrize("way", ["typed", "redrawn", "redrawn lower down"])
+def test_even_the_first_character_is_masked(way):
+    done = run("export", cast(*WAYS[way](TOKEN), size=(60, 6)), "-o", "out.cast")
+    assert "g" not in output_of("out.cast") and "masked 1 secret\n" in done.err
+
+
+def test_earlier_text_in_the_same_place_is_not_masked():
+    earlier = [f"\r\x1b[K$ use {'git'[:i]}" for i in range(4)]
+    recording = cast(*typed(earlier + [text for _, text in redrawn(TOKEN)]), size=(60, 6))
+    assert [replay(recording, "--redact-secrets", "--at", at) for at in (1.1, 1.3)] == [
+        "$ use g\n", "$ use git\n"]
+
+
+def test_own_pattern():
+    recording = cast("key: tok_ab", "12cd34\r\nkey: tok_no 漢字", size=(12, 5))
+    options = ["--redact", "tok_[a-z0-9]{8}", "--redact", "漢"]
+    assert replay(recording, *options, "--at", 0) == "key: ******\n"
+    assert replay(recording, *options, "--transcript") == "key: ************\nkey: tok_no **字\n"
+
+
+@pytest.mark.parametrize("before, secret, after", [
+    ("", "AKIA" + "IOSFODNN7EXAMPLE", " key"), ("", "xoxb-" + "1234567890-abcdefghij", ""),
+    ("", "sk-" + "ant-api03-abcDEF1234567890abcdef", ""), ("", "glpat-" + "abcdefghij0123456789", ""),
+    ("", "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxIn0.c2ln", ""), ("Authorization: Bearer ", "opaque", ""),
+    ("postgres://app:", "p@ss:word", "@db/main"), ("DB_PASSWORD=", "hunter2", " run"),
+    ("?token=", "abc", "&x=1"), ('password="', "two words", '"'), ('{"api_key": "', "abc", '"}'),
+])
+def test_built_in_patterns(before, secret, after):
+    recording = cast(before + secret + after, size=(100, 2))
+    assert replay(recording, "--redact-secrets") == before + "*" * len(secret) + after + "\n"
+    assert secret in replay(recording)
+
+
+def test_private_key_block():
+    lines = ["-----BEGIN RSA PRIVATE KEY-----", "MIIEow" * 6, "Ab1=", "-----END RSA PRIVATE KEY-----", "done"]
+    shown = replay(cast(*typed("\r\n".join(lines))), "--redact-secrets").splitlines()
+    assert shown == [lines[0], "*" * 36, "****", *lines[3:]]
+
+
+def test_ordinary_text_is_left_alone():
+    prose = cast("Password: \r\nbearer of bad news\r\nTOKEN=$TOKEN\r\nif token == x\r\nrisk-assessment-of-all-things")
+    for path in [prose, *SCREENS.glob("*/*.cast")]:
+        assert run("replay", path, "--redact-secrets").err == "", path
+
+
+def test_defaults_of_each_tool():
+    run("record", "-d", "--name", "s", "sh", "-c", f"echo {TOKEN}; cat")
+    assert TOKEN in ctl("wait", "s", "--for", "ghp")
+    assert ctl("read", "s", "--redact-secrets") == "*" * 40 + "\n"
+    assert TOKEN not in run("snap", "s", "--format", "svg", "-o", "-").out
+    assert TOKEN in run("snap", "s", "--format", "svg", "-o", "-", "--no-redact-secrets").out
+    for view in ("--info", "--events"):
+        assert TOKEN in replay("s", view, "--format", "json")
+        assert TOKEN not in replay("s", view, "--format", "json", "--redact-secrets")
+
+
+def test_pattern_that_gives_up_fails_closed():
+    recording = cast("a" * 60 + "!c", size=(80, 2))
+    assert "too costly" in refusal("export", recording, "--redact", "(a+)+c", "-o", "x.gif")
