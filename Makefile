@@ -52,7 +52,7 @@ font_dir = $(shell find $(FONT_ROOTS) -name $(1) 2>/dev/null | sort | sed 's,/[^
 JETBRAINS_DIR ?= $(call once,JETBRAINS_DIR,$(call font_dir,JetBrainsMono-Regular.ttf))
 DEJAVU_DIR ?= $(call once,DEJAVU_DIR,$(call font_dir,DejaVuSansMono.ttf))
 INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem %, \
-	$(shell $(PKG_CONFIG) --cflags $(call modules,$(CORE_LIBS) $(PICTURE_LIBS))) \
+	$(shell $(PKG_CONFIG) --cflags $(call modules,$(CORE_LIBS) $(PICTURE_LIBS)) \
 		2>/dev/null; $(PKG_CONFIG) --cflags stb 2>/dev/null)))
 link = $(shell $(PKG_CONFIG) --libs $(call modules,$(1)))
 

@@ -100,8 +100,8 @@ bool rgb_parse(const char *text, rgb *color)
             digits = strspn(text, hex);
         if (digits < 1 || digits > 4 || strspn(text, hex) < digits)
             return false;
-        char field[5] = {0};
-        memcpy(field, text, digits);
+        char field[5];
+        snprintf(field, sizeof field, "%.*s", (int)digits, text);
         unsigned long most = (1UL << 4 * digits) - 1;
         parsed = parsed << 8 | (rgb)((strtoul(field, NULL, 16) * 255 + most / 2) / most);
         text += digits;

@@ -1,8 +1,8 @@
 #include "snap/png_file.h"
 
+#include <arpa/inet.h>
 #include <png.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "snap/raster.h"
 
@@ -54,8 +54,10 @@ static const uint8_t *source_row(struct row_source *source, int y)
         if (pixels[x] < OPAQUE)
             pixels[x] = OPAQUE | rgb_mix(picture->backdrop.in[0], pixels[x], pixels[x] >> 24);
     uint8_t *next = source->bytes;
-    for (int x = 0, channels = source->channels; x < width; x++, next += channels)
-        memcpy(next, (uint8_t[]){pixels[x] >> 16, pixels[x] >> 8, pixels[x], pixels[x] >> 24}, 4);
+    for (int x = 0, channels = source->channels; x < width; x++, next += channels) {
+        uint32_t rgba = htonl(pixels[x] << 8 | pixels[x] >> 24);
+        memcpy(next, &rgba, sizeof rgba);
+    }
     return source->bytes;
 }
 
@@ -74,7 +76,7 @@ static bool encode(png_structp png, png_infop info, struct row_source *source, F
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     /* Text repeats exactly, which deflate finds best in unfiltered rows. */
     png_set_filter(png, 0, PNG_FILTER_NONE);
-    png_set_compression_level(png, 3);
+    png_set_compression_level(png, 2); /* half the time of level 6, for a tenth more bytes */
     png_write_info(png, info);
     for (int y = 0; y < source->picture->height; y++)
         png_write_row(png, source_row(source, y));

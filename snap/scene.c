@@ -59,7 +59,7 @@ static void paint_cell(struct paint *paint, struct glyphs *glyphs, const struct 
 }
 
 /* Half of a wide character at the edge of the view is left blank. */
-static struct cell visible_cell(const struct scene *scene, const struct row *row, int x)
+static inline struct cell visible_cell(const struct scene *scene, const struct row *row, int x)
 {
     struct cell cell = row_cell(row, x);
     if ((x == scene->view.left && cell.text == CELL_TAIL) ||
@@ -93,16 +93,20 @@ static void paint_row(struct scene *scene, const struct screen *screen, const st
     struct style style = {0};
     struct inks inks = plain;
     bool is_fill = false;
-    for (int x = scene->view.left; x < scene->view.right; x++) {
-        struct cell cell =
-            row && x < screen->grid->cols ? visible_cell(scene, row, x) : blank_cell(COLOR_DEFAULT);
+    int end =
+        row ? clamp(row_styled_end(row, screen->grid->cols), scene->view.left, scene->view.right)
+            : scene->view.left;
+    for (int x = end; x < scene->view.right; x++)
+        scene->spare[x - scene->view.left] = (struct paint){.background = plain.bg, .text = ' '};
+    for (int x = scene->view.left; x < end; x++) {
+        struct cell cell = visible_cell(scene, row, x);
         bool fills = cell.text > 0x7f && shape_is_fill(cell.text);
         if (!style_equal(&cell.style, &style) || fills != is_fill)
             inks = inks_for_style(scene->look, screen, &cell.style, fills);
         style = cell.style;
         is_fill = fills;
         paint_cell(&scene->spare[x - scene->view.left], &scene->look->glyphs, &cell,
-                   row ? row_cell_width(row, x) : 1, &inks);
+                   row_cell_width(row, x), &inks);
     }
 }
 

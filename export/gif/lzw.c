@@ -47,7 +47,7 @@ static unsigned clear_code(const struct lzw *lzw)
     return 1U << lzw->depth;
 }
 
-static void put_code(struct lzw *lzw, unsigned code)
+static inline void put_code(struct lzw *lzw, unsigned code)
 {
     lzw->pending |= (uint64_t)code << lzw->pending_bits;
     lzw->pending_bits += lzw->bits;

@@ -53,6 +53,8 @@ static bool is_pictograph(uint32_t code)
 
 int code_width(uint32_t code)
 {
+    if (within(code, u'─', u'▟'))
+        return 1; /* most of what a TUI prints */
     const utf8proc_property_t *property = properties(code);
     switch (property->category) {
     case UTF8PROC_CATEGORY_MN:

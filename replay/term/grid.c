@@ -74,8 +74,8 @@ void row_write_text(const struct row *row, int from, int to, struct buf *out)
     const struct cell *cells = row->cells;
     for (int x = from; x < stored;) {
         char *next = buf_reserve(out, stored - x);
-        for (; x < stored && cells[x].text - 1 < 0x7f; x++)
-            *next++ = (char)cells[x].text;
+        for (cluster text; x < stored && (text = cells[x].text) - 1 < 0x7f; x++)
+            *next++ = (char)text;
         out->length = next - out->data;
         if (x < stored)
             cluster_write(out, cells[x++].text);
@@ -94,9 +94,14 @@ static void row_reserve(struct row *row, int length)
 
 void row_extend(struct row *row, int length)
 {
+    if (length <= row->length)
+        return;
     row_reserve(row, length);
-    while (row->length < length)
-        row->cells[row->length++] = blank_cell(row->fill);
+    const struct cell blank = blank_cell(row->fill);
+    for (struct cell *cell = row->cells + row->length, *end = row->cells + length; cell < end;
+         cell++)
+        memcpy(cell, &blank, sizeof blank);
+    row->length = length;
 }
 
 void row_touch(struct row *row, int from, int to)

@@ -41,7 +41,7 @@ static void wrap(struct term *term)
 }
 
 /* Takes `count` cells at the cursor, which must fit, and moves past them. */
-static struct cell *advance(struct term *term, int count)
+static inline struct cell *advance(struct term *term, int count)
 {
     struct point at = term->screen.cursor;
     struct grid *grid = term->screen.grid;
@@ -75,26 +75,27 @@ static void make_room(struct term *term, int width, bool echoed_as_narrow)
     wrap(term);
 }
 
-static void put(struct term *term, cluster text, int width, struct cell model, bool masked)
+static inline void put(struct term *term, cluster text, int width, uint32_t write,
+                       const struct style *style, bool masked)
 {
     term->last_printed = text;
     if (width > term->margins.right - term->margins.left) {
         text = REPLACEMENT_CHARACTER;
         width = 1;
     }
-    make_room(term, width, stand_in(&model.style, masked));
+    make_room(term, width, stand_in(style, masked));
     struct cell *cells = advance(term, width);
-    cells[0] = cells[width - 1] = model;
-    cells[width - 1].text = masked ? '*' : CELL_TAIL;
-    cells[0].text = masked ? '*' : text;
+    cells[0] = (struct cell){masked ? '*' : text, write, *style};
+    if (width == 2)
+        cells[1] = (struct cell){masked ? '*' : CELL_TAIL, write, *style};
 }
 
 static void print_cluster(struct term *term, cluster text, int width, cluster as_sent)
 {
     size_t run;
-    struct cell model = {.write = (uint32_t)++term->writes, .style = term->pen};
-    bool masked = is_masked(term, model.write, &run);
-    put(term, text, width, model, masked);
+    uint32_t write = (uint32_t)++term->writes;
+    bool masked = is_masked(term, write, &run);
+    put(term, text, width, write, &term->pen, masked);
     char hidden = stand_in(&term->pen, masked);
     if (term->hooks.echo && hidden)
         buf_add_repeated(term->hooks.echo, hidden, width);
@@ -167,7 +168,7 @@ static void extend_last(struct term *term, uint32_t code)
         term->wrap_pending = false;
         if (term->modes & MODE_INSERT)
             edit_shift(term, 1);
-        put(term, text, 2, model, masked);
+        put(term, text, 2, model.write, &model.style, masked);
         return;
     }
     if (term->last_printed)

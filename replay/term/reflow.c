@@ -52,7 +52,7 @@ static int pour_grid(struct flow *flow, const struct grid *grid, int used, struc
 {
     int old_top = 0;
     for (int y = -grid->history_count; y < used; y++) {
-        if (y == -grid->history_count || !grid_row(grid, y - 1)->wrapped)
+        if (flow->count == 0 || !grid_row(grid, y - 1)->wrapped)
             append_row(flow, row_new());
         if (y == 0) {
             bool full = flow->rows[flow->count - 1]->length == flow->cols;

@@ -45,6 +45,14 @@ static void take_control(struct tokenizer *t, unsigned char byte)
     }
 }
 
+static size_t decode(struct tokenizer *t, const char *bytes, size_t length)
+{
+    size_t used = text_decode(bytes, length, &t->code);
+    t->kind = t->code >= 0xa0 ? TOKEN_CODE : TOKEN_NONE;
+    return used;
+}
+
+/* Near the end of the input, where a character may be split. */
 static size_t take_character(struct tokenizer *t, const char *bytes, size_t length)
 {
     size_t held = t->partial_length;
@@ -54,8 +62,7 @@ static size_t take_character(struct tokenizer *t, const char *bytes, size_t leng
     t->partial_length = total;
     if (text_unfinished(t->partial, total) == total)
         return total - held;
-    size_t used = text_decode(t->partial, total, &t->code);
-    t->kind = t->code >= 0xa0 ? TOKEN_CODE : TOKEN_NONE;
+    size_t used = decode(t, t->partial, total);
     t->partial_length = used < held ? held - used : 0;
     memmove(t->partial, t->partial + held - t->partial_length, t->partial_length);
     if (t->partial_length == 0)
@@ -66,8 +73,10 @@ static size_t take_character(struct tokenizer *t, const char *bytes, size_t leng
 static size_t take_ground(struct tokenizer *t, const char *bytes, size_t length)
 {
     unsigned char byte = bytes[0];
-    if (byte > DEL)
+    if (byte > DEL && length < UTF8_MAX)
         return take_character(t, bytes, length);
+    if (byte > DEL)
+        return decode(t, bytes, length);
     if (!is_printable(byte)) {
         take_control(t, byte);
         return 1;

@@ -13,13 +13,13 @@ void write_set_add(struct write_set *set, uint32_t write)
 {
     if (write == 0)
         return;
-    struct write_range *last = set->count ? &set->ranges[set->count - 1] : NULL;
+    struct write_range *last = set->ranges && set->count ? &set->ranges[set->count - 1] : NULL;
     if (last && touches(last, write)) {
         last->last = GREATER(last->last, write);
         return;
     }
     /* A secret that stays on screen is added again and again; merge before growing. */
-    if (set->count == set->capacity) {
+    if (!set->ranges || set->count == set->capacity) {
         write_set_sort(set);
         set->ranges = mem_grow(set->ranges, &set->capacity, 2 * set->count + 1, sizeof *last);
     }
@@ -35,7 +35,7 @@ static int compare_ranges(const void *first, const void *second)
 
 void write_set_sort(struct write_set *set)
 {
-    if (set->count == 0)
+    if (!set->ranges || set->count == 0)
         return;
     qsort(set->ranges, set->count, sizeof *set->ranges, compare_ranges);
     struct write_range *kept = set->ranges;

@@ -8,7 +8,7 @@
 enum {
     WINDOW = 4096,
     WINDOW_BYTES = 4000000,
-    BUCKETS = 2 * WINDOW,
+    BUCKETS = 8 * WINDOW,
     PLACES = 4096,
     /* A counter's first values are reported; after them, only its latest. */
     MAX_VARIANTS = 12,
@@ -152,22 +152,21 @@ static uint64_t add_hit(struct hits *hits, const void *place, int variants)
 
 struct hit *hits_note(struct hits *hits, const struct buf *text, const void *place, bool *is_new)
 {
-    uint64_t hash = mem_hash(text->data, text->length);
-    struct hit *hit = find_text(hits, text, hash);
-    *is_new = !hit;
-    if (hit)
-        return hit;
-
     uint64_t number = *place_slot(hits, place);
-    hit = waiting(hits, number);
+    struct hit *hit = waiting(hits, number);
     if (hit && hit->place != place)
         hit = NULL;
-    bool grew = hit && starts_with(text, &hit->text);
-    if (hit && !grew &&
-        (starts_with(&hit->text, text) || look_alike(hits, text, &hit->text, true))) {
-        *is_new = false;
+    *is_new = false;
+    if (hit && same_bytes(&hit->text, text))
         return hit;
-    }
+    uint64_t hash = mem_hash(text->data, text->length);
+    struct hit *twin = find_text(hits, text, hash);
+    if (twin)
+        return twin;
+    bool grew = hit && starts_with(text, &hit->text);
+    if (hit && !grew && (starts_with(&hit->text, text) || look_alike(hits, text, &hit->text, true)))
+        return hit;
+    *is_new = true;
     bool counts = hit && !grew && look_alike(hits, text, &hit->text, false);
     if (!grew && !(counts && hit->variants >= MAX_VARIANTS))
         number = add_hit(hits, place, counts ? hit->variants + 1 : 0);
