@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "export/progress.h"
 #include "formats/cast_writer.h"
 #include "formats/eventlog.h"
 
@@ -101,6 +102,8 @@ static void write_ending(struct copier *copier)
 bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *err)
 {
     struct copier copier = {.clip = clip, .exit_code = -1};
+    struct progress progress;
+    progress_start(&progress, clip->duration);
     enum cast_step step = CAST_FAILED;
     bool ok = reel_open(&copier.reel, clip->timeline, true, err);
     while (ok && (step = reel_peek(&copier.reel, err)) == CAST_GOT_EVENT) {
@@ -109,8 +112,10 @@ bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *
         if (ok && copier.lines.length >= OUTPUT_BATCH) {
             buf_flush(&copier.lines, out->file);
             ok = outfile_check(out, err);
+            progress_show(&progress, copier.reel.time);
         }
     }
+    progress_end(&progress);
     ok = ok && step != CAST_FAILED;
     if (ok)
         write_ending(&copier);

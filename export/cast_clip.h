@@ -14,9 +14,10 @@ struct cast_clip {
     micros hold;       /* 0 for none */
     const char *title; /* NULL keeps the recording's */
 
+    micros duration; /* as expected, for the progress bar; then as written */
+
     /* Results. */
     size_t events;
-    micros duration;
     struct size size;
 };
 

@@ -50,6 +50,9 @@ static bool write_cast(struct job *job, struct error *err)
     const struct export_options *options = job->options;
     struct cast_clip clip = {&job->timeline, options->cast_version, GREATER(options->hold, 0),
                              .title = options->look.title};
+    if (!survey_take(&job->survey, &job->timeline, NULL, err))
+        return false;
+    clip.duration = job->survey.duration;
     if (!cast_clip_write(&clip, &job->out, err))
         return false;
     buf_printf(&job->summary, "%zu events, %.2f s, %dx%d cells", clip.events,

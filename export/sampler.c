@@ -15,7 +15,7 @@ static void survey_note(struct survey *survey, const struct player *player, cons
 {
     survey->largest = (struct size){GREATER(survey->largest.cols, player->size.cols),
                                     GREATER(survey->largest.rows, player->size.rows)};
-    if (player->term)
+    if (look && player->term)
         look_note_used(look, term_screen(player->term), &survey->used);
 }
 
@@ -25,7 +25,7 @@ bool survey_take(struct survey *survey, const struct timeline *timeline, const s
     *survey = (struct survey){0};
     struct reel reel;
     enum cast_step step = CAST_FAILED;
-    bool ok = reel_open(&reel, timeline, look->options.trim, err);
+    bool ok = reel_open(&reel, timeline, look && look->options.trim, err);
     while (ok && (step = reel_peek(&reel, err)) == CAST_GOT_EVENT) {
         /* A screen that is replaced at the same instant is in no frame. */
         if (reel.time > survey->duration)

@@ -16,6 +16,7 @@ struct survey {
     micros duration;
 };
 
+/* look may be NULL. */
 bool survey_take(struct survey *survey, const struct timeline *timeline, const struct look *look,
                  struct error *err);
 

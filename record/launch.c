@@ -36,9 +36,8 @@ static bool load_script(struct recorder *recorder, const struct launch_options *
     recorder->scripted = options->script || options->steps.count > 0;
     bool ok = !options->script || script_add_file(&recorder->script, options->script, err);
     for (size_t i = 0; ok && i < options->steps.count; i++) {
-        const char *step = options->steps.items[i];
         char *name = format_string("step %zu", i + 1);
-        ok = script_add_text(&recorder->script, name, step, strlen(step), err);
+        ok = script_add_step(&recorder->script, name, options->steps.items[i], err);
         free(name);
     }
     return ok;
@@ -121,6 +120,13 @@ static void set_environment(const struct session *session, const struct launch_o
     }
     if (!is_set("TERM"))
         setenv("TERM", "xterm-256color", 1);
+    /* The command may change directory, and then call reel-ctl. */
+    char *store = is_set("TTYREEL_HOME") ? store_folder("") : NULL;
+    char *absolute = store && *store != '/' ? realpath(store, NULL) : NULL;
+    if (absolute)
+        setenv("TTYREEL_HOME", absolute, 1);
+    free(absolute);
+    free(store);
     /* They would override the PTY's size. */
     unsetenv("COLUMNS");
     unsetenv("LINES");

@@ -149,7 +149,7 @@ static micros settle(struct recorder *recorder)
     tape_flush(&session->tape);
     if (session->tape.cast.outlet.failure && !session->console.stdout_is_terminal)
         tape_tell_failures(&session->tape);
-    return server_send(&recorder->server) ? 0 : next;
+    return next;
 }
 
 static size_t backlog(const struct session *session)
@@ -200,7 +200,8 @@ int recorder_run(struct recorder *recorder)
                 break;
             next = LESSER(next, recorder->give_up_at);
         }
-        sleep_and_receive(recorder, next);
+        /* The last replies wait for recorder_close: whoever gets one may reuse the name. */
+        sleep_and_receive(recorder, server_send(&recorder->server) ? 0 : next);
     }
     if (recorder->scripted)
         session_remove_caller(session, &recorder->script.caller);
@@ -213,6 +214,8 @@ void recorder_close(struct recorder *recorder)
     tty_restore();
     registry_release(&session->claim);
     ops_conclude(session);
+    tape_tell_failures(&session->tape);
+    tape_close(&session->tape);
     server_close(&recorder->server);
     session_free(session);
 }

@@ -5,9 +5,10 @@
 #include "record/quoting.h"
 #include "replay/view/screen_view.h"
 
-static bool add_line(struct script *script, char *line, const char *where, struct error *err)
+bool script_add_step(struct script *script, const char *where, const char *text, struct error *err)
 {
     struct words words = {0};
+    char *line = mem_string(text);
     bool ok = quoting_split(line, &words, err);
     if (ok && words.count > 0 && text_choice("attach|list|mcp", words.items[0]) >= 0)
         ok = fail(err, "a script cannot use %s", words.items[0]);
@@ -19,6 +20,7 @@ static bool add_line(struct script *script, char *line, const char *where, struc
         ok = verb_parse(&step->verb, (int)words.count, (char **)words.items, true, err);
     }
     words_free(&words);
+    free(line);
     return ok || error_prefix(err, "%s", where);
 }
 
@@ -35,10 +37,8 @@ bool script_add_text(struct script *script, const char *name, const char *text, 
         char *end = line + strcspn(line, "\r\n");
         rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
-        char *where = text_starts_with(name, "step ") && number == 1
-                          ? mem_string(name)
-                          : format_string("%s, line %d", name, number);
-        ok = add_line(script, line, where, err);
+        char *where = format_string("%s, line %d", name, number);
+        ok = script_add_step(script, where, line, err);
         free(where);
     }
     free(copy);

@@ -24,7 +24,8 @@ struct script {
     char *failure_screen;
 };
 
-/* Both check every line. `name` is for messages. */
+/* Each checks what it adds. `where` and `name` are for messages. */
+bool script_add_step(struct script *script, const char *where, const char *text, struct error *err);
 bool script_add_text(struct script *script, const char *name, const char *text, size_t length,
                      struct error *err);
 bool script_add_file(struct script *script, const char *path, struct error *err);

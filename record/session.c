@@ -22,7 +22,6 @@ void session_init(struct session *session)
 void session_free(struct session *session)
 {
     console_close(&session->console);
-    tape_tell_failures(&session->tape);
     tape_close(&session->tape);
     registry_release(&session->claim);
     outlet_close(&session->feeder.outlet);

@@ -205,6 +205,7 @@ static void close_track(struct track *track, bool began)
         unlink(track->path);
     outlet_close(&track->outlet);
     free(track->path);
+    *track = (struct track){.outlet = track->outlet};
 }
 
 void tape_close(struct tape *tape)

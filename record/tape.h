@@ -61,7 +61,7 @@ void tape_flush(struct tape *tape);
 /* Warns about each file that failed, once. */
 void tape_tell_failures(struct tape *tape);
 
-/* If the tape never began, removes the files that it created. */
+/* If the tape never began, removes the files that it created. May be called again. */
 void tape_close(struct tape *tape);
 
 #endif

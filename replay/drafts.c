@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 enum {
-    KEPT_LINES = 1024,
-    MAX_KEPT_LENGTH = 4096,
+    KEPT_LINES = 8192, /* 20 seconds of a TUI that repaints 40 rows ten times a second */
+    MAX_KEPT_LENGTH = 2048,
+    LONGEST_GAP = 1024, /* other lines between one draft and the next */
     RECENT_SECRETS = 16,
     SEEN_SLOTS = 4096,
     LEAD_LENGTH = 12,
@@ -13,15 +14,21 @@ enum {
     TELLING_LENGTH = 4,
 };
 
+/* From this byte of a line on, the writes count up with each character, unless they are 0. */
+struct write_run {
+    uint32_t start, write;
+};
+
 struct kept_line {
     struct buf text;
-    struct buf writes;
+    struct buf runs;
 };
 
 /* The text just before a secret, then the secret. With no lead, it starts its line. */
 struct secret {
     struct buf text;
     size_t lead;
+    size_t searched_to; /* the count of kept lines when its drafts were last looked for */
 };
 
 struct drafts {
@@ -49,11 +56,16 @@ void drafts_free(struct drafts *drafts)
 {
     for (size_t i = 0; i < KEPT_LINES; i++) {
         buf_free(&drafts->kept[i].text);
-        buf_free(&drafts->kept[i].writes);
+        buf_free(&drafts->kept[i].runs);
     }
     for (size_t i = 0; i < RECENT_SECRETS; i++)
         buf_free(&drafts->recent[i].text);
     free(drafts);
+}
+
+static uint32_t next_write(uint32_t write, char byte)
+{
+    return write + (write != 0 && (byte & 0xc0) != 0x80);
 }
 
 void drafts_keep(struct drafts *drafts, struct line *line)
@@ -61,9 +73,14 @@ void drafts_keep(struct drafts *drafts, struct line *line)
     if (line->text.length > MAX_KEPT_LENGTH)
         return;
     struct kept_line *kept = &drafts->kept[drafts->kept_count++ % KEPT_LINES];
-    kept->text.length = kept->writes.length = 0;
+    kept->text.length = kept->runs.length = 0;
     buf_add(&kept->text, line->text.data, line->text.length);
-    buf_add(&kept->writes, line_writes(line), line->text.length * sizeof(uint32_t));
+    const uint32_t *writes = line_writes(line);
+    for (uint32_t i = 0; i < line->text.length && kept->runs.length < MAX_KEPT_LENGTH; i++)
+        if (i == 0 || writes[i] != next_write(writes[i - 1], line->text.data[i]))
+            buf_add(&kept->runs, &(struct write_run){i, writes[i]}, sizeof(struct write_run));
+    if (kept->runs.length >= MAX_KEPT_LENGTH)
+        kept->text.length = ((struct write_run *)(kept->runs.data + kept->runs.length))[-1].start;
 }
 
 static bool find_beginning(const struct secret *secret, const struct buf *text,
@@ -87,16 +104,25 @@ static bool find_beginning(const struct secret *secret, const struct buf *text,
     return true;
 }
 
-static void mask(struct drafts *drafts, const void *writes, struct beginning found)
+static void mask_kept(struct drafts *drafts, const struct kept_line *kept, struct beginning found)
 {
-    for (size_t i = found.start; i < found.word_end; i++)
-        write_set_add(drafts->masked, ((const uint32_t *)writes)[i]);
+    const struct write_run *run = (const struct write_run *)kept->runs.data;
+    const struct write_run *last = run + kept->runs.length / sizeof *run - 1;
+    uint32_t write = 0;
+    for (size_t i = 0; i < found.word_end; i++) {
+        write =
+            run <= last && run->start == i ? run++->write : next_write(write, kept->text.data[i]);
+        if (i >= found.start)
+            write_set_add(drafts->masked, write);
+    }
 }
 
-static void mask_drafts(struct drafts *drafts, const struct secret *secret)
+static void mask_drafts(struct drafts *drafts, struct secret *secret)
 {
+    size_t unsearched = LESSER(drafts->kept_count - secret->searched_to, KEPT_LINES);
+    secret->searched_to = drafts->kept_count;
     size_t shortest = SIZE_MAX;
-    for (size_t back = 1; back <= LESSER(drafts->kept_count, KEPT_LINES); back++) {
+    for (size_t back = 1, latest = 0; back <= LESSER(unsearched, latest + LONGEST_GAP); back++) {
         const struct kept_line *kept = &drafts->kept[(drafts->kept_count - back) % KEPT_LINES];
         struct beginning found;
         if (!find_beginning(secret, &kept->text, &found))
@@ -108,7 +134,8 @@ static void mask_drafts(struct drafts *drafts, const struct secret *secret)
             break;
         if (other_word)
             continue;
-        mask(drafts, kept->writes.data, found);
+        mask_kept(drafts, kept, found);
+        latest = back;
         shortest = LESSER(shortest, found.length);
     }
 }
@@ -140,6 +167,7 @@ bool drafts_note_secret(struct drafts *drafts, const struct line *line, struct s
     if (!relative || length > secret->text.length) {
         secret->text.length = 0;
         secret->lead = lead;
+        secret->searched_to = 0;
         buf_add(&secret->text, text, length);
     }
     /* Even for a known secret: it may have been typed a second time. */
@@ -152,8 +180,11 @@ void drafts_mask_remains(struct drafts *drafts, struct line *line)
 {
     for (size_t i = 0; i < LESSER(drafts->recent_count, RECENT_SECRETS); i++) {
         struct beginning found;
-        if (find_beginning(&drafts->recent[i], &line->text, &found) &&
-            found.length >= TELLING_LENGTH && found.word_end == found.start + found.length)
-            mask(drafts, line_writes(line), found);
+        if (!find_beginning(&drafts->recent[i], &line->text, &found) ||
+            found.length < TELLING_LENGTH || found.word_end != found.start + found.length)
+            continue;
+        const uint32_t *writes = line_writes(line);
+        for (size_t at = found.start; at < found.word_end; at++)
+            write_set_add(drafts->masked, writes[at]);
     }
 }

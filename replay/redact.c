@@ -10,6 +10,9 @@
 /* A key block that never ends is taken to be no longer than an armoured 8192-bit key. */
 enum { MAX_KEY_BLOCK = 16384, SEEN_TEXTS = 256 };
 
+/* In cells. Every pattern runs over this much of a long line each time that it changes. */
+enum { LONGEST_SECRET = 4096, LONGEST_BROKEN_SECRET = 400 };
+
 const struct option_spec redact_option_specs[] = {
     {"redact", "REGEX", "mask matches with * (repeatable)", OPTION_LIST,
      .offset = offsetof(struct redact_options, patterns)},
@@ -26,6 +29,7 @@ struct redactor {
     uint64_t key_from, key_to; /* the writes of the latest private-key block */
     struct write_set masked;
     struct drafts *drafts;
+    struct line joined;
     uint64_t seen_texts[SEEN_TEXTS];
     size_t count;
 };
@@ -47,6 +51,7 @@ struct redactor *redactor_new(const struct redact_options *options, struct error
 {
     struct redactor *redactor = mem_alloc(1, sizeof *redactor);
     redactor->drafts = drafts_new(&redactor->masked);
+    redactor->joined = (struct line){.reach = LONGEST_BROKEN_SECRET, .joins_full_rows = true};
     if (options->secrets) {
         redactor->key_edge = mem_checked(pattern_new(KEY_BLOCK_EDGE, false, err));
         redactor->key_body = mem_checked(pattern_new(KEY_BLOCK_BODY, false, err));
@@ -69,6 +74,7 @@ void redactor_free(struct redactor *redactor)
     pattern_free(redactor->key_body);
     write_set_free(&redactor->masked);
     drafts_free(redactor->drafts);
+    line_free(&redactor->joined);
     free(redactor);
 }
 
@@ -104,18 +110,40 @@ static void study_key_block(struct redactor *redactor, struct line *line)
             mask_span(redactor, writes, match);
 }
 
-enum line_interest redactor_study(void *user, struct line *line, enum line_fate fate)
+static size_t study_matches(struct redactor *redactor, struct line *line)
 {
-    struct redactor *redactor = user;
     const struct buf *text = &line->text;
+    size_t count = 0;
     const uint32_t *writes = NULL;
     for (size_t i = 0; i < redactor->pattern_count; i++) {
         struct span match = {0};
         while (pattern_next(redactor->patterns[i], text->data, text->length, &match)) {
             writes = writes ? writes : line_writes(line);
             mask_span(redactor, writes, match);
-            redactor->count += drafts_note_secret(redactor->drafts, line, match);
+            count += drafts_note_secret(redactor->drafts, line, match);
         }
+    }
+    return count;
+}
+
+/* Pagers, editors and multiplexers place each row themselves, so it is not marked as wrapped. */
+static bool is_broken_by_program(const struct line *line)
+{
+    const struct grid *grid = line->grid;
+    return (line->first_row > -grid->history_count &&
+            !grid_row(grid, line->first_row - 1)->wrapped &&
+            line_may_go_on(grid, line->first_row - 1)) ||
+           (line->last_row < grid->rows - 1 && line_may_go_on(grid, line->last_row));
+}
+
+enum line_interest redactor_study(void *user, struct line *line, enum line_fate fate)
+{
+    struct redactor *redactor = user;
+    line->reach = LONGEST_SECRET;
+    redactor->count += study_matches(redactor, line);
+    if (is_broken_by_program(line)) {
+        line_read(&redactor->joined, line->grid, line->last_row);
+        redactor->count += study_matches(redactor, &redactor->joined);
     }
     if (redactor->key_edge)
         study_key_block(redactor, line);

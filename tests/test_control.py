@@ -131,6 +131,14 @@ def test_keep_and_scrollback():
     assert ctl("list") == ""
 
 
+def test_name_is_free_once_the_exit_is_reported():
+    for _ in range(20):
+        session("read a")
+        assert ask(connect(), b'{"op":"send","data":""}\n{"op":"wait","exit":true}')["ok"]
+        ctl("wait", "s", "--exit")
+        assert screen("s", "--info")["live"] is False
+
+
 def test_kill_ends_a_stubborn_group():
     session("trap '' TERM HUP; sleep 600 & echo $!; wait")
     pid = int(ctl("wait", "s", "--for", r"\d"))

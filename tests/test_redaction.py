@@ -1,5 +1,6 @@
 """A secret is in no frame and no file, however it was printed."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,9 @@ WAYS = {
         f"\x1b[2J\x1b[{1 + i // 10}H> {secret[:i]} <" for i in range(len(secret) + 1)),
     "typed and deleted": lambda secret: typed([*secret, *["\b \b"] * len(secret)]),
     "wrapped": lambda secret: [" " * 50 + secret],
+    "broken by the program": lambda secret: [f"{' ' * 50}{secret[:10]}\x1b[2H{secret[10:]}"],
+    "repainted with a whole screen": lambda secret: typed(
+        "\x1b[H" + "row\r\n" * 5 + f"> {secret[:i // 20]}" for i in range(20 * len(secret) + 1)),
     "scrolled in one event": lambda secret: [secret + "\r\n" * 20 + "end"],
     "overwritten in one event": lambda secret: [secret + "\r" + "-" * 50],
     "alternate screen": lambda secret: [f"\x1b[?1049h{secret}", "\x1b[?1049l"],
@@ -52,6 +56,16 @@ def test_earlier_text_in_the_same_place_is_not_masked():
     recording = cast(*typed(earlier + [text for _, text in redrawn(TOKEN)]), size=(60, 6))
     assert [replay(recording, "--redact-secrets", "--at", at) for at in (1.1, 1.3)] == [
         "$ use g\n", "$ use git\n"]
+
+
+def test_typed_and_edited_in_a_real_shell():
+    steps = ["wait --prompt", f"type --delay 3ms 'echo {TOKEN}'", "keys ctrl-a", "type --delay 20ms ': a b; '",
+             "keys ctrl-l", "wait --prompt", "keys enter", "wait --prompt"]
+    run("record", "--size", "30x8", "--env", "PS1=$ ", "--env", "HISTFILE=",
+        *(word for step in steps for word in ("--step", step)), "--", "bash", "--norc")
+    run("export", "-o", "out.cast")
+    printed = re.sub(r"\x1b(\[[^@-~]*.|\][^\a]*\a)", "", output_of("out.cast"))
+    assert "*" in printed and set(printed) <= set("$ echo: a b;*\r\n\b")
 
 
 def test_own_pattern():

@@ -1,6 +1,7 @@
 #include "formats/base/outfile.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -57,8 +58,8 @@ FILE *scratch_file(struct error *err)
     int fd = mkstemp(path);
     if (fd < 0)
         error_set(err, STATUS_ERROR, "cannot create %s: %s", path, strerror(errno));
-    else
-        unlink(path);
+    else if (unlink(path) == 0)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
     free(path);
     return fd < 0 ? NULL : mem_checked(fdopen(fd, "w+b"));
 }

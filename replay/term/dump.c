@@ -118,7 +118,8 @@ void term_write_release(const struct term *term, struct buf *out)
     if (term->screen.alternate)
         buf_add_string(out, "\033[?1049l");
     /* Resetting the margins and origin mode homes the cursor. */
-    buf_add_string(out, "\0337\033[?6l\033[?69l\033[r\0338\033[0m\033(B\017\033[0 q\033[23;0t");
+    buf_add_string(out,
+                   "\0337\033[?6l\033[?69l\033[r\033[?5W\0338\033[0m\033(B\017\033[0 q\033[23;0t");
     modes_write(term, (term->modes ^ MODES_AT_START) | MODE_CURSOR_VISIBLE, MODES_AT_START, out);
     for (int slot = 0; slot < COLOR_SLOTS; slot++)
         if (term->screen.colors[slot] != COLOR_DEFAULT)

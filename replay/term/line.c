@@ -4,14 +4,29 @@
 
 #include "replay/term/cluster.h"
 
+/* Borders fill their rows too, but no secret is made of them. */
+bool line_may_go_on(const struct grid *grid, int y)
+{
+    const struct row *row = grid_row(grid, y);
+    return row->length == grid->cols && row->cells[grid->cols - 1].text - '!' <= '~' - '!' &&
+           row_cell(grid_row(grid, y + 1), 0).text - '!' <= '~' - '!';
+}
+
+static bool goes_on(const struct line *line, const struct grid *grid, int y)
+{
+    return grid_row(grid, y)->wrapped || (line->joins_full_rows && line_may_go_on(grid, y));
+}
+
 void line_read(struct line *line, const struct grid *grid, int y)
 {
     int first = y;
     int last = y;
-    int highest = GREATER(-grid->history_count, LESSER(y, 0) - MAX_LINE_HISTORY_CELLS / grid->cols);
-    while (first > highest && grid_row(grid, first - 1)->wrapped)
+    int reach = line_reach_in_rows(line, grid);
+    int highest = GREATER(-grid->history_count, y - reach);
+    int lowest = LESSER(grid->rows - 1, y + reach);
+    while (first > highest && goes_on(line, grid, first - 1))
         first--;
-    while (last < grid->rows - 1 && grid_row(grid, last)->wrapped)
+    while (last < lowest && goes_on(line, grid, last))
         last++;
     line->grid = grid;
     line->first_row = first;

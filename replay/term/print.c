@@ -201,6 +201,12 @@ void print_end_cluster(struct term *term)
 void print_repeat(struct term *term, cluster text, int count)
 {
     int width = cluster_width(text);
+    if (text && text < 0x7f) {
+        term->scratch.length = 0;
+        buf_add_repeated(&term->scratch, (char)text, count);
+        while (count > 0)
+            count -= (int)print_run(term, term->scratch.data, count);
+    }
     for (; text && count > 0; count--) {
         print_end_cluster(term);
         print_cluster(term, text, width, text);

@@ -10,7 +10,8 @@ static void report(struct watch *watch, struct grid *grid, int y, enum line_fate
     for (y = GREATER(line->first_row, 0); y <= line->last_row; y++) {
         struct row *row = grid->screen[y];
         row->untested = false;
-        row->report_departure = interest == RECALL_WHEN_GONE;
+        row->report_departure =
+            interest == RECALL_WHEN_GONE && (line->first_row > -grid->rows || !row->wrapped);
         row->exposed_to = interest == RECALL_NEVER ? 0 : row->length;
     }
 }
@@ -38,25 +39,21 @@ static bool has_text(const struct row *row, int from, int to)
     return false;
 }
 
-static bool is_exposed(const struct grid *grid, int x, int y)
+static bool is_exposed(const struct watch *watch, const struct grid *grid, int x, int y)
 {
+    int lowest = LESSER(grid->rows - 1, y + line_reach_in_rows(&watch->line, grid));
     for (; grid->screen[y]->exposed_to <= x; x = 0, y++)
-        if (!grid->screen[y]->wrapped || y == grid->rows - 1)
+        if (!grid->screen[y]->wrapped || y == lowest)
             return false;
     return true;
 }
 
 void watch_before_destroying(struct watch *watch, struct grid *grid, struct rect area)
 {
-    for (int y = area.top; watch->watcher && y < area.bottom; y++) {
-        if (!has_text(grid->screen[y], area.left, area.right))
-            continue;
-        if (is_exposed(grid, area.left, y))
+    for (int y = area.top; watch->watcher && y < area.bottom; y++)
+        if (has_text(grid->screen[y], area.left, area.right) &&
+            is_exposed(watch, grid, area.left, y))
             report(watch, grid, y, LINE_BEING_DESTROYED);
-        /* That settles the other rows of this line too. */
-        while (area.left == 0 && y + 1 < area.bottom && grid->screen[y]->wrapped)
-            y++;
-    }
 }
 
 void watch_before_scrolling(struct watch *watch, struct grid *grid)
