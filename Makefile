@@ -25,10 +25,12 @@ PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono 
 	$(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
 DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
-	libclang-rt-dev shellcheck flake8 mypy procps time
+	shellcheck flake8 mypy procps time
 
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
+# Ubuntu 22.04 has libFuzzer inside its clang package.
+DEV_PACKAGES += $(if $(shell grep -s '=jammy' /etc/os-release),,libclang-rt-dev)
 
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 define install_packages

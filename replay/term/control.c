@@ -229,8 +229,11 @@ static bool change_cells(struct term *term, const struct sequence *csi, int whic
     case 'K':
     case SEQUENCE('?', 'K'):
     case 'S':
-    case 'g':
         forward(term, csi, &term->screen.cursor);
+        return true;
+    case 'g':
+        if (sequence_param(csi, 0, 3) == 3) /* 0 or 3; libvterm also takes 5 to clear all stops */
+            forward(term, csi, &term->screen.cursor);
         return true;
     case 'T':
         if (csi->count <= 1) /* with more, it asks for mouse highlighting */

@@ -46,16 +46,16 @@ static void write_charsets(struct buf *out, const struct charsets *charsets)
 }
 
 static void write_cursor(struct ansi_writer *writer, const struct grid *grid,
-                         const struct saved_cursor *cursor, struct point origin)
+                         const struct saved_cursor *cursor, struct point origin, bool wrap_pending)
 {
     const struct row *row = grid->screen[cursor->at.y];
     int x = cursor->at.x;
-    x -= cursor->wrap_pending && row_cell(row, x).text == CELL_TAIL;
+    x -= wrap_pending && row_cell(row, x).text == CELL_TAIL;
     if (cursor->origin)
         buf_add_string(writer->out, "\033[?6h");
     write_position(writer->out, (struct point){x - origin.x, cursor->at.y - origin.y});
     /* Only printing leaves a wrap pending. */
-    if (cursor->wrap_pending)
+    if (wrap_pending)
         ansi_write_cells(writer, row, x, x + 1);
     ansi_set_pen(writer, &cursor->pen);
     if (memcmp(&cursor->charsets, &(struct charsets){0}, sizeof cursor->charsets) != 0)
@@ -66,7 +66,7 @@ static void write_screen(struct ansi_writer *writer, const struct term *term, in
 {
     bool enters_alternate = index == 0 && term->screen.alternate;
     write_grid(writer, &term->grids[index]);
-    write_cursor(writer, &term->grids[index], &term->saved[index], (struct point){0, 0});
+    write_cursor(writer, &term->grids[index], &term->saved[index], (struct point){0, 0}, false);
     buf_add_string(writer->out, enters_alternate ? "\033[?1049h\033[?6l" : "\0337\033[?6l");
     write_charsets(writer->out, &(struct charsets){0});
 }
@@ -98,11 +98,11 @@ void term_write_state(struct term *term, struct buf *out)
     for (int index = 0; index <= screen->alternate; index++)
         write_screen(&writer, term, index);
     write_margins(term, out);
-    struct saved_cursor cursor = {screen->cursor, term->pen, term->charsets, origin,
-                                  term->wrap_pending};
+    struct saved_cursor cursor = {screen->cursor, term->pen, term->charsets, origin};
     write_cursor(&writer, screen->grid, &cursor,
                  origin ? (struct point){term->margins.left, term->margins.top}
-                        : (struct point){0, 0});
+                        : (struct point){0, 0},
+                 term->wrap_pending);
     modes_write(term, ~placing, term->modes, out);
     buf_printf(out, "\033[%d q", screen->cursor_shape ? 2 * screen->cursor_shape + 1 : 0);
     buf_printf(out, "\033]2;%s\a", screen->title);

@@ -46,7 +46,7 @@ struct saved_cursor {
     struct point at;
     struct style pen;
     struct charsets charsets;
-    bool origin, wrap_pending;
+    bool origin;
 };
 
 struct term {

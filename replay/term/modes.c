@@ -92,12 +92,11 @@ void modes_set(struct term *term, unsigned mode, bool on)
     term->screen.reverse_video = term->modes & MODE_REVERSE_VIDEO;
 }
 
-/* Each screen has its own slot, and the cursor's visibility is no part of it. */
+/* Each screen has its own slot, and neither visibility nor a pending wrap is part of it. */
 void cursor_save(struct term *term)
 {
-    term->saved[term->screen.alternate] =
-        (struct saved_cursor){term->screen.cursor, term->pen, term->charsets,
-                              term->modes & MODE_ORIGIN, term->wrap_pending};
+    term->saved[term->screen.alternate] = (struct saved_cursor){
+        term->screen.cursor, term->pen, term->charsets, term->modes & MODE_ORIGIN};
 }
 
 void cursor_restore(struct term *term)
@@ -110,8 +109,7 @@ void cursor_restore(struct term *term)
                                          clamp(saved->at.y, limits.top, limits.bottom - 1)};
     term->pen = saved->pen;
     term->charsets = saved->charsets;
-    term->wrap_pending = saved->wrap_pending && saved->at.x == term->screen.grid->cols - 1;
-    term->just_homed = false;
+    term->wrap_pending = term->just_homed = false;
 }
 
 static void switch_screen(struct term *term, bool alternate)

@@ -63,10 +63,8 @@ static void make_room(struct term *term, int width, bool echoed_as_narrow)
     int edge = right_edge(term);
     if (!term->wrap_pending && cursor->x + width <= edge)
         return;
-    if (!(term->modes & MODE_AUTOWRAP)) {
-        cursor->x = edge - width;
+    if (!(term->modes & MODE_AUTOWRAP))
         return;
-    }
     if (!term->wrap_pending) {
         edit_erase(term, (struct rect){cursor->x, cursor->y, edge, cursor->y + 1});
         if (echoed_as_narrow)
@@ -82,6 +80,11 @@ static inline void put(struct term *term, cluster text, int width, uint32_t writ
     if (width > term->margins.right - term->margins.left) {
         text = REPLACEMENT_CHARACTER;
         width = 1;
+    }
+    if (width == 2 && !(term->modes & MODE_AUTOWRAP) &&
+        term->screen.cursor.x + 2 > right_edge(term)) {
+        term->last_printed = 0;
+        return;
     }
     make_room(term, width, stand_in(style, masked));
     struct cell *cells = advance(term, width);

@@ -116,17 +116,16 @@ static void resize_grid(struct term *term, int index, struct size size)
     bool active = index == term->screen.alternate;
     struct saved_cursor *saved = &term->saved[index];
     struct point *cursor = active ? &term->screen.cursor : &saved->at;
-    bool *wrap_pending = active ? &term->wrap_pending : &saved->wrap_pending;
-    cursor->x += *wrap_pending;
+    cursor->x += active && term->wrap_pending;
     if (index == 0)
         grid_reflow(&term->grids[0], size, cursor, term->hooks.on_row_leaves, term->hooks.user);
     else
         grid_crop(&term->grids[1], size, cursor);
-    *wrap_pending = cursor->x >= size.cols;
+    if (active)
+        term->wrap_pending = cursor->x >= size.cols;
     cursor->x = LESSER(cursor->x, size.cols - 1);
     saved->at =
         (struct point){LESSER(saved->at.x, size.cols - 1), LESSER(saved->at.y, size.rows - 1)};
-    saved->wrap_pending &= !active;
 }
 
 /* Resizing libvterm corrupts its memory in several ways, so a new one takes over. */
