@@ -22,6 +22,12 @@ void console_take_keyboard(struct console *console)
     console->raw = console->reads_stdin && console->stdin_is_terminal && tty_make_raw(STDIN_FILENO);
 }
 
+void console_release_keyboard(struct console *console)
+{
+    tty_restore();
+    console->reads_stdin = console->raw = false;
+}
+
 bool console_is_interactive(const struct console *console)
 {
     return console->raw && console->stdout_is_terminal;
@@ -45,12 +51,12 @@ ssize_t console_read(struct console *console, char *bytes, size_t size)
     ssize_t count = read(STDIN_FILENO, bytes, size);
     if (count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR)))
         return count;
-    console->reads_stdin = console->raw = false;
+    console_release_keyboard(console);
     return 0;
 }
 
 void console_close(struct console *console)
 {
-    tty_restore();
+    console_release_keyboard(console);
     outlet_close(&console->out);
 }

@@ -22,6 +22,9 @@ void console_open(struct console *console, struct console_plan plan);
 /* Takes the keyboard if this process is in the foreground; again after being continued. */
 void console_take_keyboard(struct console *console);
 
+/* For good: with no command left to type into, Ctrl-C must work again. */
+void console_release_keyboard(struct console *console);
+
 /* Whether a real terminal sees the command's queries, and answers them. */
 bool console_is_interactive(const struct console *console);
 

@@ -117,13 +117,15 @@ static void run_script(struct recorder *recorder)
         cut_short(recorder, STATUS_DONE, "script", "end of script");
 }
 
-static void log_exit(struct recorder *recorder)
+static void finish_run(struct recorder *recorder)
 {
     struct session *session = &recorder->session;
     tape_finish(&session->tape, session->child.exit_code, signal_name(session->child.signal));
     if (recorder->interrupted || session->child.ending_since)
         recorder->give_up_at = monotonic_now() + PATIENCE_WHEN_ENDED;
     session->keep &= !recorder->interrupted;
+    outlet_flush(&session->console.out);
+    console_release_keyboard(&session->console);
 }
 
 /* Does all that needs no waiting. Returns when there will be more. */
@@ -137,7 +139,7 @@ static micros settle(struct recorder *recorder)
     run_script(recorder);
     micros next = ops_advance(session);
     if (!session->child.alive && !session->tape.finished && !script_is_running(recorder))
-        log_exit(recorder);
+        finish_run(recorder);
     micros due[] = {feeder_flush(&session->feeder, session->last_output),
                     child_continue_ending(&session->child),
                     session->tape.finished ? NEVER : recorder->deadline};
@@ -211,7 +213,6 @@ int recorder_run(struct recorder *recorder)
 void recorder_close(struct recorder *recorder)
 {
     struct session *session = &recorder->session;
-    tty_restore();
     registry_release(&session->claim);
     ops_conclude(session);
     tape_tell_failures(&session->tape);

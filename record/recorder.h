@@ -24,7 +24,7 @@ void recorder_init(struct recorder *recorder);
 /* Runs until the command has ended and its output is delivered. Returns the exit status. */
 int recorder_run(struct recorder *recorder);
 
-/* Restores the terminal, frees the name, and only then sends the last replies. */
+/* Frees the name and the files, and only then sends the last replies. */
 void recorder_close(struct recorder *recorder);
 
 #endif

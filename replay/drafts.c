@@ -54,7 +54,9 @@ struct drafts *drafts_new(struct write_set *masked)
 
 void drafts_free(struct drafts *drafts)
 {
-    for (size_t i = 0; i < KEPT_LINES; i++) {
+    if (!drafts)
+        return;
+    for (size_t i = 0; i < LESSER(drafts->kept_count, KEPT_LINES); i++) {
         buf_free(&drafts->kept[i].text);
         buf_free(&drafts->kept[i].runs);
     }

@@ -16,6 +16,7 @@
 struct drafts;
 
 struct drafts *drafts_new(struct write_set *masked);
+/* Accepts NULL. */
 void drafts_free(struct drafts *drafts);
 
 /* Keeps a line that is being destroyed. */

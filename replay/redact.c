@@ -164,6 +164,8 @@ static bool check_patterns(const struct redactor *redactor, struct error *err)
 bool redactor_conclude(struct redactor *redactor, const struct term *term, struct error *err)
 {
     write_set_sort(&redactor->masked);
+    drafts_free(redactor->drafts);
+    redactor->drafts = NULL;
     if (term_writes(term) > UINT32_MAX)
         return fail(err, "redaction is limited to 4 billion printed characters");
     return check_patterns(redactor, err);

@@ -147,6 +147,14 @@ def test_terminal_is_restored_after_a_killed_program(tmux):
     assert tmux.state("#{alternate_on}#{cursor_flag}") == "01"
 
 
+def test_kept_session_ends_on_ctrl_c(tmux):
+    tmux.start()
+    tmux.enter("reel-record --keep --name job true; echo over$?")
+    eventually(lambda: "ended" in ctl("list"))
+    tmux("send-keys", "C-c")
+    tmux.wait_for("over0")
+
+
 def test_stopped_and_continued(tmux):
     tmux.start()
     tmux.enter("""reel-record --name job sh -c 'echo $PPID >pid; echo up$?; read a; echo "got $a"'""")

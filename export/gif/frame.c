@@ -60,6 +60,7 @@ void frame_free(struct frame *frame)
     buf_free(&frame->indices);
     buf_free(&frame->codes);
     free(frame->pieces);
+    *frame = (struct frame){0};
 }
 
 void compressor_free(struct compressor *compressor)

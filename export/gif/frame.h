@@ -21,7 +21,7 @@ static inline uint32_t band_of_line(int line, int height)
     return 1U << line * 32 / height;
 }
 
-/* Zeroed is ready; the buffers are kept from frame to frame. */
+/* Zeroed is ready, as is a freed one. */
 struct frame {
     micros start;
     struct rect area; /* of the picture, in pixels */

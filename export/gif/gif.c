@@ -98,7 +98,8 @@ static int64_t centiseconds(micros time)
 /* A delay is the difference of two rounded times, so rounding never adds up. */
 static void write_oldest(struct gif *gif, micros end)
 {
-    const struct frame *frame = pipeline_take(gif->pipeline);
+    struct frame *taken = pipeline_take(gif->pipeline);
+    const struct frame *frame = taken;
     micros until = pipeline_length(gif->pipeline) ? pipeline_next_start(gif->pipeline) : end;
     int64_t left = centiseconds(until) - centiseconds(frame->start);
     for (; left > MAX_DELAY; frame = &gif->filler) {
@@ -109,13 +110,14 @@ static void write_oldest(struct gif *gif, micros end)
             prepare_filler(gif);
     }
     write_image(gif, frame, (int)left);
+    frame_free(taken);
 }
 
 static bool gif_add_frame(void *state, micros start, struct error *err)
 {
     (void)err;
     struct gif *gif = state;
-    if (pipeline_is_full(gif->pipeline))
+    while (pipeline_is_full(gif->pipeline))
         write_oldest(gif, start);
     struct frame *frame = pipeline_vacant(gif->pipeline);
     frame->start = start;

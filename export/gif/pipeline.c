@@ -5,13 +5,14 @@
 #include <stdlib.h>
 
 /* A keystroke's frame is compressed sooner than a thread wakes. */
-enum { WORTH_A_THREAD = 30000, SLOTS_PER_JOB = 16, MAX_SLOTS = 128 };
+enum { WORTH_A_THREAD = 30000, SLOTS_PER_JOB = 32, MAX_SLOTS = 128, LARGE_FRAMES_PER_JOB = 2 };
 
 enum stage { VACANT, WAITING, WORKING, DONE };
 
 struct slot {
     struct frame frame;
     enum stage stage;
+    bool is_large;
 };
 
 struct pipeline {
@@ -19,6 +20,7 @@ struct pipeline {
     pthread_cond_t work_arrived, work_done;
     struct slot *slots;
     size_t slot_count, taken, submitted;
+    int large_count;
     bool closing;
     pthread_t *threads;
     int thread_count;
@@ -95,7 +97,8 @@ size_t pipeline_length(const struct pipeline *pipeline)
 
 bool pipeline_is_full(const struct pipeline *pipeline)
 {
-    return pipeline_length(pipeline) == pipeline->slot_count;
+    return pipeline_length(pipeline) == pipeline->slot_count ||
+           pipeline->large_count > LARGE_FRAMES_PER_JOB * (pipeline->thread_count + 1);
 }
 
 struct frame *pipeline_vacant(struct pipeline *pipeline)
@@ -108,6 +111,8 @@ void pipeline_submit(struct pipeline *pipeline)
     struct slot *slot = &pipeline->slots[pipeline->submitted % pipeline->slot_count];
     struct rect area = slot->frame.area;
     bool small = (area.right - area.left) * (area.bottom - area.top) < WORTH_A_THREAD;
+    slot->is_large = !small;
+    pipeline->large_count += slot->is_large;
     if (small)
         frame_compress(&slot->frame, &pipeline->own);
     pthread_mutex_lock(&pipeline->lock);
@@ -118,7 +123,7 @@ void pipeline_submit(struct pipeline *pipeline)
     pthread_mutex_unlock(&pipeline->lock);
 }
 
-const struct frame *pipeline_take(struct pipeline *pipeline)
+struct frame *pipeline_take(struct pipeline *pipeline)
 {
     struct slot *slot = &pipeline->slots[pipeline->taken % pipeline->slot_count];
     pthread_mutex_lock(&pipeline->lock);
@@ -126,6 +131,7 @@ const struct frame *pipeline_take(struct pipeline *pipeline)
         if (!work_once(pipeline, &pipeline->own))
             pthread_cond_wait(&pipeline->work_done, &pipeline->lock);
     slot->stage = VACANT;
+    pipeline->large_count -= slot->is_large;
     pipeline->taken++;
     pthread_mutex_unlock(&pipeline->lock);
     return &slot->frame;

@@ -17,8 +17,8 @@ bool pipeline_is_full(const struct pipeline *pipeline);
 struct frame *pipeline_vacant(struct pipeline *pipeline);
 void pipeline_submit(struct pipeline *pipeline);
 
-/* Waits for the oldest frame and removes it. It stays valid until the next is filled. */
-const struct frame *pipeline_take(struct pipeline *pipeline);
+/* Waits for the oldest frame and removes it. Call frame_free on it before filling the next. */
+struct frame *pipeline_take(struct pipeline *pipeline);
 
 /* When the oldest frame starts. */
 micros pipeline_next_start(const struct pipeline *pipeline);
