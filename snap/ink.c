@@ -104,7 +104,9 @@ static void resolve_style(const struct look *look, int which, const struct scree
 {
     const struct theme *theme = &look->themes[which];
     color asked = style->fg;
-    if (look->options.bold_is_bright && style->attrs & ATTR_BOLD && asked - COLOR_INDEXED < 8)
+    /* Bold in the background's own colour can only mean bright, as in dialog's borders. */
+    if ((look->options.bold_is_bright || asked == style->bg) && style->attrs & ATTR_BOLD &&
+        asked - COLOR_INDEXED < 8)
         asked += 8;
     rgb fg =
         resolve(theme, screen, asked, screen->reverse_video ? SLOT_BACKGROUND : SLOT_FOREGROUND);

@@ -92,10 +92,21 @@ def test_grep_folds_spinners_counters_and_typing():
     assert [hit["text"] for hit in replay_json(cast(*typed("make all")), "--grep", "make")] == ["make all"]
 
 
-def test_grep_keeps_similar_lines_of_a_log():
-    recording = cast("".join(f"error {i}\r\n" for i in range(6000)))
-    assert [hit["text"] for hit in replay_json(recording, "--grep", "error")] == [
-        f"error {i}" for i in range(6000)]
+@pytest.mark.parametrize("show", [
+    lambda i: f"error {i}\r\n",
+    lambda i: "\x1b[?1049h" * (i == 0) + f"error {i}\r\n",
+    lambda i: "\x1b[2;4r\x1b[4H" * (i == 0) + f"error {i}\r\n",
+    lambda i: f"{CLEAR}error {i}",
+    lambda i: "\x1b[H" + "".join(f"error {j}\x1b[K\r\n" for j in range(max(i - 2, 0), i + 1)),
+], ids=["main", "alternate", "region", "cleared", "repainted"])
+def test_grep_keeps_similar_lines_of_a_log(show):
+    hits = replay_json(cast(*map(show, range(6000))), "--grep", "error")
+    assert [hit["text"] for hit in hits] == [f"error {i}" for i in range(6000)]
+
+
+def test_grep_keeps_the_verdict_that_replaces_a_spinner():
+    hits = replay_json(cast("⠋ lint", "\r⠙ lint", "\r✗ lint"), "--grep", "lint")
+    assert [hit["text"] for hit in hits] == ["⠋ lint", "✗ lint"]
 
 
 def test_grep_never_sees_a_half_repainted_line():

@@ -181,6 +181,7 @@ def test_readability_options():
     assert contrast(cell(lifted, 1)) >= 7 and colors(cell(lifted, 0)) == {(40, 40, 40)}
     assert picture("\x1b[1;31m█", "--bold-is-bright").tobytes() == picture("\x1b[91m█").tobytes()
     assert contrast(cell(picture("\x1b[36;44m●"), 0)) >= 3
+    assert len(colors(cell(picture("\x1b[1;37;47m─"), 0))) == 2
 
 
 def test_window():

@@ -33,9 +33,7 @@ void edit_clear_screen(struct term *term)
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
     if (!term->screen.alternate)
         edit_retire_screen(term);
-    if (term->screen.grid->history_count > 0)
-        grid_row(term->screen.grid, -1)->wrapped = false;
-    edit_erase(term, whole_screen(term));
+    grid_scroll(term->screen.grid, whole_screen(term), term->screen.grid->rows, term->pen.bg);
 }
 
 static void shift_area(struct term *term, struct rect area, int left)

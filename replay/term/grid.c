@@ -11,7 +11,7 @@ static uint64_t last_revision;
 struct row *row_new(void)
 {
     struct row *row = mem_alloc(1, sizeof *row);
-    row->revision = ++last_revision;
+    row->identity = row->revision = ++last_revision;
     return row;
 }
 
@@ -161,8 +161,8 @@ void grid_erase(struct grid *grid, struct rect area, color bg)
 
 static void recycle(struct row *row, color bg)
 {
-    *row = (struct row){
-        .cells = row->cells, .capacity = row->capacity, .fill = bg, .revision = ++last_revision};
+    *row = (struct row){.cells = row->cells, .capacity = row->capacity, .fill = bg};
+    row->identity = row->revision = ++last_revision;
 }
 
 static void reverse_rows(struct row **rows, int count)

@@ -17,6 +17,7 @@ struct row {
     color fill;        /* the background past length */
     bool wrapped;      /* the text goes on in the next row */
     uint64_t revision; /* new with every change, and never that of another row */
+    uint64_t identity; /* kept through changes; new once the row is scrolled in or cleared */
     micros time;       /* when text was last written */
     int transcribed;   /* leading cells that a transcript has already been given */
 

@@ -129,7 +129,7 @@ static enum line_interest look_at_line(void *user, struct line *line, enum line_
     if (line->text.length == 0 || !pattern_find_in_line(grep->pattern, line, 0, NULL) ||
         line_time(line) < grep->request->range.from.time)
         return RECALL_NEVER;
-    const struct row *place = grid_row(line->grid, line->first_row);
+    uint64_t place = grid_row(line->grid, line->first_row)->identity;
     micros now = grep->player.time;
     bool is_new;
     struct hit *hit = hits_note(grep->hits, &line->text, place, &is_new);
@@ -146,8 +146,6 @@ static enum line_interest look_at_line(void *user, struct line *line, enum line_
     if (grep->request->context > 0 && !hit->context_is_final)
         gather_context(grep, line, hit);
     hit->context_is_final |= fate != LINE_SHOWN;
-    if (fate == LINE_SCROLLING_AWAY && line->last_row == 0 && !grid_row(line->grid, 0)->wrapped)
-        hits_vacate(grep->hits, place);
     return RECALL_WHEN_GONE;
 }
 

@@ -74,15 +74,26 @@ static bool same_bytes(const struct buf *a, const struct buf *b)
     return a->length == b->length && (a->length == 0 || memcmp(a->data, b->data, a->length) == 0);
 }
 
-/* The letters of a line, without the spinners, bars and spaces that move around them. */
+/* What spinners and bars are made of. Ticks, crosses and warning signs say something. */
+static bool is_animation(uint32_t code)
+{
+    static const uint32_t ranges[][2] = {{u'·', u'·'}, {u'•', u'…'},       {u'←', u'↙'},
+                                         {u'∙', u'∙'}, {u'─', u'◿'},       {u'✢', u'❋'},
+                                         {u'⠀', u'⣿'}, {0x1f311, 0x1f318}, {0x1f550, 0x1f567}};
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        if (code >= ranges[i][0] && code <= ranges[i][1])
+            return true;
+    return code < 0x80 && strchr(" |/-\\*.:#=>_+", (int)code);
+}
+
+/* A line without the spinners, bars and spaces that move around in it. */
 static void write_skeleton(const struct buf *text, bool with_digits, struct buf *skeleton)
 {
     skeleton->length = 0;
     for (size_t at = 0; at < text->length;) {
         uint32_t code;
         at += text_decode(text->data + at, text->length - at, &code);
-        bool is_symbol = (code >= 0x2000 && code < 0x2c00) || code >= 0x1f000 || code == 0xb7;
-        if (code < 0x80 ? isalpha((int)code) || (with_digits && isdigit((int)code)) : !is_symbol)
+        if (code < 0x80 && isdigit((int)code) ? with_digits : !is_animation(code))
             text_add_code(skeleton, code);
     }
 }
@@ -129,12 +140,12 @@ static void set_text(struct hits *hits, uint64_t number, const struct buf *text,
     buf_string(&hit->text);
 }
 
-static uint64_t *place_slot(struct hits *hits, const void *place)
+static uint64_t *place_slot(struct hits *hits, uint64_t place)
 {
-    return &hits->by_place[(uintptr_t)place / 16 % PLACES];
+    return &hits->by_place[place % PLACES];
 }
 
-static uint64_t add_hit(struct hits *hits, const void *place, int variants)
+static uint64_t add_hit(struct hits *hits, uint64_t place, int variants)
 {
     if (hits->count > hits->printed) {
         const struct hit *newest = &hits->window[hits->count % WINDOW];
@@ -150,7 +161,7 @@ static uint64_t add_hit(struct hits *hits, const void *place, int variants)
     return hits->count;
 }
 
-struct hit *hits_note(struct hits *hits, const struct buf *text, const void *place, bool *is_new)
+struct hit *hits_note(struct hits *hits, const struct buf *text, uint64_t place, bool *is_new)
 {
     uint64_t number = *place_slot(hits, place);
     struct hit *hit = waiting(hits, number);
@@ -161,8 +172,12 @@ struct hit *hits_note(struct hits *hits, const struct buf *text, const void *pla
         return hit;
     uint64_t hash = mem_hash(text->data, text->length);
     struct hit *twin = find_text(hits, text, hash);
-    if (twin)
+    if (twin) {
+        /* A line that moves belongs to a repainted log, and is no state of a counter. */
+        if (twin->place != place)
+            twin->place = 0;
         return twin;
+    }
     bool grew = hit && starts_with(text, &hit->text);
     if (hit && !grew && (starts_with(&hit->text, text) || look_alike(hits, text, &hit->text, true)))
         return hit;
@@ -172,9 +187,4 @@ struct hit *hits_note(struct hits *hits, const struct buf *text, const void *pla
         number = add_hit(hits, place, counts ? hit->variants + 1 : 0);
     set_text(hits, number, text, hash);
     return &hits->window[number % WINDOW];
-}
-
-void hits_vacate(struct hits *hits, const void *place)
-{
-    *place_slot(hits, place) = 0;
 }

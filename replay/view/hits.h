@@ -20,7 +20,7 @@ struct hit {
     bool context_is_final;
 
     uint64_t hash, older_in_bucket;
-    const void *place;
+    uint64_t place;
     int variants;
 };
 
@@ -34,12 +34,9 @@ struct hits *hits_new(hit_printer *print, void *user);
 uint64_t hits_close(struct hits *hits);
 
 /*
- * Notes a sighting of text at a place, which stands for its row. Sets *is_new if
+ * Notes a sighting of text at a place, the identity of its row. Sets *is_new if
  * the hit has not had this text before; its times are then the caller's to set.
  */
-struct hit *hits_note(struct hits *hits, const struct buf *text, const void *place, bool *is_new);
-
-/* The row at this place has scrolled away: what shows there next is another line. */
-void hits_vacate(struct hits *hits, const void *place);
+struct hit *hits_note(struct hits *hits, const struct buf *text, uint64_t place, bool *is_new);
 
 #endif
