@@ -163,8 +163,12 @@ static void write_strip(struct svg_clip *clip, uint32_t strip, micros end)
     bool is_chrome = strip == CHROME_STRIP;
     int height = is_chrome ? layout->height : scene->look->glyphs.cell.height;
     struct point at = {layout->grid.x, layout->grid.y + ((int)strip - 1) * height};
-    fprintf(file, "<svg y=\"%d\" height=\"%d\" viewBox=\"%d 0 %d %d\">", is_chrome ? 0 : at.y,
-            height, is_chrome ? 0 : -at.x, layout->width, height);
+    /* The window is taller than the row: its smoothed edge would be a seam in a scaled picture. */
+    int spare = height / 2;
+    if (is_chrome)
+        at = (struct point){0, 0};
+    fprintf(file, "<svg y=\"%d\" height=\"%d\" viewBox=\"%d %d %d %d\">", at.y - spare,
+            height + 2 * spare, -at.x, -spare, layout->width, height + 2 * spare);
     if (clip->strips[strip].change_count > 1)
         write_animation(clip, strip, height, end);
     else

@@ -18,8 +18,9 @@ struct ink ink_mix(struct ink from, struct ink to, unsigned amount)
 static double luminance(rgb value)
 {
     static double linear[256];
-    for (int i = linear[255] == 0 ? 1 : 256; i < 256; i++)
-        linear[i] = i <= 10 ? i / 255.0 / 12.92 : pow((i / 255.0 + 0.055) / 1.055, 2.4);
+    if (linear[255] == 0)
+        for (int i = 0; i < 256; i++)
+            linear[i] = i <= 10 ? i / 255.0 / 12.92 : pow((i / 255.0 + 0.055) / 1.055, 2.4);
     return 0.2126 * linear[value >> 16 & 255] + 0.7152 * linear[value >> 8 & 255] +
            0.0722 * linear[value & 255];
 }

@@ -98,8 +98,9 @@ static void define_glyph(struct svg *svg, const struct glyph *glyph)
                    glyph->id, emoji->left, emoji->top, emoji->width, emoji->height);
         text_add_base64(defs, emoji->png.data, emoji->png.length);
     } else {
+        /* Unsmoothed, blocks join at any zoom; but a thin line would vanish when scaled down. */
         buf_printf(defs, "<path id=\"g%x\"%s", glyph->id,
-                   glyph->rectilinear ? " shape-rendering=\"crispEdges\"" : "");
+                   glyph->is_block ? " shape-rendering=\"crispEdges\"" : "");
         if (glyph->opacity < 255)
             buf_printf(defs, " fill-opacity=\"%.3f\"", glyph->opacity / 255.0);
         buf_add_string(defs, " d=\"");

@@ -180,6 +180,12 @@ def test_animated_svg_in_a_browser():
         assert share_unlike(chromium(page, want.size), want) < 0.001
 
 
+@needs_chromium
+def test_animated_svg_has_no_seams_when_scaled_down():
+    export(cast("\x1b[?25l\x1b[44m\x1b[2J", size=(10, 20)), to="clip.svg")
+    assert len(colors(chromium("<img src=clip.svg width=73>", (70, 300)))) == 1
+
+
 def test_animated_svg_shares_rows_and_rests_on_its_last_frame():
     recording = cast(*["\r\nthe same row"] * 20, "\r\nlast")
     assert Path(export(recording, to="clip.svg")).read_text().count(">the same row<") == 2

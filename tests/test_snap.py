@@ -97,7 +97,7 @@ def test_italic_overhang_is_drawn():
 def test_shapes_join_without_seams(options):
     recording = cast(HIDE + "██████\r\n██████", size=(6, 2))
     assert colors(snap(recording, *options)) == colors(rsvg(svg(recording, *options))) == {FG}
-    for line in ("─┼┬┴╌"[:4], "━╋┳┻", "═╪╤╧"):
+    for line in ("─┼┬┴", "━╋┳┻", "═╪╤╧"):
         image = picture(line, *options, size=(4, 1))
         assert any(colors(image.crop((0, y, image.width, y + 1))) == {FG} for y in range(image.height))
     image = picture("│├┼┤", *options, size=(1, 4))

@@ -58,16 +58,17 @@ static struct glyph *add_glyph(struct glyphs *glyphs, uint64_t key)
 static void finish_glyph(struct glyph *glyph, const struct metrics *cell, int cells)
 {
     const struct path *path = &glyph->path;
-    glyph->rectilinear = glyph->stretches = true;
+    bool rectilinear = path->count > 0 && path->count % 4 == 0;
+    glyph->stretches = true;
     for (size_t i = 0; i < path->count; i++) {
         struct vec to = path->steps[i].points[0];
         struct vec from = path->steps[i].verb == 'M' || i == 0 ? to : path->steps[i - 1].points[0];
-        glyph->rectilinear &= step_points(&path->steps[i]) == 1 && to.x == floor(to.x) &&
-                              to.y == floor(to.y) && (to.x == from.x || to.y == from.y);
+        rectilinear &= step_points(&path->steps[i]) == 1 && to.x == floor(to.x) &&
+                       to.y == floor(to.y) && (to.x == from.x || to.y == from.y);
         glyph->stretches &= to.x == 0 || to.x == cell->width;
     }
-    glyph->rectilinear &= path->count > 0 && path->count % 4 == 0;
-    glyph->stretches &= glyph->rectilinear;
+    glyph->stretches &= rectilinear;
+    glyph->is_block &= rectilinear;
     /* Ink may reach one cell to either side, but stays in its row. */
     glyph->mask = path_rasterize(
         path, (struct bounds){-cell->width, 0, (cells + 1) * cell->width, cell->height});
@@ -105,6 +106,7 @@ static void draw_text(struct glyphs *glyphs, struct glyph *glyph, cluster text, 
         return;
     if (shape_draw(codes[0], &glyphs->cell, &glyph->path)) {
         glyph->opacity = shape_opacity(codes[0]);
+        glyph->is_block = shape_is_fill(codes[0]);
         return;
     }
     if (!lettering_draw(&lettering, text, &glyph->path)) {

@@ -13,8 +13,8 @@ struct glyph {
     struct mask mask;    /* the path's pixels; for an emoji, only its place */
     struct emoji *emoji; /* instead of a path */
     int opacity;
-    bool rectilinear; /* all on whole pixels */
-    bool stretches;   /* a run of it looks like one, made wider */
+    bool is_block;  /* an area on whole pixels, not a line */
+    bool stretches; /* a run of it looks like one, made wider */
 };
 
 enum { MAX_MISSING_NAMED = 8 };
