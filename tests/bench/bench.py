@@ -122,7 +122,7 @@ def bench_still(runs: int) -> None:
     short = generate("log.cast", 0.0001)
     Path("screen.ansi").write_bytes(subprocess.check_output(["reel-replay", "--format", "ansi", short]))
     compare("PNG of a 120x40 screen", ["reel-snap", short, "-o", "ours.png"], "freeze",
-            ["freeze", "--execute", "cat screen.ansi", "-o", "freeze.png"], runs)
+            ["freeze", "--language", "ansi", "screen.ansi", "-o", "freeze.png"], runs)
     row("... its pixels", pixels("ours.png"), pixels("freeze.png") if shutil.which("freeze") else "", "")
 
 
