@@ -6,14 +6,12 @@
 #include "formats/cast_writer.h"
 #include "formats/eventlog.h"
 
-enum { OUTPUT_BATCH = 1 << 16 };
-
 struct copier {
     struct cast_clip *clip;
     struct reel reel;
     struct cast_writer writer;
     struct buf lines, echo;
-    int64_t exit_code; /* -1 if unknown */
+    int exit_code; /* -1 if unknown */
 };
 
 static void write_event(struct copier *copier, enum cast_code code, const char *data, size_t length)
@@ -69,8 +67,8 @@ static bool copy_event(struct copier *copier, struct error *err)
         write_event(copier, CAST_MARKER, label, strlen(label));
         free(label);
     }
-    if (event->code == CAST_EXIT && !parse_integer(event->data, 0, INT32_MAX, &copier->exit_code))
-        copier->exit_code = -1;
+    if (event->code == CAST_EXIT)
+        copier->exit_code = event->exit_code;
     if (!reel_play(&copier->reel, err))
         return false;
     if (event->code == CAST_OUTPUT)
@@ -91,7 +89,7 @@ static void write_ending(struct copier *copier)
     }
     clip->duration = copier->reel.time += clip->hold;
     if (clip->version == 3 && copier->exit_code >= 0) {
-        char *status = format_string("%d", (int)copier->exit_code);
+        char *status = format_string("%d", copier->exit_code);
         write_event(copier, CAST_EXIT, status, strlen(status));
         free(status);
     } else if (clip->duration > copier->writer.previous) {

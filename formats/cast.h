@@ -34,6 +34,7 @@ struct cast_event {
     const char *data; /* may contain NUL, and has one after it */
     size_t length;
     struct size size; /* of a resize */
+    int exit_code;    /* of an exit; -1 if it gives none */
 };
 
 /* Fails unless object is the header of version 1, 2 or 3. The size is not checked. */

@@ -342,6 +342,9 @@ enum cast_step cast_reader_next(struct cast_reader *reader, struct cast_event *e
     event->time = reader->time;
     event->data = buf_string(&reader->data);
     event->length = reader->data.length;
+    int64_t code;
+    if (event->code == CAST_EXIT)
+        event->exit_code = parse_integer(event->data, 0, INT32_MAX, &code) ? (int)code : -1;
     return step;
 }
 

@@ -14,7 +14,6 @@ struct moment {
 };
 
 #define ANY_STEP UINT64_MAX
-#define MOMENT_START ((struct moment){0, ANY_STEP})
 #define MOMENT_END ((struct moment){NEVER, ANY_STEP})
 
 static inline bool moment_before(struct moment a, struct moment b)

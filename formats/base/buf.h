@@ -58,6 +58,9 @@ void buf_drop(struct buf *buf, size_t count);
 /* Appends a whole file ("-" is stdin), refusing one longer than limit. */
 bool buf_read_file(struct buf *buf, const char *path, size_t limit, struct error *err);
 
+/* Long output is gathered, and flushed whenever there is this much. */
+enum { OUTPUT_BATCH = 1 << 16 };
+
 /* Writes the content and empties buf. A failure shows in ferror(file). */
 void buf_flush(struct buf *buf, FILE *file);
 

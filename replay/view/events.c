@@ -49,15 +49,13 @@ static cJSON *entry_from_cast(const struct player *player)
     micros date = player->recording->header.date;
     cJSON *entry =
         eventlog_entry(date ? date + event->time : 0, event->time, types[event->code], NULL);
-    int64_t code;
     if (event->code == CAST_MARKER) {
         json_add_text(entry, "label", event->data);
     } else if (event->code == CAST_RESIZE) {
         json_add_count(entry, "cols", event->size.cols);
         json_add_count(entry, "rows", event->size.rows);
     } else if (event->code == CAST_EXIT) {
-        json_add_count(entry, "exitCode",
-                       parse_integer(event->data, 0, INT32_MAX, &code) ? code : -1);
+        json_add_count(entry, "exitCode", event->exit_code);
         json_add_text(entry, "signal", NULL);
     } else {
         json_add_count(entry, "bytes", (int64_t)event->length);

@@ -21,7 +21,7 @@ struct survey {
     struct stall stalls[MAX_STALLS + 1]; /* longest first */
     int stall_count;
     cJSON *markers;
-    int64_t exit_code; /* from a v3 event, else -1 */
+    int exit_code; /* from a v3 event, else -1 */
 };
 
 /* Where the program is at work: the cursor's line, or the nearest with text above it. */
@@ -61,9 +61,8 @@ static bool run_survey(struct survey *survey, struct error *err)
     while ((step = player_peek(&survey->player, MOMENT_END, err)) == CAST_GOT_EVENT) {
         if (event->code == CAST_OUTPUT && event->length > 0)
             note_silence_until(survey, event->time);
-        if (event->code == CAST_EXIT &&
-            !parse_integer(event->data, 0, INT32_MAX, &survey->exit_code))
-            survey->exit_code = -1;
+        if (event->code == CAST_EXIT)
+            survey->exit_code = event->exit_code;
         if (event->code == CAST_MARKER) {
             cJSON *marker = json_push_object(survey->markers);
             char *label = player_event_text(&survey->player);
@@ -93,7 +92,7 @@ static void add_last_lines(struct survey *survey, cJSON *lines)
 static void add_ending(cJSON *info, const struct survey *survey, const struct run_story *story)
 {
     const char *path = survey->player.recording->path;
-    int64_t exit_code = json_integer(story->exit, "exitCode", (int)survey->exit_code);
+    int64_t exit_code = json_integer(story->exit, "exitCode", survey->exit_code);
     json_add_count(info, "exitCode", exit_code);
     json_add_text(info, "signal", json_text(story->exit, "signal"));
     if (story->exit || exit_code >= 0 || story->has_log)

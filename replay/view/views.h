@@ -27,7 +27,4 @@ void view_list(enum view_format format);
 /* The width of the column of times before lines. */
 enum { TIME_COLUMN = 12 };
 
-/* Views gather their output and write it out whenever there is this much. */
-enum { OUTPUT_BATCH = 1 << 16 };
-
 #endif

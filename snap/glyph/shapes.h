@@ -17,7 +17,6 @@ enum decoration {
     DECOR_STRIKE_AND_OVERLINE,
     DECOR_UNDERLINE_CURSOR,
     DECOR_BAR_CURSOR,
-    DECORATIONS,
 };
 
 /* False if the character is left to the fonts. */
