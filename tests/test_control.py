@@ -104,6 +104,15 @@ def test_large_paste_into_a_slow_reader(mode, text):
     assert Path("got").read_bytes() == text
 
 
+def test_paste_cannot_end_its_own_bracket():
+    session("stty raw -echo; printf '\\033[?2004hready'; head -c 1 >got")
+    ctl("wait", "s", "--for", "ready")
+    assert "ends a paste" in refusal("ctl", "paste", "s", "a\x1b[201~rm -r b\n")
+    ctl("send", "s", ".", "--no-enter")
+    ctl("wait", "s", "--exit")
+    assert Path("got").read_text() == "."
+
+
 def test_waits():
     session("echo old; printf busy; read a; printf '\\033[H\\033[J'; while :; do printf '\\rsame'; sleep 0.02; done")
     assert reply("wait", "s", "--for", "OLD", "-i")["reason"] == "pattern"
@@ -244,6 +253,19 @@ def test_stalled_and_vanished_clients_delay_nothing():
     vanishing.close()
     ctl("send", "s", "")
     assert "finished" in ctl("wait", "s", "--for", "finished")
+
+
+def test_viewer_that_falls_behind_skips_to_the_present():
+    session("read a; seq 1500000; echo finished; cat", "--size", "20x5")
+    viewer = connect()
+    assert ask(viewer, {"op": "attach"})["ok"]
+    ctl("send", "s", "")
+    present = ctl("wait", "s", "--for", "finished")
+    seen = b""
+    while b"finished" not in seen:
+        seen += viewer.read1()
+    assert len(seen) < 4_000_000
+    assert replay(cast(seen.decode(), size=(20, 5))) == present
 
 
 def test_many_sessions_and_clients():

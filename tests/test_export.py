@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from tools import (DEADLINE, REAL, ROOT, SCREENS, cast, chromium, colors, events_of, eventually, gif_frames,
-                   limited, measures_memory, needs_chromium, refusal, replay, rsvg, run, screen, share_unlike,
-                   snap)
+                   is_running, limited, measures_memory, needs_chromium, refusal, replay, rsvg, run, screen,
+                   share_unlike, snap)
 
 
 def export(recording, *options, to="clip.gif"):
@@ -102,6 +102,11 @@ def test_no_frame_from_the_middle_of_an_update():
     assert all(len(colors(frame)) > 1 for _, _, frame in gif_frames("clip.gif"))
 
 
+def test_update_that_never_ends_does_not_freeze_the_clip():
+    recording = cast((0, "\x1b[?25lone"), (1, "\x1b[?2026h\rtwo"), (4, "\rsix"), (7, "\rten"), (9, "\rend"))
+    assert delays(recording) == [700, 200, 200]
+
+
 def test_canvas_fits_the_largest_screen_in_the_clip():
     recording = cast("a", (1, "r", "30x4"), "b", (3, "r", "5x9"), size=(10, 2))
     assert Image.open(export(recording)).size == (300, 189)
@@ -152,18 +157,49 @@ def test_memory_does_not_grow_with_length(name):
     assert os.path.getsize(name) > 1_000_000
 
 
-@pytest.mark.parametrize("name", ["x.gif", "x.mp4"])
-def test_interrupt_leaves_nothing(name):
-    process = subprocess.Popen(["reel-export", noise(9000), "--scale", "3", "-o", name],
+@pytest.fixture
+def slow_ffmpeg(tmp_path_factory, monkeypatch):
+    """Holds an export up: an ffmpeg that says it has started, and then takes a frame a second."""
+    folder = tmp_path_factory.mktemp("slow")
+    (folder / "ffmpeg").write_text(f"#!/bin/sh\necho $$ >{folder}/pid\n"
+                                   "while [ $(head -c 500000 | wc -c) -gt 0 ]; do sleep 1; done\n")
+    (folder / "ffmpeg").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
+    return folder / "pid"
+
+
+def begin_export(*args, **options):
+    process = subprocess.Popen(["reel-export", *args], **options,
                                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    eventually(lambda: any(path.stat().st_size for path in Path().glob(".ttyreel-*")))
+    eventually(lambda: list(Path().glob(".ttyreel-*")))
+    return process
+
+
+def test_interrupted_gif_leaves_nothing():
+    Path("in.cast").write_text(Path(cast("a")).read_text() + "damaged\n")
+    reading, writing = os.pipe2(os.O_NONBLOCK)
+    with pytest.raises(BlockingIOError):
+        while True:
+            os.write(writing, b"x")
+    os.set_blocking(writing, True)
+    # The warning about the damaged line cannot be written, which holds the export up.
+    process = begin_export("in.cast", "--no-redact-secrets", "-o", "x.gif", stderr=writing)
     process.send_signal(signal.SIGINT)
     assert process.wait(DEADLINE) == -signal.SIGINT and os.listdir() == ["in.cast"]
+    os.close(reading)
+    os.close(writing)
 
 
-def test_progress_bar_on_a_terminal():
-    run("record", "--headless", "--step", r"wait --for '^\[#+ *\] +\d+%'", "--",
-        "reel-export", noise(9000), "--scale", 3, "-o", "x.gif")
+def test_interrupted_video_leaves_nothing(slow_ffmpeg):
+    process = begin_export(noise(900), "-o", "x.mp4")
+    pid = int(eventually(lambda: slow_ffmpeg.exists() and slow_ffmpeg.read_text()))
+    process.send_signal(signal.SIGINT)
+    assert process.wait(DEADLINE) == -signal.SIGINT and os.listdir() == ["in.cast"] and not is_running(pid)
+
+
+def test_progress_bar_on_a_terminal(slow_ffmpeg):
+    run("record", "--headless", "--step", r"wait --for '^\[#* *\] +\d+%'", "--",
+        "reel-export", noise(900), "-o", "x.mp4")
     assert "%" in replay()
 
 
@@ -220,6 +256,13 @@ def test_cast_from_the_middle_goes_on_alike(path):
     for after in (0, start / 2, 999):
         got, want = screen(clip, "--at", f"{after:.4f}"), screen(path, "--at", f"{start + after:.4f}")
         assert {**got, "time": 0} == {**want, "time": 0}
+
+
+def test_cast_from_the_middle_keeps_side_margins_and_input_modes():
+    recording = cast("abcdef\x1b[?1;1002;1006;2004h\x1b=\x1b[?69h\x1b[2;4s", "\x1b[1;2H\x1b[P")
+    clip = export(recording, "--from", 0.5, to="clip.cast")
+    assert replay(clip) == "acd ef\n"
+    assert all(mode in events_of(clip)[0][2] for mode in ("?1h", "?1002h", "?1006h", "?2004h", "\x1b="))
 
 
 def test_cast_keeps_its_timing_and_asciinema_plays_it():

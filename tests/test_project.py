@@ -41,8 +41,8 @@ def test_manual_names_every_option(tool):
         usage += "".join(run(tool, verb, "--help").out for verb in verbs)
     manual = MANUALS[tool].read_text().replace("\\-", "-")
     shared = MANUALS["snap"].read_text().replace("\\-", "-") if tool == "export" else ""
-    assert [option for option in re.findall(r"^ +(?:-\w, )?(--[\w-]+)", usage, re.M)
-            if option not in manual + shared] == []
+    named = set(re.findall(r"--[\w-]+", manual + shared))
+    assert set(re.findall(r"^ +(?:-\w, )?(--[\w-]+)", usage, re.M)) - named == set()
     assert run(tool, "--version").out.startswith(f"reel-{tool} (ttyreel) ")
 
 

@@ -109,6 +109,16 @@ def test_queries_are_answered(query, answer):
     assert Path("answer").read_text() == answer
 
 
+def test_queries_are_left_to_a_real_terminal(tmux):
+    Path("ask").write_text(r"stty raw -echo; printf '\033[5n'; head -c 4 >answer; printf asked; head -c 1 >next")
+    tmux.start()
+    tmux.enter("reel-record sh ask; echo over$?")
+    tmux.wait_for("asked")
+    tmux("send-keys", ".")
+    tmux.wait_for("over0")
+    assert (Path("answer").read_text(), Path("next").read_text()) == ("\x1b[0n", ".")
+
+
 def test_timeout_ends_on_the_screen_as_it_stood():
     record("trap 'echo farewell; exit' TERM; (trap '' TERM HUP; exec sleep 600) & echo $!; wait",
            "--timeout", "1s", status=124)

@@ -1,5 +1,6 @@
 """A secret is in no frame and no file, however it was printed."""
 
+import json
 import re
 from pathlib import Path
 
@@ -109,6 +110,14 @@ def test_defaults_of_each_tool():
     for view in ("--info", "--events"):
         assert TOKEN in replay("s", view, "--format", "json")
         assert TOKEN not in replay("s", view, "--format", "json", "--redact-secrets")
+
+
+def test_titles_of_the_header_and_of_a_live_screen():
+    run("export", cast("x", title=f"use {TOKEN}"), "-o", "out.cast")
+    assert json.loads(Path("out.cast").read_text().splitlines()[0])["title"] == "use " + "*" * 40
+    run("record", "-d", "--name", "s", "sh", "-c", f"printf '\\033]2;use {TOKEN}\\007ready'; cat")
+    live = json.loads(ctl("wait", "s", "--for", "ready", "--redact-secrets", "--json"))
+    assert live["title"] == "use " + "*" * 40
 
 
 def test_pattern_that_gives_up_fails_closed():

@@ -60,6 +60,8 @@ CASES = [
     ("wide in insert mode", f"abc\r{C}4h漢", "漢abc", (2, 0)),
     ("delete outside the region", f"abc{C}2;3r{C}P", "bc", (0, 0)),
     ("side margins", f"abcdef{C}?69h{C}2;4s{C}1;2H{C}P", "acd ef", (1, 0)),
+    ("alignment pattern", f"a{C}2;3r{E}#8X{C}9BY", "XEEEEEEEEE|EEEEEEEEEE|EEEEEEEEEE|EYEEEEEEEE", (2, 3)),
+    ("insert characters", f"abc{C}2G{C}2@X", "aX bc", (2, 0)),
     ("wide at the margin", "012345678漢", "012345678|漢", (2, 1)),
     ("a selector widens at the margin", "012345678❤\ufe0fx", "012345678|❤\ufe0fx", (3, 1)),
     ("line drawing after non-ASCII", f"{E}(0éqq", "é──", (3, 0)),
@@ -129,17 +131,20 @@ def test_resize(before, sizes, after, rows):
     assert "|".join(replay(recording).splitlines()) == rows
 
 
+# The last key of each puts its own text on the screen, so all before it have been acted on.
 @pytest.mark.parametrize("command, ready, keys", [
-    ("vim -u NONE -N -n -i NONE +'set nu' +vsplit text", "line 1", ["C-d", "dd", "Oé 漢字", "Escape", "C-e"]),
-    ("less -N text", "line 1", ["Space", "/line 4", "Enter", "k", "k"]),
-    ("env PS1='in> ' HISTFILE= bash --norc", "in>", ["echo " + "漢x" * 40, "C-a", "M-f", "C-d", "C-d", "q"]),
+    ("vim -u NONE -N -n -i NONE +'set nu' +vsplit text", "line 1",
+     ["C-d", "dd", "Oé 漢字", "Escape", "C-e", ":the-end"]),
+    ("less -N text", "line 1", ["Space", "/line 4", "Enter", "k", "k", "/the-end"]),
+    ("env PS1='in> ' HISTFILE= bash --norc", "in>",
+     ["echo " + "漢x" * 40, "C-a", "M-f", "C-d", "C-d", "the-end"]),
 ])
 def test_live_program_agrees_with_tmux(tmux, command, ready, keys):
     Path("text").write_text("".join(f"line {i}\t{'é漢 ' * (i % 30)}\n" for i in range(1, 200)))
     tmux.start()
     tmux.enter(f"clear; reel-record -o live.cast -- {command}")
     eventually(lambda: ready in tmux.text() and "reel-record" not in tmux.text())
-    before = tmux.text()
     tmux("send-keys", *keys)
-    eventually(lambda: before != tmux.text() and tmux.text().rstrip() == replay("live.cast").rstrip(),
+    tmux.wait_for("the-end")
+    eventually(lambda: tmux.text().rstrip() == replay("live.cast").rstrip(),
                lambda: tmux.text() + replay("live.cast"))

@@ -76,6 +76,11 @@ def test_colors():
     assert [colors(cell(image, x)) for x in (4, 5, 39)] == [{(0, 0, 0x5F)}, {(8, 8, 8)}, {(1, 2, 3)}]
 
 
+def test_reverse_video_swaps_the_default_colors():
+    image = picture("\x1b[?5h█")
+    assert [colors(cell(image, x)) for x in range(2)] == [{BG}, {FG}]
+
+
 def test_program_redefines_colors():
     image = picture("\x1b]4;1;rgb:12/34/56\a\x1b]10;#aabbcc\a\x1b]11;#010203\a\x1b[31m█\x1b[m█")
     assert [colors(cell(image, x)) for x in range(3)] == [{(0x12, 0x34, 0x56)}, {(0xAA, 0xBB, 0xCC)}, {(1, 2, 3)}]
