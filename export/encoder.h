@@ -2,8 +2,8 @@
 #ifndef EXPORT_ENCODER_H
 #define EXPORT_ENCODER_H
 
-#include "formats/base/outfile.h"
-#include "snap/scene.h"
+#include "formats/cli/outfile.h"
+#include "snap/scene/scene.h"
 
 struct encoder_settings {
     const struct scene *scene; /* already shows the first frame */

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "export/budget.h"
-#include "export/cast_clip.h"
-#include "export/sampler.h"
+#include "export/cast/cast_clip.h"
+#include "export/timeline/sampler.h"
+#include "formats/base/message.h"
 
 #define DEFAULT_IDLE_LIMIT (5 * SECOND)
 #define DEFAULT_HOLD (2 * SECOND)

@@ -2,8 +2,8 @@
 #ifndef EXPORT_EXPORT_H
 #define EXPORT_EXPORT_H
 
-#include "export/timeline.h"
-#include "snap/look.h"
+#include "export/timeline/timeline.h"
+#include "snap/scene/look.h"
 
 #define CLIP_FORMATS "gif|svg|cast|mp4|webm|webp"
 enum clip_format { CLIP_GIF, CLIP_SVG, CLIP_CAST, CLIP_MP4, CLIP_WEBM, CLIP_WEBP };

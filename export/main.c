@@ -2,7 +2,8 @@
 #include <unistd.h>
 
 #include "export/export.h"
-#include "formats/base/outfile.h"
+#include "formats/base/message.h"
+#include "formats/cli/outfile.h"
 
 enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };
 

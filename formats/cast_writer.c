@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/json_string.h"
+#include "formats/json/json_string.h"
 
 void cast_writer_start(struct cast_writer *writer, struct buf *out,
                        const struct cast_header *header)

@@ -2,8 +2,8 @@
 #ifndef FORMATS_EVENTLOG_H
 #define FORMATS_EVENTLOG_H
 
-#include "formats/input.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
+#include "formats/source/input.h"
 
 enum { EVENTLOG_VERSION = 1 };
 

@@ -2,7 +2,7 @@
 #ifndef FORMATS_THEME_H
 #define FORMATS_THEME_H
 
-#include "formats/json.h"
+#include "formats/json/json.h"
 
 /* 0xRRGGBB */
 typedef uint32_t rgb;

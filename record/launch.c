@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "formats/base/tty.h"
+#include "formats/base/message.h"
+#include "formats/cli/tty.h"
 #include "formats/eventlog.h"
-#include "record/quoting.h"
-#include "record/socket.h"
+#include "record/loop/socket.h"
+#include "record/script/quoting.h"
 
 static bool writes_to_stdout(const struct launch_options *options)
 {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/base/message.h"
 #include "formats/base/process.h"
 #include "record/launch.h"
 

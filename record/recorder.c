@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "formats/base/signals.h"
-#include "formats/base/tty.h"
+#include "formats/cli/tty.h"
 
 /* Beyond this much unsent, the source is not read: it waits, as it would on a pipe. */
 enum { MAX_BACKLOG = 1 << 18 };

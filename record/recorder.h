@@ -2,8 +2,8 @@
 #ifndef RECORD_RECORDER_H
 #define RECORD_RECORDER_H
 
-#include "record/script.h"
-#include "record/server.h"
+#include "record/rpc/server.h"
+#include "record/script/script.h"
 
 struct recorder {
     struct session session;

@@ -1,4 +1,5 @@
 /* reel-replay: what a recording showed, and when. */
+#include "formats/base/message.h"
 #include "replay/view/views.h"
 
 struct arguments {

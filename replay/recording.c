@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "formats/base/outfile.h"
-#include "formats/registry.h"
+#include "formats/cli/outfile.h"
+#include "formats/store/registry.h"
 #include "replay/player.h"
 
 const struct option_spec recording_option_specs[] = {

@@ -5,8 +5,8 @@
 #ifndef REPLAY_RECORDING_H
 #define REPLAY_RECORDING_H
 
-#include "formats/cast_reader.h"
-#include "replay/redact.h"
+#include "formats/source/cast_reader.h"
+#include "replay/redact/redact.h"
 
 struct recording_options {
     bool raw;

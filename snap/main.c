@@ -1,12 +1,13 @@
 /* reel-snap: one screen, or a contact sheet, as PNG or SVG. */
 #include <unistd.h>
 
-#include "formats/base/outfile.h"
+#include "formats/base/message.h"
 #include "formats/base/text.h"
-#include "replay/position.h"
-#include "snap/png_file.h"
-#include "snap/sheet.h"
-#include "snap/svg_file.h"
+#include "formats/cli/outfile.h"
+#include "replay/query/position.h"
+#include "snap/raster/png_file.h"
+#include "snap/scene/sheet.h"
+#include "snap/svg/svg_file.h"
 
 #define FORMATS "png|svg"
 enum format { FORMAT_PNG, FORMAT_SVG };

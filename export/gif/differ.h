@@ -3,7 +3,7 @@
 #define EXPORT_GIF_DIFFER_H
 
 #include "export/gif/frame.h"
-#include "snap/raster.h"
+#include "snap/raster/raster.h"
 
 struct differ {
     struct tiles tiles;

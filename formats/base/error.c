@@ -1,14 +1,9 @@
 #include "formats/base/error.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
-
-#include "formats/base/text.h"
 
 const char *program_name = "ttyreel";
-bool quiet;
 
 void error_set(struct error *err, int status, const char *format, ...)
 {
@@ -21,61 +16,11 @@ void error_set(struct error *err, int status, const char *format, ...)
 
 bool error_prefix(struct error *err, const char *format, ...)
 {
-    struct buf message = {0};
+    const struct error cause = *err;
+    struct error context;
     va_list args;
     va_start(args, format);
-    buf_vprintf(&message, format, args);
+    vsnprintf(context.message, sizeof context.message, format, args);
     va_end(args);
-    buf_printf(&message, ": %s", err->message);
-    error_set(err, err->status, "%s", buf_string(&message));
-    buf_free(&message);
-    return false;
-}
-
-static void print_line(const char *kind, const char *message)
-{
-    struct buf line = {0};
-    text_add_printable(&line, message);
-    fprintf(stderr, "%s: %s%s\n", program_name, kind, buf_string(&line));
-    buf_free(&line);
-}
-
-int error_report(const struct error *err)
-{
-    print_line("", err->message);
-    return err->status;
-}
-
-int flush_results(int status)
-{
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    print_line("cannot write to stdout: ", strerror(errno));
-    return STATUS_ERROR;
-}
-
-PRINTF_LIKE(2, 0) static void remark(const char *kind, const char *format, va_list args)
-{
-    if (quiet)
-        return;
-    struct buf message = {0};
-    buf_vprintf(&message, format, args);
-    print_line(kind, buf_string(&message));
-    buf_free(&message);
-}
-
-void warn(const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    remark("warning: ", format, args);
-    va_end(args);
-}
-
-void inform(const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    remark("", format, args);
-    va_end(args);
+    return fail_with(err, cause.status, "%s: %s", context.message, cause.message);
 }

@@ -1,5 +1,5 @@
 /*
- * Failures and messages. Library code describes a failure in a struct error;
+ * Failures. Library code describes a failure in a struct error;
  * main prints it and chooses the exit status.
  */
 #ifndef FORMATS_BASE_ERROR_H
@@ -25,17 +25,6 @@ void error_set(struct error *err, int status, const char *format, ...) PRINTF_LI
 /* Puts "CONTEXT: " before the message in err. Returns false. */
 bool error_prefix(struct error *err, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Prints err as one line and returns its status. */
-int error_report(const struct error *err);
-
-/* Returns status, or STATUS_ERROR with a message if stdout could not be written. */
-int flush_results(int status);
-
 extern const char *program_name;
-extern bool quiet;
-
-/* One line on stderr, with control characters made harmless. -q silences both. */
-void warn(const char *format, ...) PRINTF_LIKE(1, 2);
-void inform(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

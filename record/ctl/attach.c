@@ -4,9 +4,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "formats/base/message.h"
 #include "formats/base/signals.h"
-#include "formats/base/tty.h"
-#include "record/ctl/client.h"
+#include "formats/cli/tty.h"
+#include "record/rpc/client.h"
 
 enum { DETACH_KEY = 0x1d, READ_SIZE = 1 << 14 };
 

@@ -2,7 +2,7 @@
 #ifndef RECORD_CTL_ATTACH_H
 #define RECORD_CTL_ATTACH_H
 
-#include "record/ops.h"
+#include "record/ops/ops.h"
 
 /* Returns when the user detaches or the command ends, with the terminal as it was. */
 bool attach(const char *name, const cJSON *request, struct error *err);

@@ -1,12 +1,13 @@
 /* reel-ctl: drives live sessions. */
 #include <poll.h>
 
+#include "formats/base/message.h"
 #include "formats/base/signals.h"
 #include "record/ctl/attach.h"
-#include "record/ctl/client.h"
-#include "record/ctl/mcp.h"
-#include "record/verbs.h"
-#include "replay/redact.h"
+#include "record/rpc/client.h"
+#include "record/rpc/mcp.h"
+#include "record/script/verbs.h"
+#include "replay/redact/redact.h"
 
 enum { SYNOPSIS_WIDTH = 28 };
 

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
-#include "formats/base/tty.h"
-#include "formats/json_string.h"
+#include "formats/cli/tty.h"
+#include "formats/json/json_string.h"
 #include "replay/pattern.h"
-#include "replay/view/hits.h"
+#include "replay/query/hits.h"
 #include "replay/view/views.h"
 
 struct grep {

@@ -3,7 +3,7 @@
 
 #include "formats/base/text.h"
 #include "formats/eventlog.h"
-#include "formats/store.h"
+#include "formats/store/store.h"
 #include "replay/view/views.h"
 
 enum { MAX_STALLS = 5, LAST_LINES = 10 };

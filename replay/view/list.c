@@ -3,7 +3,7 @@
 
 #include "formats/base/text.h"
 #include "formats/eventlog.h"
-#include "formats/store.h"
+#include "formats/store/store.h"
 #include "replay/view/views.h"
 
 /* For a run without an exit in its log. -1 if the cast cannot be read. */

@@ -5,9 +5,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "formats/base/message.h"
 #include "formats/base/signals.h"
 #include "formats/base/text.h"
-#include "formats/base/tty.h"
+#include "formats/cli/tty.h"
 #include "replay/view/views.h"
 
 #define SEEK_STEP (5 * SECOND)

@@ -2,7 +2,7 @@
 #ifndef REPLAY_VIEW_SCREEN_VIEW_H
 #define REPLAY_VIEW_SCREEN_VIEW_H
 
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "replay/term/screen.h"
 
 #define VIEW_FORMATS "text|ansi|json|attrs"

@@ -2,7 +2,7 @@
 #ifndef REPLAY_VIEW_VIEWS_H
 #define REPLAY_VIEW_VIEWS_H
 
-#include "replay/position.h"
+#include "replay/query/position.h"
 #include "replay/view/screen_view.h"
 
 struct view_request {

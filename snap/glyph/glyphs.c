@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "formats/base/message.h"
+
 static int whole(double pixels)
 {
     return GREATER((int)lround(pixels), 1);

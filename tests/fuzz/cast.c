@@ -1,8 +1,9 @@
 /* The cast reader, on any file. */
 #include <unistd.h>
 
-#include "formats/base/outfile.h"
-#include "formats/cast_reader.h"
+#include "formats/base/message.h"
+#include "formats/cli/outfile.h"
+#include "formats/source/cast_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 /* Control requests, one a line, to a session that has a screen but no process. */
-#include "record/ops.h"
+#include "record/ops/ops.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

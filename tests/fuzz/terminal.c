@@ -1,5 +1,5 @@
 /* The tokenizer, the grid and the watcher. A byte 0xff and two more are a resize. */
-#include "replay/redact.h"
+#include "replay/redact/redact.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/screen_checks.h"
 

@@ -8,7 +8,7 @@
 #undef fail /* the project has one of that name */
 
 #include "formats/base/units.h"
-#include "formats/json_string.h"
+#include "formats/json/json_string.h"
 
 static void times_read_in_every_form(void **unused)
 {

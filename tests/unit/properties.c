@@ -7,7 +7,7 @@
 #include <cmocka.h>
 #undef fail /* the project has one of that name */
 
-#include "formats/json_string.h"
+#include "formats/json/json_string.h"
 #include "replay/view/screen_view.h"
 #include "tests/screen_checks.h"
 

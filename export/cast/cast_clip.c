@@ -1,0 +1,125 @@
+#include "export/cast/cast_clip.h"
+
+#include <stdlib.h>
+
+#include "export/timeline/progress.h"
+#include "formats/cast_writer.h"
+#include "formats/eventlog.h"
+
+struct copier {
+    struct cast_clip *clip;
+    struct reel reel;
+    struct cast_writer writer;
+    struct buf lines, echo;
+    int exit_code; /* -1 if unknown */
+};
+
+static void write_event(struct copier *copier, enum cast_code code, const char *data, size_t length)
+{
+    cast_writer_event(&copier->writer, copier->reel.time, code, data, length);
+    copier->clip->events++;
+}
+
+static void write_header(struct copier *copier)
+{
+    const struct timeline *timeline = copier->clip->timeline;
+    struct cast_header header = timeline->recording->header;
+    header.version = copier->clip->version;
+    header.size = copier->clip->size = copier->reel.player.size;
+    header.idle_limit =
+        timeline->idle_limit ? 0 : (micros)((double)header.idle_limit / timeline->speed);
+    if (copier->clip->title)
+        header.title = (char *)copier->clip->title;
+    cast_writer_start(&copier->writer, &copier->lines, &header);
+}
+
+static void write_resize(struct copier *copier)
+{
+    cast_writer_resize(&copier->writer, copier->reel.time, copier->reel.player.size);
+    copier->clip->events++;
+}
+
+static bool copy_jump(struct copier *copier, struct error *err)
+{
+    struct player *player = &copier->reel.player;
+    struct size before = player->size;
+    uint64_t bytes_before = player->bytes + player->resizes;
+    term_hooks(player->term)->echo = NULL;
+    if (!reel_play(&copier->reel, err))
+        return false;
+    if (copier->reel.part == 0)
+        write_header(copier);
+    else if (before.cols != player->size.cols || before.rows != player->size.rows)
+        write_resize(copier);
+    if (player->bytes + player->resizes > bytes_before) {
+        term_write_state(player->term, &copier->echo);
+        write_event(copier, CAST_OUTPUT, copier->echo.data, copier->echo.length);
+    }
+    term_hooks(player->term)->echo = &copier->echo;
+    return true;
+}
+
+static bool copy_event(struct copier *copier, struct error *err)
+{
+    const struct cast_event *event = &copier->reel.player.event;
+    if (event->code == CAST_MARKER) {
+        char *label = player_event_text(&copier->reel.player);
+        write_event(copier, CAST_MARKER, label, strlen(label));
+        free(label);
+    }
+    if (event->code == CAST_EXIT)
+        copier->exit_code = event->exit_code;
+    if (!reel_play(&copier->reel, err))
+        return false;
+    if (event->code == CAST_OUTPUT)
+        write_event(copier, CAST_OUTPUT, copier->echo.data, copier->echo.length);
+    if (event->code == CAST_RESIZE)
+        write_resize(copier);
+    return true;
+}
+
+static void write_ending(struct copier *copier)
+{
+    struct cast_clip *clip = copier->clip;
+    if (copier->exit_code < 0 && copier->reel.player.at_end) {
+        struct run_story story;
+        run_story_read(&story, clip->timeline->recording->path);
+        copier->exit_code = json_integer(story.exit, "exitCode", -1);
+        run_story_free(&story);
+    }
+    clip->duration = copier->reel.time += clip->hold;
+    if (clip->version == 3 && copier->exit_code >= 0) {
+        char *status = format_string("%d", copier->exit_code);
+        write_event(copier, CAST_EXIT, status, strlen(status));
+        free(status);
+    } else if (clip->duration > copier->writer.previous) {
+        write_event(copier, CAST_OUTPUT, "", 0);
+    }
+}
+
+bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *err)
+{
+    struct copier copier = {.clip = clip, .exit_code = -1};
+    struct progress progress;
+    progress_start(&progress, clip->duration);
+    enum cast_step step = CAST_FAILED;
+    bool ok = reel_open(&copier.reel, clip->timeline, true, err);
+    while (ok && (step = reel_peek(&copier.reel, err)) == CAST_GOT_EVENT) {
+        copier.echo.length = 0;
+        ok = (copier.reel.jumping ? copy_jump : copy_event)(&copier, err);
+        if (ok && copier.lines.length >= OUTPUT_BATCH) {
+            buf_flush(&copier.lines, out->file);
+            ok = outfile_check(out, err);
+            progress_show(&progress, copier.reel.time);
+        }
+    }
+    progress_end(&progress);
+    ok = ok && step != CAST_FAILED;
+    if (ok)
+        write_ending(&copier);
+    buf_flush(&copier.lines, out->file);
+    buf_free(&copier.lines);
+    buf_free(&copier.echo);
+    player_close(&copier.reel.player);
+    return ok && outfile_check(out, err);
+}

@@ -1,0 +1,26 @@
+/*
+ * A clip as asciicast. Its output is the emulator's cleaned echo, and its only
+ * other events are resizes, markers and, in v3, the exit.
+ */
+#ifndef EXPORT_CAST_CAST_CLIP_H
+#define EXPORT_CAST_CAST_CLIP_H
+
+#include "export/timeline/timeline.h"
+#include "formats/cli/outfile.h"
+
+struct cast_clip {
+    const struct timeline *timeline;
+    int version;
+    micros hold;       /* 0 for none */
+    const char *title; /* NULL keeps the recording's */
+
+    micros duration; /* as expected, for the progress bar; then as written */
+
+    /* Results. */
+    size_t events;
+    struct size size;
+};
+
+bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *err);
+
+#endif

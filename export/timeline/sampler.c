@@ -1,0 +1,136 @@
+#include "export/timeline/sampler.h"
+
+#include <math.h>
+
+#include "export/timeline/progress.h"
+
+/* Browsers stretch a shorter GIF delay to 10 cs. */
+#define SHORTEST_FRAME (20 * MILLISECOND)
+/* A program that dies in a synchronized update must not freeze the rest of the clip. */
+#define LONGEST_UPDATE (5 * SECOND)
+
+enum { FRAMES_BETWEEN_CHECKS = 16 };
+
+static void survey_note(struct survey *survey, const struct player *player, const struct look *look)
+{
+    survey->largest = (struct size){GREATER(survey->largest.cols, player->size.cols),
+                                    GREATER(survey->largest.rows, player->size.rows)};
+    if (look && player->term)
+        look_note_used(look, term_screen(player->term), &survey->used);
+}
+
+bool survey_take(struct survey *survey, const struct timeline *timeline, const struct look *look,
+                 struct error *err)
+{
+    *survey = (struct survey){0};
+    struct reel reel;
+    enum cast_step step = CAST_FAILED;
+    bool ok = reel_open(&reel, timeline, look && look->options.trim, err);
+    while (ok && (step = reel_peek(&reel, err)) == CAST_GOT_EVENT) {
+        /* A screen that is replaced at the same instant is in no frame. */
+        if (reel.time > survey->duration)
+            survey_note(survey, &reel.player, look);
+        survey->duration = reel.time;
+        ok = reel_play(&reel, err);
+    }
+    if (ok)
+        survey_note(survey, &reel.player, look);
+    player_close(&reel.player);
+    return ok && step != CAST_FAILED;
+}
+
+struct sampler {
+    struct sampling *sampling;
+    struct reel reel;
+    void *encoder_state;
+    bool window_open, changed;
+    micros window_start, window_last, last_change;
+    micros update_began;
+    size_t offered;
+};
+
+static void capture(struct sampler *sampler)
+{
+    sampler->changed |=
+        scene_update(sampler->sampling->scene, term_screen(sampler->reel.player.term), NULL);
+}
+
+/* The screen before a synchronized update is the one to show until it ends. */
+static void on_notice(void *user, enum term_notice notice)
+{
+    struct sampler *sampler = user;
+    if (notice == NOTICE_UPDATE_BEGINS) {
+        capture(sampler);
+        sampler->update_began = sampler->reel.player.time;
+    }
+}
+
+static bool close_window(struct sampler *sampler, bool is_last, struct error *err)
+{
+    struct sampling *sampling = sampler->sampling;
+    const struct player *player = &sampler->reel.player;
+    sampler->window_open = false;
+    bool stuck =
+        player->time - sampler->update_began > LONGEST_UPDATE || (is_last && player->at_end);
+    if (!term_is_updating(player->term) || stuck)
+        capture(sampler);
+    if (!sampler->changed)
+        return true;
+    sampler->changed = false;
+    sampler->last_change = sampler->window_last;
+    if (!sampler->encoder_state)
+        sampler->encoder_state = sampling->encoder->open(&sampling->settings, err);
+    if (!sampler->encoder_state ||
+        !sampling->encoder->add_frame(sampler->encoder_state, sampler->window_start, err))
+        return false;
+    if (++sampler->offered % FRAMES_BETWEEN_CHECKS)
+        return true;
+    sampling->gave_up =
+        sampling->give_up_above && outfile_size(sampling->settings.out) > sampling->give_up_above;
+    return outfile_check(sampling->settings.out, err);
+}
+
+static bool sample(struct sampler *sampler, struct progress *progress, struct error *err)
+{
+    struct reel *reel = &sampler->reel;
+    micros window = GREATER((micros)(SECOND / sampler->sampling->settings.fps), SHORTEST_FRAME);
+    enum cast_step step;
+    while ((step = reel_peek(reel, err)) == CAST_GOT_EVENT && !sampler->sampling->gave_up) {
+        if (reel_draws(reel)) {
+            if (sampler->window_open && reel->time >= sampler->window_start + window &&
+                !close_window(sampler, false, err))
+                return false;
+            if (!sampler->window_open)
+                sampler->window_start = reel->time;
+            sampler->window_open = true;
+            sampler->window_last = reel->time;
+        }
+        if (!reel_play(reel, err))
+            return false;
+        progress_show(progress, reel->time);
+    }
+    return step != CAST_FAILED && close_window(sampler, true, err);
+}
+
+bool sampling_run(struct sampling *sampling, struct error *err)
+{
+    struct sampler sampler = {.sampling = sampling};
+    struct progress progress;
+    progress_start(&progress, sampling->expected_duration);
+    bool ok = reel_open(&sampler.reel, sampling->timeline, true, err);
+    if (ok) {
+        term_hooks(sampler.reel.player.term)->on_notice = on_notice;
+        term_hooks(sampler.reel.player.term)->user = &sampler;
+        ok = sample(&sampler, &progress, err);
+    }
+    sampling->duration = sampler.last_change + GREATER(sampling->hold, SHORTEST_FRAME);
+    if (ok && !sampling->gave_up)
+        ok = sampling->encoder->finish(sampler.encoder_state, sampling->duration, &sampling->frames,
+                                       err) &&
+             outfile_check(sampling->settings.out, err);
+    if (sampler.encoder_state)
+        sampling->encoder->close(sampler.encoder_state);
+    progress_end(&progress);
+    player_close(&sampler.reel.player);
+    return ok;
+}

@@ -1,0 +1,39 @@
+/*
+ * Decides when frames begin. A change opens a window one frame long, and the
+ * frame shows the screen as that window closes. So a repaint that arrives as a
+ * burst of events is one frame, and each frame is the screen just before the next.
+ */
+#ifndef EXPORT_TIMELINE_SAMPLER_H
+#define EXPORT_TIMELINE_SAMPLER_H
+
+#include "export/encoder.h"
+#include "export/timeline/timeline.h"
+
+/* What must be known before the first frame. */
+struct survey {
+    struct size largest;
+    struct rect used; /* only with --trim */
+    micros duration;
+};
+
+/* look may be NULL. */
+bool survey_take(struct survey *survey, const struct timeline *timeline, const struct look *look,
+                 struct error *err);
+
+struct sampling {
+    const struct timeline *timeline;
+    const struct encoder *encoder;
+    struct encoder_settings settings;
+    struct scene *scene;
+    micros hold, expected_duration;
+    int64_t give_up_above; /* bytes of output; 0 for never */
+
+    /* Results. */
+    bool gave_up;
+    size_t frames;
+    micros duration;
+};
+
+bool sampling_run(struct sampling *sampling, struct error *err);
+
+#endif

@@ -1,0 +1,186 @@
+#include "formats/cli/options.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "formats/base/message.h"
+#include "formats/base/text.h"
+
+enum { MAX_OPTIONS = 64, OPERAND = 1, FIRST_LONG_CODE = 256, HELP_COLUMN = 30 };
+
+struct standard {
+    bool quiet, help, version;
+};
+
+static const struct option_spec standard_specs[] = {
+    {"quiet", NULL, "print no warnings or summaries", OPTION_FLAG, offsetof(struct standard, quiet),
+     .letter = 'q'},
+    {"help", NULL, "print this help", OPTION_FLAG, offsetof(struct standard, help), .letter = 'h'},
+    {"version", NULL, "print the version", OPTION_FLAG,
+     .offset = offsetof(struct standard, version)},
+    {0}};
+
+/* The groups, flattened the way getopt_long wants them. */
+struct table {
+    struct option longs[MAX_OPTIONS + 1];
+    const struct option_spec *specs[MAX_OPTIONS];
+    void *fields[MAX_OPTIONS];
+    char letters[2 * MAX_OPTIONS + 3];
+    int count;
+};
+
+void words_add(struct words *words, const char *word)
+{
+    words->items = mem_grow(words->items, &words->capacity, words->count + 2, sizeof(char *));
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+void words_free(struct words *words)
+{
+    free(words->items);
+    *words = (struct words){0};
+}
+
+static void add_group(struct table *table, const struct option_group *group)
+{
+    for (const struct option_spec *spec = group->specs; spec->name; spec++) {
+        int at = table->count++;
+        table->longs[at] = (struct option){spec->name, spec->value != NULL, NULL,
+                                           spec->letter ? spec->letter : FIRST_LONG_CODE + at};
+        table->specs[at] = spec;
+        table->fields[at] = (char *)group->fields + spec->offset;
+        if (spec->letter) {
+            char *end = strchr(table->letters, '\0');
+            end[0] = spec->letter;
+            end[1] = spec->value ? ':' : '\0';
+        }
+    }
+}
+
+static void print_group(const struct option_group *group)
+{
+    printf("\n%s:\n", group->heading);
+    for (const struct option_spec *spec = group->specs; spec->name; spec++) {
+        int width = spec->letter ? printf("  -%c, ", spec->letter) : printf("      ");
+        width += printf("--%s %s", spec->name, spec->value ? spec->value : "");
+        if (width >= HELP_COLUMN) {
+            putchar('\n');
+            width = 0;
+        }
+        printf("%*s%s\n", HELP_COLUMN - width, "", spec->help);
+    }
+}
+
+static bool store_number(const struct option_spec *spec, void *field, const char *value,
+                         struct error *err)
+{
+    char *end;
+    double number = strtod(value, &end);
+    bool whole = spec->kind == OPTION_INTEGER;
+    if (end == value || *end || !(number >= spec->low && number <= spec->high) ||
+        (whole && number != (int)number))
+        return fail(err, "expected a %snumber from %g to %g", whole ? "whole " : "", spec->low,
+                    spec->high);
+    if (whole)
+        *(int *)field = (int)number;
+    else
+        *(double *)field = number;
+    return true;
+}
+
+static bool store(const struct option_spec *spec, void *field, const char *value, struct error *err)
+{
+    switch (spec->kind) {
+    case OPTION_FLAG:
+    case OPTION_UNSET:
+        *(bool *)field = spec->kind == OPTION_FLAG;
+        break;
+    case OPTION_TEXT:
+        *(const char **)field = value;
+        break;
+    case OPTION_LIST:
+    case OPTION_PAIRS:
+        words_add(field, value);
+        break;
+    case OPTION_CHOICE:
+        *(int *)field = text_choice(spec->value, value);
+        return *(int *)field >= 0 || fail(err, "expected %s", spec->value);
+    case OPTION_INTEGER:
+    case OPTION_NUMBER:
+        return store_number(spec, field, value, err);
+    case OPTION_TIME:
+        return parse_time(value, field) || fail(err, "expected a time such as 2.5, 300ms or 1:30");
+    case OPTION_BYTES:
+        return parse_bytes(value, field) || fail(err, "expected a size such as 700KB or 5MB");
+    case OPTION_SIZE:
+        return (parse_size(value, field) && size_is_allowed(*(struct size *)field)) ||
+               fail(err, "expected COLSxROWS, each from 1 to %d", MAX_SCREEN_SIDE);
+    }
+    return true;
+}
+
+static bool take_option(const struct table *table, int code, int argc, char **argv,
+                        struct error *err)
+{
+    int at = 0;
+    while (at < table->count && table->longs[at].val != code)
+        at++;
+    if (code == ':')
+        return fail(err, "%s needs a value", argv[optind - 1]);
+    if (at == table->count && optopt > 0 && !text_starts_with(argv[optind - 1], "--"))
+        return fail(err, "unknown option -%c (see --help)", optopt);
+    if (at == table->count)
+        return fail(err, "unknown option %s (see --help)", argv[optind - 1]);
+    const struct option_spec *spec = table->specs[at];
+    if (!store(spec, table->fields[at], optarg, err))
+        return error_prefix(err, "invalid --%s '%s'", spec->name, optarg);
+    if (spec->kind == OPTION_PAIRS) {
+        if (optind >= argc)
+            return fail(err, "--%s needs two values: %s", spec->name, spec->value);
+        words_add(table->fields[at], argv[optind++]);
+    }
+    return true;
+}
+
+static void obey_standard(const struct command_line *line, const struct option_group *general)
+{
+    const struct standard *standard = general->fields;
+    quiet |= standard->quiet;
+    if (standard->help) {
+        printf("Usage: %s\n", line->usage);
+        for (const struct option_group *group = line->groups; group->specs; group++)
+            if (group->specs->name)
+                print_group(group);
+        print_group(general);
+    } else if (standard->version) {
+        printf("%s (ttyreel) %s\n", program_name, TTYREEL_VERSION);
+    } else {
+        return;
+    }
+    exit(flush_results(STATUS_DONE));
+}
+
+bool options_parse(const struct command_line *line, int argc, char **argv, struct words *operands,
+                   struct error *err)
+{
+    struct standard standard = {0};
+    const struct option_group general = {"General", standard_specs, &standard};
+    struct table table = {.letters = {line->ends_at_operand ? '+' : '-', ':'}};
+    for (const struct option_group *group = line->groups; group->specs; group++)
+        add_group(&table, group);
+    if (line->usage)
+        add_group(&table, &general);
+
+    optind = 0; /* makes getopt_long forget an earlier command line */
+    for (int code; (code = getopt_long(argc, argv, table.letters, table.longs, NULL)) != -1;) {
+        if (code == OPERAND)
+            words_add(operands, optarg);
+        else if (!take_option(&table, code, argc, argv, err))
+            return false;
+    }
+    for (int i = optind; i < argc; i++)
+        words_add(operands, argv[i]);
+    obey_standard(line, &general);
+    return true;
+}

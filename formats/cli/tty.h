@@ -1,0 +1,19 @@
+/* The user's terminal. Raw mode also ends on exit() and on a crash. */
+#ifndef FORMATS_CLI_TTY_H
+#define FORMATS_CLI_TTY_H
+
+#include "formats/base/units.h"
+
+/* True if fd is a terminal that this process can read without being stopped for it. */
+bool tty_is_foreground(int fd);
+
+/* May be called again after a stop, when a shell has reset the terminal. */
+bool tty_make_raw(int fd);
+void tty_restore(void);
+
+bool tty_size(int fd, struct size *size);
+
+/* Whether stdout is a terminal and $NO_COLOR allows colour. */
+bool tty_wants_color(void);
+
+#endif

@@ -1,0 +1,98 @@
+#include "formats/json/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+
+cJSON *json_parse(const char *text, size_t length)
+{
+    const char *end;
+    cJSON *value = cJSON_ParseWithLengthOpts(text, length, &end, false);
+    while (value && end < text + length && *end && strchr(" \t\r\n", *end))
+        end++;
+    if (value && end == text + length)
+        return value;
+    cJSON_Delete(value);
+    return NULL;
+}
+
+cJSON *json_get(const cJSON *object, const char *key)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+const char *json_text(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(json_get(object, key));
+}
+
+double json_number(const cJSON *object, const char *key, double fallback)
+{
+    const cJSON *member = json_get(object, key);
+    if (cJSON_IsRaw(member)) /* as json_add_seconds made it */
+        return strtod(member->valuestring, NULL);
+    return cJSON_IsNumber(member) ? member->valuedouble : fallback;
+}
+
+int json_integer(const cJSON *object, const char *key, int fallback)
+{
+    return (int)fmax(fmin(json_number(object, key, fallback), INT32_MAX), INT32_MIN);
+}
+
+bool json_flag(const cJSON *object, const char *key)
+{
+    return cJSON_IsTrue(json_get(object, key));
+}
+
+void json_add_text(cJSON *object, const char *key, const char *text)
+{
+    cJSON_AddItemToObject(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
+}
+
+void json_add_count(cJSON *object, const char *key, int64_t count)
+{
+    cJSON_AddItemToObject(object, key,
+                          count < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)count));
+}
+
+void json_add_seconds(cJSON *object, const char *key, micros time)
+{
+    cJSON_AddItemToObject(
+        object, key, time < 0 ? cJSON_CreateNull() : cJSON_CreateRaw(format_seconds(time).text));
+}
+
+cJSON *json_push_object(cJSON *array)
+{
+    cJSON *object = mem_checked(cJSON_CreateObject());
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+void json_write_line(struct buf *out, const cJSON *value)
+{
+    char *text = mem_checked(cJSON_PrintUnformatted(value));
+    for (size_t at = 0, length = strlen(text); at < length;) {
+        if ((unsigned char)text[at] < 0x7f) {
+            buf_add_char(out, text[at++]);
+            continue;
+        }
+        uint32_t code;
+        at += text_decode(text + at, length - at, &code);
+        if (code < 0xa0)
+            buf_printf(out, "\\u%04x", code);
+        else
+            text_add_code(out, code);
+    }
+    buf_add_char(out, '\n');
+    cJSON_free(text);
+}
+
+void json_print_line(cJSON *value)
+{
+    struct buf line = {0};
+    json_write_line(&line, value);
+    buf_flush(&line, stdout);
+    buf_free(&line);
+    cJSON_Delete(value);
+}

@@ -1,0 +1,34 @@
+/* JSON objects: cJSON with its surprises taken out. */
+#ifndef FORMATS_JSON_JSON_H
+#define FORMATS_JSON_JSON_H
+
+#include <cJSON.h>
+
+#include "formats/base/buf.h"
+#include "formats/base/units.h"
+
+/* One value with nothing but white space after it, or NULL. Not for use from two threads. */
+cJSON *json_parse(const char *text, size_t length);
+
+/* Members by exact name. A missing one, or one of another type, gives NULL, fallback or false. */
+cJSON *json_get(const cJSON *object, const char *key);
+const char *json_text(const cJSON *object, const char *key);
+double json_number(const cJSON *object, const char *key, double fallback);
+int json_integer(const cJSON *object, const char *key, int fallback);
+bool json_flag(const cJSON *object, const char *key);
+
+/* NULL text, and a negative count or time, are added as null. */
+void json_add_text(cJSON *object, const char *key, const char *text);
+void json_add_count(cJSON *object, const char *key, int64_t count);
+void json_add_seconds(cJSON *object, const char *key, micros time);
+
+/* Appends a new object to an array and returns it. */
+cJSON *json_push_object(cJSON *array);
+
+/* Appends value and a newline, as valid UTF-8 with no raw control characters. */
+void json_write_line(struct buf *out, const cJSON *value);
+
+/* Prints value as one line on stdout and deletes it. */
+void json_print_line(cJSON *value);
+
+#endif

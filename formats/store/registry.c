@@ -1,0 +1,186 @@
+#include "formats/store/registry.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "formats/base/text.h"
+
+#define LOCK_ENDING ".lock"
+
+/* Byte 0 of the lock file is held by a session, byte 1 briefly by whoever claims or clears it. */
+enum { SESSION_BYTE, TURN_BYTE };
+
+static bool check_private(const char *folder, struct error *err)
+{
+    struct stat status;
+    if (lstat(folder, &status) != 0)
+        return fail(err, "cannot use %s: %s", folder, strerror(errno));
+    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & 077))
+        return fail(err, "%s must be a directory of yours with mode 0700", folder);
+    return true;
+}
+
+static char *socket_in(const char *folder, const char *name, struct error *err)
+{
+    if (!check_private(folder, err))
+        return NULL;
+    char *path = format_string("%s/%s.sock", folder, name);
+    if (strlen(path) < sizeof(((struct sockaddr_un *)NULL)->sun_path))
+        return path;
+    /* Not $TMPDIR: every process must arrive at the same place, whatever its environment. */
+    char shorter[32];
+    snprintf(shorter, sizeof shorter, "/tmp/ttyreel-%u", (unsigned)geteuid());
+    uint64_t hash = mem_hash(path, strlen(path));
+    free(path);
+    mkdir(shorter, 0700);
+    return check_private(shorter, err) ? format_string("%s/%016" PRIx64 ".sock", shorter, hash)
+                                       : NULL;
+}
+
+char *registry_socket(const char *name, struct error *err)
+{
+    char *folder = store_make_folder("run", err);
+    char *path = folder ? socket_in(folder, name, err) : NULL;
+    free(folder);
+    return path;
+}
+
+static char *lock_path(const char *name)
+{
+    char *folder = store_folder("run");
+    char *path = folder ? format_string("%s/%s" LOCK_ENDING, folder, name) : NULL;
+    free(folder);
+    return path;
+}
+
+static bool lock_byte(int fd, int command, short type, off_t byte)
+{
+    struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+    return fcntl(fd, command, &lock) == 0;
+}
+
+/* Opens the lock file and waits for the turn; whoever had it before may have removed the file. */
+static int take_turn(const char *path)
+{
+    for (;;) {
+        int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+        if (fd < 0)
+            return -1;
+        struct stat held;
+        bool locked = lock_byte(fd, F_SETLKW, F_WRLCK, TURN_BYTE) && fstat(fd, &held) == 0;
+        if (locked && held.st_nlink > 0)
+            return fd;
+        close(fd);
+        if (!locked)
+            return -1;
+    }
+}
+
+static void forget(struct claim *claim)
+{
+    if (claim->lock >= 0)
+        close(claim->lock);
+    free(claim->lock_path);
+    free(claim->socket_path);
+    claim->lock_path = claim->socket_path = NULL;
+}
+
+/* On CLAIM_WON the turn is still held. */
+static enum claim_result seize(struct claim *claim, const char *name, struct error *err)
+{
+    *claim = (struct claim){.socket_path = registry_socket(name, err)};
+    snprintf(claim->name, sizeof claim->name, "%s", name);
+    if (!claim->socket_path)
+        return CLAIM_FAILED;
+    claim->lock_path = mem_checked(lock_path(name));
+    claim->lock = take_turn(claim->lock_path);
+    if (claim->lock >= 0 && lock_byte(claim->lock, F_SETLK, F_WRLCK, SESSION_BYTE))
+        return CLAIM_WON;
+    enum claim_result result = claim->lock < 0 ? CLAIM_FAILED : CLAIM_TAKEN;
+    if (result == CLAIM_TAKEN)
+        error_set(err, STATUS_ERROR, "a session named %s is already live", name);
+    else
+        error_set(err, STATUS_ERROR, "cannot lock %s: %s", claim->lock_path, strerror(errno));
+    forget(claim);
+    return result;
+}
+
+enum claim_result registry_claim(struct claim *claim, const char *name, struct error *err)
+{
+    enum claim_result result = seize(claim, name, err);
+    if (result == CLAIM_WON) {
+        unlink(claim->socket_path);
+        registry_publish(claim, "");
+        lock_byte(claim->lock, F_SETLK, F_UNLCK, TURN_BYTE);
+    }
+    return result;
+}
+
+bool registry_publish(const struct claim *claim, const char *cast_path)
+{
+    size_t length = strlen(cast_path);
+    return ftruncate(claim->lock, 0) == 0 &&
+           pwrite(claim->lock, cast_path, length, 0) == (ssize_t)length;
+}
+
+void registry_release(struct claim *claim)
+{
+    if (!claim->lock_path)
+        return;
+    lock_byte(claim->lock, F_SETLKW, F_WRLCK, TURN_BYTE);
+    unlink(claim->socket_path);
+    unlink(claim->lock_path);
+    forget(claim);
+}
+
+char *registry_cast(const char *name)
+{
+    char *path = lock_path(name);
+    struct buf content = {0};
+    struct error ignored;
+    if (!path || !file_is_live(path) || !buf_read_file(&content, path, PATH_MAX, &ignored))
+        content.length = 0;
+    char *cast = content.length ? mem_string(buf_string(&content)) : NULL;
+    buf_free(&content);
+    free(path);
+    return cast;
+}
+
+static void sweep_one(const char *name, void (*visit)(const char *, void *), void *user)
+{
+    char *path = mem_checked(lock_path(name));
+    struct claim stale;
+    struct error ignored;
+    if (file_is_live(path)) {
+        if (visit)
+            visit(name, user);
+    } else if (seize(&stale, name, &ignored) == CLAIM_WON) {
+        registry_release(&stale);
+    }
+    free(path);
+}
+
+void registry_sweep(void (*visit)(const char *name, void *user), void *user)
+{
+    char *folder = store_folder("run");
+    struct dirent **files = NULL;
+    int count = folder ? scandir(folder, &files, NULL, alphasort) : 0;
+    for (int i = 0; i < count; i++) {
+        char *name = files[i]->d_name;
+        if (text_ends_with(name, LOCK_ENDING)) {
+            name[strlen(name) - strlen(LOCK_ENDING)] = '\0';
+            if (store_name_is_valid(name))
+                sweep_one(name, visit, user);
+        }
+        free(files[i]);
+    }
+    free(files);
+    free(folder);
+}

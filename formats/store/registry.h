@@ -1,0 +1,38 @@
+/*
+ * The names of live sessions. A recorder holds run/NAME.lock in the store, which
+ * says where its cast is, and listens on a socket that follows from the name.
+ * Functions that return a path leave it to the caller to free.
+ */
+#ifndef FORMATS_STORE_REGISTRY_H
+#define FORMATS_STORE_REGISTRY_H
+
+#include "formats/store/store.h"
+
+struct claim {
+    char name[MAX_NAME + 1];
+    char *lock_path;
+    char *socket_path;
+    int lock;
+};
+
+enum claim_result { CLAIM_WON, CLAIM_TAKEN, CLAIM_FAILED };
+
+/* Of processes that claim one valid name at once, exactly one wins. The others get err. */
+enum claim_result registry_claim(struct claim *claim, const char *name, struct error *err);
+
+/* Makes the name lead to this cast while the claim lasts. */
+bool registry_publish(const struct claim *claim, const char *cast_path);
+
+/* Removes the socket and frees the name. Does nothing if no claim was won. */
+void registry_release(struct claim *claim);
+
+/* The cast of the live session of that name, or NULL. */
+char *registry_cast(const char *name);
+
+/* Where that session would listen, in a folder checked to be this user's alone. */
+char *registry_socket(const char *name, struct error *err);
+
+/* Calls visit, if not NULL, for each live name in order. Clears what dead recorders left. */
+void registry_sweep(void (*visit)(const char *name, void *user), void *user);
+
+#endif

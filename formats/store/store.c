@@ -1,0 +1,203 @@
+#include "formats/store/store.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "formats/eventlog.h"
+
+/* What follows the name in a run's file name; 0 stands for a digit. */
+static const char run_suffix[] = "-0000-00-00T00-00-00-000Z.cast";
+
+bool store_name_is_valid(const char *name)
+{
+    size_t length =
+        strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
+    return length >= 1 && length <= MAX_NAME && !name[length] && name[0] != '-';
+}
+
+static const char *setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+char *store_folder(const char *folder)
+{
+    if (setting("TTYREEL_HOME"))
+        return format_string("%s/%s", setting("TTYREEL_HOME"), folder);
+    if (setting("XDG_STATE_HOME"))
+        return format_string("%s/ttyreel/%s", setting("XDG_STATE_HOME"), folder);
+    if (setting("HOME"))
+        return format_string("%s/.local/state/ttyreel/%s", setting("HOME"), folder);
+    return NULL;
+}
+
+char *store_make_folder(const char *folder, struct error *err)
+{
+    char *path = store_folder(folder);
+    if (!path) {
+        error_set(err, STATUS_ERROR, "there is no store: set HOME or TTYREEL_HOME");
+        return NULL;
+    }
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+    char *absolute = mkdir(path, 0700) == 0 || errno == EEXIST ? realpath(path, NULL) : NULL;
+    if (!absolute)
+        error_set(err, STATUS_ERROR, "cannot create %s: %s", path, strerror(errno));
+    free(path);
+    return absolute;
+}
+
+char *store_new_run_path(const char *name, micros date, struct error *err)
+{
+    char *folder = store_make_folder("logs", err);
+    if (!folder)
+        return NULL;
+    struct label stamp = format_date(date);
+    for (char *c = stamp.text; (c = strpbrk(c, ":."));)
+        *c = '-';
+    char *path = format_string("%s/%s-%s.cast", folder, name, stamp.text);
+    free(folder);
+    return path;
+}
+
+static bool parse_run_file(const char *file, struct run *run)
+{
+    size_t length = strlen(file);
+    size_t suffix = strlen(run_suffix);
+    if (length <= suffix || length - suffix > MAX_NAME)
+        return false;
+    const char *tail = file + length - suffix;
+    for (size_t i = 0; i < suffix; i++)
+        if (run_suffix[i] == '0' ? !isdigit((unsigned char)tail[i]) : tail[i] != run_suffix[i])
+            return false;
+    snprintf(run->name, sizeof run->name, "%.*s", (int)(tail - file), file);
+    snprintf(run->started.text, sizeof run->started.text, "%.13s:%.2s:%.2s.%.4s", tail + 1,
+             tail + 15, tail + 18, tail + 21);
+    return store_name_is_valid(run->name);
+}
+
+static int compare_runs(const void *first, const void *second)
+{
+    const struct run *a = first;
+    const struct run *b = second;
+    int by_date = strcmp(a->started.text, b->started.text);
+    return by_date ? by_date : strcmp(a->name, b->name);
+}
+
+void store_list(struct runs *runs)
+{
+    *runs = (struct runs){0};
+    size_t capacity = 0;
+    char *folder = store_folder("logs");
+    DIR *listing = folder ? opendir(folder) : NULL;
+    for (const struct dirent *file; listing && (file = readdir(listing));) {
+        struct run run;
+        if (!parse_run_file(file->d_name, &run))
+            continue;
+        run.path = format_string("%s/%s", folder, file->d_name);
+        runs->items = mem_grow(runs->items, &capacity, runs->count + 1, sizeof run);
+        runs->items[runs->count++] = run;
+    }
+    if (runs->count > 0)
+        qsort(runs->items, runs->count, sizeof *runs->items, compare_runs);
+    if (listing)
+        closedir(listing);
+    free(folder);
+}
+
+void runs_free(struct runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        free(runs->items[i].path);
+    free(runs->items);
+}
+
+char *store_find(const char *name)
+{
+    struct runs runs;
+    store_list(&runs);
+    char *path = NULL;
+    for (size_t i = runs.count; i-- > 0 && !path;)
+        if (!name || strcmp(runs.items[i].name, name) == 0)
+            path = mem_string(runs.items[i].path);
+    runs_free(&runs);
+    return path;
+}
+
+bool store_read_limits(struct store_limits *limits, struct error *err)
+{
+    const char *days_text = setting("TTYREEL_KEEP_DAYS");
+    const char *size_text = setting("TTYREEL_KEEP_SIZE");
+    int64_t days = 30;
+    limits->bytes = 1000000000;
+    if (days_text && !parse_integer(days_text, 0, 1000000, &days))
+        return fail(err, "invalid TTYREEL_KEEP_DAYS '%s': expected a whole number", days_text);
+    if (size_text && !parse_bytes(size_text, &limits->bytes))
+        return fail(err, "invalid TTYREEL_KEEP_SIZE '%s': expected a size such as 1GB", size_text);
+    limits->age = days * DAY;
+    return true;
+}
+
+static int64_t run_bytes(const struct run *run)
+{
+    struct stat status;
+    char *log = eventlog_path(run->path);
+    int64_t bytes = stat(log, &status) == 0 ? status.st_size : 0;
+    free(log);
+    return bytes + (stat(run->path, &status) == 0 ? status.st_size : 0);
+}
+
+/* Dates in one format order as text does. */
+static bool started_before(const struct run *run, micros date)
+{
+    return strcmp(run->started.text, format_date(GREATER(date, 0)).text) < 0;
+}
+
+void store_prune(const struct store_limits *limits)
+{
+    struct runs runs;
+    store_list(&runs);
+    int64_t total = 0;
+    for (size_t i = 0; i < runs.count; i++)
+        total += run_bytes(&runs.items[i]);
+    micros now = date_now();
+    for (size_t i = 0; i < runs.count && started_before(&runs.items[i], now - DAY); i++) {
+        const struct run *run = &runs.items[i];
+        bool too_old = limits->age > 0 && started_before(run, now - limits->age);
+        bool too_much = limits->bytes > 0 && total > limits->bytes;
+        if (!(too_old || too_much) || file_is_live(run->path))
+            continue;
+        total -= run_bytes(run);
+        char *log = eventlog_path(run->path);
+        if (unlink(run->path) == 0)
+            unlink(log);
+        free(log);
+    }
+    runs_free(&runs);
+}
+
+bool file_mark_live(int fd)
+{
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    return fcntl(fd, F_SETLK, &lock) == 0;
+}
+
+bool file_is_live(const char *path)
+{
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool live = fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    close(fd);
+    return live;
+}

@@ -1,0 +1,58 @@
+/*
+ * The store's finished and running recordings: logs/NAME-DATE.cast.
+ * Functions that return a path leave it to the caller to free.
+ */
+#ifndef FORMATS_STORE_STORE_H
+#define FORMATS_STORE_STORE_H
+
+#include "formats/base/buf.h"
+#include "formats/base/units.h"
+
+enum { MAX_NAME = 64 };
+
+struct run {
+    char name[MAX_NAME + 1];
+    struct label started; /* RFC 3339 */
+    char *path;
+};
+
+struct runs {
+    struct run *items; /* oldest first */
+    size_t count;
+};
+
+struct store_limits {
+    micros age; /* 0 means no bound, in both */
+    int64_t bytes;
+};
+
+bool store_name_is_valid(const char *name);
+
+/* A folder of the store, which need not exist. NULL if the environment names no store. */
+char *store_folder(const char *folder);
+
+/* The same, created private if it is missing. */
+char *store_make_folder(const char *folder, struct error *err);
+
+char *store_new_run_path(const char *name, micros date, struct error *err);
+
+void store_list(struct runs *runs);
+void runs_free(struct runs *runs);
+
+/* The newest run of that name, or of any if name is NULL. NULL if there is none. */
+char *store_find(const char *name);
+
+/* From $TTYREEL_KEEP_DAYS and $TTYREEL_KEEP_SIZE. */
+bool store_read_limits(struct store_limits *limits, struct error *err);
+
+/* Removes runs oldest first, but never a live one or one under a day old. */
+void store_prune(const struct store_limits *limits);
+
+/*
+ * A file is live while a recorder holds a lock on it, which no crash can leave
+ * behind. These are POSIX locks: the holder must not open the file again.
+ */
+bool file_mark_live(int fd);
+bool file_is_live(const char *path);
+
+#endif

@@ -1,0 +1,61 @@
+#include "record/ops/fields.h"
+
+#include <math.h>
+
+static const struct {
+    const char *schema, *in_words;
+} types[] = {
+    [FIELD_TEXT] = {"string", "a string"},
+    [FIELD_FLAG] = {"boolean", "true or false"},
+    [FIELD_COUNT] = {"integer", "a whole number from 0"},
+    [FIELD_MILLIS] = {"number", "a number of milliseconds from 0"},
+    [FIELD_WORDS] = {"array", "an array of strings"},
+};
+
+static bool has_type(const cJSON *value, enum field_type type)
+{
+    const cJSON *item;
+    switch (type) {
+    case FIELD_TEXT:
+        return cJSON_IsString(value);
+    case FIELD_FLAG:
+        return cJSON_IsBool(value);
+    case FIELD_WORDS:
+        cJSON_ArrayForEach (item, value)
+            if (!cJSON_IsString(item))
+                return false;
+        return cJSON_IsArray(value);
+    default:
+        return cJSON_IsNumber(value) && value->valuedouble >= 0 &&
+               (type == FIELD_MILLIS || value->valuedouble == floor(value->valuedouble));
+    }
+}
+
+bool fields_check(const struct field *fields, const cJSON *request, struct error *err)
+{
+    for (const struct field *field = fields; field->key; field++) {
+        const cJSON *value = json_get(request, field->key);
+        bool absent = !value || cJSON_IsNull(value);
+        if (absent ? field->required : !has_type(value, field->type))
+            return fail(err, "\"%s\" must be %s", field->key, types[field->type].in_words);
+    }
+    return true;
+}
+
+void fields_add_to_schema(const struct field *fields, cJSON *schema)
+{
+    if (!json_get(schema, "type")) {
+        json_add_text(schema, "type", "object");
+        cJSON_AddObjectToObject(schema, "properties");
+        cJSON_AddArrayToObject(schema, "required");
+    }
+    for (const struct field *field = fields; field->key; field++) {
+        cJSON *property = cJSON_AddObjectToObject(json_get(schema, "properties"), field->key);
+        json_add_text(property, "type", types[field->type].schema);
+        json_add_text(property, "description", field->help);
+        if (field->type == FIELD_WORDS)
+            json_add_text(cJSON_AddObjectToObject(property, "items"), "type", "string");
+        if (field->required)
+            cJSON_AddItemToArray(json_get(schema, "required"), cJSON_CreateString(field->key));
+    }
+}

@@ -1,0 +1,34 @@
+/* The fields of a request, described once for the socket, the command line and MCP. */
+#ifndef RECORD_OPS_FIELDS_H
+#define RECORD_OPS_FIELDS_H
+
+#include "formats/json/json.h"
+
+enum field_type {
+    FIELD_TEXT,
+    FIELD_FLAG,
+    FIELD_COUNT,  /* a whole number from 0 */
+    FIELD_MILLIS, /* on the command line, a TIME */
+    FIELD_WORDS,
+};
+
+/* A list of fields ends with a zeroed one. */
+struct field {
+    const char *key;
+    enum field_type type;
+    const char *help;
+    /* On the command line: "--option", "OPERAND", "[OPTIONAL]", or NULL if it is not there. */
+    const char *usage;
+    bool required;
+};
+
+#define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
+#define NO_FIELDS ((const struct field[]){{0}})
+
+/* Checks that required fields are there and that all have their types. Unknown keys may stay. */
+bool fields_check(const struct field *fields, const cJSON *request, struct error *err);
+
+/* Adds the fields to a JSON Schema of an object. */
+void fields_add_to_schema(const struct field *fields, cJSON *schema);
+
+#endif

@@ -1,0 +1,24 @@
+/* Requests to a session by name: over its socket while it lives, from its recording after. */
+#ifndef RECORD_RPC_CLIENT_H
+#define RECORD_RPC_CLIENT_H
+
+#include "record/ops/ops.h"
+
+/* Returns the connection, or -1. *is_gone tells that no such session is live. */
+int client_connect(const char *name, bool *is_gone, struct error *err);
+
+/* Sends a request and reads one reply, which may say "ok": false. NULL if the session went away. */
+cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply);
+
+/* The reply, which may say "ok": false; or NULL and err if there is no one to ask. */
+cJSON *client_ask(const char *name, const cJSON *request, struct error *err);
+
+/* Fails with the reply's error, if it has one. */
+bool reply_check(const cJSON *reply, const char *name, struct error *err);
+
+/* An array of every live session's `info`. */
+cJSON *client_list(void);
+
+bool write_fully(int fd, const char *bytes, size_t length);
+
+#endif

@@ -1,0 +1,113 @@
+#include "record/script/script.h"
+
+#include <stdlib.h>
+
+#include "record/script/quoting.h"
+#include "replay/view/screen_view.h"
+
+bool script_add_step(struct script *script, const char *where, const char *text, struct error *err)
+{
+    struct words words = {0};
+    char *line = mem_string(text);
+    bool ok = quoting_split(line, &words, err);
+    if (ok && words.count > 0 && text_choice("attach|list|mcp", words.items[0]) >= 0)
+        ok = fail(err, "a script cannot use %s", words.items[0]);
+    if (ok && words.count > 0) {
+        script->steps =
+            mem_grow(script->steps, &script->capacity, script->count + 1, sizeof(struct step));
+        struct step *step = &script->steps[script->count++];
+        step->where = format_string("%s (%s)", where, words.items[0]);
+        ok = verb_parse(&step->verb, (int)words.count, (char **)words.items, true, err);
+    }
+    words_free(&words);
+    free(line);
+    return ok || error_prefix(err, "%s", where);
+}
+
+bool script_add_text(struct script *script, const char *name, const char *text, size_t length,
+                     struct error *err)
+{
+    if (memchr(text, '\0', length) || !text_is_valid(text, length))
+        return fail(err, "%s is not a script: expected text in UTF-8", name);
+    char *copy = format_string("%.*s", (int)length, text);
+    char *rest = copy + (text_starts_with(copy, UTF8_BOM) ? strlen(UTF8_BOM) : 0);
+    bool ok = true;
+    for (int number = 1; ok && *rest; number++) {
+        char *line = rest;
+        char *end = line + strcspn(line, "\r\n");
+        rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        *end = '\0';
+        char *where = format_string("%s, line %d", name, number);
+        ok = script_add_step(script, where, line, err);
+        free(where);
+    }
+    free(copy);
+    return ok;
+}
+
+bool script_add_file(struct script *script, const char *path, struct error *err)
+{
+    struct buf text = {0};
+    bool ok = buf_read_file(&text, path, MAX_REQUEST, err) &&
+              script_add_text(script, path, buf_string(&text), text.length, err);
+    buf_free(&text);
+    return ok;
+}
+
+static void fail_step(struct script *script, const struct session *session, const cJSON *reply)
+{
+    const char *why = json_text(reply, "error");
+    const char *reason = json_text(reply, "reason");
+    if (!why)
+        why = reason && strcmp(reason, "exit") == 0 ? "the command exited first" : "timed out";
+    error_set(&script->failure, STATUS_NO_MATCH,
+              "%s: %s; the screen was:", script->steps[script->started - 1].where, why);
+    struct buf screen = {0};
+    screen_view_write(&(struct screen_view){.format = VIEW_TEXT}, term_screen(session->term),
+                      &screen);
+    script->failure_screen = buf_string(&screen);
+    script->state = SCRIPT_FAILED;
+}
+
+static void take_reply(struct script *script, const struct session *session)
+{
+    const struct verb *verb = &script->steps[script->started - 1].verb;
+    struct buf *line = &script->caller.replies.queue;
+    cJSON *reply = json_parse(line->data, line->length);
+    if (!json_flag(reply, "ok") || cJSON_IsFalse(json_get(reply, "met")))
+        fail_step(script, session, reply);
+    else if (verb->json)
+        buf_add(&script->results, line->data, line->length);
+    else if (strcmp(verb->op->name, "read") == 0)
+        buf_add_string(&script->results, json_text(reply, "text"));
+    else if (strcmp(verb->op->name, "info") == 0)
+        verb_write_info(reply, &script->results);
+    script->awaited_exit |= json_flag(verb->request, "exit") && !session->child.alive;
+    line->length = 0;
+    cJSON_Delete(reply);
+}
+
+void script_advance(struct script *script, struct session *session)
+{
+    struct caller *caller = &script->caller;
+    while (script->state == SCRIPT_RUNNING &&
+           (caller->task == TASK_NONE || caller->task == TASK_KILL)) {
+        if (caller->replies.queue.length > 0)
+            take_reply(script, session);
+        else if (script->started == script->count || caller->task == TASK_KILL)
+            script->state = SCRIPT_DONE;
+        else
+            ops_run(session, caller, script->steps[script->started++].verb.request);
+    }
+}
+
+void script_free(struct script *script)
+{
+    for (size_t i = 0; i < script->count; i++) {
+        cJSON_Delete(script->steps[i].verb.request);
+        free(script->steps[i].where);
+    }
+    free(script->steps);
+    free(script->failure_screen);
+    buf_free(&script->results);
+}

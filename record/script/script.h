@@ -1,0 +1,38 @@
+/* reel-ctl's verbs, one a line, run from inside the recorder. Zeroed is an empty script. */
+#ifndef RECORD_SCRIPT_SCRIPT_H
+#define RECORD_SCRIPT_SCRIPT_H
+
+#include "record/script/verbs.h"
+
+struct step {
+    struct verb verb;
+    char *where; /* "demo.reel, line 3" */
+};
+
+enum script_state { SCRIPT_RUNNING, SCRIPT_DONE, SCRIPT_FAILED };
+
+struct script {
+    struct step *steps;
+    size_t count, capacity;
+
+    struct caller caller;
+    size_t started;
+    enum script_state state;
+    bool awaited_exit;
+    struct buf results; /* of `read` and `info`, for when the command's screen is gone */
+    struct error failure;
+    char *failure_screen;
+};
+
+/* Each checks what it adds. `where` and `name` are for messages. */
+bool script_add_step(struct script *script, const char *where, const char *text, struct error *err);
+bool script_add_text(struct script *script, const char *name, const char *text, size_t length,
+                     struct error *err);
+bool script_add_file(struct script *script, const char *path, struct error *err);
+
+/* Runs steps until one takes time. The script's caller must be one of the session's. */
+void script_advance(struct script *script, struct session *session);
+
+void script_free(struct script *script);
+
+#endif

@@ -1,0 +1,190 @@
+#include "replay/query/hits.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+
+enum {
+    WINDOW = 4096,
+    WINDOW_BYTES = 4000000,
+    BUCKETS = 8 * WINDOW,
+    PLACES = 4096,
+    /* A counter's first values are reported; after them, only its latest. */
+    MAX_VARIANTS = 12,
+    REUSED_CAPACITY = 256,
+};
+
+/* Hits are numbered from 1, and hit N is in slot N % WINDOW while N > printed. */
+struct hits {
+    struct hit window[WINDOW];
+    uint64_t by_text[BUCKETS];
+    uint64_t by_place[PLACES];
+    uint64_t count, printed;
+    size_t bytes;
+    struct buf skeletons[2];
+    hit_printer *print;
+    void *user;
+};
+
+struct hits *hits_new(hit_printer *print, void *user)
+{
+    struct hits *hits = mem_alloc(1, sizeof *hits);
+    hits->print = print;
+    hits->user = user;
+    return hits;
+}
+
+static struct hit *waiting(struct hits *hits, uint64_t number)
+{
+    return number > hits->printed ? &hits->window[number % WINDOW] : NULL;
+}
+
+static size_t hit_bytes(const struct hit *hit)
+{
+    return hit->text.length + hit->before.length + hit->after.length;
+}
+
+static void print_oldest(struct hits *hits)
+{
+    struct hit *hit = &hits->window[++hits->printed % WINDOW];
+    hits->print(hits->user, hit);
+    hits->bytes -= LESSER(hits->bytes, hit_bytes(hit));
+    buf_free(&hit->before);
+    buf_free(&hit->after);
+    if (hit->text.capacity > REUSED_CAPACITY)
+        buf_free(&hit->text);
+}
+
+uint64_t hits_close(struct hits *hits)
+{
+    uint64_t count = hits->count;
+    while (hits->printed < count)
+        print_oldest(hits);
+    for (size_t i = 0; i < WINDOW; i++)
+        buf_free(&hits->window[i].text);
+    buf_free(&hits->skeletons[0]);
+    buf_free(&hits->skeletons[1]);
+    free(hits);
+    return count;
+}
+
+static bool same_bytes(const struct buf *a, const struct buf *b)
+{
+    return a->length == b->length && (a->length == 0 || memcmp(a->data, b->data, a->length) == 0);
+}
+
+/* What spinners and bars are made of. Ticks, crosses and warning signs say something. */
+static bool is_animation(uint32_t code)
+{
+    static const uint32_t ranges[][2] = {{u'·', u'·'}, {u'•', u'…'},       {u'←', u'↙'},
+                                         {u'∙', u'∙'}, {u'─', u'◿'},       {u'✢', u'❋'},
+                                         {u'⠀', u'⣿'}, {0x1f311, 0x1f318}, {0x1f550, 0x1f567}};
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        if (code >= ranges[i][0] && code <= ranges[i][1])
+            return true;
+    return code < 0x80 && strchr(" |/-\\*.:#=>_+", (int)code);
+}
+
+/* A line without the spinners, bars and spaces that move around in it. */
+static void write_skeleton(const struct buf *text, bool with_digits, struct buf *skeleton)
+{
+    skeleton->length = 0;
+    for (size_t at = 0; at < text->length;) {
+        uint32_t code;
+        at += text_decode(text->data + at, text->length - at, &code);
+        if (code < 0x80 && isdigit((int)code) ? with_digits : !is_animation(code))
+            text_add_code(skeleton, code);
+    }
+}
+
+static bool look_alike(struct hits *hits, const struct buf *a, const struct buf *b,
+                       bool with_digits)
+{
+    write_skeleton(a, with_digits, &hits->skeletons[0]);
+    write_skeleton(b, with_digits, &hits->skeletons[1]);
+    return same_bytes(&hits->skeletons[0], &hits->skeletons[1]);
+}
+
+static bool starts_with(const struct buf *text, const struct buf *start)
+{
+    return start->length <= text->length &&
+           (start->length == 0 || memcmp(text->data, start->data, start->length) == 0);
+}
+
+static struct hit *find_text(struct hits *hits, const struct buf *text, uint64_t hash)
+{
+    struct hit *hit = waiting(hits, hits->by_text[hash % BUCKETS]);
+    while (hit && !(hit->hash == hash && same_bytes(&hit->text, text)))
+        hit = waiting(hits, hit->older_in_bucket);
+    return hit;
+}
+
+static void set_text(struct hits *hits, uint64_t number, const struct buf *text, uint64_t hash)
+{
+    struct hit *hit = &hits->window[number % WINDOW];
+    uint64_t *link = &hits->by_text[hit->hash % BUCKETS];
+    while (waiting(hits, *link) && *link != number)
+        link = &waiting(hits, *link)->older_in_bucket;
+    if (*link == number)
+        *link = hit->older_in_bucket;
+    /* Chains stay ordered, newest first, so that one ends where the window does. */
+    for (link = &hits->by_text[hash % BUCKETS]; *link > number;)
+        link = &hits->window[*link % WINDOW].older_in_bucket;
+    hit->older_in_bucket = *link;
+    *link = number;
+    hit->hash = hash;
+    hits->bytes += text->length - hit->text.length;
+    hit->text.length = 0;
+    buf_add(&hit->text, text->data, text->length);
+    buf_string(&hit->text);
+}
+
+static uint64_t *place_slot(struct hits *hits, uint64_t place)
+{
+    return &hits->by_place[place % PLACES];
+}
+
+static uint64_t add_hit(struct hits *hits, uint64_t place, int variants)
+{
+    if (hits->count > hits->printed) {
+        const struct hit *newest = &hits->window[hits->count % WINDOW];
+        hits->bytes += hit_bytes(newest) - newest->text.length;
+    }
+    while (hits->count - hits->printed >= WINDOW ||
+           (hits->bytes > WINDOW_BYTES && hits->printed < hits->count))
+        print_oldest(hits);
+    struct hit *hit = &hits->window[++hits->count % WINDOW];
+    *hit = (struct hit){.text = hit->text, .place = place, .variants = variants};
+    hit->text.length = 0;
+    *place_slot(hits, place) = hits->count;
+    return hits->count;
+}
+
+struct hit *hits_note(struct hits *hits, const struct buf *text, uint64_t place, bool *is_new)
+{
+    uint64_t number = *place_slot(hits, place);
+    struct hit *hit = waiting(hits, number);
+    if (hit && hit->place != place)
+        hit = NULL;
+    *is_new = false;
+    if (hit && same_bytes(&hit->text, text))
+        return hit;
+    uint64_t hash = mem_hash(text->data, text->length);
+    struct hit *twin = find_text(hits, text, hash);
+    if (twin) {
+        /* A line that moves belongs to a repainted log, and is no state of a counter. */
+        if (twin->place != place)
+            twin->place = 0;
+        return twin;
+    }
+    bool grew = hit && starts_with(text, &hit->text);
+    if (hit && !grew && (starts_with(&hit->text, text) || look_alike(hits, text, &hit->text, true)))
+        return hit;
+    *is_new = true;
+    bool counts = hit && !grew && look_alike(hits, text, &hit->text, false);
+    if (!grew && !(counts && hit->variants >= MAX_VARIANTS))
+        number = add_hit(hits, place, counts ? hit->variants + 1 : 0);
+    set_text(hits, number, text, hash);
+    return &hits->window[number % WINDOW];
+}

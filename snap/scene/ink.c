@@ -1,0 +1,162 @@
+#include "snap/scene/ink.h"
+
+#include <math.h>
+
+enum { FAINTNESS = 105, WHITE = 7, BRIGHT_WHITE = 15 };
+
+/* WCAG contrast ratios. */
+#define READABLE 4.5
+#define LEGIBLE 3.0
+#define BARELY_THERE 1.6
+
+struct ink ink_mix(struct ink from, struct ink to, unsigned amount)
+{
+    return (struct ink){
+        {rgb_mix(from.in[0], to.in[0], amount), rgb_mix(from.in[1], to.in[1], amount)}};
+}
+
+static double luminance(rgb value)
+{
+    static double linear[256];
+    if (linear[255] == 0)
+        for (int i = 0; i < 256; i++)
+            linear[i] = i <= 10 ? i / 255.0 / 12.92 : pow((i / 255.0 + 0.055) / 1.055, 2.4);
+    return 0.2126 * linear[value >> 16 & 255] + 0.7152 * linear[value >> 8 & 255] +
+           0.0722 * linear[value & 255];
+}
+
+static double contrast(rgb a, rgb b)
+{
+    double ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
+    return fmax(ratio, 1 / ratio);
+}
+
+/* Moves fg toward black or white, no further than it must. */
+static rgb lift_toward(rgb fg, rgb bg, double ratio, rgb extreme)
+{
+    if (contrast(fg, bg) >= ratio)
+        return fg;
+    if (contrast(extreme, bg) < ratio && contrast(extreme ^ 0xffffff, bg) > contrast(extreme, bg))
+        extreme ^= 0xffffff;
+    unsigned low = 0;
+    for (unsigned high = 255; low < high;) {
+        unsigned middle = (low + high) / 2;
+        if (contrast(rgb_mix(fg, extreme, middle), bg) >= ratio)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return rgb_mix(fg, extreme, low);
+}
+
+static rgb lift(rgb fg, rgb bg, double ratio)
+{
+    return lift_toward(fg, bg, ratio, luminance(fg) > luminance(bg) ? 0xffffff : 0);
+}
+
+static bool is_named(color asked)
+{
+    return asked - COLOR_INDEXED < 16;
+}
+
+/*
+ * A palette's colours are all chosen to read on its background, so they are about
+ * equally bright; but dialogs put cyan on blue, counting on the VGA's dark blue.
+ */
+static rgb separate_named_pair(const struct style *style, rgb fg, rgb bg)
+{
+    static const int vga_brightness[] = {0, 2, 5, 4, 1, 3, 6, 9, 3, 7, 12, 14, 6, 8, 13, 15};
+    bool lighter =
+        vga_brightness[style->fg & COLOR_VALUE] >= vga_brightness[style->bg & COLOR_VALUE];
+    return style->fg == style->bg ? fg : lift_toward(fg, bg, LEGIBLE, lighter ? 0xffffff : 0);
+}
+
+static rgb resolve(const struct theme *theme, const struct screen *screen, color asked,
+                   int default_slot)
+{
+    int slot = asked & COLOR_INDEXED ? (int)(asked & COLOR_VALUE) : default_slot;
+    if (asked & COLOR_RGB)
+        return asked & COLOR_VALUE;
+    if (screen->colors[slot])
+        return screen->colors[slot] & COLOR_VALUE;
+    return slot == SLOT_FOREGROUND   ? theme->fg
+           : slot == SLOT_BACKGROUND ? theme->bg
+                                     : theme_color(theme, slot);
+}
+
+/*
+ * Programs assume a dark terminal: they print white on the default background,
+ * and default text on dark bars. A pair that a program chose whole is left alone.
+ */
+static rgb rescue_in_light_theme(const struct look *look, const struct style *style, rgb fg, rgb bg)
+{
+    bool is_white =
+        style->fg == (COLOR_INDEXED | WHITE) || style->fg == (COLOR_INDEXED | BRIGHT_WHITE);
+    if (style->fg && style->bg)
+        return fg;
+    if ((is_white || !style->fg) && contrast(fg, bg) < LEGIBLE)
+        return lift(fg, bg, style->fg == (COLOR_INDEXED | WHITE) ? READABLE : 2 * READABLE);
+    bool is_ours = look->built_in_theme && is_named(style->fg);
+    return is_ours || contrast(fg, bg) < BARELY_THERE ? lift(fg, bg, LEGIBLE) : fg;
+}
+
+static void resolve_style(const struct look *look, int which, const struct screen *screen,
+                          const struct style *style, bool is_fill, struct inks *inks)
+{
+    const struct theme *theme = &look->themes[which];
+    color asked = style->fg;
+    /* Bold in the background's own colour can only mean bright, as in dialog's borders. */
+    if ((look->options.bold_is_bright || asked == style->bg) && style->attrs & ATTR_BOLD &&
+        asked - COLOR_INDEXED < 8)
+        asked += 8;
+    rgb fg =
+        resolve(theme, screen, asked, screen->reverse_video ? SLOT_BACKGROUND : SLOT_FOREGROUND);
+    rgb bg = resolve(theme, screen, style->bg,
+                     screen->reverse_video ? SLOT_FOREGROUND : SLOT_BACKGROUND);
+    bool redefined = screen->colors[SLOT_BACKGROUND] ||
+                     (asked & COLOR_INDEXED ? screen->colors[asked & COLOR_VALUE]
+                                            : !asked && screen->colors[SLOT_FOREGROUND]);
+    if (!redefined && luminance(theme->bg) > luminance(theme->fg) &&
+        (!is_fill || asked & COLOR_INDEXED))
+        fg = rescue_in_light_theme(look, style, fg, bg);
+    if (!redefined && look->built_in_theme && !is_fill && is_named(style->fg) &&
+        is_named(style->bg))
+        fg = separate_named_pair(style, fg, bg);
+    if (style->attrs & ATTR_REVERSE) {
+        rgb swapped = fg;
+        fg = bg;
+        bg = swapped;
+    }
+    if (style->attrs & ATTR_DIM)
+        fg = rgb_mix(fg, bg, FAINTNESS);
+    if (look->options.min_contrast > 1 && !is_fill)
+        fg = lift(fg, bg, look->options.min_contrast);
+    inks->fg.in[which] = fg;
+    inks->bg.in[which] = bg;
+    inks->underline.in[which] =
+        style->underline_color ? resolve(theme, screen, style->underline_color, SLOT_FOREGROUND)
+                               : fg;
+}
+
+struct inks inks_for_style(const struct look *look, const struct screen *screen,
+                           const struct style *style, bool is_fill)
+{
+    struct inks inks;
+    for (int which = 0; which < 2; which++)
+        resolve_style(look, which, screen, style, is_fill, &inks);
+    return inks;
+}
+
+struct inks inks_for_cursor(const struct look *look, const struct screen *screen, struct inks cell)
+{
+    struct inks inks;
+    for (int which = 0; which < 2; which++) {
+        int slot = screen->colors[SLOT_CURSOR] ? SLOT_CURSOR : SLOT_FOREGROUND;
+        rgb cursor = resolve(&look->themes[which], screen, COLOR_DEFAULT, slot);
+        if (slot != SLOT_CURSOR && contrast(cursor, cell.bg.in[which]) < BARELY_THERE)
+            cursor = lift(cursor, cell.bg.in[which], READABLE);
+        inks.bg.in[which] = cursor;
+        inks.fg.in[which] = inks.underline.in[which] = lift(cell.bg.in[which], cursor, LEGIBLE);
+    }
+    return inks;
+}

@@ -1,0 +1,146 @@
+#include "snap/scene/look.h"
+
+#include <stdlib.h>
+
+/* A trimmed window still has room for its buttons and a few letters of title. */
+enum { NARROWEST_WINDOW = 24, LARGEST_EM = 1000 };
+
+#define FIELD(name) .offset = offsetof(struct look_options, name)
+
+const struct option_spec look_option_specs[] = {
+    {"theme", "NAME|FILE", "colours (the recording's, else dark); auto for SVG", OPTION_TEXT,
+     FIELD(theme)},
+    {"list-themes", NULL, "print the names of the built-in themes", OPTION_FLAG,
+     FIELD(list_themes)},
+    {"font", "FAMILY|FILE", "the text font (JetBrains Mono)", OPTION_TEXT, FIELD(font)},
+    {"no-system-fonts", NULL, "use only linked-in fonts and files", OPTION_UNSET,
+     FIELD(system_fonts)},
+    {"font-size", "PX", "(16)", OPTION_NUMBER, FIELD(type.font_size), 0, 4, LARGEST_EM},
+    {"line-height", "X", "as a multiple of the font size (1.3)", OPTION_NUMBER,
+     FIELD(type.line_height), 0, 0.5, 4},
+    {"scale", "X", "multiplies every measure (1)", OPTION_NUMBER, FIELD(type.scale), 0, 0.1, 100},
+    {"padding", "PX", "around the grid (16)", OPTION_INTEGER, FIELD(padding), 0, 0, 16384},
+    {"window", NULL, "draw a title bar and rounded corners", OPTION_FLAG, FIELD(window)},
+    {"title", "TEXT", "the window's title (the program's); implies --window", OPTION_TEXT,
+     FIELD(title)},
+    {"no-cursor", NULL, "leave the cursor out", OPTION_UNSET, FIELD(cursor)},
+    {"crop", "X,Y,COLSxROWS", "only these cells, counted from 0", OPTION_TEXT, FIELD(crop)},
+    {"trim", NULL, "leave out blank rows and columns at the edges", OPTION_FLAG, FIELD(trim)},
+    {"bold-is-bright", NULL, "bold text takes the bright colours", OPTION_FLAG,
+     FIELD(bold_is_bright)},
+    {"min-contrast", "RATIO", "lift text to this WCAG contrast (off)", OPTION_NUMBER,
+     FIELD(min_contrast), 0, 1, 21},
+    {"antialias", "LEVELS", "shades at the edges of text (256; GIF: 6)", OPTION_INTEGER,
+     FIELD(antialias), 0, 2, 256},
+    {0}};
+
+void look_list_themes(void)
+{
+    for (size_t i = 0; theme_name(i); i++)
+        puts(theme_name(i));
+}
+
+static bool load_themes(struct look *look, const struct cast_header *header, bool is_svg,
+                        struct error *err)
+{
+    const char *name = look->options.theme;
+    bool follows_reader = name && strcmp(name, "auto") == 0;
+    if (follows_reader && !is_svg)
+        return fail(err, "--theme auto needs SVG output; other formats have fixed colours");
+    look->built_in_theme = name ? follows_reader || theme_named(name) : !header->has_theme;
+    if (!name && header->has_theme)
+        look->themes[0] = header->theme;
+    else if (!theme_load(&look->themes[0], name && !follows_reader ? name : "dark", err))
+        return false;
+    look->themes[1] = follows_reader ? *theme_named("light") : look->themes[0];
+    return true;
+}
+
+static bool take_coordinate(const char **text, int *value)
+{
+    size_t digits = strspn(*text, "0123456789");
+    if (digits < 1 || digits > 4 || (*text)[digits] != ',')
+        return false;
+    *value = (int)strtol(*text, NULL, 10);
+    *text += digits + 1;
+    return true;
+}
+
+static bool parse_crop(const char *text, struct rect *crop, struct error *err)
+{
+    struct size size = {MAX_SCREEN_SIDE, MAX_SCREEN_SIDE};
+    const char *rest = text;
+    if (text && !(take_coordinate(&rest, &crop->left) && take_coordinate(&rest, &crop->top) &&
+                  parse_size(rest, &size) && size_is_allowed(size)))
+        return fail(err, "invalid --crop '%s': expected X,Y,COLSxROWS, such as 0,2,40x10", text);
+    crop->right = crop->left + size.cols;
+    crop->bottom = crop->top + size.rows;
+    return true;
+}
+
+bool look_open(struct look *look, const struct look_options *options,
+               const struct cast_header *header, bool is_svg, struct error *err)
+{
+    *look = (struct look){.options = *options, .default_title = header->title};
+    look->options.window |= options->title != NULL;
+    if (options->type.font_size * options->type.scale > LARGEST_EM)
+        return fail(err, "--font-size times --scale is over the limit of %d pixels", LARGEST_EM);
+    return load_themes(look, header, is_svg, err) && parse_crop(options->crop, &look->crop, err) &&
+           glyphs_open(&look->glyphs, options->font, options->system_fonts, options->type, err);
+}
+
+void look_close(struct look *look)
+{
+    glyphs_close(&look->glyphs);
+}
+
+static bool leaves_a_mark(struct cell cell)
+{
+    const unsigned drawn = ATTR_REVERSE | ATTR_UNDERLINE | ATTR_STRIKE | ATTR_OVERLINE;
+    return (cell.text != ' ' && !(cell.style.attrs & ATTR_CONCEAL)) || cell.style.bg ||
+           cell.style.attrs & drawn;
+}
+
+static void include(struct rect *used, int x, int y)
+{
+    struct rect cell = {x, y, x + 1, y + 1};
+    *used = used->right == 0 ? cell : rect_union(*used, cell);
+}
+
+void look_note_used(const struct look *look, const struct screen *screen, struct rect *used)
+{
+    const struct grid *grid = screen->grid;
+    struct rect crop = look->crop;
+    for (int y = crop.top; y < LESSER(crop.bottom, grid->rows); y++) {
+        const struct row *row = grid->screen[y];
+        bool any = false;
+        for (int x = LESSER(crop.right, row_styled_end(row, grid->cols)) - 1; x >= crop.left; x--) {
+            if (leaves_a_mark(row_cell(row, x))) {
+                include(used, x, y);
+                any = true;
+            }
+        }
+        /* After a prompt the cursor belongs to the picture; alone on a row it is a leftover. */
+        if (any && y == screen->cursor.y && screen->cursor_visible && look->options.cursor)
+            include(used, clamp(screen->cursor.x, crop.left, crop.right - 1), y);
+    }
+}
+
+bool look_choose_view(const struct look *look, struct size size, struct rect used,
+                      struct rect *view, struct error *err)
+{
+    struct rect crop = look->crop;
+    if (crop.left >= size.cols || crop.top >= size.rows)
+        return fail(err, "--crop %s lies outside the screen of %dx%d", look->options.crop,
+                    size.cols, size.rows);
+    *view = (struct rect){crop.left, crop.top, LESSER(crop.right, size.cols),
+                          LESSER(crop.bottom, size.rows)};
+    if (!look->options.trim)
+        return true;
+    if (used.right == 0)
+        include(&used, crop.left, crop.top);
+    if (look->options.window)
+        used.right = GREATER(used.right, LESSER(used.left + NARROWEST_WINDOW, view->right));
+    *view = used;
+    return true;
+}

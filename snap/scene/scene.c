@@ -1,0 +1,159 @@
+#include "snap/scene/scene.h"
+
+#include <stdlib.h>
+
+/* The source of a row that lies below the screen; no real row has this revision. */
+#define BELOW_THE_SCREEN UINT64_MAX
+
+bool scene_init(struct scene *scene, struct look *look, struct rect view, struct error *err)
+{
+    *scene = (struct scene){.look = look, .view = view};
+    struct size cells = {view.right - view.left, view.bottom - view.top};
+    if (!layout_plan(&scene->layout, look, cells, err))
+        return false;
+    scene->cols = cells.cols;
+    scene->rows = cells.rows;
+    scene->lines = mem_alloc(cells.rows, sizeof *scene->lines);
+    scene->spare = mem_alloc(cells.cols, sizeof *scene->spare);
+    for (int y = 0; y < cells.rows; y++)
+        scene->lines[y].paints = mem_alloc(cells.cols, sizeof(struct paint));
+    return true;
+}
+
+void scene_free(struct scene *scene)
+{
+    for (int y = 0; y < scene->rows; y++)
+        free(scene->lines[y].paints);
+    free(scene->lines);
+    free(scene->spare);
+    chrome_free(&scene->chrome);
+    *scene = (struct scene){0};
+}
+
+static struct layer make_layer(const struct glyph *glyph, struct ink ink)
+{
+    return (struct layer){glyph, glyph && !glyph->emoji ? ink : (struct ink){{0}}};
+}
+
+static void paint_cell(struct paint *paint, struct glyphs *glyphs, const struct cell *cell,
+                       int width, const struct inks *inks)
+{
+    unsigned attrs = cell->style.attrs;
+    *paint = (struct paint){.background = inks->bg, .text = ' '};
+    if (attrs & ATTR_CONCEAL)
+        return;
+    paint->text = cell->text;
+    enum face face = (attrs & ATTR_BOLD ? FACE_BOLD : 0) | (attrs & ATTR_ITALIC ? FACE_ITALIC : 0);
+    paint->layers[LAYER_TEXT] =
+        make_layer(glyph_for_text(glyphs, cell->text, face, width), inks->fg);
+    if (attrs & ATTR_UNDERLINE)
+        paint->layers[LAYER_UNDERLINE] =
+            make_layer(glyph_for_decoration(glyphs, DECOR_UNDERLINE + cell->style.underline_shape),
+                       inks->underline);
+    if (attrs & (ATTR_STRIKE | ATTR_OVERLINE)) {
+        enum decoration lines = !(attrs & ATTR_OVERLINE) ? DECOR_STRIKE
+                                : attrs & ATTR_STRIKE    ? DECOR_STRIKE_AND_OVERLINE
+                                                         : DECOR_OVERLINE;
+        paint->layers[LAYER_LINES] = make_layer(glyph_for_decoration(glyphs, lines), inks->fg);
+    }
+}
+
+/* Half of a wide character at the edge of the view is left blank. */
+static inline struct cell visible_cell(const struct scene *scene, const struct row *row, int x)
+{
+    struct cell cell = row_cell(row, x);
+    if ((x == scene->view.left && cell.text == CELL_TAIL) ||
+        (x == scene->view.right - 1 && row_cell_width(row, x) == 2))
+        cell.text = ' ';
+    return cell;
+}
+
+static void paint_cursor(struct scene *scene, const struct screen *screen, const struct row *row)
+{
+    struct glyphs *glyphs = &scene->look->glyphs;
+    int first = screen->cursor.x - (row_cell(row, screen->cursor.x).text == CELL_TAIL);
+    int end = first + (screen->cursor_shape == CURSOR_BAR ? 1 : row_cell_width(row, first));
+    for (int x = GREATER(first, scene->view.left); x < LESSER(end, scene->view.right); x++) {
+        struct paint *paint = &scene->spare[x - scene->view.left];
+        struct cell cell = visible_cell(scene, row, x);
+        struct inks inks = inks_for_cursor(scene->look, screen,
+                                           inks_for_style(scene->look, screen, &cell.style, false));
+        enum decoration shape =
+            screen->cursor_shape == CURSOR_BAR ? DECOR_BAR_CURSOR : DECOR_UNDERLINE_CURSOR;
+        if (screen->cursor_shape == CURSOR_BLOCK)
+            paint_cell(paint, glyphs, &cell, row_cell_width(row, x), &inks);
+        else
+            paint->layers[LAYER_CURSOR] = make_layer(glyph_for_decoration(glyphs, shape), inks.bg);
+    }
+}
+
+static void paint_row(struct scene *scene, const struct screen *screen, const struct row *row,
+                      struct inks plain)
+{
+    struct style style = {0};
+    struct inks inks = plain;
+    bool is_fill = false;
+    int end =
+        row ? clamp(row_styled_end(row, screen->grid->cols), scene->view.left, scene->view.right)
+            : scene->view.left;
+    for (int x = end; x < scene->view.right; x++)
+        scene->spare[x - scene->view.left] = (struct paint){.background = plain.bg, .text = ' '};
+    for (int x = scene->view.left; x < end; x++) {
+        struct cell cell = visible_cell(scene, row, x);
+        bool fills = cell.text > 0x7f && shape_is_fill(cell.text);
+        if (!style_equal(&cell.style, &style) || fills != is_fill)
+            inks = inks_for_style(scene->look, screen, &cell.style, fills);
+        style = cell.style;
+        is_fill = fills;
+        paint_cell(&scene->spare[x - scene->view.left], &scene->look->glyphs, &cell,
+                   row_cell_width(row, x), &inks);
+    }
+}
+
+static bool update_row(struct scene *scene, const struct screen *screen, int y, struct inks plain)
+{
+    struct scene_row *line = &scene->lines[y - scene->view.top];
+    const struct row *row = y < screen->grid->rows ? screen->grid->screen[y] : NULL;
+    uint64_t source = row ? row->revision : BELOW_THE_SCREEN;
+    bool has_cursor =
+        row && y == screen->cursor.y && screen->cursor_visible && scene->look->options.cursor;
+    int cursor = has_cursor ? (screen->cursor.x + 1) << 2 | (int)screen->cursor_shape : 0;
+    if (source == line->source && cursor == line->cursor)
+        return false;
+    line->source = source;
+    line->cursor = cursor;
+    paint_row(scene, screen, row, plain);
+    if (has_cursor)
+        paint_cursor(scene, screen, row);
+    if (line->revision &&
+        memcmp(scene->spare, line->paints, scene->cols * sizeof(struct paint)) == 0)
+        return false;
+    struct paint *fresh = scene->spare;
+    scene->spare = line->paints;
+    line->paints = fresh;
+    line->revision++;
+    return true;
+}
+
+bool scene_update(struct scene *scene, const struct screen *screen, const char *title)
+{
+    struct look *look = scene->look;
+    if (scene->reverse_video != screen->reverse_video ||
+        memcmp(scene->colors, screen->colors, sizeof scene->colors) != 0) {
+        memcpy(scene->colors, screen->colors, sizeof scene->colors);
+        scene->reverse_video = screen->reverse_video;
+        for (int y = 0; y < scene->rows; y++)
+            scene->lines[y].source = 0;
+    }
+    if (!title)
+        title = look->options.title                      ? look->options.title
+                : *screen->title || !look->default_title ? screen->title
+                                                         : look->default_title;
+    struct inks plain = inks_for_style(look, screen, &(struct style){0}, false);
+    uint64_t before = scene->chrome.revision;
+    chrome_update(&scene->chrome, look, &scene->layout, plain, title);
+    bool changed = scene->chrome.revision != before;
+    for (int y = scene->view.top; y < scene->view.bottom; y++)
+        changed |= update_row(scene, screen, y, plain);
+    return changed;
+}

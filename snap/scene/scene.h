@@ -1,0 +1,54 @@
+/*
+ * A screen with its look applied: every colour, glyph and decoration decided.
+ * The rasteriser and the SVG writer only draw it, so stills and clips agree.
+ */
+#ifndef SNAP_SCENE_SCENE_H
+#define SNAP_SCENE_SCENE_H
+
+#include "snap/scene/chrome.h"
+
+/* In drawing order. */
+enum layer_kind { LAYER_UNDERLINE, LAYER_TEXT, LAYER_LINES, LAYER_CURSOR, LAYERS };
+
+struct layer {
+    const struct glyph *glyph; /* NULL for none, with a zeroed ink */
+    struct ink ink;
+};
+
+struct paint {
+    struct layer layers[LAYERS];
+    struct ink background;
+    cluster text;     /* a space if concealed */
+    uint32_t padding; /* so that memcmp compares paints */
+};
+
+struct scene_row {
+    struct paint *paints;
+    uint64_t revision; /* changes only when the paints do */
+    uint64_t source;   /* the revision of the screen's row */
+    int cursor;        /* what of the cursor was painted into it; 0 for none */
+};
+
+struct scene {
+    struct look *look;
+    struct rect view; /* in cells of the screen, which may be smaller */
+    int cols, rows;
+    struct layout layout;
+    struct chrome chrome;
+    struct scene_row *lines;
+
+    struct paint *spare;
+    color colors[COLOR_SLOTS]; /* as last painted */
+    bool reverse_video;
+};
+
+/* Fails, before allocating anything, if the picture would be too large. */
+bool scene_init(struct scene *scene, struct look *look, struct rect view, struct error *err);
+
+/* Repaints the rows that changed, and tells if any did. A NULL title means the usual one. */
+bool scene_update(struct scene *scene, const struct screen *screen, const char *title);
+
+/* Also for a zeroed scene. */
+void scene_free(struct scene *scene);
+
+#endif

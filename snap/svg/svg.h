@@ -1,0 +1,33 @@
+/*
+ * The parts of a scene as SVG, for stills and clips. Letters are outlines, so no
+ * font is needed; invisible text on top can be selected and searched.
+ */
+#ifndef SNAP_SVG_SVG_H
+#define SNAP_SVG_SVG_H
+
+#include "snap/scene/scene.h"
+
+/* Zeroed, with the look set, is ready. */
+struct svg {
+    const struct look *look;
+    struct buf defs; /* what the parts refer to; the caller puts it in <defs>, and may empty it */
+    struct map defined;
+    struct map light_inks;
+    bool shares_words; /* pays off in clips, where rows come back with little changed */
+    struct map words;
+    unsigned word_count;
+};
+
+void svg_write_opening(const struct svg *svg, int width, int height, struct buf *out);
+void svg_write_rect(struct svg *svg, struct rect area, struct ink ink, struct buf *out);
+void svg_write_chrome(struct svg *svg, const struct chrome *chrome, struct buf *out);
+
+/* Row y of the scene, with its first cell's top left at the origin. Nothing if it is blank. */
+void svg_write_row(struct svg *svg, const struct scene *scene, int y, struct buf *out);
+
+/* The CSS rules that the parts written so far need. */
+void svg_write_rules(const struct svg *svg, struct buf *out);
+
+void svg_free(struct svg *svg);
+
+#endif
