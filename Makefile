@@ -16,7 +16,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 # Each library as pkg-config module:Debian package.
 CORE_LIBS := vterm:libvterm-dev libcjson:libcjson-dev zlib:zlib1g-dev \
-	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev
+	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev libzstd:libzstd-dev
 PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfbuzz-dev
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
@@ -95,6 +95,12 @@ $(BUILD)/obj/%.o: %.c Makefile | needs
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# An index suits only the code that wrote it.
+INDEXING := $(call sources,replay formats) $(wildcard replay/*.h replay/*/*.h formats/*.h formats/*/*.h)
+$(BUILD)/obj/replay/index/stored.o: $(INDEXING)
+$(BUILD)/obj/replay/index/stored.o tidy/replay/index/stored.c: \
+	override CPPFLAGS += -DREPLAY_CHECKSUM='"$(shell cat $(sort $(INDEXING)) | cksum)"'
 
 $(foreach folder,$(FOLDERS),$(eval $(BUILD)/lib/$(folder).a: $(call objects,$(folder))))
 $(call archives,$(FOLDERS)):

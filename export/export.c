@@ -25,6 +25,7 @@ static const struct {
 
 struct job {
     const struct export_options *options;
+    const struct redactor *redactor;
     struct timeline timeline;
     struct outfile out;
     struct look look;
@@ -142,7 +143,7 @@ static void tell_outcome(struct job *job, int64_t bytes)
 {
     const struct export_options *options = job->options;
     glyphs_warn_of_missing(&job->look.glyphs);
-    redact_report(redactor_count(job->timeline.recording->redactor));
+    redactor_report(job->redactor);
     if (job->losses.length > 0)
         inform("to fit %s, gave up: %s", format_bytes(options->max_size).text,
                buf_string(&job->losses));
@@ -151,10 +152,10 @@ static void tell_outcome(struct job *job, int64_t bytes)
     inform("%s: %s, %s", options->output, buf_string(&job->summary), format_bytes(bytes).text);
 }
 
-bool export_clip(struct recording *recording, const struct export_options *options,
-                 struct error *err)
+bool export_clip(struct excerpt *excerpt, const struct export_options *options, struct error *err)
 {
-    struct job job = {.options = options};
+    struct job job = {.options = options, .redactor = excerpt->redactor};
+    const struct recording *recording = &excerpt->recording;
     struct timeline_options timing = options->timeline;
     bool is_cast = options->format == CLIP_CAST;
     if (timing.idle_limit < 0 && is_cast)
@@ -163,7 +164,7 @@ bool export_clip(struct recording *recording, const struct export_options *optio
         timing.idle_limit =
             recording->header.idle_limit ? recording->header.idle_limit : DEFAULT_IDLE_LIMIT;
 
-    bool ok = timeline_plan(&job.timeline, recording, &timing, err) &&
+    bool ok = timeline_plan(&job.timeline, excerpt, &timing, err) &&
               outfile_open(&job.out, options->output, err) &&
               (is_cast ? write_cast : write_frames)(&job, err);
     int64_t bytes = ok ? outfile_size(&job.out) : 0;

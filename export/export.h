@@ -21,7 +21,6 @@ struct export_options {
 };
 
 /* Ends with a summary on stderr. */
-bool export_clip(struct recording *recording, const struct export_options *options,
-                 struct error *err);
+bool export_clip(struct excerpt *excerpt, const struct export_options *options, struct error *err);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "export/export.h"
 #include "formats/base/message.h"
+#include "formats/base/thread.h"
 #include "formats/cli/outfile.h"
 
 enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };
@@ -31,7 +32,7 @@ static const struct option_spec specs[] = {
 static const char usage[] = "reel-export [OPTIONS] [RECORDING] -o FILE\n"
                             "Makes a clip of a recording. Well-known credentials are masked.";
 
-static bool export(struct export_options *options, const struct recording_options *input,
+static bool export(struct export_options *options, const struct input_options *input,
                    const struct words *operands, struct error *err)
 {
     if (operands->count > 1)
@@ -41,23 +42,25 @@ static bool export(struct export_options *options, const struct recording_option
     bool is_text = options->format == CLIP_CAST || options->format == CLIP_SVG;
     if (!is_text && strcmp(options->output, "-") == 0 && isatty(STDOUT_FILENO))
         return fail(err, "will not write a binary clip to a terminal");
-    struct recording recording;
-    bool ok =
-        recording_open(&recording, operands->count ? operands->items[0] : NULL, input, true, err) &&
-        recording_check_output(&recording, options->output, err) &&
-        export_clip(&recording, options, err);
-    recording_close(&recording);
+    const struct excerpt_plan plan = {operands->count ? operands->items[0] : NULL,
+                                      options->timeline.from, options->timeline.to, SHOWS_RANGE,
+                                      .several_passes = true};
+    struct excerpt excerpt;
+    bool ok = excerpt_open(&excerpt, &plan, input, err) &&
+              source_check_output(&excerpt.recording.source, options->output, err) &&
+              export_clip(&excerpt, options, err);
+    excerpt_close(&excerpt);
     return ok;
 }
 
 int main(int argc, char **argv)
 {
     program_name = "reel-export";
-    struct recording_options input = {.redact.secrets = true};
+    struct input_options input = {.redact.secrets = true};
     struct export_options options = {
         .format = -1,
         .cast_version = 2,
-        .jobs = clamp((int)sysconf(_SC_NPROCESSORS_ONLN), 1, MAX_DEFAULT_JOBS),
+        .jobs = clamp(core_count(), 1, MAX_DEFAULT_JOBS),
         .timeline = {.speed = 1, .idle_limit = -1},
         .fps = 30,
         .hold = -1,
@@ -67,8 +70,7 @@ int main(int argc, char **argv)
     };
     const struct option_group groups[] = {{"Clip", specs, &options},
                                           {"Look", look_option_specs, &options.look},
-                                          {"Input", recording_option_specs, &input},
-                                          {"Redaction", redact_option_specs, &input.redact},
+                                          INPUT_OPTION_GROUPS(input),
                                           {0}};
     struct words operands = {0};
     struct error err;
@@ -80,6 +82,6 @@ int main(int argc, char **argv)
         ok = export(&options, &input, &operands, &err);
     words_free(&operands);
     words_free(&options.timeline.cuts);
-    words_free(&input.redact.patterns);
+    redact_options_free(&input.redact);
     return flush_results(ok ? STATUS_DONE : error_report(&err));
 }

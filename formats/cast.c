@@ -2,7 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#define EXPORTER "reel-export"
 #define LAST_SECOND_OF_9999 253402300799.0
 
 bool cast_header_from_json(struct cast_header *header, const cJSON *object, struct error *err)
@@ -31,6 +33,8 @@ bool cast_header_from_json(struct cast_header *header, const cJSON *object, stru
         .term = mem_string(type ? type : json_text(env, "TERM")),
         .shell = mem_string(json_text(env, "SHELL")),
     };
+    const char *generator = json_text(object, "generator");
+    header->is_export = generator && strcmp(generator, EXPORTER) == 0;
     struct error ignored;
     header->has_theme = theme_from_json(&header->theme, json_get(term, "theme"), &ignored);
     return true;
@@ -58,6 +62,7 @@ cJSON *cast_header_to_json(const struct cast_header *header)
         json_add_seconds(object, "idle_time_limit", header->idle_limit);
     add_if_known(object, "command", header->command);
     add_if_known(object, "title", header->title);
+    add_if_known(object, "generator", header->is_export ? EXPORTER : NULL);
     cJSON *env = cJSON_AddObjectToObject(object, "env");
     add_if_known(env, "SHELL", header->shell);
     add_if_known(v3 ? term : env, v3 ? "type" : "TERM", header->term);

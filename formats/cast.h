@@ -15,6 +15,7 @@ struct cast_header {
     micros date;       /* since 1970; 0 if unknown */
     micros idle_limit; /* 0 if none */
     char *command, *title, *term, *shell;
+    bool is_export; /* so no event log is its own */
     bool has_theme;
     struct theme theme;
 };
@@ -26,6 +27,17 @@ enum cast_code {
     CAST_MARKER = 'm',
     CAST_EXIT = 'x',
     CAST_UNKNOWN = '?',
+    CAST_FAULT = '!',     /* something was skipped; the data says what */
+    CAST_LOG_ENTRY = 'l', /* from the event log */
+};
+
+/* Where reading can go on from. */
+struct place {
+    int64_t offset; /* in the content, which for a gzipped file is not the file's */
+    long line;      /* the last one read */
+    micros time;
+    double seconds; /* for delays, which are summed before rounding so that they do not drift */
+    bool has_ended; /* nothing after the last fault can be used */
 };
 
 struct cast_event {
@@ -35,7 +47,13 @@ struct cast_event {
     size_t length;
     struct size size; /* of a resize */
     int exit_code;    /* of an exit; -1 if it gives none */
+    cJSON *entry;     /* of a log entry; borrowed, but may be changed */
+    bool is_logged;   /* the log entry just before it stands for it */
+    long line;
+    struct place after;
 };
+
+enum cast_step { CAST_GOT_EVENT, CAST_AT_END, CAST_FAILED };
 
 /* Fails unless object is the header of version 1, 2 or 3. The size is not checked. */
 bool cast_header_from_json(struct cast_header *header, const cJSON *object, struct error *err);

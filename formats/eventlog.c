@@ -1,10 +1,6 @@
 #include "formats/eventlog.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-
 #include "formats/base/text.h"
-#include "formats/cast.h"
 
 char *eventlog_path(const char *cast_path)
 {
@@ -39,56 +35,16 @@ bool eventlog_is(const cJSON *entry, const char *type)
     return actual && strcmp(actual, type) == 0;
 }
 
-bool eventlog_open(struct input *log, const char *cast_path)
+const char *eventlog_type_of(enum cast_code code)
 {
-    if (!cast_path)
-        return false;
-    char *path = eventlog_path(cast_path);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    free(path);
-    if (fd >= 0)
-        input_open(log, fd);
-    return fd >= 0;
+    static const char *const types[128] = {[CAST_MARKER] = "mark",
+                                           [CAST_RESIZE] = "resize",
+                                           [CAST_EXIT] = "exit",
+                                           [CAST_INPUT] = "stdin"};
+    return types[code];
 }
 
-cJSON *eventlog_next(struct input *log)
+const char *eventlog_sent_text(const cJSON *entry)
 {
-    for (;;) {
-        input_skip_nuls(log);
-        size_t length = input_measure_line(log, MAX_EVENT_BYTES);
-        if (length == 0)
-            return NULL;
-        cJSON *entry = json_parse(input_next(log), length);
-        log->at += length;
-        if (json_text(entry, "type"))
-            return entry;
-        cJSON_Delete(entry);
-    }
-}
-
-void run_story_read(struct run_story *story, const char *cast_path)
-{
-    struct input log;
-    *story = (struct run_story){.has_log = eventlog_open(&log, cast_path)};
-    if (!story->has_log)
-        return;
-    for (cJSON *entry; (entry = eventlog_next(&log));) {
-        cJSON **slot = eventlog_is(entry, "start")  ? &story->start
-                       : eventlog_is(entry, "kill") ? &story->kill
-                       : eventlog_is(entry, "exit") ? &story->exit
-                                                    : NULL;
-        if (slot && !*slot)
-            *slot = entry;
-        else
-            cJSON_Delete(entry);
-    }
-    input_close(&log);
-}
-
-void run_story_free(struct run_story *story)
-{
-    cJSON_Delete(story->start);
-    cJSON_Delete(story->kill);
-    cJSON_Delete(story->exit);
-    *story = (struct run_story){0};
+    return eventlog_is(entry, "send") ? json_text(entry, "text") : NULL;
 }

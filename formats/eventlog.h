@@ -2,8 +2,7 @@
 #ifndef FORMATS_EVENTLOG_H
 #define FORMATS_EVENTLOG_H
 
-#include "formats/json/json.h"
-#include "formats/source/input.h"
+#include "formats/cast.h"
 
 enum { EVENTLOG_VERSION = 1 };
 
@@ -16,19 +15,10 @@ cJSON *eventlog_entry(micros date, micros time, const char *type, const char *so
 micros eventlog_time(const cJSON *entry);
 bool eventlog_is(const cJSON *entry, const char *type);
 
-/* False if the cast has no log, or cast_path is NULL. Close it with input_close. */
-bool eventlog_open(struct input *log, const char *cast_path);
+/* What was sent to the command, if the entry tells; else NULL. */
+const char *eventlog_sent_text(const cJSON *entry);
 
-/* The next entry, for the caller to delete, or NULL at the end. Damaged lines are skipped. */
-cJSON *eventlog_next(struct input *log);
-
-/* The entries that tell a run's story; each may be NULL. */
-struct run_story {
-    bool has_log;
-    cJSON *start, *kill, *exit;
-};
-
-void run_story_read(struct run_story *story, const char *cast_path);
-void run_story_free(struct run_story *story);
+/* The type of the entry that says the same as such an event of the cast, or NULL. */
+const char *eventlog_type_of(enum cast_code code);
 
 #endif

@@ -8,6 +8,8 @@
 #include "formats/base/message.h"
 #include "formats/cli/tty.h"
 #include "formats/eventlog.h"
+#include "formats/store/prune.h"
+#include "record/environment.h"
 #include "record/loop/socket.h"
 #include "record/script/quoting.h"
 
@@ -85,8 +87,8 @@ static bool become_reachable(struct recorder *recorder, const struct launch_opti
     return true;
 }
 
-static bool open_tape(struct session *session, const struct launch_options *options, micros date,
-                      struct error *err)
+static bool open_files(struct session *session, const struct launch_options *options, micros date,
+                       struct error *err)
 {
     struct store_limits limits;
     if (!options->output && !store_read_limits(&limits, err))
@@ -95,8 +97,8 @@ static bool open_tape(struct session *session, const struct launch_options *opti
         store_prune(&limits);
     char *path = options->output ? mem_string(options->output)
                                  : store_new_run_path(session->claim.name, date, err);
-    bool ok = path && tape_open(&session->tape, path, options->overwrite, err);
-    char *absolute = ok && session->tape.cast.regular ? realpath(path, NULL) : NULL;
+    bool ok = path && run_files_open(&session->files, path, options->overwrite, err);
+    char *absolute = ok && session->files.cast.regular ? realpath(path, NULL) : NULL;
     if (absolute && session->claim.lock_path)
         registry_publish(&session->claim, absolute);
     free(absolute);
@@ -104,58 +106,19 @@ static bool open_tape(struct session *session, const struct launch_options *opti
     return ok;
 }
 
-static bool is_set(const char *variable)
-{
-    const char *value = getenv(variable);
-    return value && *value;
-}
-
-static void set_environment(const struct session *session, const struct launch_options *options)
-{
-    const struct console *console = &session->console;
-    if (!console->stdin_is_terminal || !console->stdout_is_terminal) {
-        unsetenv("TERM");
-        setenv("COLORTERM", "truecolor", 1);
-        if (!is_set("LC_ALL") && !is_set("LC_CTYPE") && !is_set("LANG"))
-            setenv("LANG", "C.UTF-8", 1);
-    }
-    if (!is_set("TERM"))
-        setenv("TERM", "xterm-256color", 1);
-    /* The command may change directory, and then call reel-ctl. */
-    char *store = is_set("TTYREEL_HOME") ? store_folder("") : NULL;
-    char *absolute = store && *store != '/' ? realpath(store, NULL) : NULL;
-    if (absolute)
-        setenv("TTYREEL_HOME", absolute, 1);
-    free(absolute);
-    free(store);
-    /* They would override the PTY's size. */
-    unsetenv("COLUMNS");
-    unsetenv("LINES");
-    if (session->claim.lock_path)
-        setenv("TTYREEL_SESSION", session->claim.name, 1);
-    else
-        unsetenv("TTYREEL_SESSION");
-    for (size_t i = 0; i < options->env.count; i++) {
-        char *key = mem_string(options->env.items[i]);
-        char *value = key + strcspn(key, "=");
-        *value++ = '\0';
-        setenv(key, value, 1);
-        free(key);
-    }
-}
-
-static void begin_tape(struct session *session, const struct launch_options *options, micros date)
+static void begin_files(struct session *session, const struct launch_options *options,
+                        struct size size, micros date)
 {
     const struct cast_header header = {
         .version = 2,
-        .size = term_size(session->term),
+        .size = size,
         .date = date,
         .command = session->command,
         .title = (char *)options->title,
         .term = getenv("TERM"),
         .shell = getenv("SHELL"),
     };
-    tape_begin(&session->tape, &header);
+    run_files_begin(&session->files, &header, session->console.probe.is_listening);
     cJSON *start = eventlog_entry(date, 0, "start", NULL);
     json_add_count(start, "version", EVENTLOG_VERSION);
     json_add_text(start, "command", session->command);
@@ -164,8 +127,19 @@ static void begin_tape(struct session *session, const struct launch_options *opt
         cJSON_CreateStringArray(options->command.items, (int)options->command.count));
     json_add_count(start, "cols", header.size.cols);
     json_add_count(start, "rows", header.size.rows);
-    tape_log(&session->tape, start);
-    tape_flush(&session->tape);
+    run_files_log(&session->files, start);
+    run_files_flush(&session->files);
+}
+
+/* So that the name leads to this run once it has ended, and not to an older one. */
+static void remember_run(const struct session *session, const struct launch_options *options)
+{
+    if (!session->claim.lock_path)
+        return;
+    const struct run_file *cast = &session->files.cast;
+    char *path = options->output && cast->regular ? realpath(cast->path, NULL) : NULL;
+    store_note_elsewhere(session->claim.name, path ? path : options->output ? "" : NULL);
+    free(path);
 }
 
 bool launch(struct recorder *recorder, const struct launch_options *options, struct error *err)
@@ -175,7 +149,7 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
         !become_reachable(recorder, options, err))
         return false;
     micros date = date_now();
-    if (!open_tape(session, options, date, err))
+    if (!open_files(session, options, date, err))
         return false;
     console_open(
         &session->console,
@@ -192,16 +166,20 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
     recorder->follows_size = !options->size.cols;
     if (recorder->follows_size && !console_size(&session->console, &plan.size))
         plan.size = DEFAULT_SIZE;
-    set_environment(session, options);
+    plan.pixels = console_pixels(&session->console, plan.size);
+    environment_prepare(session, &options->env);
     if (!child_start(&session->child, &plan, err))
         return false;
 
     console_take_keyboard(&session->console);
-    feeder_open(&session->feeder, &session->child);
-    session->term = term_new(plan.size);
+    if (console_is_interactive(&session->console) && session->files.cast.regular)
+        theme_probe_start(&session->console.probe, &session->console.out.queue);
     session->command = quoting_join(options->command.items);
     session->keep = options->keep;
-    recorder->deadline = options->timeout ? monotonic_now() + options->timeout : NEVER;
-    begin_tape(session, options, date);
+    recorder->is_detached = options->detach;
+    recorder->timeout.due = options->timeout ? monotonic_now() + options->timeout : NEVER;
+    begin_files(session, options, plan.size, date);
+    session_start(session, plan.size);
+    remember_run(session, options);
     return true;
 }

@@ -1,21 +1,31 @@
-/* The recorder: a session, its socket and its script, in one single-threaded poll loop. */
+/* The recorder: a session, with its socket and its script, in one single-threaded loop. */
 #ifndef RECORD_RECORDER_H
 #define RECORD_RECORDER_H
 
 #include "record/rpc/server.h"
 #include "record/script/script.h"
+#include "record/session/claim_watch.h"
 
+/* It must not be moved. */
 struct recorder {
+    struct loop loop;
     struct session session;
+    struct tasks tasks;
     struct server server;
     struct script script;
+    struct claim_watch claim_watch;
     bool scripted;
     bool follows_size;
-    int signals;
-    micros deadline;   /* of --timeout, or NEVER */
+    bool is_detached;
+    int signal_fd;
     micros give_up_at; /* on readers that have stalled, or NEVER */
     int status;        /* if not the command's; else -1 */
     bool interrupted;  /* a signal has asked the command to end */
+
+    struct descriptor signals;
+    struct timer timeout;
+    struct chore scripting, finishing, leaving;
+    struct subscriber job_control;
 };
 
 /* Call before anything is started: from here on, signals wait for the loop. */

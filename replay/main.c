@@ -4,9 +4,9 @@
 
 struct arguments {
     struct view_request request;
-    struct recording_options recording;
+    struct input_options input;
     const char *at, *from, *to;
-    bool transcript, info, events, list, play;
+    bool transcript, info, events, list, play, list_secrets;
 };
 
 #define FIELD(name) .offset = offsetof(struct arguments, name)
@@ -23,6 +23,8 @@ static const struct option_spec specs[] = {
      1000},
     {"info", NULL, "the post-mortem", OPTION_FLAG, FIELD(info)},
     {"events", NULL, "the event log, markers and resizes", OPTION_FLAG, FIELD(events)},
+    {"list-secrets", NULL, "what pictures and clips would mask, without the values", OPTION_FLAG,
+     FIELD(list_secrets)},
     {"list", NULL, "the recordings in the store", OPTION_FLAG, FIELD(list)},
     {"play", NULL, "play here; keys: space . ] left right + - q", OPTION_FLAG, FIELD(play)},
     {"speed", "X", "for --play (1)", OPTION_NUMBER, FIELD(request.speed), 0, 0.01, 1000},
@@ -40,55 +42,56 @@ static const char usage[] =
 static bool check_arguments(const struct arguments *args, const struct words *operands,
                             struct error *err)
 {
-    bool ranged = args->transcript || args->request.grep || args->events || args->play;
+    bool ranged =
+        args->transcript || args->request.grep || args->events || args->play || args->list_secrets;
     int views = args->transcript + !!args->request.grep + args->events + args->play + args->info +
-                args->list + !!args->at;
+                args->list + args->list_secrets + !!args->at;
     if (views > 1)
-        return fail(err, "give only one of --at, --transcript, --grep, --info, --events, --list "
-                         "and --play");
+        return fail(err, "give only one of --at, --transcript, --grep, --info, --events, --list, "
+                         "--list-secrets and --play");
     if ((args->from || args->to) && !ranged)
-        return fail(err, "--from and --to go with --transcript, --grep, --events or --play");
+        return fail(
+            err,
+            "--from and --to go with --transcript, --grep, --events, --list-secrets or --play");
     if (operands->count > (args->list ? 0 : 1))
         return fail(err, "unexpected argument '%s'", operands->items[operands->count - 1]);
     return true;
 }
 
-static bool print_screen(const struct view_request *request, struct error *err)
+struct view {
+    bool (*show)(const struct view_request *request, struct error *err);
+    enum shown_screens shown;
+};
+
+static struct view choose_view(const struct arguments *args)
 {
-    struct player player;
-    bool ok = player_open(&player, request->recording, err) &&
-              player_run_to(&player, request->range.to, err);
-    if (ok) {
-        struct screen_view view = {.format = request->format,
-                                   .time = player_time_at(&player, request->range.to)};
-        struct buf out = {0};
-        screen_view_write(&view, term_screen(player.term), &out);
-        buf_flush(&out, stdout);
-        buf_free(&out);
-    }
-    player_close(&player);
-    return ok;
+    if (args->transcript)
+        return (struct view){view_transcript, SHOWS_WRITTEN};
+    if (args->request.grep)
+        return (struct view){view_grep, SHOWS_WRITTEN};
+    if (args->info)
+        return (struct view){view_info, SHOWS_NONE};
+    if (args->events)
+        return (struct view){view_events, SHOWS_NONE};
+    if (args->list_secrets)
+        return (struct view){view_secrets, SHOWS_NONE};
+    return args->play ? (struct view){view_play, SHOWS_RANGE}
+                      : (struct view){view_screen, SHOWS_LAST};
 }
 
 static bool replay(struct arguments *args, const char *which, struct error *err)
 {
-    struct recording recording;
+    struct excerpt excerpt;
+    struct view view = choose_view(args);
+    const struct excerpt_plan plan = {which, args->from, args->at ? args->at : args->to, view.shown,
+                                      .several_passes = args->play};
     struct view_request request = args->request;
-    request.recording = &recording;
-    const char *to = args->at ? args->at : args->to;
-    bool several_passes = args->play || position_needs_pass(args->from) || position_needs_pass(to);
-    bool ok = recording_open(&recording, which, &args->recording, several_passes, err) &&
-              range_find(&recording, args->from, to, &request.range, err);
-    if (ok)
-        ok = (args->transcript ? view_transcript
-              : request.grep   ? view_grep
-              : args->info     ? view_info
-              : args->events   ? view_events
-              : args->play     ? view_play
-                               : print_screen)(&request, err);
-    if (ok)
-        redact_report(redactor_count(recording.redactor));
-    recording_close(&recording);
+    request.excerpt = &excerpt;
+    args->input.redact.secrets |= args->list_secrets;
+    bool ok = excerpt_open(&excerpt, &plan, &args->input, err) && view.show(&request, err);
+    if (ok && !args->list_secrets)
+        redactor_report(excerpt.redactor);
+    excerpt_close(&excerpt);
     return ok;
 }
 
@@ -97,10 +100,7 @@ int main(int argc, char **argv)
     program_name = "reel-replay";
     struct arguments args = {.request = {.speed = 1, .idle_limit = -1}};
     const struct option_group groups[] = {
-        {"Views", specs, &args},
-        {"Input", recording_option_specs, &args.recording},
-        {"Redaction", redact_option_specs, &args.recording.redact},
-        {0}};
+        {"Views", specs, &args}, INPUT_OPTION_GROUPS(args.input), {0}};
     struct words operands = {0};
     struct error err;
     bool ok =
@@ -111,6 +111,6 @@ int main(int argc, char **argv)
     else if (ok)
         ok = replay(&args, operands.count ? operands.items[0] : NULL, &err);
     words_free(&operands);
-    words_free(&args.recording.redact.patterns);
+    redact_options_free(&args.input.redact);
     return flush_results(ok ? STATUS_DONE : error_report(&err));
 }

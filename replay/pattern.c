@@ -2,6 +2,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <stdlib.h>
 
 #include "replay/term/line.h"
 
@@ -11,29 +12,20 @@ struct pattern {
     char *source;
     pcre2_code *code;
     pcre2_match_data *data;
+    pcre2_match_context *context; /* with a larger stack, once a search has needed one */
+    pcre2_jit_stack *stack;
     int failure;
 };
 
-/* Searches run on one thread, so they can all share one stack. */
-static pcre2_match_context *shared_context(void)
-{
-    static pcre2_match_context *context;
-    if (!context) {
-        context = mem_checked(pcre2_match_context_create(NULL));
-        pcre2_jit_stack_assign(context, NULL,
-                               pcre2_jit_stack_create(JIT_STACK_START, JIT_STACK_LIMIT, NULL));
-    }
-    return context;
-}
-
-struct pattern *pattern_new(const char *source, bool ignore_case, struct error *err)
+struct pattern *pattern_new(const char *source, unsigned options, struct error *err)
 {
     int code;
     PCRE2_SIZE offset;
-    uint32_t options = PCRE2_UTF | PCRE2_MULTILINE | PCRE2_NEVER_BACKSLASH_C;
+    uint32_t flags = PCRE2_UTF | PCRE2_MULTILINE | PCRE2_NEVER_BACKSLASH_C |
+                     (options & PATTERN_IGNORES_CASE ? PCRE2_CASELESS : 0) |
+                     (options & PATTERN_ASCII ? 0 : PCRE2_UCP);
     pcre2_code *compiled =
-        pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED,
-                      options | (ignore_case ? PCRE2_CASELESS : 0), &code, &offset, NULL);
+        pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, flags, &code, &offset, NULL);
     if (!compiled) {
         PCRE2_UCHAR why[128];
         pcre2_get_error_message(code, why, sizeof why);
@@ -41,7 +33,8 @@ struct pattern *pattern_new(const char *source, bool ignore_case, struct error *
                   (char *)why, offset);
         return NULL;
     }
-    pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
+    if (!(options & PATTERN_USED_ONCE))
+        pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
     struct pattern *pattern = mem_alloc(1, sizeof *pattern);
     *pattern = (struct pattern){
         .source = mem_string(source),
@@ -51,13 +44,24 @@ struct pattern *pattern_new(const char *source, bool ignore_case, struct error *
     return pattern;
 }
 
+static int search(struct pattern *pattern, const char *text, size_t length, size_t from)
+{
+    return pcre2_match(pattern->code, (PCRE2_SPTR)text, length, from, PCRE2_NO_UTF_CHECK,
+                       pattern->data, pattern->context);
+}
+
 bool pattern_find(struct pattern *pattern, const char *text, size_t length, size_t from,
                   struct span *match)
 {
     if (pattern->failure)
         return false;
-    int result = pcre2_match(pattern->code, (PCRE2_SPTR)text, length, from, PCRE2_NO_UTF_CHECK,
-                             pattern->data, shared_context());
+    int result = search(pattern, text, length, from);
+    if (result == PCRE2_ERROR_JIT_STACKLIMIT && !pattern->context) {
+        pattern->context = mem_checked(pcre2_match_context_create(NULL));
+        pattern->stack = pcre2_jit_stack_create(JIT_STACK_START, JIT_STACK_LIMIT, NULL);
+        pcre2_jit_stack_assign(pattern->context, NULL, pattern->stack);
+        result = search(pattern, text, length, from);
+    }
     if (result < PCRE2_ERROR_NOMATCH)
         pattern->failure = result;
     if (result >= 0 && match) {
@@ -113,6 +117,8 @@ void pattern_free(struct pattern *pattern)
         return;
     pcre2_code_free(pattern->code);
     pcre2_match_data_free(pattern->data);
+    pcre2_match_context_free(pattern->context);
+    pcre2_jit_stack_free(pattern->stack);
     free(pattern->source);
     free(pattern);
 }

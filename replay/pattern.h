@@ -3,6 +3,7 @@
 #define REPLAY_PATTERN_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "formats/base/error.h"
 
@@ -13,7 +14,14 @@ struct span {
     size_t start, end;
 };
 
-struct pattern *pattern_new(const char *source, bool ignore_case, struct error *err);
+enum pattern_option {
+    PATTERN_IGNORES_CASE = 1 << 0,
+    PATTERN_ASCII = 1 << 1,     /* \w, \d and \b know no other letters and digits */
+    PATTERN_USED_ONCE = 1 << 2, /* so not worth compiling to machine code */
+};
+
+/* For one thread at a time. */
+struct pattern *pattern_new(const char *source, unsigned options, struct error *err);
 
 /* Finds the first match at or after `from` in valid UTF-8. `match` may be NULL. */
 bool pattern_find(struct pattern *pattern, const char *text, size_t length, size_t from,

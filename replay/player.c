@@ -1,72 +1,187 @@
 #include "replay/player.h"
 
-bool player_open_skimming(struct player *player, struct recording *recording, struct error *err)
+#include "replay/term/snapshot.h"
+
+static struct term *new_term(const struct recording *recording)
 {
-    *player = (struct player){.recording = recording,
-                              .size = recording->header.size,
-                              .reader = recording_read(recording, err)};
-    return player->reader != NULL;
+    struct term *term = term_new(recording->source.header.size);
+    if (recording->source.format == &raw_format)
+        term_imply_returns(term);
+    return term;
 }
 
-bool player_open(struct player *player, struct recording *recording, struct error *err)
+static bool is_masked(const struct player *player)
 {
-    if (!player_open_skimming(player, recording, err))
-        return false;
-    player->term = term_new(player->size);
-    term_hooks(player->term)->newline_returns = recording->source.raw;
-    if (recording->redactor)
-        redactor_apply(recording->redactor, player->term);
-    return true;
+    return player->traits & PLAYER_MASKED && player->recording->mask.writes;
+}
+
+static bool may_extend_index(const struct player *player)
+{
+    return !(player->traits & PLAYER_HELPER) && !is_masked(player) &&
+           player->recording->index.grows;
+}
+
+static bool is_at_start_of_stretch(const struct player *player)
+{
+    return player->played == 0 &&
+           player->at.place.offset ==
+               index_start_of(&player->recording->index, player->stretch).place.offset;
+}
+
+static void begin_outline(struct player *player)
+{
+    outline_free(&player->outline);
+    player->has_whole_outline = may_extend_index(player) && is_at_start_of_stretch(player);
+}
+
+/* Follows the player into the stretch that its place lies in. */
+static void find_stretch(struct player *player)
+{
+    const struct index *index = &player->recording->index;
+    size_t before = player->stretch;
+    while (player->stretch < index->count &&
+           index->stretches[player->stretch].end.place.offset <= player->at.place.offset)
+        player->stretch++;
+    if (player->stretch > before)
+        begin_outline(player);
+}
+
+static void apply_mask(struct player *player)
+{
+    struct masking mask = player->recording->mask;
+    if (player->traits & PLAYER_HELPER)
+        mask.text = NULL;
+    if (is_masked(player))
+        term_mask(player->term, mask);
+}
+
+void player_open(struct player *player, struct recording *recording, unsigned traits)
+{
+    *player = (struct player){
+        .recording = recording,
+        .traits = traits,
+        .cursor = cursor_open(&recording->source, traits & PLAYER_HELPER ? CURSOR_ALONE : 0),
+        .term = traits & PLAYER_SKIMMING ? NULL : new_term(recording),
+        .at = index_start_of(&recording->index, 0),
+    };
+    apply_mask(player);
+    begin_outline(player);
 }
 
 void player_close(struct player *player)
 {
-    cast_reader_close(player->reader);
+    cursor_close(player->cursor);
     term_free(player->term);
+    outline_free(&player->outline);
     *player = (struct player){0};
+}
+
+/* Skimming is quicker, but the next command then has to read the whole file again. */
+static void take_terminal_for_index(struct player *player)
+{
+    struct index *index = &player->recording->index;
+    if (!index->is_kept || player->stretch < index->count || !player->has_whole_outline ||
+        !is_at_start_of_stretch(player) || !index_wants(index, index->source->extent.length))
+        return;
+    struct buf snapshot = {0};
+    if (index->count == 0 ||
+        index_read(index, index->stretches[index->count - 1].snapshot, &snapshot))
+        player->term = new_term(player->recording);
+    if (snapshot.length > 0)
+        term_restore(player->term, snapshot.data);
+    buf_free(&snapshot);
 }
 
 enum cast_step player_peek(struct player *player, struct moment limit, struct error *err)
 {
+    struct cast_event *event = &player->event;
     if (!player->has_event && !player->at_end) {
-        enum cast_step step = player->events == player->recording->event_count
-                                  ? CAST_AT_END
-                                  : cast_reader_next(player->reader, &player->event, err);
+        if (!player->term)
+            take_terminal_for_index(player);
+        enum cast_step step = cursor_next(player->cursor, event, err);
         if (step == CAST_FAILED)
             return step;
         player->has_event = step == CAST_GOT_EVENT;
         player->at_end = step == CAST_AT_END;
-        player->events += player->has_event;
-        if (player->at_end)
-            player->recording->event_count = player->events;
+        if (player->has_event && event->code == CAST_FAULT && !(player->traits & PLAYER_HELPER))
+            source_warn(&player->recording->source, event);
+        if (player->has_event) {
+            event->data += player->played;
+            event->length -= player->played;
+        }
     }
-    if (player->at_end || player->event.time > limit.time)
+    if (player->at_end || event->time > limit.time)
         return CAST_AT_END;
-    bool takes_steps = player->event.code == CAST_OUTPUT || player->event.code == CAST_RESIZE;
-    return takes_steps && player_moment(player).step >= limit.step ? CAST_AT_END : CAST_GOT_EVENT;
+    bool takes_steps = event->code == CAST_OUTPUT || event->code == CAST_RESIZE;
+    return takes_steps && player->at.bytes + player->at.resizes >= limit.step ? CAST_AT_END
+                                                                              : CAST_GOT_EVENT;
+}
+
+static void offer_stretch(struct player *player)
+{
+    struct index *index = &player->recording->index;
+    int64_t offset = player->at.place.offset;
+    /* What ends the file may be the beginning of something that is still to be written. */
+    if (!player->term || !player->has_whole_outline || player->stretch < index->count ||
+        !index_wants(index, offset) || (index->is_kept && offset >= index->source->extent.length))
+        return;
+    struct buf snapshot = {0};
+    term_save(player->term, &snapshot);
+    if (index_add(index, player->at, &snapshot, &player->outline))
+        find_stretch(player);
+    buf_free(&snapshot);
+}
+
+static void finish_event(struct player *player)
+{
+    const struct cast_event *event = &player->event;
+    player->at_checkpoint =
+        event->after.offset / CHECKPOINT_BYTES != player->at.place.offset / CHECKPOINT_BYTES;
+    player->at.place = event->after;
+    player->has_event = false;
+    player->played = 0;
+    if (player->has_whole_outline && event->code != CAST_OUTPUT)
+        outline_note(&player->outline, event);
+    if (player->at_checkpoint) {
+        find_stretch(player);
+        offer_stretch(player);
+    }
+}
+
+static void play_output(struct player *player, struct moment limit)
+{
+    struct cast_event *event = &player->event;
+    struct checkpoint *at = &player->at;
+    uint64_t step = at->bytes + at->resizes;
+    size_t length = LESSER(event->length, limit.step - step);
+    if (length > 0 && player->has_whole_outline)
+        silences_add(&player->outline.silences,
+                     (struct silence){at->last_output, event->time - at->last_output, step});
+    if (length > 0)
+        at->last_output = event->time;
+    if (player->term)
+        term_write(player->term, event->time, event->data, length);
+    at->bytes += length;
+    player->played += length;
+    event->data += length;
+    event->length -= length;
 }
 
 void player_play(struct player *player, struct moment limit)
 {
-    struct cast_event *event = &player->event;
+    const struct cast_event *event = &player->event;
     player->time = event->time;
-    player->has_event = false;
+    player->at_checkpoint = false;
     if (event->code == CAST_RESIZE) {
-        player->size = event->size;
+        player->at.size = event->size;
+        player->at.resizes++;
         if (player->term)
             term_resize(player->term, event->size);
-        player->resizes++;
-        if (player->term)
-            term_report_changes(player->term);
     } else if (event->code == CAST_OUTPUT) {
-        size_t length = LESSER(event->length, limit.step - player_moment(player).step);
-        if (player->term)
-            term_write(player->term, event->time, event->data, length);
-        player->bytes += length;
-        event->data += length;
-        event->length -= length;
-        player->has_event = event->length > 0;
+        play_output(player, limit);
     }
+    if (event->code != CAST_OUTPUT || event->length == 0)
+        finish_event(player);
 }
 
 bool player_run_to(struct player *player, struct moment limit, struct error *err)
@@ -77,20 +192,142 @@ bool player_run_to(struct player *player, struct moment limit, struct error *err
     return step != CAST_FAILED;
 }
 
+/* The warnings do not depend on what was read. */
+static void warn_of_faults_passed(const struct player *player)
+{
+    const struct index *index = &player->recording->index;
+    struct cast_event fault;
+    for (size_t i = 0; !(player->traits & PLAYER_HELPER) && i < player->stretch; i++)
+        for (size_t at = 0; outline_next(&index->stretches[i].outline.faults, &at, &fault);)
+            source_warn(&player->recording->source, &fault);
+}
+
+static void go_to(struct player *player, const struct bookmark *bookmark)
+{
+    if (player->traits & PLAYER_SKIMMING) {
+        term_free(player->term);
+        player->term = NULL;
+    } else {
+        term_restore(player->term, bookmark->snapshot.data);
+    }
+    apply_mask(player);
+    cursor_seek(player->cursor, bookmark->at.place);
+    player->at = bookmark->at;
+    player->time = bookmark->time;
+    player->played = bookmark->played;
+    player->has_event = player->at_end = player->at_checkpoint = false;
+    player->stretch = 0;
+    find_stretch(player);
+    begin_outline(player);
+    warn_of_faults_passed(player);
+}
+
+static struct bookmark start_of(const struct index *index, size_t stretch)
+{
+    struct checkpoint at = index_start_of(index, stretch);
+    return (struct bookmark){.at = at, .time = at.place.time};
+}
+
+/* Fills in the snapshot. If that is damaged, it is made again from the nearest good one. */
+static bool recover(struct recording *recording, size_t stretch, struct buf *snapshot,
+                    struct error *err)
+{
+    struct index *index = &recording->index;
+    size_t good = stretch;
+    while (good > 0 && !index_read(index, index->stretches[good - 1].snapshot, snapshot))
+        good--;
+    if (good == stretch && good > 0)
+        return true;
+    struct player helper;
+    struct bookmark start = start_of(index, good);
+    start.snapshot = *snapshot;
+    player_open(&helper, recording, PLAYER_HELPER);
+    if (good > 0)
+        go_to(&helper, &start);
+    enum cast_step step = CAST_GOT_EVENT;
+    while (helper.stretch < stretch &&
+           (step = player_peek(&helper, MOMENT_END, err)) == CAST_GOT_EVENT)
+        player_play(&helper, MOMENT_END);
+    snapshot->length = 0;
+    term_save(helper.term, snapshot);
+    player_close(&helper);
+    return step != CAST_FAILED;
+}
+
+bool player_jump(struct player *player, size_t stretch, struct error *err)
+{
+    if (player->stretch == stretch && is_at_start_of_stretch(player))
+        return true;
+    struct bookmark start = start_of(&player->recording->index, stretch);
+    bool ok = player->traits & PLAYER_SKIMMING ||
+              recover(player->recording, stretch, &start.snapshot, err);
+    if (ok)
+        go_to(player, &start);
+    buf_free(&start.snapshot);
+    return ok;
+}
+
+bool player_leap(struct player *player, bool (*can_skip)(void *user, const struct stretch *stretch),
+                 void *user, struct error *err)
+{
+    const struct index *index = &player->recording->index;
+    size_t stretch = player->stretch;
+    if (stretch == index->count || !is_at_start_of_stretch(player))
+        return true;
+    while (stretch < index->count && can_skip(user, &index->stretches[stretch]))
+        stretch++;
+    return player_jump(player, stretch, err);
+}
+
+size_t stretches_before(const struct index *index, struct moment limit)
+{
+    size_t count = 0;
+    for (; count < index->count; count++) {
+        const struct checkpoint *end = &index->stretches[count].end;
+        if (end->place.time > limit.time || end->bytes + end->resizes >= limit.step)
+            break;
+    }
+    return count;
+}
+
+static bool has_not_passed(struct checkpoint at, micros time, struct moment limit)
+{
+    return time <= limit.time && at.bytes + at.resizes <= limit.step;
+}
+
+bool player_seek(struct player *player, struct moment to, struct error *err)
+{
+    const struct index *index = &player->recording->index;
+    const struct bookmark *bookmark = &player->recording->bookmark;
+    size_t stretch = stretches_before(index, to);
+    int64_t by_index = index_start_of(index, stretch).place.offset;
+    int64_t by_playing =
+        has_not_passed(player->at, player->time, to) ? player->at.place.offset : -1;
+    bool bookmark_is_nearest = bookmark->snapshot.length > 0 &&
+                               has_not_passed(bookmark->at, bookmark->time, to) &&
+                               bookmark->at.place.offset > GREATER(by_index, by_playing);
+    if (bookmark_is_nearest)
+        go_to(player, bookmark);
+    else if (by_index > by_playing && !player_jump(player, stretch, err))
+        return false;
+    return player_run_to(player, to, err);
+}
+
+void player_leave_bookmark(const struct player *player)
+{
+    struct bookmark *bookmark = &player->recording->bookmark;
+    *bookmark = (struct bookmark){player->at, player->time, player->played, bookmark->snapshot};
+    bookmark->snapshot.length = 0;
+    term_save(player->term, &bookmark->snapshot);
+}
+
 struct moment player_moment(const struct player *player)
 {
-    uint64_t bytes = player->term ? term_bytes(player->term) : player->bytes;
-    return (struct moment){player->time, bytes + player->resizes};
+    return (struct moment){player->time, player->term ? term_steps(player->term)
+                                                      : player->at.bytes + player->at.resizes};
 }
 
 micros player_time_at(const struct player *player, struct moment limit)
 {
     return player->at_end ? player->time : limit.time;
-}
-
-char *player_event_text(const struct player *player)
-{
-    char *text = mem_string(player->event.data);
-    redactor_mask_string(player->recording->redactor, &text);
-    return text;
 }

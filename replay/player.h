@@ -1,7 +1,11 @@
-/* One pass through a recording: its events into a terminal, up to any moment. */
+/*
+ * One pass through a recording: its events into a terminal, from any moment to any other.
+ * Players do not disturb one another, and one that goes past the end of the index extends it.
+ */
 #ifndef REPLAY_PLAYER_H
 #define REPLAY_PLAYER_H
 
+#include "formats/source/cursor.h"
 #include "replay/recording.h"
 
 /*
@@ -14,6 +18,7 @@ struct moment {
 };
 
 #define ANY_STEP UINT64_MAX
+#define MOMENT_START ((struct moment){0, 0})
 #define MOMENT_END ((struct moment){NEVER, ANY_STEP})
 
 static inline bool moment_before(struct moment a, struct moment b)
@@ -21,25 +26,46 @@ static inline bool moment_before(struct moment a, struct moment b)
     return a.time < b.time || (a.time == b.time && a.step < b.step);
 }
 
+/* The last moment before anything happens at this time. */
+static inline struct moment moment_before_time(micros time)
+{
+    return time > 0 ? (struct moment){time - 1, ANY_STEP} : MOMENT_START;
+}
+
+struct range {
+    struct moment from, to;
+};
+
+enum player_trait {
+    PLAYER_UNMASKED = 0,      /* for finding moments and secrets */
+    PLAYER_MASKED = 1 << 0,   /* for whatever is shown to someone */
+    PLAYER_SKIMMING = 1 << 1, /* for times, sizes and markers: it may have no terminal */
+    PLAYER_HELPER = 1 << 2, /* for another thread: it changes nothing shared, and masks no title */
+};
+
 struct player {
     struct recording *recording;
-    struct cast_reader *reader;
-    struct term *term; /* NULL when skimming */
-    struct size size;
-    micros time; /* of the last event played */
+    unsigned traits;
+    struct cursor *cursor;
+    struct term *term;
+    struct checkpoint at; /* its place is before any event that is only partly played */
+    micros time;          /* of the last event played */
     bool at_end;
+    bool at_checkpoint; /* a stretch could end here, with or without an index */
+    size_t stretch;     /* that it is in; the index's count beyond the last */
 
     struct cast_event event; /* what is left of the next one, after player_peek */
     bool has_event;
-    uint64_t events, bytes, resizes;
+    size_t played; /* bytes of it */
+
+    struct outline outline; /* since the end of the index */
+    bool has_whole_outline;
 };
 
-bool player_open(struct player *player, struct recording *recording, struct error *err);
+/* It stands at the start. */
+void player_open(struct player *player, struct recording *recording, unsigned traits);
 
-/* The same without a terminal, for passes that need only times, sizes and markers. */
-bool player_open_skimming(struct player *player, struct recording *recording, struct error *err);
-
-/* Also after a failed open. */
+/* Also for a zeroed one. */
 void player_close(struct player *player);
 
 /* Readies player->event without playing it. CAST_AT_END also when it lies past limit. */
@@ -48,15 +74,29 @@ enum cast_step player_peek(struct player *player, struct moment limit, struct er
 /* Plays the readied event, or its part before limit. */
 void player_play(struct player *player, struct moment limit);
 
+/* Plays every event up to limit, so the terminal's observers miss nothing. */
 bool player_run_to(struct player *player, struct moment limit, struct error *err);
 
-/* Also right inside a terminal's hook. */
+/* Goes there, forward or back, by the shortest way. Observers may see any part of that way. */
+bool player_seek(struct player *player, struct moment to, struct error *err);
+
+/* Goes to the start of a stretch, or the end of the last. Observers see nothing. */
+bool player_jump(struct player *player, size_t stretch, struct error *err);
+
+/* If the player is at the start of a stretch, jumps over those that can_skip allows. */
+bool player_leap(struct player *player, bool (*can_skip)(void *user, const struct stretch *stretch),
+                 void *user, struct error *err);
+
+/* Makes a later seek to where it stands quick. Not for a masked player. */
+void player_leave_bookmark(const struct player *player);
+
+/* Also right inside an observer. */
 struct moment player_moment(const struct player *player);
 
 /* The clock after running to limit: a time past the end means the end. */
 micros player_time_at(const struct player *player, struct moment limit);
 
-/* The readied event's data as masked text; the caller frees it. */
-char *player_event_text(const struct player *player);
+/* How many stretches a pass up to limit plays whole. */
+size_t stretches_before(const struct index *index, struct moment limit);
 
 #endif

@@ -1,50 +1,45 @@
-/*
- * A RECORDING argument, opened for one pass or several. Every pass sees the
- * same events, even if the file grows meanwhile. Passes do not overlap.
- */
+/* A RECORDING argument: its source, and what the passes through it share. */
 #ifndef REPLAY_RECORDING_H
 #define REPLAY_RECORDING_H
 
-#include "formats/source/cast_reader.h"
-#include "replay/redact/redact.h"
+#include "formats/cli/options.h"
+#include "replay/index/stored.h"
+#include "replay/term/term.h"
 
 struct recording_options {
     bool raw;
     struct size size;
-    struct redact_options redact;
 };
 
-/* Without those of redaction, which are a group of their own. */
 extern const struct option_spec recording_option_specs[];
 
-struct recording {
-    char *path; /* NULL for stdin */
-    struct cast_source source;
-    struct cast_header header; /* masked, if redacting */
-    struct redactor *redactor; /* NULL unless redacting */
-
-    int fd;
-    off_t start;
-    struct cast_reader *unused_reader; /* has read the header and no more */
-    uint64_t event_count;              /* UINT64_MAX until a pass reaches the end */
+/* A place that one pass has left for the next, which may lie inside an event. */
+struct bookmark {
+    struct checkpoint at;
+    micros time;
+    size_t played; /* bytes of the event at that place */
+    struct buf snapshot;
 };
 
-/*
- * `which` is a path, "-", a name in the store, or NULL for the newest run.
- * A pipe is copied to a temporary file if it must be read again. With
- * redaction, this makes the pass that finds the secrets.
- */
+/* Zeroed can be closed. It must not be moved once it is open. */
+struct recording {
+    struct source source;
+    struct cast_header header; /* the source's, but masked */
+    struct masking mask;       /* for its players */
+    struct index index;
+    struct stored_index stored;
+    struct bookmark bookmark;
+};
+
+/* `which` is a path, "-", a name in the store, or NULL for the newest run. */
 bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes,
                     struct error *err);
 
-/* Starts a pass. */
-struct cast_reader *recording_read(struct recording *recording, struct error *err);
-
-/* Fails if writing to this path would replace the recording. */
-bool recording_check_output(const struct recording *recording, const char *path, struct error *err);
-
 /* Also after a failed open. */
 void recording_close(struct recording *recording);
+
+/* A masked copy of a text that is not on the screen, or NULL for NULL. The caller frees it. */
+char *recording_mask_text(const struct recording *recording, const char *text);
 
 #endif

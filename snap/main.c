@@ -4,7 +4,7 @@
 #include "formats/base/message.h"
 #include "formats/base/text.h"
 #include "formats/cli/outfile.h"
-#include "replay/query/position.h"
+#include "replay/excerpt.h"
 #include "snap/raster/png_file.h"
 #include "snap/scene/sheet.h"
 #include "snap/svg/svg_file.h"
@@ -17,7 +17,7 @@ struct arguments {
     int format, sheet;
     bool check;
     struct look_options look;
-    struct recording_options recording;
+    struct input_options input;
 };
 
 #define FIELD(name) .offset = offsetof(struct arguments, name)
@@ -50,15 +50,13 @@ static bool check_arguments(struct arguments *args, const struct words *operands
 }
 
 static bool compose(struct picture *picture, const struct arguments *args, struct look *look,
-                    struct recording *recording, struct error *err)
+                    struct excerpt *excerpt, struct error *err)
 {
-    struct range range;
-    if (!range_find(recording, NULL, args->at, &range, err))
-        return false;
     if (args->sheet)
-        return sheet_fill(picture, look, recording, args->sheet, range.to, err);
+        return sheet_fill(picture, look, &excerpt->recording, args->sheet, excerpt->range.to, err);
     struct player player;
-    bool ok = player_open(&player, recording, err) && player_run_to(&player, range.to, err) &&
+    player_open(&player, &excerpt->recording, PLAYER_MASKED);
+    bool ok = player_seek(&player, excerpt->range.to, err) &&
               picture_add(picture, look, term_screen(player.term), NULL, err) &&
               picture_arrange(picture, false, err);
     player_close(&player);
@@ -85,34 +83,34 @@ static bool deliver(const struct picture *picture, const struct arguments *args,
 
 static bool snap(const struct arguments *args, const char *which, struct error *err)
 {
-    struct recording recording;
+    const struct excerpt_plan plan = {which, NULL, args->at, args->sheet ? SHOWS_RANGE : SHOWS_LAST,
+                                      .several_passes = args->sheet > 0};
+    struct excerpt excerpt;
     struct look look = {0};
     struct picture picture = {0};
-    bool ok = recording_open(&recording, which, &args->recording,
-                             args->sheet || position_needs_pass(args->at), err) &&
-              recording_check_output(&recording, args->output, err) &&
-              look_open(&look, &args->look, &recording.header, args->format == FORMAT_SVG, err) &&
-              compose(&picture, args, &look, &recording, err) && deliver(&picture, args, err);
+    bool ok =
+        excerpt_open(&excerpt, &plan, &args->input, err) &&
+        source_check_output(&excerpt.recording.source, args->output, err) &&
+        look_open(&look, &args->look, &excerpt.recording.header, args->format == FORMAT_SVG, err) &&
+        compose(&picture, args, &look, &excerpt, err) && deliver(&picture, args, err);
     if (ok) {
         glyphs_warn_of_missing(&look.glyphs);
-        redact_report(redactor_count(recording.redactor));
+        redactor_report(excerpt.redactor);
     }
     picture_free(&picture);
     look_close(&look);
-    recording_close(&recording);
+    excerpt_close(&excerpt);
     return ok;
 }
 
 int main(int argc, char **argv)
 {
     program_name = "reel-snap";
-    struct arguments args = {.format = -1, .look = DEFAULT_LOOK, .recording.redact.secrets = true};
-    const struct option_group groups[] = {
-        {"Picture", specs, &args},
-        {"Look", look_option_specs, &args.look},
-        {"Input", recording_option_specs, &args.recording},
-        {"Redaction", redact_option_specs, &args.recording.redact},
-        {0}};
+    struct arguments args = {.format = -1, .look = DEFAULT_LOOK, .input.redact.secrets = true};
+    const struct option_group groups[] = {{"Picture", specs, &args},
+                                          {"Look", look_option_specs, &args.look},
+                                          INPUT_OPTION_GROUPS(args.input),
+                                          {0}};
     struct words operands = {0};
     struct error err;
     bool ok =
@@ -123,6 +121,6 @@ int main(int argc, char **argv)
         ok = check_arguments(&args, &operands, &err) &&
              snap(&args, operands.count ? operands.items[0] : NULL, &err);
     words_free(&operands);
-    words_free(&args.recording.redact.patterns);
+    redact_options_free(&args.input.redact);
     return flush_results(ok ? STATUS_DONE : error_report(&err));
 }

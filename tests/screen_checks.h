@@ -5,16 +5,18 @@
 #include "replay/term/term.h"
 
 /* Concealed text is left out, as it is from anything that a terminal is written to. */
-static inline bool cells_look_alike(struct cell a, struct cell b)
+static inline bool cells_look_alike(const struct row *a, const struct row *b, int x)
 {
-    return style_equal(&a.style, &b.style) && (a.text == b.text || a.style.attrs & ATTR_CONCEAL);
+    struct style styles[] = {row_style(a, x), row_style(b, x)};
+    return row_hash_cell(a, x) == row_hash_cell(b, x) ||
+           (style_equal(&styles[0], &styles[1]) && styles[0].attrs & ATTR_CONCEAL);
 }
 
 static inline bool grids_look_alike(const struct grid *a, const struct grid *b)
 {
     for (int y = 0; y < a->rows; y++)
         for (int x = 0; x < a->cols; x++)
-            if (!cells_look_alike(row_cell(a->screen[y], x), row_cell(b->screen[y], x)))
+            if (!cells_look_alike(a->screen[y], b->screen[y], x))
                 return false;
     return true;
 }
@@ -24,7 +26,7 @@ static inline bool screens_look_alike(const struct screen *a, const struct scree
     return grids_look_alike(a->grid, b->grid) && a->cursor.x == b->cursor.x &&
            a->cursor.y == b->cursor.y && a->cursor_visible == b->cursor_visible &&
            a->cursor_shape == b->cursor_shape && a->alternate == b->alternate &&
-           a->reverse_video == b->reverse_video && strcmp(a->title, b->title) == 0 &&
+           a->reverse_video == b->reverse_video && strcmp(a->title.text, b->title.text) == 0 &&
            memcmp(a->colors, b->colors, sizeof a->colors) == 0;
 }
 

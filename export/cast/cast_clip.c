@@ -4,19 +4,21 @@
 
 #include "export/timeline/progress.h"
 #include "formats/cast_writer.h"
-#include "formats/eventlog.h"
+#include "formats/source/log_reader.h"
+#include "replay/term/dump.h"
 
 struct copier {
     struct cast_clip *clip;
-    struct reel reel;
+    struct playhead head;
     struct cast_writer writer;
     struct buf lines, echo;
-    int exit_code; /* -1 if unknown */
+    bool owes_main_screen; /* a jump left it out, as it was hidden */
+    int exit_code;         /* -1 if unknown */
 };
 
 static void write_event(struct copier *copier, enum cast_code code, const char *data, size_t length)
 {
-    cast_writer_event(&copier->writer, copier->reel.time, code, data, length);
+    cast_writer_event(&copier->writer, copier->head.time, code, data, length);
     copier->clip->events++;
 }
 
@@ -24,8 +26,9 @@ static void write_header(struct copier *copier)
 {
     const struct timeline *timeline = copier->clip->timeline;
     struct cast_header header = timeline->recording->header;
+    header.is_export = true;
     header.version = copier->clip->version;
-    header.size = copier->clip->size = copier->reel.player.size;
+    header.size = copier->clip->size = copier->head.player.at.size;
     header.idle_limit =
         timeline->idle_limit ? 0 : (micros)((double)header.idle_limit / timeline->speed);
     if (copier->clip->title)
@@ -35,42 +38,48 @@ static void write_header(struct copier *copier)
 
 static void write_resize(struct copier *copier)
 {
-    cast_writer_resize(&copier->writer, copier->reel.time, copier->reel.player.size);
+    cast_writer_resize(&copier->writer, copier->head.time, copier->head.player.at.size);
     copier->clip->events++;
 }
 
 static bool copy_jump(struct copier *copier, struct error *err)
 {
-    struct player *player = &copier->reel.player;
-    struct size before = player->size;
-    uint64_t bytes_before = player->bytes + player->resizes;
-    term_hooks(player->term)->echo = NULL;
-    if (!reel_play(&copier->reel, err))
+    struct player *player = &copier->head.player;
+    struct size before = player->at.size;
+    uint64_t bytes_before = player->at.bytes + player->at.resizes;
+    term_echo_to(player->term, NULL, (struct audience){0});
+    if (!playhead_play(&copier->head, err))
         return false;
-    if (copier->reel.part == 0)
+    if (copier->head.part == 0)
         write_header(copier);
-    else if (before.cols != player->size.cols || before.rows != player->size.rows)
+    else if (before.cols != player->at.size.cols || before.rows != player->at.size.rows)
         write_resize(copier);
-    if (player->bytes + player->resizes > bytes_before) {
-        term_write_state(player->term, &copier->echo);
+    if (player->at.bytes + player->at.resizes > bytes_before) {
+        term_write_shown(player->term, NULL, &copier->echo);
+        copier->owes_main_screen = term_screen(player->term)->alternate;
         write_event(copier, CAST_OUTPUT, copier->echo.data, copier->echo.length);
     }
-    term_hooks(player->term)->echo = &copier->echo;
+    term_echo_to(player->term, &copier->echo, (struct audience){0});
     return true;
 }
 
 static bool copy_event(struct copier *copier, struct error *err)
 {
-    const struct cast_event *event = &copier->reel.player.event;
+    const struct cast_event *event = &copier->head.player.event;
     if (event->code == CAST_MARKER) {
-        char *label = player_event_text(&copier->reel.player);
+        char *label = recording_mask_text(copier->head.player.recording, event->data);
         write_event(copier, CAST_MARKER, label, strlen(label));
         free(label);
     }
     if (event->code == CAST_EXIT)
         copier->exit_code = event->exit_code;
-    if (!reel_play(&copier->reel, err))
+    if (!playhead_play(&copier->head, err))
         return false;
+    const struct term *term = copier->head.player.term;
+    if (copier->owes_main_screen && !term_screen(term)->alternate) {
+        term_write_shown(term, term, &copier->echo);
+        copier->owes_main_screen = false;
+    }
     if (event->code == CAST_OUTPUT)
         write_event(copier, CAST_OUTPUT, copier->echo.data, copier->echo.length);
     if (event->code == CAST_RESIZE)
@@ -81,13 +90,14 @@ static bool copy_event(struct copier *copier, struct error *err)
 static void write_ending(struct copier *copier)
 {
     struct cast_clip *clip = copier->clip;
-    if (copier->exit_code < 0 && copier->reel.player.at_end) {
+    if (copier->exit_code < 0 && copier->head.player.at_end) {
         struct run_story story;
-        run_story_read(&story, clip->timeline->recording->path);
+        const struct source *source = &clip->timeline->recording->source;
+        run_story_read(&story, source->path, &source->header);
         copier->exit_code = json_integer(story.exit, "exitCode", -1);
         run_story_free(&story);
     }
-    clip->duration = copier->reel.time += clip->hold;
+    clip->duration = copier->head.time += clip->hold;
     if (clip->version == 3 && copier->exit_code >= 0) {
         char *status = format_string("%d", copier->exit_code);
         write_event(copier, CAST_EXIT, status, strlen(status));
@@ -103,14 +113,15 @@ bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *
     struct progress progress;
     progress_start(&progress, clip->duration);
     enum cast_step step = CAST_FAILED;
-    bool ok = reel_open(&copier.reel, clip->timeline, true, err);
-    while (ok && (step = reel_peek(&copier.reel, err)) == CAST_GOT_EVENT) {
+    bool ok = true;
+    playhead_open(&copier.head, clip->timeline, true);
+    while (ok && (step = playhead_peek(&copier.head, err)) == CAST_GOT_EVENT) {
         copier.echo.length = 0;
-        ok = (copier.reel.jumping ? copy_jump : copy_event)(&copier, err);
+        ok = (copier.head.jumping ? copy_jump : copy_event)(&copier, err);
         if (ok && copier.lines.length >= OUTPUT_BATCH) {
             buf_flush(&copier.lines, out->file);
             ok = outfile_check(out, err);
-            progress_show(&progress, copier.reel.time);
+            progress_show(&progress, copier.head.time);
         }
     }
     progress_end(&progress);
@@ -120,6 +131,6 @@ bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *
     buf_flush(&copier.lines, out->file);
     buf_free(&copier.lines);
     buf_free(&copier.echo);
-    player_close(&copier.reel.player);
+    player_close(&copier.head.player);
     return ok && outfile_check(out, err);
 }

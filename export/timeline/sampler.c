@@ -13,9 +13,9 @@ enum { FRAMES_BETWEEN_CHECKS = 16 };
 
 static void survey_note(struct survey *survey, const struct player *player, const struct look *look)
 {
-    survey->largest = (struct size){GREATER(survey->largest.cols, player->size.cols),
-                                    GREATER(survey->largest.rows, player->size.rows)};
-    if (look && player->term)
+    survey->largest = (struct size){GREATER(survey->largest.cols, player->at.size.cols),
+                                    GREATER(survey->largest.rows, player->at.size.rows)};
+    if (look && look->options.trim)
         look_note_used(look, term_screen(player->term), &survey->used);
 }
 
@@ -23,25 +23,27 @@ bool survey_take(struct survey *survey, const struct timeline *timeline, const s
                  struct error *err)
 {
     *survey = (struct survey){0};
-    struct reel reel;
+    struct playhead head;
     enum cast_step step = CAST_FAILED;
-    bool ok = reel_open(&reel, timeline, look && look->options.trim, err);
-    while (ok && (step = reel_peek(&reel, err)) == CAST_GOT_EVENT) {
+    bool ok = true;
+    playhead_open(&head, timeline, look && look->options.trim);
+    while (ok && (step = playhead_peek(&head, err)) == CAST_GOT_EVENT) {
         /* A screen that is replaced at the same instant is in no frame. */
-        if (reel.time > survey->duration)
-            survey_note(survey, &reel.player, look);
-        survey->duration = reel.time;
-        ok = reel_play(&reel, err);
+        if (head.time > survey->duration)
+            survey_note(survey, &head.player, look);
+        survey->duration = head.time;
+        ok = playhead_play(&head, err);
     }
     if (ok)
-        survey_note(survey, &reel.player, look);
-    player_close(&reel.player);
+        survey_note(survey, &head.player, look);
+    player_close(&head.player);
     return ok && step != CAST_FAILED;
 }
 
 struct sampler {
     struct sampling *sampling;
-    struct reel reel;
+    struct playhead head;
+    struct observer observer;
     void *encoder_state;
     bool window_open, changed;
     micros window_start, window_last, last_change;
@@ -52,23 +54,36 @@ struct sampler {
 static void capture(struct sampler *sampler)
 {
     sampler->changed |=
-        scene_update(sampler->sampling->scene, term_screen(sampler->reel.player.term), NULL);
+        scene_update(sampler->sampling->scene, term_screen(sampler->head.player.term), NULL);
 }
 
 /* The screen before a synchronized update is the one to show until it ends. */
-static void on_notice(void *user, enum term_notice notice)
+static void on_update_begins(void *user, const struct term_event *event)
 {
     struct sampler *sampler = user;
-    if (notice == NOTICE_UPDATE_BEGINS) {
-        capture(sampler);
-        sampler->update_began = sampler->reel.player.time;
+    capture(sampler);
+    sampler->update_began = event->time;
+}
+
+/* A jump passes screens unseen, but must see the one before an update that it lands in. */
+static bool jump(struct sampler *sampler, struct error *err)
+{
+    struct player *player = &sampler->head.player;
+    struct moment to = sampler->head.timeline->parts[sampler->head.part].from;
+    term_unobserve(player->term, &sampler->observer);
+    bool ok = playhead_play(&sampler->head, err);
+    if (ok && term_is_updating(player->term)) {
+        sampler->update_began = -LONGEST_TIME;
+        ok = player_seek(player, moment_before_time(player->time - LONGEST_UPDATE), err);
     }
+    term_observe(player->term, &sampler->observer);
+    return ok && player_run_to(player, to, err);
 }
 
 static bool close_window(struct sampler *sampler, bool is_last, struct error *err)
 {
     struct sampling *sampling = sampler->sampling;
-    const struct player *player = &sampler->reel.player;
+    const struct player *player = &sampler->head.player;
     sampler->window_open = false;
     bool stuck =
         player->time - sampler->update_began > LONGEST_UPDATE || (is_last && player->at_end);
@@ -92,22 +107,22 @@ static bool close_window(struct sampler *sampler, bool is_last, struct error *er
 
 static bool sample(struct sampler *sampler, struct progress *progress, struct error *err)
 {
-    struct reel *reel = &sampler->reel;
+    struct playhead *head = &sampler->head;
     micros window = GREATER((micros)(SECOND / sampler->sampling->settings.fps), SHORTEST_FRAME);
     enum cast_step step;
-    while ((step = reel_peek(reel, err)) == CAST_GOT_EVENT && !sampler->sampling->gave_up) {
-        if (reel_draws(reel)) {
-            if (sampler->window_open && reel->time >= sampler->window_start + window &&
+    while ((step = playhead_peek(head, err)) == CAST_GOT_EVENT && !sampler->sampling->gave_up) {
+        if (playhead_draws(head)) {
+            if (sampler->window_open && head->time >= sampler->window_start + window &&
                 !close_window(sampler, false, err))
                 return false;
             if (!sampler->window_open)
-                sampler->window_start = reel->time;
+                sampler->window_start = head->time;
             sampler->window_open = true;
-            sampler->window_last = reel->time;
+            sampler->window_last = head->time;
         }
-        if (!reel_play(reel, err))
+        if (!(head->jumping ? jump(sampler, err) : playhead_play(head, err)))
             return false;
-        progress_show(progress, reel->time);
+        progress_show(progress, head->time);
     }
     return step != CAST_FAILED && close_window(sampler, true, err);
 }
@@ -117,12 +132,9 @@ bool sampling_run(struct sampling *sampling, struct error *err)
     struct sampler sampler = {.sampling = sampling};
     struct progress progress;
     progress_start(&progress, sampling->expected_duration);
-    bool ok = reel_open(&sampler.reel, sampling->timeline, true, err);
-    if (ok) {
-        term_hooks(sampler.reel.player.term)->on_notice = on_notice;
-        term_hooks(sampler.reel.player.term)->user = &sampler;
-        ok = sample(&sampler, &progress, err);
-    }
+    sampler.observer = (struct observer){TERM_UPDATE_BEGINS, on_update_begins, &sampler, NULL};
+    playhead_open(&sampler.head, sampling->timeline, true);
+    bool ok = sample(&sampler, &progress, err);
     sampling->duration = sampler.last_change + GREATER(sampling->hold, SHORTEST_FRAME);
     if (ok && !sampling->gave_up)
         ok = sampling->encoder->finish(sampler.encoder_state, sampling->duration, &sampling->frames,
@@ -131,6 +143,6 @@ bool sampling_run(struct sampling *sampling, struct error *err)
     if (sampler.encoder_state)
         sampling->encoder->close(sampler.encoder_state);
     progress_end(&progress);
-    player_close(&sampler.reel.player);
+    player_close(&sampler.head.player);
     return ok;
 }

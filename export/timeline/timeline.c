@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "replay/position.h"
+
 static int compare_starts(const void *first, const void *second)
 {
     const struct range *a = first;
@@ -35,17 +37,18 @@ static void keep_between(struct timeline *timeline, struct range whole, const st
     timeline->parts[timeline->count++] = whole;
 }
 
-bool timeline_plan(struct timeline *timeline, struct recording *recording,
+bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
                    const struct timeline_options *options, struct error *err)
 {
+    struct recording *recording = &excerpt->recording;
     size_t count = options->cuts.count / 2;
     *timeline = (struct timeline){.recording = recording,
                                   .parts = mem_alloc(count + 1, sizeof(struct range)),
                                   .speed = options->speed,
                                   .idle_limit = options->idle_limit};
-    struct range whole;
+    struct range whole = excerpt->range;
     struct range *cuts = mem_alloc(count, sizeof *cuts);
-    bool ok = range_find(recording, options->from, options->to, &whole, err);
+    bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = find_cut(recording, options->cuts.items + 2 * i, whole.from, &cuts[i], err);
     if (ok) {
@@ -61,58 +64,56 @@ void timeline_free(struct timeline *timeline)
     free(timeline->parts);
 }
 
-bool reel_open(struct reel *reel, const struct timeline *timeline, bool with_screen,
-               struct error *err)
+void playhead_open(struct playhead *head, const struct timeline *timeline, bool with_screen)
 {
-    *reel = (struct reel){.timeline = timeline, .jumping = true};
-    return (with_screen ? player_open : player_open_skimming)(&reel->player, timeline->recording,
-                                                              err);
+    *head = (struct playhead){.timeline = timeline, .jumping = true};
+    player_open(&head->player, timeline->recording, with_screen ? PLAYER_MASKED : PLAYER_SKIMMING);
 }
 
-static void pass_time_until(struct reel *reel, micros position)
+static void pass_time_until(struct playhead *head, micros position)
 {
-    const struct timeline *timeline = reel->timeline;
-    micros passed = GREATER(position - reel->position, 0);
+    const struct timeline *timeline = head->timeline;
+    micros passed = GREATER(position - head->position, 0);
     if (timeline->idle_limit)
-        passed = LESSER(passed, timeline->idle_limit - reel->idle);
-    reel->position = GREATER(position, reel->position);
-    reel->idle += passed;
-    reel->elapsed += passed;
-    reel->time = llround(fmin((double)reel->elapsed / timeline->speed, LONGEST_TIME));
+        passed = LESSER(passed, timeline->idle_limit - head->idle);
+    head->position = GREATER(position, head->position);
+    head->idle += passed;
+    head->elapsed += passed;
+    head->time = llround(fmin((double)head->elapsed / timeline->speed, LONGEST_TIME));
 }
 
-enum cast_step reel_peek(struct reel *reel, struct error *err)
+enum cast_step playhead_peek(struct playhead *head, struct error *err)
 {
-    if (reel->jumping)
+    if (head->jumping)
         return CAST_GOT_EVENT;
-    const struct range *part = &reel->timeline->parts[reel->part];
-    enum cast_step step = player_peek(&reel->player, part->to, err);
+    const struct range *part = &head->timeline->parts[head->part];
+    enum cast_step step = player_peek(&head->player, part->to, err);
     if (step == CAST_GOT_EVENT)
-        pass_time_until(reel, reel->player.event.time);
-    if (step != CAST_AT_END || reel->player.at_end || reel->part + 1 == reel->timeline->count)
+        pass_time_until(head, head->player.event.time);
+    if (step != CAST_AT_END || head->player.at_end || head->part + 1 == head->timeline->count)
         return step;
-    pass_time_until(reel, part->to.time);
-    reel->part++;
-    reel->jumping = true;
+    pass_time_until(head, part->to.time);
+    head->part++;
+    head->jumping = true;
     return CAST_GOT_EVENT;
 }
 
-bool reel_draws(const struct reel *reel)
+bool playhead_draws(const struct playhead *head)
 {
-    return reel->jumping || reel->player.event.code == CAST_OUTPUT ||
-           reel->player.event.code == CAST_RESIZE;
+    return head->jumping || head->player.event.code == CAST_OUTPUT ||
+           head->player.event.code == CAST_RESIZE;
 }
 
-bool reel_play(struct reel *reel, struct error *err)
+bool playhead_play(struct playhead *head, struct error *err)
 {
-    const struct range *part = &reel->timeline->parts[reel->part];
-    if (reel_draws(reel))
-        reel->idle = 0;
-    if (!reel->jumping) {
-        player_play(&reel->player, part->to);
+    const struct range *part = &head->timeline->parts[head->part];
+    if (playhead_draws(head))
+        head->idle = 0;
+    if (!head->jumping) {
+        player_play(&head->player, part->to);
         return true;
     }
-    reel->jumping = false;
-    reel->position = part->from.time;
-    return player_run_to(&reel->player, part->from, err);
+    head->jumping = false;
+    head->position = part->from.time;
+    return player_seek(&head->player, part->from, err);
 }

@@ -2,7 +2,7 @@
 #ifndef EXPORT_TIMELINE_TIMELINE_H
 #define EXPORT_TIMELINE_TIMELINE_H
 
-#include "replay/query/position.h"
+#include "replay/excerpt.h"
 
 struct timeline_options {
     const char *from, *to;
@@ -20,12 +20,12 @@ struct timeline {
 };
 
 /* Free the timeline even if this fails. */
-bool timeline_plan(struct timeline *timeline, struct recording *recording,
+bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
                    const struct timeline_options *options, struct error *err);
 void timeline_free(struct timeline *timeline);
 
 /* One pass along a timeline. Each part begins with a jump to its first screen. */
-struct reel {
+struct playhead {
     const struct timeline *timeline;
     struct player player;
     size_t part;
@@ -36,15 +36,14 @@ struct reel {
     micros elapsed, idle;
 };
 
-/* Close it with player_close, even if this fails. Without a screen it is much quicker. */
-bool reel_open(struct reel *reel, const struct timeline *timeline, bool with_screen,
-               struct error *err);
+/* Close it with player_close. Without a screen it is much quicker. */
+void playhead_open(struct playhead *head, const struct timeline *timeline, bool with_screen);
 
 /* Readies the next step, and then takes it. */
-enum cast_step reel_peek(struct reel *reel, struct error *err);
-bool reel_play(struct reel *reel, struct error *err);
+enum cast_step playhead_peek(struct playhead *head, struct error *err);
+bool playhead_play(struct playhead *head, struct error *err);
 
 /* Whether the readied step can change the screen. */
-bool reel_draws(const struct reel *reel);
+bool playhead_draws(const struct playhead *head);
 
 #endif

@@ -57,3 +57,21 @@ uint64_t mem_hash(const void *bytes, size_t length)
         word = word << 8 | *next++;
     return stir(stir(hash, word), 0);
 }
+
+uint64_t mem_hash_bulk(const void *bytes, size_t length)
+{
+    enum { LANES = 8 };
+    const char *next = bytes;
+    uint64_t lanes[LANES + 1] = {0};
+    size_t rest = length % (LANES * sizeof *lanes);
+    for (const char *end = next + length - rest; next < end;) {
+#pragma GCC unroll 8
+        for (int lane = 0; lane < LANES; lane++) {
+            uint64_t word;
+            mem_take(&next, &word, sizeof word);
+            lanes[lane] = stir(lanes[lane] + 1, word);
+        }
+    }
+    lanes[LANES] = mem_hash(next, rest) + length;
+    return mem_hash(lanes, sizeof lanes);
+}

@@ -7,6 +7,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
@@ -28,10 +29,21 @@ void *mem_resize(void *items, size_t count, size_t size) __attribute__((returns_
 void *mem_grow(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 
+/* Reads a value that was stored as it lay in memory, and moves *from past it. */
+static inline void mem_take(const char **from, void *value, size_t size)
+{
+    if (size > 0)
+        memcpy(value, *from, size);
+    *from += size;
+}
+
 /* NULL stays NULL. */
 char *mem_string(const char *text);
 
 /* Quick, well mixed and the same on every run; not for secrets. */
 uint64_t mem_hash(const void *bytes, size_t length);
+
+/* Another one, several times as quick on kilobytes. */
+uint64_t mem_hash_bulk(const void *bytes, size_t length);
 
 #endif

@@ -51,12 +51,12 @@ int signals_next(void)
     return read(signal_pipe[0], &byte, 1) == 1 ? byte : 0;
 }
 
-void signals_suspend(void)
+void signals_suspend(bool whole_group)
 {
     struct sigaction stop = {.sa_handler = SIG_DFL};
     struct sigaction caught;
     sigaction(SIGTSTP, &stop, &caught);
-    raise(SIGTSTP);
+    kill(whole_group ? 0 : getpid(), SIGTSTP);
     sigaction(SIGTSTP, &caught, NULL);
 }
 

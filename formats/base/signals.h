@@ -15,8 +15,9 @@ int signals_catch(const int *numbers);
 /* The next caught signal, or 0. */
 int signals_next(void);
 
-/* Stops this process as an uncaught SIGTSTP would; returns when it is continued. */
-void signals_suspend(void);
+/* Stops this process, or its whole group, as an uncaught SIGTSTP would; returns when it is
+ * continued. */
+void signals_suspend(bool whole_group);
 
 /* Makes fd non-blocking and closed on exec. */
 void fd_make_pollable(int fd);

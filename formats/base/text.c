@@ -39,6 +39,14 @@ bool text_is_valid(const char *bytes, size_t length)
     return true;
 }
 
+void text_add_valid(struct buf *out, const char *bytes, size_t length)
+{
+    uint32_t code;
+    for (size_t at = 0; at < length; text_add_code(out, code))
+        at += text_decode(bytes + at, length - at, &code);
+    buf_string(out);
+}
+
 void text_add_printable(struct buf *out, const char *text)
 {
     for (size_t at = 0, length = strlen(text); at < length;) {

@@ -13,6 +13,11 @@ size_t text_decode(const char *bytes, size_t length, uint32_t *code);
 
 void text_add_code(struct buf *out, uint32_t code);
 
+static inline size_t text_code_length(uint32_t code)
+{
+    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
 /* How many bytes at the end begin a character that they do not finish. */
 size_t text_unfinished(const char *bytes, size_t length);
 
@@ -22,6 +27,14 @@ bool text_is_valid(const char *bytes, size_t length);
 void text_add_printable(struct buf *out, const char *text);
 
 void text_add_base64(struct buf *out, const char *bytes, size_t length);
+
+/* Appends bytes with U+FFFD for what is invalid, and leaves a NUL after them. */
+void text_add_valid(struct buf *out, const char *bytes, size_t length);
+
+static inline bool is_among(char c, const char *characters)
+{
+    return c && strchr(characters, c);
+}
 
 bool text_starts_with(const char *text, const char *prefix);
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -70,6 +71,24 @@ static bool write_failed(const struct outfile *out, struct error *err)
                 strerror(errno));
 }
 
+char *follow_dangling_links(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char *last = mem_string(path);
+    char target[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && access(last, F_OK) != 0 &&
+                    (length = readlink(last, target, sizeof target)) > 0;
+         i++) {
+        const char *slash = target[0] == '/' ? NULL : strrchr(last, '/');
+        char *next = format_string("%.*s%.*s", slash ? (int)(slash + 1 - last) : 0, last,
+                                   (int)length, target);
+        free(last);
+        last = next;
+    }
+    return last;
+}
+
 static bool choose_paths(struct outfile *out)
 {
     struct stat existing;
@@ -79,6 +98,8 @@ static bool choose_paths(struct outfile *out)
         errno = EISDIR;
         return false;
     }
+    if (!exists && !is_stdout && errno == ELOOP)
+        return false;
     if (exists && access(out->name, W_OK) != 0)
         return false;
     if (is_stdout || (exists && !S_ISREG(existing.st_mode))) {
@@ -88,7 +109,7 @@ static bool choose_paths(struct outfile *out)
     mode_t mask = umask(0);
     umask(mask);
     out->mode = exists ? existing.st_mode & 0777 : 0666 & ~mask;
-    out->target = exists ? realpath(out->name, NULL) : mem_string(out->name);
+    out->target = exists ? realpath(out->name, NULL) : follow_dangling_links(out->name);
     if (!out->target)
         return false;
     const char *slash = strrchr(out->target, '/');

@@ -42,6 +42,9 @@ void outfile_discard(struct outfile *out);
 /* A child that writes the temporary file, to be killed before a signal removes it; 0 for none. */
 void outfile_set_writer(pid_t writer);
 
+/* Where a file would be created for this path; the caller frees it. */
+char *follow_dangling_links(const char *path);
+
 /* A nameless file in $TMPDIR. */
 FILE *scratch_file(struct error *err);
 

@@ -65,6 +65,15 @@ bool tty_size(int fd, struct size *size)
     return true;
 }
 
+struct pixels tty_pixels(int fd, struct size size)
+{
+    struct winsize window;
+    if (ioctl(fd, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)
+        return (struct pixels){0};
+    return (struct pixels){LESSER(window.ws_xpixel * size.cols / window.ws_col, UINT16_MAX),
+                           LESSER(window.ws_ypixel * size.rows / window.ws_row, UINT16_MAX)};
+}
+
 bool tty_wants_color(void)
 {
     const char *no_color = getenv("NO_COLOR");

@@ -13,6 +13,13 @@ void tty_restore(void);
 
 bool tty_size(int fd, struct size *size);
 
+struct pixels {
+    int width, height;
+};
+
+/* Of a screen of that many of the terminal's cells; zero if it does not tell. */
+struct pixels tty_pixels(int fd, struct size size);
+
 /* Whether stdout is a terminal and $NO_COLOR allows colour. */
 bool tty_wants_color(void);
 

@@ -1,14 +1,19 @@
 #include "formats/json/json.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "formats/base/text.h"
 
 cJSON *json_parse(const char *text, size_t length)
 {
+    /* cJSON notes where it stopped in a global. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const char *end;
+    pthread_mutex_lock(&lock);
     cJSON *value = cJSON_ParseWithLengthOpts(text, length, &end, false);
+    pthread_mutex_unlock(&lock);
     while (value && end < text + length && *end && strchr(" \t\r\n", *end))
         end++;
     if (value && end == text + length)

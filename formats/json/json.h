@@ -7,7 +7,7 @@
 #include "formats/base/buf.h"
 #include "formats/base/units.h"
 
-/* One value with nothing but white space after it, or NULL. Not for use from two threads. */
+/* One value with nothing but white space after it, or NULL. */
 cJSON *json_parse(const char *text, size_t length);
 
 /* Members by exact name. A missing one, or one of another type, gives NULL, fallback or false. */

@@ -1,43 +1,125 @@
 #include "formats/source/input.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-enum { BLOCK = 1 << 16 };
+enum { BLOCK = 1 << 16, GZIP_ONLY = 16 + MAX_WBITS };
 
-void input_open(struct input *input, int fd)
+#define GZIP_MAGIC "\x1f\x8b"
+
+struct extent extent_of(int fd)
 {
-    *input = (struct input){.file = mem_checked(gzdopen(fd, "rb"))};
+    struct stat status;
+    off_t start = lseek(fd, 0, SEEK_CUR);
+    if (start < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size <= start)
+        return (struct extent){fd, 0, -1};
+    return (struct extent){fd, start, status.st_size - start};
+}
+
+/* Appends some of the file as it is stored. False at its end. */
+static bool read_stored(struct input *input, struct buf *out)
+{
+    const struct extent *extent = &input->extent;
+    char *to = buf_reserve(out, BLOCK);
+    ssize_t length;
+    do
+        length = extent->length < 0
+                     ? read(extent->fd, to, BLOCK)
+                     : pread(extent->fd, to, LESSER(BLOCK, extent->length - input->consumed),
+                             extent->start + input->consumed);
+    while (length < 0 && errno == EINTR);
+    if (length < 0)
+        input->fault = strerror(errno);
+    input->consumed += GREATER(length, 0);
+    out->length += GREATER(length, 0);
+    return length > 0;
+}
+
+static bool begins_gzip(struct input *input, struct buf *stored)
+{
+    while (stored->length < strlen(GZIP_MAGIC) && read_stored(input, stored))
+        continue;
+    return stored->length >= strlen(GZIP_MAGIC) &&
+           memcmp(stored->data, GZIP_MAGIC, strlen(GZIP_MAGIC)) == 0;
+}
+
+void input_open(struct input *input, struct extent extent)
+{
+    *input = (struct input){.extent = extent};
+    if (begins_gzip(input, &input->bytes)) {
+        input->packed = input->bytes;
+        input->bytes = (struct buf){0};
+        input->gzip = mem_alloc(1, sizeof *input->gzip);
+        mem_checked(inflateInit2(input->gzip, GZIP_ONLY) == Z_OK ? input->gzip : NULL);
+    }
     buf_string(&input->bytes);
 }
 
 void input_close(struct input *input)
 {
-    gzclose(input->file);
+    if (input->gzip)
+        inflateEnd(input->gzip);
+    free(input->gzip);
     buf_free(&input->bytes);
+    buf_free(&input->packed);
+    input->gzip = NULL;
 }
 
-static void read_block(struct input *input)
+/* As gzip does, this reads one member after another, and ignores anything else after the last. */
+static bool unpack(struct input *input)
 {
-    buf_drop(&input->bytes, input->at);
-    input->at = 0;
-    int length = gzread(input->file, buf_reserve(&input->bytes, BLOCK), BLOCK);
-    input->bytes.length += GREATER(length, 0);
-    buf_string(&input->bytes);
-    if (length == BLOCK)
-        return;
-    int code;
-    gzerror(input->file, &code);
-    input->at_end = true;
-    input->cut_short = code == Z_BUF_ERROR;
-    if (code != Z_OK && !input->cut_short)
-        input->fault = code == Z_ERRNO ? strerror(errno) : "its gzip data is damaged";
+    z_stream *gzip = input->gzip;
+    struct buf *packed = &input->packed;
+    if (!input->in_member && !begins_gzip(input, packed))
+        return false;
+    bool starved = packed->length == 0 && !read_stored(input, packed);
+    gzip->next_in = (Bytef *)packed->data;
+    gzip->avail_in = packed->length;
+    gzip->next_out = (Bytef *)buf_reserve(&input->bytes, BLOCK);
+    gzip->avail_out = BLOCK;
+    int result = inflate(gzip, Z_NO_FLUSH);
+    buf_drop(packed, packed->length - gzip->avail_in);
+    input->bytes.length += BLOCK - gzip->avail_out;
+    input->in_member = result == Z_OK;
+    if (result == Z_STREAM_END)
+        inflateReset(gzip);
+    else if (result == Z_BUF_ERROR)
+        input->cut_short = starved;
+    else if (result != Z_OK)
+        input->fault = "its gzip data is damaged";
+    return result == Z_OK || result == Z_STREAM_END;
 }
 
 size_t input_fill(struct input *input, size_t wanted)
 {
-    while (input->bytes.length - input->at < wanted && !input->at_end)
-        read_block(input);
+    while (input->bytes.length - input->at < wanted && !input->at_end) {
+        buf_drop(&input->bytes, input->at);
+        input->dropped += (int64_t)input->at;
+        input->at = 0;
+        input->at_end = !(input->gzip ? unpack(input) : read_stored(input, &input->bytes));
+        buf_string(&input->bytes);
+    }
     return input->bytes.length - input->at;
+}
+
+void input_seek(struct input *input, int64_t offset)
+{
+    struct extent extent = input->extent;
+    if (!input->gzip) {
+        *input = (struct input){
+            .bytes = input->bytes, .extent = extent, .consumed = offset, .dropped = offset};
+        input->bytes.length = 0;
+        buf_string(&input->bytes);
+        return;
+    }
+    if (offset < input_offset(input)) {
+        input_close(input);
+        input_open(input, extent);
+    }
+    for (size_t available; input_offset(input) < offset && (available = input_fill(input, 1));)
+        input->at += LESSER((int64_t)available, offset - input_offset(input));
 }
 
 size_t input_measure_line(struct input *input, size_t limit)

@@ -6,17 +6,33 @@
 
 #include "formats/base/buf.h"
 
+/* The part of an open file that is read. Any number of inputs can read one that has a length. */
+struct extent {
+    int fd;
+    int64_t start;
+    int64_t length; /* -1 for a stream, which is read to its end, once */
+};
+
 struct input {
-    gzFile file;
     struct buf bytes; /* always has a NUL after its content */
     size_t at;        /* the first byte not yet taken */
     bool at_end;
     bool cut_short;    /* the gzip stream stops before its end */
     const char *fault; /* why reading failed, or NULL */
+
+    struct extent extent;
+    int64_t consumed; /* of the extent */
+    int64_t dropped;  /* of the content, before `bytes` */
+    z_stream *gzip;   /* NULL for a plain file */
+    struct buf packed;
+    bool in_member;
 };
 
-/* Takes over fd. */
-void input_open(struct input *input, int fd);
+/* From where fd stands to where the file now ends. */
+struct extent extent_of(int fd);
+
+/* The descriptor stays the caller's. */
+void input_open(struct input *input, struct extent extent);
 void input_close(struct input *input);
 
 /* Reads until `wanted` bytes are at input_next() or the file ends. Returns how many are there. */
@@ -33,5 +49,14 @@ static inline char *input_next(const struct input *input)
 {
     return input->bytes.data + input->at;
 }
+
+/* How much of the content has been taken. */
+static inline int64_t input_offset(const struct input *input)
+{
+    return input->dropped + (int64_t)input->at;
+}
+
+/* Not for a stream. A gzipped file has to be unpacked up to there. */
+void input_seek(struct input *input, int64_t offset);
 
 #endif

@@ -130,13 +130,21 @@ bool registry_publish(const struct claim *claim, const char *cast_path)
            pwrite(claim->lock, cast_path, length, 0) == (ssize_t)length;
 }
 
+bool registry_claim_is_lost(const struct claim *claim)
+{
+    struct stat status;
+    return claim->lock_path && fstat(claim->lock, &status) == 0 && status.st_nlink == 0;
+}
+
 void registry_release(struct claim *claim)
 {
     if (!claim->lock_path)
         return;
     lock_byte(claim->lock, F_SETLKW, F_WRLCK, TURN_BYTE);
-    unlink(claim->socket_path);
-    unlink(claim->lock_path);
+    if (!registry_claim_is_lost(claim)) {
+        unlink(claim->socket_path);
+        unlink(claim->lock_path);
+    }
     forget(claim);
 }
 

@@ -23,6 +23,9 @@ enum claim_result registry_claim(struct claim *claim, const char *name, struct e
 /* Makes the name lead to this cast while the claim lasts. */
 bool registry_publish(const struct claim *claim, const char *cast_path);
 
+/* Whether its files have been removed, so that the name is free for others. */
+bool registry_claim_is_lost(const struct claim *claim);
+
 /* Removes the socket and frees the name. Does nothing if no claim was won. */
 void registry_release(struct claim *claim);
 

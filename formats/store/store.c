@@ -4,11 +4,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "formats/eventlog.h"
 
 /* What follows the name in a run's file name; 0 stands for a digit. */
 static const char run_suffix[] = "-0000-00-00T00-00-00-000Z.cast";
@@ -20,7 +19,7 @@ bool store_name_is_valid(const char *name)
     return length >= 1 && length <= MAX_NAME && !name[length] && name[0] != '-';
 }
 
-static const char *setting(const char *name)
+const char *store_setting(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
@@ -28,12 +27,12 @@ static const char *setting(const char *name)
 
 char *store_folder(const char *folder)
 {
-    if (setting("TTYREEL_HOME"))
-        return format_string("%s/%s", setting("TTYREEL_HOME"), folder);
-    if (setting("XDG_STATE_HOME"))
-        return format_string("%s/ttyreel/%s", setting("XDG_STATE_HOME"), folder);
-    if (setting("HOME"))
-        return format_string("%s/.local/state/ttyreel/%s", setting("HOME"), folder);
+    if (store_setting("TTYREEL_HOME"))
+        return format_string("%s/%s", store_setting("TTYREEL_HOME"), folder);
+    if (store_setting("XDG_STATE_HOME"))
+        return format_string("%s/ttyreel/%s", store_setting("XDG_STATE_HOME"), folder);
+    if (store_setting("HOME"))
+        return format_string("%s/.local/state/ttyreel/%s", store_setting("HOME"), folder);
     return NULL;
 }
 
@@ -133,56 +132,31 @@ char *store_find(const char *name)
     return path;
 }
 
-bool store_read_limits(struct store_limits *limits, struct error *err)
+/* The note is a symbolic link, names/NAME, whose target is the path or this. */
+#define NO_FILE "-"
+
+void store_note_elsewhere(const char *name, const char *path)
 {
-    const char *days_text = setting("TTYREEL_KEEP_DAYS");
-    const char *size_text = setting("TTYREEL_KEEP_SIZE");
-    int64_t days = 30;
-    limits->bytes = 1000000000;
-    if (days_text && !parse_integer(days_text, 0, 1000000, &days))
-        return fail(err, "invalid TTYREEL_KEEP_DAYS '%s': expected a whole number", days_text);
-    if (size_text && !parse_bytes(size_text, &limits->bytes))
-        return fail(err, "invalid TTYREEL_KEEP_SIZE '%s': expected a size such as 1GB", size_text);
-    limits->age = days * DAY;
-    return true;
+    struct error ignored;
+    char *folder = path ? store_make_folder("names", &ignored) : store_folder("names");
+    char *link = folder ? format_string("%s/%s", folder, name) : NULL;
+    if (link)
+        unlink(link);
+    if (link && path)
+        (void)!symlink(*path ? path : NO_FILE, link);
+    free(link);
+    free(folder);
 }
 
-static int64_t run_bytes(const struct run *run)
+char *store_find_elsewhere(const char *name)
 {
-    struct stat status;
-    char *log = eventlog_path(run->path);
-    int64_t bytes = stat(log, &status) == 0 ? status.st_size : 0;
-    free(log);
-    return bytes + (stat(run->path, &status) == 0 ? status.st_size : 0);
-}
-
-/* Dates in one format order as text does. */
-static bool started_before(const struct run *run, micros date)
-{
-    return strcmp(run->started.text, format_date(GREATER(date, 0)).text) < 0;
-}
-
-void store_prune(const struct store_limits *limits)
-{
-    struct runs runs;
-    store_list(&runs);
-    int64_t total = 0;
-    for (size_t i = 0; i < runs.count; i++)
-        total += run_bytes(&runs.items[i]);
-    micros now = date_now();
-    for (size_t i = 0; i < runs.count && started_before(&runs.items[i], now - DAY); i++) {
-        const struct run *run = &runs.items[i];
-        bool too_old = limits->age > 0 && started_before(run, now - limits->age);
-        bool too_much = limits->bytes > 0 && total > limits->bytes;
-        if (!(too_old || too_much) || file_is_live(run->path))
-            continue;
-        total -= run_bytes(run);
-        char *log = eventlog_path(run->path);
-        if (unlink(run->path) == 0)
-            unlink(log);
-        free(log);
-    }
-    runs_free(&runs);
+    char target[PATH_MAX] = {0};
+    char *folder = store_folder("names");
+    char *link = folder ? format_string("%s/%s", folder, name) : NULL;
+    bool is_noted = link && readlink(link, target, sizeof target - 1) > 0;
+    free(link);
+    free(folder);
+    return is_noted ? mem_string(strcmp(target, NO_FILE) == 0 ? "" : target) : NULL;
 }
 
 bool file_mark_live(int fd)

@@ -21,10 +21,8 @@ struct runs {
     size_t count;
 };
 
-struct store_limits {
-    micros age; /* 0 means no bound, in both */
-    int64_t bytes;
-};
+/* An environment variable, or NULL if it is unset or empty. */
+const char *store_setting(const char *name);
 
 bool store_name_is_valid(const char *name);
 
@@ -42,11 +40,12 @@ void runs_free(struct runs *runs);
 /* The newest run of that name, or of any if name is NULL. NULL if there is none. */
 char *store_find(const char *name);
 
-/* From $TTYREEL_KEEP_DAYS and $TTYREEL_KEEP_SIZE. */
-bool store_read_limits(struct store_limits *limits, struct error *err);
-
-/* Removes runs oldest first, but never a live one or one under a day old. */
-void store_prune(const struct store_limits *limits);
+/*
+ * Where the newest run of a name was recorded, if that was not in the store: "" for no file.
+ * Noting NULL says that it is in the store again.
+ */
+void store_note_elsewhere(const char *name, const char *path);
+char *store_find_elsewhere(const char *name);
 
 /*
  * A file is live while a recorder holds a lock on it, which no crash can leave

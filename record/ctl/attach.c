@@ -8,6 +8,7 @@
 #include "formats/base/signals.h"
 #include "formats/cli/tty.h"
 #include "record/rpc/client.h"
+#include "replay/term/dump.h"
 
 enum { DETACH_KEY = 0x1d, READ_SIZE = 1 << 14 };
 
@@ -51,7 +52,7 @@ static void visit(int fd, const char *name, struct size size, struct buf *screen
     bool ended = show(mirror, TERM_BORROW, strlen(TERM_BORROW)) &&
                  show(mirror, screen->data, screen->length) && relay(fd, mirror);
     screen->length = 0;
-    term_write_release(mirror, screen);
+    term_write_release(mirror, (struct audience){0}, screen);
     buf_add_string(screen, "\r\n");
     write_fully(STDOUT_FILENO, screen->data, screen->length);
     tty_restore();

@@ -3,11 +3,12 @@
 
 #include "formats/base/message.h"
 #include "formats/base/signals.h"
+#include "formats/base/text.h"
 #include "record/ctl/attach.h"
 #include "record/rpc/client.h"
 #include "record/rpc/mcp.h"
 #include "record/script/verbs.h"
-#include "replay/redact/redact.h"
+#include "replay/redact/redactor.h"
 
 enum { SYNOPSIS_WIDTH = 28 };
 
@@ -44,9 +45,10 @@ static void print_sessions(bool json)
             json_write_line(&out, session);
             continue;
         }
-        const char *state = !json_flag(session, "alive")   ? "ended"
-                            : json_flag(session, "paused") ? "paused"
-                                                           : "running";
+        const char *state = !json_flag(session, "alive")    ? "ended"
+                            : json_flag(session, "stopped") ? "stopped"
+                            : json_flag(session, "paused")  ? "paused"
+                                                            : "running";
         buf_printf(&out, "%-*s  %-7s  %4dx%-4d  ", width, json_text(session, "name"), state,
                    json_integer(session, "cols", 0), json_integer(session, "rows", 0));
         text_add_printable(&out, json_text(session, "command"));
@@ -64,7 +66,7 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
         json_write_line(&out, reply);
     else if (json_text(reply, "text"))
         buf_add_string(&out, json_text(reply, "text"));
-    else if (json_flag(reply, "ok") && strcmp(verb->op->name, "info") == 0)
+    else if (json_flag(reply, "ok") && verb->op->traits & OP_DESCRIBES)
         verb_write_info(reply, &out);
     buf_flush(&out, stdout);
     buf_free(&out);
@@ -73,6 +75,8 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
     struct error err;
     if (!reply_check(reply, verb->session, &err))
         return error_report(&err);
+    if (json_text(reply, "castError"))
+        warn("the cast of %s ends early: %s", verb->session, json_text(reply, "castError"));
     redact_report(json_integer(reply, "masked", 0));
     if (json_text(reply, "reason"))
         inform("%s%s after %d ms", json_text(reply, "reason"),
@@ -90,7 +94,7 @@ static int run_verb(const struct verb *verb)
         return STATUS_DONE;
     }
     json_add_text(verb->request, "source", "cli");
-    if (strcmp(verb->op->name, "attach") == 0)
+    if (verb->op->traits & OP_STREAMS)
         return attach(verb->session, verb->request, &err) ? STATUS_DONE : error_report(&err);
     cJSON *reply = client_ask(verb->session, verb->request, &err);
     int status = reply ? print_reply(verb, reply) : error_report(&err);

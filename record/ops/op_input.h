@@ -2,18 +2,18 @@
 #ifndef RECORD_OPS_OP_INPUT_H
 #define RECORD_OPS_OP_INPUT_H
 
-#include "record/ops/ops.h"
+#include "record/ops/task.h"
 
-bool op_send(const struct call *call);
-bool op_paste(const struct call *call);
-bool op_type(const struct call *call);
-bool op_keys(const struct call *call);
-bool op_mouse(const struct call *call);
+bool op_send(struct task *task);
+bool op_paste(struct task *task);
+bool op_type(struct task *task);
+bool op_keys(struct task *task);
+bool op_mouse(struct task *task);
+
+/* The longest that typing the request's text takes; 0 unless it is a `type`. */
+micros longest_typing(const cJSON *request);
 
 bool check_keys(const cJSON *request, struct error *err);
 bool check_mouse(const cJSON *request, struct error *err);
-
-/* Types what is due. Returns when the next key is, or 0 after the last. */
-micros typing_advance(struct session *session, struct caller *caller);
 
 #endif

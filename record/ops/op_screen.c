@@ -1,51 +1,38 @@
 #include "record/ops/op_screen.h"
 
-#include <stdlib.h>
-
-#include "replay/redact/redact.h"
+#include "formats/base/text.h"
+#include "replay/term/dump.h"
 #include "replay/view/screen_view.h"
 
-static void add_liveness(const struct call *call)
+enum { MAX_VIEWER_BACKLOG = 1 << 21 };
+
+static struct standing standing_of(const struct session *session)
 {
-    cJSON_AddBoolToObject(call->reply, "alive", call->session->child.alive);
-    json_add_count(call->reply, "exitCode", call->session->child.exit_code);
+    const struct child *child = &session->child;
+    int failure = session->files.cast.outlet.failure;
+    return (struct standing){
+        .name = session->claim.name,
+        .command = session->command,
+        .signal = signal_name(child->signal),
+        .path = session->files.cast.path,
+        .socket = session->claim.socket_path,
+        .cast_error = failure ? strerror(failure) : NULL,
+        .pid = child->pid ? child->pid : -1,
+        .exit_code = child->exit_code,
+        .alive = child->alive,
+        .paused = session->files.paused_at != 0,
+        .stopped = child->stopped,
+        .size = term_size(session->term),
+        .date = session->files.header.date,
+        .time = session_time(session),
+    };
 }
 
-bool op_info(const struct call *call)
+bool op_info(struct task *task)
 {
-    const struct session *session = call->session;
-    cJSON *reply = call->reply;
-    char *path = session->tape.cast.path ? realpath(session->tape.cast.path, NULL) : NULL;
-    json_add_text(reply, "name", session->claim.name);
-    json_add_text(reply, "command", session->command);
-    json_add_count(reply, "pid", session->child.pid ? session->child.pid : -1);
-    add_liveness(call);
-    json_add_text(reply, "signal", signal_name(session->child.signal));
-    json_add_count(reply, "cols", term_size(session->term).cols);
-    json_add_count(reply, "rows", term_size(session->term).rows);
-    json_add_text(reply, "startedAt",
-                  session->tape.date ? format_date(session->tape.date).text : NULL);
-    json_add_seconds(reply, "duration", session_time(session));
-    cJSON_AddBoolToObject(reply, "paused", session->tape.paused_at != 0);
-    json_add_text(reply, "path", path);
-    json_add_text(reply, "socket", session->claim.socket_path);
-    if (session->tape.cast.outlet.failure)
-        json_add_text(reply, "castError", strerror(session->tape.cast.outlet.failure));
-    free(path);
+    struct standing standing = standing_of(task->session);
+    reply_add_info(task->reply, &standing);
     return true;
-}
-
-/* Leaves *redactor NULL if the request asks for no masking. */
-static bool make_redactor(const cJSON *request, struct redactor **redactor, struct error *err)
-{
-    struct redact_options options = {.secrets = json_flag(request, "redactSecrets")};
-    const cJSON *pattern;
-    cJSON_ArrayForEach (pattern, json_get(request, "redact"))
-        words_add(&options.patterns, pattern->valuestring);
-    bool wanted = redact_is_wanted(&options);
-    *redactor = wanted ? redactor_new(&options, err) : NULL;
-    words_free(&options.patterns);
-    return *redactor || !wanted;
 }
 
 bool check_screen_request(const cJSON *request, struct error *err)
@@ -53,43 +40,33 @@ bool check_screen_request(const cJSON *request, struct error *err)
     const char *format = json_text(request, "format");
     if (format && text_choice(VIEW_FORMATS, format) < 0)
         return fail(err, "invalid format '%s': expected " VIEW_FORMATS, format);
-    struct redactor *redactor;
-    bool ok = make_redactor(request, &redactor, err);
-    redactor_free(redactor);
+    struct redact_options options = request_redaction(request);
+    options.secrets = false;
+    struct matcher *matcher = matcher_new(&options, err);
+    bool ok = matcher != NULL;
+    matcher_free(matcher);
+    redact_options_free(&options);
     return ok;
 }
 
-static void add_screen(void *user, const struct screen *screen)
+bool op_read(struct task *task)
 {
-    const struct call *call = user;
-    const char *format = json_text(call->request, "format");
-    struct screen_view view = {.time = session_time(call->session),
-                               .scrollback = json_flag(call->request, "scrollback")};
-    screen_view_add_json(&view, screen, call->reply);
-    if (!format)
-        return;
-    struct buf text = {0};
-    view.format = text_choice(VIEW_FORMATS, format);
-    screen_view_write(&view, screen, &text);
-    json_add_text(call->reply, "text", buf_string(&text));
-    buf_free(&text);
-}
-
-bool op_read(const struct call *call)
-{
-    struct call shown = *call;
-    struct redactor *redactor;
-    add_liveness(call);
-    if (!make_redactor(call->request, &redactor, call->err))
+    struct session *session = task->session;
+    struct standing standing = standing_of(session);
+    struct redact_options options = request_redaction(task->request);
+    bool redacts = redact_is_wanted(&options);
+    size_t count = 0;
+    struct term *masked =
+        redacts ? live_redaction_copy(session->redaction, &options, &count, &task->err) : NULL;
+    redact_options_free(&options);
+    if (redacts && !masked)
         return false;
-    if (!redactor) {
-        add_screen(&shown, term_screen(call->session->term));
-        return true;
-    }
-    bool ok = redactor_show_live(redactor, call->session->term, add_screen, &shown, call->err);
-    json_add_count(call->reply, "masked", (int64_t)redactor_count(redactor));
-    redactor_free(redactor);
-    return ok;
+    reply_add_screen(task->reply, task->request, &standing,
+                     term_screen(masked ? masked : session->term));
+    if (masked)
+        json_add_count(task->reply, "masked", (int64_t)count);
+    term_free(masked);
+    return true;
 }
 
 bool check_wait(const cJSON *request, struct error *err)
@@ -100,57 +77,79 @@ bool check_wait(const cJSON *request, struct error *err)
     return ok;
 }
 
-bool op_wait(const struct call *call)
+static bool conclude_wait(struct task *task, const struct wait *wait)
 {
-    call_start_task(call, TASK_WAIT);
-    return wait_begin(&call->caller->wait, call->request, call->session->term, call->err);
+    struct run_files *files = &task->session->files;
+    cJSON *entry = run_files_entry(files, "wait", task->source);
+    reply_add_wait(entry, wait);
+    run_files_log(files, entry);
+    reply_add_wait(task->reply, wait);
+    cJSON_AddBoolToObject(task->reply, "met", wait->satisfied);
+    cJSON_AddBoolToObject(task->reply, "password", child_at_password_prompt(&task->session->child));
+    return wait_check(wait, &task->err) && op_read(task);
 }
 
-micros waiting_advance(struct session *session, struct caller *caller)
+static micros advance_wait(struct task *task)
 {
+    struct wait *wait = task->state;
+    const struct session *session = task->session;
     const struct child *child = &session->child;
     struct activity activity = {.last_output = session->last_output,
-                                .last_input = session->feeder.last_fed,
+                                .last_input = session->input.last_fed,
                                 .alive = child->alive};
-    if (caller->wait.wanted & 1U << REASON_PROMPT) {
+    if (wait->wanted & 1U << REASON_PROMPT) {
         activity.input_unread =
-            outlet_pending(&session->feeder.outlet) || child_has_unread_input(child);
+            outlet_pending(&session->input.outlet) || child_has_unread_input(child);
         activity.password_prompt = child_at_password_prompt(child);
         activity.reads_lines = child_reads_lines(child);
     }
-    return wait_advance(&caller->wait, session->term, &activity);
+    micros next = wait_advance(wait, &activity);
+    if (next == 0)
+        task->has_failed = !conclude_wait(task, wait);
+    return next;
 }
 
-static void add_outcome(cJSON *object, const struct wait *wait, micros waited)
+static void release_wait(struct task *task)
 {
-    json_add_text(object, "reason", wait_reason_name(wait->reason));
-    json_add_count(object, "waitedMs", waited / MILLISECOND);
+    wait_free(task->state);
 }
 
-bool waiting_conclude(const struct call *call)
+bool op_wait(struct task *task)
 {
-    const struct wait *wait = &call->caller->wait;
-    struct tape *tape = &call->session->tape;
-    micros waited = monotonic_now() - wait->began;
-    cJSON *entry = tape_entry(tape, "wait", call->caller->source);
-    add_outcome(entry, wait, waited);
-    tape_log(tape, entry);
-    add_outcome(call->reply, wait, waited);
-    cJSON_AddBoolToObject(call->reply, "met", wait->satisfied);
-    cJSON_AddBoolToObject(call->reply, "password", child_at_password_prompt(&call->session->child));
-    return pattern_check(wait->pattern, call->err) && pattern_check(wait->gone, call->err) &&
-           op_read(call);
+    task->state = mem_alloc(1, sizeof(struct wait));
+    task->advance = advance_wait;
+    task->release = release_wait;
+    return wait_begin(task->state, task->request, task->session->term, &task->err);
 }
 
-bool op_attach(const struct call *call)
+static void send_echo(void *user, const struct session_event *event)
 {
-    struct session *session = call->session;
-    if (call->caller->replies.fd < 0)
-        return fail(call->err, "only a connection can attach");
-    tape_log(&session->tape, tape_entry(&session->tape, "attach", call->caller->source));
-    op_info(call);
-    call_start_task(call, TASK_ATTACHED);
-    json_write_line(&call->caller->replies.queue, call->reply);
-    term_write_state(session->term, &call->caller->replies.queue);
+    const struct task *task = user;
+    struct outlet *out = task->caller->stream;
+    buf_add(&out->queue, event->bytes, event->length);
+    /* A viewer that falls behind skips ahead to the present. */
+    if (outlet_pending(out) > MAX_VIEWER_BACKLOG) {
+        out->queue.length = out->sent;
+        term_write_state(task->session->term, (struct audience){0}, &out->queue);
+    }
+}
+
+static void detach(struct task *task)
+{
+    struct run_files *files = &task->session->files;
+    run_files_log(files, run_files_entry(files, "detach", task->source));
+}
+
+bool op_attach(struct task *task)
+{
+    struct session *session = task->session;
+    if (!task->caller->stream)
+        return fail(&task->err, "only a connection can attach");
+    run_files_log(&session->files, run_files_entry(&session->files, "attach", task->source));
+    task_subscribe(task, SESSION_ECHO, send_echo);
+    task->release = detach;
+    op_info(task);
+    task_reply(task);
+    term_write_state(session->term, (struct audience){0}, &task->caller->stream->queue);
     return true;
 }

@@ -2,20 +2,17 @@
 #ifndef RECORD_OPS_OP_SCREEN_H
 #define RECORD_OPS_OP_SCREEN_H
 
-#include "record/ops/ops.h"
+#include "record/ops/replies.h"
+#include "record/ops/task.h"
 
-bool op_info(const struct call *call);
-bool op_read(const struct call *call);
-bool op_wait(const struct call *call);
-bool op_attach(const struct call *call);
+bool op_info(struct task *task);
+bool op_read(struct task *task);
+bool op_wait(struct task *task);
+
+/* After its reply, the task sends the terminal's output to the caller's stream until cancelled. */
+bool op_attach(struct task *task);
 
 bool check_screen_request(const cJSON *request, struct error *err);
 bool check_wait(const cJSON *request, struct error *err);
-
-/* Returns when to call again, or 0 once the caller's wait is over. */
-micros waiting_advance(struct session *session, struct caller *caller);
-
-/* Fills in the reply to a wait that is over. */
-bool waiting_conclude(const struct call *call);
 
 #endif

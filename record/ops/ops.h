@@ -1,29 +1,23 @@
-/*
- * The operations on a session. One table serves the socket, reel-ctl, scripts
- * and MCP. A reply is a line of JSON on the caller's outlet; an operation that
- * takes time becomes the caller's task, and replies when ops_advance finds it done.
- */
+/* The operations on a session. One table serves the socket, reel-ctl, scripts and MCP. */
 #ifndef RECORD_OPS_OPS_H
 #define RECORD_OPS_OPS_H
 
 #include "record/ops/fields.h"
-#include "record/session/session.h"
+#include "record/ops/task.h"
 
 enum { MAX_REQUEST = 16000000 };
-
-struct call {
-    struct session *session;
-    struct caller *caller;
-    const cJSON *request;
-    cJSON *reply;
-    struct error *err;
-};
 
 enum op_trait {
     OP_NEEDS_COMMAND = 1 << 0, /* which must still be running */
     OP_SHOWS_SCREEN = 1 << 1,
     OP_IS_VERB = 1 << 2,
-    OP_IS_TOOL = 1 << 3, /* of the MCP server */
+    OP_IS_TOOL = 1 << 3,        /* of the MCP server */
+    OP_TAKES_PATTERNS = 1 << 4, /* so its verb has --ignore-case */
+    OP_NEEDS_NO_NAME = 1 << 5,  /* its verb names no session */
+    OP_STREAMS = 1 << 6,        /* after its reply, a connection carries output and keys */
+    OP_ENDS_SESSION = 1 << 7,   /* its reply comes only as the session closes */
+    OP_DESCRIBES = 1 << 8,      /* its reply is printed a member a line */
+    OP_SERVES_ENDED = 1 << 9,   /* a finished run can answer it */
 };
 
 struct op {
@@ -31,7 +25,7 @@ struct op {
     const char *help;
     const struct field *fields;
     unsigned traits;
-    bool (*run)(const struct call *call);
+    bool (*begin)(struct task *task);
     bool (*check)(const cJSON *request, struct error *err); /* beyond types; may be NULL */
 };
 
@@ -41,22 +35,17 @@ extern const struct op ops[];
 /* What an operation that shows the screen takes as well. */
 extern const struct field screen_fields[];
 
+/* NULL if there is none, or name is NULL. */
 const struct op *op_named(const char *name);
 
 /* Finds all that is wrong with a request short of running it. Returns NULL if anything is. */
 const struct op *request_check(const cJSON *request, struct error *err);
 
-void ops_run(struct session *session, struct caller *caller, const cJSON *request);
-void ops_run_line(struct session *session, struct caller *caller, const char *line, size_t length);
-void ops_refuse(struct caller *caller, const char *why);
+/* The value on one line of the protocol, which may be anything; NULL if it cannot be read safely.
+ */
+cJSON *request_parse(const char *line, size_t length, struct error *err);
 
-/* Moves every caller's task on. Returns when to call again at the latest. */
-micros ops_advance(struct session *session);
-
-/* Answers those who asked for the kill. */
-void ops_conclude(struct session *session);
-
-/* For handlers: keeps the request, and holds the reply back. */
-void call_start_task(const struct call *call, enum task task);
+/* Checks the request and starts its task. Returns the id that its reply will have. */
+uint64_t ops_run(struct tasks *tasks, struct caller *caller, const cJSON *request);
 
 #endif

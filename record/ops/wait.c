@@ -28,11 +28,14 @@ static bool has_new_text(const struct wait *wait, struct line *line, struct span
     return false;
 }
 
-void wait_see_line(struct wait *wait, struct line *line)
+static void see_line(void *user, const struct term_event *event)
 {
+    struct wait *wait = user;
+    if (wait->met & 1U << REASON_PATTERN)
+        return;
+    struct line *line = sighting_line(event->line);
     struct span match;
-    if (!wait->pattern || wait->met & 1U << REASON_PATTERN ||
-        !pattern_find_in_line(wait->pattern, line, 0, &match))
+    if (!pattern_find_in_line(wait->pattern, line, 0, &match))
         return;
     while (wait->only_new && !has_new_text(wait, line, match))
         if (!pattern_next(wait->pattern, line->text.data, line->text.length, &match))
@@ -59,9 +62,8 @@ static uint64_t hash_screen(const struct grid *grid)
     for (int y = 0; y < grid->rows; y++) {
         const struct row *row = grid->screen[y];
         for (int x = row_styled_end(row, grid->cols) - 1; x >= 0; x--) {
-            struct cell cell = row_cell(row, x);
-            cell.write = (uint32_t)(y * grid->cols + x);
-            hash += mem_hash(&cell, sizeof cell);
+            uint64_t cell[] = {row_hash_cell(row, x), (uint64_t)y * grid->cols + x};
+            hash += mem_hash(cell, sizeof cell);
         }
     }
     return hash;
@@ -70,8 +72,8 @@ static uint64_t hash_screen(const struct grid *grid)
 static bool ends_like_a_prompt(const struct row *row, int end)
 {
     static const uint16_t endings[] = u"$#%>:?])*»›❯❱➜➤→▶λ：？";
-    cluster last = row->cells[end - 1 - (row->cells[end - 1].text == CELL_TAIL)].text;
-    cluster before = end > 1 ? row->cells[end - 2].text : ' ';
+    uint32_t last = row->cells[end - 1 - (row->cells[end - 1].text == CELL_TAIL)].text;
+    uint32_t before = end > 1 ? row->cells[end - 2].text : ' ';
     if (last == '%' && before < 0x80 && isdigit((int)before))
         return false;
     for (const uint16_t *ending = endings; *ending; ending++)
@@ -99,6 +101,11 @@ static micros read_millis(const cJSON *request, const char *key, micros fallback
     return millis < 0 ? fallback : micros_from_seconds(millis / 1000);
 }
 
+micros wait_timeout(const cJSON *request)
+{
+    return read_millis(request, "timeoutMs", DEFAULT_TIMEOUT);
+}
+
 static bool compile(struct pattern **pattern, const cJSON *request, const char *key,
                     struct error *err)
 {
@@ -106,7 +113,8 @@ static bool compile(struct pattern **pattern, const cJSON *request, const char *
     if (flags && flags[strspn(flags, "imu")])
         return fail(err, "unknown flags '%s': \"i\" ignores case", flags);
     return !json_text(request, key) ||
-           (*pattern = pattern_new(json_text(request, key), flags && strchr(flags, 'i'), err));
+           (*pattern = pattern_new(json_text(request, key),
+                                   flags && strchr(flags, 'i') ? PATTERN_IGNORES_CASE : 0, err));
 }
 
 bool wait_begin(struct wait *wait, const cJSON *request, struct term *term, struct error *err)
@@ -117,7 +125,7 @@ bool wait_begin(struct wait *wait, const cJSON *request, struct term *term, stru
         .only_new = json_flag(request, "new"),
         .began = now,
         .changed_at = now,
-        .deadline = now + read_millis(request, "timeoutMs", DEFAULT_TIMEOUT),
+        .deadline = now + wait_timeout(request),
         .idle = read_millis(request, "idleMs", -1),
         .stable = read_millis(request, "stableMs", -1),
     };
@@ -136,6 +144,10 @@ bool wait_begin(struct wait *wait, const cJSON *request, struct term *term, stru
     }
     if (!term)
         return true;
+    wait->term = term;
+    wait->observer = (struct observer){TERM_LINE, see_line, wait, NULL};
+    if (wait->pattern)
+        term_observe(term, &wait->observer);
     wait->writes_before = (uint32_t)term_writes(term);
     if (wait->pattern && !wait->only_new && screen_matches(term_screen(term)->grid, wait->pattern))
         wait->met = 1U << REASON_PATTERN;
@@ -171,14 +183,14 @@ static micros holds_from(struct wait *wait, enum wait_reason reason, const struc
     }
 }
 
-micros wait_advance(struct wait *wait, struct term *term, const struct activity *activity)
+micros wait_advance(struct wait *wait, const struct activity *activity)
 {
     micros now = monotonic_now();
     micros next = wait->deadline;
     unsigned met = 0;
     for (int reason = 0; reason < REASON_TIMEOUT; reason++) {
         micros from = wants(wait, reason)
-                          ? holds_from(wait, reason, term_screen(term), activity, now)
+                          ? holds_from(wait, reason, term_screen(wait->term), activity, now)
                           : NEVER;
         if (from <= now)
             met |= 1U << reason;
@@ -187,6 +199,7 @@ micros wait_advance(struct wait *wait, struct term *term, const struct activity 
     }
     unsigned newly_met = met & ~wait->met;
     wait->met = met;
+    wait->waited = now - wait->began;
     wait->satisfied = wait->all ? met == wait->wanted : met != 0;
     if (wait->satisfied)
         wait->reason = __builtin_ctz(wait->all && newly_met ? newly_met : met);
@@ -195,8 +208,15 @@ micros wait_advance(struct wait *wait, struct term *term, const struct activity 
     return wait->satisfied || !activity->alive || now >= wait->deadline ? 0 : next;
 }
 
+bool wait_check(const struct wait *wait, struct error *err)
+{
+    return pattern_check(wait->pattern, err) && pattern_check(wait->gone, err);
+}
+
 void wait_free(struct wait *wait)
 {
+    if (wait->term)
+        term_unobserve(wait->term, &wait->observer);
     pattern_free(wait->pattern);
     pattern_free(wait->gone);
     wait->pattern = wait->gone = NULL;

@@ -25,6 +25,8 @@ struct activity {
 };
 
 struct wait {
+    struct term *term;
+    struct observer observer;
     unsigned wanted, met; /* a bit for each reason */
     bool all, only_new;
     struct pattern *pattern, *gone;
@@ -36,17 +38,19 @@ struct wait {
     /* Once it is over. */
     enum wait_reason reason;
     bool satisfied;
+    micros waited;
 };
 
-/* Reads the request and looks at the screen as it is. A NULL term only checks the request. */
+/* Reads the request, and watches the terminal until it is freed. A NULL term only checks. */
 bool wait_begin(struct wait *wait, const cJSON *request, struct term *term, struct error *err);
 
-/* For every line that the terminal's watcher is shown. */
-void wait_see_line(struct wait *wait, struct line *line);
-
 /* Returns 0 once the wait is over, else when to call again at the latest. */
-micros wait_advance(struct wait *wait, struct term *term, const struct activity *activity);
+micros wait_advance(struct wait *wait, const struct activity *activity);
 
+/* Fails if a pattern gave up. */
+bool wait_check(const struct wait *wait, struct error *err);
+
+micros wait_timeout(const cJSON *request);
 const char *wait_reason_name(enum wait_reason reason);
 void wait_free(struct wait *wait);
 

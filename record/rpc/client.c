@@ -1,17 +1,26 @@
 #include "record/rpc/client.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/socket.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 #include "formats/base/message.h"
+#include "formats/base/signals.h"
 #include "record/loop/socket.h"
+#include "record/ops/op_input.h"
+#include "record/ops/wait.h"
 #include "record/rpc/ended.h"
 
-enum { READ_SIZE = 1 << 16, LIST_PATIENCE_SECONDS = 2 };
+enum { READ_SIZE = 1 << 16, MOST_AT_ONCE = 128 };
+
+/* A recorder that is stopped still takes connections, but never answers. */
+#define PATIENCE (10 * SECOND)
+#define PATIENCE_AFTER_WAIT (1500 * MILLISECOND)
+#define PATIENCE_IN_LIST SECOND
+#define NO_ANSWER "%s does not answer; its recorder may be stopped"
 
 bool write_fully(int fd, const char *bytes, size_t length)
 {
@@ -46,24 +55,60 @@ int client_connect(const char *name, bool *is_gone, struct error *err)
     return fd;
 }
 
-cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply)
+static bool wait_for(int fd, short events, micros deadline)
+{
+    int ready;
+    do
+        ready = poll(&(struct pollfd){fd, events, 0}, 1, poll_timeout(deadline));
+    while (ready < 0 && errno == EINTR);
+    errno = ready == 0 ? ETIMEDOUT : 0;
+    return ready > 0;
+}
+
+static bool send_request(int fd, const cJSON *request, micros deadline)
+{
+    struct buf line = {0};
+    json_write_line(&line, request);
+    size_t sent = 0;
+    for (ssize_t length = 0;
+         sent < line.length && length >= 0 && wait_for(fd, POLLOUT, deadline);) {
+        length = send(fd, line.data + sent, line.length - sent, MSG_DONTWAIT);
+        sent += GREATER(length, 0);
+    }
+    bool is_whole = sent == line.length;
+    buf_free(&line);
+    return is_whole;
+}
+
+static cJSON *receive_reply(int fd, micros deadline, struct buf *after_reply)
 {
     struct buf bytes = {0};
-    json_write_line(&bytes, request);
     const char *newline = NULL;
-    bool open = write_fully(fd, bytes.data, bytes.length);
-    for (bytes.length = 0; open && !newline;) {
+    for (ssize_t length = 1; length > 0 && !newline && wait_for(fd, POLLIN, deadline);) {
         char *fresh = buf_reserve(&bytes, READ_SIZE);
-        ssize_t length = read(fd, fresh, READ_SIZE);
-        open = length > 0 || (length < 0 && errno == EINTR);
+        length = read(fd, fresh, READ_SIZE);
         newline = length > 0 ? memchr(fresh, '\n', length) : NULL;
         bytes.length += GREATER(length, 0);
+        deadline = monotonic_now() + PATIENCE;
     }
     cJSON *reply = newline ? json_parse(bytes.data, newline - bytes.data) : NULL;
     if (reply && after_reply)
         buf_add(after_reply, newline + 1, bytes.data + bytes.length - newline - 1);
     buf_free(&bytes);
     return reply;
+}
+
+static bool is_wait(const cJSON *request)
+{
+    return op_named(json_text(request, "op"))->traits & OP_TAKES_PATTERNS;
+}
+
+cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply)
+{
+    micros patience = is_wait(request) ? wait_timeout(request) + PATIENCE_AFTER_WAIT
+                                       : longest_typing(request) + PATIENCE;
+    micros deadline = monotonic_now() + patience;
+    return send_request(fd, request, deadline) ? receive_reply(fd, deadline, after_reply) : NULL;
 }
 
 cJSON *client_ask(const char *name, const cJSON *request, struct error *err)
@@ -75,7 +120,12 @@ cJSON *client_ask(const char *name, const cJSON *request, struct error *err)
     cJSON *reply = NULL;
     if (fd >= 0) {
         reply = client_exchange(fd, request, NULL);
+        bool is_silent = !reply && errno == ETIMEDOUT;
         close(fd);
+        if (is_silent) {
+            error_set(err, is_wait(request) ? STATUS_NO_MATCH : STATUS_ERROR, NO_ANSWER, name);
+            return NULL;
+        }
     } else {
         registry_sweep(NULL, NULL);
     }
@@ -88,30 +138,53 @@ bool reply_check(const cJSON *reply, const char *name, struct error *err)
     return json_flag(reply, "ok") || fail(err, "%s: %s", name, why ? why : "no answer");
 }
 
-static void add_to_list(const char *name, void *list)
+struct asked {
+    char name[MAX_NAME + 1];
+    int fd;
+};
+
+/* All are asked before any is waited for, so stopped ones cost one wait together. */
+struct roll_call {
+    cJSON *request, *replies;
+    struct asked asked[MOST_AT_ONCE];
+    size_t count;
+};
+
+static void collect_replies(struct roll_call *call)
 {
+    micros deadline = monotonic_now() + PATIENCE_IN_LIST;
+    for (size_t i = 0; i < call->count; i++) {
+        cJSON *reply = receive_reply(call->asked[i].fd, deadline, NULL);
+        if (reply)
+            cJSON_AddItemToArray(call->replies, reply);
+        else if (errno == ETIMEDOUT)
+            warn(NO_ANSWER, call->asked[i].name);
+        close(call->asked[i].fd);
+    }
+    call->count = 0;
+}
+
+static void ask_for_info(const char *name, void *user)
+{
+    struct roll_call *call = user;
     bool is_gone;
     struct error ignored;
     int fd = client_connect(name, &is_gone, &ignored);
     if (fd < 0)
         return;
-    /* A stopped recorder must not hold up the list. */
-    const struct timeval patience = {.tv_sec = LIST_PATIENCE_SECONDS};
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    cJSON *request = cJSON_CreateObject();
-    json_add_text(request, "op", "info");
-    cJSON *reply = client_exchange(fd, request, NULL);
-    if (reply)
-        cJSON_AddItemToArray(list, reply);
-    else if (errno == EAGAIN)
-        warn("%s does not answer; its recorder may be stopped", name);
-    cJSON_Delete(request);
-    close(fd);
+    send_request(fd, call->request, monotonic_now() + PATIENCE_IN_LIST);
+    snprintf(call->asked[call->count].name, sizeof call->asked->name, "%s", name);
+    call->asked[call->count++].fd = fd;
+    if (call->count == MOST_AT_ONCE)
+        collect_replies(call);
 }
 
 cJSON *client_list(void)
 {
-    cJSON *list = cJSON_CreateArray();
-    registry_sweep(add_to_list, list);
-    return list;
+    struct roll_call call = {.request = cJSON_CreateObject(), .replies = cJSON_CreateArray()};
+    json_add_text(call.request, "op", "info");
+    registry_sweep(ask_for_info, &call);
+    collect_replies(&call);
+    cJSON_Delete(call.request);
+    return call.replies;
 }

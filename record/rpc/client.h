@@ -7,7 +7,10 @@
 /* Returns the connection, or -1. *is_gone tells that no such session is live. */
 int client_connect(const char *name, bool *is_gone, struct error *err);
 
-/* Sends a request and reads one reply, which may say "ok": false. NULL if the session went away. */
+/*
+ * Sends a request and reads one reply, which may say "ok": false. NULL if the session went away,
+ * or with errno ETIMEDOUT if it took longer than the request can explain.
+ */
 cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply);
 
 /* The reply, which may say "ok": false; or NULL and err if there is no one to ask. */

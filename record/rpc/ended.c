@@ -1,64 +1,103 @@
 #include "record/rpc/ended.h"
 
-#include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "formats/eventlog.h"
-#include "replay/player.h"
+#include "formats/source/log_reader.h"
+#include "record/ops/replies.h"
+#include "replay/excerpt.h"
 
-static void restore_ending(struct session *session, const struct player *player)
+/* No more will happen, so the first look decides. */
+static bool add_wait(cJSON *reply, const cJSON *request, struct term *term, struct error *err)
 {
-    struct run_story story;
-    run_story_read(&story, player->recording->path);
-    session->ended_at = GREATER(player->time, eventlog_time(story.exit));
-    session->child.exit_code = json_integer(story.exit, "exitCode", -1);
-    int signal = session->child.exit_code - 128;
-    if (json_text(story.exit, "signal") && signal > 0 && signal < NSIG)
-        session->child.signal = signal;
-    run_story_free(&story);
+    struct wait wait;
+    bool ok = wait_begin(&wait, request, term, err);
+    if (ok) {
+        wait_advance(&wait, &(struct activity){.alive = false});
+        reply_add_wait(reply, &wait);
+        cJSON_AddBoolToObject(reply, "met", wait.satisfied);
+        cJSON_AddFalseToObject(reply, "password");
+    }
+    ok = ok && wait_check(&wait, err);
+    wait_free(&wait);
+    return ok;
 }
 
-static cJSON *answer_from(struct player *player, const char *name, const cJSON *request)
+static bool add_screen(cJSON *reply, const cJSON *request, struct excerpt *excerpt,
+                       const struct standing *standing, const struct player *unmasked,
+                       struct error *err)
 {
-    struct session session;
-    session_init(&session);
-    snprintf(session.claim.name, sizeof session.claim.name, "%s", name);
-    session.term = player->term;
-    player->term = NULL;
-    session.command = mem_string(player->recording->header.command);
-    session.tape.cast.path = mem_string(player->recording->path);
-    session.tape.date = player->recording->header.date;
-    restore_ending(&session, player);
+    if (!excerpt->redactor) {
+        reply_add_screen(reply, request, standing, term_screen(unmasked->term));
+        return true;
+    }
+    struct player player;
+    player_open(&player, &excerpt->recording, PLAYER_MASKED);
+    bool ok = player_seek(&player, MOMENT_END, err);
+    reply_add_screen(reply, request, standing, term_screen(player.term));
+    json_add_count(reply, "masked", (int64_t)secrets_total(&excerpt->redactor->secrets));
+    player_close(&player);
+    return ok;
+}
 
-    struct caller caller;
-    session_add_caller(&session, &caller, -1, "cli");
-    ops_run(&session, &caller, request);
-    ops_advance(&session);
-    ops_conclude(&session);
-    cJSON *reply = json_parse(caller.replies.queue.data, caller.replies.queue.length);
-    session_remove_caller(&session, &caller);
-    session_free(&session);
-    return reply;
+static bool answer(cJSON *reply, const char *name, const cJSON *request, struct excerpt *excerpt,
+                   struct error *err)
+{
+    const struct op *op = op_named(json_text(request, "op"));
+    const struct source *source = &excerpt->recording.source;
+    struct player player;
+    struct run_story story;
+    player_open(&player, &excerpt->recording, PLAYER_UNMASKED);
+    bool ok = player_seek(&player, MOMENT_END, err);
+    run_story_read(&story, source->path, &source->header);
+    const struct standing standing = {
+        .name = name,
+        .command = source->header.command,
+        .signal = json_text(story.exit, "signal"),
+        .path = source->path,
+        .cast_error = json_text(story.cast_error, "castError"),
+        .pid = -1,
+        .exit_code = json_integer(story.exit, "exitCode", -1),
+        .size = player.at.size,
+        .date = source->header.date,
+        .time = GREATER(player.time, eventlog_time(story.exit)),
+    };
+    if (op->traits & OP_TAKES_PATTERNS)
+        ok = ok && add_wait(reply, request, player.term, err);
+    if (op->traits & OP_SHOWS_SCREEN)
+        ok = ok && add_screen(reply, request, excerpt, &standing, &player, err);
+    else
+        reply_add_info(reply, &standing);
+    run_story_free(&story);
+    player_close(&player);
+    return ok;
+}
+
+static bool can_answer(const char *name, const char *path, const cJSON *request, struct error *err)
+{
+    if (!path)
+        return fail(err, "no session named %s (see reel-ctl list)", name);
+    if (!(op_named(json_text(request, "op"))->traits & OP_SERVES_ENDED))
+        return fail(err, "the session %s has ended", name);
+    return access(path, F_OK) == 0 ||
+           fail(err, "the session %s has ended, and its recording is gone or was not a file", name);
 }
 
 cJSON *ended_session_ask(const char *name, const cJSON *request, struct error *err)
 {
-    char *path = store_find(name);
-    if (!path || text_choice("read|info|wait|kill", json_text(request, "op")) < 0) {
-        if (path)
-            error_set(err, STATUS_ERROR, "the session %s has ended", name);
-        else
-            error_set(err, STATUS_ERROR, "no session named %s (see reel-ctl list)", name);
-        free(path);
-        return NULL;
+    char *path = store_find_elsewhere(name);
+    path = path ? path : store_find(name);
+    struct input_options options = {.redact = request_redaction(request)};
+    const struct excerpt_plan plan = {.which = path, .shown = SHOWS_LAST};
+    struct excerpt excerpt = {0};
+    cJSON *reply = reply_new(NULL);
+    if (!can_answer(name, path, request, err) || !excerpt_open(&excerpt, &plan, &options, err) ||
+        !answer(reply, name, request, &excerpt, err)) {
+        cJSON_Delete(reply);
+        reply = NULL;
     }
-    struct recording recording;
-    struct player player = {0};
-    bool ok = recording_open(&recording, path, &(struct recording_options){0}, false, err) &&
-              player_open(&player, &recording, err) && player_run_to(&player, MOMENT_END, err);
-    cJSON *reply = ok ? answer_from(&player, name, request) : NULL;
-    player_close(&player);
-    recording_close(&recording);
+    excerpt_close(&excerpt);
+    redact_options_free(&options.redact);
     free(path);
     return reply;
 }

@@ -1,11 +1,10 @@
-/* A session that has ended, rebuilt from its recording so that the same operations answer. */
+/* Answers about a session that has ended, from its recording. */
 #ifndef RECORD_RPC_ENDED_H
 #define RECORD_RPC_ENDED_H
 
 #include "record/ops/ops.h"
 
-/* The reply; or NULL and err if the store has no run of that name, or the request needs a live one.
- */
+/* The request has been checked. NULL if there is no such run, or the request needs a live one. */
 cJSON *ended_session_ask(const char *name, const cJSON *request, struct error *err);
 
 #endif

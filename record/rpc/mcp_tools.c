@@ -2,7 +2,7 @@
 
 #include "record/rpc/client.h"
 #include "record/rpc/mcp_programs.h"
-#include "replay/redact/redact.h"
+#include "replay/redact/redactor.h"
 
 static const struct field session_fields[] = {
     {"name", FIELD_TEXT, "the session's name", NULL, true}, {0}};
@@ -32,6 +32,7 @@ cJSON *mcp_list_tools(void)
         if (op->traits & OP_SHOWS_SCREEN)
             fields_add_to_schema(screen_fields, schema);
         cJSON_DeleteItemFromObjectCaseSensitive(json_get(schema, "properties"), "redactSecrets");
+        cJSON_DeleteItemFromObjectCaseSensitive(json_get(schema, "properties"), "noRedact");
     }
     return tools;
 }
@@ -45,6 +46,8 @@ static void write_screen(const cJSON *reply, struct buf *out)
     if (!json_flag(reply, "alive"))
         buf_printf(out, "[the command has ended, with status %d]\n",
                    json_integer(reply, "exitCode", -1));
+    if (json_text(reply, "castError"))
+        buf_printf(out, "[the recording ends early: %s]\n", json_text(reply, "castError"));
     buf_add_string(out, json_text(reply, "text"));
 }
 
@@ -57,6 +60,7 @@ static bool call_op(const struct op *op, const cJSON *arguments, struct buf *out
     json_add_text(request, "op", op->name);
     json_add_text(request, "source", "mcp");
     cJSON_AddTrueToObject(request, "redactSecrets");
+    cJSON_AddArrayToObject(request, "noRedact");
     if (!json_text(arguments, "format"))
         json_add_text(request, "format", "text");
     const cJSON *argument;
@@ -79,6 +83,7 @@ static void write_sessions(struct redactor *redactor, struct buf *out)
 {
     cJSON *list = client_list();
     cJSON *session;
+    redactor_learn_json(redactor, list, IN_HEADER, 0);
     cJSON_ArrayForEach (session, list)
         redactor_mask_json(redactor, session);
     json_write_line(out, list);
@@ -111,7 +116,7 @@ cJSON *mcp_call_tool(const char *self, const char *name, const cJSON *arguments)
     result.is_error |= !ok;
     /* Messages quote their arguments. */
     if (result.is_error)
-        redactor_mask_text(redactor, &result.text);
+        redactor_mask_text(redactor, "", &result.text);
     redactor_free(redactor);
     return mcp_result_finish(&result);
 }

@@ -5,13 +5,20 @@
 #include <unistd.h>
 
 #include "formats/base/signals.h"
+#include "formats/base/text.h"
 #include "record/loop/socket.h"
 
 enum { READ_SIZE = 1 << 16, MAX_UNSENT = 1 << 20 };
 #define PARTING_TIME SECOND
 
 struct connection {
+    struct server *server;
     struct caller caller;
+    struct outlet out;
+    struct descriptor socket;
+    uint64_t task; /* in hand, as requests are answered in order */
+    uint64_t answered;
+    bool streams; /* that task does, and what is received is keys */
     struct buf received;
     size_t taken;    /* bytes of `received` that have been run */
     size_t searched; /* bytes after those that are known to hold no newline */
@@ -31,25 +38,21 @@ static size_t measure_request(struct connection *connection)
     return newline ? connection->searched + 1 : connection->at_end ? length : 0;
 }
 
-static bool wants_input(const struct server *server, struct connection *connection)
+static bool is_busy(const struct connection *connection)
 {
-    if (connection->at_end)
-        return false;
-    if (connection->caller.task == TASK_ATTACHED)
-        return outlet_pending(&server->session->feeder.outlet) < MAX_UNSENT;
-    return measure_request(connection) == 0 && connection->searched <= MAX_REQUEST;
+    return connection->task > connection->answered;
 }
 
-size_t server_list_fds(const struct server *server, struct pollfd *fds)
+static struct pollfd wanted_of_connection(void *user)
 {
-    fds[0] = (struct pollfd){server->count < MAX_CONNECTIONS ? server->listener : -1, POLLIN, 0};
-    for (size_t i = 0; i < server->count; i++) {
-        const struct outlet *out = &server->connections[i]->caller.replies;
-        int events = (wants_input(server, server->connections[i]) ? POLLIN : 0) |
-                     (outlet_pending(out) ? POLLOUT : 0);
-        fds[i + 1] = (struct pollfd){out->fd, (short)events, 0};
-    }
-    return server->count + 1;
+    struct connection *connection = user;
+    const struct session *session = connection->server->tasks->session;
+    bool has_room = connection->streams
+                        ? outlet_pending(&session->input.outlet) < MAX_UNSENT
+                        : measure_request(connection) == 0 && connection->searched <= MAX_REQUEST;
+    int events = (has_room && !connection->at_end ? POLLIN : 0) |
+                 (outlet_pending(&connection->out) ? POLLOUT : 0);
+    return (struct pollfd){connection->out.fd, (short)events, 0};
 }
 
 static void receive(struct connection *connection)
@@ -57,23 +60,45 @@ static void receive(struct connection *connection)
     struct buf *received = &connection->received;
     buf_drop(received, connection->taken);
     connection->taken = 0;
-    ssize_t length =
-        read(connection->caller.replies.fd, buf_reserve(received, READ_SIZE), READ_SIZE);
+    ssize_t length = read(connection->out.fd, buf_reserve(received, READ_SIZE), READ_SIZE);
     received->length += GREATER(length, 0);
     connection->at_end = length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
 }
 
-void server_receive(struct server *server, const struct pollfd *fds)
+static void serve_connection(void *user, struct pollfd result)
 {
-    for (size_t i = 0; i < server->count; i++) {
-        server->connections[i]->hung_up |= !!(fds[i + 1].revents & (POLLHUP | POLLERR));
-        if (fds[i + 1].events & POLLIN && fds[i + 1].revents & ~POLLOUT)
-            receive(server->connections[i]);
-    }
-    for (int fd; fds[0].revents && server->count < MAX_CONNECTIONS &&
-                 (fd = socket_accept(server->listener)) >= 0;) {
+    struct connection *connection = user;
+    connection->hung_up |= !!(result.revents & (POLLHUP | POLLERR));
+    if (result.events & POLLIN && result.revents & ~POLLOUT)
+        receive(connection);
+}
+
+static void queue_reply(void *user, uint64_t id, cJSON *reply)
+{
+    struct connection *connection = user;
+    connection->answered = id;
+    connection->streams &= json_flag(reply, "ok");
+    json_write_line(&connection->out.queue, reply);
+    cJSON_Delete(reply);
+}
+
+static struct pollfd wanted_of_door(void *user)
+{
+    const struct server *server = user;
+    return (struct pollfd){server->count < MAX_CONNECTIONS ? server->listener : -1, POLLIN, 0};
+}
+
+static void accept_connections(void *user, struct pollfd result)
+{
+    struct server *server = user;
+    for (int fd; server->count < MAX_CONNECTIONS && (fd = socket_accept(result.fd)) >= 0;) {
         struct connection *connection = mem_alloc(1, sizeof *connection);
-        session_add_caller(server->session, &connection->caller, fd, "socket");
+        connection->server = server;
+        connection->caller = (struct caller){"socket", queue_reply, connection, &connection->out};
+        connection->socket =
+            (struct descriptor){wanted_of_connection, serve_connection, connection};
+        outlet_open(&connection->out, fd);
+        loop_add_descriptor(server->loop, &connection->socket);
         server->connections[server->count++] = connection;
     }
 }
@@ -90,73 +115,107 @@ static void take(struct connection *connection, size_t length)
 
 static bool is_ready(struct connection *connection)
 {
-    const struct caller *caller = &connection->caller;
-    if (connection->received.length == 0 || caller->task == TASK_ATTACHED)
+    if (connection->received.length == 0 || connection->streams)
         return connection->received.length > 0;
-    return caller->task == TASK_NONE && outlet_pending(&caller->replies) <= MAX_UNSENT &&
+    return !is_busy(connection) && outlet_pending(&connection->out) <= MAX_UNSENT &&
            (measure_request(connection) > 0 || connection->searched > MAX_REQUEST ||
             connection->skipping);
 }
 
-static void run_request(struct session *session, struct connection *connection)
+static void run_line(struct connection *connection, const char *line, size_t length)
 {
-    struct caller *caller = &connection->caller;
+    static const char *const sources[] = {"socket", "cli", "mcp"};
+    struct tasks *tasks = connection->server->tasks;
+    struct error err;
+    cJSON *request = request_parse(line, length, &err);
+    const char *source = json_text(request, "source");
+    const struct op *op = op_named(json_text(request, "op"));
+    connection->caller.source =
+        sources[source ? GREATER(text_choice("socket|cli|mcp", source), 0) : 0];
+    connection->streams = op && op->traits & OP_STREAMS;
+    connection->task = request ? ops_run(tasks, &connection->caller, request)
+                               : tasks_refuse(tasks, &connection->caller, err.message);
+    cJSON_Delete(request);
+}
+
+static void run_request(struct connection *connection)
+{
+    struct tasks *tasks = connection->server->tasks;
     size_t available = connection->received.length - connection->taken;
     const char *next = buf_string(&connection->received) + connection->taken;
-    if (caller->task == TASK_ATTACHED) {
-        session_type_unlogged(session, next, available, caller->source);
+    if (connection->streams) {
+        session_type_unlogged(tasks->session, next, available, connection->caller.source);
         take(connection, available);
         return;
     }
     size_t length = measure_request(connection);
     if (!connection->skipping && connection->searched > MAX_REQUEST)
-        ops_refuse(caller, "the request is over the limit of 16 MB");
+        tasks_refuse(tasks, &connection->caller, "the request is over the limit of 16 MB");
     else if (!connection->skipping && *next != '\n' && !text_starts_with(next, "\r\n"))
-        ops_run_line(session, caller, next, length);
+        run_line(connection, next, length);
     connection->skipping = length == 0;
     take(connection, length ? length : available);
 }
 
-void server_run_requests(struct server *server)
+/* One of each connection that is free. */
+static micros run_requests(void *user)
 {
+    struct server *server = user;
     for (size_t i = 0; i < server->count; i++)
         if (is_ready(server->connections[i]))
-            run_request(server->session, server->connections[i]);
+            run_request(server->connections[i]);
+    return NEVER;
 }
 
 static void drop(struct server *server, size_t index)
 {
     struct connection *connection = server->connections[index];
-    session_remove_caller(server->session, &connection->caller);
+    tasks_cancel(server->tasks, connection->task);
+    loop_remove(server->loop, &connection->socket);
+    outlet_close(&connection->out);
     buf_free(&connection->received);
     free(connection);
     server->connections[index] = server->connections[--server->count];
 }
 
 /* A client that has only shut its writing side still gets its replies. */
-static bool is_done(const struct server *server, const struct connection *connection)
+static bool is_done(const struct connection *connection)
 {
-    const struct caller *caller = &connection->caller;
-    if (caller->task == TASK_ATTACHED)
+    bool is_sent = !outlet_pending(&connection->out);
+    if (connection->streams)
         return connection->at_end || connection->hung_up ||
-               (!server->session->child.alive && !outlet_pending(&caller->replies));
-    if (caller->task != TASK_NONE)
+               (!connection->server->tasks->session->child.alive && is_sent);
+    if (is_busy(connection))
         return connection->hung_up;
-    return connection->at_end && connection->received.length == 0 &&
-           !outlet_pending(&caller->replies);
+    return connection->at_end && connection->received.length == 0 && is_sent;
 }
 
-bool server_send(struct server *server)
+/* A connection that is dropped may leave an entry for the log, so that takes another turn too. */
+static micros send_replies(void *user)
 {
-    bool any_ready = false;
+    struct server *server = user;
+    bool has_work = false;
     for (size_t i = server->count; i-- > 0;) {
-        outlet_flush(&server->connections[i]->caller.replies);
-        if (is_done(server, server->connections[i]))
+        struct connection *connection = server->connections[i];
+        outlet_flush(&connection->out);
+        bool is_over = is_done(connection);
+        has_work |= is_over ? connection->streams : is_ready(connection);
+        if (is_over)
             drop(server, i);
-        else
-            any_ready |= is_ready(server->connections[i]);
     }
-    return any_ready;
+    return has_work ? 0 : NEVER;
+}
+
+void server_start(struct server *server, struct loop *loop, struct tasks *tasks)
+{
+    server->loop = loop;
+    server->tasks = tasks;
+    server->door = (struct descriptor){wanted_of_door, accept_connections, server};
+    server->running = (struct chore){STAGE_ACT, run_requests, server};
+    server->sending = (struct chore){STAGE_REPLY, send_replies, server};
+    loop_add_descriptor(loop, &server->door);
+    loop_add_chore(loop, &server->running);
+    loop_add_chore(loop, &server->sending);
 }
 
 void server_close(struct server *server)
@@ -167,13 +226,13 @@ void server_close(struct server *server)
     for (micros deadline = monotonic_now() + PARTING_TIME; server->count > 0;) {
         struct pollfd fds[MAX_CONNECTIONS];
         for (size_t i = server->count; i-- > 0;) {
-            struct outlet *out = &server->connections[i]->caller.replies;
+            struct outlet *out = &server->connections[i]->out;
             outlet_flush(out);
             if (!outlet_pending(out) || monotonic_now() >= deadline)
                 drop(server, i);
         }
         for (size_t i = 0; i < server->count; i++)
-            fds[i] = (struct pollfd){server->connections[i]->caller.replies.fd, POLLOUT, 0};
+            fds[i] = (struct pollfd){server->connections[i]->out.fd, POLLOUT, 0};
         if (server->count > 0)
             poll(fds, server->count, poll_timeout(deadline));
     }

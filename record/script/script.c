@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "formats/base/text.h"
 #include "record/script/quoting.h"
 #include "replay/view/screen_view.h"
 
@@ -72,33 +73,47 @@ static void fail_step(struct script *script, const struct session *session, cons
 static void take_reply(struct script *script, const struct session *session)
 {
     const struct verb *verb = &script->steps[script->started - 1].verb;
-    struct buf *line = &script->caller.replies.queue;
-    cJSON *reply = json_parse(line->data, line->length);
+    cJSON *reply = script->reply;
     if (!json_flag(reply, "ok") || cJSON_IsFalse(json_get(reply, "met")))
         fail_step(script, session, reply);
     else if (verb->json)
-        buf_add(&script->results, line->data, line->length);
-    else if (strcmp(verb->op->name, "read") == 0)
+        json_write_line(&script->results, reply);
+    else if ((verb->op->traits & (OP_SHOWS_SCREEN | OP_TAKES_PATTERNS)) == OP_SHOWS_SCREEN)
         buf_add_string(&script->results, json_text(reply, "text"));
-    else if (strcmp(verb->op->name, "info") == 0)
+    else if (verb->op->traits & OP_DESCRIBES)
         verb_write_info(reply, &script->results);
     script->awaited_exit |= json_flag(verb->request, "exit") && !session->child.alive;
-    line->length = 0;
+    script->reply = NULL;
+    script->task = 0;
     cJSON_Delete(reply);
 }
 
-void script_advance(struct script *script, struct session *session)
+static void keep_reply(void *user, uint64_t id, cJSON *reply)
 {
-    struct caller *caller = &script->caller;
-    while (script->state == SCRIPT_RUNNING &&
-           (caller->task == TASK_NONE || caller->task == TASK_KILL)) {
-        if (caller->replies.queue.length > 0)
-            take_reply(script, session);
-        else if (script->started == script->count || caller->task == TASK_KILL)
+    (void)id;
+    ((struct script *)user)->reply = reply;
+}
+
+void script_advance(struct script *script, struct tasks *tasks)
+{
+    script->caller = (struct caller){"script", keep_reply, script, NULL};
+    while (script->state == SCRIPT_RUNNING && (!script->task || script->reply)) {
+        if (script->reply) {
+            take_reply(script, tasks->session);
+        } else if (script->started == script->count) {
             script->state = SCRIPT_DONE;
-        else
-            ops_run(session, caller, script->steps[script->started++].verb.request);
+        } else {
+            const struct verb *verb = &script->steps[script->started++].verb;
+            script->task = ops_run(tasks, &script->caller, verb->request);
+            if (verb->op->traits & OP_ENDS_SESSION)
+                script->state = SCRIPT_DONE;
+        }
     }
+}
+
+void script_stop(struct script *script, struct tasks *tasks)
+{
+    tasks_cancel(tasks, script->task);
 }
 
 void script_free(struct script *script)
@@ -107,6 +122,7 @@ void script_free(struct script *script)
         cJSON_Delete(script->steps[i].verb.request);
         free(script->steps[i].where);
     }
+    cJSON_Delete(script->reply);
     free(script->steps);
     free(script->failure_screen);
     buf_free(&script->results);

@@ -17,6 +17,8 @@ struct script {
 
     struct caller caller;
     size_t started;
+    uint64_t task; /* of the step in hand, else 0 */
+    cJSON *reply;  /* to that step, once it has come */
     enum script_state state;
     bool awaited_exit;
     struct buf results; /* of `read` and `info`, for when the command's screen is gone */
@@ -30,8 +32,11 @@ bool script_add_text(struct script *script, const char *name, const char *text, 
                      struct error *err);
 bool script_add_file(struct script *script, const char *path, struct error *err);
 
-/* Runs steps until one takes time. The script's caller must be one of the session's. */
-void script_advance(struct script *script, struct session *session);
+/* Runs steps until one takes time. */
+void script_advance(struct script *script, struct tasks *tasks);
+
+/* Cancels the step in hand. */
+void script_stop(struct script *script, struct tasks *tasks);
 
 void script_free(struct script *script);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "formats/base/text.h"
+
 enum { MAX_VERB_OPTIONS = 24 };
 
 /* The option tables are made from the operation's fields; each option fills one slot. */
@@ -26,7 +28,7 @@ static bool is_option(const struct field *field)
 
 static bool takes_name(const struct op *op)
 {
-    return strcmp(op->name, "sleep") != 0;
+    return !(op->traits & OP_NEEDS_NO_NAME);
 }
 
 static void add_flag(struct parser *parser, const char *name, const char *help, size_t offset,
@@ -158,7 +160,7 @@ void verb_write_synopsis(const struct op *op, struct buf *out)
 static void build_parser(struct parser *parser, const struct op *op)
 {
     add_options(parser, op->fields);
-    if (op->fields->key && strcmp(op->fields->key, "pattern") == 0)
+    if (op->traits & OP_TAKES_PATTERNS)
         add_flag(parser, "ignore-case", "in --for and --gone", offsetof(struct parser, ignore_case),
                  'i');
     if (op->traits & OP_SHOWS_SCREEN) {

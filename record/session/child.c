@@ -28,7 +28,7 @@ static bool open_pty(struct child *child, const struct child_plan *plan)
         modes.c_iflag |= IUTF8;
     tcsetattr(child->slave, TCSANOW, &modes);
     fd_make_pollable(child->master);
-    child_resize(child, plan->size);
+    child_resize(child, plan->size, plan->pixels);
     return true;
 }
 
@@ -86,20 +86,32 @@ bool child_start(struct child *child, const struct child_plan *plan, struct erro
     return child->alive;
 }
 
-bool child_reap(struct child *child)
+enum child_change child_check(struct child *child)
 {
     int status;
-    if (!child->alive || waitpid(child->pid, &status, WNOHANG) != child->pid)
-        return false;
+    if (!child->alive ||
+        waitpid(child->pid, &status, WNOHANG | WUNTRACED | WCONTINUED) != child->pid)
+        return CHILD_UNCHANGED;
+    child->stopped = WIFSTOPPED(status);
+    if (child->stopped || WIFCONTINUED(status))
+        return child->stopped ? CHILD_STOPPED : CHILD_UNCHANGED;
     child->alive = false;
     child->exit_code = process_status(status);
     child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    return true;
+    return CHILD_EXITED;
 }
 
-void child_resize(const struct child *child, struct size size)
+void child_resume(struct child *child)
 {
-    ioctl(child->master, TIOCSWINSZ, &(struct winsize){.ws_row = size.rows, .ws_col = size.cols});
+    if (child->stopped)
+        child_signal(child, SIGCONT);
+    child->stopped = false;
+}
+
+void child_resize(const struct child *child, struct size size, struct pixels pixels)
+{
+    const struct winsize window = {size.rows, size.cols, pixels.width, pixels.height};
+    ioctl(child->master, TIOCSWINSZ, &window);
 }
 
 void child_signal(const struct child *child, int number)

@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 #include "formats/base/error.h"
-#include "formats/base/units.h"
+#include "formats/cli/tty.h"
 
 /* As timeout(1) has them. */
 enum {
@@ -19,7 +19,7 @@ struct child {
     pid_t pid;
     int master; /* non-blocking */
     int slave;  /* kept open, to read its modes and so that the master never hangs up */
-    bool alive;
+    bool alive, stopped;
     int exit_code; /* -1 if unknown */
     int signal;    /* that ended it, or 0 */
 
@@ -33,16 +33,22 @@ struct child_plan {
     const char *const *argv;
     const char *cwd; /* or NULL */
     struct size size;
+    struct pixels pixels;
     int modes_from; /* a terminal whose modes the PTY starts with, or -1 */
 };
 
 /* Returns once the command runs. It inherits this process's environment. */
 bool child_start(struct child *child, const struct child_plan *plan, struct error *err);
 
-/* True if it has exited since the last call. */
-bool child_reap(struct child *child);
+enum child_change { CHILD_UNCHANGED, CHILD_STOPPED, CHILD_EXITED };
 
-void child_resize(const struct child *child, struct size size);
+/* What has become of it since the last call. */
+enum child_change child_check(struct child *child);
+
+/* Continues it, if it is stopped. */
+void child_resume(struct child *child);
+
+void child_resize(const struct child *child, struct size size, struct pixels pixels);
 
 /* To the command's process group. */
 void child_signal(const struct child *child, int number);

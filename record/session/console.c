@@ -1,9 +1,11 @@
 #include "record/session/console.h"
 
 #include <errno.h>
+#include <poll.h>
+#include <termios.h>
 #include <unistd.h>
 
-#include "formats/cli/tty.h"
+enum { READ_SIZE = 1 << 16 };
 
 void console_open(struct console *console, struct console_plan plan)
 {
@@ -17,9 +19,32 @@ void console_open(struct console *console, struct console_plan plan)
     console->reads_stdin = console->stdin_is_terminal || !plan.ignores_piped_stdin;
 }
 
+/* An end-of-file that was typed ahead would turn into a NUL in raw mode. */
+static void read_lines_typed_ahead(struct console *console)
+{
+    enum { MOST_LINES = 4096 };
+    struct termios modes;
+    if (!tty_is_foreground(STDIN_FILENO) || tcgetattr(STDIN_FILENO, &modes) != 0 ||
+        !(modes.c_lflag & ICANON))
+        return;
+    struct pollfd typed = {STDIN_FILENO, POLLIN, 0};
+    for (int i = 0; i < MOST_LINES && poll(&typed, 1, 0) > 0 && typed.revents == POLLIN; i++) {
+        char *line = buf_reserve(&console->keys, READ_SIZE);
+        ssize_t length = read(STDIN_FILENO, line, READ_SIZE);
+        if (length < 0)
+            return;
+        console->keys.length += length;
+        if (length == 0)
+            buf_add_char(&console->keys, (char)modes.c_cc[VEOF]);
+    }
+}
+
 void console_take_keyboard(struct console *console)
 {
-    console->raw = console->reads_stdin && console->stdin_is_terminal && tty_make_raw(STDIN_FILENO);
+    bool has_keyboard = console->reads_stdin && console->stdin_is_terminal;
+    if (has_keyboard)
+        read_lines_typed_ahead(console);
+    console->raw = has_keyboard && tty_make_raw(STDIN_FILENO);
 }
 
 void console_release_keyboard(struct console *console)
@@ -39,6 +64,13 @@ bool console_size(const struct console *console, struct size *size)
            (console->stdin_is_terminal && tty_size(STDIN_FILENO, size));
 }
 
+struct pixels console_pixels(const struct console *console, struct size size)
+{
+    if (!console->stdout_is_terminal && !console->stdin_is_terminal)
+        return (struct pixels){0};
+    return tty_pixels(console->stdout_is_terminal ? STDOUT_FILENO : STDIN_FILENO, size);
+}
+
 int console_input(const struct console *console)
 {
     /* Reading a terminal from the background would stop the recorder. */
@@ -46,17 +78,38 @@ int console_input(const struct console *console)
                                                                                  : -1;
 }
 
-ssize_t console_read(struct console *console, char *bytes, size_t size)
+bool console_read(struct console *console)
 {
-    ssize_t count = read(STDIN_FILENO, bytes, size);
+    char bytes[READ_SIZE];
+    ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+    if (count > 0 && console->probe.is_listening)
+        theme_probe_filter(&console->probe, bytes, count, &console->keys);
+    else if (count > 0)
+        buf_add(&console->keys, bytes, count);
     if (count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR)))
-        return count;
+        return true;
     console_release_keyboard(console);
-    return 0;
+    return false;
+}
+
+micros console_release_held_keys(struct console *console)
+{
+    if (console->probe.is_listening)
+        theme_probe_filter(&console->probe, NULL, 0, &console->keys);
+    return theme_probe_due(&console->probe);
+}
+
+bool console_take_theme(struct console *console, struct theme *theme)
+{
+    bool is_new = console->probe.known != console->colors_taken;
+    console->colors_taken = console->probe.known;
+    return is_new && theme_probe_result(&console->probe, theme);
 }
 
 void console_close(struct console *console)
 {
     console_release_keyboard(console);
     outlet_close(&console->out);
+    buf_free(&console->keys);
+    buf_free(&console->probe.held);
 }

@@ -2,14 +2,18 @@
 #ifndef RECORD_SESSION_CONSOLE_H
 #define RECORD_SESSION_CONSOLE_H
 
-#include "formats/base/units.h"
+#include "formats/cli/tty.h"
 #include "record/loop/outlet.h"
+#include "record/session/theme_probe.h"
 
 struct console {
     struct outlet out;
+    struct buf keys; /* read, and for the caller to take out */
     bool reads_stdin;
     bool stdin_is_terminal, stdout_is_terminal;
     bool raw; /* the keyboard is ours */
+    struct theme_probe probe;
+    uint32_t colors_taken;
 };
 
 struct console_plan {
@@ -30,11 +34,20 @@ bool console_is_interactive(const struct console *console);
 
 bool console_size(const struct console *console, struct size *size);
 
+/* Of a screen of that many of the terminal's cells; zero if unknown. */
+struct pixels console_pixels(const struct console *console, struct size size);
+
 /* The descriptor to poll for input, or -1. */
 int console_input(const struct console *console);
 
-/* Returns the count of bytes read; 0 once, when a pipe or file ends; else -1. */
-ssize_t console_read(struct console *console, char *bytes, size_t size);
+/* Adds to the keys. False once, when the input ends. */
+bool console_read(struct console *console);
+
+/* Adds keys that looked like the start of an answer, and were not. Returns when to call again. */
+micros console_release_held_keys(struct console *console);
+
+/* True if more of the terminal's theme has become known. */
+bool console_take_theme(struct console *console, struct theme *theme);
 
 void console_close(struct console *console);
 

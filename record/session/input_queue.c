@@ -12,55 +12,55 @@ enum { MAX_LINE = 1000 };
 #endif
 
 enum { MAX_RAW_EOFS = 8 };
+#define FIRST_SILENT_RETRY (100 * MILLISECOND)
 #define FIRST_EOF_INTERVAL (10 * MILLISECOND)
 
-void feeder_open(struct feeder *feeder, const struct child *child)
+void input_queue_open(struct input_queue *input, struct child *child)
 {
-    *feeder = (struct feeder){.child = child, .eof_due = NEVER};
-    outlet_open(&feeder->outlet, fcntl(child->master, F_DUPFD_CLOEXEC, 3));
+    *input = (struct input_queue){.child = child, .eof_due = NEVER};
+    outlet_open(&input->outlet, fcntl(child->master, F_DUPFD_CLOEXEC, 3));
 }
 
-void feeder_add(struct feeder *feeder, const char *bytes, size_t length)
+void input_queue_add(struct input_queue *input, const char *bytes, size_t length)
 {
-    buf_add(&feeder->outlet.queue, bytes, length);
+    buf_add(&input->outlet.queue, bytes, length);
 }
 
-void feeder_end(struct feeder *feeder)
+void input_queue_end(struct input_queue *input)
 {
-    feeder->eof_interval = FIRST_EOF_INTERVAL;
-    feeder->eof_due = monotonic_now() + feeder->eof_interval;
+    input->eof_interval = FIRST_EOF_INTERVAL;
+    input->eof_due = monotonic_now() + input->eof_interval;
 }
 
 /* On an empty line it ends the input; otherwise it hands over the line so far. */
-static bool press_eof(struct feeder *feeder)
+static bool press_eof(struct input_queue *input)
 {
     struct termios modes;
-    if (tcgetattr(feeder->child->slave, &modes) != 0 ||
-        write(feeder->outlet.fd, &modes.c_cc[VEOF], 1) != 1)
+    if (tcgetattr(input->child->slave, &modes) != 0 ||
+        write(input->outlet.fd, &modes.c_cc[VEOF], 1) != 1)
         return false;
-    feeder->line_length = 0;
-    feeder->last_fed = monotonic_now();
+    input->line_length = 0;
+    input->last_fed = monotonic_now();
     return true;
 }
 
-static void write_queue(struct feeder *feeder)
+static void write_queue(struct input_queue *input)
 {
-    struct outlet *outlet = &feeder->outlet;
+    struct outlet *outlet = &input->outlet;
     while (outlet_pending(outlet) > 0) {
-        if (feeder->line_length >= MAX_LINE && child_reads_lines(feeder->child) &&
-            !press_eof(feeder))
+        if (input->line_length >= MAX_LINE && child_reads_lines(input->child) && !press_eof(input))
             return;
-        feeder->line_length %= MAX_LINE;
+        input->line_length %= MAX_LINE;
         const char *next = outlet->queue.data + outlet->sent;
-        size_t length = LESSER(outlet_pending(outlet), MAX_LINE - feeder->line_length);
+        size_t length = LESSER(outlet_pending(outlet), MAX_LINE - input->line_length);
         size_t lines_end = length;
         while (lines_end > 0 && next[lines_end - 1] != '\n' && next[lines_end - 1] != '\r')
             lines_end--;
         size_t written = outlet_flush_some(outlet, length);
-        feeder->line_length =
-            lines_end && written >= lines_end ? written - lines_end : feeder->line_length + written;
+        input->line_length =
+            lines_end && written >= lines_end ? written - lines_end : input->line_length + written;
         if (written > 0)
-            feeder->last_fed = monotonic_now();
+            input->last_fed = monotonic_now();
         if (written < length)
             return;
     }
@@ -69,31 +69,36 @@ static void write_queue(struct feeder *feeder)
 /*
  * A terminal's end-of-file is used up by one read, and is lost if the command
  * switches to raw mode first, as readline does. So it is offered again whenever
- * the input is empty: in raw mode, where it is only a key, just a few times.
+ * the input is empty: in raw mode, where it is only a key, just a few times. Those are ever
+ * further apart while nothing is printed, as a program behind this one may not be reading yet.
  */
-static void offer_eof(struct feeder *feeder, micros last_output)
+static void offer_eof(struct input_queue *input, micros last_output)
 {
     micros now = monotonic_now();
-    bool reads_lines = child_reads_lines(feeder->child);
-    bool wanted = reads_lines || feeder->raw_eofs == 0 ||
-                  (feeder->raw_eofs < MAX_RAW_EOFS && last_output > feeder->last_fed);
-    feeder->eof_interval = LESSER(2 * feeder->eof_interval, SECOND / 4);
-    if (wanted && outlet_pending(&feeder->outlet) == 0 && !child_has_unread_input(feeder->child) &&
-        press_eof(feeder)) {
-        feeder->raw_eofs += !reads_lines;
-        feeder->eof_interval = FIRST_EOF_INTERVAL;
+    bool reads_lines = child_reads_lines(input->child);
+    bool was_answered = last_output > input->last_fed;
+    bool is_overdue = now - input->last_fed >= FIRST_SILENT_RETRY << input->raw_eofs;
+    bool wanted = reads_lines || input->raw_eofs == 0 ||
+                  (input->raw_eofs < MAX_RAW_EOFS && (was_answered || is_overdue));
+    input->eof_interval = LESSER(2 * input->eof_interval, SECOND / 4);
+    if (wanted && outlet_pending(&input->outlet) == 0 && !child_has_unread_input(input->child) &&
+        press_eof(input)) {
+        input->raw_eofs += !reads_lines;
+        input->eof_interval = FIRST_EOF_INTERVAL;
     }
-    feeder->eof_due = now + feeder->eof_interval;
+    input->eof_due = now + input->eof_interval;
 }
 
-micros feeder_flush(struct feeder *feeder, micros last_output)
+micros input_queue_flush(struct input_queue *input, micros last_output)
 {
-    if (!feeder->child->alive) {
-        feeder->outlet.sent = feeder->outlet.queue.length;
+    if (!input->child->alive) {
+        input->outlet.sent = input->outlet.queue.length;
         return NEVER;
     }
-    write_queue(feeder);
-    if (feeder->eof_due != NEVER && monotonic_now() >= feeder->eof_due)
-        offer_eof(feeder, last_output);
-    return feeder->eof_due;
+    if (outlet_pending(&input->outlet) > 0)
+        child_resume(input->child);
+    write_queue(input);
+    if (input->eof_due != NEVER && monotonic_now() >= input->eof_due)
+        offer_eof(input, last_output);
+    return input->eof_due;
 }

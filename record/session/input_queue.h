@@ -5,8 +5,8 @@
 #include "record/loop/outlet.h"
 #include "record/session/child.h"
 
-struct feeder {
-    const struct child *child;
+struct input_queue {
+    struct child *child;
     struct outlet outlet;
     size_t line_length; /* sent since the last line ended */
     micros last_fed;
@@ -15,13 +15,13 @@ struct feeder {
     int raw_eofs;
 };
 
-void feeder_open(struct feeder *feeder, const struct child *child);
-void feeder_add(struct feeder *feeder, const char *bytes, size_t length);
+void input_queue_open(struct input_queue *input, struct child *child);
+void input_queue_add(struct input_queue *input, const char *bytes, size_t length);
 
 /* From now on, the command's reads come to an end, as they would on a pipe. */
-void feeder_end(struct feeder *feeder);
+void input_queue_end(struct input_queue *input);
 
 /* Writes what the PTY takes. Returns when to call again even if it takes no more. */
-micros feeder_flush(struct feeder *feeder, micros last_output);
+micros input_queue_flush(struct input_queue *input, micros last_output);
 
 #endif

@@ -8,21 +8,27 @@
 
 #include "formats/base/message.h"
 #include "formats/base/signals.h"
+#include "formats/cli/outfile.h"
 #include "formats/eventlog.h"
 #include "formats/store/store.h"
+#include "replay/term/dump.h"
+#include "replay/term/snapshot.h"
 
-void tape_init(struct tape *tape)
+void run_files_init(struct run_files *files)
 {
-    *tape = (struct tape){.writer.out = &tape->cast.outlet.queue};
-    outlet_open(&tape->cast.outlet, -1);
-    outlet_open(&tape->log.outlet, -1);
+    *files = (struct run_files){.writer.out = &files->cast.outlet.queue};
+    outlet_open(&files->cast.outlet, -1);
+    outlet_open(&files->log.outlet, -1);
 }
 
-static bool open_track(struct track *track, char *path, bool overwrite, struct error *err)
+static bool open_file(struct run_file *file, char *path, bool overwrite, struct error *err)
 {
-    track->path = path;
-    int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    track->created = fd >= 0;
+    file->path = path;
+    char *target = follow_dangling_links(path);
+    int fd = open(target, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    file->created = fd >= 0 ? target : NULL;
+    if (fd < 0)
+        free(target);
     struct stat status;
     if (fd < 0 && errno == EEXIST) {
         bool regular = stat(path, &status) != 0 || S_ISREG(status.st_mode);
@@ -32,186 +38,280 @@ static bool open_track(struct track *track, char *path, bool overwrite, struct e
     }
     if (fd < 0)
         return fail(err, "cannot write %s: %s", path, strerror(errno));
-    outlet_open(&track->outlet, fd);
+    outlet_open(&file->outlet, fd);
     fd_make_pollable(fd);
-    track->regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-    if (track->regular && !file_mark_live(fd) && (errno == EAGAIN || errno == EACCES))
+    file->regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    if (file->regular && !file_mark_live(fd) && (errno == EAGAIN || errno == EACCES))
         return fail(err, "%s is being recorded to", path);
     return true;
 }
 
-bool tape_open(struct tape *tape, const char *cast_path, bool overwrite, struct error *err)
+bool run_files_open(struct run_files *files, const char *cast_path, bool overwrite,
+                    struct error *err)
 {
     if (strcmp(cast_path, "-") == 0) {
-        outlet_open_shared(&tape->cast.outlet, STDOUT_FILENO);
+        outlet_open_shared(&files->cast.outlet, STDOUT_FILENO);
         return true;
     }
-    return open_track(&tape->cast, mem_string(cast_path), overwrite, err) &&
-           (!tape->cast.regular ||
-            open_track(&tape->log, eventlog_path(cast_path), overwrite, err));
+    return open_file(&files->cast, mem_string(cast_path), overwrite, err) &&
+           (!files->cast.regular ||
+            open_file(&files->log, eventlog_path(cast_path), overwrite, err));
 }
 
-static void empty_track(struct track *track)
+static void flush_file(struct run_file *file)
 {
-    if (!track->regular)
-        return;
-    (void)fchmod(track->outlet.fd, 0600);
-    if (ftruncate(track->outlet.fd, 0) != 0)
-        track->outlet.failure = errno;
-}
-
-void tape_begin(struct tape *tape, const struct cast_header *header)
-{
-    empty_track(&tape->cast);
-    empty_track(&tape->log);
-    tape->size = header->size;
-    tape->date = header->date;
-    tape->origin = monotonic_now();
-    cast_writer_start(&tape->writer, &tape->cast.outlet.queue, header);
-}
-
-micros tape_time(const struct tape *tape)
-{
-    return (tape->paused_at ? tape->paused_at : monotonic_now()) - tape->origin;
-}
-
-static bool is_rolling(const struct tape *tape)
-{
-    return !tape->paused_at && !tape->frozen && !tape->cast.outlet.failure;
-}
-
-void tape_output(struct tape *tape, micros time, const char *bytes, size_t length)
-{
-    if (!is_rolling(tape))
-        return;
-    struct buf *held = &tape->unfinished;
-    buf_add(held, bytes, length);
-    size_t whole = held->length - text_unfinished(held->data, held->length);
-    if (whole > 0)
-        cast_writer_event(&tape->writer, time, CAST_OUTPUT, held->data, whole);
-    buf_drop(held, whole);
-}
-
-void tape_freeze(struct tape *tape)
-{
-    if (is_rolling(tape) && tape->unfinished.length > 0)
-        cast_writer_event(&tape->writer, tape_time(tape), CAST_OUTPUT, tape->unfinished.data,
-                          tape->unfinished.length);
-    tape->frozen = true;
-}
-
-cJSON *tape_entry(const struct tape *tape, const char *type, const char *source)
-{
-    return eventlog_entry(date_now(), tape_time(tape), type, source);
-}
-
-void tape_log(struct tape *tape, cJSON *entry)
-{
-    if (!tape->finished &&
-        (!tape->paused_at || text_choice("mark|kill|exit", json_text(entry, "type")) >= 0))
-        json_write_line(&tape->log.outlet.queue, entry);
-    cJSON_Delete(entry);
-}
-
-void tape_finish(struct tape *tape, int exit_code, const char *signal)
-{
-    cJSON *entry = tape_entry(tape, "exit", NULL);
-    json_add_count(entry, "exitCode", exit_code);
-    json_add_text(entry, "signal", signal);
-    tape_log(tape, entry);
-    tape->finished = true;
-}
-
-void tape_resize(struct tape *tape, struct size size, const char *source)
-{
-    if (!is_rolling(tape) || (size.cols == tape->size.cols && size.rows == tape->size.rows))
-        return;
-    tape->size = size;
-    cJSON *entry = tape_entry(tape, "resize", source);
-    json_add_count(entry, "cols", size.cols);
-    json_add_count(entry, "rows", size.rows);
-    cast_writer_resize(&tape->writer, eventlog_time(entry), size);
-    tape_log(tape, entry);
-}
-
-void tape_mark(struct tape *tape, const char *label, const char *source)
-{
-    cJSON *entry = tape_entry(tape, "mark", source);
-    json_add_text(entry, "label", label);
-    cast_writer_event(&tape->writer, eventlog_time(entry), CAST_MARKER, label, strlen(label));
-    tape_log(tape, entry);
-}
-
-void tape_pause(struct tape *tape, const char *source)
-{
-    if (tape->paused_at)
-        return;
-    tape_log(tape, tape_entry(tape, "pause", source));
-    tape->paused_at = monotonic_now();
-    tape->unfinished.length = 0;
-}
-
-void tape_resume(struct tape *tape, struct size size, const struct buf *screen, const char *source)
-{
-    if (!tape->paused_at)
-        return;
-    /* One tick on, so that a mark made before the pause keeps its own screen. */
-    tape->origin += monotonic_now() - tape->paused_at - 1;
-    tape->paused_at = 0;
-    tape_log(tape, tape_entry(tape, "resume", source));
-    tape_resize(tape, size, source);
-    tape_output(tape, tape_time(tape), screen->data, screen->length);
-}
-
-static void flush_track(struct track *track)
-{
-    bool failed_before = track->outlet.failure;
-    size_t written = outlet_flush_some(&track->outlet, SIZE_MAX);
-    if (!track->outlet.failure || failed_before || !track->regular) {
-        track->whole_length += (off_t)written;
+    bool failed_before = file->outlet.failure;
+    size_t written = outlet_flush_some(&file->outlet, SIZE_MAX);
+    if (!file->outlet.failure || failed_before || !file->regular) {
+        file->whole_length += (off_t)written;
         return;
     }
     char *tail = mem_alloc(written, 1);
-    ssize_t kept = pread(track->outlet.fd, tail, written, track->whole_length);
+    ssize_t kept = pread(file->outlet.fd, tail, written, file->whole_length);
     while (kept > 0 && tail[kept - 1] != '\n')
         kept--;
     free(tail);
     /* If this fails too, readers skip the torn line. */
-    (void)!ftruncate(track->outlet.fd, track->whole_length + GREATER(kept, 0));
+    (void)!ftruncate(file->outlet.fd, file->whole_length + GREATER(kept, 0));
 }
 
-void tape_flush(struct tape *tape)
+static void empty_file(struct run_file *file)
 {
-    flush_track(&tape->cast);
-    flush_track(&tape->log);
+    if (!file->regular)
+        return;
+    (void)fchmod(file->outlet.fd, 0600);
+    if (ftruncate(file->outlet.fd, 0) != 0)
+        file->outlet.failure = errno;
 }
 
-static void tell_failure(struct track *track)
+void run_files_begin(struct run_files *files, const struct cast_header *header, bool expects_theme)
 {
-    if (track->outlet.failure && !track->failure_told)
+    enum { THEME_ROOM = 192 };
+    struct buf *line = &files->cast.outlet.queue;
+    empty_file(&files->cast);
+    empty_file(&files->log);
+    cast_header_copy(&files->header, header);
+    files->size = header->size;
+    files->origin = monotonic_now();
+    cast_writer_start(&files->writer, line, header);
+    /* Output cannot wait for the terminal's answer, so spaces keep its place. */
+    if (expects_theme && files->cast.regular) {
+        line->length--;
+        buf_add_repeated(line, ' ', THEME_ROOM);
+        files->header_room = line->length;
+        buf_add_char(line, '\n');
+    }
+    flush_file(&files->cast);
+}
+
+void run_files_set_theme(struct run_files *files, const struct theme *theme)
+{
+    struct buf line = {0};
+    files->header.has_theme = true;
+    files->header.theme = *theme;
+    cast_writer_start(&(struct cast_writer){0}, &line, &files->header);
+    if (--line.length <= files->header_room && !files->cast.outlet.failure) {
+        buf_add_repeated(&line, ' ', files->header_room - line.length);
+        (void)!pwrite(files->cast.outlet.fd, line.data, line.length, 0);
+    }
+    buf_free(&line);
+}
+
+micros run_files_time(const struct run_files *files)
+{
+    return (files->paused_at ? files->paused_at : monotonic_now()) - files->origin;
+}
+
+static bool is_rolling(const struct run_files *files)
+{
+    return !files->paused_at && !files->frozen && !files->cast.outlet.failure;
+}
+
+void run_files_output(struct run_files *files, micros time, const char *bytes, size_t length)
+{
+    if (!is_rolling(files))
+        return;
+    struct buf *held = &files->unfinished;
+    buf_add(held, bytes, length);
+    size_t whole = held->length - text_unfinished(held->data, held->length);
+    if (whole > 0)
+        cast_writer_event(&files->writer, time, CAST_OUTPUT, held->data, whole);
+    buf_drop(held, whole);
+    flush_file(&files->cast);
+}
+
+/* Brings the recording to the terminal's state. */
+static void output_screen(struct run_files *files, micros time, const struct term *before)
+{
+    struct buf screen = {0};
+    term_write_shown(files->term, before, &screen);
+    term_write_unfinished(files->term, &screen);
+    files->owes_main_screen = term_screen(files->term)->alternate;
+    files->unfinished.length = 0;
+    run_files_output(files, time, screen.data, screen.length);
+    buf_free(&screen);
+}
+
+void run_files_note_screen(struct run_files *files, micros time)
+{
+    if (files->owes_main_screen && is_rolling(files) && !term_screen(files->term)->alternate)
+        output_screen(files, time, files->term);
+}
+
+void run_files_freeze(struct run_files *files)
+{
+    if (is_rolling(files) && files->unfinished.length > 0)
+        cast_writer_event(&files->writer, run_files_time(files), CAST_OUTPUT,
+                          files->unfinished.data, files->unfinished.length);
+    files->frozen = true;
+}
+
+cJSON *run_files_entry(const struct run_files *files, const char *type, const char *source)
+{
+    return eventlog_entry(date_now(), run_files_time(files), type, source);
+}
+
+static void write_entry(struct run_files *files, cJSON *entry)
+{
+    json_write_line(&files->log.outlet.queue, entry);
+    cJSON_Delete(entry);
+}
+
+static void release_entries(struct run_files *files, bool gives_up)
+{
+    for (cJSON *entry; (entry = sent_text_release(&files->sent, gives_up));)
+        write_entry(files, entry);
+}
+
+void run_files_log_if_shown(struct run_files *files, cJSON *entry, const char *key,
+                            const char *text)
+{
+    if (files->finished ||
+        (files->paused_at && text_choice("mark|kill|castError|exit", json_text(entry, "type")) < 0))
+        cJSON_Delete(entry);
+    else if (text || files->sent.first)
+        sent_text_hold(&files->sent, files->term, entry, key, text);
+    else
+        write_entry(files, entry);
+}
+
+void run_files_log(struct run_files *files, cJSON *entry)
+{
+    run_files_log_if_shown(files, entry, NULL, NULL);
+}
+
+static void log_cast_failure(struct run_files *files)
+{
+    struct run_file *cast = &files->cast;
+    if (!cast->outlet.failure || cast->failure_logged)
+        return;
+    cast->failure_logged = true;
+    cJSON *entry = run_files_entry(files, "castError", NULL);
+    json_add_text(entry, "castError", strerror(cast->outlet.failure));
+    run_files_log(files, entry);
+}
+
+void run_files_finish(struct run_files *files, int exit_code, const char *signal)
+{
+    flush_file(&files->cast);
+    release_entries(files, true);
+    log_cast_failure(files);
+    cJSON *entry = run_files_entry(files, "exit", NULL);
+    json_add_count(entry, "exitCode", exit_code);
+    json_add_text(entry, "signal", signal);
+    if (files->cast.outlet.failure)
+        json_add_text(entry, "castError", strerror(files->cast.outlet.failure));
+    run_files_log(files, entry);
+    files->finished = true;
+}
+
+void run_files_resize(struct run_files *files, struct size size, const char *source)
+{
+    if (!is_rolling(files) || (size.cols == files->size.cols && size.rows == files->size.rows))
+        return;
+    files->size = size;
+    cJSON *entry = run_files_entry(files, "resize", source);
+    json_add_count(entry, "cols", size.cols);
+    json_add_count(entry, "rows", size.rows);
+    cast_writer_resize(&files->writer, eventlog_time(entry), size);
+    run_files_log(files, entry);
+}
+
+void run_files_mark(struct run_files *files, const char *label, const char *source)
+{
+    cJSON *entry = run_files_entry(files, "mark", source);
+    json_add_text(entry, "label", label);
+    cast_writer_event(&files->writer, eventlog_time(entry), CAST_MARKER, label, strlen(label));
+    run_files_log(files, entry);
+}
+
+void run_files_pause(struct run_files *files, const char *source)
+{
+    if (files->paused_at)
+        return;
+    release_entries(files, true);
+    run_files_log(files, run_files_entry(files, "pause", source));
+    files->before_pause = term_copy(files->term);
+    files->paused_at = monotonic_now();
+    files->unfinished.length = 0;
+}
+
+void run_files_resume(struct run_files *files, const char *source)
+{
+    if (!files->paused_at)
+        return;
+    /* One tick on, so that a mark made before the pause keeps its own screen. */
+    files->origin += monotonic_now() - files->paused_at - 1;
+    files->paused_at = 0;
+    run_files_log(files, run_files_entry(files, "resume", source));
+    struct size size = term_size(files->term);
+    run_files_resize(files, size, source);
+    term_resize(files->before_pause, size);
+    output_screen(files, run_files_time(files), files->before_pause);
+    term_free(files->before_pause);
+    files->before_pause = NULL;
+}
+
+micros run_files_flush(struct run_files *files)
+{
+    flush_file(&files->cast);
+    log_cast_failure(files);
+    release_entries(files, false);
+    flush_file(&files->log);
+    return sent_text_due(&files->sent);
+}
+
+static void tell_failure(struct run_file *file)
+{
+    if (file->outlet.failure && !file->failure_told)
         warn("cannot write %s: %s; it ends early, but the command was not disturbed",
-             track->path ? track->path : "the cast to stdout", strerror(track->outlet.failure));
-    track->failure_told = track->outlet.failure;
+             file->path ? file->path : "the cast to stdout", strerror(file->outlet.failure));
+    file->failure_told = file->outlet.failure;
 }
 
-void tape_tell_failures(struct tape *tape)
+void run_files_tell_failures(struct run_files *files)
 {
-    tell_failure(&tape->cast);
-    tell_failure(&tape->log);
+    tell_failure(&files->cast);
+    tell_failure(&files->log);
 }
 
-static void close_track(struct track *track, bool began)
+static void close_file(struct run_file *file, bool began)
 {
-    if (track->created && !began)
-        unlink(track->path);
-    outlet_close(&track->outlet);
-    free(track->path);
-    *track = (struct track){.outlet = track->outlet};
+    if (file->created && !began)
+        unlink(file->created);
+    free(file->created);
+    outlet_close(&file->outlet);
+    free(file->path);
+    *file = (struct run_file){.outlet = file->outlet};
 }
 
-void tape_close(struct tape *tape)
+void run_files_close(struct run_files *files)
 {
-    close_track(&tape->cast, tape->origin);
-    close_track(&tape->log, tape->origin);
-    buf_free(&tape->unfinished);
+    release_entries(files, true);
+    close_file(&files->cast, files->origin);
+    close_file(&files->log, files->origin);
+    buf_free(&files->unfinished);
+    cast_header_free(&files->header);
+    term_free(files->before_pause);
+    files->before_pause = NULL;
 }

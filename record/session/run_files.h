@@ -8,60 +8,82 @@
 #include "formats/base/text.h"
 #include "formats/cast_writer.h"
 #include "record/loop/outlet.h"
+#include "record/session/sent_text.h"
 
-struct track {
+struct run_file {
     struct outlet outlet;
-    char *path; /* NULL for stdout, or for no file */
-    bool regular, created, failure_told;
+    char *path;    /* NULL for stdout, or for no file */
+    char *created; /* the path of the file, if it did not exist */
+    bool regular, failure_told, failure_logged;
     off_t whole_length;
 };
 
-struct tape {
-    struct track cast, log;
+struct run_files {
+    struct run_file cast, log;
     struct cast_writer writer;
+    struct cast_header header;
     struct size size;
-    micros date;           /* when it began */
-    micros origin;         /* the monotonic time at which the clock read 0 */
-    micros paused_at;      /* 0 while running */
-    bool frozen;           /* output is no longer recorded */
-    bool finished;         /* the exit is logged, and nothing follows it */
+    size_t header_room; /* the length of its line, if a theme can still be put in */
+    struct term *term;
+    struct sent_text sent;
+    micros origin;    /* the monotonic time at which the clock read 0 */
+    micros paused_at; /* 0 while running */
+    bool frozen;      /* output is no longer recorded */
+    bool finished;    /* the exit is logged, and nothing follows it */
+    struct term *before_pause;
+    bool owes_main_screen; /* resuming left it out, as it was hidden */
     struct buf unfinished; /* the start of a character that a read split */
 };
 
-/* A tape that writes nowhere. */
-void tape_init(struct tape *tape);
+/* Files that are nowhere. */
+void run_files_init(struct run_files *files);
 
 /* Opens the files without changing what is in them. "-" is stdout, with no log. */
-bool tape_open(struct tape *tape, const char *cast_path, bool overwrite, struct error *err);
+bool run_files_open(struct run_files *files, const char *cast_path, bool overwrite,
+                    struct error *err);
 
 /* Empties the files, writes the header and starts the clock. */
-void tape_begin(struct tape *tape, const struct cast_header *header);
+void run_files_begin(struct run_files *files, const struct cast_header *header, bool expects_theme);
 
-micros tape_time(const struct tape *tape);
+/* Puts it in the header, if that has room. */
+void run_files_set_theme(struct run_files *files, const struct theme *theme);
 
-void tape_output(struct tape *tape, micros time, const char *bytes, size_t length);
-void tape_resize(struct tape *tape, struct size size, const char *source);
-void tape_mark(struct tape *tape, const char *label, const char *source);
+micros run_files_time(const struct run_files *files);
+
+/* In a regular file, it is stored when this returns. */
+void run_files_output(struct run_files *files, micros time, const char *bytes, size_t length);
+
+/* Call once that output has been emulated. */
+void run_files_note_screen(struct run_files *files, micros time);
+
+void run_files_resize(struct run_files *files, struct size size, const char *source);
+void run_files_mark(struct run_files *files, const char *label, const char *source);
 
 /* No more output is recorded after this. */
-void tape_freeze(struct tape *tape);
+void run_files_freeze(struct run_files *files);
 
-/* tape_log writes and deletes an entry. While paused it keeps only those on the run's course. */
-cJSON *tape_entry(const struct tape *tape, const char *type, const char *source);
-void tape_log(struct tape *tape, cJSON *entry);
+/* run_files_log writes and deletes an entry. While paused it keeps only those on the run's course.
+ */
+cJSON *run_files_entry(const struct run_files *files, const char *type, const char *source);
+void run_files_log(struct run_files *files, cJSON *entry);
+
+/* The same, but the entry's member `key` is logged only if the screen comes to show `text`. */
+void run_files_log_if_shown(struct run_files *files, cJSON *entry, const char *key,
+                            const char *text);
 
 /* Logs the command's exit. `signal` may be NULL. */
-void tape_finish(struct tape *tape, int exit_code, const char *signal);
+void run_files_finish(struct run_files *files, int exit_code, const char *signal);
 
-void tape_pause(struct tape *tape, const char *source);
-void tape_resume(struct tape *tape, struct size size, const struct buf *screen, const char *source);
+void run_files_pause(struct run_files *files, const char *source);
+void run_files_resume(struct run_files *files, const char *source);
 
-void tape_flush(struct tape *tape);
+/* Returns when to call again at the latest. */
+micros run_files_flush(struct run_files *files);
 
 /* Warns about each file that failed, once. */
-void tape_tell_failures(struct tape *tape);
+void run_files_tell_failures(struct run_files *files);
 
-/* If the tape never began, removes the files that it created. May be called again. */
-void tape_close(struct tape *tape);
+/* If they never began, removes the files that it created. May be called again. */
+void run_files_close(struct run_files *files);
 
 #endif

@@ -1,120 +1,93 @@
 #include "record/session/session.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "replay/term/dump.h"
 
 enum {
     BATCH = 1 << 16,
     /* More than a PTY holds, yet a bound, as a background process may go on writing. */
     CATCH_UP = 1 << 18,
+    /* Beyond this much unsent, the source is not read: it waits, as it would on a pipe. */
+    MAX_BACKLOG = 1 << 18,
     MAX_UNREAD_ANSWERS = 1 << 22,
-    MAX_ATTACHED_BACKLOG = 1 << 21,
 };
 
-void session_init(struct session *session)
+void session_init(struct session *session, struct loop *loop)
 {
-    *session = (struct session){.child = {.master = -1, .slave = -1, .exit_code = -1}};
-    tape_init(&session->tape);
+    *session =
+        (struct session){.loop = loop, .child = {.master = -1, .slave = -1, .exit_code = -1}};
+    run_files_init(&session->files);
     console_open(&session->console, (struct console_plan){.headless = true});
-    feeder_open(&session->feeder, &session->child);
+    input_queue_open(&session->input, &session->child);
 }
 
-void session_free(struct session *session)
+void session_subscribe(struct session *session, struct subscriber *subscriber)
 {
-    console_close(&session->console);
-    tape_close(&session->tape);
-    registry_release(&session->claim);
-    outlet_close(&session->feeder.outlet);
-    child_close(&session->child);
-    term_free(session->term);
-    buf_free(&session->answers);
-    buf_free(&session->echo);
-    free(session->command);
+    subscriber->next = session->subscribers;
+    session->subscribers = subscriber;
 }
 
-void session_add_caller(struct session *session, struct caller *caller, int fd, const char *source)
+void session_unsubscribe(struct session *session, struct subscriber *subscriber)
 {
-    *caller = (struct caller){.next = session->callers, .source = source};
-    outlet_open(&caller->replies, fd);
-    session->callers = caller;
-}
-
-void caller_end_task(struct caller *caller)
-{
-    wait_free(&caller->wait);
-    cJSON_Delete(caller->request);
-    caller->request = NULL;
-    caller->task = TASK_NONE;
-}
-
-void session_remove_caller(struct session *session, struct caller *caller)
-{
-    if (caller->task == TASK_ATTACHED)
-        tape_log(&session->tape, tape_entry(&session->tape, "detach", caller->source));
-    struct caller **link = &session->callers;
-    while (*link != caller)
+    struct subscriber **link = &session->subscribers;
+    while (*link && *link != subscriber)
         link = &(*link)->next;
-    *link = caller->next;
-    caller_end_task(caller);
-    outlet_close(&caller->replies);
+    if (*link)
+        *link = subscriber->next;
 }
 
-static enum line_interest show_line_to_waits(void *user, struct line *line, enum line_fate fate)
+static void publish(struct session *session, struct session_event event)
 {
-    (void)fate;
-    for (struct caller *caller = ((struct session *)user)->callers; caller; caller = caller->next)
-        wait_see_line(&caller->wait, line);
-    return RECALL_NEVER;
-}
-
-static void echo_to_attached(struct session *session)
-{
-    for (struct caller *caller = session->callers; caller; caller = caller->next) {
-        struct outlet *out = &caller->replies;
-        if (caller->task != TASK_ATTACHED)
-            continue;
-        buf_add(&out->queue, session->echo.data, session->echo.length);
-        /* A viewer that falls behind skips ahead to the present. */
-        if (outlet_pending(out) > MAX_ATTACHED_BACKLOG) {
-            out->queue.length = out->sent;
-            term_write_state(session->term, &out->queue);
-        }
+    for (struct subscriber *subscriber = session->subscribers, *next; subscriber;
+         subscriber = next) {
+        next = subscriber->next;
+        if (subscriber->kinds & event.kind)
+            subscriber->notify(subscriber->user, &event);
     }
-    session->echo.length = 0;
+}
+
+static bool anyone_wants(const struct session *session, enum session_event_kind kind)
+{
+    const struct subscriber *subscriber = session->subscribers;
+    while (subscriber && !(subscriber->kinds & kind))
+        subscriber = subscriber->next;
+    return subscriber != NULL;
 }
 
 static void emulate(struct session *session, micros time, const char *bytes, size_t length)
 {
-    bool searched = false;
-    bool attached = false;
-    for (const struct caller *caller = session->callers; caller; caller = caller->next) {
-        searched |= caller->wait.pattern != NULL;
-        attached |= caller->task == TASK_ATTACHED;
-    }
-    struct term_hooks *hooks = term_hooks(session->term);
-    hooks->echo = attached ? &session->echo : NULL;
-    hooks->replies = console_is_interactive(&session->console) ? NULL : &session->answers;
-    term_watch(session->term, searched ? show_line_to_waits : NULL, session);
-    term_write(session->term, time, bytes, length);
-    if (outlet_pending(&session->feeder.outlet) < MAX_UNREAD_ANSWERS)
-        feeder_add(&session->feeder, session->answers.data, session->answers.length);
-    session->answers.length = 0;
-    echo_to_attached(session);
+    struct term *term = session->term;
+    term_echo_to(term, anyone_wants(session, SESSION_ECHO) ? &session->echo : NULL,
+                 (struct audience){0});
+    term_reply_to(term, console_is_interactive(&session->console) ? NULL : &session->answers);
+    term_write(term, time, bytes, length);
+    live_redaction_update(session->redaction);
+    run_files_note_screen(&session->files, time);
+    if (outlet_pending(&session->input.outlet) < MAX_UNREAD_ANSWERS)
+        input_queue_add(&session->input, session->answers.data, session->answers.length);
+    if (session->echo.length > 0)
+        publish(session,
+                (struct session_event){SESSION_ECHO, session->echo.data, session->echo.length});
+    session->answers.length = session->echo.length = 0;
 }
 
-size_t session_pump(struct session *session)
+/* Reads one batch of the command's output, and returns its size. It is stored before it shows. */
+static size_t pump(struct session *session)
 {
     char bytes[BATCH];
     ssize_t length = read(session->child.master, bytes, sizeof bytes);
     if (length <= 0)
         return 0;
+    session->last_output = monotonic_now();
+    micros time = run_files_time(&session->files);
+    run_files_output(&session->files, time, bytes, length);
     if (session->console.out.fd >= 0) {
         buf_add(&session->console.out.queue, bytes, length);
         outlet_flush(&session->console.out);
     }
-    session->last_output = monotonic_now();
-    micros time = tape_time(&session->tape);
-    tape_output(&session->tape, time, bytes, length);
     emulate(session, time, bytes, length);
     return length;
 }
@@ -122,54 +95,180 @@ size_t session_pump(struct session *session)
 static void drain(struct session *session)
 {
     for (size_t total = 0, length = 1; length > 0 && total < CATCH_UP; total += length)
-        length = session_pump(session);
+        length = pump(session);
 }
 
+/* A script's first steps come before any output, however quick the command is. */
 void session_catch_up(struct session *session)
 {
-    if (session->child.alive && outlet_pending(&session->console.out) < CATCH_UP)
+    if (session->has_listened && session->child.alive &&
+        outlet_pending(&session->console.out) < CATCH_UP)
         drain(session);
 }
 
 void session_type_unlogged(struct session *session, const char *bytes, size_t length,
                            const char *source)
 {
-    feeder_add(&session->feeder, bytes, length);
-    feeder_flush(&session->feeder, session->last_output);
-    cJSON *entry = tape_entry(&session->tape, "stdin", source);
+    if (length == 0)
+        return;
+    input_queue_add(&session->input, bytes, length);
+    input_queue_flush(&session->input, session->last_output);
+    cJSON *entry = run_files_entry(&session->files, "stdin", source);
     json_add_count(entry, "bytes", (int64_t)length);
-    tape_log(&session->tape, entry);
+    run_files_log(&session->files, entry);
 }
 
 void session_resize(struct session *session, struct size size, const char *source)
 {
     session_catch_up(session);
-    tape_resize(&session->tape, size, source);
+    run_files_resize(&session->files, size, source);
     term_resize(session->term, size);
-    child_resize(&session->child, size);
+    child_resize(&session->child, size, console_pixels(&session->console, size));
 }
 
 void session_kill(struct session *session, const char *source, const char *reason)
 {
     if (!session->child.alive || session->child.ending_since)
         return;
-    cJSON *entry = tape_entry(&session->tape, "kill", source);
+    cJSON *entry = run_files_entry(&session->files, "kill", source);
     json_add_text(entry, "reason", reason);
-    tape_log(&session->tape, entry);
+    run_files_log(&session->files, entry);
     child_begin_ending(&session->child);
 }
 
-void session_note_exit(struct session *session)
+void session_check_child(struct session *session)
 {
+    enum child_change change = child_check(&session->child);
+    if (change == CHILD_UNCHANGED)
+        return;
     drain(session);
-    tape_freeze(&session->tape);
-    session->ended_at = tape_time(&session->tape);
+    if (change == CHILD_STOPPED) {
+        publish(session, (struct session_event){.kind = SESSION_STOPPED});
+        return;
+    }
+    run_files_freeze(&session->files);
+    session->ended_at = run_files_time(&session->files);
     /* A killed program had no chance to leave the user's terminal in order. */
     if (session->child.signal && session->console.stdout_is_terminal)
-        term_write_release(session->term, &session->console.out.queue);
+        term_write_release(session->term, (struct audience){0}, &session->console.out.queue);
+    publish(session, (struct session_event){.kind = SESSION_EXITED});
+}
+
+size_t session_backlog(const struct session *session)
+{
+    return outlet_pending(&session->console.out) + outlet_pending(&session->files.cast.outlet);
 }
 
 micros session_time(const struct session *session)
 {
-    return session->child.alive ? tape_time(&session->tape) : session->ended_at;
+    return session->child.alive ? run_files_time(&session->files) : session->ended_at;
+}
+
+static struct pollfd wanted_of_pty(void *user)
+{
+    struct session *session = user;
+    session->has_listened = true;
+    int events = (session_backlog(session) < MAX_BACKLOG ? POLLIN : 0) |
+                 (outlet_pending(&session->input.outlet) ? POLLOUT : 0);
+    return (struct pollfd){session->child.alive ? session->child.master : -1, (short)events, 0};
+}
+
+static void serve_pty(void *user, struct pollfd result)
+{
+    if (result.revents & POLLIN)
+        pump(user);
+}
+
+static struct pollfd wanted_of_keyboard(void *user)
+{
+    const struct session *session = user;
+    bool listens = session->child.alive ? outlet_pending(&session->input.outlet) < MAX_BACKLOG
+                                        : session->console.probe.is_listening;
+    return (struct pollfd){listens ? console_input(&session->console) : -1, POLLIN, 0};
+}
+
+static void pass_keys(struct session *session)
+{
+    struct console *console = &session->console;
+    struct theme theme;
+    session_type_unlogged(session, console->keys.data, console->keys.length, "terminal");
+    console->keys.length = 0;
+    if (console_take_theme(console, &theme))
+        run_files_set_theme(&session->files, &theme);
+}
+
+static void serve_keyboard(void *user, struct pollfd result)
+{
+    (void)result;
+    struct session *session = user;
+    bool goes_on = console_read(&session->console);
+    pass_keys(session);
+    if (!goes_on && session->console.stdin_is_terminal)
+        child_signal(&session->child, SIGHUP);
+    else if (!goes_on)
+        input_queue_end(&session->input);
+}
+
+static struct pollfd wanted_of_outlet(void *user)
+{
+    const struct outlet *outlet = user;
+    return (struct pollfd){outlet_pending(outlet) ? outlet->fd : -1, POLLOUT, 0};
+}
+
+static micros flush_all(void *user)
+{
+    struct session *session = user;
+    micros fed = session->input.last_fed;
+    micros keys_due = console_release_held_keys(&session->console);
+    pass_keys(session);
+    micros input_due = input_queue_flush(&session->input, session->last_output);
+    if (session->input.last_fed != fed)
+        sent_text_note_input(&session->files.sent);
+    micros ending_due = child_continue_ending(&session->child);
+    micros log_due = run_files_flush(&session->files);
+    outlet_flush(&session->console.out);
+    if (!session->console.stdout_is_terminal)
+        run_files_tell_failures(&session->files);
+    return LESSER(LESSER(keys_due, input_due), LESSER(ending_due, log_due));
+}
+
+void session_start(struct session *session, struct size size)
+{
+    input_queue_open(&session->input, &session->child);
+    session->files.term = session->term = term_new(size);
+    session->redaction = live_redaction_new(session->term);
+    if (session->command)
+        live_redaction_learn(session->redaction, session->command);
+    session->pty = (struct descriptor){wanted_of_pty, serve_pty, session};
+    session->keyboard = (struct descriptor){wanted_of_keyboard, serve_keyboard, session};
+    session->display = (struct descriptor){wanted_of_outlet, NULL, &session->console.out};
+    session->cast_file = (struct descriptor){wanted_of_outlet, NULL, &session->files.cast.outlet};
+    session->chore = (struct chore){STAGE_STORE, flush_all, session};
+    loop_add_descriptor(session->loop, &session->pty);
+    loop_add_descriptor(session->loop, &session->keyboard);
+    loop_add_descriptor(session->loop, &session->display);
+    loop_add_descriptor(session->loop, &session->cast_file);
+    loop_add_chore(session->loop, &session->chore);
+}
+
+void session_close(struct session *session)
+{
+    registry_release(&session->claim);
+    run_files_tell_failures(&session->files);
+    publish(session, (struct session_event){.kind = SESSION_CLOSING});
+    run_files_close(&session->files);
+}
+
+void session_free(struct session *session)
+{
+    console_close(&session->console);
+    run_files_close(&session->files);
+    registry_release(&session->claim);
+    outlet_close(&session->input.outlet);
+    child_close(&session->child);
+    live_redaction_free(session->redaction);
+    term_free(session->term);
+    buf_free(&session->answers);
+    buf_free(&session->echo);
+    free(session->command);
 }

@@ -1,54 +1,70 @@
-/* One recorded command, with everything that watches and drives it. */
+/* One recorded command: its terminal and its files, and the events that others subscribe to. */
 #ifndef RECORD_SESSION_SESSION_H
 #define RECORD_SESSION_SESSION_H
 
 #include "formats/store/registry.h"
-#include "record/ops/wait.h"
+#include "record/loop/loop.h"
 #include "record/session/console.h"
 #include "record/session/input_queue.h"
 #include "record/session/run_files.h"
+#include "replay/redact/live.h"
 
-enum task { TASK_NONE, TASK_WAIT, TASK_TYPE, TASK_SLEEP, TASK_KILL, TASK_ATTACHED };
+enum session_event_kind {
+    SESSION_ECHO = 1 << 0,    /* output, cleaned for a viewer; it has been stored and emulated */
+    SESSION_STOPPED = 1 << 1, /* the command has stopped itself, or was stopped */
+    SESSION_EXITED = 1 << 2,  /* its last output is in */
+    SESSION_CLOSING = 1 << 3, /* the files are complete, and the name is free */
+};
 
-/* Whoever sends requests: a connection or the script. It has one request in hand at a time. */
-struct caller {
-    struct caller *next;
-    const char *source;
-    struct outlet replies;
+struct session_event {
+    enum session_event_kind kind;
+    const char *bytes;
+    size_t length;
+};
 
-    enum task task;
-    cJSON *request; /* of the task */
-    struct wait wait;
-    micros due;
-    size_t typed, keystrokes;
+/* The terminal has observers of its own, for what is on the screen. */
+struct subscriber {
+    unsigned kinds;
+    void (*notify)(void *user, const struct session_event *event);
+    void *user;
+    struct subscriber *next;
 };
 
 struct session {
+    struct loop *loop;
     struct claim claim;
     char *command;
     struct term *term;
+    struct live_redaction *redaction;
     struct child child;
-    struct feeder feeder;
-    struct tape tape;
+    struct input_queue input;
+    struct run_files files;
     struct console console;
-    struct caller *callers;
+    struct subscriber *subscribers;
 
     micros last_output; /* monotonic */
     micros ended_at;    /* on the recording's clock */
     bool keep;          /* stay reachable after the command ends */
+    bool has_listened;  /* the loop has waited for output */
     struct buf answers, echo;
+
+    struct descriptor pty, keyboard, display, cast_file;
+    struct chore chore;
 };
 
-/* A session with no command, no files and no terminal yet. */
-void session_init(struct session *session);
+/* A session with no command, no files and no terminal yet. It must not be moved. */
+void session_init(struct session *session, struct loop *loop);
+
+/* Once the command runs and the files have begun: makes the terminal, and joins the loop. */
+void session_start(struct session *session, struct size size);
+
+/* Frees the name and the files, and then tells the subscribers. */
+void session_close(struct session *session);
 void session_free(struct session *session);
 
-void session_add_caller(struct session *session, struct caller *caller, int fd, const char *source);
-void session_remove_caller(struct session *session, struct caller *caller);
-void caller_end_task(struct caller *caller);
-
-/* Reads one batch of the command's output, and returns its size. */
-size_t session_pump(struct session *session);
+/* A subscriber may unsubscribe itself while it is notified. */
+void session_subscribe(struct session *session, struct subscriber *subscriber);
+void session_unsubscribe(struct session *session, struct subscriber *subscriber);
 
 /* Takes in all that the command has written so far. */
 void session_catch_up(struct session *session);
@@ -62,8 +78,11 @@ void session_resize(struct session *session, struct size size, const char *sourc
 /* Logs why, and starts to end the command. */
 void session_kill(struct session *session, const char *source, const char *reason);
 
-/* Call when the command has been reaped. */
-void session_note_exit(struct session *session);
+/* Call on SIGCHLD. */
+void session_check_child(struct session *session);
+
+/* Output that has been read, but has not yet reached the user or the cast. */
+size_t session_backlog(const struct session *session);
 
 micros session_time(const struct session *session);
 

@@ -15,22 +15,26 @@ enum {
     REUSED_CAPACITY = 256,
 };
 
+/* What stands longer was meant to be read: it is no frame of a spinner, and no slip of a key. */
+#define LONGEST_FRAME (2 * SECOND)
+#define LONGEST_SLIP SECOND
+
 /* Hits are numbered from 1, and hit N is in slot N % WINDOW while N > printed. */
 struct hits {
     struct hit window[WINDOW];
     uint64_t by_text[BUCKETS];
     uint64_t by_place[PLACES];
-    uint64_t count, printed;
+    uint64_t count, printed, voided;
     size_t bytes;
     struct buf skeletons[2];
-    hit_printer *print;
+    hit_reader *read;
     void *user;
 };
 
-struct hits *hits_new(hit_printer *print, void *user)
+struct hits *hits_new(hit_reader *read, void *user)
 {
     struct hits *hits = mem_alloc(1, sizeof *hits);
-    hits->print = print;
+    hits->read = read;
     hits->user = user;
     return hits;
 }
@@ -48,7 +52,9 @@ static size_t hit_bytes(const struct hit *hit)
 static void print_oldest(struct hits *hits)
 {
     struct hit *hit = &hits->window[++hits->printed % WINDOW];
-    hits->print(hits->user, hit);
+    if (!hit->is_void)
+        hits->read(hits->user, hit);
+    hits->voided += hit->is_void;
     hits->bytes -= LESSER(hits->bytes, hit_bytes(hit));
     buf_free(&hit->before);
     buf_free(&hit->after);
@@ -65,6 +71,7 @@ uint64_t hits_close(struct hits *hits)
         buf_free(&hits->window[i].text);
     buf_free(&hits->skeletons[0]);
     buf_free(&hits->skeletons[1]);
+    count -= hits->voided;
     free(hits);
     return count;
 }
@@ -86,14 +93,22 @@ static bool is_animation(uint32_t code)
     return code < 0x80 && strchr(" |/-\\*.:#=>_+", (int)code);
 }
 
+/* A digit, or a sign or point before one. */
+static bool is_in_number(const struct buf *text, size_t at)
+{
+    at += is_among(text->data[at], "+-.:/") && at + 1 < text->length;
+    return isdigit((unsigned char)text->data[at]);
+}
+
 /* A line without the spinners, bars and spaces that move around in it. */
 static void write_skeleton(const struct buf *text, bool with_digits, struct buf *skeleton)
 {
     skeleton->length = 0;
     for (size_t at = 0; at < text->length;) {
         uint32_t code;
+        bool in_number = is_in_number(text, at);
         at += text_decode(text->data + at, text->length - at, &code);
-        if (code < 0x80 && isdigit((int)code) ? with_digits : !is_animation(code))
+        if (in_number ? with_digits : !is_animation(code))
             text_add_code(skeleton, code);
     }
 }
@@ -161,30 +176,86 @@ static uint64_t add_hit(struct hits *hits, uint64_t place, int variants)
     return hits->count;
 }
 
-struct hit *hits_note(struct hits *hits, const struct buf *text, uint64_t place, bool *is_new)
+static bool is_one_character_longer(const struct buf *text, const struct buf *start)
 {
-    uint64_t number = *place_slot(hits, place);
-    struct hit *hit = waiting(hits, number);
-    if (hit && hit->place != place)
-        hit = NULL;
-    *is_new = false;
-    if (hit && same_bytes(&hit->text, text))
+    size_t at = start->length + strspn(text->data + start->length, " ");
+    uint32_t code;
+    return at + text_decode(text->data + at, text->length - at, &code) == text->length;
+}
+
+/* Typing goes on where it stopped; 1 that stands and then becomes 10 is another value. */
+static bool grows(const struct hit *hit, const struct buf *text, bool stood_long)
+{
+    size_t end = hit->text.length;
+    return starts_with(text, &hit->text) &&
+           !(stood_long && isdigit((unsigned char)text->data[end - 1]) &&
+             isdigit((unsigned char)text->data[end]));
+}
+
+/* The text is that of no waiting hit. `hit` is the latest at its place, or NULL. */
+static struct hit *replace(struct hits *hits, struct hit *hit, const struct buf *text,
+                           uint64_t hash, struct glimpse glimpse, bool *is_new)
+{
+    uint64_t number = *place_slot(hits, glimpse.place);
+    bool stood_long = hit && glimpse.time - hit->shown_since >= LONGEST_FRAME;
+    bool grew = hit && grows(hit, text, stood_long);
+    if (hit && !grew && (!stood_long || hash == hit->shown_hash) &&
+        look_alike(hits, text, &hit->text, true))
         return hit;
-    uint64_t hash = mem_hash(text->data, text->length);
-    struct hit *twin = find_text(hits, text, hash);
-    if (twin) {
-        /* A line that moves belongs to a repainted log, and is no state of a counter. */
-        if (twin->place != place)
-            twin->place = 0;
-        return twin;
-    }
-    bool grew = hit && starts_with(text, &hit->text);
-    if (hit && !grew && (starts_with(&hit->text, text) || look_alike(hits, text, &hit->text, true)))
-        return hit;
-    *is_new = true;
+    bool shrank = hit && starts_with(&hit->text, text);
+    bool lost_a_key = shrank && is_one_character_longer(&hit->text, text);
     bool counts = hit && !grew && look_alike(hits, text, &hit->text, false);
     if (!grew && !(counts && hit->variants >= MAX_VARIANTS))
-        number = add_hit(hits, place, counts ? hit->variants + 1 : 0);
+        number = add_hit(hits, glimpse.place, counts ? hit->variants + 1 : 0);
     set_text(hits, number, text, hash);
-    return &hits->window[number % WINDOW];
+    hit = &hits->window[number % WINDOW];
+    hit->is_remnant = shrank;
+    hit->lost_a_key = lost_a_key;
+    *is_new = true;
+    return hit;
+}
+
+static struct hit *find_hit(struct hits *hits, const struct buf *text, struct glimpse glimpse,
+                            bool *is_new)
+{
+    struct hit *hit = waiting(hits, *place_slot(hits, glimpse.place));
+    if (hit && hit->place != glimpse.place)
+        hit = NULL;
+    bool is_same = hit && same_bytes(&hit->text, text);
+    uint64_t hash = is_same ? hit->hash : mem_hash(text->data, text->length);
+    struct hit *twin = is_same ? hit : find_text(hits, text, hash);
+    /* The line was only being painted again. */
+    if (twin && !is_same && hit && hit->is_remnant && starts_with(text, &hit->text))
+        hit->is_void |= glimpse.time - hit->first < LONGEST_SLIP;
+    /* A line that moves belongs to a repainted log, and is no state of a counter. */
+    if (twin && twin->place != glimpse.place)
+        twin->place = 0;
+    *is_new = twin && twin->is_void;
+    struct hit *found = twin ? twin : replace(hits, hit, text, hash, glimpse, is_new);
+    struct hit *shown = twin && hit ? hit : found;
+    if (shown->shown_hash != hash)
+        shown->shown_since = glimpse.time;
+    shown->shown_hash = hash;
+    return found;
+}
+
+struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse glimpse)
+{
+    bool is_new;
+    struct hit *hit = find_hit(hits, text, glimpse, &is_new);
+    if (is_new) {
+        hit->first = glimpse.time;
+        hit->bytes = glimpse.bytes;
+        hit->context_is_final = hit->needs_bytes = hit->is_void = false;
+    }
+    hit->last = glimpse.time;
+    if (hit->first == glimpse.time && glimpse.fate != LINE_STANDING)
+        hit->needs_bytes = glimpse.fate != LINE_SHOWN ||
+                           (!is_new && hit->needs_bytes && !same_bytes(&hit->text, text));
+    if (glimpse.fate == LINE_BEING_DESTROYED && hit->lost_a_key)
+        hit->is_void = glimpse.time - hit->first < LONGEST_SLIP;
+    /* What follows a line is known best when it is about to go. */
+    bool wants_context = !hit->context_is_final;
+    hit->context_is_final |= glimpse.fate != LINE_SHOWN;
+    return wants_context ? hit : NULL;
 }

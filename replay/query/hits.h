@@ -1,5 +1,5 @@
 /*
- * The matching lines of --grep, each once, in order of first appearance.
+ * The matching lines of a search, each once, in order of first appearance.
  *
  * A line that is typed, or that spins or counts in place, is one hit and not a
  * thousand. Hits wait in a window of bounded size for later sightings; one that
@@ -8,8 +8,7 @@
 #ifndef REPLAY_QUERY_HITS_H
 #define REPLAY_QUERY_HITS_H
 
-#include "formats/base/buf.h"
-#include "formats/base/units.h"
+#include "replay/term/watch.h"
 
 struct hit {
     struct buf text;
@@ -21,22 +20,32 @@ struct hit {
 
     uint64_t hash, older_in_bucket;
     uint64_t place;
+    uint64_t shown_hash; /* of what its place shows now, which may have been folded into it */
+    micros shown_since;
     int variants;
+    bool is_remnant; /* it is the beginning of the line that it replaced */
+    bool lost_a_key; /* and just one character shorter */
+    bool is_void;    /* it was only a step on the way to another line */
+};
+
+/* One time that a matching line was seen. */
+struct glimpse {
+    uint64_t place; /* the id of its first row */
+    micros time;
+    uint64_t bytes;
+    enum line_fate fate; /* LINE_STANDING when the recording ends on it */
 };
 
 struct hits;
 
-typedef void hit_printer(void *user, const struct hit *hit);
+typedef void hit_reader(void *user, const struct hit *hit);
 
-struct hits *hits_new(hit_printer *print, void *user);
+struct hits *hits_new(hit_reader *read, void *user);
 
-/* Prints the hits that are still waiting, and returns how many there were in all. */
+/* Hands over the hits that are still waiting, and returns how many there were in all. */
 uint64_t hits_close(struct hits *hits);
 
-/*
- * Notes a sighting of text at a place, the identity of its row. Sets *is_new if
- * the hit has not had this text before; its times are then the caller's to set.
- */
-struct hit *hits_note(struct hits *hits, const struct buf *text, uint64_t place, bool *is_new);
+/* Returns the hit if it wants the line's context, which the caller then puts in; else NULL. */
+struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse glimpse);
 
 #endif

@@ -4,11 +4,9 @@
 #include <stdlib.h>
 
 enum {
-    KEPT_LINES = 8192, /* 20 seconds of a TUI that repaints 40 rows ten times a second */
-    MAX_KEPT_LENGTH = 2048,
+    KEPT_LINES = 8192,  /* 20 seconds of a TUI that repaints 40 rows ten times a second */
     LONGEST_GAP = 1024, /* other lines between one draft and the next */
     RECENT_SECRETS = 16,
-    SEEN_SLOTS = 4096,
     LEAD_LENGTH = 12,
     /* A shorter beginning may be chance, unless the word ends there. */
     TELLING_LENGTH = 4,
@@ -25,7 +23,7 @@ struct kept_line {
 };
 
 /* The text just before a secret, then the secret. With no lead, it starts its line. */
-struct secret {
+struct recent_secret {
     struct buf text;
     size_t lead;
     size_t searched_to; /* the count of kept lines when its drafts were last looked for */
@@ -35,9 +33,8 @@ struct drafts {
     struct write_set *masked;
     struct kept_line kept[KEPT_LINES];
     size_t kept_count;
-    struct secret recent[RECENT_SECRETS];
+    struct recent_secret recent[RECENT_SECRETS];
     size_t recent_count;
-    uint64_t seen[SEEN_SLOTS];
 };
 
 /* Where a line has the lead and the first characters of a secret. */
@@ -72,20 +69,20 @@ static uint32_t next_write(uint32_t write, char byte)
 
 void drafts_keep(struct drafts *drafts, struct line *line)
 {
-    if (line->text.length > MAX_KEPT_LENGTH)
+    if (line->text.length > MAX_DRAFT_LENGTH)
         return;
     struct kept_line *kept = &drafts->kept[drafts->kept_count++ % KEPT_LINES];
     kept->text.length = kept->runs.length = 0;
     buf_add(&kept->text, line->text.data, line->text.length);
     const uint32_t *writes = line_writes(line);
-    for (uint32_t i = 0; i < line->text.length && kept->runs.length < MAX_KEPT_LENGTH; i++)
+    for (uint32_t i = 0; i < line->text.length && kept->runs.length < MAX_DRAFT_LENGTH; i++)
         if (i == 0 || writes[i] != next_write(writes[i - 1], line->text.data[i]))
             buf_add(&kept->runs, &(struct write_run){i, writes[i]}, sizeof(struct write_run));
-    if (kept->runs.length >= MAX_KEPT_LENGTH)
+    if (kept->runs.length >= MAX_DRAFT_LENGTH)
         kept->text.length = ((struct write_run *)(kept->runs.data + kept->runs.length))[-1].start;
 }
 
-static bool find_beginning(const struct secret *secret, const struct buf *text,
+static bool find_beginning(const struct recent_secret *secret, const struct buf *text,
                            struct beginning *found)
 {
     size_t lead = secret->lead;
@@ -119,7 +116,7 @@ static void mask_kept(struct drafts *drafts, const struct kept_line *kept, struc
     }
 }
 
-static void mask_drafts(struct drafts *drafts, struct secret *secret)
+static void mask_drafts(struct drafts *drafts, struct recent_secret *secret)
 {
     size_t unsearched = LESSER(drafts->kept_count - secret->searched_to, KEPT_LINES);
     secret->searched_to = drafts->kept_count;
@@ -142,11 +139,11 @@ static void mask_drafts(struct drafts *drafts, struct secret *secret)
     }
 }
 
-static struct secret *find_relative(struct drafts *drafts, const char *text, size_t length,
-                                    size_t lead)
+static struct recent_secret *find_relative(struct drafts *drafts, const char *text, size_t length,
+                                           size_t lead)
 {
     for (size_t i = 0; i < LESSER(drafts->recent_count, RECENT_SECRETS); i++) {
-        struct secret *secret = &drafts->recent[i];
+        struct recent_secret *secret = &drafts->recent[i];
         if (secret->lead == lead &&
             memcmp(secret->text.data, text, LESSER(length, secret->text.length)) == 0)
             return secret;
@@ -154,17 +151,13 @@ static struct secret *find_relative(struct drafts *drafts, const char *text, siz
     return NULL;
 }
 
-bool drafts_note_secret(struct drafts *drafts, const struct line *line, struct span match)
+void drafts_note_secret(struct drafts *drafts, const struct line *line, struct span match)
 {
     size_t lead = LESSER(match.start, LEAD_LENGTH);
     const char *text = line->text.data + match.start - lead;
     size_t length = lead + match.end - match.start;
-    uint64_t hash = mem_hash(text, length);
-    bool seen = drafts->seen[hash % SEEN_SLOTS] == hash;
-    drafts->seen[hash % SEEN_SLOTS] = hash;
-
-    struct secret *relative = find_relative(drafts, text, length, lead);
-    struct secret *secret =
+    struct recent_secret *relative = find_relative(drafts, text, length, lead);
+    struct recent_secret *secret =
         relative ? relative : &drafts->recent[drafts->recent_count++ % RECENT_SECRETS];
     if (!relative || length > secret->text.length) {
         secret->text.length = 0;
@@ -175,7 +168,6 @@ bool drafts_note_secret(struct drafts *drafts, const struct line *line, struct s
     /* Even for a known secret: it may have been typed a second time. */
     if (length - lead >= TELLING_LENGTH)
         mask_drafts(drafts, secret);
-    return !seen && !relative;
 }
 
 void drafts_mask_remains(struct drafts *drafts, struct line *line)

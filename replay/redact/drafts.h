@@ -13,6 +13,8 @@
 #include "replay/term/line.h"
 #include "replay/term/write_set.h"
 
+enum { MAX_DRAFT_LENGTH = 2048 };
+
 struct drafts;
 
 struct drafts *drafts_new(struct write_set *masked);
@@ -22,8 +24,8 @@ void drafts_free(struct drafts *drafts);
 /* Keeps a line that is being destroyed. */
 void drafts_keep(struct drafts *drafts, struct line *line);
 
-/* Masks the drafts of this match. False if it is a secret seen before, or one that has grown. */
-bool drafts_note_secret(struct drafts *drafts, const struct line *line, struct span match);
+/* Masks the drafts of this match. */
+void drafts_note_secret(struct drafts *drafts, const struct line *line, struct span match);
 
 /* Masks what this line has left of a recent secret that is being deleted. */
 void drafts_mask_remains(struct drafts *drafts, struct line *line);

@@ -1,6 +1,5 @@
 #include "replay/term/ansi.h"
 
-#include "replay/term/cluster.h"
 #include "replay/term/pen.h"
 
 void ansi_set_pen(struct ansi_writer *writer, const struct style *pen)
@@ -10,26 +9,21 @@ void ansi_set_pen(struct ansi_writer *writer, const struct style *pen)
     writer->pen = *pen;
 }
 
-static bool would_join(cluster before, cluster text)
-{
-    uint32_t codes[MAX_CLUSTER_CODES];
-    cluster_codes(text, codes);
-    return codes[0] > 0x7f && cluster_absorbs(before, codes[0]);
-}
-
 void ansi_write_cells(struct ansi_writer *writer, const struct row *row, int from, int to)
 {
-    cluster before = ' ';
+    struct cluster before = {1, {' '}};
     for (int x = from; x < to; x += row_cell_width(row, x)) {
-        struct cell cell = row_cell(row, x);
+        struct cluster text = {0};
+        struct style style = row_style(row, x);
+        row_read_cluster(row, x, &text);
         /* Any sequence keeps two neighbours from becoming one cluster. */
-        if (would_join(before, cell.text))
+        if (text.codes[0] > 0x7f && before.count > 0 && cluster_absorbs(&before, text.codes[0]))
             pen_write(&writer->pen, writer->out);
-        ansi_set_pen(writer, &cell.style);
-        if (writer->blanks_concealed && cell.style.attrs & ATTR_CONCEAL)
+        ansi_set_pen(writer, &style);
+        if (writer->blanks_concealed && style.attrs & ATTR_CONCEAL)
             buf_add_repeated(writer->out, ' ', row_cell_width(row, x));
         else
-            cluster_write(writer->out, cell.text);
-        before = cell.text;
+            cluster_write(writer->out, &text);
+        before = text;
     }
 }

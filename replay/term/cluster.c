@@ -4,18 +4,7 @@
 
 #include "formats/base/text.h"
 
-enum { MAX_CLUSTERS = 1 << 17, BUCKETS = 1 << 15, JOINER = 0x200d, TEXT_SELECTOR = 0xfe0e };
-
-/* A long cluster is a shorter one and one more code point. */
-struct link {
-    cluster before;
-    uint32_t code;
-    cluster next_in_bucket;
-};
-
-static struct link links[MAX_CLUSTERS];
-static cluster buckets[BUCKETS];
-static uint32_t link_count;
+enum { JOINER = 0x200d, TEXT_SELECTOR = 0xfe0e };
 
 static bool within(uint32_t code, uint32_t first, uint32_t last)
 {
@@ -75,58 +64,32 @@ int code_width(uint32_t code)
     return property->charwidth == 2 && !is_flag_letter(code) ? 2 : 1;
 }
 
-int cluster_codes(cluster text, uint32_t codes[MAX_CLUSTER_CODES])
+bool cluster_absorbs(const struct cluster *text, uint32_t code)
 {
-    int count = 1;
-    for (cluster at = text; at >= FIRST_LONG_CLUSTER; at = links[at - FIRST_LONG_CLUSTER].before)
-        count++;
-    for (int i = count - 1; i > 0; i--) {
-        codes[i] = links[text - FIRST_LONG_CLUSTER].code;
-        text = links[text - FIRST_LONG_CLUSTER].before;
-    }
-    codes[0] = text;
-    return count;
-}
-
-bool cluster_absorbs(cluster text, uint32_t code)
-{
+    uint32_t first = text->codes[0];
+    uint32_t last = text->codes[text->count - 1];
     if (is_flag_letter(code))
-        return is_flag_letter(text);
-    if (text < FIRST_LONG_CLUSTER)
-        return is_skin_tone(code) && is_pictograph(text);
-    uint32_t codes[MAX_CLUSTER_CODES];
-    int count = cluster_codes(text, codes);
-    uint32_t last = codes[count - 1];
-    if (count == MAX_CLUSTER_CODES || !is_pictograph(codes[0]))
+        return text->count == 1 && is_flag_letter(first);
+    if (text->count == 1)
+        return is_skin_tone(code) && is_pictograph(first);
+    if (text->count == MAX_CLUSTER_CODES || !is_pictograph(first))
         return false;
     return is_skin_tone(code) ? !is_skin_tone(last) : last == JOINER && is_pictograph(code);
 }
 
-bool cluster_can_absorb(cluster text)
+bool cluster_can_absorb(const struct cluster *text)
 {
-    uint32_t codes[MAX_CLUSTER_CODES];
-    cluster_codes(text, codes);
-    return is_flag_letter(codes[0]) || is_pictograph(codes[0]);
+    return is_flag_letter(text->codes[0]) || is_pictograph(text->codes[0]);
 }
 
-cluster cluster_extend(cluster text, uint32_t code)
+void cluster_extend(struct cluster *text, uint32_t code)
 {
-    cluster *bucket = &buckets[mem_hash((uint32_t[]){text, code}, 2 * sizeof code) % BUCKETS];
-    for (cluster at = *bucket; at; at = links[at - FIRST_LONG_CLUSTER].next_in_bucket) {
-        const struct link *link = &links[at - FIRST_LONG_CLUSTER];
-        if (link->before == text && link->code == code)
-            return at;
-    }
-    uint32_t codes[MAX_CLUSTER_CODES];
-    if (link_count == MAX_CLUSTERS || cluster_codes(text, codes) == MAX_CLUSTER_CODES)
-        return text;
-    links[link_count] = (struct link){text, code, *bucket};
-    *bucket = FIRST_LONG_CLUSTER + link_count++;
-    return *bucket;
+    if (text->count < MAX_CLUSTER_CODES)
+        text->codes[text->count++] = code;
 }
 
 /* A flag, or a picture or keycap digit that what follows it turns into an emoji. */
-static bool is_emoji_sequence(const uint32_t *codes, int count)
+static bool is_emoji_sequence(const uint32_t *codes, uint32_t count)
 {
     if (count < 2)
         return false;
@@ -139,27 +102,27 @@ static bool is_emoji_sequence(const uint32_t *codes, int count)
             (count > 2 && codes[1] == JOINER && is_pictograph(codes[2])));
 }
 
-int cluster_width(cluster text)
+int cluster_width(const struct cluster *text)
 {
-    uint32_t codes[MAX_CLUSTER_CODES];
-    int count = cluster_codes(text, codes);
-    return is_emoji_sequence(codes, count) || code_width(codes[0]) == 2 ? 2 : 1;
+    return is_emoji_sequence(text->codes, text->count) || code_width(text->codes[0]) == 2 ? 2 : 1;
 }
 
-bool cluster_is_emoji(cluster text)
+bool cluster_is_emoji(const struct cluster *text)
 {
-    uint32_t codes[MAX_CLUSTER_CODES];
-    int count = cluster_codes(text, codes);
-    if (count > 1 && codes[1] == TEXT_SELECTOR)
+    uint32_t first = text->codes[0];
+    if (text->count > 1 && text->codes[1] == TEXT_SELECTOR)
         return false;
-    return is_emoji_sequence(codes, count) || is_flag_letter(codes[0]) || is_skin_tone(codes[0]) ||
-           (is_pictograph(codes[0]) && code_width(codes[0]) == 2);
+    return is_emoji_sequence(text->codes, text->count) || is_flag_letter(first) ||
+           is_skin_tone(first) || (is_pictograph(first) && code_width(first) == 2);
 }
 
-void cluster_write(struct buf *out, cluster text)
+uint64_t cluster_hash(const struct cluster *text)
 {
-    uint32_t codes[MAX_CLUSTER_CODES];
-    int count = text == CELL_TAIL ? 0 : cluster_codes(text, codes);
-    for (int i = 0; i < count; i++)
-        text_add_code(out, codes[i]);
+    return mem_hash(text->codes, text->count * sizeof *text->codes);
+}
+
+void cluster_write(struct buf *out, const struct cluster *text)
+{
+    for (uint32_t i = 0; i < text->count; i++)
+        text_add_code(out, text->codes[i]);
 }

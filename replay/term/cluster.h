@@ -1,36 +1,44 @@
-/*
- * Grapheme clusters and their widths. A cluster of several code points gets a
- * number above Unicode's, which means the same on every screen of this process.
- */
+/* Grapheme clusters and their widths. */
 #ifndef REPLAY_TERM_CLUSTER_H
 #define REPLAY_TERM_CLUSTER_H
 
 #include "formats/base/buf.h"
-#include "replay/term/cell.h"
 
-enum { MAX_CLUSTER_CODES = 16, FIRST_LONG_CLUSTER = 0x110000, EMOJI_SELECTOR = 0xfe0f };
+enum { MAX_CLUSTER_CODES = 16, EMOJI_SELECTOR = 0xfe0f };
+
+/* What one cell, or two, shows. Zeroed is no text at all. */
+struct cluster {
+    uint32_t count;
+    uint32_t codes[MAX_CLUSTER_CODES];
+};
+
+/* Leaves the unused code points as they are: this runs for every character printed. */
+static inline void cluster_begin(struct cluster *text, uint32_t code)
+{
+    text->count = 1;
+    text->codes[0] = code;
+}
 
 /* Cells that a code point takes by itself: 0, 1 or 2. */
 int code_width(uint32_t code);
 
 /* Whether a code point that has a width of its own still belongs to the cluster before it. */
-bool cluster_absorbs(cluster text, uint32_t code);
+bool cluster_absorbs(const struct cluster *text, uint32_t code);
 
 /* Whether any code point could join it that way, or widen it. */
-bool cluster_can_absorb(cluster text);
+bool cluster_can_absorb(const struct cluster *text);
 
-/* Gives text back unchanged when it, or the table of clusters, is full. */
-cluster cluster_extend(cluster text, uint32_t code);
+/* A full cluster stays as it is. */
+void cluster_extend(struct cluster *text, uint32_t code);
 
-int cluster_width(cluster text);
+int cluster_width(const struct cluster *text);
 
 /* Whether it asks to be drawn as a colour emoji. */
-bool cluster_is_emoji(cluster text);
+bool cluster_is_emoji(const struct cluster *text);
 
-/* Returns how many code points it stored. */
-int cluster_codes(cluster text, uint32_t codes[MAX_CLUSTER_CODES]);
+uint64_t cluster_hash(const struct cluster *text);
 
-/* Appends it as UTF-8. CELL_TAIL adds nothing. */
-void cluster_write(struct buf *out, cluster text);
+/* Appends it as UTF-8. */
+void cluster_write(struct buf *out, const struct cluster *text);
 
 #endif

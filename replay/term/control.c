@@ -1,6 +1,6 @@
 /* Controls and sequences: what goes to libvterm, and what is done here because it errs. */
-#include "replay/term/internal.h"
 #include "replay/term/pen.h"
+#include "replay/term/state.h"
 
 #define SEQUENCE(prefix, final) ((prefix) << 8 | (final))
 
@@ -10,7 +10,7 @@ static void run(struct term *term, const char *controls)
 }
 
 /* Only the first two parameters go on: libvterm crashes on more than sixteen. */
-static void forward(struct term *term, const struct sequence *csi, struct point *cursor)
+static const struct buf *spell_for_libvterm(struct term *term, const struct sequence *csi)
 {
     struct sequence bounded;
     bounded.leader = csi->final == 'J' || csi->final == 'K' ? '\0' : csi->leader;
@@ -21,44 +21,29 @@ static void forward(struct term *term, const struct sequence *csi, struct point 
     memcpy(bounded.params, csi->params, 2 * sizeof(int));
     term->scratch.length = 0;
     sequence_write(&bounded, TOKEN_CSI, &term->scratch);
-    vt_run(term->vt, cursor, term->scratch.data, term->scratch.length);
+    return &term->scratch;
 }
 
-/* Any move cancels a pending wrap, even one that ends where it began. */
-static void begin_move(struct term *term)
+static void forward(struct term *term, const struct sequence *csi, struct point *cursor)
 {
-    term->wrap_pending = false;
-    term->just_homed = false;
-}
-
-void control_return(struct term *term)
-{
-    begin_move(term);
-    term->screen.cursor.x = term->screen.cursor.x >= term->margins.left ? term->margins.left : 0;
-}
-
-void control_index(struct term *term)
-{
-    begin_move(term);
-    /* Not LF, which newline mode would change. */
-    vt_run(term->vt, &term->screen.cursor, term->modes & MODE_NEWLINE ? "\033D" : "\n",
-           term->modes & MODE_NEWLINE ? 2 : 1);
+    const struct buf *spelled = spell_for_libvterm(term, csi);
+    vt_run(term->vt, cursor, spelled->data, spelled->length);
 }
 
 static void line_feed(struct term *term)
 {
-    if (term->hooks.newline_returns && (term->screen.cursor.x > 0 || term->wrap_pending))
-        term_echo(term, "\r");
-    if (term->hooks.newline_returns || term->modes & MODE_NEWLINE)
-        control_return(term);
-    control_index(term);
+    if (term->implies_returns && (term->screen.cursor.x > 0 || term->wrap_pending))
+        state_echo(term, "\r");
+    if (term->implies_returns || term->modes & MODE_NEWLINE)
+        cursor_return(term);
+    cursor_index(term);
 }
 
 bool control_c0(struct term *term, char control)
 {
     switch (control) {
     case '\r':
-        control_return(term);
+        cursor_return(term);
         return true;
     case '\n':
     case '\v':
@@ -66,7 +51,7 @@ bool control_c0(struct term *term, char control)
         line_feed(term);
         return true;
     case '\b':
-        begin_move(term);
+        cursor_begin_move(term);
         run(term, "\b");
         return true;
     case '\t':
@@ -92,24 +77,25 @@ bool control_escape(struct term *term, const struct sequence *escape)
     }
     switch (SEQUENCE(escape->intermediate, final)) {
     case '7':
-        cursor_save(term);
+        modes_save_cursor(term);
         return true;
     case '8':
-        cursor_restore(term);
+        modes_restore_cursor(term);
         return true;
     case 'E':
-        control_return(term);
-        control_index(term);
+        cursor_return(term);
+        cursor_index(term);
         return true;
     case 'D':
-        control_index(term);
+        cursor_index(term);
         return true;
     case 'M':
-        begin_move(term);
+        cursor_begin_move(term);
         run(term, "\033M");
         return true;
     case 'H':
         run(term, "\033H");
+        term->tab_stops[term->screen.cursor.x] = true;
         return true;
     case 'N':
     case 'O':
@@ -122,12 +108,13 @@ bool control_escape(struct term *term, const struct sequence *escape)
     case '=':
     case '>':
         modes_set(term, MODE_KEYPAD, final == '=');
-        return !term->hooks.echo_omits_input_modes;
+        return !term->audience.keeps_input_modes;
     case 'c':
-        term_reset(term);
+        screens_reset(term);
         return true;
     case SEQUENCE('#', '8'):
-        margins_set(term, whole_screen(term));
+        cursor_set_margins(term, whole_screen(term));
+        cursor_home(term);
         print_alignment_pattern(term);
         return true;
     default:
@@ -162,7 +149,7 @@ static bool erase_display(struct term *term, const struct sequence *csi)
         forward(term, csi, &term->screen.cursor);
     else if (which == 3)
         grid_clear_history(&term->grids[0]);
-    return which != 3 || !term->hooks.echo_omits_input_modes;
+    return which != 3 || !term->audience.keeps_scrollback;
 }
 
 static void edit_lines(struct term *term, const struct sequence *csi)
@@ -170,11 +157,11 @@ static void edit_lines(struct term *term, const struct sequence *csi)
     struct point *cursor = &term->screen.cursor;
     if (cursor->y < term->margins.top || cursor->y >= term->margins.bottom)
         return;
-    begin_move(term);
+    cursor_begin_move(term);
     term->deleting_lines = true;
     forward(term, csi, cursor);
     term->deleting_lines = false;
-    control_return(term);
+    cursor_return(term);
 }
 
 /* An invalid region is ignored, where libvterm would reset it. */
@@ -186,8 +173,22 @@ static void set_region(struct term *term, const struct sequence *csi, bool sidew
     int end = LESSER(sequence_param(csi, 1, limit), limit);
     *(sideways ? &margins.left : &margins.top) = start;
     *(sideways ? &margins.right : &margins.bottom) = end;
-    if (end - start >= LESSER(2, limit))
-        margins_set(term, margins);
+    if (end - start < LESSER(2, limit))
+        return;
+    cursor_set_margins(term, margins);
+    cursor_home(term);
+}
+
+/* libvterm also takes 5 to clear all stops. */
+static void clear_tab_stops(struct term *term, const struct sequence *csi)
+{
+    int which = sequence_param(csi, 0, 0);
+    if (which == 0 || which == 3)
+        forward(term, csi, &term->screen.cursor);
+    if (which == 0)
+        term->tab_stops[term->screen.cursor.x] = false;
+    if (which == 3)
+        memset(term->tab_stops, false, sizeof term->tab_stops);
 }
 
 static void answer_query(struct term *term, const struct sequence *csi)
@@ -197,11 +198,11 @@ static void answer_query(struct term *term, const struct sequence *csi)
     case 'n':
     case SEQUENCE('>', 'c'):
     case SEQUENCE('?', 'n'):
-        if (term->hooks.replies)
-            forward(term, csi, &term->screen.cursor);
+        if (term->replies)
+            vt_ask(term->vt, &term->screen.cursor, spell_for_libvterm(term, csi), term->replies);
         break;
     case SEQUENCE('>', 'q'):
-        term_reply(term, "\033P>|ttyreel %s\033\\", TTYREEL_VERSION);
+        state_reply(term, "\033P>|ttyreel %s\033\\", TTYREEL_VERSION);
         break;
     case SEQUENCE('?', 'p'):
     case SEQUENCE('$', 'p'):
@@ -232,8 +233,7 @@ static bool change_cells(struct term *term, const struct sequence *csi, int whic
         forward(term, csi, &term->screen.cursor);
         return true;
     case 'g':
-        if (sequence_param(csi, 0, 3) == 3) /* 0 or 3; libvterm also takes 5 to clear all stops */
-            forward(term, csi, &term->screen.cursor);
+        clear_tab_stops(term, csi);
         return true;
     case 'T':
         if (csi->count <= 1) /* with more, it asks for mouse highlighting */
@@ -249,7 +249,7 @@ static bool change_cells(struct term *term, const struct sequence *csi, int whic
         edit_lines(term, csi);
         return true;
     case 'b':
-        print_repeat(term, term->last_printed, count);
+        print_repeat(term, count);
         return false;
     default:
         answer_query(term, csi);
@@ -260,7 +260,7 @@ static bool change_cells(struct term *term, const struct sequence *csi, int whic
 static bool move_cursor(struct term *term, const struct sequence *csi)
 {
     struct point *cursor = &term->screen.cursor;
-    begin_move(term);
+    cursor_begin_move(term);
     if (csi->final == 'H' || csi->final == 'f') {
         forward(term, csi, NULL);
         *cursor = vt_cursor(term->vt);
@@ -300,17 +300,19 @@ bool control_csi(struct term *term, const struct sequence *csi)
         if (term->modes & MODE_SIDE_MARGINS)
             set_region(term, csi, true);
         else
-            cursor_save(term);
+            modes_save_cursor(term);
         return true;
     case 'u':
-        cursor_restore(term);
+        modes_restore_cursor(term);
         return true;
     case 't':
         strings_window(term, csi);
         return false;
     case SEQUENCE('?', 'W'):
-        if (sequence_param(csi, 0, 0) == 5)
-            vt_reset_tab_stops(term->vt);
+        if (sequence_param(csi, 0, 0) == 5) {
+            tabs_reset(term);
+            tabs_send(term);
+        }
         return true;
     case SEQUENCE('!', 'p'):
         modes_soft_reset(term);

@@ -1,17 +1,46 @@
-/* The emulator's whole state as output, for clips that start midway, attaching and resuming. */
+#include "replay/term/dump.h"
+
 #include "replay/term/ansi.h"
-#include "replay/term/internal.h"
 #include "replay/term/pen.h"
+#include "replay/term/state.h"
 
 static void write_position(struct buf *out, struct point at)
 {
     buf_printf(out, "\033[%d;%dH", at.y + 1, at.x + 1);
 }
 
+static bool has_row(const struct grid *grid, uint64_t id)
+{
+    for (int y = 0; y < grid->rows; y++)
+        if (grid->screen[y]->id == id)
+            return true;
+    return false;
+}
+
+static void scroll_away_what_is_gone(const struct grid *grid, const struct grid *before,
+                                     struct buf *out)
+{
+    int used = before->rows;
+    while (used > 0 && row_text_end(before->screen[used - 1]) == 0)
+        used--;
+    int gone = 0;
+    while (gone < used && !has_row(grid, before->screen[gone]->id))
+        gone++;
+    write_position(out, (struct point){0, grid->rows - 1});
+    buf_add_repeated(out, '\n', gone);
+}
+
+/* Unlike clearing the screen, this does not count as its lines leaving. */
+static void erase_rows(const struct grid *grid, struct buf *out)
+{
+    buf_add_string(out, "\033[H\033[2K");
+    for (int y = 1; y < grid->rows; y++)
+        buf_add_string(out, "\033[B\033[2K");
+}
+
+/* On a blank screen. */
 static void write_grid(struct ansi_writer *writer, const struct grid *grid)
 {
-    ansi_set_pen(writer, &(struct style){0});
-    buf_add_string(writer->out, "\033[H\033[2J");
     bool continues = false;
     for (int y = 0; y < grid->rows; y++) {
         const struct row *row = grid->screen[y];
@@ -50,7 +79,7 @@ static void write_cursor(struct ansi_writer *writer, const struct grid *grid,
 {
     const struct row *row = grid->screen[cursor->at.y];
     int x = cursor->at.x;
-    x -= wrap_pending && row_cell(row, x).text == CELL_TAIL;
+    x -= wrap_pending && row_text(row, x) == CELL_TAIL;
     if (cursor->origin)
         buf_add_string(writer->out, "\033[?6h");
     write_position(writer->out, (struct point){x - origin.x, cursor->at.y - origin.y});
@@ -62,13 +91,34 @@ static void write_cursor(struct ansi_writer *writer, const struct grid *grid,
         write_charsets(writer->out, &cursor->charsets);
 }
 
-static void write_screen(struct ansi_writer *writer, const struct term *term, int index)
+/* Leaves the cursor that the screen has saved, and nothing else of it set. */
+static void write_saved_cursor(struct ansi_writer *writer, const struct term *term, int index)
 {
     bool enters_alternate = index == 0 && term->screen.alternate;
-    write_grid(writer, &term->grids[index]);
     write_cursor(writer, &term->grids[index], &term->saved[index], (struct point){0, 0}, false);
     buf_add_string(writer->out, enters_alternate ? "\033[?1049h\033[?6l" : "\0337\033[?6l");
     write_charsets(writer->out, &(struct charsets){0});
+}
+
+static void write_screens(struct ansi_writer *writer, const struct term *term,
+                          const struct term *before, bool with_hidden)
+{
+    bool alternate = term->screen.alternate;
+    if (before)
+        scroll_away_what_is_gone(&term->grids[0], &before->grids[0], writer->out);
+    if (!before)
+        buf_add_string(writer->out, "\033[H\033[2J");
+    else if (!alternate)
+        erase_rows(&term->grids[0], writer->out);
+    if (!alternate || with_hidden)
+        write_grid(writer, &term->grids[0]);
+    write_saved_cursor(writer, term, 0);
+    if (!alternate)
+        return;
+    ansi_set_pen(writer, &(struct style){0});
+    buf_add_string(writer->out, "\033[H\033[2J");
+    write_grid(writer, &term->grids[1]);
+    write_saved_cursor(writer, term, 1);
 }
 
 static void write_margins(const struct term *term, struct buf *out)
@@ -80,7 +130,8 @@ static void write_margins(const struct term *term, struct buf *out)
         buf_printf(out, "\033[?69h\033[%d;%ds", margins.left + 1, margins.right);
 }
 
-void term_write_state(struct term *term, struct buf *out)
+static void write_state(const struct term *term, struct audience audience,
+                        const struct term *before, bool with_hidden, struct buf *out)
 {
     const unsigned placing = MODE_ORIGIN | MODE_SIDE_MARGINS;
     const struct screen *screen = &term->screen;
@@ -91,21 +142,29 @@ void term_write_state(struct term *term, struct buf *out)
         if (screen->colors[slot] != COLOR_DEFAULT)
             strings_write_color(slot, screen->colors[slot], out);
     bool origin = term->modes & MODE_ORIGIN;
-    modes_set(term, MODE_ORIGIN, false);
-    vt_write_tab_stops(term->vt, screen->grid->cols, out);
-    modes_set(term, MODE_ORIGIN, origin);
+    if (!tabs_are_usual(term))
+        tabs_write(term, out);
 
-    for (int index = 0; index <= screen->alternate; index++)
-        write_screen(&writer, term, index);
+    write_screens(&writer, term, before, with_hidden);
     write_margins(term, out);
     struct saved_cursor cursor = {screen->cursor, term->pen, term->charsets, origin};
     write_cursor(&writer, screen->grid, &cursor,
                  origin ? (struct point){term->margins.left, term->margins.top}
                         : (struct point){0, 0},
                  term->wrap_pending);
-    modes_write(term, ~placing, term->modes, out);
+    modes_write(audience, ~placing, term->modes, out);
     buf_printf(out, "\033[%d q", screen->cursor_shape ? 2 * screen->cursor_shape + 1 : 0);
-    buf_printf(out, "\033]2;%s\a", screen->title);
+    buf_printf(out, "\033]2;%s\a", screen->title.text);
+}
+
+void term_write_state(const struct term *term, struct audience audience, struct buf *out)
+{
+    write_state(term, audience, NULL, true, out);
+}
+
+void term_write_shown(const struct term *term, const struct term *before, struct buf *out)
+{
+    write_state(term, (struct audience){0}, before, false, out);
 }
 
 void term_write_unfinished(const struct term *term, struct buf *out)
@@ -113,14 +172,15 @@ void term_write_unfinished(const struct term *term, struct buf *out)
     tokenizer_write_unfinished(&term->tokenizer, out);
 }
 
-void term_write_release(const struct term *term, struct buf *out)
+void term_write_release(const struct term *term, struct audience audience, struct buf *out)
 {
     if (term->screen.alternate)
         buf_add_string(out, "\033[?1049l");
     /* Resetting the margins and origin mode homes the cursor. */
     buf_add_string(out,
                    "\0337\033[?6l\033[?69l\033[r\033[?5W\0338\033[0m\033(B\017\033[0 q\033[23;0t");
-    modes_write(term, (term->modes ^ MODES_AT_START) | MODE_CURSOR_VISIBLE, MODES_AT_START, out);
+    modes_write(audience, (term->modes ^ MODES_AT_START) | MODE_CURSOR_VISIBLE, MODES_AT_START,
+                out);
     for (int slot = 0; slot < COLOR_SLOTS; slot++)
         if (term->screen.colors[slot] != COLOR_DEFAULT)
             strings_write_color(slot, COLOR_DEFAULT, out);

@@ -1,24 +1,38 @@
-/* Scrolling and erasing, with the watcher and the transcript told before anything is lost. */
+/* Scrolling and erasing, with observers told before anything is lost. */
 #include <stdlib.h>
 
-#include "replay/term/internal.h"
+#include "replay/term/state.h"
 
-static void retire_row(struct term *term, struct row *row)
+static void tell_departure(struct term *term, const struct row *row, bool goes_on)
 {
-    if (term->hooks.on_row_leaves)
-        term->hooks.on_row_leaves(term->hooks.user, row);
+    struct departure departure = {row, row->departed, goes_on ? row->length : row_text_end(row),
+                                  goes_on};
+    if (departure.from == 0 || departure.from < departure.to)
+        observers_tell(
+            &term->watch.observers,
+            &(struct term_event){TERM_ROW_LEAVES, term->stamps.now, .departure = departure});
+}
+
+static bool anyone_follows_rows(const struct term *term)
+{
+    return term->watch.observers.kinds & TERM_ROW_LEAVES;
+}
+
+void edit_retire_row(void *user, struct row *row)
+{
+    if (anyone_follows_rows(user))
+        tell_departure(user, row, row->wrapped);
+    row->departed = row->length;
 }
 
 void edit_retire_screen(struct term *term)
 {
     const struct grid *grid = &term->grids[0];
-    int used = term->hooks.on_row_leaves ? grid->rows : 0;
+    int used = anyone_follows_rows(term) ? grid->rows : 0;
     while (used > 0 && row_text_end(grid->screen[used - 1]) == 0)
         used--;
-    for (int y = 0; y < used; y++) {
-        grid->screen[y]->wrapped &= y < used - 1;
-        retire_row(term, grid->screen[y]);
-    }
+    for (int y = 0; y < used; y++)
+        tell_departure(term, grid->screen[y], grid->screen[y]->wrapped && y < used - 1);
 }
 
 void edit_erase(struct term *term, struct rect area)
@@ -29,7 +43,7 @@ void edit_erase(struct term *term, struct rect area)
 
 void edit_clear_screen(struct term *term)
 {
-    term_notify(term, NOTICE_CLEARING);
+    state_notify(term, TERM_CLEARING);
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
     if (!term->screen.alternate)
         edit_retire_screen(term);
@@ -59,7 +73,7 @@ static void scroll_area(struct term *term, struct rect area, int up)
     if (leaves && area.top == 0) {
         for (; count > 0; count--) {
             watch_before_scrolling(&term->watch, grid);
-            retire_row(term, grid->screen[0]);
+            edit_retire_row(term, grid->screen[0]);
             grid_scroll_into_history(grid, area.bottom, term->pen.bg);
         }
         return;
@@ -72,7 +86,7 @@ static void scroll_area(struct term *term, struct rect area, int up)
     bool moves_cells = area.right - area.left < grid->cols;
     watch_before_destroying(&term->watch, grid, moves_cells ? area : lost);
     for (int y = lost.top; leaves && y < lost.bottom; y++)
-        retire_row(term, grid->screen[y]);
+        edit_retire_row(term, grid->screen[y]);
     grid_scroll(grid, area, up, term->pen.bg);
 }
 
@@ -93,11 +107,4 @@ static void on_erase(void *user, struct rect area)
     edit_erase(term, area);
 }
 
-static void on_reply(void *user, const char *bytes, size_t length)
-{
-    struct term *term = user;
-    if (term->hooks.replies)
-        buf_add(term->hooks.replies, bytes, length);
-}
-
-const struct vt_handlers edit_handlers = {on_scroll, on_erase, on_reply};
+const struct vt_handlers edit_handlers = {on_scroll, on_erase};

@@ -2,66 +2,94 @@
 
 #include <stdlib.h>
 
-#include "replay/term/cluster.h"
+#include "formats/base/text.h"
 
-/* Borders fill their rows too, but no secret is made of them. */
-bool line_may_go_on(const struct grid *grid, int y)
+void line_begin(struct line *line, const struct grid *grid, int first_row)
 {
-    const struct row *row = grid_row(grid, y);
-    return row->length == grid->cols && row->cells[grid->cols - 1].text - '!' <= '~' - '!' &&
-           row_cell(grid_row(grid, y + 1), 0).text - '!' <= '~' - '!';
-}
-
-static bool goes_on(const struct line *line, const struct grid *grid, int y)
-{
-    return grid_row(grid, y)->wrapped || (line->joins_full_rows && line_may_go_on(grid, y));
-}
-
-void line_read(struct line *line, const struct grid *grid, int y)
-{
-    int first = y;
-    int last = y;
-    int reach = line_reach_in_rows(line, grid);
-    int highest = GREATER(-grid->history_count, y - reach);
-    int lowest = LESSER(grid->rows - 1, y + reach);
-    while (first > highest && goes_on(line, grid, first - 1))
-        first--;
-    while (last < lowest && goes_on(line, grid, last))
-        last++;
     line->grid = grid;
-    line->first_row = first;
-    line->last_row = last;
-    line->text.length = line->on_screen = 0;
-    for (y = first; y <= last; y++) {
-        const struct row *row = grid_row(grid, y);
-        row_write_text(row, 0, row_line_end(row), &line->text);
-        if (y < 0)
-            line->on_screen = line->text.length;
-    }
+    line->first_row = line->last_row = first_row;
+    line->text.length = line->on_screen = line->part_count = 0;
+    line->has_writes = false;
+}
+
+void line_add(struct line *line, int y, int from, int to)
+{
+    const struct row *row = grid_row(line->grid, y);
+    if (line->part_count == line->part_capacity)
+        line->parts =
+            mem_grow(line->parts, &line->part_capacity, line->part_count + 1, sizeof *line->parts);
+    line->parts[line->part_count++] = (struct line_part){row, from, to};
+    line->last_row = y;
+    row_write_text(row, from, to, &line->text);
+    if (y < 0)
+        line->on_screen = line->text.length;
+}
+
+void line_end(struct line *line)
+{
     while (line->text.length > 0 && line->text.data[line->text.length - 1] == ' ')
         line->text.length--;
     line->on_screen = LESSER(line->on_screen, line->text.length);
     buf_string(&line->text);
 }
 
+int line_last_row(const struct grid *grid, int y)
+{
+    int last = y;
+    while (last < grid->rows - 1 && grid_row(grid, last)->wrapped &&
+           (last - y) * grid->cols <= LINE_REACH)
+        last++;
+    return last;
+}
+
+void line_read(struct line *line, const struct grid *grid, int y)
+{
+    int first = y;
+    int last = line_last_row(grid, y);
+    while (first > -grid->history_count && grid_row(grid, first - 1)->wrapped &&
+           (y - first) * grid->cols <= LINE_REACH)
+        first--;
+    line_begin(line, grid, first);
+    for (y = first; y <= last; y++)
+        line_add(line, y, 0, row_line_end(grid_row(grid, y)));
+    line_end(line);
+}
+
+void grid_each_line(const struct grid *grid,
+                    void (*visit)(void *user, const struct grid *grid, int first, int last),
+                    void *user)
+{
+    for (int first = -grid->history_count, last; first < grid->rows; first = last + 1) {
+        last = line_last_row(grid, first);
+        visit(user, grid, first, last);
+    }
+}
+
+static size_t bytes_of_cell(const struct row *row, int x)
+{
+    uint32_t code = row->cells[x].text;
+    if (code < 0x80)
+        return code != CELL_TAIL;
+    struct cluster text;
+    row_read_cluster(row, x, &text);
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < text.count; i++)
+        bytes += text_code_length(text.codes[i]);
+    return bytes;
+}
+
 const uint32_t *line_writes(struct line *line)
 {
+    if (line->has_writes)
+        return line->writes;
+    line->has_writes = true;
     size_t length = line->text.length;
     line->writes = mem_grow(line->writes, &line->writes_capacity, length, sizeof *line->writes);
-    struct buf spelled = {0};
     size_t at = 0;
-    for (int y = line->first_row; y <= line->last_row; y++) {
-        const struct row *row = grid_row(line->grid, y);
-        for (int x = 0; x < row->length && at < length; x++) {
-            spelled.length = 0;
-            bool ascii = row->cells[x].text - 1 < 0x7f;
-            if (!ascii)
-                cluster_write(&spelled, row->cells[x].text);
-            for (size_t end = at + (ascii ? 1 : spelled.length); at < end; at++)
-                line->writes[at] = row->cells[x].write;
-        }
-    }
-    buf_free(&spelled);
+    for (const struct line_part *part = line->parts; part < line->parts + line->part_count; part++)
+        for (int x = part->from; x < part->to && at < length; x++)
+            for (size_t end = at + bytes_of_cell(part->row, x); at < end; at++)
+                line->writes[at] = part->row->cells[x].write;
     return line->writes;
 }
 
@@ -76,6 +104,7 @@ micros line_time(const struct line *line)
 void line_free(struct line *line)
 {
     buf_free(&line->text);
+    free(line->parts);
     free(line->writes);
     *line = (struct line){0};
 }

@@ -4,33 +4,45 @@
 
 #include "replay/term/grid.h"
 
-enum { USUAL_REACH = 16384 };
+/* The most cells read to either side of a row, to bound the work on an endless line. */
+enum { LINE_REACH = 16384 };
 
-/* Zeroed is ready for line_read. */
+struct line_part {
+    const struct row *row;
+    int from, to;
+};
+
+/* Zeroed is ready for reading. */
 struct line {
-    int reach; /* the most cells read to either side, to bound the work on an endless line; 0 is
-                  usual */
-    bool joins_full_rows; /* also those that the program broke itself, at the right edge */
     const struct grid *grid;
     int first_row, last_row;
     struct buf text;  /* has a NUL after it */
     size_t on_screen; /* where the part that is not in history begins */
+
+    struct line_part *parts;
+    size_t part_count, part_capacity;
     uint32_t *writes; /* see line_writes */
     size_t writes_capacity;
+    bool has_writes;
 };
 
-/* Whether a word may run from the end of row y, which is not the last, into the next row. */
-bool line_may_go_on(const struct grid *grid, int y);
-
-static inline int line_reach_in_rows(const struct line *line, const struct grid *grid)
-{
-    return 1 + (line->reach ? line->reach : USUAL_REACH) / grid->cols;
-}
+/* Of the line that row y is part of. */
+int line_last_row(const struct grid *grid, int y);
 
 /* Reads the line that row y is part of. */
 void line_read(struct line *line, const struct grid *grid, int y);
 
-/* For each byte of the text, the `write` of its cell. Borrowed until the next call. */
+/* Calls visit with the rows of each line, history first. An endless one comes in parts. */
+void grid_each_line(const struct grid *grid,
+                    void (*visit)(void *user, const struct grid *grid, int first, int last),
+                    void *user);
+
+/* For a line of any cells: begin it, add stored cells of one row after another, and end it. */
+void line_begin(struct line *line, const struct grid *grid, int first_row);
+void line_add(struct line *line, int y, int from, int to);
+void line_end(struct line *line);
+
+/* For each byte of the text, the `write` of its cell. Borrowed until the line is read again. */
 const uint32_t *line_writes(struct line *line);
 
 /* When the line was last written to. */

@@ -1,5 +1,5 @@
-/* Modes, margins, the alternate screen and the saved cursor. */
-#include "replay/term/internal.h"
+/* Modes, the alternate screen and the saved cursor. */
+#include "replay/term/state.h"
 
 static const struct mode_name {
     unsigned mode;
@@ -37,14 +37,14 @@ static void tell_libvterm(struct term *term, unsigned which, bool on)
         vt_runf(term->vt, NULL, "\033%c", on ? '=' : '>');
 }
 
-void modes_resend(struct term *term)
+void modes_send(struct term *term)
 {
     tell_libvterm(term, term->modes, true);
 }
 
-void modes_write(const struct term *term, unsigned which, unsigned values, struct buf *out)
+void modes_write(struct audience audience, unsigned which, unsigned values, struct buf *out)
 {
-    if (term->hooks.echo_omits_input_modes)
+    if (audience.keeps_input_modes)
         which &= ~INPUT_MODES;
     /* Resets first, since resetting any mouse mode ends them all. */
     for (int on = 0; on <= 1; on++)
@@ -55,30 +55,10 @@ void modes_write(const struct term *term, unsigned which, unsigned values, struc
         buf_printf(out, "\033%c", values & MODE_KEYPAD ? '=' : '>');
 }
 
-static void go_home(struct term *term)
-{
-    vt_runf(term->vt, NULL, "\033[H");
-    term->screen.cursor = vt_cursor(term->vt);
-    term->wrap_pending = term->just_homed = false;
-}
-
-static void store_margins(struct term *term, struct rect margins)
-{
-    term->margins = margins;
-    vt_runf(term->vt, NULL, "\033[%d;%dr\033[%d;%ds", margins.top + 1, margins.bottom,
-            margins.left + 1, margins.right);
-}
-
-void margins_set(struct term *term, struct rect margins)
-{
-    store_margins(term, margins);
-    go_home(term);
-}
-
 void modes_set(struct term *term, unsigned mode, bool on)
 {
     if (mode == MODE_UPDATING && on && !(term->modes & mode))
-        term_notify(term, NOTICE_UPDATE_BEGINS);
+        state_notify(term, TERM_UPDATE_BEGINS);
     if (mode & MOUSE_TRACKING)
         term->modes &= ~MOUSE_TRACKING;
     if (mode & MOUSE_ENCODINGS)
@@ -86,20 +66,20 @@ void modes_set(struct term *term, unsigned mode, bool on)
     term->modes = on ? term->modes | mode : term->modes & ~mode;
     tell_libvterm(term, mode, on);
     if (mode & MODE_SIDE_MARGINS && !on)
-        store_margins(term, (struct rect){0, term->margins.top, term->screen.grid->cols,
-                                          term->margins.bottom});
+        cursor_set_margins(term, (struct rect){0, term->margins.top, term->screen.grid->cols,
+                                               term->margins.bottom});
     term->screen.cursor_visible = term->modes & MODE_CURSOR_VISIBLE;
     term->screen.reverse_video = term->modes & MODE_REVERSE_VIDEO;
 }
 
 /* Each screen has its own slot, and neither visibility nor a pending wrap is part of it. */
-void cursor_save(struct term *term)
+void modes_save_cursor(struct term *term)
 {
     term->saved[term->screen.alternate] = (struct saved_cursor){
         term->screen.cursor, term->pen, term->charsets, term->modes & MODE_ORIGIN};
 }
 
-void cursor_restore(struct term *term)
+void modes_restore_cursor(struct term *term)
 {
     const struct saved_cursor *saved = &term->saved[term->screen.alternate];
     if (saved->origin != !!(term->modes & MODE_ORIGIN))
@@ -117,7 +97,7 @@ static void switch_screen(struct term *term, bool alternate)
     if (alternate == term->screen.alternate)
         return;
     if (!alternate)
-        term_notify(term, NOTICE_LEAVING_ALTERNATE);
+        state_notify(term, TERM_LEAVING_ALTERNATE);
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
     term->screen.alternate = alternate;
     term->screen.grid = &term->grids[alternate];
@@ -134,12 +114,12 @@ static bool is_screen_mode(char leader, int number)
 static void change_screen_mode(struct term *term, int number, bool on)
 {
     if (on && number >= 1048)
-        cursor_save(term);
+        modes_save_cursor(term);
     if (number != 1048)
         switch_screen(term, on);
     if (!on && number >= 1048)
-        cursor_restore(term);
-    term_echo(term, "\033[?%d%c", number, on ? 'h' : 'l');
+        modes_restore_cursor(term);
+    state_echo(term, "\033[?%d%c", number, on ? 'h' : 'l');
 }
 
 void modes_change(struct term *term, const struct sequence *csi)
@@ -153,9 +133,9 @@ void modes_change(struct term *term, const struct sequence *csi)
             continue;
         modes_set(term, mode, on);
         if (mode == MODE_ORIGIN)
-            go_home(term);
-        if (term->hooks.echo)
-            modes_write(term, mode, on ? mode : 0, term->hooks.echo);
+            cursor_home(term);
+        if (term->echo)
+            modes_write(term->audience, mode, on ? mode : 0, term->echo);
     }
 }
 
@@ -167,7 +147,7 @@ void modes_report(struct term *term, const struct sequence *csi)
     int state = !mode ? UNKNOWN : term->modes & mode ? SET : RESET;
     if (is_screen_mode(csi->leader, number))
         state = term->screen.alternate ? SET : RESET;
-    term_reply(term, "\033[%s%d;%d$y", csi->leader ? "?" : "", number, state);
+    state_reply(term, "\033[%s%d;%d$y", csi->leader ? "?" : "", number, state);
 }
 
 void modes_soft_reset(struct term *term)
@@ -175,7 +155,7 @@ void modes_soft_reset(struct term *term)
     modes_set(term, MODE_CURSOR_KEYS | MODE_KEYPAD | MODE_ORIGIN | MODE_INSERT | MODE_SIDE_MARGINS,
               false);
     modes_set(term, MODES_AT_START, true);
-    store_margins(term, whole_screen(term));
+    cursor_set_margins(term, whole_screen(term));
     term->pen = (struct style){0};
     term->charsets = (struct charsets){0};
     term->saved[term->screen.alternate] = (struct saved_cursor){0};

@@ -2,7 +2,7 @@
 #ifndef REPLAY_TERM_PEN_H
 #define REPLAY_TERM_PEN_H
 
-#include "replay/term/cell.h"
+#include "replay/term/style.h"
 #include "replay/term/tokenizer.h"
 
 void pen_apply(struct style *pen, const struct sequence *sgr);

@@ -1,6 +1,5 @@
 /* Text into cells: character sets, clusters, wrapping, insert mode and masks. */
-#include "replay/term/cluster.h"
-#include "replay/term/internal.h"
+#include "replay/term/state.h"
 
 static uint32_t translate(char charset, char byte)
 {
@@ -13,7 +12,7 @@ static uint32_t translate(char charset, char byte)
 static bool is_masked(const struct term *term, uint32_t write, size_t *run)
 {
     *run = SIZE_MAX;
-    return term->hooks.masked && write_set_has(term->hooks.masked, write, run);
+    return term->mask.writes && write_set_has(term->mask.writes, write, run);
 }
 
 /* What the echo has in place of each cell's text, or 0 if it has the text itself. */
@@ -21,7 +20,7 @@ static char stand_in(const struct style *style, bool masked)
 {
     if (style->attrs & ATTR_CONCEAL)
         return ' ';
-    return masked ? '*' : 0;
+    return masked ? CELL_MASK : 0;
 }
 
 static int right_edge(const struct term *term)
@@ -36,28 +35,28 @@ static void wrap(struct term *term)
     int y = term->screen.cursor.y;
     bool moves_on = y < grid->rows - 1 || y == term->margins.bottom - 1;
     grid->screen[y]->wrapped = moves_on && term->margins.right - term->margins.left == grid->cols;
-    control_return(term);
-    control_index(term);
+    cursor_return(term);
+    cursor_index(term);
 }
 
-/* Takes `count` cells at the cursor, which must fit, and moves past them. */
-static inline struct cell *advance(struct term *term, int count)
+/* Readies `count` cells at the cursor, which must fit, and moves past them. Returns their row. */
+static inline struct row *advance(struct term *term, int count)
 {
     struct point at = term->screen.cursor;
     struct grid *grid = term->screen.grid;
     int edge = right_edge(term);
     if (term->modes & MODE_INSERT)
         edit_shift(term, -count);
-    if (at.x < grid->screen[at.y]->length)
+    if (watch_is_on(&term->watch) && at.x < grid->screen[at.y]->length)
         watch_before_destroying(&term->watch, grid,
                                 (struct rect){at.x, at.y, at.x + count, at.y + 1});
     term->wrap_pending = at.x + count == edge;
     term->screen.cursor.x = at.x + count - term->wrap_pending;
     term->just_homed = false;
-    return grid_claim(grid, at, count);
+    return grid_prepare(grid, at, count);
 }
 
-static void make_room(struct term *term, int width, bool echoed_as_narrow)
+static inline void make_room(struct term *term, int width, bool echoed_as_narrow)
 {
     struct point *cursor = &term->screen.cursor;
     int edge = right_edge(term);
@@ -68,64 +67,78 @@ static void make_room(struct term *term, int width, bool echoed_as_narrow)
     if (!term->wrap_pending) {
         edit_erase(term, (struct rect){cursor->x, cursor->y, edge, cursor->y + 1});
         if (echoed_as_narrow)
-            term_echo(term, " ");
+            state_echo(term, " ");
     }
     wrap(term);
 }
 
-static inline void put(struct term *term, cluster text, int width, uint32_t write,
-                       const struct style *style, bool masked)
+/* Puts term->last_printed at the cursor. */
+static inline void put(struct term *term, int width, uint32_t write, const struct style *style,
+                       bool masked)
 {
-    term->last_printed = text;
+    static const struct cluster unfit = {1, {REPLACEMENT_CHARACTER}};
+    static const struct cluster star = {1, {CELL_MASK}};
+    static const struct cluster tail = {0};
+    const struct cluster *text = &term->last_printed;
     if (width > term->margins.right - term->margins.left) {
-        text = REPLACEMENT_CHARACTER;
+        text = &unfit;
         width = 1;
     }
     if (width == 2 && !(term->modes & MODE_AUTOWRAP) &&
         term->screen.cursor.x + 2 > right_edge(term)) {
-        term->last_printed = 0;
+        term->last_printed.count = 0;
         return;
     }
     make_room(term, width, stand_in(style, masked));
-    struct cell *cells = advance(term, width);
-    cells[0] = (struct cell){masked ? '*' : text, write, *style};
+    int x = term->screen.cursor.x;
+    struct row *row = advance(term, width);
+    row_put(row, x, masked ? &star : text, write, style);
     if (width == 2)
-        cells[1] = (struct cell){masked ? '*' : CELL_TAIL, write, *style};
+        row_put(row, x + 1, masked ? &star : &tail, write, style);
 }
 
-static void print_cluster(struct term *term, cluster text, int width, cluster as_sent)
+/* Prints term->last_printed as a new character. */
+static void print_cluster(struct term *term, int width, const struct cluster *as_sent)
 {
     size_t run;
     uint32_t write = (uint32_t)++term->writes;
     bool masked = is_masked(term, write, &run);
-    put(term, text, width, write, &term->pen, masked);
+    put(term, width, write, &term->pen, masked);
+    if (!term->echo)
+        return;
     char hidden = stand_in(&term->pen, masked);
-    if (term->hooks.echo && hidden)
-        buf_add_repeated(term->hooks.echo, hidden, width);
-    else if (term->hooks.echo)
-        cluster_write(term->hooks.echo, as_sent);
+    if (hidden)
+        buf_add_repeated(term->echo, hidden, width);
+    else
+        cluster_write(term->echo, as_sent);
+}
+
+static void print_character(struct term *term, uint32_t code, int width, uint32_t as_sent)
+{
+    struct cluster sent;
+    cluster_begin(&sent, as_sent);
+    cluster_begin(&term->last_printed, code);
+    print_cluster(term, width, &sent);
 }
 
 /* Prints as much plain ASCII as fits the row, and returns how much that was. */
-static size_t print_run(struct term *term, const char *text, size_t length)
+static inline size_t print_run(struct term *term, const char *text, size_t length)
 {
     size_t unmasked;
     if (is_masked(term, (uint32_t)term->writes + 1, &unmasked) || term->pen.attrs & ATTR_CONCEAL) {
-        print_cluster(term, text[0], 1, text[0]);
+        print_character(term, text[0], 1, text[0]);
         return 1;
     }
     make_room(term, 1, false);
-    size_t room = right_edge(term) - term->screen.cursor.x;
+    int x = term->screen.cursor.x;
+    size_t room = right_edge(term) - x;
     size_t count = LESSER(LESSER(length, unmasked), room);
-    struct cell *cells = advance(term, (int)count);
-    const struct style pen = term->pen;
-    uint32_t write = (uint32_t)term->writes;
-    for (size_t i = 0; i < count; i++)
-        cells[i] = (struct cell){(unsigned char)text[i], ++write, pen};
+    row_put_ascii(advance(term, (int)count), x, text, (int)count, (uint32_t)term->writes + 1,
+                  &term->pen);
     term->writes += count;
-    term->last_printed = (unsigned char)text[count - 1];
-    if (term->hooks.echo)
-        buf_add(term->hooks.echo, text, count);
+    cluster_begin(&term->last_printed, text[count - 1]);
+    if (term->echo)
+        buf_add(term->echo, text, count);
     return count;
 }
 
@@ -136,7 +149,7 @@ void print_ascii(struct term *term, const char *text, size_t length)
         char charset = term->charsets.designated[slot];
         count = 1;
         if (charset || term->single_shift)
-            print_cluster(term, translate(charset, text[at]), 1, text[at]);
+            print_character(term, translate(charset, text[at]), 1, text[at]);
         else
             count = print_run(term, text + at, length - at);
         term->single_shift = 0;
@@ -153,66 +166,74 @@ static void extend_last(struct term *term, uint32_t code)
     if (x < 0)
         return;
     row_extend(row, x + 1);
-    x -= row->cells[x].text == CELL_TAIL;
-    struct cell model = row->cells[x];
+    x -= row_is_right_half(row, x);
+    uint32_t write = row->cells[x].write;
+    struct style style = row_style(row, x);
     size_t run;
-    bool masked = is_masked(term, model.write, &run);
-    cluster before = term->last_printed ? term->last_printed : model.text;
-    cluster text = cluster_extend(before, code);
-    bool widens = cluster_width(text) > cluster_width(before);
+    bool masked = is_masked(term, write, &run);
+    bool follows_base = term->last_printed.count > 0;
+    struct cluster text = term->last_printed;
+    if (!follows_base)
+        row_read_cluster(row, x, &text);
+    int old_width = cluster_width(&text);
+    cluster_extend(&text, code);
+    bool widens = cluster_width(&text) > old_width;
     /* Away from its base, a selector would push other text aside. */
-    if (widens && !term->last_printed)
+    if (widens && !follows_base)
         return;
-    char hidden = stand_in(&model.style, masked);
-    if (term->hooks.echo && (!hidden || widens))
-        text_add_code(term->hooks.echo, hidden ? (uint32_t)hidden : code);
+    char hidden = stand_in(&style, masked);
+    if (term->echo && (!hidden || widens))
+        text_add_code(term->echo, hidden ? (uint32_t)hidden : code);
+    if (follows_base)
+        term->last_printed = text;
     if (widens) {
         cursor->x = x;
         term->wrap_pending = false;
         if (term->modes & MODE_INSERT)
             edit_shift(term, 1);
-        put(term, text, 2, model.write, &model.style, masked);
+        put(term, 2, write, &style, masked);
         return;
     }
-    if (term->last_printed)
-        term->last_printed = text;
-    if (!masked && cluster_width(text) == row_cell_width(row, x))
-        row->cells[x].text = text;
-    row_touch(row, x, x + 1);
+    if (!masked && cluster_width(&text) == row_cell_width(row, x))
+        row_put(row, x, &text, write, &style);
+    grid_touch(term->screen.grid, row, x, x + 1);
 }
 
 void print_code(struct term *term, uint32_t code)
 {
     int width = code_width(code);
-    if (width == 0 || (term->last_printed && cluster_absorbs(term->last_printed, code)))
+    if (width == 0 || (term->last_printed.count > 0 && cluster_absorbs(&term->last_printed, code)))
         extend_last(term, code);
     else
-        print_cluster(term, code, width, code);
+        print_character(term, code, width, code);
 }
 
-void print_end_cluster(struct term *term)
+/* The echo may have left out the token that ends a cluster; a lone ST does nothing else. */
+void print_end_cluster_in_echo(struct term *term)
 {
-    /* The echo may have left out the token that ends it; a lone ST does nothing else. */
-    const struct buf *echo = term->hooks.echo;
-    if (term->last_printed > 0x7f && echo &&
-        (echo->length == 0 || echo->data[echo->length - 1] & 0x80) &&
-        cluster_can_absorb(term->last_printed))
-        term_echo(term, "\033\\");
-    term->last_printed = 0;
+    const struct buf *echo = term->echo;
+    const struct cluster *last = &term->last_printed;
+    bool is_ascii = last->count == 1 && last->codes[0] < 0x80;
+    if (last->count > 0 && !is_ascii &&
+        (echo->length == 0 || echo->data[echo->length - 1] & 0x80) && cluster_can_absorb(last))
+        state_echo(term, "\033\\");
 }
 
-void print_repeat(struct term *term, cluster text, int count)
+void print_repeat(struct term *term, int count)
 {
-    int width = cluster_width(text);
-    if (text && text < 0x7f) {
+    const struct cluster text = term->last_printed;
+    if (text.count == 0)
+        return;
+    if (text.count == 1 && text.codes[0] < 0x7f) {
         term->scratch.length = 0;
-        buf_add_repeated(&term->scratch, (char)text, count);
+        buf_add_repeated(&term->scratch, (char)text.codes[0], count);
         while (count > 0)
             count -= (int)print_run(term, term->scratch.data, count);
     }
-    for (; text && count > 0; count--) {
+    for (int width = cluster_width(&text); count > 0; count--) {
         print_end_cluster(term);
-        print_cluster(term, text, width, text);
+        term->last_printed.count = text.count;
+        print_cluster(term, width, &text);
     }
 }
 
@@ -220,9 +241,7 @@ void print_alignment_pattern(struct term *term)
 {
     struct grid *grid = term->screen.grid;
     edit_erase(term, whole_screen(term));
-    for (int y = 0; y < grid->rows; y++) {
-        struct cell *cells = grid_claim(grid, (struct point){0, y}, grid->cols);
-        for (int x = 0; x < grid->cols; x++)
-            cells[x] = (struct cell){.text = 'E'};
-    }
+    for (int y = 0; y < grid->rows; y++)
+        row_fill(grid_prepare(grid, (struct point){0, y}, grid->cols), 0, grid->cols, 'E',
+                 COLOR_DEFAULT);
 }

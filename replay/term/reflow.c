@@ -4,14 +4,16 @@
 
 /* History and screen as one list of rows at the new width. */
 struct flow {
+    struct grid *grid;
     struct row **rows;
     size_t count, capacity;
     int cols;
     struct point cursor; /* y counts in this list */
 };
 
-static struct row *append_row(struct flow *flow, struct row *row)
+static struct row *append_row(struct flow *flow)
 {
+    struct row *row = grid_new_row(flow->grid);
     flow->rows = mem_grow(flow->rows, &flow->capacity, flow->count + 1, sizeof(struct row *));
     flow->rows[flow->count++] = row;
     return row;
@@ -22,20 +24,20 @@ static void pour(struct flow *flow, const struct row *old, int cursor_x)
 {
     struct row *row = flow->rows[flow->count - 1];
     for (int x = 0, width; x < old->length; x += width) {
-        width = row_cell_width(old, x);
+        width = 1 + row_is_right_half(old, x + 1);
         int fitting = LESSER(width, flow->cols);
         if (row->length + fitting > flow->cols) {
             row->wrapped = true;
-            row = append_row(flow, row_new());
+            row = append_row(flow);
         }
         int at = row->length;
         if (cursor_x >= x && cursor_x < x + width)
             flow->cursor = (struct point){at + cursor_x - x, (int)flow->count - 1};
-        row_extend(row, at + fitting);
-        memcpy(row->cells + at, old->cells + x, fitting * sizeof(struct cell));
+        for (int i = 0; i < fitting; i++)
+            row_copy_cell(row, at + i, old, x + i);
         row->time = GREATER(row->time, old->time);
-        if (x < old->transcribed)
-            row->transcribed = row->length;
+        if (x < old->departed)
+            row->departed = row->length;
     }
     if (cursor_x >= old->length) {
         int x = row->length + cursor_x - old->length;
@@ -53,7 +55,7 @@ static int pour_grid(struct flow *flow, const struct grid *grid, int used, struc
     int old_top = 0;
     for (int y = -grid->history_count; y < used; y++) {
         if (flow->count == 0 || !grid_row(grid, y - 1)->wrapped)
-            append_row(flow, row_new());
+            append_row(flow)->id = grid_row(grid, y)->id;
         if (y == 0) {
             bool full = flow->rows[flow->count - 1]->length == flow->cols;
             old_top = (int)flow->count - 1 + full;
@@ -67,7 +69,7 @@ static void replace_row(struct grid *grid, int y, struct row *row)
 {
     row_free(grid->screen[y]);
     grid->screen[y] = row;
-    row_touch(row, row->length, row->length);
+    grid_touch(grid, row, row->length, row->length);
 }
 
 void grid_reflow(struct grid *grid, struct size size, struct point *cursor, row_visitor *on_leave,
@@ -76,7 +78,7 @@ void grid_reflow(struct grid *grid, struct size size, struct point *cursor, row_
     int used = grid->rows;
     while (used > cursor->y + 1 && row_styled_end(grid->screen[used - 1], grid->cols) == 0)
         used--;
-    struct flow flow = {.cols = size.cols};
+    struct flow flow = {.grid = grid, .cols = size.cols};
     int old_top = pour_grid(&flow, grid, used, *cursor);
 
     /* Blank rows give way first; history comes back only to a screen that was full. */
@@ -84,13 +86,13 @@ void grid_reflow(struct grid *grid, struct size size, struct point *cursor, row_
     int top = GREATER(count - size.rows, used == grid->rows ? 0 : old_top);
     top = LESSER(top, flow.cursor.y);
     grid_free(grid);
-    grid_init(grid, size, true);
+    grid_init(grid, size, true, grid->stamps);
     for (int i = 0; i < count; i++) {
         if (i >= top && i < top + size.rows) {
             replace_row(grid, i - top, flow.rows[i]);
             continue;
         }
-        if (on_leave && i >= old_top)
+        if (i >= old_top)
             on_leave(user, flow.rows[i]);
         row_free(i < top ? grid_push_history(grid, flow.rows[i]) : flow.rows[i]);
     }
@@ -102,7 +104,7 @@ void grid_crop(struct grid *grid, struct size size, struct point *cursor)
 {
     int top = GREATER(cursor->y + 1 - size.rows, 0);
     struct grid cropped;
-    grid_init(&cropped, size, false);
+    grid_init(&cropped, size, false, grid->stamps);
     for (int y = 0; y < size.rows && top + y < grid->rows; y++) {
         struct row *row = grid->screen[top + y];
         grid_erase(grid, (struct rect){size.cols, top + y, grid->cols, top + y + 1}, row->fill);

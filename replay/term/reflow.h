@@ -9,7 +9,7 @@
 
 typedef void row_visitor(void *user, struct row *row);
 
-/* Wraps lines anew. Rows that leave the screen go to history, and to on_leave if not NULL. */
+/* Wraps lines anew. Rows that leave the screen go to history, and to on_leave. */
 void grid_reflow(struct grid *grid, struct size size, struct point *cursor, row_visitor *on_leave,
                  void *user);
 

@@ -9,6 +9,13 @@ enum cursor_shape { CURSOR_BLOCK, CURSOR_UNDERLINE, CURSOR_BAR };
 /* After the 256 indexed colours. */
 enum { SLOT_FOREGROUND = 256, SLOT_BACKGROUND, SLOT_CURSOR, COLOR_SLOTS };
 
+enum { MAX_TITLE = 1024 };
+
+/* Valid UTF-8 without controls. */
+struct title {
+    char text[MAX_TITLE + 1];
+};
+
 struct screen {
     struct grid *grid;
     struct point cursor;
@@ -16,7 +23,7 @@ struct screen {
     enum cursor_shape cursor_shape;
     bool alternate;
     bool reverse_video;
-    char *title;               /* never NULL; valid UTF-8 without controls */
+    struct title title;
     color colors[COLOR_SLOTS]; /* as the program redefined them, else COLOR_DEFAULT */
 };
 

@@ -2,32 +2,59 @@
 #include <stdlib.h>
 
 #include "formats/theme.h"
-#include "replay/term/internal.h"
+#include "replay/term/state.h"
 
 /* A picture's cell at the default font size. */
 enum { CELL_PIXELS_WIDE = 10, CELL_PIXELS_HIGH = 21 };
 
-static void show_title(struct term *term, char *title)
+/* Leaves nothing of a longer title behind, as snapshots store all of it. */
+static void store_title(struct title *title, const struct buf *text)
 {
-    free(term->screen.title);
-    term->screen.title = title;
-    term_echo(term, "\033]2;%s\a", title);
+    size_t length = text->length;
+    if (length > MAX_TITLE)
+        length = MAX_TITLE - text_unfinished(text->data, MAX_TITLE);
+    *title = (struct title){0};
+    memcpy(title->text, text->data, length);
+}
+
+void strings_mask_title(struct term *term, struct title *title)
+{
+    if (!term->mask.text)
+        return;
+    struct buf text = {0};
+    buf_add_string(&text, title->text);
+    term->mask.text(term->mask.user, &text);
+    buf_string(&text);
+    store_title(title, &text);
+    buf_free(&text);
+}
+
+static void echo_title(struct term *term)
+{
+    state_echo(term, "\033]2;%s\a", term->screen.title.text);
 }
 
 static void set_title(struct term *term, const char *text)
 {
-    struct buf title = {0};
+    struct buf *title = &term->scratch;
+    title->length = 0;
     for (size_t at = 0, length = strlen(text); at < length;) {
         uint32_t code;
         at += text_decode(text + at, length - at, &code);
         if (code < 0x7f || code >= 0xa0)
-            text_add_code(&title, code);
+            text_add_code(title, code);
     }
-    if (term->hooks.mask_text)
-        term->hooks.mask_text(term->hooks.masker, &title);
-    if (title.length > MAX_TITLE)
-        title.length = MAX_TITLE - text_unfinished(title.data, MAX_TITLE);
-    show_title(term, buf_string(&title));
+    observers_tell(&term->watch.observers,
+                   &(struct term_event){TERM_TITLE, term->stamps.now, .title = buf_string(title)});
+    store_title(&term->screen.title, title);
+    strings_mask_title(term, &term->screen.title);
+    echo_title(term);
+}
+
+static void pop_title(struct term *term)
+{
+    term->screen.title = term->title_stack[--term->title_depth];
+    echo_title(term);
 }
 
 static void write_slot_name(int slot, int reset_offset, struct buf *out)
@@ -58,8 +85,8 @@ void strings_write_color(int slot, color value, struct buf *out)
 
 static void store_color(struct term *term, int slot, color value)
 {
-    if (term->hooks.echo && term->screen.colors[slot] != value)
-        strings_write_color(slot, value, term->hooks.echo);
+    if (term->echo && term->screen.colors[slot] != value)
+        strings_write_color(slot, value, term->echo);
     term->screen.colors[slot] = value;
 }
 
@@ -71,8 +98,8 @@ static void answer_color(struct term *term, int slot)
                 : slot < SLOT_FOREGROUND  ? theme_color(theme, slot)
                 : slot == SLOT_BACKGROUND ? theme->bg
                                           : theme->fg;
-    if (term->hooks.replies)
-        write_definition(slot, value, 0x101, term->hooks.replies);
+    if (term->replies)
+        write_definition(slot, value, 0x101, term->replies);
 }
 
 /* Copies the next ';'-separated field, and returns false if there is none. */
@@ -113,7 +140,7 @@ static void reset_palette(struct term *term, const char *rest)
         store_color(term, (int)index, COLOR_DEFAULT);
 }
 
-void strings_osc(struct term *term, const char *text)
+static void obey_osc(struct term *term, const char *text)
 {
     size_t digits = strspn(text, "0123456789");
     int number = digits >= 1 && digits <= 3 ? (int)strtol(text, NULL, 10) : -1;
@@ -134,26 +161,39 @@ void strings_osc(struct term *term, const char *text)
 }
 
 /* Requests for settings and capabilities get a prompt "unknown". */
-void strings_dcs(struct term *term, const char *text)
+static void obey_dcs(struct term *term, const char *text)
 {
     if (text_starts_with(text, "$q") || text_starts_with(text, "+q"))
-        term_reply(term, "\033P0%cr\033\\", text[0]);
+        state_reply(term, "\033P0%cr\033\\", text[0]);
+}
+
+bool strings_take_piece(struct term *term, struct string_piece piece)
+{
+    observers_tell(&term->watch.observers,
+                   &(struct term_event){TERM_STRING, term->stamps.now, .string = piece});
+    if (!piece.first || !piece.last || piece.cancelled)
+        return false;
+    if (piece.introducer == ']')
+        obey_osc(term, piece.text);
+    if (piece.introducer == 'P')
+        obey_dcs(term, piece.text);
+    return piece.introducer == ']' || piece.introducer == 'P';
 }
 
 void strings_window(struct term *term, const struct sequence *csi)
 {
-    struct size size = term_size(term);
+    struct size size = {term->screen.grid->cols, term->screen.grid->rows};
     int request = sequence_param(csi, 0, 0);
     bool icon_only = sequence_param(csi, 1, 0) == 1;
     if (request == 14)
-        term_reply(term, "\033[4;%d;%dt", size.rows * CELL_PIXELS_HIGH,
-                   size.cols * CELL_PIXELS_WIDE);
+        state_reply(term, "\033[4;%d;%dt", size.rows * CELL_PIXELS_HIGH,
+                    size.cols * CELL_PIXELS_WIDE);
     else if (request == 16)
-        term_reply(term, "\033[6;%d;%dt", CELL_PIXELS_HIGH, CELL_PIXELS_WIDE);
+        state_reply(term, "\033[6;%d;%dt", CELL_PIXELS_HIGH, CELL_PIXELS_WIDE);
     else if (request == 18 || request == 19)
-        term_reply(term, "\033[%d;%d;%dt", request - 10, size.rows, size.cols);
+        state_reply(term, "\033[%d;%d;%dt", request - 10, size.rows, size.cols);
     else if (request == 22 && !icon_only && term->title_depth < MAX_TITLE_STACK)
-        term->title_stack[term->title_depth++] = mem_string(term->screen.title);
+        term->title_stack[term->title_depth++] = term->screen.title;
     else if (request == 23 && !icon_only && term->title_depth > 0)
-        show_title(term, term->title_stack[--term->title_depth]);
+        pop_title(term);
 }

@@ -111,6 +111,7 @@ static void take_escape(struct tokenizer *t, char byte)
         t->state = IN_STRING;
         t->introducer = byte;
         t->string_length = 0;
+        t->string_goes_on = false;
     } else {
         finish_sequence(t, byte, TOKEN_ESCAPE);
     }
@@ -170,36 +171,42 @@ static size_t take_sequence(struct tokenizer *t, const char *bytes, size_t lengt
 
 static bool is_tmux_passthrough(const struct tokenizer *t)
 {
+    if (t->string_goes_on)
+        return t->is_passthrough;
     return t->introducer == 'P' && t->string_length >= 5 && memcmp(t->string, "tmux;", 5) == 0;
 }
 
-static void finish_string(struct tokenizer *t)
+static void give_piece(struct tokenizer *t, bool last)
 {
+    t->is_passthrough = is_tmux_passthrough(t);
     t->string[t->string_length] = '\0';
-    t->text = t->string;
-    t->length = t->string_length;
-    t->state = IN_GROUND;
-    if (!t->ignored && t->introducer == ']')
-        t->kind = TOKEN_OSC;
-    if (!t->ignored && t->introducer == 'P')
-        t->kind = TOKEN_DCS;
+    t->kind = TOKEN_STRING;
+    t->piece = (struct string_piece){t->introducer, t->string, t->string_length, !t->string_goes_on,
+                                     .last = last};
+    t->string_goes_on = true;
+    t->string_length = 0;
+    if (last)
+        t->state = IN_GROUND;
 }
 
 static size_t take_string(struct tokenizer *t, const char *bytes, size_t length)
 {
     size_t used = 0;
     while (used < length && t->state == IN_STRING) {
-        unsigned char byte = bytes[used++];
-        if (byte == ESC)
+        unsigned char byte = bytes[used];
+        bool cancels = byte == CAN || byte == SUB;
+        if (byte == ESC) {
             t->state = IN_STRING_ESCAPE;
-        else if (byte == CAN || byte == SUB)
-            t->state = IN_GROUND;
-        else if (byte == BEL && (t->introducer == ']' || t->introducer == 'k'))
-            finish_string(t);
-        else if (t->string_length == MAX_STRING)
-            t->ignored = true;
-        else if (byte >= ' ')
+        } else if (cancels || (byte == BEL && (t->introducer == ']' || t->introducer == 'k'))) {
+            give_piece(t, true);
+            t->piece.cancelled = cancels;
+        } else if (t->string_length == MAX_STRING) {
+            give_piece(t, false);
+            break;
+        } else if (byte >= ' ') {
             t->string[t->string_length++] = (char)byte;
+        }
+        used++;
     }
     return used;
 }
@@ -211,7 +218,7 @@ static size_t take_string_escape(struct tokenizer *t, char byte)
         t->state = IN_STRING;
         return 1;
     }
-    finish_string(t);
+    give_piece(t, true);
     if (byte == '\\')
         return 1;
     begin_escape(t);
@@ -266,7 +273,11 @@ void tokenizer_write_unfinished(const struct tokenizer *tokenizer, struct buf *o
         sequence_write(&tokenizer->sequence, state == IN_CSI ? TOKEN_CSI : TOKEN_ESCAPE, out);
     if (state == IN_STRING || state == IN_STRING_ESCAPE) {
         buf_add(out, (char[]){ESC, tokenizer->introducer}, 2);
-        buf_add(out, tokenizer->string, tokenizer->string_length);
+        /* The rest of a long string must not pass for a string of its own. */
+        if (tokenizer->string_goes_on)
+            buf_add_string(out, tokenizer->is_passthrough ? "tmux;" : "?");
+        else
+            buf_add(out, tokenizer->string, tokenizer->string_length);
         buf_add(out, "\033", state == IN_STRING_ESCAPE);
     }
 }

@@ -1,13 +1,13 @@
 /*
  * Cuts terminal output into whole, bounded tokens, the same ones however the
  * bytes are split. Invalid UTF-8 reads as U+FFFD, and C1 controls are dropped.
- * Every control string is consumed to its end; only short OSC and DCS strings
- * come out as tokens.
+ * A control string comes out in pieces of up to MAX_STRING bytes.
  */
 #ifndef REPLAY_TERM_TOKENIZER_H
 #define REPLAY_TERM_TOKENIZER_H
 
 #include "formats/base/text.h"
+#include "replay/term/observer.h"
 
 enum { ESC = 0x1b, MAX_PARAMS = 64, MAX_PARAM = 9999, PARAM_MISSING = -1, MAX_STRING = 8192 };
 
@@ -18,8 +18,7 @@ enum token_kind {
     TOKEN_CONTROL, /* a C0 control, in `code` */
     TOKEN_ESCAPE,  /* in `sequence` */
     TOKEN_CSI,     /* in `sequence` */
-    TOKEN_OSC,     /* `length` bytes at `text`, with a NUL after them */
-    TOKEN_DCS,     /* likewise */
+    TOKEN_STRING,  /* in `piece` */
 };
 
 struct sequence {
@@ -36,12 +35,15 @@ struct tokenizer {
     size_t length;
     uint32_t code;
     struct sequence sequence;
+    struct string_piece piece;
 
     int state;
-    bool ignored; /* the sequence or string is malformed or too long */
+    bool ignored; /* the sequence is malformed or too long */
     char partial[UTF8_MAX];
     size_t partial_length;
     char introducer;
+    bool string_goes_on; /* a piece of it has been given */
+    bool is_passthrough; /* known once it goes on */
     size_t string_length;
     char string[MAX_STRING + 1];
 };

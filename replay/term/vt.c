@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <vterm.h>
 
-enum { TAB_WIDTH = 8 };
-
 struct vt {
     VTerm *vterm;
     VTermState *state;
@@ -12,6 +10,7 @@ struct vt {
     struct point cursor;
     const struct vt_handlers *handlers; /* NULL while starting, when libvterm erases everything */
     void *user;
+    struct buf *out; /* of the call in progress */
 };
 
 /* libvterm's rectangles can reach past the screen. */
@@ -44,7 +43,8 @@ static int on_erase(VTermRect rect, int selective, void *user)
 static void on_output(const char *bytes, size_t length, void *user)
 {
     struct vt *vt = user;
-    vt->handlers->reply(vt->user, bytes, length);
+    if (vt->out)
+        buf_add(vt->out, bytes, length);
 }
 
 struct vt *vt_new(struct size size, const struct vt_handlers *handlers, void *user)
@@ -115,50 +115,61 @@ struct point vt_cursor(const struct vt *vt)
     return vt->cursor;
 }
 
-/* libvterm cannot be asked for its stops, so this tabs along a row. */
-void vt_write_tab_stops(struct vt *vt, int new_cols, struct buf *out)
+void vt_ask(struct vt *vt, struct point *cursor, const struct buf *query, struct buf *out)
 {
-    size_t start = out->length;
-    int last = vt->size.cols - 1;
-    int expected = TAB_WIDTH;
-    bool usual = true;
-    buf_add_string(out, "\033[3g");
-    for (vt_run(vt, NULL, "\r\t", 2); vt->cursor.x < last; vt_run(vt, NULL, "\t", 1)) {
-        usual &= vt->cursor.x == expected;
-        expected += TAB_WIDTH;
-        if (vt->cursor.x < new_cols)
-            buf_printf(out, "\033[%dG\033H", vt->cursor.x + 1);
-    }
-    if (usual && expected >= last)
-        out->length = start;
+    vt->out = out;
+    vt_run(vt, cursor, query->data, query->length);
+    vt->out = NULL;
 }
 
-void vt_reset_tab_stops(struct vt *vt)
+void vt_press_key(struct vt *vt, struct key key, struct buf *out)
 {
-    vt_runf(vt, NULL, "\033[3g");
-    for (int x = TAB_WIDTH; x < vt->size.cols; x += TAB_WIDTH)
-        vt_runf(vt, NULL, "\033[%dG\033H", x + 1);
+    static const VTermKey names[] = {
+        [KEY_ENTER] = VTERM_KEY_ENTER,
+        [KEY_TAB] = VTERM_KEY_TAB,
+        [KEY_BACKSPACE] = VTERM_KEY_BACKSPACE,
+        [KEY_ESCAPE] = VTERM_KEY_ESCAPE,
+        [KEY_UP] = VTERM_KEY_UP,
+        [KEY_DOWN] = VTERM_KEY_DOWN,
+        [KEY_LEFT] = VTERM_KEY_LEFT,
+        [KEY_RIGHT] = VTERM_KEY_RIGHT,
+        [KEY_INSERT] = VTERM_KEY_INS,
+        [KEY_DELETE] = VTERM_KEY_DEL,
+        [KEY_HOME] = VTERM_KEY_HOME,
+        [KEY_END] = VTERM_KEY_END,
+        [KEY_PAGE_UP] = VTERM_KEY_PAGEUP,
+        [KEY_PAGE_DOWN] = VTERM_KEY_PAGEDOWN,
+    };
+    VTermKey name =
+        key.name == KEY_FUNCTION ? (VTermKey)VTERM_KEY_FUNCTION(key.code) : names[key.name];
+    unsigned modifiers = (key.modifiers & WITH_SHIFT ? VTERM_MOD_SHIFT : 0) |
+                         (key.modifiers & WITH_ALT ? VTERM_MOD_ALT : 0) |
+                         (key.modifiers & WITH_CTRL ? VTERM_MOD_CTRL : 0);
+    vt->out = out;
+    vterm_keyboard_key(vt->vterm, name, (VTermModifier)modifiers);
+    vt->out = NULL;
 }
 
-void vt_press_key(struct vt *vt, VTermKey key, VTermModifier modifiers)
+void vt_move_mouse(struct vt *vt, struct point to, struct buf *out)
 {
-    vterm_keyboard_key(vt->vterm, key, modifiers);
-}
-
-void vt_move_mouse(struct vt *vt, struct point to)
-{
+    vt->out = out;
     vterm_mouse_move(vt->vterm, to.y, to.x, VTERM_MOD_NONE);
+    vt->out = NULL;
 }
 
-void vt_press_mouse(struct vt *vt, int button, bool pressed)
+void vt_press_mouse(struct vt *vt, int button, bool pressed, struct buf *out)
 {
+    vt->out = out;
     vterm_mouse_button(vt->vterm, button, pressed, VTERM_MOD_NONE);
+    vt->out = NULL;
 }
 
-void vt_bracket_paste(struct vt *vt, bool start)
+void vt_bracket_paste(struct vt *vt, bool start, struct buf *out)
 {
+    vt->out = out;
     if (start)
         vterm_keyboard_start_paste(vt->vterm);
     else
         vterm_keyboard_end_paste(vt->vterm);
+    vt->out = NULL;
 }

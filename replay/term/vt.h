@@ -9,9 +9,8 @@
 #ifndef REPLAY_TERM_VT_H
 #define REPLAY_TERM_VT_H
 
-#include <vterm_keycodes.h>
-
 #include "replay/term/grid.h"
+#include "replay/term/key.h"
 
 struct vt;
 
@@ -19,7 +18,6 @@ struct vt;
 struct vt_handlers {
     void (*scroll)(void *user, struct rect area, int up, int left);
     void (*erase)(void *user, struct rect area);
-    void (*reply)(void *user, const char *bytes, size_t length);
 };
 
 struct vt *vt_new(struct size size, const struct vt_handlers *handlers, void *user);
@@ -32,15 +30,13 @@ void vt_runf(struct vt *vt, struct point *cursor, const char *format, ...) PRINT
 /* Where the last controls left the cursor. */
 struct point vt_cursor(const struct vt *vt);
 
-/* Appends the sequences that set the current tab stops, unless they are the default ones. */
-void vt_write_tab_stops(struct vt *vt, int new_cols, struct buf *out);
+/* These append their bytes as the current modes encode them, unless out is NULL. */
+void vt_press_key(struct vt *vt, struct key key, struct buf *out);
+void vt_move_mouse(struct vt *vt, struct point to, struct buf *out);
+void vt_press_mouse(struct vt *vt, int button, bool pressed, struct buf *out);
+void vt_bracket_paste(struct vt *vt, bool start, struct buf *out);
 
-void vt_reset_tab_stops(struct vt *vt);
-
-/* These send their bytes to the reply handler, as the current modes encode them. */
-void vt_press_key(struct vt *vt, VTermKey key, VTermModifier modifiers);
-void vt_move_mouse(struct vt *vt, struct point to);
-void vt_press_mouse(struct vt *vt, int button, bool pressed);
-void vt_bracket_paste(struct vt *vt, bool start);
+/* Runs a query with the cursor at *cursor, and appends the answer. */
+void vt_ask(struct vt *vt, struct point *cursor, const struct buf *query, struct buf *out);
 
 #endif

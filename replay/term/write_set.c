@@ -11,11 +11,15 @@ static bool touches(const struct write_range *range, uint32_t write)
 
 void write_set_add(struct write_set *set, uint32_t write)
 {
-    if (write == 0)
-        return;
+    if (write != 0)
+        write_set_add_range(set, (struct write_range){write, write});
+}
+
+void write_set_add_range(struct write_set *set, struct write_range range)
+{
     struct write_range *last = set->ranges && set->count ? &set->ranges[set->count - 1] : NULL;
-    if (last && touches(last, write)) {
-        last->last = GREATER(last->last, write);
+    if (last && touches(last, range.first)) {
+        last->last = GREATER(last->last, range.last);
         return;
     }
     /* A secret that stays on screen is added again and again; merge before growing. */
@@ -23,7 +27,7 @@ void write_set_add(struct write_set *set, uint32_t write)
         write_set_sort(set);
         set->ranges = mem_grow(set->ranges, &set->capacity, 2 * set->count + 1, sizeof *last);
     }
-    set->ranges[set->count++] = (struct write_range){write, write};
+    set->ranges[set->count++] = range;
 }
 
 static int compare_ranges(const void *first, const void *second)

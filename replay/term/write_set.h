@@ -18,6 +18,7 @@ struct write_set {
 
 /* Ignores 0, the number of an erased cell. */
 void write_set_add(struct write_set *set, uint32_t write);
+void write_set_add_range(struct write_set *set, struct write_range range);
 
 /* Needed between adding and asking. */
 void write_set_sort(struct write_set *set);

@@ -1,19 +1,19 @@
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "formats/base/message.h"
 #include "formats/cli/tty.h"
 #include "formats/json/json_string.h"
+#include "formats/source/log_reader.h"
 #include "replay/pattern.h"
-#include "replay/query/hits.h"
+#include "replay/query/search.h"
 #include "replay/view/views.h"
 
 struct grep {
     const struct view_request *request;
-    struct player player;
-    struct pattern *pattern;
-    struct hits *hits;
-    struct line neighbour;
+    struct pattern *highlight; /* NULL without colour */
     struct buf out;
-    bool colors, any_printed, finishing;
+    bool any_printed;
 };
 
 static void write_json_lines(struct buf *out, const char *key, const struct buf *lines)
@@ -67,7 +67,7 @@ static void write_text(struct grep *grep, const struct hit *hit)
     buf_add_string(out, "  ");
     size_t written = 0;
     struct span match = {0};
-    while (grep->colors && pattern_next(grep->pattern, text->data, text->length, &match)) {
+    while (grep->highlight && pattern_next(grep->highlight, text->data, text->length, &match)) {
         buf_printf(out, "%.*s\033[1;31m%.*s\033[m", (int)(match.start - written),
                    text->data + written, (int)(match.end - match.start), text->data + match.start);
         written = match.end;
@@ -91,87 +91,27 @@ static void print_hit(void *user, const struct hit *hit)
         buf_flush(&grep->out, stdout);
 }
 
-static void gather_lines(struct grep *grep, const struct grid *grid, int y, int end,
-                         struct buf *out)
+/* Otherwise what is not found would seem never to have happened. */
+static void warn_if_cut_short(const struct source *source)
 {
-    out->length = 0;
-    for (int left = grep->request->context; y < end && left > 0; left--) {
-        line_read(&grep->neighbour, grid, y);
-        buf_add(out, grep->neighbour.text.data, grep->neighbour.text.length);
-        buf_add_char(out, '\n');
-        y = grep->neighbour.last_row + 1;
-    }
-}
-
-static void gather_context(struct grep *grep, const struct line *line, struct hit *hit)
-{
-    const struct grid *grid = line->grid;
-    int top = line->first_row;
-    for (int left = grep->request->context; left > 0 && top > -grid->history_count; left--) {
-        line_read(&grep->neighbour, grid, top - 1);
-        top = grep->neighbour.first_row;
-    }
-    int bottom = grid->rows;
-    while (bottom > line->last_row && row_text_end(grid_row(grid, bottom - 1)) == 0 && bottom > 1)
-        bottom--;
-    gather_lines(grep, grid, top, line->first_row, &hit->before);
-    gather_lines(grep, grid, line->last_row + 1, bottom, &hit->after);
-}
-
-static bool is_same(const struct hit *hit, const struct line *line)
-{
-    return strcmp(hit->text.data, line->text.data) == 0;
-}
-
-static enum line_interest look_at_line(void *user, struct line *line, enum line_fate fate)
-{
-    struct grep *grep = user;
-    if (line->text.length == 0 || !pattern_find_in_line(grep->pattern, line, 0, NULL) ||
-        line_time(line) < grep->request->range.from.time)
-        return RECALL_NEVER;
-    uint64_t place = grid_row(line->grid, line->first_row)->identity;
-    micros now = grep->player.time;
-    bool is_new;
-    struct hit *hit = hits_note(grep->hits, &line->text, place, &is_new);
-    if (is_new) {
-        hit->first = now;
-        hit->bytes = term_bytes(grep->player.term);
-        hit->context_is_final = hit->needs_bytes = false;
-    }
-    hit->last = now;
-    if (hit->first == now && !grep->finishing)
-        hit->needs_bytes =
-            fate != LINE_SHOWN || (!is_new && hit->needs_bytes && !is_same(hit, line));
-    /* What follows a line is known best when it is about to go. */
-    if (grep->request->context > 0 && !hit->context_is_final)
-        gather_context(grep, line, hit);
-    hit->context_is_final |= fate != LINE_SHOWN;
-    return RECALL_WHEN_GONE;
+    char *why = log_read_cast_error(source->path, &source->header);
+    if (why)
+        warn("%s ends early, as the recorder could not write it: %s", source->name, why);
+    free(why);
 }
 
 bool view_grep(const struct view_request *request, struct error *err)
 {
-    struct grep grep = {
-        .request = request,
-        .pattern = pattern_new(request->grep, request->ignore_case, err),
-        .hits = hits_new(print_hit, &grep),
-        .colors = request->format == VIEW_ANSI || tty_wants_color(),
-    };
-    bool ok = grep.pattern && player_open(&grep.player, request->recording, err);
-    if (ok) {
-        term_watch(grep.player.term, look_at_line, &grep);
-        ok = player_run_to(&grep.player, request->range.to, err);
-        grep.finishing = true;
-        term_finish(grep.player.term);
-    }
-    uint64_t count = hits_close(grep.hits);
+    const struct search_plan plan = {request->grep, request->ignore_case, request->context,
+                                     request->excerpt->range};
+    struct grep grep = {.request = request};
+    if (request->format == VIEW_ANSI || tty_wants_color())
+        grep.highlight =
+            pattern_new(plan.pattern, plan.ignore_case ? PATTERN_IGNORES_CASE : 0, err);
+    bool ok = query_search(&request->excerpt->recording, &plan, print_hit, &grep, err);
     buf_flush(&grep.out, stdout);
-    ok = ok && pattern_check(grep.pattern, err);
-    if (ok && count == 0)
-        ok = fail_with(err, STATUS_NO_MATCH, "no line matches '%s'", request->grep);
+    warn_if_cut_short(&request->excerpt->recording.source);
     buf_free(&grep.out);
-    line_free(&grep.neighbour);
-    pattern_free(grep.pattern);
-    player_close(&grep.player);
+    pattern_free(grep.highlight);
     return ok;
 }

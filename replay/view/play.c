@@ -9,9 +9,12 @@
 #include "formats/base/signals.h"
 #include "formats/base/text.h"
 #include "formats/cli/tty.h"
+#include "replay/term/dump.h"
 #include "replay/view/views.h"
 
 #define SEEK_STEP (5 * SECOND)
+
+#define VIEWER ((struct audience){.keeps_input_modes = true, .keeps_scrollback = true})
 
 struct playback {
     const struct view_request *request;
@@ -33,27 +36,20 @@ static void show(struct playback *playback)
 
 static void repaint(struct playback *playback)
 {
-    struct term_hooks *hooks = term_hooks(playback->player.term);
-    hooks->echo_omits_input_modes = true;
-    hooks->echo = &playback->out;
-    term_write_state(playback->player.term, &playback->out);
+    term_echo_to(playback->player.term, &playback->out, VIEWER);
+    term_write_state(playback->player.term, VIEWER, &playback->out);
     show(playback);
 }
 
 static bool seek(struct playback *playback, struct moment to, struct error *err)
 {
-    const struct range *range = &playback->request->range;
+    const struct range *range = &playback->request->excerpt->range;
     struct player *player = &playback->player;
     to = moment_before(to, range->from) ? range->from
          : moment_before(range->to, to) ? range->to
                                         : to;
-    if (!player->term || to.time < player->time) {
-        player_close(player);
-        if (!player_open(player, playback->request->recording, err))
-            return false;
-    }
-    term_hooks(player->term)->echo = NULL;
-    bool ok = player_run_to(player, to, err);
+    term_echo_to(player->term, NULL, VIEWER);
+    bool ok = player_seek(player, to, err);
     playback->clock = player_time_at(player, to);
     repaint(playback);
     return ok;
@@ -64,8 +60,9 @@ static bool skip_to(struct playback *playback, enum cast_code code, struct error
 {
     struct player *player = &playback->player;
     enum cast_step step;
-    while ((step = player_peek(player, playback->request->range.to, err)) == CAST_GOT_EVENT) {
-        player_play(player, playback->request->range.to);
+    while ((step = player_peek(player, playback->request->excerpt->range.to, err)) ==
+           CAST_GOT_EVENT) {
+        player_play(player, playback->request->excerpt->range.to);
         playback->clock = player->time;
         show(playback);
         if (player->event.code == code)
@@ -142,7 +139,7 @@ static bool advance(struct playback *playback, struct error *err)
     if (fds[0].revents)
         return read_keys(playback, err);
     if (ready == 0) {
-        player_play(player, playback->request->range.to);
+        player_play(player, playback->request->excerpt->range.to);
         show(playback);
     }
     return true;
@@ -158,7 +155,7 @@ static void check_size(struct size needed)
 
 bool view_play(const struct view_request *request, struct error *err)
 {
-    const struct cast_header *header = &request->recording->header;
+    const struct cast_header *header = &request->excerpt->recording.header;
     struct playback playback = {
         .request = request,
         .speed = request->speed,
@@ -170,18 +167,18 @@ bool view_play(const struct view_request *request, struct error *err)
         close(playback.keys);
         playback.keys = -1;
     }
+    player_open(&playback.player, &request->excerpt->recording, PLAYER_MASKED);
     buf_add_string(&playback.out, TERM_BORROW);
-    bool ok = seek(&playback, request->range.from, err);
+    bool ok = seek(&playback, request->excerpt->range.from, err);
     enum cast_step step = CAST_AT_END;
     while (ok && !playback.quit &&
-           (step = player_peek(&playback.player, request->range.to, err)) == CAST_GOT_EVENT)
+           (step = player_peek(&playback.player, request->excerpt->range.to, err)) ==
+               CAST_GOT_EVENT)
         ok = advance(&playback, err);
-    if (playback.player.term) {
-        term_write_release(playback.player.term, &playback.out);
-        if (term_screen(playback.player.term)->cursor.x > 0)
-            buf_add_string(&playback.out, "\r\n");
-        show(&playback);
-    }
+    term_write_release(playback.player.term, VIEWER, &playback.out);
+    if (term_screen(playback.player.term)->cursor.x > 0)
+        buf_add_string(&playback.out, "\r\n");
+    show(&playback);
     tty_restore();
     check_size(header->size);
     player_close(&playback.player);

@@ -21,10 +21,10 @@ static bool next_run(const struct grid *grid, struct styled_run *run)
     for (run->x += run->width; run->y < grid->rows; run->y++, run->x = 0) {
         const struct row *row = grid->screen[run->y];
         for (int end = row_styled_end(row, grid->cols); run->x < end; run->x += run->width) {
-            run->style = row_cell(row, run->x).style;
+            run->style = row_style(row, run->x);
             for (run->width = 1; run->x + run->width < end; run->width++) {
-                struct cell next = row_cell(row, run->x + run->width);
-                if (!style_equal(&next.style, &run->style))
+                struct style next = row_style(row, run->x + run->width);
+                if (!style_equal(&next, &run->style))
                     break;
             }
             if (style_is_default(&run->style))
@@ -85,7 +85,7 @@ void screen_view_add_json(const struct screen_view *view, const struct screen *s
     json_add_count(object, "cols", grid->cols);
     json_add_count(object, "rows", grid->rows);
     json_add_seconds(object, "time", view->time);
-    json_add_text(object, "title", screen->title);
+    json_add_text(object, "title", screen->title.text);
     cJSON_AddBoolToObject(object, "alternate", screen->alternate);
     cJSON *cursor = cJSON_AddObjectToObject(object, "cursor");
     json_add_count(cursor, "x", screen->cursor.x);

@@ -1,13 +1,12 @@
-/* What reel-replay can print about a whole recording. Each view writes to stdout. */
+/* What reel-replay can print. Each view words a query's result, and writes it to stdout. */
 #ifndef REPLAY_VIEW_VIEWS_H
 #define REPLAY_VIEW_VIEWS_H
 
-#include "replay/query/position.h"
+#include "replay/excerpt.h"
 #include "replay/view/screen_view.h"
 
 struct view_request {
-    struct recording *recording;
-    struct range range;
+    struct excerpt *excerpt;
     int format; /* an enum view_format */
     bool timestamps;
     const char *grep;
@@ -17,10 +16,12 @@ struct view_request {
     micros idle_limit; /* negative for the header's; 0 for none */
 };
 
+bool view_screen(const struct view_request *request, struct error *err);
 bool view_transcript(const struct view_request *request, struct error *err);
 bool view_grep(const struct view_request *request, struct error *err);
 bool view_info(const struct view_request *request, struct error *err);
 bool view_events(const struct view_request *request, struct error *err);
+bool view_secrets(const struct view_request *request, struct error *err);
 bool view_play(const struct view_request *request, struct error *err);
 void view_list(enum view_format format);
 

@@ -43,6 +43,8 @@ static void free_glyph(void *made)
 
 void glyphs_close(struct glyphs *glyphs)
 {
+    map_free(&glyphs->long_texts_by_hash, free);
+    free(glyphs->long_texts);
     map_free(&glyphs->made, free_glyph);
     emoji_font_free(&glyphs->emoji_font);
     fonts_close(&glyphs->fonts);
@@ -88,22 +90,20 @@ static void note_missing(struct glyphs *glyphs, uint32_t code)
         glyphs->missing[glyphs->missing_count++] = code;
 }
 
-static bool load_emoji(struct glyphs *glyphs, struct glyph *glyph, cluster text, int cells)
+static bool load_emoji(struct glyphs *glyphs, struct glyph *glyph, const struct cluster *text,
+                       int cells)
 {
-    uint32_t codes[MAX_CLUSTER_CODES];
-    int count = cluster_codes(text, codes);
     if (glyphs->fonts.use_system)
-        glyph->emoji = emoji_load(&glyphs->emoji_font, &glyphs->fonts.system, codes, count,
-                                  &glyphs->cell, cells);
+        glyph->emoji = emoji_load(&glyphs->emoji_font, &glyphs->fonts.system, text->codes,
+                                  (int)text->count, &glyphs->cell, cells);
     return glyph->emoji != NULL;
 }
 
-static void draw_text(struct glyphs *glyphs, struct glyph *glyph, cluster text, enum face face,
-                      int cells)
+static void draw_text(struct glyphs *glyphs, struct glyph *glyph, const struct cluster *text,
+                      enum face face, int cells)
 {
     struct lettering lettering = {&glyphs->fonts, &glyphs->cell, face, cells, 0};
-    uint32_t codes[MAX_CLUSTER_CODES];
-    cluster_codes(text, codes);
+    const uint32_t *codes = text->codes;
     if (cluster_is_emoji(text) && load_emoji(glyphs, glyph, text, cells))
         return;
     if (shape_draw(codes[0], &glyphs->cell, &glyph->path)) {
@@ -120,15 +120,47 @@ static void draw_text(struct glyphs *glyphs, struct glyph *glyph, cluster text, 
         note_missing(glyphs, lettering.missing);
 }
 
-const struct glyph *glyph_for_text(struct glyphs *glyphs, cluster text, enum face face, int cells)
+struct long_text {
+    struct cluster text;
+    uint32_t number;
+};
+
+uint32_t glyphs_number_text(struct glyphs *glyphs, const struct row *row, int x)
 {
-    if (text == ' ' || text == CELL_TAIL)
+    if (row_text(row, x) < FIRST_LONG_CLUSTER)
+        return row_text(row, x);
+    struct cluster text = {0};
+    row_read_cluster(row, x, &text);
+    struct long_text *known = map_get(&glyphs->long_texts_by_hash, cluster_hash(&text));
+    if (!known) {
+        known = mem_alloc(1, sizeof *known);
+        *known = (struct long_text){text, FIRST_LONG_CLUSTER + glyphs->long_text_count};
+        map_put(&glyphs->long_texts_by_hash, cluster_hash(&text), known);
+        glyphs->long_texts = mem_grow(glyphs->long_texts, &glyphs->long_text_capacity,
+                                      glyphs->long_text_count + 1, sizeof(struct long_text *));
+        glyphs->long_texts[glyphs->long_text_count++] = known;
+    }
+    return known->number;
+}
+
+struct cluster glyphs_text(const struct glyphs *glyphs, uint32_t number)
+{
+    if (number < FIRST_LONG_CLUSTER)
+        return (struct cluster){number != CELL_TAIL, {number}};
+    return glyphs->long_texts[number - FIRST_LONG_CLUSTER]->text;
+}
+
+const struct glyph *glyph_for_text(struct glyphs *glyphs, uint32_t number, enum face face,
+                                   int cells)
+{
+    if (number == ' ' || number == CELL_TAIL)
         return NULL;
-    uint64_t key = (uint64_t)text << 8 | face << 2 | cells;
+    uint64_t key = (uint64_t)number << 8 | face << 2 | cells;
     struct glyph *glyph = map_get(&glyphs->made, key);
     if (!glyph) {
         glyph = add_glyph(glyphs, key);
-        draw_text(glyphs, glyph, text, face, cells);
+        struct cluster text = glyphs_text(glyphs, number);
+        draw_text(glyphs, glyph, &text, face, cells);
         finish_glyph(glyph, &glyphs->cell, cells);
     }
     return glyph->mask.width > 0 ? glyph : NULL;

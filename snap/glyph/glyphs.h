@@ -2,6 +2,7 @@
 #ifndef SNAP_GLYPH_GLYPHS_H
 #define SNAP_GLYPH_GLYPHS_H
 
+#include "replay/term/row.h"
 #include "snap/glyph/emoji.h"
 #include "snap/glyph/lettering.h"
 #include "snap/glyph/shapes.h"
@@ -24,6 +25,9 @@ struct glyphs {
     struct emoji_font emoji_font;
     struct metrics cell;
     struct map made;
+    struct map long_texts_by_hash;
+    struct long_text **long_texts;
+    size_t long_text_count, long_text_capacity;
     uint32_t missing[MAX_MISSING_NAMED + 1];
     int missing_count;
 };
@@ -37,8 +41,14 @@ bool glyphs_open(struct glyphs *glyphs, const char *font, bool use_system, struc
                  struct error *err);
 void glyphs_close(struct glyphs *glyphs);
 
+/* A cell's text as a number that means the same in every row: its code point, if it has just one.
+ */
+uint32_t glyphs_number_text(struct glyphs *glyphs, const struct row *row, int x);
+struct cluster glyphs_text(const struct glyphs *glyphs, uint32_t number);
+
 /* NULL if there is nothing to draw. A glyph lives as long as `glyphs`. */
-const struct glyph *glyph_for_text(struct glyphs *glyphs, cluster text, enum face face, int cells);
+const struct glyph *glyph_for_text(struct glyphs *glyphs, uint32_t number, enum face face,
+                                   int cells);
 const struct glyph *glyph_for_decoration(struct glyphs *glyphs, enum decoration decoration);
 
 /* One warning that names the code points that no font has, if there were any. */

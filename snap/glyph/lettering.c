@@ -88,16 +88,18 @@ static void fit(const struct lettering *lettering, bool is_fallback, double adva
     path_transform(path, (struct vec){scale, scale * squeeze}, 0, shift);
 }
 
-bool lettering_draw(struct lettering *lettering, cluster text, struct path *path)
+bool lettering_draw(struct lettering *lettering, const struct cluster *text, struct path *path)
 {
-    uint32_t codes[MAX_CLUSTER_CODES];
-    int count = cluster_codes(text, codes);
+    struct cluster composed = *text;
+    uint32_t *codes = composed.codes;
+    int count = (int)text->count;
     if (count > 1)
         count = (int)utf8proc_normalize_utf32((utf8proc_int32_t *)codes, count,
                                               UTF8PROC_COMPOSE | UTF8PROC_STABLE);
     struct font_choice choice = fonts_choose(lettering->fonts, codes[0], lettering->face);
-    if (!choice.font && text >= FIRST_LONG_CLUSTER) {
-        count = cluster_codes(text, codes);
+    if (!choice.font && text->count > 1) {
+        composed = *text;
+        count = (int)text->count;
         choice = fonts_choose(lettering->fonts, codes[0], lettering->face);
     }
     const utf8proc_property_t *base = properties(codes[0]);

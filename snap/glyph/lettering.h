@@ -15,6 +15,6 @@ struct lettering {
 };
 
 /* Returns false, with the path untouched, if no font has the base character. */
-bool lettering_draw(struct lettering *lettering, cluster text, struct path *path);
+bool lettering_draw(struct lettering *lettering, const struct cluster *text, struct path *path);
 
 #endif

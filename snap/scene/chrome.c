@@ -85,7 +85,7 @@ static struct term *typeset(const char *title)
     return term;
 }
 
-static void add_letter(struct chrome *chrome, struct look *look, cluster text, int cells)
+static void add_letter(struct chrome *chrome, struct look *look, uint32_t text, int cells)
 {
     const struct glyph *glyph = glyph_for_text(&look->glyphs, text, FACE_REGULAR, cells);
     chrome->letters = mem_grow(chrome->letters, &chrome->letter_capacity, chrome->letter_count + 1,
@@ -94,7 +94,8 @@ static void add_letter(struct chrome *chrome, struct look *look, cluster text, i
         chrome->letters[chrome->letter_count++] =
             (struct title_letter){glyph, chrome->title_area.right};
     chrome->title_area.right += cells * look->glyphs.cell.width;
-    cluster_write(&chrome->title, text);
+    struct cluster letter = glyphs_text(&look->glyphs, text);
+    cluster_write(&chrome->title, &letter);
 }
 
 static void add_title(struct chrome *chrome, struct look *look, const struct layout *layout,
@@ -111,7 +112,7 @@ static void add_title(struct chrome *chrome, struct look *look, const struct lay
     int top = (layout->bar_height - cell->height + 1) / 2;
     chrome->title_area = (struct rect){left, top, left, top + cell->height};
     for (int x = 0; x < shown && x + row_cell_width(row, x) <= shown; x += row_cell_width(row, x))
-        add_letter(chrome, look, row->cells[x].text, row_cell_width(row, x));
+        add_letter(chrome, look, glyphs_number_text(&look->glyphs, row, x), row_cell_width(row, x));
     if (shown > 0 && shown < length)
         add_letter(chrome, look, u'…', 1);
     term_free(term);

@@ -94,11 +94,12 @@ void look_close(struct look *look)
     glyphs_close(&look->glyphs);
 }
 
-static bool leaves_a_mark(struct cell cell)
+static bool leaves_a_mark(const struct row *row, int x)
 {
     const unsigned drawn = ATTR_REVERSE | ATTR_UNDERLINE | ATTR_STRIKE | ATTR_OVERLINE;
-    return (cell.text != ' ' && !(cell.style.attrs & ATTR_CONCEAL)) || cell.style.bg ||
-           cell.style.attrs & drawn;
+    struct style style = row_style(row, x);
+    return (row_text(row, x) != ' ' && !(style.attrs & ATTR_CONCEAL)) || style.bg ||
+           style.attrs & drawn;
 }
 
 static void include(struct rect *used, int x, int y)
@@ -115,7 +116,7 @@ void look_note_used(const struct look *look, const struct screen *screen, struct
         const struct row *row = grid->screen[y];
         bool any = false;
         for (int x = LESSER(crop.right, row_styled_end(row, grid->cols)) - 1; x >= crop.left; x--) {
-            if (leaves_a_mark(row_cell(row, x))) {
+            if (leaves_a_mark(row, x)) {
                 include(used, x, y);
                 any = true;
             }

@@ -30,12 +30,17 @@ void scene_free(struct scene *scene)
     *scene = (struct scene){0};
 }
 
+struct shown_cell {
+    uint32_t text;
+    struct style style;
+};
+
 static struct layer make_layer(const struct glyph *glyph, struct ink ink)
 {
     return (struct layer){glyph, glyph && !glyph->emoji ? ink : (struct ink){{0}}};
 }
 
-static void paint_cell(struct paint *paint, struct glyphs *glyphs, const struct cell *cell,
+static void paint_cell(struct paint *paint, struct glyphs *glyphs, const struct shown_cell *cell,
                        int width, const struct inks *inks)
 {
     unsigned attrs = cell->style.attrs;
@@ -59,9 +64,10 @@ static void paint_cell(struct paint *paint, struct glyphs *glyphs, const struct 
 }
 
 /* Half of a wide character at the edge of the view is left blank. */
-static inline struct cell visible_cell(const struct scene *scene, const struct row *row, int x)
+static inline struct shown_cell visible_cell(const struct scene *scene, const struct row *row,
+                                             int x)
 {
-    struct cell cell = row_cell(row, x);
+    struct shown_cell cell = {glyphs_number_text(&scene->look->glyphs, row, x), row_style(row, x)};
     if ((x == scene->view.left && cell.text == CELL_TAIL) ||
         (x == scene->view.right - 1 && row_cell_width(row, x) == 2))
         cell.text = ' ';
@@ -71,11 +77,11 @@ static inline struct cell visible_cell(const struct scene *scene, const struct r
 static void paint_cursor(struct scene *scene, const struct screen *screen, const struct row *row)
 {
     struct glyphs *glyphs = &scene->look->glyphs;
-    int first = screen->cursor.x - (row_cell(row, screen->cursor.x).text == CELL_TAIL);
+    int first = screen->cursor.x - (row_text(row, screen->cursor.x) == CELL_TAIL);
     int end = first + (screen->cursor_shape == CURSOR_BAR ? 1 : row_cell_width(row, first));
     for (int x = GREATER(first, scene->view.left); x < LESSER(end, scene->view.right); x++) {
         struct paint *paint = &scene->spare[x - scene->view.left];
-        struct cell cell = visible_cell(scene, row, x);
+        struct shown_cell cell = visible_cell(scene, row, x);
         struct inks inks = inks_for_cursor(scene->look, screen,
                                            inks_for_style(scene->look, screen, &cell.style, false));
         enum decoration shape =
@@ -99,7 +105,7 @@ static void paint_row(struct scene *scene, const struct screen *screen, const st
     for (int x = end; x < scene->view.right; x++)
         scene->spare[x - scene->view.left] = (struct paint){.background = plain.bg, .text = ' '};
     for (int x = scene->view.left; x < end; x++) {
-        struct cell cell = visible_cell(scene, row, x);
+        struct shown_cell cell = visible_cell(scene, row, x);
         bool fills = cell.text > 0x7f && shape_is_fill(cell.text);
         if (!style_equal(&cell.style, &style) || fills != is_fill)
             inks = inks_for_style(scene->look, screen, &cell.style, fills);
@@ -146,9 +152,9 @@ bool scene_update(struct scene *scene, const struct screen *screen, const char *
             scene->lines[y].source = 0;
     }
     if (!title)
-        title = look->options.title                      ? look->options.title
-                : *screen->title || !look->default_title ? screen->title
-                                                         : look->default_title;
+        title = look->options.title                           ? look->options.title
+                : *screen->title.text || !look->default_title ? screen->title.text
+                                                              : look->default_title;
     struct inks plain = inks_for_style(look, screen, &(struct style){0}, false);
     uint64_t before = scene->chrome.revision;
     chrome_update(&scene->chrome, look, &scene->layout, plain, title);

@@ -18,7 +18,7 @@ struct layer {
 struct paint {
     struct layer layers[LAYERS];
     struct ink background;
-    cluster text;     /* a space if concealed */
+    uint32_t text;    /* as glyphs_number_text gives it; a space if concealed */
     uint32_t padding; /* so that memcmp compares paints */
 };
 

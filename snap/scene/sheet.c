@@ -30,12 +30,9 @@ static struct candidate observe(const struct grid *grid, micros time)
                              0};
     for (int y = 0; y < grid->rows; y++) {
         for (int x = row_styled_end(grid->screen[y], grid->cols) - 1; x >= 0; x--) {
-            struct cell cell = row_cell(grid->screen[y], x);
-            cell.write = 0;
-            if (cell.text == ' ' && style_is_default(&cell.style))
-                continue;
-            seen.cells[y * grid->cols + x] = (uint16_t)(mem_hash(&cell, sizeof cell) | 1);
-            seen.inked += cell.text != ' ';
+            uint64_t hash = row_hash_cell(grid->screen[y], x);
+            seen.cells[y * grid->cols + x] = hash ? (uint16_t)(hash | 1) : 0;
+            seen.inked += row_text(grid->screen[y], x) != ' ';
         }
     }
     return seen;
@@ -132,16 +129,16 @@ bool sheet_fill(struct picture *picture, struct look *look, struct recording *re
     struct shortlist list = {.wanted = count};
     struct player player;
     look->options.window = true;
-    bool ok = player_open_skimming(&player, recording, err) && player_run_to(&player, end, err);
+    player_open(&player, recording, PLAYER_SKIMMING);
+    bool ok = player_seek(&player, end, err);
     list.duration = player.time;
     player_close(&player);
-    ok = ok && player_open(&player, recording, err) && choose(&list, &player, end, err);
-    player_close(&player);
-    ok = ok && player_open(&player, recording, err);
+    player_open(&player, recording, PLAYER_MASKED);
+    ok = ok && choose(&list, &player, end, err);
     for (int i = 0; i < list.count; i++) {
         struct moment moment =
             i == list.count - 1 ? end : (struct moment){list.items[i].time, ANY_STEP};
-        ok = ok && player_run_to(&player, moment, err) &&
+        ok = ok && player_seek(&player, moment, err) &&
              add_moment(picture, look, &player, list.items[i].time, err);
         free(list.items[i].cells);
     }

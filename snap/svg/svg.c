@@ -282,8 +282,10 @@ void svg_write_row(struct svg *svg, const struct scene *scene, int y, struct buf
     while (end > 0 && paints[end - 1].text == ' ')
         end--;
     struct buf text = {0};
-    for (int x = 0; x < end; x++)
-        cluster_write(&text, paints[x].text);
+    for (int x = 0; x < end; x++) {
+        struct cluster cell = glyphs_text(&svg->look->glyphs, paints[x].text);
+        cluster_write(&text, &cell);
+    }
     write_text(svg, &text, (struct rect){.right = end * svg->look->glyphs.cell.width}, out);
     buf_free(&text);
 }

@@ -1,5 +1,5 @@
 /* POS, and the times and sizes that options take. */
-#include "replay/query/position.h"
+#include "replay/position.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

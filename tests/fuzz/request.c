@@ -2,30 +2,40 @@
 #include "record/ops/ops.h"
 #include "tests/fuzz/fuzz.h"
 
+static void check_reply(void *user, uint64_t id, cJSON *reply)
+{
+    uint64_t *answered = user;
+    require(id > *answered && cJSON_IsBool(json_get(reply, "ok")));
+    *answered = id;
+    cJSON_Delete(reply);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char output[] = "\033[?1002h\033[?2004htoken=abc \033[31mred\r\n$ ";
+    struct loop loop = {0};
     struct session session;
-    struct caller caller;
-    session_init(&session);
-    session.term = term_new((struct size){20, 4});
+    struct tasks tasks;
+    uint64_t answered = 0;
+    struct caller caller = {"socket", check_reply, &answered, NULL};
+    session_init(&session, &loop);
+    session_start(&session, (struct size){20, 4});
     session.child.alive = true;
     term_write(session.term, 0, output, sizeof output - 1);
-    session_add_caller(&session, &caller, -1, "socket");
+    tasks_open(&tasks, &session);
     for (const char *line = (const char *)data, *end = line + size; line < end;) {
         const char *newline = memchr(line, '\n', end - line);
         const char *next = newline ? newline + 1 : end;
-        struct buf *replies = &caller.replies.queue;
-        replies->length = 0;
-        ops_run_line(&session, &caller, line, next - line);
-        ops_advance(&session);
-        cJSON *reply = json_parse(replies->data, replies->length);
-        require(caller.task != TASK_NONE || cJSON_IsBool(json_get(reply, "ok")));
-        cJSON_Delete(reply);
-        caller_end_task(&caller);
+        struct error err;
+        cJSON *request = request_parse(line, next - line, &err);
+        uint64_t id = ops_run(&tasks, &caller, request);
+        tasks_advance(&tasks);
+        require(tasks_cancel(&tasks, id) != (answered == id));
+        cJSON_Delete(request);
         line = next;
     }
-    session_remove_caller(&session, &caller);
+    tasks_close(&tasks);
     session_free(&session);
+    loop_free(&loop);
     return 0;
 }

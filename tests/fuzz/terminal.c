@@ -1,5 +1,7 @@
-/* The tokenizer, the grid and the watcher. A byte 0xff and two more are a resize. */
-#include "replay/redact/redact.h"
+/* The tokenizer, the grid, snapshots and redaction. A byte 0xff and two more are a resize. */
+#include "replay/redact/live.h"
+#include "replay/term/dump.h"
+#include "replay/term/snapshot.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/screen_checks.h"
 
@@ -7,7 +9,7 @@ static void check_resumes(struct term *term)
 {
     struct buf state = {0};
     struct term *copy = term_new(term_size(term));
-    term_write_state(term, &state);
+    term_write_state(term, (struct audience){0}, &state);
     term_write(copy, 0, state.data, state.length);
     require(screen_is_sound(term_screen(copy)));
     term_free(copy);
@@ -28,6 +30,10 @@ static void feed(struct term *whole, struct term *bytewise, const uint8_t *data,
         struct size next = {1 + resize[1] % 40, 1 + resize[2] % 12};
         term_resize(whole, next);
         term_resize(bytewise, next);
+        struct buf saved = {0};
+        term_save(bytewise, &saved);
+        term_restore(bytewise, saved.data);
+        buf_free(&saved);
         data += length + 3;
         size -= length + 3;
     }
@@ -38,19 +44,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error err;
     struct buf sink = {0};
     const char *patterns[] = {"k[a-z]{4,}", NULL};
-    struct redactor *redactor =
-        redactor_new(&(struct redact_options){.patterns = {patterns, 1, 0}}, &err);
     struct term *whole = term_new((struct size){20, 6});
     struct term *bytewise = term_new((struct size){20, 6});
-    term_watch(whole, redactor_study, redactor);
-    term_hooks(whole)->echo = term_hooks(whole)->replies = &sink;
+    struct live_redaction *redaction = live_redaction_new(whole);
+    term_echo_to(whole, &sink, (struct audience){0});
+    term_reply_to(whole, &sink);
     feed(whole, bytewise, data, size);
     require(screens_look_alike(term_screen(whole), term_screen(bytewise)));
     check_resumes(whole);
+    size_t count;
+    const struct redact_options options = {.patterns = {patterns, 1, 0}, .secrets = true};
+    struct term *masked = live_redaction_copy(redaction, &options, &count, &err);
+    require(masked && screen_is_sound(term_screen(masked)));
+    term_free(masked);
     term_finish(whole);
+    live_redaction_free(redaction);
     term_free(whole);
     term_free(bytewise);
-    redactor_free(redactor);
     buf_free(&sink);
     return 0;
 }

@@ -8,6 +8,7 @@
 #undef fail /* the project has one of that name */
 
 #include "formats/json/json_string.h"
+#include "replay/term/dump.h"
 #include "replay/view/screen_view.h"
 #include "tests/screen_checks.h"
 
@@ -93,7 +94,7 @@ static bool is_same_from_ansi_view(struct term *term, const struct buf *output, 
     struct buf ansi = {0};
     screen_view_write(&(struct screen_view){.format = VIEW_ANSI}, term_screen(term), &ansi);
     struct term *copy = term_new(size);
-    term_hooks(copy)->newline_returns = true;
+    term_imply_returns(copy);
     term_write(copy, 0, ansi.data, ansi.length - (ansi.length > 0));
     bool same = grids_look_alike(term_screen(term)->grid, term_screen(copy)->grid);
     term_free(copy);
@@ -106,7 +107,7 @@ static bool is_same_from_echo(struct term *term, const struct buf *output, uint6
     (void)state;
     struct buf echo = {0};
     struct term *source = term_new(size);
-    term_hooks(source)->echo = &echo;
+    term_echo_to(source, &echo, (struct audience){0});
     term_write(source, 0, output->data, output->length);
     struct term *copy = play(&echo);
     bool same = screens_look_alike(term_screen(term), term_screen(copy));
@@ -122,7 +123,7 @@ static bool goes_on_alike_from_state(struct term *term, const struct buf *output
     struct buf earlier = random_output(state, 10);
     struct buf later = random_output(state, 10);
     struct term *copy = play(&earlier);
-    term_write_state(term, &dump);
+    term_write_state(term, (struct audience){0}, &dump);
     term_write(copy, 0, dump.data, dump.length);
     bool same = screens_look_alike(term_screen(term), term_screen(copy));
     term_write(term, 0, later.data, later.length);

@@ -1,0 +1,107 @@
+#include "formats/source/log_reader.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "formats/base/text.h"
+
+cJSON *log_reader_next(struct log_reader *log)
+{
+    cJSON *entry = log->first;
+    log->first = NULL;
+    while (!json_text(entry, "type")) {
+        cJSON_Delete(entry);
+        input_skip_nuls(&log->input);
+        size_t length = input_measure_line(&log->input, MAX_EVENT_BYTES);
+        if (length == 0)
+            return NULL;
+        entry = json_parse(input_next(&log->input), length);
+        log->input.at += length;
+    }
+    return entry;
+}
+
+/* Only what both files say is compared. */
+static bool belongs(const cJSON *start, const struct cast_header *header)
+{
+    const char *started = json_text(start, "ts");
+    const char *command = json_text(start, "command");
+    if (header->is_export)
+        return false;
+    if (!eventlog_is(start, "start"))
+        return true;
+    size_t to_the_second = strlen("2026-01-31T09:05:00");
+    bool same_date = !started || !header->date ||
+                     strncmp(started, format_date(header->date).text, to_the_second) == 0;
+    return same_date && (!command || !header->command || strcmp(command, header->command) == 0);
+}
+
+bool log_reader_open(struct log_reader *log, const char *cast_path,
+                     const struct cast_header *header)
+{
+    char *path = cast_path ? eventlog_path(cast_path) : NULL;
+    int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    free(path);
+    *log = (struct log_reader){.is_open = fd >= 0};
+    if (fd < 0)
+        return false;
+    input_open(&log->input, extent_of(fd));
+    log->first = log_reader_next(log);
+    if (header && !belongs(log->first, header))
+        log_reader_close(log);
+    return log->is_open;
+}
+
+void log_reader_close(struct log_reader *log)
+{
+    if (!log->is_open)
+        return;
+    close(log->input.extent.fd);
+    input_close(&log->input);
+    cJSON_Delete(log->first);
+    *log = (struct log_reader){0};
+}
+
+void run_story_read(struct run_story *story, const char *cast_path,
+                    const struct cast_header *header)
+{
+    struct log_reader log;
+    *story = (struct run_story){.has_log = log_reader_open(&log, cast_path, header)};
+    for (cJSON *entry; story->has_log && (entry = log_reader_next(&log));) {
+        cJSON **slot = eventlog_is(entry, "start")       ? &story->start
+                       : eventlog_is(entry, "kill")      ? &story->kill
+                       : eventlog_is(entry, "castError") ? &story->cast_error
+                       : eventlog_is(entry, "exit")      ? &story->exit
+                                                         : NULL;
+        if (slot && !*slot)
+            *slot = entry;
+        else
+            cJSON_Delete(entry);
+    }
+    log_reader_close(&log);
+}
+
+void run_story_free(struct run_story *story)
+{
+    cJSON_Delete(story->start);
+    cJSON_Delete(story->kill);
+    cJSON_Delete(story->cast_error);
+    cJSON_Delete(story->exit);
+    *story = (struct run_story){0};
+}
+
+char *log_read_cast_error(const char *cast_path, const struct cast_header *header)
+{
+    enum { TAIL = 4096 };
+    struct log_reader log;
+    char *why = NULL;
+    if (!log_reader_open(&log, cast_path, header))
+        return NULL;
+    if (!log.input.gzip && log.input.extent.length > TAIL)
+        input_seek(&log.input, log.input.extent.length - TAIL);
+    for (cJSON *entry; !why && (entry = log_reader_next(&log)); cJSON_Delete(entry))
+        why = mem_string(json_text(entry, "castError"));
+    log_reader_close(&log);
+    return why;
+}

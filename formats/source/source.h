@@ -1,0 +1,51 @@
+/*
+ * A recording's file, whatever its format, with the event log beside it. cursor.h reads it.
+ *
+ * A source is the file as long as it was when it was opened: every cursor gives
+ * the same events, even if the file grows meanwhile.
+ */
+#ifndef FORMATS_SOURCE_SOURCE_H
+#define FORMATS_SOURCE_SOURCE_H
+
+#include "formats/source/format.h"
+
+struct source_plan {
+    const char *path; /* NULL for stdin */
+    bool raw;
+    struct size raw_size;
+    bool is_read_again; /* so a pipe has to be copied to a temporary file */
+};
+
+struct source {
+    char *path; /* NULL for stdin */
+    const char *name;
+    struct cast_header header;
+    const struct source_format *format;
+    struct extent extent;
+    struct place first;
+    bool is_plain_file; /* at its path, and any place in it can be reached at once */
+
+    struct input unread; /* as the header left it, until the first cursor takes it */
+    bool has_unread;
+    long warned_to; /* the last line warned about */
+    int warnings;
+};
+
+enum { MAX_WARNINGS = 20 };
+
+/* Reads the header. Close the source even if this fails. */
+bool source_open(struct source *source, const struct source_plan *plan, struct error *err);
+void source_close(struct source *source);
+
+static inline bool source_is_stream(const struct source *source)
+{
+    return source->extent.length < 0;
+}
+
+/* Warns of a CAST_FAULT, unless an earlier pass has. */
+void source_warn(struct source *source, const struct cast_event *fault);
+
+/* Fails if writing to this path would replace the file. */
+bool source_check_output(const struct source *source, const char *path, struct error *err);
+
+#endif

@@ -1,0 +1,99 @@
+#include "record/environment.h"
+
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): only Linux declares it */
+
+/* By these, programs would take our terminal for the one that we were started from. */
+static const char *const terminal_prefixes[] = {
+    "TERM=",
+    "TERMCAP=",
+    "TERM_PROGRAM",
+    "TERM_SESSION_ID=",
+    "TERM_FEATURES=",
+    "TERMINAL_EMULATOR=",
+    "LC_TERMINAL",
+    "COLORFGBG=",
+    "WINDOWID=",
+    "TMUX=",
+    "TMUX_PANE=",
+    "STY=",
+    "WINDOW=",
+    "ZELLIJ=",
+    "ZELLIJ_PANE_ID=",
+    "ZELLIJ_SESSION_NAME=",
+    "KITTY_WINDOW_ID=",
+    "KITTY_PID=",
+    "KITTY_LISTEN_ON=",
+    "KITTY_PUBLIC_KEY=",
+    "KITTY_SHELL_INTEGRATION=",
+    "KITTY_INSTALLATION_DIR=",
+    "WEZTERM_",
+    "ITERM_",
+    "GHOSTTY_",
+    "ALACRITTY_",
+    "KONSOLE_",
+    "GNOME_TERMINAL_",
+    "VTE_VERSION=",
+    "XTERM_",
+    "WT_SESSION=",
+    "WT_PROFILE_ID=",
+    "VSCODE_INJECTION=",
+};
+
+static bool names_terminal(const char *setting)
+{
+    for (size_t i = 0; i < COUNT_OF(terminal_prefixes); i++)
+        if (text_starts_with(setting, terminal_prefixes[i]) && strchr(setting, '='))
+            return true;
+    return false;
+}
+
+static void forget_terminal(void)
+{
+    for (size_t i = 0; environ[i];) {
+        if (!names_terminal(environ[i])) {
+            i++;
+            continue;
+        }
+        char *name = format_string("%.*s", (int)strcspn(environ[i], "="), environ[i]);
+        unsetenv(name);
+        free(name);
+    }
+}
+
+void environment_prepare(const struct session *session, const struct words *settings)
+{
+    const struct console *console = &session->console;
+    if (!console->stdin_is_terminal || !console->stdout_is_terminal) {
+        forget_terminal();
+        setenv("COLORTERM", "truecolor", 1);
+        if (!store_setting("LC_ALL") && !store_setting("LC_CTYPE") && !store_setting("LANG"))
+            setenv("LANG", "C.UTF-8", 1);
+    }
+    if (!store_setting("TERM"))
+        setenv("TERM", "xterm-256color", 1);
+    /* The command may change directory, and then call reel-ctl. */
+    char *store = store_setting("TTYREEL_HOME") ? store_folder("") : NULL;
+    char *absolute = store && *store != '/' ? realpath(store, NULL) : NULL;
+    if (absolute)
+        setenv("TTYREEL_HOME", absolute, 1);
+    free(absolute);
+    free(store);
+    /* They would override the PTY's size. */
+    unsetenv("COLUMNS");
+    unsetenv("LINES");
+    if (session->claim.lock_path)
+        setenv("TTYREEL_SESSION", session->claim.name, 1);
+    else
+        unsetenv("TTYREEL_SESSION");
+    for (size_t i = 0; i < settings->count; i++) {
+        char *key = mem_string(settings->items[i]);
+        char *value = key + strcspn(key, "=");
+        *value++ = '\0';
+        setenv(key, value, 1);
+        free(key);
+    }
+}

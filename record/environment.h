@@ -1,0 +1,11 @@
+/* The environment that the command starts with. */
+#ifndef RECORD_ENVIRONMENT_H
+#define RECORD_ENVIRONMENT_H
+
+#include "formats/cli/options.h"
+#include "record/session/session.h"
+
+/* Changes this process's own. The settings are KEY=VALUE, and come last. */
+void environment_prepare(const struct session *session, const struct words *settings);
+
+#endif

@@ -1,0 +1,73 @@
+#include "record/ops/op_control.h"
+
+#include "record/ops/op_screen.h"
+
+static struct size requested_size(const cJSON *request)
+{
+    return (struct size){json_integer(request, "cols", 0), json_integer(request, "rows", 0)};
+}
+
+bool check_resize(const cJSON *request, struct error *err)
+{
+    return size_is_allowed(requested_size(request)) ||
+           fail(err, "columns and rows must each be from 1 to %d", MAX_SCREEN_SIDE);
+}
+
+bool op_resize(struct task *task)
+{
+    session_resize(task->session, requested_size(task->request), task->source);
+    return true;
+}
+
+bool op_mark(struct task *task)
+{
+    if (task->session->files.finished)
+        return fail(&task->err, COMMAND_HAS_ENDED);
+    session_catch_up(task->session);
+    run_files_mark(&task->session->files, json_text(task->request, "label"), task->source);
+    return true;
+}
+
+bool op_pause(struct task *task)
+{
+    session_catch_up(task->session);
+    run_files_pause(&task->session->files, task->source);
+    return true;
+}
+
+bool op_resume(struct task *task)
+{
+    session_catch_up(task->session);
+    run_files_resume(&task->session->files, task->source);
+    return true;
+}
+
+static void answer_kill(void *user, const struct session_event *event)
+{
+    (void)event;
+    op_info(user);
+    task_reply(user);
+}
+
+bool op_kill(struct task *task)
+{
+    task->session->keep = false;
+    session_kill(task->session, task->source, "kill");
+    task_subscribe(task, SESSION_CLOSING, answer_kill);
+    return true;
+}
+
+static micros advance_sleep(struct task *task)
+{
+    micros due = *(micros *)task->state;
+    return monotonic_now() >= due ? 0 : due;
+}
+
+bool op_sleep(struct task *task)
+{
+    micros *due = mem_alloc(1, sizeof *due);
+    *due = monotonic_now() + micros_from_seconds(json_number(task->request, "ms", 0) / 1000);
+    task->state = due;
+    task->advance = advance_sleep;
+    return true;
+}

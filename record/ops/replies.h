@@ -1,0 +1,33 @@
+/* The parts of replies that a live session and a finished run both give. */
+#ifndef RECORD_OPS_REPLIES_H
+#define RECORD_OPS_REPLIES_H
+
+#include "formats/json/json.h"
+#include "record/ops/wait.h"
+#include "replay/redact/matcher.h"
+
+#define COMMAND_HAS_ENDED "the command has ended"
+
+/* How a run stands. Its texts are borrowed, and NULL where unknown; so are numbers below 0. */
+struct standing {
+    const char *name, *command, *signal, *path, *socket, *cast_error;
+    int pid, exit_code;
+    bool alive, paused, stopped;
+    struct size size;
+    micros date; /* 0 if unknown */
+    micros time;
+};
+
+void reply_add_info(cJSON *reply, const struct standing *standing);
+
+/* The screen as the request wants it, and whether the command lives. */
+void reply_add_screen(cJSON *reply, const cJSON *request, const struct standing *standing,
+                      const struct screen *screen);
+
+/* Also for the event log. */
+void reply_add_wait(cJSON *reply, const struct wait *wait);
+
+/* It borrows from the request. Free it with redact_options_free. */
+struct redact_options request_redaction(const cJSON *request);
+
+#endif

@@ -1,0 +1,141 @@
+#include "record/ops/task.h"
+
+#include <stdlib.h>
+
+cJSON *reply_new(const char *why)
+{
+    cJSON *reply = cJSON_CreateObject();
+    cJSON_AddBoolToObject(reply, "ok", !why);
+    if (why)
+        json_add_text(reply, "error", why);
+    return reply;
+}
+
+void task_reply(struct task *task)
+{
+    cJSON *reply = task->reply;
+    if (!reply)
+        return;
+    task->reply = NULL;
+    if (task->has_failed) {
+        cJSON_Delete(reply);
+        reply = reply_new(task->err.message);
+    }
+    task->caller->reply(task->caller->user, task->id, reply);
+}
+
+static micros stay(struct task *task)
+{
+    (void)task;
+    return NEVER;
+}
+
+void task_subscribe(struct task *task, unsigned kinds,
+                    void (*notify)(void *task, const struct session_event *event))
+{
+    task->subscriber = (struct subscriber){kinds, notify, task, NULL};
+    task->advance = stay;
+    session_subscribe(task->session, &task->subscriber);
+}
+
+static void end_task(struct task *task)
+{
+    if (!task->is_over && task->release)
+        task->release(task);
+    session_unsubscribe(task->session, &task->subscriber);
+    task->is_over = true;
+}
+
+/* A caller may start and cancel tasks while it is given a reply, so ended ones go only here. */
+static void sweep(struct tasks *tasks)
+{
+    for (struct task **link = &tasks->first; *link;) {
+        struct task *task = *link;
+        if (!task->is_over) {
+            link = &task->next;
+            continue;
+        }
+        *link = task->next;
+        cJSON_Delete(task->request);
+        cJSON_Delete(task->reply);
+        free(task->state);
+        free(task);
+    }
+}
+
+uint64_t tasks_start(struct tasks *tasks, struct caller *caller, const cJSON *request,
+                     bool (*begin)(struct task *task))
+{
+    struct task *task = mem_alloc(1, sizeof *task);
+    task->id = ++tasks->last_id;
+    task->session = tasks->session;
+    task->caller = caller;
+    task->source = caller->source;
+    task->request = cJSON_Duplicate(request, true);
+    task->reply = reply_new(NULL);
+    struct task **link = &tasks->first;
+    while (*link)
+        link = &(*link)->next;
+    *link = task;
+    task->has_failed = !begin(task);
+    if (task->has_failed || !task->advance) {
+        end_task(task);
+        task_reply(task);
+    }
+    return task->id;
+}
+
+uint64_t tasks_refuse(struct tasks *tasks, struct caller *caller, const char *why)
+{
+    uint64_t id = ++tasks->last_id;
+    caller->reply(caller->user, id, reply_new(why));
+    return id;
+}
+
+micros tasks_advance(struct tasks *tasks)
+{
+    micros next = NEVER;
+    for (struct task *task = tasks->first; task; task = task->next) {
+        if (task->is_over)
+            continue;
+        micros due = task->advance(task);
+        next = LESSER(next, due);
+        if (due == 0) {
+            end_task(task);
+            task_reply(task);
+        }
+    }
+    sweep(tasks);
+    return next;
+}
+
+bool tasks_cancel(struct tasks *tasks, uint64_t id)
+{
+    for (struct task *task = tasks->first; task; task = task->next) {
+        if (task->id == id && !task->is_over) {
+            end_task(task);
+            return true;
+        }
+    }
+    return false;
+}
+
+static micros advance(void *user)
+{
+    return tasks_advance(user);
+}
+
+void tasks_open(struct tasks *tasks, struct session *session)
+{
+    *tasks = (struct tasks){.session = session, .chore = {STAGE_ACT, advance, tasks}};
+    loop_add_chore(session->loop, &tasks->chore);
+}
+
+void tasks_close(struct tasks *tasks)
+{
+    for (struct task *task = tasks->first; task; task = task->next)
+        end_task(task);
+    sweep(tasks);
+    if (tasks->session)
+        loop_remove(tasks->session->loop, &tasks->chore);
+}

@@ -1,0 +1,76 @@
+/*
+ * Requests in progress. Each has an id and gets one reply, as a value, unless it is cancelled.
+ * Connections and scripts are all callers alike, and may have any number under way.
+ */
+#ifndef RECORD_OPS_TASK_H
+#define RECORD_OPS_TASK_H
+
+#include "record/session/session.h"
+
+struct caller {
+    const char *source; /* as the event log names it */
+
+    /* Takes over the reply. It may come before the call that made the request has returned. */
+    void (*reply)(void *user, uint64_t id, cJSON *reply);
+    void *user;
+    struct outlet *stream; /* where terminal output can be sent; NULL if nowhere */
+};
+
+/* Zeroed can be closed. */
+struct tasks {
+    struct session *session;
+    struct task *first;
+    uint64_t last_id;
+    struct chore chore;
+};
+
+struct task {
+    uint64_t id;
+    struct session *session;
+    struct caller *caller;
+    const char *source;
+    cJSON *request;
+    cJSON *reply; /* says "ok" so far; NULL once it has been given */
+    struct error err;
+
+    /* For one that takes time. Returns when to be called again, or 0 once it is over. */
+    micros (*advance)(struct task *task);
+    void (*release)(struct task *task); /* may be NULL */
+    void *state;                        /* is freed with the task */
+    bool has_failed, is_over;
+
+    struct subscriber subscriber;
+    struct task *next;
+};
+
+/* Joins the session's loop. */
+void tasks_open(struct tasks *tasks, struct session *session);
+void tasks_close(struct tasks *tasks);
+
+/*
+ * Makes a task of a copy of the request, and returns its id. `begin` does the work and fills in
+ * the reply, or fails with task->err, or sets task->advance.
+ */
+uint64_t tasks_start(struct tasks *tasks, struct caller *caller, const cJSON *request,
+                     bool (*begin)(struct task *task));
+
+/* Replies that the request failed, and returns the id that it had. */
+uint64_t tasks_refuse(struct tasks *tasks, struct caller *caller, const char *why);
+
+/* Moves every task on. Returns when to call again at the latest. */
+micros tasks_advance(struct tasks *tasks);
+
+/* Ends it with no reply. False if no task has that id, or has it any more. */
+bool tasks_cancel(struct tasks *tasks, uint64_t id);
+
+/* Replies at once, for a task that goes on after that or ends outside its `advance`. */
+void task_reply(struct task *task);
+
+/* Gives the task nothing to do but for these events, until it is cancelled. */
+void task_subscribe(struct task *task, unsigned kinds,
+                    void (*notify)(void *task, const struct session_event *event));
+
+/* A reply that says "ok", or if `why` is not NULL, says why not. */
+cJSON *reply_new(const char *why);
+
+#endif

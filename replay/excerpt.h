@@ -1,0 +1,52 @@
+/* The part of a recording that a tool shows, with its secrets masked: where every tool starts. */
+#ifndef REPLAY_EXCERPT_H
+#define REPLAY_EXCERPT_H
+
+#include "replay/player.h"
+#include "replay/redact/redactor.h"
+
+struct input_options {
+    struct recording_options recording;
+    struct redact_options redact;
+};
+
+/* For a tool's list of option groups. */
+#define INPUT_OPTION_GROUPS(options)                                                               \
+    {"Input", recording_option_specs, &(options).recording},                                       \
+    {                                                                                              \
+        "Redaction", redact_option_specs, &(options).redact                                        \
+    }
+
+/* Which screens will be shown, and so must be searched for pieces of secrets. */
+enum shown_screens {
+    SHOWS_RANGE,
+    SHOWS_LAST,    /* only that at the end of the range */
+    SHOWS_WRITTEN, /* all that was written at the range's times, whatever its steps */
+    SHOWS_NONE,    /* or only those given to excerpt_cover */
+};
+
+struct excerpt_plan {
+    const char *which;     /* as for recording_open */
+    const char *from, *to; /* POS, or NULL */
+    enum shown_screens shown;
+    bool several_passes;
+};
+
+/* Zeroed can be closed. It must not be moved once it is open. */
+struct excerpt {
+    struct recording recording;
+    struct range range;
+    struct redactor *redactor; /* NULL unless redacting */
+};
+
+/* Finds the range and the secrets. Masked players of the recording then show none in it. */
+bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,
+                  const struct input_options *options, struct error *err);
+
+/* Makes the screen at one more moment safe to show, for masked players opened after this. */
+bool excerpt_cover(struct excerpt *excerpt, struct moment moment, struct error *err);
+
+/* Also after a failed open. */
+void excerpt_close(struct excerpt *excerpt);
+
+#endif

@@ -1,0 +1,272 @@
+#include "replay/position.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+#include "replay/pattern.h"
+
+/* Takes "+TIME:" or "-TIME:". The time has colons of its own only before a POS that is a word. */
+static bool take_offset(const char **text, micros *offset)
+{
+    const char *start = *text + 1;
+    size_t length = strcspn(start, ":");
+    size_t clock = strspn(start, "0123456789.:");
+    if (clock > length && start[clock - 1] == ':' && isalpha((unsigned char)start[clock]))
+        length = clock - 1;
+    char *number = format_string("%.*s", (int)length, start);
+    micros time = 0;
+    bool ok = start[length] == ':' && parse_time(number, &time);
+    free(number);
+    *offset += **text == '-' ? -time : time;
+    *offset = GREATER(LESSER(*offset, LONGEST_TIME), -LONGEST_TIME);
+    *text = start + length + ok;
+    return ok;
+}
+
+static bool parse_base(struct position *position, const char *text)
+{
+    static const char *const prefixes[] = {[POSITION_MARKER] = "marker:",
+                                           [POSITION_MATCH] = "match:",
+                                           [POSITION_LAST_MATCH] = "last-match:",
+                                           [POSITION_BYTE] = "byte:"};
+    for (size_t kind = 0; kind < COUNT_OF(prefixes); kind++) {
+        if (!prefixes[kind] || !text_starts_with(text, prefixes[kind]))
+            continue;
+        position->kind = (enum position_kind)kind;
+        position->argument = text + strlen(prefixes[kind]);
+        return kind != POSITION_BYTE ||
+               parse_integer(position->argument, 0, INT64_MAX, &position->bytes);
+    }
+    if (text_ends_with(text, "%")) {
+        char *end;
+        position->kind = POSITION_SHARE;
+        position->share = strtod(text, &end) / 100;
+        return end != text && !end[*end == '%'] && position->share >= 0 && position->share <= 1;
+    }
+    if (strcmp(text, "end") == 0)
+        position->kind = POSITION_END;
+    if (strcmp(text, "alt") == 0)
+        position->kind = POSITION_ALT;
+    return position->kind != POSITION_TIME || strcmp(text, "start") == 0 ||
+           parse_time(text, &position->time);
+}
+
+bool position_parse(struct position *position, const char *text, struct error *err)
+{
+    *position = (struct position){.kind = POSITION_TIME};
+    const char *rest = text;
+    bool ok = true;
+    while (ok && (*rest == '+' || *rest == '-'))
+        ok = take_offset(&rest, &position->offset);
+    return (ok && parse_base(position, rest)) ||
+           fail(err,
+                "invalid position '%s': expected a time, start, end, 50%%, marker:LABEL, "
+                "match:REGEX, last-match:REGEX, alt, byte:N or -2s:POS",
+                text);
+}
+
+static bool is_known_at_once(const struct position *position)
+{
+    return position->offset == 0 &&
+           (position->kind == POSITION_TIME || position->kind == POSITION_END);
+}
+
+bool position_needs_pass(const char *text)
+{
+    struct position position;
+    struct error ignored;
+    return text && !(position_parse(&position, text, &ignored) && is_known_at_once(&position));
+}
+
+struct search {
+    const struct position *position;
+    struct player player;
+    struct observer observer;
+    struct pattern *pattern;
+    struct moment after;
+    struct moment moment;
+    bool found;
+    struct moment before_clearing; /* the last with text on the alternate screen */
+};
+
+static void settle(struct search *search, struct moment moment)
+{
+    search->moment = moment;
+    search->found = true;
+}
+
+static void look_for_match(void *user, const struct term_event *event)
+{
+    struct search *search = user;
+    if (search->found && search->position->kind != POSITION_LAST_MATCH)
+        return;
+    struct line *line = sighting_line(event->line);
+    if (!pattern_find_in_line(search->pattern, line, search->found ? line->on_screen : 0, NULL))
+        return;
+    settle(search, player_moment(&search->player));
+    sighting_recall(event->line, RECALL_WHEN_GONE);
+}
+
+static bool shows_text(const struct screen *screen)
+{
+    for (int y = 0; y < screen->grid->rows; y++)
+        if (row_text_end(screen->grid->screen[y]) > 0)
+            return true;
+    return false;
+}
+
+/* Many programs wipe their screen on the way out; a blank picture is never what is meant. */
+static void look_for_leaving(void *user, const struct term_event *event)
+{
+    struct search *search = user;
+    const struct screen *screen = term_screen(search->player.term);
+    struct moment now = player_moment(&search->player);
+    if (!screen->alternate)
+        return;
+    if (shows_text(screen))
+        search->before_clearing = now;
+    if (event->kind == TERM_LEAVING_ALTERNATE) {
+        settle(search, search->before_clearing.step ? search->before_clearing : now);
+        search->before_clearing.step = 0;
+    }
+}
+
+static bool is_wanted_marker(const struct search *search, const struct cast_event *event)
+{
+    return event->code == CAST_MARKER && event->time >= search->after.time &&
+           strcmp(event->data, search->position->argument) == 0;
+}
+
+/* Returns true if the readied event is the one sought. */
+static bool look_at_event(struct search *search)
+{
+    const struct position *position = search->position;
+    const struct checkpoint *at = &search->player.at;
+    const struct cast_event *event = &search->player.event;
+    if (position->kind == POSITION_MARKER && is_wanted_marker(search, event))
+        settle(search, (struct moment){event->time, ANY_STEP});
+    if (position->kind == POSITION_BYTE && event->code == CAST_OUTPUT &&
+        at->bytes + event->length >= (uint64_t)position->bytes)
+        settle(search, (struct moment){position->bytes ? event->time : 0,
+                                       (uint64_t)position->bytes + at->resizes});
+    if (position->kind == POSITION_TIME && event->time > position->time)
+        settle(search, (struct moment){position->time, ANY_STEP});
+    return search->found && position->kind != POSITION_LAST_MATCH && position->kind != POSITION_ALT;
+}
+
+static bool can_skip(void *user, const struct stretch *stretch)
+{
+    const struct search *search = user;
+    const struct position *position = search->position;
+    struct cast_event note;
+    switch (position->kind) {
+    case POSITION_MARKER:
+        for (size_t at = 0; outline_next(&stretch->outline.notes, &at, &note);)
+            if (is_wanted_marker(search, &note))
+                return false;
+        return !stretch->outline.omits_notes;
+    case POSITION_BYTE:
+        return stretch->end.bytes < (uint64_t)position->bytes;
+    case POSITION_TIME:
+        return stretch->end.place.time <= position->time;
+    default:
+        return position->kind == POSITION_END || position->kind == POSITION_SHARE;
+    }
+}
+
+/* The player is not masked, as a moment may be named by a secret. */
+static bool start_search(struct search *search, struct recording *recording, struct error *err)
+{
+    struct player *player = &search->player;
+    enum position_kind kind = search->position->kind;
+    bool wants_match = kind == POSITION_MATCH || kind == POSITION_LAST_MATCH;
+    bool wants_screen = wants_match || kind == POSITION_ALT;
+    player_open(player, recording, wants_screen ? PLAYER_UNMASKED : PLAYER_SKIMMING);
+    if (!wants_screen)
+        return true;
+    if ((wants_match && !(search->pattern = pattern_new(search->position->argument, 0, err))) ||
+        !player_seek(player, search->after, err))
+        return false;
+    search->observer = wants_match ? (struct observer){TERM_LINE, look_for_match, search, NULL}
+                                   : (struct observer){TERM_CLEARING | TERM_LEAVING_ALTERNATE,
+                                                       look_for_leaving, search, NULL};
+    term_observe(player->term, &search->observer);
+    term_report_changes(player->term);
+    return true;
+}
+
+static bool run_search(struct search *search, struct error *err)
+{
+    struct player *player = &search->player;
+    enum cast_step step = CAST_FAILED;
+    while (player_leap(player, can_skip, search, err) &&
+           (step = player_peek(player, MOMENT_END, err)) == CAST_GOT_EVENT) {
+        if (look_at_event(search))
+            return true;
+        player_play(player, MOMENT_END);
+        step = CAST_FAILED;
+    }
+    return step == CAST_AT_END;
+}
+
+static bool finish_search(struct search *search, struct error *err)
+{
+    const struct position *position = search->position;
+    const char *name = search->player.recording->source.name;
+    micros duration = search->player.time;
+    struct term *term = search->player.term;
+    if (search->observer.notify && search->player.at_end)
+        term_finish(term);
+    if (position->kind == POSITION_ALT && term_screen(term)->alternate)
+        settle(search, player_moment(&search->player));
+    if (!pattern_check(search->pattern, err))
+        return false;
+    if (search->found)
+        return true;
+    if (position->kind == POSITION_MARKER)
+        return fail_with(err, STATUS_NO_MATCH, "%s has no marker '%s'", name, position->argument);
+    if (position->kind == POSITION_ALT)
+        return fail_with(err, STATUS_NO_MATCH, "%s never shows the alternate screen", name);
+    if (search->pattern)
+        return fail_with(err, STATUS_NO_MATCH, "%s never shows a match for '%s'", name,
+                         position->argument);
+    if (position->kind == POSITION_SHARE)
+        duration = llround((double)duration * position->share);
+    settle(search, (struct moment){duration, ANY_STEP});
+    return true;
+}
+
+bool position_find(struct recording *recording, const char *text, struct moment after,
+                   struct moment *moment, struct error *err)
+{
+    struct position position;
+    if (!position_parse(&position, text, err))
+        return false;
+    if (is_known_at_once(&position)) {
+        *moment = (struct moment){position.kind == POSITION_END ? NEVER : position.time, ANY_STEP};
+        return true;
+    }
+    struct search search = {.position = &position, .after = after};
+    bool ok = start_search(&search, recording, err) && run_search(&search, err) &&
+              finish_search(&search, err);
+    *moment = search.pattern && moment_before(search.moment, after) ? after : search.moment;
+    if (position.offset)
+        *moment = (struct moment){GREATER(moment->time + position.offset, 0), ANY_STEP};
+    pattern_free(search.pattern);
+    player_close(&search.player);
+    return ok;
+}
+
+bool range_find(struct recording *recording, const char *from, const char *to, struct range *range,
+                struct error *err)
+{
+    *range = (struct range){MOMENT_START, MOMENT_END};
+    if (from && !position_find(recording, from, MOMENT_START, &range->from, err))
+        return false;
+    if (to && !position_find(recording, to, range->from, &range->to, err))
+        return false;
+    return range->to.time >= range->from.time ||
+           fail(err, "the range ends ('%s') before it starts ('%s')", to, from);
+}

@@ -1,0 +1,41 @@
+/* POS, the way all tools name a moment. */
+#ifndef REPLAY_POSITION_H
+#define REPLAY_POSITION_H
+
+#include "replay/player.h"
+
+enum position_kind {
+    POSITION_TIME,
+    POSITION_END,
+    POSITION_SHARE,
+    POSITION_MARKER,
+    POSITION_MATCH,
+    POSITION_LAST_MATCH,
+    POSITION_ALT,
+    POSITION_BYTE,
+};
+
+/* Borrows the text that it was parsed from. */
+struct position {
+    enum position_kind kind;
+    const char *argument; /* a label or a regular expression */
+    micros time;
+    double share;
+    int64_t bytes;
+    micros offset;
+};
+
+bool position_parse(struct position *position, const char *text, struct error *err);
+
+/* Whether finding it takes a pass of its own. True for an invalid text, false for NULL. */
+bool position_needs_pass(const char *text);
+
+/* Searches from `after` on. If there is no such moment, err has STATUS_NO_MATCH. */
+bool position_find(struct recording *recording, const char *text, struct moment after,
+                   struct moment *moment, struct error *err);
+
+/* A NULL from is before everything; a NULL to is the end. */
+bool range_find(struct recording *recording, const char *from, const char *to, struct range *range,
+                struct error *err);
+
+#endif

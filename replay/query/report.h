@@ -1,0 +1,10 @@
+/* The post-mortem of a run, as the object that docs/formats.md describes under --info. */
+#ifndef REPLAY_QUERY_REPORT_H
+#define REPLAY_QUERY_REPORT_H
+
+#include "replay/excerpt.h"
+
+/* The excerpt may show no screens: this covers those that it quotes. The caller deletes it. */
+cJSON *query_report(struct excerpt *excerpt, struct error *err);
+
+#endif

@@ -1,0 +1,218 @@
+/*
+ * Indexed stretches are searched by helpers, whose glimpses are folded into hits in order. Every
+ * searcher reviews the screen at each checkpoint, so one that starts there sees just the same.
+ */
+#include "replay/query/search.h"
+
+#include <stdlib.h>
+
+#include "replay/parallel.h"
+#include "replay/pattern.h"
+
+struct searcher {
+    const struct search_plan *plan;
+    struct player *player;
+    struct pattern *pattern;
+    struct observer observer;
+    struct line neighbour;
+    bool is_finishing;
+
+    struct hits *hits; /* NULL in a helper, which packs its glimpses */
+    struct buf *packed;
+    size_t limit;
+    struct hit context;
+};
+
+struct packed_glimpse {
+    struct glimpse glimpse;
+    uint32_t text, before, after; /* the lengths of what follows */
+};
+
+static void gather_lines(struct searcher *searcher, const struct grid *grid, int y, int end,
+                         struct buf *out)
+{
+    out->length = 0;
+    for (int left = searcher->plan->context; y < end && left > 0; left--) {
+        line_read(&searcher->neighbour, grid, y);
+        buf_add(out, searcher->neighbour.text.data, searcher->neighbour.text.length);
+        buf_add_char(out, '\n');
+        y = searcher->neighbour.last_row + 1;
+    }
+}
+
+static void gather_context(struct searcher *searcher, const struct line *line, struct hit *hit)
+{
+    if (searcher->plan->context == 0)
+        return;
+    const struct grid *grid = line->grid;
+    int top = line->first_row;
+    for (int left = searcher->plan->context; left > 0 && top > -grid->history_count; left--) {
+        line_read(&searcher->neighbour, grid, top - 1);
+        top = searcher->neighbour.first_row;
+    }
+    int bottom = grid->rows;
+    while (bottom > line->last_row && row_text_end(grid_row(grid, bottom - 1)) == 0 && bottom > 1)
+        bottom--;
+    gather_lines(searcher, grid, top, line->first_row, &hit->before);
+    gather_lines(searcher, grid, line->last_row + 1, bottom, &hit->after);
+}
+
+static void pack(struct searcher *searcher, const struct line *line, struct glimpse glimpse)
+{
+    struct hit *context = &searcher->context;
+    if (searcher->packed->length > searcher->limit)
+        return;
+    gather_context(searcher, line, context);
+    const struct packed_glimpse head = {glimpse, line->text.length, context->before.length,
+                                        context->after.length};
+    buf_add(searcher->packed, &head, sizeof head);
+    buf_add(searcher->packed, line->text.data, line->text.length);
+    buf_add(searcher->packed, context->before.data, context->before.length);
+    buf_add(searcher->packed, context->after.data, context->after.length);
+}
+
+static void unpack(struct hits *hits, const struct buf *packed)
+{
+    for (const char *at = packed->data; at < packed->data + packed->length;) {
+        struct packed_glimpse head;
+        mem_take(&at, &head, sizeof head);
+        struct hit *hit = hits_note(hits, &(struct buf){(char *)at, head.text, 0}, head.glimpse);
+        if (hit) {
+            hit->before.length = hit->after.length = 0;
+            buf_add(&hit->before, at + head.text, head.before);
+            buf_add(&hit->after, at + head.text + head.before, head.after);
+        }
+        at += head.text + head.before + head.after;
+    }
+}
+
+static void look_at_line(void *user, const struct term_event *event)
+{
+    struct searcher *searcher = user;
+    struct line *line = sighting_line(event->line);
+    if (line->text.length == 0 || !pattern_find_in_line(searcher->pattern, line, 0, NULL) ||
+        line_time(line) < searcher->plan->range.from.time)
+        return;
+    sighting_recall(event->line, RECALL_WHEN_GONE);
+    if (event->line->fate == LINE_STANDING)
+        return;
+    const struct glimpse glimpse = {grid_row(line->grid, line->first_row)->id,
+                                    searcher->player->time, term_bytes(searcher->player->term),
+                                    searcher->is_finishing ? LINE_STANDING : event->line->fate};
+    if (!searcher->hits) {
+        pack(searcher, line, glimpse);
+        return;
+    }
+    struct hit *hit = hits_note(searcher->hits, &line->text, glimpse);
+    if (hit)
+        gather_context(searcher, line, hit);
+}
+
+static bool searcher_open(struct searcher *searcher, const struct search_plan *plan,
+                          struct player *player, struct error *err)
+{
+    *searcher = (struct searcher){
+        .plan = plan,
+        .player = player,
+        .pattern = pattern_new(plan->pattern, plan->ignore_case ? PATTERN_IGNORES_CASE : 0, err),
+        .observer = {TERM_LINE, look_at_line, searcher, NULL},
+    };
+    return searcher->pattern != NULL;
+}
+
+static void searcher_close(struct searcher *searcher)
+{
+    pattern_free(searcher->pattern);
+    line_free(&searcher->neighbour);
+    buf_free(&searcher->context.before);
+    buf_free(&searcher->context.after);
+}
+
+/* Plays on until the player is in this stretch, or at the end of the range. */
+static bool search_until(struct searcher *searcher, size_t stretch, struct error *err)
+{
+    struct player *player = searcher->player;
+    struct moment end = searcher->plan->range.to;
+    enum cast_step step = CAST_AT_END;
+    term_review_lines(player->term);
+    while (player->stretch < stretch && (step = player_peek(player, end, err)) == CAST_GOT_EVENT) {
+        player_play(player, end);
+        if (player->at_checkpoint)
+            term_review_lines(player->term);
+        if (searcher->packed && searcher->packed->length > searcher->limit)
+            return false;
+    }
+    return step != CAST_FAILED;
+}
+
+static void *start_helper(void *user, struct player *player)
+{
+    const struct searcher *leader = user;
+    struct searcher *helper = mem_alloc(1, sizeof *helper);
+    struct error ignored;
+    searcher_open(helper, leader->plan, player, &ignored);
+    term_observe(player->term, &helper->observer);
+    return helper;
+}
+
+static void end_helper(void *helper)
+{
+    searcher_close(helper);
+    free(helper);
+}
+
+static bool work(void *user, struct buf *result, size_t limit)
+{
+    struct searcher *helper = user;
+    struct error ignored;
+    helper->packed = result;
+    helper->limit = limit;
+    return search_until(helper, helper->player->stretch + 1, &ignored) &&
+           pattern_check(helper->pattern, &ignored);
+}
+
+static bool take(void *user, size_t stretch, const struct buf *result, struct error *err)
+{
+    struct searcher *leader = user;
+    if (!result)
+        return player_jump(leader->player, stretch, err) && search_until(leader, stretch + 1, err);
+    unpack(leader->hits, result);
+    return true;
+}
+
+static bool search_range(struct searcher *leader, struct error *err)
+{
+    struct player *player = leader->player;
+    struct range range = leader->plan->range;
+    if (!player_seek(player, moment_before_time(range.from.time), err))
+        return false;
+    term_observe(player->term, &leader->observer);
+    size_t first = player->stretch + 1;
+    size_t end = stretches_before(&player->recording->index, range.to);
+    const struct stretch_job job = {leader, true, start_helper, end_helper, work, take};
+    if (first < end &&
+        !(search_until(leader, first, err) &&
+          parallel_run(player->recording, first, end, &job, err) && player_jump(player, end, err)))
+        return false;
+    return search_until(leader, SIZE_MAX, err);
+}
+
+bool query_search(struct recording *recording, const struct search_plan *plan, hit_reader *read,
+                  void *user, struct error *err)
+{
+    struct player player;
+    struct searcher leader;
+    if (!searcher_open(&leader, plan, &player, err))
+        return false;
+    leader.hits = hits_new(read, user);
+    player_open(&player, recording, PLAYER_MASKED);
+    bool ok = search_range(&leader, err);
+    leader.is_finishing = true;
+    term_finish(player.term);
+    uint64_t count = hits_close(leader.hits);
+    ok = ok && pattern_check(leader.pattern, err) &&
+         (count > 0 || fail_with(err, STATUS_NO_MATCH, "no line matches '%s'", plan->pattern));
+    player_close(&player);
+    searcher_close(&leader);
+    return ok;
+}

@@ -1,0 +1,247 @@
+#include "replay/redact/key_blocks.h"
+
+#include <ctype.h>
+
+#include "formats/base/text.h"
+#include "replay/redact/secrets.h"
+
+enum {
+    LONG_RUN = 16,
+    LONGEST_KEY = 16384, /* characters; an armoured 8192-bit key has fewer */
+    LONGEST_NEAR = 64 * LONGEST_KEY,
+    MOST_ROWS = 400,
+    MOST_HEADER_ROWS = 4, /* between BEGIN and the first line, as in an encrypted key */
+    LONGEST_EDGE = 48,
+};
+
+/* Cells of base64 in one row. */
+struct run {
+    int y, from, to;
+};
+
+static bool is_base64(uint32_t text)
+{
+    return text < 0x80 && (isalnum((int)text) || text == '+' || text == '/' || text == '=');
+}
+
+static bool exists(const struct grid *grid, int y)
+{
+    return y >= -grid->history_count && y < grid->rows;
+}
+
+/* It is empty if there is no base64 at that cell. */
+static struct run run_at(const struct grid *grid, int x, int y)
+{
+    struct run run = {y, x, x};
+    const struct row *row = exists(grid, y) ? grid_row(grid, y) : NULL;
+    if (!row || !is_base64(row_text(row, x)))
+        return run;
+    while (run.from > 0 && is_base64(row_text(row, run.from - 1)))
+        run.from--;
+    while (is_base64(row_text(row, run.to)))
+        run.to++;
+    return run;
+}
+
+static bool is_long(struct run run)
+{
+    return run.to - run.from >= LONG_RUN;
+}
+
+/* Two in five characters of base64 are capitals; paths, words and hashes have few. */
+static bool looks_like_key(const struct grid *grid, struct run run)
+{
+    int capitals = 0;
+    for (int x = run.from; x < run.to; x++)
+        capitals += isupper((int)row_text(grid_row(grid, run.y), x)) != 0;
+    return is_long(run) && 5 * capitals >= run.to - run.from;
+}
+
+/* The text from that cell on, as far as an edge could go. */
+static const char *read_from(struct key_finder *finder, const struct grid *grid, int x, int y)
+{
+    if (!exists(grid, y))
+        return "";
+    line_begin(&finder->line, grid, y);
+    line_add(&finder->line, y, x, LESSER(x + LONGEST_EDGE, grid_row(grid, y)->length));
+    line_end(&finder->line);
+    return finder->line.text.data;
+}
+
+enum edge { NO_EDGE, KEY_BEGINS, KEY_ENDS, OTHER_EDGE };
+
+static enum edge edge_of(const char *text)
+{
+    bool begins = text_starts_with(text, "-----BEGIN ");
+    if (!begins && !text_starts_with(text, "-----END "))
+        return NO_EDGE;
+    const char *label = text + strlen("-----");
+    size_t length = strspn(label, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 ");
+    if (memmem(label, length, "PRIVATE KEY", strlen("PRIVATE KEY")))
+        return begins ? KEY_BEGINS : KEY_ENDS;
+    return label[length] == '-' ? OTHER_EDGE : NO_EDGE;
+}
+
+/* Takes the run, unless it was not printed or the user spares it. */
+static void take(struct key_finder *finder, const struct grid *grid, struct run run)
+{
+    struct line *line = &finder->line;
+    line_begin(line, grid, run.y);
+    line_add(line, run.y, run.from, run.to);
+    line_end(line);
+    size_t length = line->text.length;
+    if (length == 0 || !line_writes(line)[0] ||
+        matcher_spares(finder->matcher, &line->text, (struct span){0, length}))
+        return;
+    write_set_add_text(&finder->findings->writes, line, 0, length);
+    struct key_state *state = &finder->state;
+    state->last_write = GREATER(state->last_write, line_writes(line)[0]);
+    if (length < SHORTEST_PIECE)
+        return;
+    const struct finding finding = {grid->stamps->now, length, KIND_KEY_BLOCK, ON_SCREEN,
+                                    state->has_lines};
+    findings_add(finder->findings, finding, line->text.data);
+    state->has_lines = true;
+}
+
+/* Goes along the rows of base64 from y on, and returns the first that is something else. */
+static int pass_body(const struct grid *grid, int x, int y, int step)
+{
+    for (int left = MOST_ROWS, short_runs = 0; left > 0; left--, y += step) {
+        struct run run = run_at(grid, x, y);
+        /* The last line is short, and so is what a pager wraps of each. PGP adds a checksum. */
+        short_runs = is_long(run) ? 0 : short_runs + 1;
+        if (run.from == run.to || short_runs > 2)
+            break;
+    }
+    return y;
+}
+
+/* Takes the lines above an END, and tells if they go back to its BEGIN. */
+static bool take_rows_above(struct key_finder *finder, const struct grid *grid, struct point end)
+{
+    int top = pass_body(grid, end.x, end.y - 1, -1) + 1;
+    int beginning = top - 1;
+    while (top - beginning <= MOST_HEADER_ROWS &&
+           edge_of(read_from(finder, grid, end.x, beginning)) != KEY_BEGINS)
+        beginning--;
+    bool is_whole = top - beginning <= MOST_HEADER_ROWS;
+    /* Short words above the first long line are a prompt or a header. */
+    while (top < end.y - 1 && !is_long(run_at(grid, end.x, top)) && exists(grid, top - 1))
+        top++;
+    bool has_long_line = top < end.y - 1 || is_long(run_at(grid, end.x, top));
+    for (int y = top; y < end.y && (has_long_line || beginning == y - 1 || y == 0); y++)
+        take(finder, grid, run_at(grid, end.x, y));
+    return is_whole;
+}
+
+static struct point find_cell(const struct line *passage, uint32_t write)
+{
+    for (size_t i = 0; i < passage->part_count; i++) {
+        const struct line_part *part = &passage->parts[i];
+        for (int x = part->from; x < part->to; x++)
+            if (part->row->cells[x].write == write)
+                return (struct point){x, passage->first_row + (int)i};
+    }
+    return (struct point){0, passage->first_row};
+}
+
+static void see_edge(struct key_finder *finder, struct line *passage, size_t at, enum edge edge)
+{
+    struct key_state *state = &finder->state;
+    uint32_t write = line_writes(passage)[at];
+    if (!key_is_near(state))
+        *state = (struct key_state){0};
+    state->first_write = state->last_write = GREATER(state->last_write, write);
+    if (edge == KEY_BEGINS) {
+        state->lacks_end = true;
+        state->has_lines = false;
+    } else if (take_rows_above(finder, passage->grid, find_cell(passage, write))) {
+        state->lacks_end = false;
+    } else {
+        state->lacks_beginning = true;
+    }
+}
+
+void key_finder_see_edges(struct key_finder *finder, struct line *passage)
+{
+    const char *text = passage->text.data;
+    for (const char *at = text; (at = strstr(at, "-----")); at++) {
+        at += strspn(at, "-") - strlen("-----");
+        enum edge edge = edge_of(at);
+        if (edge == KEY_BEGINS || edge == KEY_ENDS)
+            see_edge(finder, passage, at - text, edge);
+    }
+}
+
+/* A certificate's lines look the same. */
+static bool is_in_other_block(struct key_finder *finder, const struct grid *grid, struct run run)
+{
+    for (int step = -1; step <= 1; step += 2) {
+        int y = pass_body(grid, run.from, run.y, step);
+        if (edge_of(read_from(finder, grid, run.from, y)) == OTHER_EDGE)
+            return true;
+    }
+    return false;
+}
+
+static bool is_key_line(struct key_finder *finder, const struct grid *grid, struct run run)
+{
+    const struct row *row = grid_row(grid, run.y);
+    struct run above = run_at(grid, run.from, run.y - 1);
+    /* A line that the terminal wrapped goes on at the left edge, wherever it began. */
+    if (run.from == 0 && exists(grid, run.y - 1) && grid_row(grid, run.y - 1)->wrapped)
+        above = run_at(grid, grid->cols - 1, run.y - 1);
+    else if (above.from != run.from)
+        above.to = above.from;
+    bool follows_line = looks_like_key(grid, above);
+    if (is_long(run))
+        return follows_line || looks_like_key(grid, run) ||
+               looks_like_key(grid, run_at(grid, run.from, run.y + 1)) ||
+               edge_of(read_from(finder, grid, run.from, run.y - 1)) == KEY_BEGINS;
+    bool stands_apart = row_text(row, run.to) == ' ' || row_text(row, run.to) > 0x7f;
+    bool is_wrapped_rest = above.to == grid->cols;
+    return follows_line && stands_apart &&
+           (run.to - run.from >= SHORTEST_PIECE || is_wrapped_rest ||
+            row_text(row, run.to - 1) == '=');
+}
+
+static bool shows_write(const struct grid *grid, uint32_t write)
+{
+    for (int y = 0; y < grid->rows; y++)
+        for (int x = 0; x < grid->screen[y]->length; x++)
+            if (grid->screen[y]->cells[x].write == write)
+                return true;
+    return false;
+}
+
+/* Another pane may print any amount while the pager stands still. */
+static void expire(struct key_state *state, const struct grid *grid, uint32_t now)
+{
+    if (now <= GREATER(state->last_write, state->last_look) + LONGEST_KEY)
+        return;
+    state->last_look = now;
+    if (!shows_write(grid, state->last_write))
+        *state = (struct key_state){0};
+}
+
+void key_finder_see_row(struct key_finder *finder, const struct grid *grid, int y)
+{
+    const struct row *row = grid_row(grid, y);
+    uint32_t newest = 0;
+    for (int x = 0; x < row->length; x++) {
+        struct run run = run_at(grid, x, y);
+        newest = GREATER(newest, row->cells[x].write);
+        if (run.to > x && is_key_line(finder, grid, run) && !is_in_other_block(finder, grid, run))
+            take(finder, grid, run);
+        x = GREATER(x, run.to - 1);
+    }
+    expire(&finder->state, grid, newest);
+    if (finder->state.last_write - finder->state.first_write > LONGEST_NEAR)
+        finder->state = (struct key_state){0};
+}
+
+void key_finder_free(struct key_finder *finder)
+{
+    line_free(&finder->line);
+}

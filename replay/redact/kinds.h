@@ -1,0 +1,30 @@
+/* The kinds of credentials that --redact-secrets knows. */
+#ifndef REPLAY_REDACT_KINDS_H
+#define REPLAY_REDACT_KINDS_H
+
+#include "replay/pattern.h"
+
+struct kind {
+    const char *name;
+    /* "one|two", each of three bytes or more. Every match holds one, in whatever case. */
+    const char *anchors;
+    const char *regex; /* \K leaves the label before a value readable */
+    /* Moves the match onto the value, or refuses it. NULL where the value's shape says it all. */
+    bool (*refine)(const char *text, size_t length, struct span *match);
+};
+
+enum { MAX_KINDS = 64 };
+
+/* The more particular ones come first. */
+extern const struct kind secret_kinds[];
+extern const size_t kind_count;
+
+/* Numbers beyond the table. */
+enum { KIND_KEY_BLOCK = MAX_KINDS, KIND_OWN };
+
+const char *kind_name(unsigned kind);
+
+/* Whether its values are made by machines, so that any piece of one is telling. */
+bool kind_is_generated(unsigned kind);
+
+#endif

@@ -1,0 +1,136 @@
+#include "replay/redact/matcher.h"
+
+#include <stdlib.h>
+
+#include "replay/redact/anchors.h"
+
+struct patterns {
+    struct pattern **items;
+    size_t count;
+};
+
+struct matcher {
+    struct anchors *anchors;             /* NULL without the built-in kinds */
+    struct pattern *built_in[MAX_KINDS]; /* each compiled when its anchor first shows */
+    struct patterns own, spared;
+    uint64_t candidates; /* the kinds that had an anchor in the last text */
+    struct match *matches;
+    size_t match_count, match_capacity;
+};
+
+static bool compile(struct patterns *patterns, const struct words *sources, struct error *err)
+{
+    patterns->items = mem_alloc(sources->count, sizeof(struct pattern *));
+    for (; patterns->count < sources->count; patterns->count++)
+        if (!(patterns->items[patterns->count] =
+                  pattern_new(sources->items[patterns->count], 0, err)))
+            return false;
+    return true;
+}
+
+static void free_patterns(struct patterns *patterns)
+{
+    for (size_t i = 0; i < patterns->count; i++)
+        pattern_free(patterns->items[i]);
+    free(patterns->items);
+}
+
+struct matcher *matcher_new(const struct redact_options *options, struct error *err)
+{
+    struct matcher *matcher = mem_alloc(1, sizeof *matcher);
+    matcher->anchors = options->secrets ? anchors_new() : NULL;
+    if (compile(&matcher->own, &options->patterns, err) &&
+        compile(&matcher->spared, &options->spared, err))
+        return matcher;
+    matcher_free(matcher);
+    return NULL;
+}
+
+void matcher_free(struct matcher *matcher)
+{
+    if (!matcher)
+        return;
+    anchors_free(matcher->anchors);
+    for (size_t kind = 0; kind < kind_count; kind++)
+        pattern_free(matcher->built_in[kind]);
+    free_patterns(&matcher->own);
+    free_patterns(&matcher->spared);
+    free(matcher->matches);
+    free(matcher);
+}
+
+static bool overlap(struct span a, struct span b)
+{
+    return a.start < b.end && b.start < a.end;
+}
+
+bool matcher_spares(struct matcher *matcher, const struct buf *text, struct span span)
+{
+    for (size_t i = 0; i < matcher->spared.count; i++)
+        for (struct span spared = {0};
+             pattern_next(matcher->spared.items[i], text->data, text->length, &spared) &&
+             spared.start < span.end;)
+            if (overlap(spared, span))
+                return true;
+    return false;
+}
+
+static void add_matches(struct matcher *matcher, struct pattern *pattern, unsigned kind,
+                        const struct buf *text)
+{
+    for (struct span span = {0}; pattern_next(pattern, text->data, text->length, &span);) {
+        bool is_refined = kind < kind_count && secret_kinds[kind].refine;
+        if ((is_refined && !secret_kinds[kind].refine(text->data, text->length, &span)) ||
+            matcher_spares(matcher, text, span))
+            continue;
+        matcher->matches = mem_grow(matcher->matches, &matcher->match_capacity,
+                                    matcher->match_count + 1, sizeof *matcher->matches);
+        matcher->matches[matcher->match_count++] = (struct match){span, kind};
+    }
+}
+
+size_t matcher_find(struct matcher *matcher, const struct buf *text, const struct match **matches)
+{
+    matcher->match_count = 0;
+    matcher->candidates =
+        matcher->anchors ? anchors_find(matcher->anchors, text->data, text->length) : 0;
+    for (uint64_t candidates = matcher->candidates; candidates; candidates &= candidates - 1) {
+        unsigned kind = __builtin_ctzll(candidates);
+        struct error ignored;
+        if (!matcher->built_in[kind])
+            matcher->built_in[kind] =
+                mem_checked(pattern_new(secret_kinds[kind].regex, PATTERN_ASCII, &ignored));
+        add_matches(matcher, matcher->built_in[kind], kind, text);
+    }
+    for (size_t i = 0; i < matcher->own.count; i++)
+        add_matches(matcher, matcher->own.items[i], KIND_OWN, text);
+    *matches = matcher->matches;
+    return matcher->match_count;
+}
+
+bool matcher_sees_anchor(const struct matcher *matcher, const struct buf *text)
+{
+    return matcher->anchors && anchors_find(matcher->anchors, text->data, text->length);
+}
+
+bool matcher_saw_anchor(const struct matcher *matcher)
+{
+    return matcher->candidates != 0;
+}
+
+bool matcher_has_own_patterns(const struct matcher *matcher)
+{
+    return matcher->own.count > 0;
+}
+
+bool matcher_check(const struct matcher *matcher, struct error *err)
+{
+    bool ok = true;
+    for (size_t kind = 0; ok && kind < kind_count; kind++)
+        ok = pattern_check(matcher->built_in[kind], err);
+    for (size_t i = 0; ok && i < matcher->own.count; i++)
+        ok = pattern_check(matcher->own.items[i], err);
+    for (size_t i = 0; ok && i < matcher->spared.count; i++)
+        ok = pattern_check(matcher->spared.items[i], err);
+    return ok;
+}

@@ -1,0 +1,39 @@
+/*
+ * The texts in which to look for secrets when some rows have changed.
+ *
+ * The first is the line as the terminal wrapped it. Pagers, editors and multiplexers break
+ * lines themselves, beside a gutter or inside a pane; where a word runs into such a break,
+ * the rows are also read as that program meant them. Only as much of a long line is read as a
+ * secret could span, so a change costs the same on a line of any length.
+ */
+#ifndef REPLAY_REDACT_PASSAGES_H
+#define REPLAY_REDACT_PASSAGES_H
+
+#include "replay/redact/matcher.h"
+#include "replay/term/line.h"
+
+enum { ROW_MEMOS = 512 };
+
+/* What is known of a row's share of a pane, for as long as it and the next are unchanged. */
+struct row_memo {
+    uint64_t key;
+    int gaps; /* between words */
+    bool has_anchor;
+};
+
+/* It serves one terminal. Zero it, then set the first three members. */
+struct passages {
+    const struct matcher *matcher;
+    void (*read)(void *user, struct line *passage); /* is given each one */
+    void *user;
+    bool wants_all; /* also those in which no pattern can match */
+
+    struct line line;
+    struct row_memo memos[ROW_MEMOS];
+};
+
+void passages_read(struct passages *passages, const struct grid *grid, int first_changed,
+                   int last_changed);
+void passages_free(struct passages *passages);
+
+#endif

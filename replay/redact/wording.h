@@ -1,0 +1,17 @@
+/* Tells text that a machine drew at random from text that a person wrote. */
+#ifndef REPLAY_REDACT_WORDING_H
+#define REPLAY_REDACT_WORDING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* How often it changes between small letters, capitals, digits and the rest, but for - _ . / */
+size_t count_changes(const char *text, size_t length);
+
+/* Long enough, and changing at every third character or more. */
+bool looks_random(const char *text, size_t length);
+
+/* Words that can be said, joined by - _ . / or capitals. */
+bool looks_like_words(const char *text, size_t length);
+
+#endif

@@ -1,0 +1,22 @@
+/* Keys, pastes and the mouse, appended as the bytes that a terminal sends in its current modes. */
+#ifndef REPLAY_TERM_INPUT_H
+#define REPLAY_TERM_INPUT_H
+
+#include "replay/term/key.h"
+#include "replay/term/term.h"
+
+/* False for Ctrl with a character for which terminals have no byte. */
+bool key_can_be_sent(struct key key);
+
+void term_encode_key(struct term *term, struct key key, struct buf *out);
+void term_encode_paste(struct term *term, const char *text, struct buf *out);
+
+enum mouse_button { BUTTON_LEFT = 1, BUTTON_MIDDLE, BUTTON_RIGHT, WHEEL_UP, WHEEL_DOWN };
+
+bool term_wants_mouse(const struct term *term);
+
+/* A press at `from` and a release at `to`. A notch of the wheel has no release. */
+void term_encode_mouse(struct term *term, enum mouse_button button, struct point from,
+                       struct point to, struct buf *out);
+
+#endif

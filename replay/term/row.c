@@ -1,0 +1,231 @@
+/*
+ * Styles and long clusters are only ever appended to a row's tables. When a table
+ * is full, what no cell uses any more is dropped, and it grows if that left it
+ * over half full. So neither needs a search, and both stay as small as the row.
+ */
+#include "replay/term/row.h"
+
+#include <stdlib.h>
+
+enum { MAX_STYLES = 2047, CELL_BATCH = 16 };
+
+_Static_assert(MAX_STYLES >= 2 * MAX_SCREEN_SIDE,
+               "a table with a style for each cell is half full");
+
+struct row *row_new(void)
+{
+    return mem_alloc(1, sizeof(struct row));
+}
+
+void row_free(struct row *row)
+{
+    if (!row)
+        return;
+    free(row->cells);
+    free(row->styles);
+    free(row->codes);
+    free(row);
+}
+
+void row_empty(struct row *row, color fill)
+{
+    row->length = row->style_count = row->code_count = row->departed = row->exposed_to = 0;
+    row->wrapped = row->unseen = row->report_departure = false;
+    row->fill = fill;
+    row->time = 0;
+}
+
+void row_reserve(struct row *row, int cells, int styles, int codes)
+{
+    if (cells > row->capacity) {
+        row->capacity = (cells + CELL_BATCH - 1) / CELL_BATCH * CELL_BATCH;
+        row->cells = mem_resize(row->cells, row->capacity, sizeof *row->cells);
+    }
+    if (styles > row->style_capacity) {
+        row->style_capacity = styles;
+        row->styles = mem_resize(row->styles, styles, sizeof *row->styles);
+    }
+    if (codes > row->code_capacity) {
+        row->code_capacity = codes;
+        row->codes = mem_resize(row->codes, codes, sizeof *row->codes);
+    }
+}
+
+static void make_room_for_style(struct row *row)
+{
+    uint16_t moved_to[MAX_STYLES + 1];
+    memset(moved_to, 0, (row->style_count + 1) * sizeof *moved_to);
+    for (int x = 0; x < row->length; x++)
+        moved_to[row->cells[x].style] = 1;
+    int kept = 0;
+    for (int i = 1; i <= row->style_count; i++) {
+        if (!moved_to[i])
+            continue;
+        row->styles[kept++] = row->styles[i - 1];
+        moved_to[i] = kept;
+    }
+    moved_to[0] = 0;
+    for (int x = 0; x < row->length; x++)
+        row->cells[x].style = moved_to[row->cells[x].style];
+    row->style_count = kept;
+    row_reserve(row, 0, LESSER(2 * kept + row->length / 4 + 4, MAX_STYLES), 0);
+}
+
+/* The number holds only until the next call. */
+static inline uint32_t number_style(struct row *row, const struct style *style)
+{
+    if (style_is_default(style))
+        return 0;
+    if (row->style_count > 0 && style_equal(&row->styles[row->style_count - 1], style))
+        return row->style_count;
+    if (row->style_count == row->style_capacity)
+        make_room_for_style(row);
+    row->styles[row->style_count++] = *style;
+    return row->style_count;
+}
+
+static void make_room_for_cluster(struct row *row)
+{
+    uint32_t *kept = mem_alloc(row->code_capacity, sizeof *kept);
+    int count = 0;
+    for (struct cell *cell = row->cells; cell < row->cells + row->length; cell++) {
+        if (cell->text < FIRST_LONG_CLUSTER)
+            continue;
+        const uint32_t *stored = row->codes + cell->text - FIRST_LONG_CLUSTER;
+        memcpy(kept + count, stored, (1 + *stored) * sizeof *stored);
+        cell->text = FIRST_LONG_CLUSTER + count;
+        count += 1 + (int)*stored;
+    }
+    free(row->codes);
+    row->codes = kept;
+    row->code_count = count;
+    row_reserve(row, 0, 0, 2 * (count + 1 + MAX_CLUSTER_CODES));
+}
+
+static uint32_t number_cluster(struct row *row, const struct cluster *text)
+{
+    if (text->count < 2)
+        return text->count ? text->codes[0] : CELL_TAIL;
+    if (row->code_count + 1 + (int)text->count > row->code_capacity)
+        make_room_for_cluster(row);
+    uint32_t *stored = row->codes + row->code_count;
+    *stored = text->count;
+    memcpy(stored + 1, text->codes, text->count * sizeof *stored);
+    row->code_count += 1 + (int)text->count;
+    return FIRST_LONG_CLUSTER + (stored - row->codes);
+}
+
+void row_read_cluster(const struct row *row, int x, struct cluster *text)
+{
+    uint32_t code = row_text(row, x);
+    text->count = code != CELL_TAIL;
+    text->codes[0] = code;
+    if (code >= FIRST_LONG_CLUSTER) {
+        const uint32_t *stored = row->codes + code - FIRST_LONG_CLUSTER;
+        text->count = *stored;
+        memcpy(text->codes, stored + 1, *stored * sizeof *stored);
+    }
+}
+
+uint64_t row_hash_cell(const struct row *row, int x)
+{
+    struct style style = row_style(row, x);
+    if (row_text(row, x) == ' ' && style_is_default(&style))
+        return 0;
+    struct cluster text;
+    row_read_cluster(row, x, &text);
+    return cluster_hash(&text) ^ mem_hash(&style, sizeof style);
+}
+
+int row_styled_end(const struct row *row, int cols)
+{
+    if (row->fill != COLOR_DEFAULT && row->length < cols)
+        return cols;
+    int end = row->length;
+    while (end > 0 && row->cells[end - 1].text == ' ' && row->cells[end - 1].style == 0)
+        end--;
+    return end;
+}
+
+/* Copies each cell's lowest byte, and tells if that was its whole text every time. */
+static bool copy_if_ascii(const struct cell *restrict cells, int count, char *restrict out)
+{
+    uint32_t all = 0;
+    for (int x = 0; x < count; x++) {
+        uint32_t text = cells[x].text;
+        out[x] = (char)text;
+        all |= text | (text - 1);
+    }
+    return all < 0x80;
+}
+
+void row_write_text(const struct row *row, int from, int to, struct buf *out)
+{
+    int stored = LESSER(to, row->length);
+    for (int x = from, end; x < stored; x = end) {
+        end = LESSER(x + CELL_BATCH, stored);
+        if (copy_if_ascii(row->cells + x, end - x, buf_reserve(out, CELL_BATCH))) {
+            out->length += end - x;
+            continue;
+        }
+        for (struct cluster text; x < end; x++) {
+            row_read_cluster(row, x, &text);
+            cluster_write(out, &text);
+        }
+    }
+    if (to > stored)
+        buf_add_repeated(out, ' ', to - GREATER(from, stored));
+}
+
+/* The caller fills them before the row is used again. */
+static inline struct cell *claim(struct row *row, int x, int count)
+{
+    if (x + count > row->capacity)
+        row_reserve(row, x + count, 0, 0);
+    row->length = GREATER(row->length, x + count);
+    return row->cells + x;
+}
+
+void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t first_write,
+                   const struct style *style)
+{
+    uint32_t number = number_style(row, style);
+    struct cell *cells = claim(row, x, count);
+    for (int i = 0; i < count; i++)
+        cells[i] = (struct cell){(unsigned char)text[i], number, first_write + i};
+}
+
+void row_put(struct row *row, int x, const struct cluster *text, uint32_t write,
+             const struct style *style)
+{
+    struct cell cell = {number_cluster(row, text), number_style(row, style), write};
+    *claim(row, x, 1) = cell;
+}
+
+void row_fill(struct row *row, int from, int to, char text, color bg)
+{
+    const struct cell cell = {text, number_style(row, &(struct style){.bg = bg}), 0};
+    struct cell *cells = claim(row, from, to - from);
+    for (int i = 0; i < to - from; i++)
+        cells[i] = cell;
+}
+
+void row_copy_cell(struct row *row, int x, const struct row *source, int source_x)
+{
+    struct cluster text;
+    struct style style = row_style(source, source_x);
+    row_read_cluster(source, source_x, &text);
+    row_put(row, x, &text, source_x < source->length ? source->cells[source_x].write : 0, &style);
+}
+
+void row_extend(struct row *row, int length)
+{
+    if (length > row->length)
+        row_fill(row, row->length, length, ' ', row->fill);
+}
+
+void row_split(struct row *row, int x)
+{
+    if (row_is_right_half(row, x))
+        row_fill(row, x - 1, x + 1, ' ', row_style(row, x).bg);
+}

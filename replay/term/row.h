@@ -1,0 +1,134 @@
+/*
+ * A row of cells, with the styles and the long clusters that they use. It depends
+ * on no table outside itself, so it can be moved, stored and read on any thread.
+ *
+ * A row stores only its first `length` cells, so that erasing costs the same on
+ * any width. A wide character always has both halves. Ranges exclude their end.
+ */
+#ifndef REPLAY_TERM_ROW_H
+#define REPLAY_TERM_ROW_H
+
+#include "formats/base/units.h"
+#include "replay/term/cluster.h"
+#include "replay/term/style.h"
+
+enum {
+    CELL_TAIL = 0, /* the right half of a wide character */
+    CELL_MASK = '*',
+    FIRST_LONG_CLUSTER = 0x110000,
+};
+
+struct cell {
+    uint32_t text : 21;  /* a code point, or FIRST_LONG_CLUSTER and a place in the row's `codes` */
+    uint32_t style : 11; /* 0 for the default, else a place in the row's `styles`, from 1 */
+    uint32_t write;      /* which printed character this is, counted from 1; 0 if erased */
+};
+
+_Static_assert(sizeof(struct cell) == 8, "printing a character is one store");
+
+struct row {
+    struct cell *cells;
+    struct style *styles;
+    uint32_t *codes; /* of each long cluster, the count and then the code points */
+    int length, capacity;
+    int style_count, style_capacity;
+    int code_count, code_capacity;
+
+    color fill;        /* the background past length */
+    bool wrapped;      /* the text goes on in the next row */
+    int departed;      /* leading cells that have already left the screen once */
+    micros time;       /* when text was last written */
+    uint64_t id;       /* kept through changes and reflow; new once it is scrolled in or cleared */
+    uint64_t revision; /* new with every change, and never that of another row of its terminal */
+
+    /* See watch.h. */
+    bool unseen;
+    bool report_departure;
+    int exposed_to;
+};
+
+static inline bool is_graphic_ascii(uint32_t text)
+{
+    return text >= '!' && text <= '~';
+}
+
+/* These read any column: past the stored cells there are blanks. */
+static inline uint32_t row_text(const struct row *row, int x)
+{
+    return x < row->length ? row->cells[x].text : ' ';
+}
+
+static inline struct style row_style(const struct row *row, int x)
+{
+    if (x >= row->length)
+        return (struct style){.bg = row->fill};
+    return row->cells[x].style ? row->styles[row->cells[x].style - 1] : (struct style){0};
+}
+
+/* A right half has no text. */
+void row_read_cluster(const struct row *row, int x, struct cluster *text);
+
+/* Of the text and the style, and the same in every row. 0 for a blank in the default style. */
+uint64_t row_hash_cell(const struct row *row, int x);
+
+static inline int row_cell_width(const struct row *row, int x)
+{
+    return row_text(row, x + 1) == CELL_TAIL ? 2 : 1;
+}
+
+/* A masked wide character shows as two stars, but is still erased and wrapped as one. */
+static inline bool row_is_right_half(const struct row *row, int x)
+{
+    if (x == 0 || x >= row->length)
+        return false;
+    struct cell cell = row->cells[x];
+    return cell.text == CELL_TAIL ||
+           (cell.text == CELL_MASK && cell.write == row->cells[x - 1].write);
+}
+
+/* The column after the last character that is not a space. */
+static inline int row_text_end(const struct row *row)
+{
+    int end = row->length;
+    while (end > 0 && row->cells[end - 1].text == ' ')
+        end--;
+    return end;
+}
+
+/* The column after the last cell that is not a space in the default style. */
+int row_styled_end(const struct row *row, int cols);
+
+/* Where the row's share of its line ends: spaces count only if the line goes on. */
+static inline int row_line_end(const struct row *row)
+{
+    return row->wrapped ? row->length : row_text_end(row);
+}
+
+void row_write_text(const struct row *row, int from, int to, struct buf *out);
+
+struct row *row_new(void);
+
+/* Accepts NULL. */
+void row_free(struct row *row);
+
+/* Makes it like a new row, but keeps its memory. */
+void row_empty(struct row *row, color fill);
+
+/* Makes room for this many cells, styles and codes. */
+void row_reserve(struct row *row, int cells, int styles, int codes);
+
+/* Makes the row at least `length` long, with blanks in its fill colour. */
+void row_extend(struct row *row, int length);
+
+/* Blanks a wide character that lies across the edge before x, as it cannot be kept in half. */
+void row_split(struct row *row, int x);
+
+/* These overwrite from x on, which must not be past the length, and split nothing. */
+void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t first_write,
+                   const struct style *style);
+void row_put(struct row *row, int x, const struct cluster *text, uint32_t write,
+             const struct style *style);
+void row_fill(struct row *row, int from, int to, char text, color bg);
+void row_copy_cell(struct row *row, int x, const struct row *source, int source_x);
+
+#endif

@@ -1,0 +1,178 @@
+/*
+ * The plain members of the terminal are stored as they lie in memory. A row's cells are
+ * stored as runs that share a style and count their writes up, which is what compresses.
+ */
+#include "replay/term/snapshot.h"
+
+#include <stddef.h>
+
+#include "replay/term/state.h"
+
+#define PLAIN_BYTES offsetof(struct term, grids)
+
+struct saved_grid {
+    struct size size;
+    int history_count;
+};
+
+/* The id and the time are counted from those of the row before. */
+struct saved_row {
+    int64_t id, time;
+    color fill;
+    uint32_t code_count;
+    uint16_t length, style_count, departed, wrapped;
+};
+
+struct saved_run {
+    uint32_t write; /* counted from where the run before would have gone on */
+    uint16_t length, style;
+    uint16_t is_erased, is_ascii;
+};
+
+/* What the next row and run are counted from. */
+struct origin {
+    uint64_t id;
+    micros time;
+    uint32_t write;
+};
+
+static int measure_run(const struct cell *cells, int most)
+{
+    bool is_ascii = cells[0].text < 0x80;
+    uint32_t step = cells[0].write != 0;
+    int length = 1;
+    while (length < most && cells[length].style == cells[0].style &&
+           cells[length].write == cells[0].write + step * length &&
+           (cells[length].text < 0x80) == is_ascii)
+        length++;
+    return length;
+}
+
+static int save_run(const struct cell *cells, int most, struct origin *origin, struct buf *out)
+{
+    struct saved_run run = {.length = measure_run(cells, most),
+                            .style = cells[0].style,
+                            .is_erased = cells[0].write == 0,
+                            .is_ascii = cells[0].text < 0x80};
+    if (!run.is_erased) {
+        run.write = cells[0].write - origin->write;
+        origin->write = cells[0].write + run.length;
+    }
+    buf_add(out, &run, sizeof run);
+    if (run.is_ascii) {
+        char *text = buf_reserve(out, run.length);
+        for (int i = 0; i < run.length; i++)
+            text[i] = (char)cells[i].text;
+        out->length += run.length;
+    } else {
+        for (int i = 0; i < run.length; i++)
+            buf_add(out, &(uint32_t){cells[i].text}, sizeof(uint32_t));
+    }
+    return run.length;
+}
+
+static void save_row(const struct row *row, struct origin *origin, struct buf *out)
+{
+    const struct saved_row saved = {(int64_t)(row->id - origin->id),
+                                    row->time - origin->time,
+                                    row->fill,
+                                    row->code_count,
+                                    row->length,
+                                    row->style_count,
+                                    row->departed,
+                                    row->wrapped};
+    origin->id = row->id;
+    origin->time = row->time;
+    buf_add(out, &saved, sizeof saved);
+    buf_add(out, row->styles, row->style_count * sizeof *row->styles);
+    buf_add(out, row->codes, row->code_count * sizeof *row->codes);
+    for (int x = 0; x < row->length;)
+        x += save_run(row->cells + x, row->length - x, origin, out);
+}
+
+void term_save(const struct term *term, struct buf *out)
+{
+    buf_add(out, term, PLAIN_BYTES);
+    buf_add(out, &term->stamps, sizeof term->stamps);
+    for (const struct grid *grid = term->grids; grid < term->grids + 2; grid++) {
+        const struct saved_grid saved = {{grid->cols, grid->rows}, grid->history_count};
+        struct origin origin = {0};
+        buf_add(out, &saved, sizeof saved);
+        for (int y = -grid->history_count; y < grid->rows; y++)
+            save_row(grid_row(grid, y), &origin, out);
+    }
+}
+
+static int restore_run(struct cell *cells, struct origin *origin, const char **saved)
+{
+    struct saved_run run;
+    mem_take(saved, &run, sizeof run);
+    origin->write += run.write;
+    for (int i = 0; i < run.length; i++) {
+        uint32_t text;
+        if (run.is_ascii)
+            text = (unsigned char)*(*saved)++;
+        else
+            mem_take(saved, &text, sizeof text);
+        cells[i] = (struct cell){text, run.style, run.is_erased ? 0 : origin->write++};
+    }
+    return run.length;
+}
+
+static void restore_row(struct row *row, struct origin *origin, const char **saved)
+{
+    struct saved_row head;
+    mem_take(saved, &head, sizeof head);
+    row_reserve(row, head.length, head.style_count, (int)head.code_count);
+    row->id = origin->id += head.id;
+    row->time = origin->time += head.time;
+    row->fill = head.fill;
+    row->code_count = (int)head.code_count;
+    row->length = head.length;
+    row->style_count = head.style_count;
+    row->departed = head.departed;
+    row->wrapped = head.wrapped;
+    mem_take(saved, row->styles, row->style_count * sizeof *row->styles);
+    mem_take(saved, row->codes, row->code_count * sizeof *row->codes);
+    for (int x = 0; x < row->length;)
+        x += restore_run(row->cells + x, origin, saved);
+}
+
+static void restore_grid(struct grid *grid, const char **saved)
+{
+    struct saved_grid head;
+    struct origin origin = {0};
+    bool keeps_history = grid->history_limit > 0;
+    mem_take(saved, &head, sizeof head);
+    grid_free(grid);
+    grid_init(grid, head.size, keeps_history, grid->stamps);
+    for (int i = 0; i < head.history_count; i++)
+        grid_push_history(grid, grid_new_row(grid));
+    for (int y = -grid->history_count; y < grid->rows; y++)
+        restore_row(grid_row(grid, y), &origin, saved);
+}
+
+void term_restore(struct term *term, const char *saved)
+{
+    struct stamps stamps;
+    mem_take(&saved, term, PLAIN_BYTES);
+    mem_take(&saved, &stamps, sizeof stamps);
+    restore_grid(&term->grids[0], &saved);
+    restore_grid(&term->grids[1], &saved);
+    /* Revisions go on counting, so that whoever drew the old rows sees new ones. */
+    term->stamps.now = stamps.now;
+    term->stamps.last_id = stamps.last_id;
+    term->screen.grid = &term->grids[term->screen.alternate];
+    term->mask = (struct masking){0};
+    screens_start_vt(term);
+}
+
+struct term *term_copy(const struct term *term)
+{
+    struct buf saved = {0};
+    struct term *copy = term_new((struct size){1, 1});
+    term_save(term, &saved);
+    term_restore(copy, saved.data);
+    buf_free(&saved);
+    return copy;
+}

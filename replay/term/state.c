@@ -1,0 +1,25 @@
+/* What every part of the emulator does: tell observers, answer the program, and echo. */
+#include "replay/term/state.h"
+
+void state_notify(struct term *term, enum term_event_kind kind)
+{
+    observers_tell(&term->watch.observers, &(struct term_event){kind, .time = term->stamps.now});
+}
+
+void state_reply(struct term *term, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (term->replies)
+        buf_vprintf(term->replies, format, args);
+    va_end(args);
+}
+
+void state_echo(struct term *term, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (term->echo)
+        buf_vprintf(term->echo, format, args);
+    va_end(args);
+}

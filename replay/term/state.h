@@ -1,0 +1,168 @@
+/*
+ * The emulator's state, shared by the files of this folder alone. Each file calls
+ * only those that are listed before it below; term.c, which dispatches, calls all.
+ */
+#ifndef REPLAY_TERM_STATE_H
+#define REPLAY_TERM_STATE_H
+
+#include "replay/term/term.h"
+#include "replay/term/tokenizer.h"
+#include "replay/term/vt.h"
+
+enum mode {
+    MODE_CURSOR_KEYS = 1 << 0,
+    MODE_REVERSE_VIDEO = 1 << 1,
+    MODE_ORIGIN = 1 << 2,
+    MODE_AUTOWRAP = 1 << 3,
+    MODE_CURSOR_VISIBLE = 1 << 4,
+    MODE_KEYPAD = 1 << 5,
+    MODE_SIDE_MARGINS = 1 << 6,
+    MODE_MOUSE_CLICK = 1 << 7,
+    MODE_MOUSE_DRAG = 1 << 8,
+    MODE_MOUSE_MOVE = 1 << 9,
+    MODE_FOCUS = 1 << 10,
+    MODE_MOUSE_UTF8 = 1 << 11,
+    MODE_MOUSE_SGR = 1 << 12,
+    MODE_MOUSE_URXVT = 1 << 13,
+    MODE_PASTE = 1 << 14,
+    MODE_UPDATING = 1 << 15,
+    MODE_INSERT = 1 << 16,
+    MODE_NEWLINE = 1 << 17,
+
+    MODES_AT_START = MODE_AUTOWRAP | MODE_CURSOR_VISIBLE,
+    MOUSE_TRACKING = MODE_MOUSE_CLICK | MODE_MOUSE_DRAG | MODE_MOUSE_MOVE,
+    MOUSE_ENCODINGS = MODE_MOUSE_UTF8 | MODE_MOUSE_SGR | MODE_MOUSE_URXVT,
+    INPUT_MODES =
+        MODE_CURSOR_KEYS | MODE_KEYPAD | MOUSE_TRACKING | MOUSE_ENCODINGS | MODE_FOCUS | MODE_PASTE,
+};
+
+enum { MAX_TITLE_STACK = 10 };
+
+/* Zeroed is ASCII everywhere. */
+struct charsets {
+    char designated[4]; /* '0' for line drawing, 'A' for British, else 0 */
+    int active;
+};
+
+/* Zeroed is what restoring gives when nothing was saved. */
+struct saved_cursor {
+    struct point at;
+    struct style pen;
+    struct charsets charsets;
+    bool origin;
+};
+
+/* libvterm holds nothing that cannot be given to a new instance from here. */
+struct term {
+    /* Plain values, which a snapshot takes as they are. Only screen.grid is then set anew. */
+    struct screen screen;
+    struct style pen;
+    struct charsets charsets;
+    unsigned modes;
+    struct rect margins;
+    bool wrap_pending; /* the last column was just written, and the cursor is still on it */
+    bool just_homed;
+    bool deleting_lines;
+    bool implies_returns;
+    int single_shift;
+    uint64_t bytes, resizes, writes;
+    struct cluster last_printed; /* before masking; empty unless the last token printed it */
+    struct saved_cursor saved[2];
+    bool tab_stops[MAX_SCREEN_SIDE];
+    struct title title_stack[MAX_TITLE_STACK];
+    int title_depth;
+    struct tokenizer tokenizer;
+
+    struct grid grids[2]; /* main and alternate */
+    struct stamps stamps;
+    struct vt *vt;
+
+    /* Its ties to the outside. */
+    struct watch watch;
+    struct buf *replies, *echo;
+    struct audience audience;
+    struct masking mask;
+    struct buf scratch;
+};
+
+static inline struct rect whole_screen(const struct term *term)
+{
+    return (struct rect){0, 0, term->screen.grid->cols, term->screen.grid->rows};
+}
+
+/* state.c */
+void state_notify(struct term *term, enum term_event_kind kind);
+void state_reply(struct term *term, const char *format, ...) PRINTF_LIKE(2, 3);
+void state_echo(struct term *term, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* edit.c: changes to the grid, each shown to observers first */
+extern const struct vt_handlers edit_handlers;
+void edit_erase(struct term *term, struct rect area);
+void edit_clear_screen(struct term *term);
+void edit_shift(struct term *term, int count);
+void edit_retire_row(void *user, struct row *row);
+void edit_retire_screen(struct term *term);
+
+/* cursor.c. Any move cancels a pending wrap, even one that ends where it began. */
+static inline void cursor_begin_move(struct term *term)
+{
+    term->wrap_pending = false;
+    term->just_homed = false;
+}
+
+static inline void cursor_return(struct term *term)
+{
+    cursor_begin_move(term);
+    term->screen.cursor.x = term->screen.cursor.x >= term->margins.left ? term->margins.left : 0;
+}
+
+void cursor_index(struct term *term);
+void cursor_home(struct term *term);
+void cursor_set_margins(struct term *term, struct rect margins);
+void tabs_reset(struct term *term);
+bool tabs_are_usual(const struct term *term);
+void tabs_write(const struct term *term, struct buf *out);
+void tabs_send(struct term *term);
+
+/* print.c */
+void print_ascii(struct term *term, const char *text, size_t length);
+void print_code(struct term *term, uint32_t code);
+void print_repeat(struct term *term, int count);
+void print_alignment_pattern(struct term *term);
+void print_end_cluster_in_echo(struct term *term);
+
+static inline void print_end_cluster(struct term *term)
+{
+    if (term->echo)
+        print_end_cluster_in_echo(term);
+    term->last_printed.count = 0;
+}
+
+/* modes.c */
+void modes_change(struct term *term, const struct sequence *csi);
+void modes_set(struct term *term, unsigned mode, bool on);
+void modes_report(struct term *term, const struct sequence *csi);
+void modes_send(struct term *term);
+void modes_write(struct audience audience, unsigned which, unsigned values, struct buf *out);
+void modes_soft_reset(struct term *term);
+void modes_save_cursor(struct term *term);
+void modes_restore_cursor(struct term *term);
+
+/* strings.c. Taking a piece tells whether it was a whole string that can act. */
+bool strings_take_piece(struct term *term, struct string_piece piece);
+void strings_window(struct term *term, const struct sequence *csi);
+void strings_mask_title(struct term *term, struct title *title);
+void strings_write_color(int slot, color value, struct buf *out);
+
+/* screens.c */
+void screens_start(struct term *term);
+void screens_start_vt(struct term *term);
+void screens_reset(struct term *term);
+void screens_resize(struct term *term, struct size size);
+
+/* control.c: each returns whether the token belongs in the echo as it is */
+bool control_c0(struct term *term, char control);
+bool control_escape(struct term *term, const struct sequence *escape);
+bool control_csi(struct term *term, const struct sequence *csi);
+
+#endif

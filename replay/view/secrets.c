@@ -1,0 +1,35 @@
+/* What redaction found, without the values. */
+#include "formats/base/message.h"
+#include "replay/view/views.h"
+
+static void print_secret(const struct secrets *secrets, size_t number, enum view_format format)
+{
+    static const char *const origins[] = {"screen", "title", "marker", "header", "log"};
+    struct finding finding = secrets->items[number].finding;
+    int64_t length = finding.length;
+    while (++number < secrets->count && secrets->items[number].finding.goes_on)
+        length += secrets->items[number].finding.length;
+    if (format != VIEW_JSON) {
+        printf("%*s  %-13s  %-6s  %lld bytes\n", TIME_COLUMN, format_time(finding.time).text,
+               kind_name(finding.kind), origins[finding.origin], (long long)length);
+        return;
+    }
+    cJSON *object = cJSON_CreateObject();
+    json_add_seconds(object, "time", finding.time);
+    json_add_text(object, "kind", kind_name(finding.kind));
+    json_add_text(object, "where", origins[finding.origin]);
+    json_add_count(object, "length", length);
+    json_print_line(object);
+}
+
+bool view_secrets(const struct view_request *request, struct error *err)
+{
+    (void)err;
+    const struct redactor *redactor = request->excerpt->redactor;
+    for (size_t i = 0; i < redactor->secrets.count; i++)
+        if (!redactor->secrets.items[i].finding.goes_on)
+            print_secret(&redactor->secrets, i, request->format);
+    if (redactor->secrets.count == 0)
+        inform("no secrets were found");
+    return true;
+}
