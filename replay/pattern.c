@@ -14,8 +14,17 @@ struct pattern {
     pcre2_match_data *data;
     pcre2_match_context *context; /* with a larger stack, once a search has needed one */
     pcre2_jit_stack *stack;
+    bool is_machine_code;
     int failure;
 };
+
+static bool make_machine_code(pcre2_code *code)
+{
+    size_t size = 0;
+    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &size);
+    return size > 0;
+}
 
 struct pattern *pattern_new(const char *source, unsigned options, struct error *err)
 {
@@ -33,12 +42,11 @@ struct pattern *pattern_new(const char *source, unsigned options, struct error *
                   (char *)why, offset);
         return NULL;
     }
-    if (!(options & PATTERN_USED_ONCE))
-        pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
     struct pattern *pattern = mem_alloc(1, sizeof *pattern);
     *pattern = (struct pattern){
         .source = mem_string(source),
         .code = compiled,
+        .is_machine_code = !(options & PATTERN_USED_ONCE) && make_machine_code(compiled),
         .data = mem_checked(pcre2_match_data_create(1, NULL)),
     };
     return pattern;
@@ -46,8 +54,9 @@ struct pattern *pattern_new(const char *source, unsigned options, struct error *
 
 static int search(struct pattern *pattern, const char *text, size_t length, size_t from)
 {
-    return pcre2_match(pattern->code, (PCRE2_SPTR)text, length, from, PCRE2_NO_UTF_CHECK,
-                       pattern->data, pattern->context);
+    return (pattern->is_machine_code ? pcre2_jit_match : pcre2_match)(
+        pattern->code, (PCRE2_SPTR)text, length, from, PCRE2_NO_UTF_CHECK, pattern->data,
+        pattern->context);
 }
 
 bool pattern_find(struct pattern *pattern, const char *text, size_t length, size_t from,

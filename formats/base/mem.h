@@ -9,6 +9,10 @@
 #include <stdint.h>
 #include <string.h>
 
+/* For the few functions that run for every character, and are too large for the compiler's taste.
+ */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))

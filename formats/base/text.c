@@ -12,10 +12,15 @@ size_t text_decode(const char *bytes, size_t length, uint32_t *code)
     return used > 0 ? (size_t)used : 1;
 }
 
+size_t text_encode(uint32_t code, char *bytes)
+{
+    return utf8proc_encode_char((utf8proc_int32_t)code, (utf8proc_uint8_t *)bytes);
+}
+
 void text_add_code(struct buf *out, uint32_t code)
 {
-    utf8proc_uint8_t *end = (utf8proc_uint8_t *)buf_reserve(out, UTF8_MAX);
-    out->length += utf8proc_encode_char((utf8proc_int32_t)code, end);
+    char *end = buf_reserve(out, UTF8_MAX);
+    out->length += text_encode(code, end);
 }
 
 size_t text_unfinished(const char *bytes, size_t length)

@@ -11,6 +11,8 @@ enum { REPLACEMENT_CHARACTER = 0xfffd, UTF8_MAX = 4 };
 /* Reads one character from length > 0 bytes and returns how many it took. */
 size_t text_decode(const char *bytes, size_t length, uint32_t *code);
 
+/* Writes up to UTF8_MAX bytes, and returns how many. */
+size_t text_encode(uint32_t code, char *bytes);
 void text_add_code(struct buf *out, uint32_t code);
 
 static inline size_t text_code_length(uint32_t code)

@@ -111,12 +111,20 @@ bool size_is_allowed(struct size size)
 static char *put_number(char *at, int64_t number, int least_digits, char after)
 {
     int digits = 1;
-    for (int64_t rest = number / 10; rest > 0 || digits < least_digits; rest /= 10)
+    uint64_t rest = number;
+    for (uint64_t limit = 10; limit <= rest || digits < least_digits; limit *= 10)
         digits++;
-    for (int i = digits - 1; i >= 0; i--, number /= 10)
-        at[i] = (char)('0' + number % 10);
+    for (int i = digits - 1; i >= 0; i--, rest /= 10)
+        at[i] = (char)('0' + rest % 10);
     at[digits] = after;
     return at + digits + 1;
+}
+
+struct label format_count(int64_t count)
+{
+    struct label label;
+    put_number(label.text, count, 1, 0);
+    return label;
 }
 
 struct label format_seconds(micros time)

@@ -37,6 +37,8 @@ bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value);
 bool size_is_allowed(struct size size);
 micros micros_from_seconds(double seconds);
 
+/* From 0 up, and much quicker than printf. */
+struct label format_count(int64_t count);
 /* Exact seconds as a JSON number: "41.5". */
 struct label format_seconds(micros time);
 /* Exact, for people and for parse_time: "9.100", "1:02:03.250". */

@@ -1,55 +1,38 @@
 #include "formats/json/json_string.h"
 
+#include "formats/base/scan.h"
 #include "formats/base/text.h"
 
-/* Plain text is scanned eight bytes at a time. */
-typedef uint64_t word;
-#define EACH_BYTE(value) (0x0101010101010101U * (value))
-
-static word load_word(const char *bytes)
+static inline scanned special_to_read(scanned bytes)
 {
-    word loaded;
-    memcpy(&loaded, bytes, sizeof loaded);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    loaded = __builtin_bswap64(loaded);
-#endif
-    return loaded;
+    return (bytes == '"') | (bytes == '\\') | (bytes == 0);
 }
 
-/* Sets the top bit of the first byte below limit, and perhaps of later bytes. */
-static word bytes_below(word bytes, unsigned limit)
+static inline scanned special_to_write(scanned bytes)
 {
-    return (bytes - EACH_BYTE(limit)) & ~bytes & EACH_BYTE(0x80);
+    return (bytes == '"') | (bytes == '\\') | (bytes < ' ') | (bytes == 0x7f);
 }
 
-static word special_to_read(word bytes)
+/* Copies up to the first special byte. There is room at *to for all of the input. */
+static inline const char *copy_plain(const char *at, const char *end, char **to,
+                                     scanned (*special)(scanned))
 {
-    return bytes_below(bytes ^ EACH_BYTE('"'), 1) | bytes_below(bytes ^ EACH_BYTE('\\'), 1) |
-           bytes_below(bytes, 1);
-}
-
-static word special_to_write(word bytes)
-{
-    word del_and_above = (bytes | (bytes + EACH_BYTE(1))) & EACH_BYTE(0x80);
-    return special_to_read(bytes) | bytes_below(bytes, ' ') | del_and_above;
-}
-
-/* Copies up to the first special byte into out, which has room for all of the input. */
-static inline const char *copy_plain(const char *at, const char *end, struct buf *out,
-                                     word (*special)(word))
-{
-    const char *from = at;
-    char *to = out->data + out->length;
-    word found = 0;
-    while (!found && end - at >= (ptrdiff_t)sizeof(word)) {
-        memcpy(to + (at - from), at, sizeof(word));
-        found = special(load_word(at));
-        at += found ? (size_t)__builtin_ctzll(found) / 8 : sizeof(word);
+    while (end - at >= SCAN_BYTES) {
+        scanned bytes = scan_load(at);
+        int plain = scan_first(special(bytes));
+        memcpy(*to, &bytes, sizeof bytes);
+        at += plain;
+        *to += plain;
+        if (plain < SCAN_BYTES)
+            return at;
     }
-    for (; !found && at < end && !(special((unsigned char)*at) & 0x80); at++)
-        to[at - from] = *at;
-    out->length += at - from;
-    return at;
+    /* NUL is special either way, so the padding ends the run. */
+    char last[SCAN_BYTES] = {0};
+    memcpy(last, at, end - at);
+    int plain = scan_first(special(scan_load(last)));
+    memcpy(*to, last, plain);
+    *to += plain;
+    return at + plain;
 }
 
 /* The value of the \uXXXX at `at`, or -1. */
@@ -68,22 +51,12 @@ static int32_t read_unit(const char *at, const char *end)
     return unit;
 }
 
-static const char *read_escape(const char *at, const char *end, struct buf *out)
+static const char *read_code(const char *at, const char *end, char **to)
 {
-    static const char meaning[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                      ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
-    if (end - at >= 2 && meaning[(unsigned char)at[1]]) {
-        out->data[out->length++] = meaning[(unsigned char)at[1]];
-        return at + 2;
-    }
     int32_t code = read_unit(at, end);
     if (code < 0)
         return NULL;
     at += 6;
-    if (code < 0x80) {
-        out->data[out->length++] = (char)code;
-        return at;
-    }
     int32_t low = code >> 10 == 0xd800 >> 10 ? read_unit(at, end) : -1;
     if (low >= 0xdc00 && low <= 0xdfff) {
         code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
@@ -91,7 +64,26 @@ static const char *read_escape(const char *at, const char *end, struct buf *out)
     } else if (code >= 0xd800 && code <= 0xdfff) {
         code = REPLACEMENT_CHARACTER;
     }
-    text_add_code(out, code);
+    *to += text_encode(code, *to);
+    return at;
+}
+
+static inline const char *read_escape(const char *at, const char *end, char **to)
+{
+    static const char meaning[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                      ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    if (end - at >= 2 && meaning[(unsigned char)at[1]]) {
+        *(*to)++ = meaning[(unsigned char)at[1]];
+        return at + 2;
+    }
+    /* Most of the rest, in terminal output. */
+    if (end - at >= 6 && memcmp(at + 1, "u001", 4) == 0 && at[5] == 'b') {
+        *(*to)++ = '\033';
+        return at + 6;
+    }
+    char *written = *to;
+    at = read_code(at, end, &written);
+    *to = written;
     return at;
 }
 
@@ -99,17 +91,13 @@ const char *json_string_read(const char *at, const char *end, struct buf *out)
 {
     if (at >= end || *at++ != '"')
         return NULL;
-    buf_reserve(out, end - at);
-    while (at) {
-        at = copy_plain(at, end, out, special_to_read);
-        /* A raw NUL is a hole that a crash left in the file. */
-        if (at == end || *at == '\0')
-            return NULL;
-        if (*at == '"')
-            return at + 1;
-        at = read_escape(at, end, out);
-    }
-    return NULL;
+    char *to = buf_reserve(out, end - at);
+    do
+        at = copy_plain(at, end, &to, special_to_read);
+    while (at < end && *at == '\\' && (at = read_escape(at, end, &to)));
+    out->length = to - out->data;
+    /* A raw NUL is a hole that a crash left in the file. */
+    return at && at < end && *at == '"' ? at + 1 : NULL;
 }
 
 static size_t write_special(struct buf *out, const char *at, const char *end)
@@ -132,8 +120,9 @@ void json_string_write(struct buf *out, const char *bytes, size_t length)
 {
     buf_add_char(out, '"');
     for (size_t at = 0; at < length;) {
-        buf_reserve(out, length - at);
-        at = copy_plain(bytes + at, bytes + length, out, special_to_write) - bytes;
+        char *to = buf_reserve(out, length - at);
+        at = copy_plain(bytes + at, bytes + length, &to, special_to_write) - bytes;
+        out->length = to - out->data;
         if (at < length)
             at += write_special(out, bytes + at, bytes + length);
     }

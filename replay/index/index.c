@@ -49,7 +49,7 @@ struct checkpoint index_start_of(const struct index *index, size_t stretch)
 bool index_wants(const struct index *index, int64_t offset)
 {
     int64_t start = index_start_of(index, index->count).place.offset;
-    int64_t shortest = GREATER(SHORTEST_PASSING_STRETCH, start / 4);
+    int64_t shortest = GREATER(SHORTEST_PASSING_STRETCH, start / 2);
     if (index->is_kept) {
         int64_t last = index->count ? index->stretches[index->count - 1].snapshot.length : 0;
         /* A little more, so that a snapshot that has grown still fits. */

@@ -1,3 +1,7 @@
+/*
+ * Only every second place in a text is looked at: the table knows each anchor by its first three
+ * bytes and by the three after its first. For an anchor of just three, any byte may end those.
+ */
 #include "replay/redact/anchors.h"
 
 #include <stdlib.h>
@@ -5,26 +9,44 @@
 
 #include "formats/base/mem.h"
 
-enum { HEAD = 3, SLOT_BITS = 14, MAX_ANCHORS = 255 };
+enum { HEAD = 3, SLOT_BITS = 16, MAX_ANCHORS = 255, STRIDE = 2, STEP = 4 * STRIDE };
 
 struct anchor {
     const char *text;
     uint8_t length, kind;
-    uint8_t next; /* with the same slot */
+    uint8_t next; /* with the same first byte */
 };
 
-/* Anchors are numbered from 1, and found by their first three bytes. */
+/* Anchors are numbered from 1. */
 struct anchors {
-    uint8_t slots[1 << SLOT_BITS];
+    bool slots[1 << SLOT_BITS];
+    uint8_t by_first_byte[256];
     struct anchor items[MAX_ANCHORS + 1];
 };
 
-/* Reads four bytes. Setting bit 5 makes capitals small. */
+/* Setting this bit makes capitals small. */
+#define FOLD 0x20
+
+/* Reads four bytes. Two count, and five bits of the third, so that "any byte" takes few slots. */
 static inline uint32_t slot_of(const char *text)
 {
     const unsigned char *bytes = (const unsigned char *)text;
     uint32_t word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-    return (word | 0x202020) * 0x9e377900U >> (32 - SLOT_BITS);
+    return (word | 0xe00000 | FOLD * 0x0101) * 0x9e377900U >> (32 - SLOT_BITS);
+}
+
+static void add_anchor(struct anchors *anchors, size_t number, struct anchor anchor)
+{
+    const char *text = anchor.text;
+    uint8_t *first = &anchors->by_first_byte[(unsigned char)text[0] | FOLD];
+    anchor.next = *first;
+    *first = number;
+    anchors->items[number] = anchor;
+    anchors->slots[slot_of(text)] = true;
+    if (anchor.length > HEAD)
+        anchors->slots[slot_of(text + 1)] = true;
+    for (char last = 0; anchor.length == HEAD && last < ' '; last++)
+        anchors->slots[slot_of((char[]){text[1], text[2], last, 0})] = true;
 }
 
 struct anchors *anchors_new(void)
@@ -36,9 +58,7 @@ struct anchors *anchors_new(void)
             size_t length = strcspn(text, "|");
             if (length < HEAD || ++count > MAX_ANCHORS)
                 abort();
-            uint8_t *slot = &anchors->slots[slot_of(text)];
-            anchors->items[count] = (struct anchor){text, length, kind, *slot};
-            *slot = count;
+            add_anchor(anchors, count, (struct anchor){text, length, kind, 0});
             text += length;
         }
     }
@@ -53,26 +73,47 @@ void anchors_free(struct anchors *anchors)
 static uint64_t kinds_at(const struct anchors *anchors, const char *text)
 {
     uint64_t found = 0;
-    for (size_t i = anchors->slots[slot_of(text)]; i; i = anchors->items[i].next)
-        if (strncasecmp(text, anchors->items[i].text, anchors->items[i].length) == 0)
-            found |= (uint64_t)1 << anchors->items[i].kind;
+    if (!anchors->slots[slot_of(text)])
+        return 0;
+    for (size_t i = anchors->by_first_byte[(unsigned char)*text | FOLD]; i;
+         i = anchors->items[i].next) {
+        const struct anchor *anchor = &anchors->items[i];
+        if ((anchor->text[2] | FOLD) == (text[2] | FOLD) &&
+            strncasecmp(text, anchor->text, anchor->length) == 0)
+            found |= (uint64_t)1 << anchor->kind;
+    }
     return found;
+}
+
+static uint64_t kinds_between(const struct anchors *anchors, const char *text, size_t at,
+                              size_t last)
+{
+    uint64_t found = 0;
+    for (; at <= last; at += STRIDE)
+        if (anchors->slots[slot_of(text + at)])
+            found |= kinds_at(anchors, text + at) | (at > 0 ? kinds_at(anchors, text + at - 1) : 0);
+    return found;
+}
+
+static inline bool any_slot_in_step(const bool *slots, const char *text)
+{
+    return slots[slot_of(text)] | slots[slot_of(text + 2)] | slots[slot_of(text + 4)] |
+           slots[slot_of(text + 6)];
 }
 
 uint64_t anchors_find(const struct anchors *anchors, const char *text, size_t length)
 {
-    const uint8_t *slots = anchors->slots;
-    uint64_t found = 0;
-    for (size_t at = 0; at + HEAD <= length;) {
-        if (at + HEAD + 3 <= length &&
-            !(slots[slot_of(text + at)] | slots[slot_of(text + at + 1)] |
-              slots[slot_of(text + at + 2)] | slots[slot_of(text + at + 3)])) {
-            at += 4;
-            continue;
-        }
-        if (slots[slot_of(text + at)])
-            found |= kinds_at(anchors, text + at);
-        at++;
-    }
+    if (length < HEAD)
+        return 0;
+    /* The last place at which an anchor fits. One there has no byte after it to be known by. */
+    size_t last = length - HEAD;
+    uint64_t found = kinds_at(anchors, text + last);
+    size_t at = 0;
+    for (; at + STEP - STRIDE <= last; at += STEP)
+        if (any_slot_in_step(anchors->slots, text + at))
+            found |= kinds_between(anchors, text, at, at + STEP - STRIDE);
+    /* The rest is looked at as one more step, which overlaps the one before. */
+    if (at == 0 || any_slot_in_step(anchors->slots, text + last - last % STRIDE - (STEP - STRIDE)))
+        found |= kinds_between(anchors, text, at, last);
     return found;
 }

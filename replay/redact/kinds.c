@@ -112,6 +112,11 @@ const size_t kind_count = COUNT_OF(secret_kinds);
 
 _Static_assert(COUNT_OF(secret_kinds) <= MAX_KINDS, "a set of kinds is one word");
 
+bool kind_may_match_late(const char *text)
+{
+    return strstr(text, "eyJ") || strstr(text, "PRIVATE KEY") || strstr(text, "://");
+}
+
 const char *kind_name(unsigned kind)
 {
     return kind < kind_count  ? secret_kinds[kind].name

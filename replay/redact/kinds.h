@@ -22,6 +22,9 @@ extern const size_t kind_count;
 /* Numbers beyond the table. */
 enum { KIND_KEY_BLOCK = MAX_KINDS, KIND_OWN };
 
+/* Whether the text has a part of a kind that may match only hundreds of characters away. */
+bool kind_may_match_late(const char *text);
+
 const char *kind_name(unsigned kind);
 
 /* Whether its values are made by machines, so that any piece of one is telling. */

@@ -108,6 +108,18 @@ size_t matcher_find(struct matcher *matcher, const struct buf *text, const struc
     return matcher->match_count;
 }
 
+enum ending matcher_judge_end(struct matcher *matcher, const struct buf *text)
+{
+    if (kind_may_match_late(text->data))
+        return MAY_RUN_ON;
+    const struct match *matches;
+    size_t count = matcher_find(matcher, text, &matches);
+    for (size_t i = 0; i < count; i++)
+        if (matches[i].span.end == text->length)
+            return MAY_RUN_ON;
+    return count > 0 ? HAS_MATCHES : HAS_NO_MATCH;
+}
+
 bool matcher_sees_anchor(const struct matcher *matcher, const struct buf *text)
 {
     return matcher->anchors && anchors_find(matcher->anchors, text->data, text->length);

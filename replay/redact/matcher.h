@@ -32,6 +32,11 @@ struct match {
 /* Texts are valid UTF-8 with a NUL after them. The matches are borrowed until the next call. */
 size_t matcher_find(struct matcher *matcher, const struct buf *text, const struct match **matches);
 
+enum ending { HAS_NO_MATCH, HAS_MATCHES, MAY_RUN_ON };
+
+/* For a part of a longer text: whether a built-in kind could match differently with the rest. */
+enum ending matcher_judge_end(struct matcher *matcher, const struct buf *text);
+
 /* Whether the text has something that a built-in kind begins with or holds. */
 bool matcher_sees_anchor(const struct matcher *matcher, const struct buf *text);
 

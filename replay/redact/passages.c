@@ -3,6 +3,7 @@
 enum {
     LONGEST_SECRET = 4096, /* in cells */
     MOST_GAPS = 16,        /* that a built-in kind's label and value have between them */
+    NEAR = 240,            /* cells within which a short label shows whether it has a value */
     MARGIN = 32,           /* cells, more than any anchor or shortest piece */
     NARROWEST_PANE = 12,
     WIDEST_GUTTER = 12,
@@ -116,63 +117,121 @@ static struct line *read_rows(struct passages *passages, const struct pane *pane
     return line;
 }
 
-/* Of a row, with the beginning of the next if it goes on there. */
-static const struct row_memo *recall(struct passages *passages, const struct pane *pane, int y)
+static void learn_row(struct passages *passages, const struct pane *pane, int y,
+                      struct row_memo *memo)
 {
-    const struct grid *grid = pane->grid;
-    uint64_t revision = grid_row(grid, y)->revision;
-    uint64_t next = y + 1 < grid->rows ? grid_row(grid, y + 1)->revision : 0;
-    uint64_t shape = (pane->left * (MAX_SCREEN_SIDE + 1) + pane->right) * 2 + pane->joins_breaks;
-    uint64_t key =
-        mem_hash((uint64_t[]){revision, next, shape, grid_row(grid, y)->wrapped}, 4 * sizeof key);
-    struct row_memo *memo = &passages->memos[(grid_row(grid, y)->id + 97 * shape) % ROW_MEMOS];
-    if (memo->key == key)
-        return memo;
-    bool goes_on = find_seam(pane, y).end != NO_SEAM;
-    const struct buf *text = &read_rows(passages, pane, y, y + goes_on, MAX_SCREEN_SIDE,
-                                        goes_on ? MARGIN : MAX_SCREEN_SIDE)
+    memo->goes_on = find_seam(pane, y).end != NO_SEAM;
+    const struct buf *text = &read_rows(passages, pane, y, y + memo->goes_on, MAX_SCREEN_SIDE,
+                                        memo->goes_on ? MARGIN : MAX_SCREEN_SIDE)
                                   ->text;
-    *memo = (struct row_memo){key, 0, matcher_sees_anchor(passages->matcher, text)};
+    memo->has_anchor = matcher_sees_anchor(passages->matcher, text);
     for (const char *at = text->data; memo->gaps < MOST_GAPS && (at = strchr(at, ' '));
          memo->gaps++)
         at += strspn(at, " ");
+}
+
+/* Of a row, with the beginning of the next if it goes on there. */
+static inline struct row_memo *recall(struct passages *passages, const struct pane *pane, int y)
+{
+    const struct row *row = grid_row(pane->grid, y);
+    uint64_t next = y + 1 < pane->grid->rows ? grid_row(pane->grid, y + 1)->revision : 0;
+    uint32_t place = (pane->left * (MAX_SCREEN_SIDE + 1) + pane->right) * 2 + pane->joins_breaks;
+    uint32_t shape = 2 * place + row->wrapped;
+    struct row_memo *memo = &passages->memos[(row->id + (uint64_t)97 * place) % ROW_MEMOS];
+    if (memo->revision != row->revision || memo->next_revision != next || memo->shape != shape) {
+        *memo = (struct row_memo){row->revision, next, .shape = shape};
+        learn_row(passages, pane, y, memo);
+    }
     return memo;
 }
 
-/* Goes up or down from row y while a secret could reach that far. Returns the last row. */
-static int reach_out(struct passages *passages, const struct pane *pane, int y, int step,
-                     bool *has_anchor)
+static int rows_near(const struct pane *pane)
+{
+    return 1 + (NEAR - 1) / (pane->right - pane->left);
+}
+
+/* Row y has an anchor, and the rows that are near below it go on from it. */
+static bool runs_far(struct passages *passages, const struct pane *pane, int y,
+                     struct row_memo *memo)
+{
+    int last = y + rows_near(pane);
+    uint64_t revisions = 1;
+    for (int i = y; i <= last; i++)
+        revisions = revisions * 0x9e3779b97f4a7c15U + grid_row(pane->grid, i)->revision;
+    if (memo->near_revisions != revisions) {
+        struct line *line = read_rows(passages, pane, y, last, MAX_SCREEN_SIDE, MAX_SCREEN_SIDE);
+        memo->runs_far = matcher_judge_end(passages->matcher, &line->text) == MAY_RUN_ON;
+    }
+    memo->near_revisions = revisions;
+    return memo->runs_far;
+}
+
+/* The rows around a change that a secret in it could reach. */
+struct reach {
+    int top;
+    bool has_anchor; /* near the change */
+    bool needs_all;  /* a match may come from further away */
+};
+
+static void reach_up(struct passages *passages, const struct pane *pane, struct reach *reach)
 {
     bool any_shape = matcher_has_own_patterns(passages->matcher);
-    for (int cells = 0, gaps = 0; cells < LONGEST_SECRET && gaps < MOST_GAPS &&
-                                  find_seam(pane, step < 0 ? y - 1 : y).end != NO_SEAM;
-         cells += pane->right - pane->left) {
-        y += step;
-        if (any_shape)
-            continue;
-        const struct row_memo *memo = recall(passages, pane, y);
+    int near = reach->top - rows_near(pane);
+    int limit = GREATER(reach->top - 1 - LONGEST_SECRET / (pane->right - pane->left),
+                        -pane->grid->history_count);
+    if (find_seam(pane, reach->top - 1).end == NO_SEAM)
+        return;
+    for (int gaps = 0; reach->top > limit && (any_shape || gaps < MOST_GAPS); reach->top--) {
+        int y = reach->top - 1;
+        struct row_memo *memo = recall(passages, pane, y);
+        if (!memo->goes_on)
+            break;
         gaps += memo->gaps;
-        *has_anchor |= memo->has_anchor;
+        if (memo->has_anchor && y >= near)
+            reach->has_anchor = true;
+        else if (memo->has_anchor && !reach->needs_all)
+            reach->needs_all = runs_far(passages, pane, y, memo);
     }
+}
+
+static int reach_down(struct passages *passages, const struct pane *pane, int y, int most_rows)
+{
+    bool any_shape = matcher_has_own_patterns(passages->matcher);
+    for (int gaps = 0;
+         most_rows > 0 && (any_shape || gaps < MOST_GAPS) && find_seam(pane, y).end != NO_SEAM;
+         most_rows--)
+        gaps += recall(passages, pane, ++y)->gaps;
     return y;
 }
 
 static struct line *read_around(struct passages *passages, const struct pane *pane, int first,
                                 int last)
 {
-    bool may_match = matcher_has_own_patterns(passages->matcher);
-    int top = reach_out(passages, pane, first, -1, &may_match);
-    int bottom = reach_out(passages, pane, last, 1, &may_match);
-    bool is_alone = top == first && bottom == last;
-    for (int y = first; !is_alone && !may_match && y <= last; y++)
-        may_match = recall(passages, pane, y)->has_anchor;
-    if (may_match || is_alone)
-        return read_rows(passages, pane, top, bottom, MAX_SCREEN_SIDE, MAX_SCREEN_SIDE);
-    if (!passages->wants_all)
-        return NULL;
-    return read_rows(passages, pane, first - (top < first), last + (bottom > last),
-                     top < first ? MARGIN : MAX_SCREEN_SIDE,
-                     bottom > last ? MARGIN : MAX_SCREEN_SIDE);
+    const int all = MAX_SCREEN_SIDE;
+    struct reach reach = {first, .needs_all = matcher_has_own_patterns(passages->matcher)};
+    reach_up(passages, pane, &reach);
+    bool goes_on = find_seam(pane, last).end != NO_SEAM;
+    if (reach.top == first && !goes_on)
+        return read_rows(passages, pane, first, last, all, all);
+    for (int y = first; !reach.has_anchor && !reach.needs_all && y <= last; y++)
+        reach.has_anchor = recall(passages, pane, y)->has_anchor;
+    if (reach.has_anchor && !reach.needs_all) {
+        int top = GREATER(reach.top, first - rows_near(pane));
+        int bottom = reach_down(passages, pane, last, rows_near(pane));
+        struct line *near = read_rows(passages, pane, top, bottom, all, all);
+        enum ending ending = matcher_judge_end(passages->matcher, &near->text);
+        if (ending != MAY_RUN_ON)
+            return ending == HAS_MATCHES || passages->wants_all ? near : NULL;
+    }
+    if (reach.has_anchor || reach.needs_all) {
+        int bottom =
+            reach_down(passages, pane, last, 1 + LONGEST_SECRET / (pane->right - pane->left));
+        return read_rows(passages, pane, reach.top, bottom, all, all);
+    }
+    bool comes_on = reach.top < first;
+    return !passages->wants_all ? NULL
+                                : read_rows(passages, pane, first - comes_on, last + goes_on,
+                                            comes_on ? MARGIN : all, goes_on ? MARGIN : all);
 }
 
 static void read_pane(struct passages *passages, const struct pane *pane, int y)
@@ -185,15 +244,35 @@ static void read_pane(struct passages *passages, const struct pane *pane, int y)
         passages->read(passages->user, passage);
 }
 
-static void read_panes(struct passages *passages, const struct grid *grid, int y,
-                       bool may_have_borders)
+/* Leaves NULs after it, so that it can be scanned past its end. Tells if it is all ASCII. */
+static bool sketch(struct passages *passages, const struct row *row)
+{
+    bool is_ascii = row_sketch(row, passages->sketch);
+    memset(passages->sketch + row->length, 0, SCAN_BYTES);
+    return is_ascii;
+}
+
+/* The column of the sketched row's next border, or its length. */
+static inline int next_border(const struct passages *passages, const struct row *row, int x)
+{
+    while (x < row->length) {
+        scanned bytes = scan_load(passages->sketch + x);
+        int plain = scan_first((bytes == '|') | (bytes < 0));
+        x += plain;
+        if (plain < SCAN_BYTES && is_border(row->cells[x].text))
+            return x;
+        x += plain < SCAN_BYTES;
+    }
+    return row->length;
+}
+
+static void read_panes(struct passages *passages, const struct grid *grid, int y)
 {
     const struct row *row = grid_row(grid, y);
     struct pane pane = {grid, 0, grid->cols, true};
     read_pane(passages, &pane, y);
-    for (int x = 0; may_have_borders && x < row->length; x++) {
-        if (!is_border(row->cells[x].text))
-            continue;
+    sketch(passages, row);
+    for (int x = 0; (x = next_border(passages, row, x)) < row->length; x++) {
         pane.right = x;
         read_pane(passages, &pane, y);
         pane = (struct pane){grid, x + 1, grid->cols, true};
@@ -202,38 +281,42 @@ static void read_panes(struct passages *passages, const struct grid *grid, int y
         read_pane(passages, &pane, y);
 }
 
-/* Nearly every line of a log. */
-static bool stands_alone(const struct grid *grid, int y)
+static bool was_printed_on(const struct row *row)
+{
+    for (int x = 0; x < row->length && row->aligned_at != row->revision; x++)
+        if (row->cells[x].write)
+            return true;
+    return false;
+}
+
+/* Nearly every line of a log is: it stands alone, and has neither an anchor nor a border. */
+static bool is_plainly_harmless(struct passages *passages, const struct grid *grid, int y)
 {
     const struct row *row = grid_row(grid, y);
     const struct row *above = y > -grid->history_count ? grid_row(grid, y - 1) : row;
-    return !row->wrapped && !above->wrapped && row->length < grid->cols &&
-           above->length < grid->cols;
-}
-
-static bool may_have_borders(const struct buf *text)
-{
-    return memchr(text->data, '|', text->length) || memchr(text->data, *u8"│", text->length);
+    if (row->wrapped || above->wrapped || row->length == grid->cols ||
+        above->length == grid->cols || passages->wants_all ||
+        matcher_has_own_patterns(passages->matcher))
+        return false;
+    bool is_ascii = sketch(passages, row);
+    if (matcher_sees_anchor(passages->matcher, &(struct buf){passages->sketch, row->length, 0}))
+        return false;
+    return is_ascii ? !memchr(passages->sketch, '|', row->length)
+                    : next_border(passages, row, 0) == row->length;
 }
 
 void passages_read(struct passages *passages, const struct grid *grid, int first_changed,
                    int last_changed)
 {
-    struct line *passage = &passages->line;
-    bool is_alone = first_changed == last_changed && stands_alone(grid, first_changed);
-    if (is_alone) {
-        line_begin(passage, grid, first_changed);
-        line_add(passage, first_changed, 0, row_text_end(grid_row(grid, first_changed)));
-        line_end(passage);
-    } else {
-        passage = read_around(passages, &(struct pane){grid, 0, grid->cols, false}, first_changed,
-                              last_changed);
-    }
-    bool borders = !passage || may_have_borders(&passage->text);
+    if (first_changed == last_changed && (is_plainly_harmless(passages, grid, first_changed) ||
+                                          !was_printed_on(grid_row(grid, first_changed))))
+        return;
+    struct line *passage = read_around(passages, &(struct pane){grid, 0, grid->cols, false},
+                                       first_changed, last_changed);
     if (passage)
         passages->read(passages->user, passage);
-    for (int y = first_changed; (borders || !is_alone) && y <= last_changed; y++)
-        read_panes(passages, grid, y, borders);
+    for (int y = first_changed; y <= last_changed; y++)
+        read_panes(passages, grid, y);
 }
 
 void passages_free(struct passages *passages)

@@ -9,6 +9,7 @@
 #ifndef REPLAY_REDACT_PASSAGES_H
 #define REPLAY_REDACT_PASSAGES_H
 
+#include "formats/base/scan.h"
 #include "replay/redact/matcher.h"
 #include "replay/term/line.h"
 
@@ -16,19 +17,25 @@ enum { ROW_MEMOS = 512 };
 
 /* What is known of a row's share of a pane, for as long as it and the next are unchanged. */
 struct row_memo {
-    uint64_t key;
-    int gaps; /* between words */
-    bool has_anchor;
+    uint64_t revision, next_revision;
+    uint32_t shape; /* of the pane, and whether the row is wrapped */
+    int gaps;       /* between words */
+    bool goes_on, has_anchor;
+
+    /* Whether a match that begins there could run on further than is near. */
+    bool runs_far;
+    uint64_t near_revisions; /* of the rows that this was found from; 0 if it was not */
 };
 
 /* It serves one terminal. Zero it, then set the first three members. */
 struct passages {
-    const struct matcher *matcher;
+    struct matcher *matcher;
     void (*read)(void *user, struct line *passage); /* is given each one */
     void *user;
     bool wants_all; /* also those in which no pattern can match */
 
     struct line line;
+    char sketch[MAX_SCREEN_SIDE + SCAN_BYTES];
     struct row_memo memos[ROW_MEMOS];
 };
 

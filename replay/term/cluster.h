@@ -25,6 +25,12 @@ int code_width(uint32_t code);
 /* Whether a code point that has a width of its own still belongs to the cluster before it. */
 bool cluster_absorbs(const struct cluster *text, uint32_t code);
 
+/* A quick test that is true whenever that one is. */
+static inline bool cluster_may_absorb(const struct cluster *text, uint32_t code)
+{
+    return text->count > 1 || (text->count == 1 && code > 0xffff);
+}
+
 /* Whether any code point could join it that way, or widen it. */
 bool cluster_can_absorb(const struct cluster *text);
 

@@ -273,13 +273,9 @@ static bool move_cursor(struct term *term, const struct sequence *csi)
     return true;
 }
 
-bool control_csi(struct term *term, const struct sequence *csi)
+static __attribute__((noinline)) bool obey_csi(struct term *term, const struct sequence *csi)
 {
     int which = SEQUENCE(csi->leader | csi->intermediate, csi->final);
-    if (which == 'm') {
-        pen_apply(&term->pen, csi);
-        return true;
-    }
     if (csi->leader && csi->intermediate) {
         answer_query(term, csi);
         return false;
@@ -324,4 +320,13 @@ bool control_csi(struct term *term, const struct sequence *csi)
     default:
         return change_cells(term, csi, which);
     }
+}
+
+/* Styles are most of all sequences, and should not pay for the others. */
+bool control_csi(struct term *term, const struct sequence *csi)
+{
+    if (csi->final != 'm' || csi->leader || csi->intermediate)
+        return obey_csi(term, csi);
+    pen_apply(&term->pen, csi);
+    return true;
 }

@@ -60,14 +60,15 @@ static inline void grid_touch(struct grid *grid, struct row *row, int from, int 
 }
 
 /* Readies `count` cells, which must fit, for the caller to put text in. Returns their row. */
-static inline struct row *grid_prepare(struct grid *grid, struct point at, int count)
+static ALWAYS_INLINE struct row *grid_prepare(struct grid *grid, struct point at, int count)
 {
     struct row *row = grid->screen[at.y];
     if (at.x != row->length) {
         row_split(row, at.x);
         row_split(row, at.x + count);
-        row_extend(row, at.x);
     }
+    if (at.x > row->length)
+        row_extend(row, at.x);
     row->time = grid->stamps->now;
     grid_touch(grid, row, at.x, at.x + count);
     return row;

@@ -36,15 +36,16 @@ static void set_underline(struct style *pen, int shape)
 
 static void apply_simple(struct style *pen, int code)
 {
-    int tens = code / 10;
-    int digit = code % 10;
-    color *target = tens == 3 || tens == 9 ? &pen->fg : &pen->bg;
     if (code == 0)
         *pen = (struct style){0};
-    else if (tens == 3 || tens == 4)
-        *target = digit == 9 ? COLOR_DEFAULT : COLOR_INDEXED | digit;
-    else if ((tens == 9 || tens == 10) && digit < 8)
-        *target = COLOR_INDEXED | (8 + digit);
+    else if (code >= 30 && code <= 39)
+        pen->fg = code == 39 ? COLOR_DEFAULT : COLOR_INDEXED | (code - 30);
+    else if (code >= 40 && code <= 49)
+        pen->bg = code == 49 ? COLOR_DEFAULT : COLOR_INDEXED | (code - 40);
+    else if (code >= 90 && code <= 97)
+        pen->fg = COLOR_INDEXED | (8 + code - 90);
+    else if (code >= 100 && code <= 107)
+        pen->bg = COLOR_INDEXED | (8 + code - 100);
     else if (code == 21 || code == 24)
         set_underline(pen, code == 21 ? 2 : 0);
     else if (code == 59)
@@ -58,7 +59,8 @@ void pen_apply(struct style *pen, const struct sequence *sgr)
     for (int at = 0; at < GREATER(sgr->count, 1); at++) {
         int code = sequence_param(sgr, at, 0);
         int parts = 0;
-        while (at + parts + 1 < sgr->count && sgr->after_colon >> (at + parts + 1) & 1)
+        while (sgr->after_colon && at + parts + 1 < sgr->count &&
+               sgr->after_colon >> (at + parts + 1) & 1)
             parts++;
         if (code == 38 || code == 48)
             parts = read_color(sgr, at, parts, code == 38 ? &pen->fg : &pen->bg);

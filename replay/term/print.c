@@ -40,7 +40,7 @@ static void wrap(struct term *term)
 }
 
 /* Readies `count` cells at the cursor, which must fit, and moves past them. Returns their row. */
-static inline struct row *advance(struct term *term, int count)
+static ALWAYS_INLINE struct row *advance(struct term *term, int count)
 {
     struct point at = term->screen.cursor;
     struct grid *grid = term->screen.grid;
@@ -56,20 +56,23 @@ static inline struct row *advance(struct term *term, int count)
     return grid_prepare(grid, at, count);
 }
 
-static inline void make_room(struct term *term, int width, bool echoed_as_narrow)
+static void wrap_early_or_now(struct term *term, bool echoed_as_narrow)
 {
-    struct point *cursor = &term->screen.cursor;
-    int edge = right_edge(term);
-    if (!term->wrap_pending && cursor->x + width <= edge)
-        return;
-    if (!(term->modes & MODE_AUTOWRAP))
-        return;
+    struct point cursor = term->screen.cursor;
     if (!term->wrap_pending) {
-        edit_erase(term, (struct rect){cursor->x, cursor->y, edge, cursor->y + 1});
+        edit_erase(term, (struct rect){cursor.x, cursor.y, right_edge(term), cursor.y + 1});
         if (echoed_as_narrow)
             state_echo(term, " ");
     }
     wrap(term);
+}
+
+static inline void make_room(struct term *term, int width, bool echoed_as_narrow)
+{
+    bool fits =
+        !term->wrap_pending && (width == 1 || term->screen.cursor.x + width <= right_edge(term));
+    if (!fits && term->modes & MODE_AUTOWRAP)
+        wrap_early_or_now(term, echoed_as_narrow);
 }
 
 /* Puts term->last_printed at the cursor. */
@@ -122,7 +125,7 @@ static void print_character(struct term *term, uint32_t code, int width, uint32_
 }
 
 /* Prints as much plain ASCII as fits the row, and returns how much that was. */
-static inline size_t print_run(struct term *term, const char *text, size_t length)
+static ALWAYS_INLINE size_t print_run(struct term *term, const char *text, size_t length)
 {
     size_t unmasked;
     if (is_masked(term, (uint32_t)term->writes + 1, &unmasked) || term->pen.attrs & ATTR_CONCEAL) {
@@ -199,13 +202,38 @@ static void extend_last(struct term *term, uint32_t code)
     grid_touch(term->screen.grid, row, x, x + 1);
 }
 
-void print_code(struct term *term, uint32_t code)
+static bool prints_plainly(const struct term *term)
+{
+    return !term->echo && !term->mask.writes;
+}
+
+/* Prints a narrow character as often as fits the row, and returns how often that was. */
+static size_t print_narrow(struct term *term, uint32_t code, size_t most)
+{
+    cluster_begin(&term->last_printed, code);
+    make_room(term, 1, false);
+    int x = term->screen.cursor.x;
+    size_t count = LESSER(most, (size_t)(right_edge(term) - x));
+    row_put_code(advance(term, (int)count), x, code, (int)count, (uint32_t)term->writes + 1,
+                 &term->pen);
+    term->writes += count;
+    return count;
+}
+
+void print_code(struct term *term, uint32_t code, size_t count)
 {
     int width = code_width(code);
-    if (width == 0 || (term->last_printed.count > 0 && cluster_absorbs(&term->last_printed, code)))
-        extend_last(term, code);
-    else
-        print_character(term, code, width, code);
+    for (size_t done; count > 0; count -= done) {
+        done = 1;
+        if (width == 0 || (cluster_may_absorb(&term->last_printed, code) &&
+                           cluster_absorbs(&term->last_printed, code)))
+            extend_last(term, code);
+        else if (width == 1 && prints_plainly(term))
+            done = print_narrow(term, code, count);
+        else
+            print_character(term, code, width, code);
+        term->bytes += done * text_code_length(code);
+    }
 }
 
 /* The echo may have left out the token that ends a cluster; a lone ST does nothing else. */
@@ -230,18 +258,30 @@ void print_repeat(struct term *term, int count)
         while (count > 0)
             count -= (int)print_run(term, term->scratch.data, count);
     }
-    for (int width = cluster_width(&text); count > 0; count--) {
+    int width = cluster_width(&text);
+    while (count > 0 && text.count == 1 && width == 1 && prints_plainly(term))
+        count -= (int)print_narrow(term, text.codes[0], count);
+    for (; count > 0; count--) {
         print_end_cluster(term);
         term->last_printed.count = text.count;
         print_cluster(term, width, &text);
     }
 }
 
+/* A row that has the pattern already keeps its cells, so repeating it costs little. */
 void print_alignment_pattern(struct term *term)
 {
     struct grid *grid = term->screen.grid;
-    edit_erase(term, whole_screen(term));
-    for (int y = 0; y < grid->rows; y++)
-        row_fill(grid_prepare(grid, (struct point){0, y}, grid->cols), 0, grid->cols, 'E',
-                 COLOR_DEFAULT);
+    watch_before_destroying(&term->watch, grid, whole_screen(term));
+    for (int y = 0; y < grid->rows; y++) {
+        struct row *row = grid->screen[y];
+        bool is_aligned = row->aligned_at == row->revision;
+        grid_erase(grid, (struct rect){0, y, grid->cols, y + 1}, term->pen.bg);
+        grid_prepare(grid, (struct point){0, y}, grid->cols);
+        if (is_aligned)
+            row->length = grid->cols;
+        else
+            row_fill(row, 0, grid->cols, 'E', COLOR_DEFAULT);
+        row->aligned_at = row->revision;
+    }
 }

@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+#include "replay/term/cell_groups.h"
+
 enum { MAX_STYLES = 2047, CELL_BATCH = 16 };
 
 _Static_assert(MAX_STYLES >= 2 * MAX_SCREEN_SIDE,
@@ -147,34 +149,49 @@ int row_styled_end(const struct row *row, int cols)
     return end;
 }
 
-/* Copies each cell's lowest byte, and tells if that was its whole text every time. */
-static bool copy_if_ascii(const struct cell *restrict cells, int count, char *restrict out)
+/* Returns how many of the cells it copied before the first that is not ASCII. */
+static int copy_ascii(const struct cell *cells, int count, char *text)
 {
-    uint32_t all = 0;
-    for (int x = 0; x < count; x++) {
-        uint32_t text = cells[x].text;
-        out[x] = (char)text;
-        all |= text | (text - 1);
-    }
-    return all < 0x80;
+    int x = 0;
+    while (x + CELL_GROUP <= count && narrow_if_ascii(cells + x, text + x))
+        x += CELL_GROUP;
+    int last = count - CELL_GROUP;
+    if (x > last && last >= 0 && narrow_if_ascii(cells + last, text + last))
+        return count;
+    for (; x < count && cells[x].text != CELL_TAIL && cells[x].text < 0x80; x++)
+        text[x] = (char)cells[x].text;
+    return x;
 }
 
 void row_write_text(const struct row *row, int from, int to, struct buf *out)
 {
     int stored = LESSER(to, row->length);
-    for (int x = from, end; x < stored; x = end) {
-        end = LESSER(x + CELL_BATCH, stored);
-        if (copy_if_ascii(row->cells + x, end - x, buf_reserve(out, CELL_BATCH))) {
-            out->length += end - x;
-            continue;
-        }
-        for (struct cluster text; x < end; x++) {
+    for (int x = from; x < stored;) {
+        int copied = copy_ascii(row->cells + x, stored - x, buf_reserve(out, stored - x));
+        out->length += copied;
+        struct cluster text;
+        for (x += copied;
+             x < stored && (row->cells[x].text == CELL_TAIL || row->cells[x].text >= 0x80); x++) {
             row_read_cluster(row, x, &text);
             cluster_write(out, &text);
         }
     }
     if (to > stored)
         buf_add_repeated(out, ' ', to - GREATER(from, stored));
+}
+
+bool row_sketch(const struct row *row, char *sketch)
+{
+    const struct cell *cells = row->cells;
+    int last = row->length - CELL_GROUP;
+    bool is_ascii = true;
+    for (int x = 0; last < 0 && x < row->length; x++) {
+        sketch[x] = (char)LESSER((uint32_t)cells[x].text, UINT8_MAX);
+        is_ascii &= cells[x].text != CELL_TAIL && cells[x].text < 0x80;
+    }
+    for (int x = 0; x < last; x += CELL_GROUP)
+        is_ascii &= narrow_if_ascii(cells + x, sketch + x);
+    return last < 0 ? is_ascii : narrow_if_ascii(cells + last, sketch + last) && is_ascii;
 }
 
 /* The caller fills them before the row is used again. */
@@ -191,15 +208,31 @@ void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t
 {
     uint32_t number = number_style(row, style);
     struct cell *cells = claim(row, x, count);
-    for (int i = 0; i < count; i++)
-        cells[i] = (struct cell){(unsigned char)text[i], number, first_write + i};
+    if (count < CELL_GROUP) {
+        for (int i = 0; i < count; i++)
+            cells[i] = (struct cell){(unsigned char)text[i], number, first_write + i};
+        return;
+    }
+    /* The last group overlaps the one before it. */
+    int last = count - CELL_GROUP;
+    for (int i = 0; i < last; i += CELL_GROUP)
+        widen_ascii(text + i, (struct cell){0, number, first_write + i}, cells + i);
+    widen_ascii(text + last, (struct cell){0, number, first_write + last}, cells + last);
 }
 
 void row_put(struct row *row, int x, const struct cluster *text, uint32_t write,
              const struct style *style)
 {
-    struct cell cell = {number_cluster(row, text), number_style(row, style), write};
-    *claim(row, x, 1) = cell;
+    row_put_code(row, x, number_cluster(row, text), 1, write, style);
+}
+
+void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t first_write,
+                  const struct style *style)
+{
+    struct cell cell = {code, number_style(row, style), first_write};
+    struct cell *cells = claim(row, x, count);
+    for (int i = 0; i < count; i++, cell.write++)
+        cells[i] = cell;
 }
 
 void row_fill(struct row *row, int from, int to, char text, color bg)
@@ -222,10 +255,4 @@ void row_extend(struct row *row, int length)
 {
     if (length > row->length)
         row_fill(row, row->length, length, ' ', row->fill);
-}
-
-void row_split(struct row *row, int x)
-{
-    if (row_is_right_half(row, x))
-        row_fill(row, x - 1, x + 1, ' ', row_style(row, x).bg);
 }

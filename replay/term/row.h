@@ -14,14 +14,16 @@
 
 enum {
     CELL_TAIL = 0, /* the right half of a wide character */
+    CELL_TEXT_BITS = 21,
     CELL_MASK = '*',
     FIRST_LONG_CLUSTER = 0x110000,
 };
 
 struct cell {
-    uint32_t text : 21;  /* a code point, or FIRST_LONG_CLUSTER and a place in the row's `codes` */
-    uint32_t style : 11; /* 0 for the default, else a place in the row's `styles`, from 1 */
-    uint32_t write;      /* which printed character this is, counted from 1; 0 if erased */
+    uint32_t text
+        : CELL_TEXT_BITS; /* a code point, or FIRST_LONG_CLUSTER and a place in the row's `codes` */
+    uint32_t style : 11;  /* 0 for the default, else a place in the row's `styles`, from 1 */
+    uint32_t write;       /* which printed character this is, counted from 1; 0 if erased */
 };
 
 _Static_assert(sizeof(struct cell) == 8, "printing a character is one store");
@@ -40,6 +42,7 @@ struct row {
     micros time;       /* when text was last written */
     uint64_t id;       /* kept through changes and reflow; new once it is scrolled in or cleared */
     uint64_t revision; /* new with every change, and never that of another row of its terminal */
+    uint64_t aligned_at; /* the revision at which it was the alignment pattern */
 
     /* See watch.h. */
     bool unseen;
@@ -106,6 +109,12 @@ static inline int row_line_end(const struct row *row)
 
 void row_write_text(const struct row *row, int from, int to, struct buf *out);
 
+/*
+ * A byte for each stored cell, for a quick look: its text if that is ASCII, else 0x80 or more.
+ * Tells if all of it was ASCII.
+ */
+bool row_sketch(const struct row *row, char *sketch);
+
 struct row *row_new(void);
 
 /* Accepts NULL. */
@@ -120,15 +129,21 @@ void row_reserve(struct row *row, int cells, int styles, int codes);
 /* Makes the row at least `length` long, with blanks in its fill colour. */
 void row_extend(struct row *row, int length);
 
-/* Blanks a wide character that lies across the edge before x, as it cannot be kept in half. */
-void row_split(struct row *row, int x);
-
 /* These overwrite from x on, which must not be past the length, and split nothing. */
 void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t first_write,
                    const struct style *style);
 void row_put(struct row *row, int x, const struct cluster *text, uint32_t write,
              const struct style *style);
+void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t first_write,
+                  const struct style *style);
 void row_fill(struct row *row, int from, int to, char text, color bg);
 void row_copy_cell(struct row *row, int x, const struct row *source, int source_x);
+
+/* Blanks a wide character that lies across the edge before x, as it cannot be kept in half. */
+static inline void row_split(struct row *row, int x)
+{
+    if (row_is_right_half(row, x))
+        row_fill(row, x - 1, x + 1, ' ', row_style(row, x).bg);
+}
 
 #endif

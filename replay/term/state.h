@@ -126,7 +126,7 @@ void tabs_send(struct term *term);
 
 /* print.c */
 void print_ascii(struct term *term, const char *text, size_t length);
-void print_code(struct term *term, uint32_t code);
+void print_code(struct term *term, uint32_t code, size_t count);
 void print_repeat(struct term *term, int count);
 void print_alignment_pattern(struct term *term);
 void print_end_cluster_in_echo(struct term *term);

@@ -85,7 +85,7 @@ static void act_on_token(struct term *term)
         print_ascii(term, token->text, token->length);
         return;
     case TOKEN_CODE:
-        print_code(term, token->code);
+        print_code(term, token->code, token->length);
         return;
     case TOKEN_CONTROL:
         if (control_c0(term, (char)token->code) && term->echo)

@@ -1,27 +1,6 @@
 #include "replay/term/tokenizer.h"
 
-enum { BEL = 0x07, CAN = 0x18, SUB = 0x1a, DEL = 0x7f };
-
-enum state { IN_GROUND, IN_CHARACTER, IN_ESCAPE, IN_CSI, IN_STRING, IN_STRING_ESCAPE };
-
-static bool is_printable(unsigned char byte)
-{
-    return byte >= ' ' && byte < DEL;
-}
-
-static size_t printable_run(const char *bytes, size_t length)
-{
-    const uint64_t ones = 0x0101010101010101U;
-    size_t run = 0;
-    for (uint64_t word; run + sizeof word <= length; run += sizeof word) {
-        memcpy(&word, bytes + run, sizeof word);
-        if (((word - ones * ' ') | (word + ones) | word) & ones * 0x80)
-            break;
-    }
-    while (run < length && is_printable(bytes[run]))
-        run++;
-    return run;
-}
+enum { BEL = 0x07, CAN = 0x18, SUB = 0x1a };
 
 static void begin_escape(struct tokenizer *t)
 {
@@ -49,6 +28,17 @@ static size_t decode(struct tokenizer *t, const char *bytes, size_t length)
 {
     size_t used = text_decode(bytes, length, &t->code);
     t->kind = t->code >= 0xa0 ? TOKEN_CODE : TOKEN_NONE;
+    t->length = 1;
+    return used;
+}
+
+/* Borders and bars repeat one character of three bytes. */
+static size_t decode_repeated(struct tokenizer *t, const char *bytes, size_t length)
+{
+    size_t used = decode(t, bytes, length);
+    for (; used == 3 * t->length && used + 3 <= length && memcmp(bytes + used, bytes, 3) == 0;
+         used += 3)
+        t->length++;
     return used;
 }
 
@@ -73,18 +63,11 @@ static size_t take_character(struct tokenizer *t, const char *bytes, size_t leng
 static size_t take_ground(struct tokenizer *t, const char *bytes, size_t length)
 {
     unsigned char byte = bytes[0];
-    if (byte > DEL && length < UTF8_MAX)
-        return take_character(t, bytes, length);
     if (byte > DEL)
-        return decode(t, bytes, length);
-    if (!is_printable(byte)) {
-        take_control(t, byte);
-        return 1;
-    }
-    t->kind = TOKEN_ASCII;
-    t->text = bytes;
-    t->length = printable_run(bytes, length);
-    return t->length;
+        return length < UTF8_MAX ? take_character(t, bytes, length)
+                                 : decode_repeated(t, bytes, length);
+    take_control(t, byte);
+    return 1;
 }
 
 static void take_intermediate(struct tokenizer *t, char byte)
@@ -225,14 +208,13 @@ static size_t take_string_escape(struct tokenizer *t, char byte)
     return 0;
 }
 
-size_t tokenizer_next(struct tokenizer *tokenizer, const char *bytes, size_t length)
+size_t tokenizer_next_rare(struct tokenizer *tokenizer, const char *bytes, size_t length)
 {
     tokenizer->kind = TOKEN_NONE;
     switch (tokenizer->state) {
     case IN_GROUND:
-        if (bytes[0] != ESC)
-            return take_ground(tokenizer, bytes, length);
-        return take_sequence(tokenizer, bytes, length);
+        return bytes[0] == ESC ? take_sequence(tokenizer, bytes, length)
+                               : take_ground(tokenizer, bytes, length);
     case IN_CHARACTER:
         return take_character(tokenizer, bytes, length);
     case IN_STRING:
@@ -266,7 +248,7 @@ void sequence_write(const struct sequence *sequence, enum token_kind kind, struc
 
 void tokenizer_write_unfinished(const struct tokenizer *tokenizer, struct buf *out)
 {
-    int state = tokenizer->state;
+    enum tokenizer_state state = tokenizer->state;
     if (state == IN_CHARACTER)
         buf_add(out, tokenizer->partial, tokenizer->partial_length);
     if (state == IN_ESCAPE || state == IN_CSI)

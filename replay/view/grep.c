@@ -73,8 +73,11 @@ static void write_text(struct grep *grep, const struct hit *hit)
         written = match.end;
     }
     buf_add(out, text->data + written, text->length - written);
-    if (hit->needs_bytes)
-        buf_printf(out, "  [byte:%" PRIu64 "]", hit->bytes);
+    if (hit->needs_bytes) {
+        buf_add_string(out, "  [byte:");
+        buf_add_string(out, format_count((int64_t)hit->bytes).text);
+        buf_add_char(out, ']');
+    }
     buf_add_char(out, '\n');
     write_context(out, &hit->after);
 }
