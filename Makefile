@@ -25,7 +25,7 @@ PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono 
 	$(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
 DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
-	shellcheck flake8 mypy procps time
+	shellcheck flake8 mypy procps time dialog nano
 
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)

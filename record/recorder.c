@@ -38,6 +38,7 @@ static void suspend(struct session *session, bool whole_job)
 {
     run_files_flush(&session->files);
     outlet_flush(&session->console.out);
+    console_await_answers(&session->console);
     tty_restore();
     signals_suspend(whole_job);
     console_take_keyboard(&session->console);

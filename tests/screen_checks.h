@@ -30,6 +30,28 @@ static inline bool screens_look_alike(const struct screen *a, const struct scree
            memcmp(a->colors, b->colors, sizeof a->colors) == 0;
 }
 
+static inline bool rows_are_same(const struct row *a, const struct row *b, int cols)
+{
+    for (int x = 0; x < cols; x++)
+        if (row_hash_cell(a, x) != row_hash_cell(b, x) ||
+            (x < a->length ? a->cells[x].write : 0) != (x < b->length ? b->cells[x].write : 0))
+            return false;
+    return a->wrapped == b->wrapped && a->id == b->id && a->time == b->time;
+}
+
+/* Also in what does not show: history, wraps, times and the numbers of the writes. */
+static inline bool screens_are_same(const struct screen *a, const struct screen *b)
+{
+    const struct grid *grid = a->grid;
+    if (grid->cols != b->grid->cols || grid->rows != b->grid->rows ||
+        grid->history_count != b->grid->history_count)
+        return false;
+    for (int y = -grid->history_count; y < grid->rows; y++)
+        if (!rows_are_same(grid_row(grid, y), grid_row(b->grid, y), grid->cols))
+            return false;
+    return screens_look_alike(a, b);
+}
+
 /* The cursor is on the screen, no row is too long, and no tail lacks its character. */
 static inline bool screen_is_sound(const struct screen *screen)
 {

@@ -168,3 +168,21 @@ def test_play_keys(tmux):
     tmux.wait_for("over0")
     assert Path("before").read_text() == Path("after").read_text()
     eventually(lambda: tmux.state("#{alternate_on}#{cursor_flag}") == "01")
+
+
+@pytest.mark.parametrize("first, second", [
+    ("balance: +1.50", "balance: -150"), ("balance: 150 overdrawn", "balance: 150")])
+def test_line_that_replaces_a_like_one_is_a_hit_of_its_own(first, second):
+    recording = cast((0, first), (5, f"\r\x1b[K{second}"), (10, "\r\n"))
+    assert [hit["text"] for hit in replay_json(recording, "--grep", "balance")] == [first, second]
+
+
+def test_backspacing_adds_no_hit_for_each_key():
+    recording = cast(*typed([*"$ make install", *["\b \b"] * 7, *"test", "\r\n"]))
+    assert [hit["text"] for hit in replay_json(recording, "--grep", "make")] == ["$ make install", "$ make test"]
+
+
+def test_any_number_of_different_clusters():
+    lines = [f"{chr(0x4e00 + n // 100)}{chr(0x300 + n % 100)}\u0301" for n in range(200_000)]
+    recording = cast("\r\n".join([*lines, "e\u0301\u0302 🇯🇵"]))
+    assert replay(recording, "--transcript").splitlines() == [*lines, "e\u0301\u0302 🇯🇵"]

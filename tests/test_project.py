@@ -1,5 +1,6 @@
 """The unit programs, the layers, the manuals and the make targets."""
 
+import graphlib
 import os
 import re
 import subprocess
@@ -30,7 +31,20 @@ def test_includes_point_down(folder):
     for path in (ROOT / folder).rglob("*.[ch]"):
         text = path.read_text()
         assert set(re.findall(r'#include "(\w+)/', text)) <= set(MAY_INCLUDE[folder].split()), path
-        assert "<vterm.h>" not in text or path.name == "vt.c"
+        assert not re.search(r"<vterm|\bVTerm|\bvterm_", text) or path.name == "vt.c", path
+
+
+def test_no_files_call_one_another_in_a_circle():
+    listing = subprocess.run(["nm", "-APg", *(BUILD / "obj" / path.relative_to(ROOT).with_suffix(".o")
+                                              for folder in MAY_INCLUDE for path in (ROOT / folder).rglob("*.c"))],
+                             capture_output=True, text=True, check=True).stdout
+    symbols = [line.split()[:3] for line in listing.splitlines()]
+    homes = {name: file for file, name, kind in symbols if kind == "T"}
+    calls = graphlib.TopologicalSorter()
+    for file, name, kind in symbols:
+        if kind == "U" and name in homes:
+            calls.add(file, homes[name])
+    assert len(list(calls.static_order())) > 100
 
 
 @pytest.mark.parametrize("tool", TOOLS)

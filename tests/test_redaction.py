@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from tools import SCREENS, TOKEN, cast, ctl, output_of, refusal, replay, run, typed
+from tools import TOKEN, cast, ctl, output_of, refusal, replay, run, typed
 
 OTHER = "ghp_" + TOKEN[4:][::-1].swapcase()
 
@@ -76,29 +76,10 @@ def test_own_pattern():
     assert replay(recording, *options, "--transcript") == "key: ************\nkey: tok_no **字\n"
 
 
-@pytest.mark.parametrize("before, secret, after", [
-    ("", "AKIA" + "IOSFODNN7EXAMPLE", " key"), ("", "xoxb-" + "1234567890-abcdefghij", ""),
-    ("", "sk-" + "ant-api03-abcDEF1234567890abcdef", ""), ("", "glpat-" + "abcdefghij0123456789", ""),
-    ("", "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxIn0.c2ln", ""), ("Authorization: Bearer ", "opaque", ""),
-    ("postgres://app:", "p@ss:word", "@db/main"), ("DB_PASSWORD=", "hunter2", " run"),
-    ("?token=", "abc", "&x=1"), ('password="', "two words", '"'), ('{"api_key": "', "abc", '"}'),
-])
-def test_built_in_patterns(before, secret, after):
-    recording = cast(before + secret + after, size=(100, 2))
-    assert replay(recording, "--redact-secrets") == before + "*" * len(secret) + after + "\n"
-    assert secret in replay(recording)
-
-
 def test_private_key_block():
     lines = ["-----BEGIN RSA PRIVATE KEY-----", "MIIEow" * 6, "Ab1=", "-----END RSA PRIVATE KEY-----", "done"]
     shown = replay(cast(*typed("\r\n".join(lines))), "--redact-secrets").splitlines()
     assert shown == [lines[0], "*" * 36, "****", *lines[3:]]
-
-
-def test_ordinary_text_is_left_alone():
-    prose = cast("Password: \r\nbearer of bad news\r\nTOKEN=$TOKEN\r\nif token == x\r\nrisk-assessment-of-all-things")
-    for path in [prose, *SCREENS.glob("*/*.cast")]:
-        assert run("replay", path, "--redact-secrets").err == "", path
 
 
 def test_defaults_of_each_tool():

@@ -31,7 +31,7 @@ def run(tool, *args, status=0, stdin=b"", **options):
     done = subprocess.run([BIN / f"reel-{tool}", *map(str, args)], input=stdin, capture_output=True,
                           timeout=DEADLINE, start_new_session=True, **options)
     done.out, done.err = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
-    assert done.returncode == status, done.err
+    assert status in (None, done.returncode), done.err
     return done
 
 

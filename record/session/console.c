@@ -92,6 +92,18 @@ bool console_read(struct console *console)
     return false;
 }
 
+void console_await_answers(struct console *console)
+{
+    struct pollfd keyboard = {STDIN_FILENO, POLLIN, 0};
+    while (console->raw) {
+        micros left = theme_probe_patience(&console->probe) - monotonic_now();
+        if (left <= 0)
+            return;
+        if (poll(&keyboard, 1, (int)(left / MILLISECOND) + 1) > 0)
+            console_read(console);
+    }
+}
+
 micros console_release_held_keys(struct console *console)
 {
     if (console->probe.is_listening)

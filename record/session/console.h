@@ -43,6 +43,9 @@ int console_input(const struct console *console);
 /* Adds to the keys. False once, when the input ends. */
 bool console_read(struct console *console);
 
+/* Blocks briefly for answers that are still due, which would land in the user's shell. */
+void console_await_answers(struct console *console);
+
 /* Adds keys that looked like the start of an answer, and were not. Returns when to call again. */
 micros console_release_held_keys(struct console *console);
 

@@ -97,8 +97,9 @@ static uint64_t kinds_between(const struct anchors *anchors, const char *text, s
 
 static inline bool any_slot_in_step(const bool *slots, const char *text)
 {
-    return slots[slot_of(text)] | slots[slot_of(text + 2)] | slots[slot_of(text + 4)] |
-           slots[slot_of(text + 6)];
+    return slots[slot_of(text)] + slots[slot_of(text + 2)] + slots[slot_of(text + 4)] +
+               slots[slot_of(text + 6)] >
+           0;
 }
 
 uint64_t anchors_find(const struct anchors *anchors, const char *text, size_t length)

@@ -156,7 +156,13 @@ static void see_edge(struct key_finder *finder, struct line *passage, size_t at,
     if (edge == KEY_BEGINS) {
         state->lacks_end = true;
         state->has_lines = false;
-    } else if (take_rows_above(finder, passage->grid, find_cell(passage, write))) {
+        /* Rows that a program touches twice are seen before the ones above them. */
+        const struct grid *grid = passage->grid;
+        for (int y = find_cell(passage, write).y + 1; y < grid->rows && key_is_near(state); y++)
+            key_finder_see_row(finder, grid, y);
+    } else if (memmem(passage->text.data, at, "PRIVATE KEY", strlen("PRIVATE KEY")) ||
+               take_rows_above(finder, passage->grid, find_cell(passage, write))) {
+        /* A key that is all in one passage is the patterns' to find. */
         state->lacks_end = false;
     } else {
         state->lacks_beginning = true;
@@ -195,15 +201,17 @@ static bool is_key_line(struct key_finder *finder, const struct grid *grid, stru
     else if (above.from != run.from)
         above.to = above.from;
     bool follows_line = looks_like_key(grid, above);
+    bool leads_line = looks_like_key(grid, run_at(grid, run.from, run.y + 1));
     if (is_long(run))
-        return follows_line || looks_like_key(grid, run) ||
-               looks_like_key(grid, run_at(grid, run.from, run.y + 1)) ||
+        return follows_line || leads_line || looks_like_key(grid, run) ||
                edge_of(read_from(finder, grid, run.from, run.y - 1)) == KEY_BEGINS;
     bool stands_apart = row_text(row, run.to) == ' ' || row_text(row, run.to) > 0x7f;
-    bool is_wrapped_rest = above.to == grid->cols;
-    return follows_line && stands_apart &&
-           (run.to - run.from >= SHORTEST_PIECE || is_wrapped_rest ||
-            row_text(row, run.to - 1) == '=');
+    bool is_telling = run.to - run.from >= SHORTEST_PIECE || row_text(row, run.to - 1) == '=';
+    if (follows_line)
+        return stands_apart && (is_telling || above.to == grid->cols);
+    /* A pager that goes backward shows the end of a line before its beginning. */
+    return stands_apart && is_telling && run_at(grid, run.from, run.y + 1).from == run.from &&
+           (leads_line || edge_of(read_from(finder, grid, run.from, run.y + 1)) == KEY_ENDS);
 }
 
 static bool shows_write(const struct grid *grid, uint32_t write)

@@ -94,7 +94,7 @@ const struct kind secret_kinds[] = {
     {"private-key", "private key",
      "BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----" PEM_BREAK "*+\\K(?=[A-Za-z0-9+/=]{16}|Proc-Type|Version:|Comment:)"
      "(?:[\\w+/=:,. \\\\\\r\\n]++|-(?!-))++"
-     "|(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{16,}+" PEM_BREAK "++)++(?:[A-Za-z0-9+/=]++" PEM_BREAK "*+)?"
+     "|(?:(?<![A-Za-z0-9+/=\\\\])|(?<=\\\\[rn]))(?:[A-Za-z0-9+/=]{16,}+" PEM_BREAK "++)++(?:[A-Za-z0-9+/=]++" PEM_BREAK "*+)?"
      "(?:(?=-----END [A-Z0-9 ]*PRIVATE KEY)|(*SKIP)(*FAIL))", NULL},
 
     /* Known by what stands before them */

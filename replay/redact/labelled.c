@@ -13,7 +13,7 @@
 #include "formats/base/units.h"
 #include "replay/redact/wording.h"
 
-enum { SHORT_VALUE = 8, LONG_VALUE = 16, LONGEST_NAME = 80 };
+enum { SHORT_VALUE = 8, LONG_VALUE = 16, LONG_HEX = 20, LONGEST_NAME = 80 };
 
 struct text {
     const char *at;
@@ -22,12 +22,13 @@ struct text {
 
 struct assignment {
     struct text name, value;
-    bool is_option;   /* --name value */
-    bool is_tight;    /* NAME=value, or "name": "value" */
-    bool is_quoted;   /* the value */
-    bool is_in_query; /* of a URL */
-    bool is_variable; /* the name is all capitals */
-    bool is_argument; /* a comma or a bracket ends the value */
+    bool is_option;     /* --name value */
+    bool is_tight;      /* NAME=value, or "name": "value" */
+    bool is_quoted;     /* the value */
+    bool is_in_query;   /* of a URL */
+    bool follows_colon; /* the name */
+    bool is_variable;   /* the name is all capitals */
+    bool is_argument;   /* a comma or a bracket ends the value */
 };
 
 static bool begins_with(struct text text, const char *prefix)
@@ -112,20 +113,25 @@ static bool is_placeholder(struct text value)
         !(has_any(value, isdigit) && has_any(value, islower) && has_any(value, isupper)) &&
         !looks_random(inside.at, inside.length))
         return true;
-    return is_one_of(value, "none|null|nil|true|false|undefined|redacted|password|passwd|pass") ||
+    return is_one_of(value,
+                     "none|null|nil|true|false|undefined|eof|redacted|password|passwd|pass") ||
            (begins_with(value, "your") && looks_like_words(value.at, value.length));
 }
 
-/* `api_key=api_key`, `token=args.token`, `token=next(tokens)` or `f(token=other)` */
+/* `api_key=api_key`, `token=args.token`, `token=next(tokens)`, `f(token=other)`, or a field named
+ * next_token */
 static bool is_code(const struct assignment *found)
 {
     struct text value = found->value;
     size_t path = count_leading(value, isalpha, "_.");
+    if (path == value.length && ends_with_any(found->name, "token") && !found->is_variable &&
+        (is_one_of(value, "token|nexttoken") || ends_with_any(value, "_token")))
+        return true;
     if (found->is_quoted || found->is_in_query || path == 0 || !looks_like_words(value.at, path))
         return false;
     if (path < value.length)
         return !found->is_variable && is_among(value.at[path], "([") &&
-               !looks_random(value.at, value.length);
+               !(has_any(value, isdigit) && looks_random(value.at, value.length));
     size_t before_name = value.length - found->name.length;
     return found->is_argument || (ends_with(value, found->name.at, found->name.length) &&
                                   (before_name == 0 || is_among(value.at[before_name - 1], "._")));
@@ -136,7 +142,11 @@ static bool looks_secret(const struct assignment *found)
     struct text value = found->value;
     bool has_digit = has_any(value, isdigit);
     bool is_mixed = has_digit && has_any(value, islower) && has_any(value, isupper);
-    if (has_any(value, isspace) || looks_like_words(value.at, value.length))
+    bool is_one_word = count_leading(value, isalpha, "") == value.length;
+    if ((found->is_quoted || found->is_option) && is_one_word && value.length >= LONG_VALUE)
+        return true;
+    if (has_any(value, isspace) || looks_like_words(value.at, value.length) ||
+        count_leading(value, isdigit, ".") == value.length)
         return false;
     if (found->is_option)
         return value.length >= LONG_VALUE ||
@@ -145,6 +155,13 @@ static bool looks_secret(const struct assignment *found)
     return (value.length >= LONG_VALUE && (is_plain || looks_random(value.at, value.length))) ||
            (value.length >= SHORT_VALUE && is_mixed && count_changes(value.at, value.length) >= 3 &&
             (is_plain || found->is_quoted));
+}
+
+static bool looks_generated(struct text value)
+{
+    bool is_hex = count_leading(value, isxdigit, "") == value.length;
+    return is_hex ? value.length >= LONG_HEX
+                  : value.length >= LONG_VALUE && looks_random(value.at, value.length);
 }
 
 static size_t measure_quoted(struct text rest, const char *quote)
@@ -201,6 +218,12 @@ static bool read_assignment(struct assignment *found, struct text rest)
     if (!has_sign && (!found->is_option || begins_with(rest, "-")))
         return false;
     is_spaced |= skip_spaces(&rest);
+    /* An ARN or a path of names, as in arn:aws:secretsmanager:...:secret:name. */
+    if (has_colon && !is_spaced && !name_quote && found->follows_colon)
+        return false;
+    if (rest.length > 1 && is_among(rest.at[0], "bru") && is_among(rest.at[1], "\"'") &&
+        !found->is_variable)
+        rest = (struct text){rest.at + 1, rest.length - 1};
     const char *quote = skip_quote(&rest);
     found->is_quoted = quote != NULL;
     found->is_tight = has_colon ? is_double_quoted && quote : !is_spaced && !name_quote;
@@ -216,7 +239,7 @@ enum name_kind { NOT_A_SECRET, MAY_BE_A_SECRET, NAMES_A_SECRET };
 static enum name_kind judge_name(const struct assignment *found)
 {
     struct text name = found->name;
-    if (ends_with_any(name, "password|passwd|passphrase|secret|token|_auth"))
+    if (ends_with_any(name, "password|passwd|passphrase|secret|token") || is_one_of(name, "_auth"))
         return NAMES_A_SECRET;
     if (!ends_with_any(name, "key"))
         return found->is_variable && ends_with_any(name, "_pass|mysql_pwd|db_pwd|sshpass")
@@ -241,6 +264,7 @@ bool refine_named_value(const char *text, size_t length, struct span *match)
         start--;
     struct assignment found = {.name = {text + start, match->end - start},
                                .is_in_query = start > 0 && is_among(text[start - 1], "?&")};
+    found.follows_colon = start > 0 && text[start - 1] == ':';
     found.is_variable = !has_any(found.name, islower);
     enum name_kind name_kind = judge_name(&found);
     if (name_kind == NOT_A_SECRET ||
@@ -249,8 +273,7 @@ bool refine_named_value(const char *text, size_t length, struct span *match)
         return false;
     bool is_secret = name_kind == NAMES_A_SECRET
                          ? found.is_tight || looks_secret(&found)
-                         : found.value.length >= LONG_VALUE && looks_secret(&found) &&
-                               looks_random(found.value.at, found.value.length);
+                         : looks_generated(found.value) && looks_secret(&found);
     if (is_secret)
         *match = (struct span){found.value.at - text, found.value.at - text + found.value.length};
     return is_secret;

@@ -82,7 +82,8 @@ static void add_pieces(struct secrets *secrets, const struct secret *secret)
 {
     const char *text = secrets->texts.data + secret->start;
     size_t length = secret->finding.length;
-    bool is_generated = kind_is_generated(secret->finding.kind) || looks_random(text, length);
+    bool is_generated = kind_is_generated(secret->finding.kind) || looks_random(text, length) ||
+                        (length > LONGEST_WORD && has_gibberish(text, length));
     if (!is_generated && is_common(text, length))
         return;
     size_t prefix = is_generated ? measure_prefix(text) : 0;

@@ -19,13 +19,22 @@ static enum character_class class_of(char c)
     return c == '-' || c == '_' || c == '.' || c == '/' || c == ' ' ? JOINER : OTHER;
 }
 
+/* A capital and three small letters, as in the middle of an identifier. */
+static bool begins_word(const char *text, size_t length)
+{
+    return length > 3 && class_of(text[0]) == CAPITAL && class_of(text[1]) == SMALL &&
+           class_of(text[2]) == SMALL && class_of(text[3]) == SMALL;
+}
+
 size_t count_changes(const char *text, size_t length)
 {
     size_t changes = 0;
     for (size_t i = 1; i < length; i++) {
         enum character_class before = class_of(text[i - 1]);
         enum character_class now = class_of(text[i]);
-        changes += before != now && before != JOINER && now != JOINER;
+        bool in_word = begins_word(text + i - 1, length - i + 1) ||
+                       (before == SMALL && begins_word(text + i, length - i));
+        changes += before != now && before != JOINER && now != JOINER && !in_word;
     }
     return changes;
 }
@@ -76,5 +85,30 @@ bool looks_like_words(const char *text, size_t length)
                 return false;
         }
     }
-    return 4 * humps <= letters && (letters < SHORTEST_RANDOM || 4 * vowels >= letters);
+    bool is_spaced_out = humps == 0 && letters < length;
+    return 4 * humps <= letters &&
+           (is_spaced_out || letters < SHORTEST_RANDOM || 4 * vowels >= letters);
+}
+
+static size_t count_words(const char *text, size_t length)
+{
+    size_t words = 0;
+    for (size_t at = 0; at < length; at += measure_word(text + at, length - at))
+        words++;
+    return words;
+}
+
+bool has_gibberish(const char *text, size_t length)
+{
+    size_t words = 0;
+    size_t letters = 0;
+    for (size_t start = 0, end = 0; start < length; start = ++end) {
+        while (end < length && class_of(text[end]) <= CAPITAL)
+            end++;
+        if (!looks_like_words(text + start, end - start))
+            return true;
+        words += count_words(text + start, end - start);
+        letters += end - start;
+    }
+    return 7 * words > 2 * letters;
 }

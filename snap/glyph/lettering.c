@@ -98,7 +98,7 @@ bool lettering_draw(struct lettering *lettering, const struct cluster *text, str
                                               UTF8PROC_COMPOSE | UTF8PROC_STABLE);
     struct font_choice choice = fonts_choose(lettering->fonts, codes[0], lettering->face);
     if (!choice.font && text->count > 1) {
-        composed = *text;
+        memcpy(codes, text->codes, sizeof text->codes);
         count = (int)text->count;
         choice = fonts_choose(lettering->fonts, codes[0], lettering->face);
     }

@@ -1,11 +1,5 @@
 /* Times, sizes and JSON strings. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#undef fail /* the project has one of that name */
+#include "tests/unit/unit.h"
 
 #include "formats/base/units.h"
 #include "formats/json/json_string.h"

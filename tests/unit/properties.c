@@ -1,50 +1,16 @@
 /* Seeded properties of the emulator, on random mixes of text and sequences. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#undef fail /* the project has one of that name */
+#include "tests/unit/unit.h"
 
 #include "formats/json/json_string.h"
 #include "replay/term/dump.h"
+#include "replay/term/snapshot.h"
 #include "replay/view/screen_view.h"
+#include "tests/random_output.h"
 #include "tests/screen_checks.h"
 
 enum { ROUNDS = 1500, PIECES = 50 };
 
 static const struct size size = {12, 5};
-
-/* '%' stands for a small number. */
-/* clang-format off */
-static const char *const pieces[] = {
-    "a", "word ", "a longer run of text", " ", "é", "漢", "字字", "👍", "🏽", "❤", "\xef\xb8\x8f", "🇯", "🇵",
-    "\xe2\x80\x8d", "\xcc\x81", "\xff", "\xe2\x94", "\r", "\n", "\r\n", "\b", "\t", "\016", "\017", "\033(0",
-    "\033(B", "\0337", "\0338", "\033M", "\033E", "\033H", "\033[g", "\033[%;%H", "\033[%A", "\033[%B",
-    "\033[%C", "\033[%D", "\033[%G", "\033[%Z", "\033[%J", "\033[%K", "\033[%L", "\033[%M", "\033[%P",
-    "\033[%@", "\033#8", "\033[?5h", "\033[?69h", "\033[?69l", "\033[%;%s",
-    "\033[%X", "\033[%S", "\033[%T", "\033[%b", "\033[%;%r", "\033[m", "\033[1;3%m", "\033[4%m", "\033[7;53m",
-    "\033[4:%;58:5:%m", "\033[38;2;%;%;%m", "\033[4h", "\033[4l", "\033[?6h", "\033[?6l", "\033[?7l",
-    "\033[?7h", "\033[?25l", "\033[?1049h", "\033[?1049l", "\033[% q", "\033]2;title %\a",
-    "\033]4;%;#102030\033\\", "\033Pq#%\033\\", "\033[6n", "\033[!p"};
-/* clang-format on */
-
-static unsigned pick(uint64_t *state, size_t choices)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)((*state >> 33) % choices);
-}
-
-static struct buf random_output(uint64_t *state, int count)
-{
-    struct buf output = {0};
-    while (count-- > 0)
-        for (const char *c = pieces[pick(state, COUNT_OF(pieces))]; *c; c++)
-            buf_add_char(&output, (char)(*c == '%' ? '0' + (int)pick(state, 7) : *c));
-    buf_add_string(&output, "\033[1m");
-    return output;
-}
 
 static struct term *play(const struct buf *output)
 {
@@ -139,6 +105,46 @@ static bool goes_on_alike_from_state(struct term *term, const struct buf *output
     return same;
 }
 
+/* It may be cut anywhere, also inside a sequence or a character. */
+static bool is_same_from_snapshot(struct term *term, const struct buf *output, uint64_t *state)
+{
+    size_t cut = pick(state, output->length);
+    struct buf saved = {0};
+    struct buf earlier = random_output(state, 10);
+    struct term *terms[] = {term, play(&earlier)};
+    term_write(term, 1, output->data, cut);
+    term_save(term, &saved);
+    term_restore(terms[1], saved.data);
+    bool same = screens_are_same(term_screen(term), term_screen(terms[1]));
+    struct size other = {1 + (int)pick(state, 20), 1 + (int)pick(state, 8)};
+    for (size_t i = 0; i < COUNT_OF(terms); i++) {
+        term_write(terms[i], 2, output->data + cut, output->length - cut);
+        term_resize(terms[i], other);
+        term_write(terms[i], 3, earlier.data, earlier.length);
+    }
+    same &= screens_are_same(term_screen(term), term_screen(terms[1])) &&
+            term_steps(term) == term_steps(terms[1]) && term_writes(term) == term_writes(terms[1]);
+    term_free(terms[1]);
+    buf_free(&saved);
+    buf_free(&earlier);
+    return same;
+}
+
+static bool is_not_changed_by_reading(struct term *term, const struct buf *output, uint64_t *state)
+{
+    (void)state;
+    struct term *unread = play(output);
+    struct buf ignored = {0};
+    term_write_state(term, (struct audience){0}, &ignored);
+    term_save(term, &ignored);
+    term_write(term, 1, output->data, output->length);
+    term_write(unread, 1, output->data, output->length);
+    bool same = screens_are_same(term_screen(term), term_screen(unread));
+    term_free(unread);
+    buf_free(&ignored);
+    return same;
+}
+
 static bool stays_sound_when_resized(struct term *term, const struct buf *output, uint64_t *state)
 {
     bool sound = true;
@@ -162,6 +168,8 @@ PROPERTY(is_same_when_split)
 PROPERTY(is_same_from_ansi_view)
 PROPERTY(is_same_from_echo)
 PROPERTY(goes_on_alike_from_state)
+PROPERTY(is_same_from_snapshot)
+PROPERTY(is_not_changed_by_reading)
 PROPERTY(stays_sound_when_resized)
 
 int main(void)
@@ -171,6 +179,8 @@ int main(void)
         cmocka_unit_test(screen_is_same_from_ansi_view),
         cmocka_unit_test(screen_is_same_from_echo),
         cmocka_unit_test(screen_goes_on_alike_from_state),
+        cmocka_unit_test(screen_is_same_from_snapshot),
+        cmocka_unit_test(screen_is_not_changed_by_reading),
         cmocka_unit_test(screen_stays_sound_when_resized),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,122 @@
+/* The recorder's loop and its tasks, used as a new actor would use them. */
+#include "tests/unit/unit.h"
+
+#include <unistd.h>
+
+#include "record/ops/ops.h"
+
+struct stage_play {
+    struct loop loop;
+    struct descriptor descriptor;
+    struct timer timer;
+    struct chore store, reply;
+    int pipe[2];
+    struct buf story;
+};
+
+static void fire(void *user)
+{
+    struct stage_play *play = user;
+    buf_add_string(&play->story, "timer ");
+    assert_int_equal(write(play->pipe[1], "x", 1), 1);
+}
+
+static struct pollfd wanted(void *user)
+{
+    return (struct pollfd){((struct stage_play *)user)->pipe[0], POLLIN, 0};
+}
+
+static micros store(void *user)
+{
+    struct stage_play *play = user;
+    buf_add_string(&play->story, "store ");
+    loop_remove(&play->loop, &play->store);
+    return NEVER;
+}
+
+static micros reply(void *user)
+{
+    struct stage_play *play = user;
+    buf_add_string(&play->story, "reply");
+    loop_stop(&play->loop);
+    return NEVER;
+}
+
+static void ready(void *user, struct pollfd result)
+{
+    struct stage_play *play = user;
+    assert_true(result.revents & POLLIN);
+    buf_add_string(&play->story, "read ");
+    loop_remove(&play->loop, &play->descriptor);
+    loop_add_chore(&play->loop, &play->reply);
+    loop_add_chore(&play->loop, &play->store);
+}
+
+static void members_join_and_leave_from_inside_calls(void **unused)
+{
+    (void)unused;
+    struct stage_play play = {.descriptor = {wanted, ready, &play},
+                              .timer = {1, fire, &play},
+                              .store = {STAGE_STORE, store, &play},
+                              .reply = {STAGE_REPLY, reply, &play}};
+    assert_int_equal(pipe(play.pipe), 0);
+    loop_add_descriptor(&play.loop, &play.descriptor);
+    loop_add_timer(&play.loop, &play.timer);
+    loop_run(&play.loop);
+    assert_string_equal(buf_string(&play.story), "timer read store reply");
+    buf_free(&play.story);
+    loop_free(&play.loop);
+}
+
+static void note_reply(void *user, uint64_t id, cJSON *value)
+{
+    buf_printf(user, "%d:%d ", (int)id, cJSON_IsTrue(cJSON_GetObjectItem(value, "ok")));
+    cJSON_Delete(value);
+}
+
+static uint64_t ask(struct tasks *tasks, struct caller *caller, const char *text)
+{
+    cJSON *request = cJSON_Parse(text);
+    uint64_t id = ops_run(tasks, caller, request);
+    cJSON_Delete(request);
+    return id;
+}
+
+static void requests_overlap_and_can_be_cancelled(void **unused)
+{
+    (void)unused;
+    struct loop loop = {0};
+    struct session session;
+    struct tasks tasks;
+    struct buf replies = {0};
+    struct caller caller = {"test", note_reply, &replies, NULL};
+    session_init(&session, &loop);
+    session.child.alive = true;
+    session_start(&session, (struct size){20, 2});
+    tasks_open(&tasks, &session);
+
+    ask(&tasks, &caller, "{\"op\":\"wait\",\"pattern\":\"done\"}");
+    uint64_t second = ask(&tasks, &caller, "{\"op\":\"wait\",\"pattern\":\"done\"}");
+    ask(&tasks, &caller, "{\"op\":\"read\"}");
+    ask(&tasks, &caller, "{\"op\":\"no-such\"}");
+    tasks_advance(&tasks);
+    assert_true(tasks_cancel(&tasks, second));
+    assert_false(tasks_cancel(&tasks, second));
+    term_write(session.term, 0, "done", 4);
+    tasks_advance(&tasks);
+    assert_string_equal(buf_string(&replies), "3:1 4:0 1:1 ");
+
+    tasks_close(&tasks);
+    session_free(&session);
+    loop_free(&loop);
+    buf_free(&replies);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(members_join_and_leave_from_inside_calls),
+        cmocka_unit_test(requests_overlap_and_can_be_cancelled),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
