@@ -119,6 +119,7 @@ def test_looping():
     assert "loop" not in Image.open(export("in.cast", "--no-loop")).info
 
 
+@pytest.mark.threads
 def test_same_bytes_for_any_jobs():
     recording = noise(100)
     assert len({Path(export(recording, "--jobs", jobs)).read_bytes() for jobs in (1, 2, 7)}) == 1

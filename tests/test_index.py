@@ -50,6 +50,7 @@ def bytes_read(*command):
     return int(counters.split()[1])
 
 
+@pytest.mark.threads
 @pytest.mark.parametrize("question", QUESTIONS, ids=" ".join)
 def test_any_tool_writes_a_small_private_index(question):
     right = answers([question], TTYREEL_INDEX="0")
@@ -67,6 +68,7 @@ def test_second_time_reads_little(question):
     assert second < first / 2
 
 
+@pytest.mark.threads
 def test_it_is_extended_when_the_file_grows():
     replay("big.cast")
     before = indexes()[0].stat().st_size

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -22,7 +23,7 @@ CELL_W, CELL_H = 10, 21
 BG, FG = (0x16, 0x18, 0x1D), (0xD8, 0xDE, 0xE9)
 TOKEN = "ghp_" + "Ab3dEf6hIj9kLm2nOp5qRs8tUv1wXy4zZ0a7"
 
-SANITIZED = b"__asan_init" in (BIN / "reel-replay").read_bytes()
+SANITIZED = bool(re.search(b"__[at]san_init", (BIN / "reel-replay").read_bytes()))
 measures_memory = pytest.mark.skipif(SANITIZED, reason="the sanitizers add their own memory")
 needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 

@@ -12,42 +12,11 @@ import tty
 from collections.abc import Sequence
 from pathlib import Path
 
-import workloads
+import peers
+from measure import Command, compare, in_turns, peak_megabytes, row
+from workloads import generate, write_last_seconds
 
-Command = Sequence[str | Path]
 HERE = Path(__file__).resolve().parent
-
-
-def seconds_for(command: Command) -> float:
-    began = time.perf_counter()
-    subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-                   check=True)
-    return time.perf_counter() - began
-
-
-def in_turns(commands: Sequence[Command], runs: int) -> list[float]:
-    """The median seconds of each, after one run to warm the caches."""
-    turns = [[seconds_for(command) for command in commands] for _ in range(runs + 1)]
-    return [statistics.median(times) for times in zip(*turns[1:])]
-
-
-def peak_megabytes(command: Command) -> float:
-    """Through GNU time: a child of this process would start out with its size."""
-    subprocess.run(["time", "-f", "%M", "-o", "peak.txt", *command], stdin=subprocess.DEVNULL,
-                   stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-    return int(Path("peak.txt").read_text()) * 1024 / 1e6
-
-
-def row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def compare(work: str, ours: Command, peer: str, theirs: Command, runs: int) -> None:
-    if not shutil.which(theirs[0]):
-        row(work, f"{in_turns([ours], runs)[0]:.3f} s", f"{peer}: not installed", "")
-        return
-    our_time, their_time = in_turns([ours, theirs], runs)
-    row(work, f"{our_time:.3f} s", f"{peer}: {their_time:.3f} s", f"{our_time / their_time:.3f}x")
 
 
 def echo_milliseconds(prefix: Sequence[str]) -> float:
@@ -56,7 +25,8 @@ def echo_milliseconds(prefix: Sequence[str]) -> float:
         tty.setraw(0)
         command = [*prefix, "sh", "-c", "stty raw -echo; printf .; exec cat"]
         os.execvp(command[0], command)
-    os.read(terminal, 1)
+    while os.read(terminal, 1) != b".":
+        pass
     delays = []
     for _ in range(1000):
         time.sleep(0.001)
@@ -75,12 +45,6 @@ def pixels(path: str) -> str:
 
 def recording_of(raw: Path) -> Command:
     return ["reel-record", "--overwrite", "-o", "out.cast", "--", "cat", raw]
-
-
-def generate(name: str, scale: float) -> Path:
-    folder = Path(f"scale-{scale:g}")
-    folder.mkdir(exist_ok=True)
-    return folder / name if (folder / name).exists() else workloads.write(name, folder, scale)
 
 
 def repeat_cast(path: Path, times: int) -> Path:
@@ -126,6 +90,35 @@ def bench_still(runs: int) -> None:
     row("... its pixels", pixels("ours.png"), pixels("freeze.png") if shutil.which("freeze") else "", "")
 
 
+def bench_masking(runs: int) -> None:
+    for name, *options in (["log.cast"], ["log.cast", "--at", "0.5"], ["dots.cast"], ["cells.cast"]):
+        snap: Command = ["reel-snap", generate(name, 1), *options, "-o", "ours.png"]
+        compare(f"PNG of {name} {' '.join(options)}".strip(), snap, "`--no-redact-secrets`",
+                [*snap, "--no-redact-secrets"], runs)
+    many, one = (["reel-snap", str(generate("fills.cast", scale)), "--crop", "0,0,120x40", "-o", "ours.png"]
+                 for scale in (1, 0.005))
+    compare("PNG of fills.cast", many, "one fill", one, runs)
+
+
+def bench_index(runs: int) -> None:
+    big = generate("log.cast", 15)
+    size = f"{big.stat().st_size / 1e9:.2f} GB"
+    indexed = ["env", "TTYREEL_INDEX=1"]
+    shutil.rmtree("store/index", ignore_errors=True)
+    [cold] = in_turns([["reel-replay", big]], 1)
+    works: dict[str, Command] = {
+        "`--at 90%`": ["reel-replay", big, "--at", "90%"], "`--info`": ["reel-replay", big, "--info"],
+        "PNG": ["reel-snap", big, "-o", "ours.png"], "`--grep error`": ["reel-replay", big, "--grep", "error"]}
+    for work, command in works.items():
+        [seconds] = in_turns([[*indexed, *command]], runs)
+        row(f"{size}, indexed: {work}", f"{seconds:.3f} s, {peak_megabytes([*indexed, *command]):.0f} MB",
+            f"one cold replay: {cold:.3f} s", f"{seconds / cold:.3f}x")
+    compare(f"{size}, indexed: GIF of the last 10 s", [*indexed, *gif_of(big, ["--from", "-10s:end"])],
+            "from a file of those", gif_of(write_last_seconds(big, 10), []), runs)
+    index_bytes = sum(path.stat().st_size for path in Path("store/index").iterdir())
+    row("... the index", f"{index_bytes / 1e6:.1f} MB", size, f"{index_bytes / big.stat().st_size:.3f}x")
+
+
 def gif_of(path: Path, options: Sequence[str]) -> Command:
     return ["reel-export", path, *options, "-o", "out.gif"]
 
@@ -164,22 +157,26 @@ def main() -> None:
     parser.add_argument("casts", type=Path, nargs="*", help="more v2 casts to make GIFs of, at font size 20")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the long workloads out")
+    parser.add_argument("--only", action="append",
+                        choices=["record", "replay", "still", "masking", "index", "clips", "peers"])
     arguments = parser.parse_intermixed_args()
     casts = [path.resolve() for path in arguments.casts]
     arguments.folder.mkdir(parents=True, exist_ok=True)
     os.chdir(arguments.folder)
     os.environ["TTYREEL_HOME"] = str(Path("store").resolve())
+    os.environ["TTYREEL_INDEX"] = "0"
 
     clips: list[tuple[Path, Path, Sequence[str]]] = [
         (path, repeat_cast(path, 10), ["--font-size", "20", "--line-height", "1.4"]) for path in casts]
     clips += [(generate(name, scale), generate(name, 10 * scale), [])
               for name, scale in (("typing.cast", 1), ("tui.cast", 0.1))]
     print("| Work | ttyreel | Beside | Ratio |\n| --- | --- | --- | --- |")
-    bench_recording(arguments.runs)
-    bench_replay(arguments.runs)
-    bench_still(arguments.runs)
-    bench_clips(clips, arguments.runs)
-    if arguments.growth_runs:
+    parts = {"record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
+             "index": bench_index, "clips": lambda runs: bench_clips(clips, runs),
+             "peers": lambda runs: peers.bench(casts, runs)}
+    for name in arguments.only or parts:
+        parts[name](arguments.runs)
+    if arguments.growth_runs and not arguments.only:
         bench_growth(clips, arguments.growth_runs)
 
 

@@ -3,12 +3,16 @@
 log.cast     a coloured build log that scrolls, 120x40, 50 MB of output over 10 minutes
 tui.cast     a process monitor that repaints in place, 160x48, 1,200 frames over 2 minutes
 typing.cast  a person typing short commands, 100x30, about 2 minutes
+dots.cast    40,000 progress dots on one line, 120x40
+cells.cast   40,000 updates of one cell in a screen of wrapped rows, 120x40
+fills.cast   200 alignment patterns that fill 1000x1000
 log.raw      the bytes of log.cast, for recorders to pass through
 
 The files are the same on every run. A scale multiplies their length.
 """
 
 import json
+import os
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -71,6 +75,20 @@ def typing(rng: random.Random, scale: float) -> Events:
         yield now, "\r\n" + "".join(hits)
 
 
+def dots(_: random.Random, scale: float) -> Events:
+    return ((n / 100, ".") for n in range(int(40_000 * scale)))
+
+
+def cell_updates(rng: random.Random, scale: float) -> Events:
+    yield 0, " ".join(rng.choices(WORDS, k=900))[:120 * 40 - 1]
+    for n in range(int(40_000 * scale)):
+        yield n / 100, f"\x1b[{rng.randint(1, 40)};{rng.randint(1, 119)}H{rng.choice(WORDS)[0]}"
+
+
+def fills(_: random.Random, scale: float) -> Events:
+    return ((n / 100, "\x1b#8") for n in range(int(200 * scale)))
+
+
 def write_cast(path: Path, cols: int, rows: int, events: Iterable[tuple[float, str]]) -> None:
     with path.open("w", encoding="utf-8") as out:
         print(json.dumps({"version": 2, "width": cols, "height": rows}), file=out)
@@ -85,6 +103,25 @@ def write(name: str, folder: str | Path, scale: float) -> Path:
             out.writelines(data for _, data in build_log(random.Random(1), scale))
     else:
         cols, rows, events, seed = {"log.cast": (120, 40, build_log, 1), "tui.cast": (160, 48, monitor, 2),
-                                    "typing.cast": (100, 30, typing, 3)}[name]
+                                    "typing.cast": (100, 30, typing, 3), "dots.cast": (120, 40, dots, 4),
+                                    "cells.cast": (120, 40, cell_updates, 5),
+                                    "fills.cast": (1000, 1000, fills, 6)}[name]
         write_cast(path, cols, rows, events(random.Random(seed), scale))
+    return path
+
+
+def generate(name: str, scale: float) -> Path:
+    folder = Path(f"scale-{scale:g}")
+    folder.mkdir(exist_ok=True)
+    return folder / name if (folder / name).exists() else write(name, folder, scale)
+
+
+def write_last_seconds(log: Path, seconds: float) -> Path:
+    """Of a log.cast, which has less than a megabyte a second."""
+    with log.open("rb") as file:
+        file.seek(-int(seconds * 1e6), os.SEEK_END)
+        events = [json.loads(line) for line in file.readlines()[1:]]
+    start = events[-1][0] - seconds
+    path = Path("last-seconds.cast")
+    write_cast(path, 120, 40, ((time - start, data) for time, _, data in events if time >= start))
     return path
