@@ -3,10 +3,11 @@
 import shutil
 import struct
 import subprocess
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from measure import Command, compare, in_turns, peak_megabytes, row, seconds_for
+from measure import Command, compare, in_turns, peak_megabytes, row
 from workloads import generate
 
 
@@ -16,9 +17,11 @@ def pixels(gif: str) -> str:
 
 def compare_gifs(path: Path, options: Sequence[str], peer: str, theirs: Command, runs: int) -> None:
     ours: Command = ["reel-export", path, *options, "-o", "ours.gif"]
-    # These peers take minutes, so the runs for memory also warm the caches, and they run only once more.
-    our_peak, their_peak = peak_megabytes(ours), peak_megabytes(theirs)
-    [our_time], their_time = in_turns([ours], runs), seconds_for(theirs)
+    [our_time], our_peak = in_turns([ours], runs), peak_megabytes(ours)
+    # These peers take minutes, so they run once.
+    began = time.perf_counter()
+    their_peak = peak_megabytes(theirs)
+    their_time = time.perf_counter() - began
     row(f"GIF of {path.name}", f"{our_time:.3f} s", f"{peer}: {their_time:.3f} s", f"{our_time / their_time:.3f}x")
     our_size, their_size = (Path(name).stat().st_size / 1e6 for name in ("ours.gif", "theirs.gif"))
     row("... its size", f"{our_size:.2f} MB, {pixels('ours.gif')}", f"{their_size:.2f} MB, {pixels('theirs.gif')}",
@@ -54,12 +57,12 @@ def has_asciinema_3() -> bool:
 
 
 def bench(casts: Sequence[Path], runs: int) -> None:
-    clips = [*casts, generate("typing.cast", 1), generate("tui.cast", 0.1), generate("log.cast", 0.01)]
-    for program, beside in (("agg", beside_agg), ("puppetty-engine", beside_puppetty)):
+    for program, beside, scale in (("agg", beside_agg, 1.0), ("puppetty-engine", beside_puppetty, 0.1)):
         if not shutil.which(program):
             row("GIFs", "", f"{program}: not installed", "")
             continue
-        for path in clips:
+        for path in (*casts, generate("typing.cast", scale), generate("tui.cast", scale / 10),
+                     generate("log.cast", scale / 100)):
             beside(path, runs)
     if has_asciinema_3():
         beside_asciinema(runs)
