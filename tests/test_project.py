@@ -20,7 +20,6 @@ def make(*args):
     return subprocess.run(["make", "-s", *args], env=environment, capture_output=True, text=True)
 
 
-@pytest.mark.threads
 @pytest.mark.parametrize("source", sorted((ROOT / "tests/unit").glob("*.c")), ids=lambda path: path.stem)
 def test_unit(source):
     done = subprocess.run([BUILD / "tests/unit" / source.stem], capture_output=True, text=True, errors="replace")

@@ -39,6 +39,18 @@ static void line_feed(struct term *term)
     cursor_index(term);
 }
 
+static void backspace(struct term *term)
+{
+    struct point *cursor = &term->screen.cursor;
+    const struct grid *grid = term->screen.grid;
+    cursor_begin_move(term);
+    if (term->modes & MODE_REVERSE_WRAP && cursor->x == 0 && cursor->y > term->margins.top &&
+        grid->screen[cursor->y - 1]->wrapped)
+        *cursor = (struct point){grid->cols - 1, cursor->y - 1};
+    else
+        run(term, "\b");
+}
+
 bool control_c0(struct term *term, char control)
 {
     switch (control) {
@@ -51,8 +63,7 @@ bool control_c0(struct term *term, char control)
         line_feed(term);
         return true;
     case '\b':
-        cursor_begin_move(term);
-        run(term, "\b");
+        backspace(term);
         return true;
     case '\t':
         if (!term->wrap_pending)
@@ -260,6 +271,8 @@ static bool change_cells(struct term *term, const struct sequence *csi, int whic
 static bool move_cursor(struct term *term, const struct sequence *csi)
 {
     struct point *cursor = &term->screen.cursor;
+    if (csi->final == 'I' && term->wrap_pending)
+        return true;
     cursor_begin_move(term);
     if (csi->final == 'H' || csi->final == 'f') {
         forward(term, csi, NULL);
@@ -280,7 +293,7 @@ static __attribute__((noinline)) bool obey_csi(struct term *term, const struct s
         answer_query(term, csi);
         return false;
     }
-    if (which == csi->final && strchr("HABCDEFGIZ`adefjk", csi->final))
+    if (which == csi->final && strchr("HABCDEFGIZ`adef", csi->final))
         return move_cursor(term, csi);
     switch (which) {
     case 'h':

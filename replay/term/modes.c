@@ -16,6 +16,7 @@ static const struct mode_name {
     {MODE_MOUSE_SGR, "?", 1006, true},     {MODE_MOUSE_URXVT, "?", 1015, true},
     {MODE_PASTE, "?", 2004, true},         {MODE_UPDATING, "?", 2026, false},
     {MODE_INSERT, "", 4, false},           {MODE_NEWLINE, "", 20, true},
+    {MODE_REVERSE_WRAP, "?", 45, false},
 };
 
 static unsigned mode_numbered(char leader, int number)
