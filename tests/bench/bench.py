@@ -101,7 +101,7 @@ def bench_masking(runs: int) -> None:
 
 
 def bench_index(runs: int) -> None:
-    big = generate("log.cast", 15)
+    big = generate("log.cast", 17)
     size = f"{big.stat().st_size / 1e9:.2f} GB"
     indexed = ["env", "TTYREEL_INDEX=1"]
     shutil.rmtree("store/index", ignore_errors=True)
