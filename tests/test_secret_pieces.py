@@ -219,3 +219,11 @@ def test_pieces_of_random_passwords_are_telling():
     recording = cast(*(f"DB_PASSWORD={value}\r\n{value[6:14]}\r\n" for value in values))
     # One may happen to read as words, of which a longer piece is needed.
     assert replay(recording, "--transcript", "--redact-secrets").splitlines()[1::2].count("*" * 8) >= 1998
+
+
+def test_value_found_while_a_key_is_near():
+    recording = cast(f"-----BEGIN PRIVATE KEY-----\r\n{BODY[0]}\r\n\r\n", f"DB_PASSWORD={VALUE}\r\n\r\n",
+                     BODY[1], size=(80, 8))
+    assert f"DB_PASSWORD={'*' * 20}\n" in replay(recording, "--redact-secrets")
+    assert [(item["kind"], item["length"]) for item in replay_json(recording, "--list-secrets")] == [
+        ("private-key", 128), ("named-value", 20)]

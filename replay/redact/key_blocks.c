@@ -52,8 +52,13 @@ static bool is_long(struct run run)
 static bool looks_like_key(const struct grid *grid, struct run run)
 {
     int capitals = 0;
-    for (int x = run.from; x < run.to; x++)
-        capitals += isupper((int)row_text(grid_row(grid, run.y), x)) != 0;
+    for (int x = run.from; x < run.to; x++) {
+        const struct row *row = grid_row(grid, run.y);
+        /* Padding comes only last; this is NAME=value. */
+        if (row_text(row, x) == '=' && x + 2 < run.to)
+            return false;
+        capitals += isupper((int)row_text(row, x)) != 0;
+    }
     return is_long(run) && 5 * capitals >= run.to - run.from;
 }
 

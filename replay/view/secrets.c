@@ -2,13 +2,25 @@
 #include "formats/base/message.h"
 #include "replay/view/views.h"
 
+/* Other secrets may have been found between its lines. */
+static int64_t measure_key(const struct secrets *secrets, size_t number)
+{
+    int64_t length = secrets->items[number].finding.length;
+    while (++number < secrets->count) {
+        struct finding finding = secrets->items[number].finding;
+        if (finding.goes_on)
+            length += finding.length;
+        else if (finding.kind == KIND_KEY_BLOCK)
+            break;
+    }
+    return length;
+}
+
 static void print_secret(const struct secrets *secrets, size_t number, enum view_format format)
 {
     static const char *const origins[] = {"screen", "title", "marker", "header", "log"};
     struct finding finding = secrets->items[number].finding;
-    int64_t length = finding.length;
-    while (++number < secrets->count && secrets->items[number].finding.goes_on)
-        length += secrets->items[number].finding.length;
+    int64_t length = finding.kind == KIND_KEY_BLOCK ? measure_key(secrets, number) : finding.length;
     if (format != VIEW_JSON) {
         printf("%*s  %-13s  %-6s  %lld bytes\n", TIME_COLUMN, format_time(finding.time).text,
                kind_name(finding.kind), origins[finding.origin], (long long)length);
