@@ -163,7 +163,8 @@ static void see_edge(struct key_finder *finder, struct line *passage, size_t at,
         state->has_lines = false;
         /* Rows that a program touches twice are seen before the ones above them. */
         const struct grid *grid = passage->grid;
-        for (int y = find_cell(passage, write).y + 1; y < grid->rows && key_is_near(state); y++)
+        bool is_open = !strstr(passage->text.data + at, "-----END ");
+        for (int y = find_cell(passage, write).y + 1; is_open && y < grid->rows; y++)
             key_finder_see_row(finder, grid, y);
     } else if (memmem(passage->text.data, at, "PRIVATE KEY", strlen("PRIVATE KEY")) ||
                take_rows_above(finder, passage->grid, find_cell(passage, write))) {

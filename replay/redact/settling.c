@@ -33,8 +33,9 @@ static bool shows_old_text(const struct grid *grid, uint32_t last_write)
 {
     for (int y = 0; y < grid->rows; y++) {
         const struct row *row = grid->screen[y];
-        for (const struct cell *cell = row->cells; cell < row->cells + row->length; cell++)
-            if (cell->write && cell->write <= last_write && cell->text != ' ')
+        for (int x = 0; x < row->length; x++)
+            if (row->cells[x].write && row->cells[x].write <= last_write &&
+                row->cells[x].text != ' ')
                 return true;
     }
     return false;

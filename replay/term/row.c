@@ -90,7 +90,8 @@ static void make_room_for_cluster(struct row *row)
 {
     uint32_t *kept = mem_alloc(row->code_capacity, sizeof *kept);
     int count = 0;
-    for (struct cell *cell = row->cells; cell < row->cells + row->length; cell++) {
+    for (int x = 0; x < row->length; x++) {
+        struct cell *cell = &row->cells[x];
         if (cell->text < FIRST_LONG_CLUSTER)
             continue;
         const uint32_t *stored = row->codes + cell->text - FIRST_LONG_CLUSTER;
