@@ -120,3 +120,9 @@ def test_huge_numbers_cost_little(tool, output):
     recording = cast(huge * 50, "e" + "\u0301" * 200_000, "\x1b[" + "1;" * 100_000 + "m", (1e300, "\r\n\nend"))
     run(tool, recording, *output, **limited(resource.RLIMIT_AS, 400_000_000))
     assert replay_json(recording, "--grep", "^end")[0]["first"] == 1e9
+
+
+@pytest.mark.parametrize("lead", range(4))
+def test_long_text_is_written_as_it_was_read(lead):
+    text = "x" * lead + '😀"é\\' * 3000
+    assert replay_json(cast(text), "--transcript")[0]["text"] == text

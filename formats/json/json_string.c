@@ -1,7 +1,10 @@
 #include "formats/json/json_string.h"
 
+#include "formats/base/mem.h"
 #include "formats/base/scan.h"
 #include "formats/base/text.h"
+
+enum { LONGEST_ESCAPE = 6 };
 
 static inline scanned special_to_read(scanned bytes)
 {
@@ -100,31 +103,41 @@ const char *json_string_read(const char *at, const char *end, struct buf *out)
     return at && at < end && *at == '"' ? at + 1 : NULL;
 }
 
-static size_t write_special(struct buf *out, const char *at, const char *end)
+static inline size_t write_special(char **to, const char *at, const char *end)
 {
     static const char letter[0xa0] = {['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
                                       ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't'};
     static const char hex[] = "0123456789abcdef";
     uint32_t code = (unsigned char)*at;
     size_t used = code < 0x80 ? 1 : text_decode(at, end - at, &code);
-    if (code >= sizeof letter)
-        text_add_code(out, code);
-    else if (letter[code])
-        buf_add(out, (char[]){'\\', letter[code]}, 2);
-    else
-        buf_add(out, (char[]){'\\', 'u', '0', '0', hex[code >> 4], hex[code & 15]}, 6);
+    char *text = *to;
+    if (code >= sizeof letter) {
+        *to += text_encode(code, text);
+    } else if (letter[code]) {
+        text[0] = '\\';
+        text[1] = letter[code];
+        *to += 2;
+    } else {
+        memcpy(text, (char[]){'\\', 'u', '0', '0'}, 4);
+        text[4] = hex[code >> 4];
+        text[5] = hex[code & 15];
+        *to += LONGEST_ESCAPE;
+    }
     return used;
 }
 
 void json_string_write(struct buf *out, const char *bytes, size_t length)
 {
+    enum { BLOCK = 4096 };
+    const char *end = bytes ? bytes + length : NULL;
     buf_add_char(out, '"');
-    for (size_t at = 0; at < length;) {
-        char *to = buf_reserve(out, length - at);
-        at = copy_plain(bytes + at, bytes + length, &to, special_to_write) - bytes;
+    for (const char *at = bytes; at != end;) {
+        const char *block_end = at + LESSER(end - at, BLOCK);
+        char *to = buf_reserve(out, (size_t)LONGEST_ESCAPE * (block_end - at));
+        while (at < block_end &&
+               (at = copy_plain(at, block_end, &to, special_to_write)) < block_end)
+            at += write_special(&to, at, end);
         out->length = to - out->data;
-        if (at < length)
-            at += write_special(out, bytes + at, bytes + length);
     }
     buf_add_char(out, '"');
 }

@@ -9,7 +9,7 @@ import struct
 import subprocess
 import time
 import tty
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import peers
@@ -171,9 +171,10 @@ def main() -> None:
     clips += [(generate(name, scale), generate(name, 10 * scale), [])
               for name, scale in (("typing.cast", 1), ("tui.cast", 0.1))]
     print("| Work | ttyreel | Beside | Ratio |\n| --- | --- | --- | --- |")
-    parts = {"record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
-             "index": bench_index, "clips": lambda runs: bench_clips(clips, runs),
-             "peers": lambda runs: peers.bench(casts, runs)}
+    parts: dict[str, Callable[[int], None]] = {
+        "record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
+        "index": bench_index, "clips": lambda runs: bench_clips(clips, runs),
+        "peers": lambda runs: peers.bench(casts, runs)}
     for name in arguments.only or parts:
         parts[name](arguments.runs)
     if arguments.growth_runs and not arguments.only:
