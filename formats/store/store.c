@@ -165,6 +165,11 @@ bool file_mark_live(int fd)
     return fcntl(fd, F_SETLK, &lock) == 0;
 }
 
+void file_unmark_live(int fd)
+{
+    fcntl(fd, F_SETLK, &(struct flock){.l_type = F_UNLCK, .l_whence = SEEK_SET});
+}
+
 bool file_is_live(const char *path)
 {
     struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};

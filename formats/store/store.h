@@ -52,6 +52,7 @@ char *store_find_elsewhere(const char *name);
  * behind. These are POSIX locks: the holder must not open the file again.
  */
 bool file_mark_live(int fd);
+void file_unmark_live(int fd);
 bool file_is_live(const char *path);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/store/store.h"
 #include "replay/term/dump.h"
 
 enum {
@@ -253,6 +254,12 @@ void session_start(struct session *session, struct size size)
 
 void session_close(struct session *session)
 {
+    /* Whoever finds the name gone takes the run for ended, so its files must say the same. */
+    const struct run_files *files = &session->files;
+    if (files->finished && files->cast.regular)
+        file_unmark_live(files->cast.outlet.fd);
+    if (files->finished && files->log.regular)
+        file_unmark_live(files->log.outlet.fd);
     registry_release(&session->claim);
     run_files_tell_failures(&session->files);
     publish(session, (struct session_event){.kind = SESSION_CLOSING});
