@@ -4,13 +4,20 @@
 
 #include "formats/theme.h"
 
-enum { MAX_EVENT_BYTES = 64000000 };
+enum { MAX_EVENT_BYTES = 64000000, MAX_DATA_FILES = 3 };
+
+/*
+ * Sections are marked in output by OSC 2620;VERB;ARGUMENT. `begin` and `end` have a name, or for
+ * the innermost none. `fail` has a status for the innermost, or if none is open for the last to end
+ * that `spare` has not excused. `close` ends all.
+ */
+#define SECTION_OSC "2620"
 
 #define DEFAULT_SIZE ((struct size){120, 30})
 
 /* The header owns its strings; each may be NULL. */
 struct cast_header {
-    int version; /* 0 for raw terminal output */
+    int version; /* 0 for any other format */
     struct size size;
     micros date;       /* since 1970; 0 if unknown */
     micros idle_limit; /* 0 if none */
@@ -33,11 +40,20 @@ enum cast_code {
 
 /* Where reading can go on from. */
 struct place {
-    int64_t offset; /* in the content, which for a gzipped file is not the file's */
+    int64_t offset; /* in the content, which for a compressed file is not the file's */
     long line;      /* the last one read */
     micros time;
     double seconds; /* for delays, which are summed before rounding so that they do not drift */
     bool has_ended; /* nothing after the last fault can be used */
+
+    /* What other formats than asciicast carry from one record to the next. */
+    int part; /* how many events of the record at the offset have been given */
+    int64_t data_offsets[MAX_DATA_FILES];
+    micros origin; /* the date at time 0 */
+    uint64_t recording_id;
+    uint64_t open_blocks; /* a bit for each, set if it is a section; the innermost is lowest */
+    int status;
+    bool has_origin, has_status, line_is_open, data_has_input, is_past_timing;
 };
 
 struct cast_event {

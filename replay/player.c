@@ -1,12 +1,15 @@
 #include "replay/player.h"
 
+#include <inttypes.h>
+
+#include "formats/base/message.h"
 #include "replay/term/snapshot.h"
 
 static struct term *new_term(const struct recording *recording)
 {
     struct term *term = term_new(recording->source.header.size);
-    if (recording->source.format == &raw_format)
-        term_imply_returns(term);
+    if (recording->source.format->traits & FORMAT_IS_LOG)
+        term_read_as_log(term, recording->source.has_known_size);
     return term;
 }
 
@@ -23,7 +26,7 @@ static bool may_extend_index(const struct player *player)
 
 static bool is_at_start_of_stretch(const struct player *player)
 {
-    return player->played == 0 &&
+    return player->played == 0 && player->at.place.part == 0 &&
            player->at.place.offset ==
                index_start_of(&player->recording->index, player->stretch).place.offset;
 }
@@ -68,8 +71,20 @@ void player_open(struct player *player, struct recording *recording, unsigned tr
     begin_outline(player);
 }
 
+static void warn_of_hidden_lines(const struct player *player)
+{
+    uint64_t lines =
+        player->term && !(player->traits & PLAYER_HELPER) ? term_hidden_lines(player->term) : 0;
+    if (lines == 0 || player->recording->source.has_warned_of_hidden_lines)
+        return;
+    player->recording->source.has_warned_of_hidden_lines = true;
+    warn("%s: %" PRIu64 " line%s never showed, inside a control string that was not ended",
+         player->recording->source.name, lines, lines == 1 ? "" : "s");
+}
+
 void player_close(struct player *player)
 {
+    warn_of_hidden_lines(player);
     cursor_close(player->cursor);
     term_free(player->term);
     outline_free(&player->outline);

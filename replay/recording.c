@@ -4,13 +4,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/base/text.h"
+#include "formats/source/detect.h"
 #include "formats/store/registry.h"
 
+#define FIELD(name) .offset = offsetof(struct recording_options, name)
+
 const struct option_spec recording_option_specs[] = {
-    {"raw", NULL, "the input is plain terminal output, such as a CI log", OPTION_FLAG,
-     .offset = offsetof(struct recording_options, raw)},
-    {"size", "COLSxROWS", "the screen for --raw (120x30)", OPTION_SIZE,
-     .offset = offsetof(struct recording_options, size)},
+    {"input-format", "NAME", INPUT_FORMATS, OPTION_TEXT, FIELD(format)},
+    {"raw", NULL, "the input is plain terminal output", OPTION_FLAG, FIELD(raw)},
+    {"timing", "FILE", "the timing file that script wrote", OPTION_TEXT, FIELD(timing)},
+    {"size", "COLSxROWS", "the screen, for a format without one (120x30)", OPTION_SIZE,
+     FIELD(size)},
     {0}};
 
 static char *find_elsewhere(const char *name)
@@ -45,13 +50,16 @@ bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes, struct error *err)
 {
     *recording = (struct recording){0};
-    if (options->size.cols && !options->raw)
-        return fail(err, "--size goes with --raw: a cast has its own size");
+    if (options->format && text_choice(INPUT_FORMATS, options->format) < 0)
+        return fail(err, "invalid --input-format '%s': expected " INPUT_FORMATS, options->format);
+    if (options->raw && options->format && strcmp(options->format, raw_format.name) != 0)
+        return fail(err, "give only one of --raw and --input-format");
     char *path;
     if (!find_path(which, &path, err))
         return false;
-    const struct source_plan plan = {
-        path, options->raw, options->size.cols ? options->size : DEFAULT_SIZE, several_passes};
+    const struct source_plan plan = {path, options->timing,
+                                     options->raw ? raw_format.name : options->format,
+                                     options->size, several_passes};
     bool ok = source_open(&recording->source, &plan, err);
     free(path);
     if (!ok)

@@ -8,6 +8,7 @@
 
 struct recording_options {
     bool raw;
+    const char *format, *timing;
     struct size size;
 };
 

@@ -59,7 +59,7 @@ static bool copy_jump(struct copier *copier, struct error *err)
         copier->owes_main_screen = term_screen(player->term)->alternate;
         write_event(copier, CAST_OUTPUT, copier->echo.data, copier->echo.length);
     }
-    term_echo_to(player->term, &copier->echo, (struct audience){0});
+    term_echo_to(player->term, &copier->echo, (struct audience){.gets_marks = true});
     return true;
 }
 

@@ -40,6 +40,12 @@ static inline bool is_among(char c, const char *characters)
 
 bool text_starts_with(const char *text, const char *prefix);
 
+/* What follows the prefix, or NULL if the text is NULL or does not start with it. */
+static inline const char *text_after(const char *text, const char *prefix)
+{
+    return text && strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
 /* Ignores case, as it serves file endings. */
 bool text_ends_with(const char *text, const char *suffix);
 

@@ -101,6 +101,66 @@ bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value)
     return end != text && !*end && errno == 0 && *value >= low && *value <= high;
 }
 
+const char *scan_count(const char *text, int64_t *count)
+{
+    enum { MOST_DIGITS = 18 };
+    size_t digits = text ? strspn(text, "0123456789") : 0;
+    if (digits == 0 || digits > MOST_DIGITS)
+        return NULL;
+    *count = 0;
+    for (size_t i = 0; i < digits; i++)
+        *count = *count * 10 + text[i] - '0';
+    return text + digits;
+}
+
+/* Takes exactly that many digits, and one of the characters after them if any are given. */
+static const char *scan_field(const char *text, int digits, const char *after, int *value)
+{
+    int64_t count = 0;
+    const char *end = scan_count(text, &count);
+    if (!end || end - text != digits || (*after && !(*end && strchr(after, *end))))
+        return NULL;
+    *value = (int)count;
+    return end + (*after != '\0');
+}
+
+static const char *scan_zone(const char *text, micros *ahead)
+{
+    int hours = 0;
+    int minutes = 0;
+    if (*text == 'Z')
+        return text + 1;
+    if (*text != '+' && *text != '-')
+        return NULL;
+    const char *end = scan_field(scan_field(text + 1, 2, ":", &hours), 2, "", &minutes);
+    if (!end && (end = scan_field(text + 1, 4, "", &minutes))) {
+        hours = minutes / 100;
+        minutes %= 100;
+    }
+    *ahead = (micros)(hours * 60 + minutes) * 60 * (*text == '-' ? -SECOND : SECOND);
+    return end;
+}
+
+const char *scan_date(const char *text, micros *date)
+{
+    struct tm parts = {0};
+    text = scan_field(scan_field(text, 4, "-", &parts.tm_year), 2, "-", &parts.tm_mon);
+    text = scan_field(scan_field(text, 2, "T ", &parts.tm_mday), 2, ":", &parts.tm_hour);
+    text = scan_field(scan_field(text, 2, ":", &parts.tm_min), 2, "", &parts.tm_sec);
+    if (!text || parts.tm_year <= 1970)
+        return NULL;
+    micros fraction = 0;
+    if (*text == '.')
+        for (micros place = SECOND / 10; *++text >= '0' && *text <= '9'; place /= 10)
+            fraction += (*text - '0') * place;
+    micros ahead = 0;
+    parts.tm_year -= 1900;
+    parts.tm_mon--;
+    if ((text = scan_zone(text, &ahead)))
+        *date = timegm(&parts) * SECOND + fraction - ahead;
+    return text;
+}
+
 bool size_is_allowed(struct size size)
 {
     return size.cols >= 1 && size.rows >= 1 && size.cols <= MAX_SCREEN_SIDE &&
@@ -151,6 +211,26 @@ struct label format_time(micros time)
         put_number(at, time % SECOND / MILLISECOND, 3, 0);
     else
         put_number(at, time % SECOND, 6, 0);
+    return label;
+}
+
+struct label format_duration(micros time)
+{
+    struct label label;
+    long long millis = (time + MILLISECOND / 2) / MILLISECOND;
+    long long tenths = (time + SECOND / 20) / (SECOND / 10);
+    long long seconds = (time + SECOND / 2) / SECOND;
+    long long minutes = (time + 30 * SECOND) / (60 * SECOND);
+    if (millis < 1000)
+        snprintf(label.text, sizeof label.text, "%lldms", millis);
+    else if (tenths < 100)
+        snprintf(label.text, sizeof label.text, "%lld.%llds", tenths / 10, tenths % 10);
+    else if (seconds < 60)
+        snprintf(label.text, sizeof label.text, "%llds", seconds);
+    else if (seconds < 3600)
+        snprintf(label.text, sizeof label.text, "%lldm %llds", seconds / 60, seconds % 60);
+    else
+        snprintf(label.text, sizeof label.text, "%lldh %lldm", minutes / 60, minutes % 60);
     return label;
 }
 

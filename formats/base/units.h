@@ -34,6 +34,11 @@ bool parse_size(const char *text, struct size *size);
 /* A whole decimal number within [low, high]. */
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value);
 
+/* These read the start of a text and return what follows, or NULL. They pass NULL along. */
+const char *scan_count(const char *text, int64_t *count);
+/* RFC 3339, also with a space for the T; in microseconds since 1970. */
+const char *scan_date(const char *text, micros *date);
+
 bool size_is_allowed(struct size size);
 micros micros_from_seconds(double seconds);
 
@@ -43,6 +48,8 @@ struct label format_count(int64_t count);
 struct label format_seconds(micros time);
 /* Exact, for people and for parse_time: "9.100", "1:02:03.250". */
 struct label format_time(micros time);
+/* Rounded, for people: "340ms", "2.5s", "1m 12s", "3h 5m". */
+struct label format_duration(micros time);
 /* "2.3 MB". */
 struct label format_bytes(int64_t bytes);
 /* RFC 3339 in UTC, from microseconds since 1970. */

@@ -23,7 +23,8 @@ enum header_result not_a_recording(const struct reader *reader, const char *hint
         error_set(err, STATUS_ERROR, "cannot read %s: %s", reader->name, reader->input.fault);
     else
         error_set(err, STATUS_ERROR,
-                  "%s is not a recording: expected asciicast v1, v2 or v3, in UTF-8%s",
+                  "%s is not a recording: expected asciicast or another format of --input-format, "
+                  "in UTF-8%s",
                   reader->name, hint);
     return HEADER_FAILED;
 }
@@ -50,7 +51,7 @@ static enum header_result read_header(struct reader *reader, struct cast_header 
     size_t length = input_measure_line(input, MAX_HEADER);
     cJSON *object = length <= MAX_HEADER ? json_parse(input_next(input), length) : NULL;
     enum header_result result;
-    if (!object || json_get(object, "stdout")) {
+    if (!object || json_get(object, "stdout") || json_get(object, "out_txt")) {
         result = HEADER_OF_ANOTHER_FORMAT;
     } else if (json_integer(object, "version", 0) == 1) {
         result = not_a_recording(reader, " (this v1 header has no \"stdout\")", err);
@@ -155,4 +156,5 @@ static enum cast_step next(struct reader *reader, struct cast_event *event, stru
     }
 }
 
-const struct source_format asciicast_format = {read_header, next, "line", false};
+const struct source_format asciicast_format = {"asciicast", "line", FORMAT_IS_CAST, read_header,
+                                               .next = next};

@@ -56,6 +56,13 @@ static cJSON *parse_v1_header(const char *document, const char *frames)
     return object;
 }
 
+static const char *explain_first_line(const char *text)
+{
+    const char *end = text + strcspn(text, "\r\n");
+    return end[0] == '\r' && end[1] == '[' ? " (its lines end in a bare CR)"
+                                           : " (the first line is not a whole header)";
+}
+
 static enum header_result read_header(struct reader *reader, struct cast_header *header,
                                       struct error *err)
 {
@@ -72,7 +79,7 @@ static enum header_result read_header(struct reader *reader, struct cast_header 
     cJSON *object = frames ? parse_v1_header(input_next(input), frames) : NULL;
     enum header_result result =
         object ? asciicast_take_header(reader, object, header, err)
-               : not_a_recording(reader, " (the first line is not a whole header)", err);
+               : not_a_recording(reader, explain_first_line(input_next(input)), err);
     cJSON_Delete(object);
     if (result == HEADER_READ) {
         header->version = 1;
@@ -110,4 +117,5 @@ static enum cast_step next(struct reader *reader, struct cast_event *event, stru
     return CAST_GOT_EVENT;
 }
 
-const struct source_format asciicast_v1_format = {read_header, next, "frame", true};
+const struct source_format asciicast_v1_format = {
+    "asciicast", "frame", FORMAT_IS_CAST | FORMAT_IS_READ_WHOLE, read_header, .next = next};

@@ -3,25 +3,35 @@
 #include <stdlib.h>
 
 #include "formats/base/thread.h"
+#include "formats/source/records.h"
 
 enum { AHEAD_BYTES = 1 << 17, MOST_EVENTS = 2048, WAITING = 4, KEPT_CAPACITY = 1 << 20 };
+
+static enum cast_step read_single(const struct source_format *format, struct reader *reader,
+                                  struct cast_event *event, struct buf *data, struct error *err)
+{
+    struct place *place = &reader->place;
+    enum cast_step step = place->has_ended ? CAST_AT_END : format->next(reader, event, data, err);
+    if (step == CAST_AT_END && reader->input.cut_short && !place->has_ended) {
+        place->has_ended = true;
+        event->line = place->line + 1;
+        step = reader_fault(event, data, data->length, INPUT_CUT_SHORT);
+    }
+    place->offset = input_offset(&reader->input);
+    event->after = *place;
+    event->time = place->time;
+    return step;
+}
 
 static enum cast_step read_event(const struct source_format *format, struct reader *reader,
                                  struct cast_event *event, struct buf *data, struct error *err)
 {
-    struct input *input = &reader->input;
-    enum cast_step step =
-        reader->place.has_ended ? CAST_AT_END : format->next(reader, event, data, err);
-    if (step == CAST_AT_END && input->fault) {
-        error_set(err, STATUS_ERROR, "cannot read %s: %s", reader->name, input->fault);
-        return CAST_FAILED;
-    }
-    if (step != CAST_AT_END || !input->cut_short || reader->place.has_ended)
+    enum cast_step step = format->next ? read_single(format, reader, event, data, err)
+                                       : records_next(format, reader, event, data);
+    if (step != CAST_AT_END || !reader->input.fault)
         return step;
-    reader->place.has_ended = true;
-    event->line = reader->place.line + 1;
-    return reader_fault(event, data, data->length,
-                        "the gzip data is cut short; what is whole is used");
+    error_set(err, STATUS_ERROR, "cannot read %s: %s", reader->name, reader->input.fault);
+    return CAST_FAILED;
 }
 
 void batch_read(struct batch *batch, const struct source_format *format, struct reader *reader,
@@ -39,14 +49,11 @@ void batch_read(struct batch *batch, const struct source_format *format, struct 
         size_t start = data->length;
         *event = (struct cast_event){0};
         batch->after = read_event(format, reader, event, data, &batch->failure);
-        reader->place.offset = input_offset(&reader->input);
-        event->after = reader->place;
-        event->time = reader->place.time;
         event->length = data->length - start;
         buf_add_char(data, '\0');
         batch->count += batch->after == CAST_GOT_EVENT;
     } while (batch->after == CAST_GOT_EVENT && reader->place.offset < end &&
-             batch->count < MOST_EVENTS);
+             batch->count < MOST_EVENTS && (int64_t)data->length < bytes);
     for (size_t i = 0, at = 0; i < batch->count; at += batch->events[i++].length + 1)
         batch->events[i].data = data->data + at;
 }

@@ -22,6 +22,13 @@ struct cursor {
     cJSON *next_entry, *given_entry;
 };
 
+static void seek_data(struct reader *reader)
+{
+    for (size_t i = 0; i < MAX_DATA_FILES; i++)
+        if (reader->data[i].bytes.data)
+            input_seek(&reader->data[i], reader->place.data_offsets[i]);
+}
+
 struct cursor *cursor_open(struct source *source, unsigned traits)
 {
     struct cursor *cursor = mem_alloc(1, sizeof *cursor);
@@ -37,6 +44,10 @@ struct cursor *cursor_open(struct source *source, unsigned traits)
         input_open(&cursor->reader.input, source->extent);
         input_seek(&cursor->reader.input, source->first.offset);
     }
+    for (size_t i = 0; i < MAX_DATA_FILES; i++)
+        if (source->data[i].fd >= 0)
+            input_open(&cursor->reader.data[i], source->data[i]);
+    seek_data(&cursor->reader);
     if (traits & CURSOR_WITH_LOG && log_reader_open(&cursor->log, source->path, &source->header))
         cursor->next_entry = log_reader_next(&cursor->log);
     return cursor;
@@ -48,6 +59,9 @@ void cursor_close(struct cursor *cursor)
         return;
     read_ahead_stop(cursor->ahead);
     input_close(&cursor->reader.input);
+    for (size_t i = 0; i < MAX_DATA_FILES; i++)
+        input_close(&cursor->reader.data[i]);
+    buf_free(&cursor->reader.queue.packed);
     batch_free(&cursor->batch);
     log_reader_close(&cursor->log);
     cJSON_Delete(cursor->next_entry);
@@ -63,7 +77,10 @@ void cursor_seek(struct cursor *cursor, struct place place)
     cursor->batch.count = cursor->taken = 0;
     cursor->batch.after = CAST_GOT_EVENT;
     cursor->reader.place = place;
+    cursor->reader.queue.at = cursor->reader.queue.packed.length = 0;
+    cursor->reader.input.extent = cursor->source->extent;
     input_seek(&cursor->reader.input, place.offset);
+    seek_data(&cursor->reader);
 }
 
 static void refill(struct cursor *cursor)

@@ -5,30 +5,53 @@
 #include "formats/cast.h"
 #include "formats/source/input.h"
 
+/* The events of one record that have not been given yet. Zeroed is empty. */
+struct event_queue {
+    struct buf packed;
+    size_t at;
+    struct place before; /* the record, with as many parts as were given */
+};
+
 /* Reading can go on from a place with nothing but the header besides. */
 struct reader {
     struct input input;
-    struct place place; /* its offset is not kept up while reading */
+    struct input data[MAX_DATA_FILES]; /* what a timing file counts out; zeroed where absent */
+    struct place place;                /* its offsets are not kept up while reading */
+    struct event_queue queue;
     const char *name;
     const struct cast_header *header;
+    bool is_forced; /* the user has named the format */
 };
 
 enum header_result { HEADER_READ, HEADER_OF_ANOTHER_FORMAT, HEADER_FAILED };
 
+enum format_trait {
+    FORMAT_IS_BINARY = 1 << 0,     /* so leading white space counts */
+    FORMAT_IS_READ_WHOLE = 1 << 1, /* so an index would save little */
+    FORMAT_IS_LOG = 1 << 2,        /* lines that no terminal driver has seen */
+    FORMAT_IS_CAST = 1 << 3,
+};
+
 struct source_format {
-    /* Takes nothing from the input unless it reads a header. NULL if only the user can tell. */
+    const char *name; /* for --input-format; variants share one */
+    const char *unit; /* what a place's `line` counts */
+    unsigned traits;
+
+    /* Takes nothing from the input unless it reads a header. Leaves alone what it does not know. */
     enum header_result (*read_header)(struct reader *reader, struct cast_header *header,
                                       struct error *err);
 
-    /* Sets the event's code and the reader's time, and appends the event's data. */
+    /* Either this, which sets the event's code and the reader's time and appends the data... */
     enum cast_step (*next)(struct reader *reader, struct cast_event *event, struct buf *data,
                            struct error *err);
 
-    const char *unit;   /* what a place's `line` counts */
-    bool is_read_whole; /* so an index would save little */
+    /* ...or this, which gives any number of events through records.h, or ends the place. */
+    void (*read_record)(struct reader *reader);
 };
 
-extern const struct source_format asciicast_format, asciicast_v1_format, raw_format;
+extern const struct source_format asciicast_format, asciicast_v1_format, raw_format,
+    typescript_format, script_timing_format, bsd_script_format, ttyrec_format, sudo_format,
+    tlog_format, github_format, gitlab_format, buildkite_format, jenkins_format;
 
 /* For `next`: makes the event a fault, in place of whatever data was appended after `start`. */
 static inline enum cast_step reader_fault(struct cast_event *event, struct buf *data, size_t start,

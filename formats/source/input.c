@@ -1,13 +1,17 @@
 #include "formats/source/input.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { BLOCK = 1 << 16, GZIP_ONLY = 16 + MAX_WBITS };
 
-#define GZIP_MAGIC "\x1f\x8b"
+#define GZIP_MAGIC "\x1f\x8b\x08"
+#define ZSTD_MAGIC "\x28\xb5\x2f\xfd"
+/* pzstd begins with a frame that is to be skipped. */
+#define PZSTD_MAGIC "\x50\x2a\x4d\x18"
 
 struct extent extent_of(int fd)
 {
@@ -37,24 +41,42 @@ static bool read_stored(struct input *input, struct buf *out)
     return length > 0;
 }
 
-static bool begins_gzip(struct input *input, struct buf *stored)
+static bool begins_with(struct input *input, struct buf *stored, const char *magic)
 {
-    while (stored->length < strlen(GZIP_MAGIC) && read_stored(input, stored))
+    while (stored->length < strlen(magic) && read_stored(input, stored))
         continue;
-    return stored->length >= strlen(GZIP_MAGIC) &&
-           memcmp(stored->data, GZIP_MAGIC, strlen(GZIP_MAGIC)) == 0;
+    return stored->length >= strlen(magic) && memcmp(stored->data, magic, strlen(magic)) == 0;
 }
 
 void input_open(struct input *input, struct extent extent)
 {
     *input = (struct input){.extent = extent};
-    if (begins_gzip(input, &input->bytes)) {
-        input->packed = input->bytes;
-        input->bytes = (struct buf){0};
+    if (begins_with(input, &input->bytes, GZIP_MAGIC)) {
         input->gzip = mem_alloc(1, sizeof *input->gzip);
         mem_checked(inflateInit2(input->gzip, GZIP_ONLY) == Z_OK ? input->gzip : NULL);
+    } else if (begins_with(input, &input->bytes, ZSTD_MAGIC) ||
+               begins_with(input, &input->bytes, PZSTD_MAGIC)) {
+        input->zstd = mem_checked(ZSTD_createDCtx());
+    }
+    if (input_is_compressed(input)) {
+        input->packed = input->bytes;
+        input->bytes = (struct buf){0};
     }
     buf_string(&input->bytes);
+}
+
+bool input_open_file(struct input *input, const char *path, struct error *err)
+{
+    struct stat status;
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return fail(err, "cannot open %s: %s", path, strerror(errno));
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(fd);
+        return fail(err, "%s is not a regular file", path);
+    }
+    input_open(input, (struct extent){fd, 0, status.st_size});
+    return true;
 }
 
 void input_close(struct input *input)
@@ -62,17 +84,40 @@ void input_close(struct input *input)
     if (input->gzip)
         inflateEnd(input->gzip);
     free(input->gzip);
+    ZSTD_freeDCtx(input->zstd);
     buf_free(&input->bytes);
     buf_free(&input->packed);
     input->gzip = NULL;
+    input->zstd = NULL;
+}
+
+static bool unpack_zstd(struct input *input)
+{
+    struct buf *packed = &input->packed;
+    bool starved = packed->length == 0 && !read_stored(input, packed);
+    ZSTD_inBuffer from = {packed->data, packed->length, 0};
+    ZSTD_outBuffer to = {buf_reserve(&input->bytes, BLOCK), BLOCK, 0};
+    size_t result = ZSTD_decompressStream(input->zstd, &to, &from);
+    buf_drop(packed, from.pos);
+    input->bytes.length += to.pos;
+    if (ZSTD_isError(result)) {
+        input->fault = "its zstd data is damaged, or needs over 128 MB to unpack";
+        return false;
+    }
+    if (starved && to.pos == 0) {
+        input->cut_short = input->in_member;
+        return false;
+    }
+    input->in_member = result != 0;
+    return true;
 }
 
 /* As gzip does, this reads one member after another, and ignores anything else after the last. */
-static bool unpack(struct input *input)
+static bool unpack_gzip(struct input *input)
 {
     z_stream *gzip = input->gzip;
     struct buf *packed = &input->packed;
-    if (!input->in_member && !begins_gzip(input, packed))
+    if (!input->in_member && !begins_with(input, packed, GZIP_MAGIC))
         return false;
     bool starved = packed->length == 0 && !read_stored(input, packed);
     gzip->next_in = (Bytef *)packed->data;
@@ -98,7 +143,9 @@ size_t input_fill(struct input *input, size_t wanted)
         buf_drop(&input->bytes, input->at);
         input->dropped += (int64_t)input->at;
         input->at = 0;
-        input->at_end = !(input->gzip ? unpack(input) : read_stored(input, &input->bytes));
+        input->at_end = !(input->gzip   ? unpack_gzip(input)
+                          : input->zstd ? unpack_zstd(input)
+                                        : read_stored(input, &input->bytes));
         buf_string(&input->bytes);
     }
     return input->bytes.length - input->at;
@@ -107,13 +154,14 @@ size_t input_fill(struct input *input, size_t wanted)
 void input_seek(struct input *input, int64_t offset)
 {
     struct extent extent = input->extent;
-    if (!input->gzip) {
+    if (!input_is_compressed(input)) {
         *input = (struct input){
             .bytes = input->bytes, .extent = extent, .consumed = offset, .dropped = offset};
         input->bytes.length = 0;
         buf_string(&input->bytes);
         return;
     }
+    /* Readers write in the lines that they have taken. */
     if (offset < input_offset(input)) {
         input_close(input);
         input_open(input, extent);

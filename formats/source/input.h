@@ -1,8 +1,9 @@
-/* A buffered file, gzipped or not, taken a line at a time or whole. */
+/* A buffered file, plain or under gzip or zstd, taken a line at a time or whole. */
 #ifndef FORMATS_SOURCE_INPUT_H
 #define FORMATS_SOURCE_INPUT_H
 
 #include <zlib.h>
+#include <zstd.h>
 
 #include "formats/base/buf.h"
 
@@ -17,23 +18,36 @@ struct input {
     struct buf bytes; /* always has a NUL after its content */
     size_t at;        /* the first byte not yet taken */
     bool at_end;
-    bool cut_short;    /* the gzip stream stops before its end */
+    bool cut_short;    /* the compressed stream stops before its end */
     const char *fault; /* why reading failed, or NULL */
 
     struct extent extent;
     int64_t consumed; /* of the extent */
     int64_t dropped;  /* of the content, before `bytes` */
-    z_stream *gzip;   /* NULL for a plain file */
+    z_stream *gzip;   /* both are NULL for a plain file */
+    ZSTD_DCtx *zstd;
     struct buf packed;
     bool in_member;
 };
+
+#define INPUT_CUT_SHORT "the compressed data is cut short; what is whole is used"
 
 /* From where fd stands to where the file now ends. */
 struct extent extent_of(int fd);
 
 /* The descriptor stays the caller's. */
 void input_open(struct input *input, struct extent extent);
+
+/* Also for a zeroed one. */
 void input_close(struct input *input);
+
+/* Only for a regular file. The caller closes input->extent.fd. */
+bool input_open_file(struct input *input, const char *path, struct error *err);
+
+static inline bool input_is_compressed(const struct input *input)
+{
+    return input->gzip || input->zstd;
+}
 
 /* Reads until `wanted` bytes are at input_next() or the file ends. Returns how many are there. */
 size_t input_fill(struct input *input, size_t wanted);
@@ -56,7 +70,7 @@ static inline int64_t input_offset(const struct input *input)
     return input->dropped + (int64_t)input->at;
 }
 
-/* Not for a stream. A gzipped file has to be unpacked up to there. */
+/* Not for a stream. A compressed file has to be unpacked up to there. */
 void input_seek(struct input *input, int64_t offset);
 
 #endif

@@ -98,7 +98,7 @@ char *log_read_cast_error(const char *cast_path, const struct cast_header *heade
     char *why = NULL;
     if (!log_reader_open(&log, cast_path, header))
         return NULL;
-    if (!log.input.gzip && log.input.extent.length > TAIL)
+    if (!input_is_compressed(&log.input) && log.input.extent.length > TAIL)
         input_seek(&log.input, log.input.extent.length - TAIL);
     for (cJSON *entry; !why && (entry = log_reader_next(&log)); cJSON_Delete(entry))
         why = mem_string(json_text(entry, "castError"));

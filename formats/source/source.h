@@ -10,18 +10,22 @@
 #include "formats/source/format.h"
 
 struct source_plan {
-    const char *path; /* NULL for stdin */
-    bool raw;
-    struct size raw_size;
+    const char *path;   /* NULL for stdin */
+    const char *timing; /* of a typescript, or NULL */
+    const char *format; /* one of INPUT_FORMATS, or NULL */
+    struct size size;   /* zeroed for the file's own */
     bool is_read_again; /* so a pipe has to be copied to a temporary file */
 };
 
 struct source {
     char *path; /* NULL for stdin */
-    const char *name;
+    char *name;
+    char *timing_name; /* NULL unless it was given */
     struct cast_header header;
     const struct source_format *format;
-    struct extent extent;
+    struct extent extent;               /* of the timing, where that is a file of its own */
+    struct extent data[MAX_DATA_FILES]; /* what it times; a descriptor of -1 where absent */
+    bool has_known_size;
     struct place first;
     bool is_plain_file; /* at its path, and any place in it can be reached at once */
 
@@ -29,6 +33,7 @@ struct source {
     bool has_unread;
     long warned_to; /* the last line warned about */
     int warnings;
+    bool has_warned_of_hidden_lines;
 };
 
 enum { MAX_WARNINGS = 20 };

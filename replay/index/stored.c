@@ -148,11 +148,11 @@ void stored_index_open(struct stored_index *stored, struct index *index)
     char *folder = stored->recording ? store_make_folder("index", &ignored) : NULL;
     if (!folder)
         return;
-    /* Raw output gives other screens at another size. */
-    struct size size = source->format == &raw_format ? source->header.size : (struct size){0};
-    stored->path =
-        format_string("%s/%016" PRIx64 "-%dx%d", folder,
-                      mem_hash(stored->recording, strlen(stored->recording)), size.cols, size.rows);
+    /* One file gives other screens in another format, or at another size. */
+    struct size size = source->has_known_size ? source->header.size : (struct size){0};
+    stored->path = format_string("%s/%016" PRIx64 "-%s-%dx%d", folder,
+                                 mem_hash(stored->recording, strlen(stored->recording)),
+                                 source->format->name, size.cols, size.rows);
     bool is_live = file_is_live(source->path);
     take_status(stored, source->extent.fd, is_live);
     load(stored, index, is_live);

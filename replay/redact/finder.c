@@ -45,11 +45,21 @@ static void read_rows(void *user, const struct grid *grid, int first, int last)
         key_finder_see_row(&finder->keys, grid, y);
 }
 
+static void read_mark(struct finder *finder, const struct mark *mark)
+{
+    if (*mark->text)
+        find_in_text(finder->matcher, mark->text, IN_MARK, mark->at.time, &finder->findings);
+    if (mark->kind == MARK_COMMAND && *mark->folder)
+        find_in_text(finder->matcher, mark->folder, IN_MARK, mark->at.time, &finder->findings);
+}
+
 static void notify(void *user, const struct term_event *event)
 {
     struct finder *finder = user;
     if (event->kind == TERM_TITLE)
         find_in_text(finder->matcher, event->title, IN_TITLE, event->time, &finder->findings);
+    else if (event->kind == TERM_MARK)
+        read_mark(finder, event->mark);
     else if (event->line->first_changed <= event->line->last_changed)
         read_rows(finder, event->line->grid, event->line->first_changed, event->line->last_changed);
 }
@@ -57,7 +67,7 @@ static void notify(void *user, const struct term_event *event)
 struct finder *finder_new(struct matcher *matcher)
 {
     struct finder *finder = mem_alloc(1, sizeof *finder);
-    finder->observer = (struct observer){TERM_LINE | TERM_TITLE, notify, finder, NULL};
+    finder->observer = (struct observer){TERM_LINE | TERM_TITLE | TERM_MARK, notify, finder, NULL};
     finder->matcher = finder->keys.matcher = matcher;
     finder->keys.findings = &finder->findings;
     finder->passages.matcher = matcher;

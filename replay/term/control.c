@@ -32,9 +32,10 @@ static void forward(struct term *term, const struct sequence *csi, struct point 
 
 static void line_feed(struct term *term)
 {
-    if (term->implies_returns && (term->screen.cursor.x > 0 || term->wrap_pending))
+    sections_see_line_end(term);
+    if (term->log.implies_returns && (term->screen.cursor.x > 0 || term->wrap_pending))
         state_echo(term, "\r");
-    if (term->implies_returns || term->modes & MODE_NEWLINE)
+    if (term->log.implies_returns || term->modes & MODE_NEWLINE)
         cursor_return(term);
     cursor_index(term);
 }
@@ -55,6 +56,7 @@ bool control_c0(struct term *term, char control)
 {
     switch (control) {
     case '\r':
+        sections_see_line_end(term);
         cursor_return(term);
         return true;
     case '\n':

@@ -42,13 +42,19 @@ int line_last_row(const struct grid *grid, int y)
     return last;
 }
 
-void line_read(struct line *line, const struct grid *grid, int y)
+int line_first_row(const struct grid *grid, int y)
 {
     int first = y;
-    int last = line_last_row(grid, y);
     while (first > -grid->history_count && grid_row(grid, first - 1)->wrapped &&
            (y - first) * grid->cols <= LINE_REACH)
         first--;
+    return first;
+}
+
+void line_read(struct line *line, const struct grid *grid, int y)
+{
+    int first = line_first_row(grid, y);
+    int last = line_last_row(grid, y);
     line_begin(line, grid, first);
     for (y = first; y <= last; y++)
         line_add(line, y, 0, row_line_end(grid_row(grid, y)));

@@ -27,6 +27,7 @@ struct line {
 };
 
 /* Of the line that row y is part of. */
+int line_first_row(const struct grid *grid, int y);
 int line_last_row(const struct grid *grid, int y);
 
 /* Reads the line that row y is part of. */

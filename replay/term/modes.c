@@ -100,6 +100,10 @@ static void switch_screen(struct term *term, bool alternate)
     if (!alternate)
         state_notify(term, TERM_LEAVING_ALTERNATE);
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
+    edit_retire_alternate(term);
+    /* For whoever follows both screens, the main one's lines came first. */
+    if (term->watch.observers.kinds & TERM_ALTERNATE_ROW_LEAVES)
+        edit_retire_finished_rows(term);
     term->screen.alternate = alternate;
     term->screen.grid = &term->grids[alternate];
     if (alternate)

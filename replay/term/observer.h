@@ -5,6 +5,7 @@
 #ifndef REPLAY_TERM_OBSERVER_H
 #define REPLAY_TERM_OBSERVER_H
 
+#include "replay/term/mark.h"
 #include "replay/term/row.h"
 
 enum term_event_kind {
@@ -12,11 +13,13 @@ enum term_event_kind {
     TERM_ROW_LEAVES = 1 << 1, /* `departure`: it scrolls off the main screen, or is cleared */
     TERM_TITLE = 1 << 2,      /* `title`: as the program gave it, neither cut nor masked */
     TERM_STRING = 1 << 3,     /* `string`: a piece of a control string */
+    TERM_MARK = 1 << 4,       /* `mark` */
+    TERM_ALTERNATE_ROW_LEAVES = 1 << 5, /* `departure`: the same for the alternate screen */
 
     /* These carry nothing, and come just before they take effect. */
-    TERM_UPDATE_BEGINS = 1 << 4,
-    TERM_CLEARING = 1 << 5,
-    TERM_LEAVING_ALTERNATE = 1 << 6,
+    TERM_UPDATE_BEGINS = 1 << 6,
+    TERM_CLEARING = 1 << 7,
+    TERM_LEAVING_ALTERNATE = 1 << 8,
 };
 
 /* A resize can bring a row back from history; the cells that left before are not given again. */
@@ -43,6 +46,7 @@ struct term_event {
         struct departure departure;
         const char *title;
         struct string_piece string;
+        const struct mark *mark;
     };
 };
 

@@ -33,6 +33,10 @@ static void wrap(struct term *term)
 {
     struct grid *grid = term->screen.grid;
     int y = term->screen.cursor.y;
+    if (term->log.has_no_screen && log_mode_make_room(term)) {
+        cursor_return(term);
+        return;
+    }
     bool moves_on = y < grid->rows - 1 || y == term->margins.bottom - 1;
     grid->screen[y]->wrapped = moves_on && term->margins.right - term->margins.left == grid->cols;
     cursor_return(term);

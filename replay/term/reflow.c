@@ -36,6 +36,7 @@ static void pour(struct flow *flow, const struct row *old, int cursor_x)
         for (int i = 0; i < fitting; i++)
             row_copy_cell(row, at + i, old, x + i);
         row->time = GREATER(row->time, old->time);
+        row->is_typed |= old->is_typed;
         if (x < old->departed)
             row->departed = row->length;
     }

@@ -32,7 +32,7 @@ void row_free(struct row *row)
 void row_empty(struct row *row, color fill)
 {
     row->length = row->style_count = row->code_count = row->departed = row->exposed_to = 0;
-    row->wrapped = row->unseen = row->report_departure = false;
+    row->wrapped = row->is_typed = row->unseen = row->report_departure = false;
     row->fill = fill;
     row->time = 0;
 }

@@ -38,6 +38,7 @@ struct row {
 
     color fill;        /* the background past length */
     bool wrapped;      /* the text goes on in the next row */
+    bool is_typed;     /* it was part of a shell's command line */
     int departed;      /* leading cells that have already left the screen once */
     micros time;       /* when text was last written */
     uint64_t id;       /* kept through changes and reflow; new once it is scrolled in or cleared */

@@ -38,6 +38,7 @@ void screens_reset(struct term *term)
     if (term->screen.alternate)
         state_notify(term, TERM_LEAVING_ALTERNATE);
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
+    edit_retire_alternate(term);
     edit_retire_screen(term);
     for (int i = 0; i < 2; i++)
         grid_erase(&term->grids[i], whole_screen(term), COLOR_DEFAULT);

@@ -20,7 +20,8 @@ struct saved_row {
     int64_t id, time;
     color fill;
     uint32_t code_count;
-    uint16_t length, style_count, departed, wrapped;
+    uint16_t length, style_count, departed;
+    uint8_t wrapped, is_typed;
 };
 
 struct saved_run {
@@ -80,7 +81,8 @@ static void save_row(const struct row *row, struct origin *origin, struct buf *o
                                     row->length,
                                     row->style_count,
                                     row->departed,
-                                    row->wrapped};
+                                    row->wrapped,
+                                    row->is_typed};
     origin->id = row->id;
     origin->time = row->time;
     buf_add(out, &saved, sizeof saved);
@@ -132,6 +134,7 @@ static void restore_row(struct row *row, struct origin *origin, const char **sav
     row->style_count = head.style_count;
     row->departed = head.departed;
     row->wrapped = head.wrapped;
+    row->is_typed = head.is_typed;
     mem_take(saved, row->styles, row->style_count * sizeof *row->styles);
     mem_take(saved, row->codes, row->code_count * sizeof *row->codes);
     for (int x = 0; x < row->length;)

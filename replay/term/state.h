@@ -7,6 +7,7 @@
 
 #include "replay/term/term.h"
 #include "replay/term/tokenizer.h"
+#include "replay/term/typed_line.h"
 #include "replay/term/vt.h"
 
 enum mode {
@@ -37,7 +38,7 @@ enum mode {
         MODE_CURSOR_KEYS | MODE_KEYPAD | MOUSE_TRACKING | MOUSE_ENCODINGS | MODE_FOCUS | MODE_PASTE,
 };
 
-enum { MAX_TITLE_STACK = 10 };
+enum { MAX_TITLE_STACK = 10, MAX_FOLDER = 1024 };
 
 /* Zeroed is ASCII everywhere. */
 struct charsets {
@@ -53,6 +54,26 @@ struct saved_cursor {
     bool origin;
 };
 
+struct shell {
+    enum shell_phase phase;
+    bool marks_input; /* it says where its prompts end */
+    bool in_continuation, in_right_prompt;
+    bool was_told; /* the text of the command that runs */
+    struct boundary prompt;
+    uint64_t writes_at_command;
+    struct typed_line typed;
+    char told[MAX_STRING]; /* the text of the next command */
+    char folder[MAX_FOLDER];
+};
+
+struct log_mode {
+    bool implies_returns;
+    bool has_no_screen; /* see log_mode.c */
+    bool has_returned, has_new_lines;
+    bool is_rearranged; /* in a way that the echo does not have */
+    uint64_t writes_at_jump;
+};
+
 /* libvterm holds nothing that cannot be given to a new instance from here. */
 struct term {
     /* Plain values, which a snapshot takes as they are. Only screen.grid is then set anew. */
@@ -64,7 +85,9 @@ struct term {
     bool wrap_pending; /* the last column was just written, and the cursor is still on it */
     bool just_homed;
     bool deleting_lines;
-    bool implies_returns;
+    struct log_mode log;
+    struct shell shell;
+    bool has_scrolled_alternate;
     int single_shift;
     uint64_t bytes, resizes, writes;
     struct cluster last_printed; /* before masking; empty unless the last token printed it */
@@ -103,6 +126,9 @@ void edit_clear_screen(struct term *term);
 void edit_shift(struct term *term, int count);
 void edit_retire_row(void *user, struct row *row);
 void edit_retire_screen(struct term *term);
+void edit_retire_alternate(struct term *term);
+void edit_retire_finished_rows(struct term *term);
+void edit_scroll_away(struct term *term, int bottom);
 
 /* cursor.c. Any move cancels a pending wrap, even one that ends where it began. */
 static inline void cursor_begin_move(struct term *term)
@@ -124,6 +150,40 @@ void tabs_reset(struct term *term);
 bool tabs_are_usual(const struct term *term);
 void tabs_write(const struct term *term, struct buf *out);
 void tabs_send(struct term *term);
+
+/* marks.c. In the echo, a mark's text is masked, and percent-encoded if that is asked for. */
+void marks_obey(struct term *term, struct string_piece piece);
+void marks_tell(struct term *term, struct mark mark);
+void marks_echo(struct term *term, const char *start, const char *text, bool is_encoded);
+bool marks_line_is_empty(const struct term *term);
+struct boundary marks_here(const struct term *term);
+uint64_t marks_widen_write(const struct term *term, uint32_t write);
+
+/* sections.c */
+void sections_obey(struct term *term, const char *text);
+void sections_read_line(struct term *term);
+
+static inline bool row_may_be_heading(const struct row *row)
+{
+    uint32_t first = row_text(row, 0);
+    return first == ':' || first == '#' ||
+           (first == 's' && row_text(row, strlen("section")) == '_');
+}
+
+/* Call as the cursor is about to leave what it has printed. */
+static inline void sections_see_line_end(struct term *term)
+{
+    struct point at = term->screen.cursor;
+    const struct grid *grid = term->screen.grid;
+    if (at.x > 0 && !term->screen.alternate &&
+        (row_may_be_heading(grid->screen[at.y]) || (at.y > 0 && grid->screen[at.y - 1]->wrapped)))
+        sections_read_line(term);
+}
+
+/* log_mode.c. Making room for a line to wrap tells whether the cursor's row is already that room.
+ */
+void log_mode_prepare(struct term *term);
+bool log_mode_make_room(struct term *term);
 
 /* print.c */
 void print_ascii(struct term *term, const char *text, size_t length);

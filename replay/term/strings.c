@@ -171,10 +171,14 @@ bool strings_take_piece(struct term *term, struct string_piece piece)
 {
     observers_tell(&term->watch.observers,
                    &(struct term_event){TERM_STRING, term->stamps.now, .string = piece});
+    if (piece.first && !piece.cancelled && piece.introducer == ']')
+        marks_obey(term, piece);
     if (!piece.first || !piece.last || piece.cancelled)
         return false;
-    if (piece.introducer == ']')
+    if (piece.introducer == ']') {
         obey_osc(term, piece.text);
+        sections_obey(term, piece.text);
+    }
     if (piece.introducer == 'P')
         obey_dcs(term, piece.text);
     return piece.introducer == ']' || piece.introducer == 'P';

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "replay/term/dump.h"
 #include "replay/term/state.h"
 
 struct term *term_new(struct size size)
@@ -70,12 +71,14 @@ void term_mask(struct term *term, struct masking mask)
         strings_mask_title(term, &term->title_stack[i]);
 }
 
-void term_imply_returns(struct term *term)
+void term_read_as_log(struct term *term, bool has_screen)
 {
-    term->implies_returns = true;
+    term->log.implies_returns = term->tokenizer.reads_log = true;
+    term->log.has_no_screen = !has_screen;
 }
 
-static void act_on_token(struct term *term)
+/* `end` is the count of bytes after the token. */
+static ALWAYS_INLINE void act_on_token(struct term *term, uint64_t end)
 {
     const struct tokenizer *token = &term->tokenizer;
     switch (token->kind) {
@@ -100,6 +103,7 @@ static void act_on_token(struct term *term)
             sequence_write(&token->sequence, TOKEN_CSI, term->echo);
         break;
     case TOKEN_STRING:
+        term->bytes = end;
         if (!strings_take_piece(term, token->piece))
             return;
         break;
@@ -107,15 +111,37 @@ static void act_on_token(struct term *term)
     print_end_cluster(term);
 }
 
-void term_write(struct term *term, micros time, const char *bytes, size_t length)
+static void write_log(struct term *term, const char *bytes, size_t length)
 {
-    term->stamps.now = time;
     uint64_t before = term->bytes;
     for (size_t at = 0; at < length;) {
         at += tokenizer_next(&term->tokenizer, bytes + at, length - at);
-        act_on_token(term);
+        log_mode_prepare(term);
+        act_on_token(term, before + at);
+        term->bytes = before + at;
+        if (term->log.is_rearranged && term->echo)
+            term_write_shown(term, term, term->echo);
+        term->log.is_rearranged = false;
+    }
+}
+
+static void write_output(struct term *term, const char *bytes, size_t length)
+{
+    uint64_t before = term->bytes;
+    for (size_t at = 0; at < length;) {
+        at += tokenizer_next(&term->tokenizer, bytes + at, length - at);
+        act_on_token(term, before + at);
         term->bytes = before + at;
     }
+}
+
+void term_write(struct term *term, micros time, const char *bytes, size_t length)
+{
+    term->stamps.now = time;
+    if (term->log.has_no_screen)
+        write_log(term, bytes, length);
+    else
+        write_output(term, bytes, length);
     term_report_changes(term);
 }
 
@@ -140,7 +166,13 @@ void term_review_lines(struct term *term)
 void term_finish(struct term *term)
 {
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
+    edit_retire_alternate(term);
     edit_retire_screen(term);
+}
+
+void term_retire_finished_rows(struct term *term)
+{
+    edit_retire_finished_rows(term);
 }
 
 const struct screen *term_screen(const struct term *term)
@@ -176,4 +208,25 @@ uint64_t term_writes(const struct term *term)
 bool term_is_updating(const struct term *term)
 {
     return term->modes & MODE_UPDATING;
+}
+
+bool term_has_scrolled_alternate(const struct term *term)
+{
+    return term->has_scrolled_alternate;
+}
+
+uint64_t term_hidden_lines(const struct term *term)
+{
+    return tokenizer_hidden_lines(&term->tokenizer);
+}
+
+enum shell_phase term_shell_phase(const struct term *term)
+{
+    return term->shell.phase;
+}
+
+bool term_is_at_empty_prompt(const struct term *term)
+{
+    return term->shell.marks_input ? term->shell.phase == SHELL_READING && marks_line_is_empty(term)
+                                   : term->shell.phase == SHELL_PROMPTING;
 }

@@ -30,6 +30,7 @@ void term_reply_to(struct term *term, struct buf *replies);
 struct audience {
     bool keeps_input_modes;
     bool keeps_scrollback;
+    bool gets_marks; /* a recording does; a terminal would take them for its own shell's */
 };
 
 /*
@@ -47,8 +48,11 @@ struct masking {
 /* Masks what the terminal holds and what it prints from now on, until it is restored. */
 void term_mask(struct term *term, struct masking mask);
 
-/* For logs that no terminal driver has seen: a line feed also returns. */
-void term_imply_returns(struct term *term);
+/*
+ * For output that no terminal driver has seen: a line feed also returns, and ends a control string.
+ * Unless the size is known to be that of its screen, no line is lost to a move of the cursor.
+ */
+void term_read_as_log(struct term *term, bool has_screen);
 
 /* One event's output, which is stamped on the rows that it writes. */
 void term_write(struct term *term, micros time, const char *bytes, size_t length);
@@ -63,13 +67,16 @@ void term_review_lines(struct term *term);
 /* Tells observers that every line and row still there is going. */
 void term_finish(struct term *term);
 
+/* The main screen's lines above the cursor leave now, and not again unless they change. */
+void term_retire_finished_rows(struct term *term);
+
 const struct screen *term_screen(const struct term *term);
 
 /* Either screen, whether it shows or not. */
 const struct grid *term_grid(const struct term *term, bool alternate);
 struct size term_size(const struct term *term);
 
-/* Bytes written so far; inside an observer, those before the token that is acting. */
+/* Bytes written so far; inside an observer, those before the acting token, or after a string. */
 uint64_t term_bytes(const struct term *term);
 
 /* The same, with one more for each resize. */
@@ -80,5 +87,13 @@ uint64_t term_writes(const struct term *term);
 
 /* Whether the program is in the middle of a synchronized update (mode 2026). */
 bool term_is_updating(const struct term *term);
+
+bool term_has_scrolled_alternate(const struct term *term);
+
+/* Lines that were swallowed by control strings which nothing ended in time. */
+uint64_t term_hidden_lines(const struct term *term);
+
+enum shell_phase term_shell_phase(const struct term *term);
+bool term_is_at_empty_prompt(const struct term *term);
 
 #endif

@@ -93,7 +93,7 @@ static void take_escape(struct tokenizer *t, char byte)
     } else if (bare && strchr("]PX^_k", byte)) {
         t->state = IN_STRING;
         t->introducer = byte;
-        t->string_length = 0;
+        t->string_length = t->string_lines = 0;
         t->string_goes_on = false;
     } else {
         finish_sequence(t, byte, TOKEN_ESCAPE);
@@ -159,9 +159,22 @@ static bool is_tmux_passthrough(const struct tokenizer *t)
     return t->introducer == 'P' && t->string_length >= 5 && memcmp(t->string, "tmux;", 5) == 0;
 }
 
+/* Images, the clipboard and a command's text may; anything else with a newline was never ended. */
+static bool may_span_lines(struct tokenizer *t)
+{
+    if (t->string_goes_on)
+        return t->may_span_lines;
+    t->string[t->string_length] = '\0';
+    if (t->introducer == ']')
+        return text_starts_with(t->string, "1337;") || text_starts_with(t->string, "52;") ||
+               text_starts_with(t->string, "133;C;");
+    return t->introducer == 'P' || (t->introducer == '_' && t->string[0] == 'G');
+}
+
 static void give_piece(struct tokenizer *t, bool last)
 {
     t->is_passthrough = is_tmux_passthrough(t);
+    t->may_span_lines = (!last || t->string_lines > 0) && may_span_lines(t);
     t->string[t->string_length] = '\0';
     t->kind = TOKEN_STRING;
     t->piece = (struct string_piece){t->introducer, t->string, t->string_length, !t->string_goes_on,
@@ -172,22 +185,42 @@ static void give_piece(struct tokenizer *t, bool last)
         t->state = IN_GROUND;
 }
 
+static void end_string(struct tokenizer *t, bool is_terminated)
+{
+    give_piece(t, true);
+    if (!is_terminated || !t->may_span_lines)
+        t->hidden_lines += t->string_lines;
+    t->string_lines = 0;
+}
+
+uint64_t tokenizer_hidden_lines(const struct tokenizer *tokenizer)
+{
+    return tokenizer->hidden_lines + tokenizer->string_lines;
+}
+
 static size_t take_string(struct tokenizer *t, const char *bytes, size_t length)
 {
     size_t used = 0;
+    bool bell_ends = t->introducer == ']' || t->introducer == 'k' || t->reads_log;
     while (used < length && t->state == IN_STRING) {
         unsigned char byte = bytes[used];
         bool cancels = byte == CAN || byte == SUB;
         if (byte == ESC) {
             t->state = IN_STRING_ESCAPE;
-        } else if (cancels || (byte == BEL && (t->introducer == ']' || t->introducer == 'k'))) {
-            give_piece(t, true);
+        } else if (cancels || (byte == BEL && bell_ends)) {
+            end_string(t, !cancels);
             t->piece.cancelled = cancels;
+        } else if (byte == '\n' && t->reads_log && !may_span_lines(t)) {
+            end_string(t, false);
+            t->piece.cancelled = true;
+            break;
         } else if (t->string_length == MAX_STRING) {
             give_piece(t, false);
             break;
         } else if (byte >= ' ') {
             t->string[t->string_length++] = (char)byte;
+        } else {
+            t->string_lines += byte == '\n';
         }
         used++;
     }
@@ -201,7 +234,7 @@ static size_t take_string_escape(struct tokenizer *t, char byte)
         t->state = IN_STRING;
         return 1;
     }
-    give_piece(t, true);
+    end_string(t, byte == '\\');
     if (byte == '\\')
         return 1;
     begin_escape(t);

@@ -54,6 +54,9 @@ struct tokenizer {
     char introducer;
     bool string_goes_on; /* a piece of it has been given */
     bool is_passthrough; /* known once it goes on */
+    bool reads_log;
+    bool may_span_lines; /* known once it has a newline, or goes on */
+    uint64_t string_lines, hidden_lines;
     size_t string_length;
     char string[MAX_STRING + 1];
 };
@@ -131,6 +134,8 @@ static inline size_t tokenizer_next(struct tokenizer *t, const char *bytes, size
     }
     return used ? used : tokenizer_next_rare(t, bytes, length);
 }
+
+uint64_t tokenizer_hidden_lines(const struct tokenizer *tokenizer);
 
 /* Appends bytes that bring another parser to the same point inside an unfinished token. */
 void tokenizer_write_unfinished(const struct tokenizer *tokenizer, struct buf *out);

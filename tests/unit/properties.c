@@ -60,7 +60,7 @@ static bool is_same_from_ansi_view(struct term *term, const struct buf *output, 
     struct buf ansi = {0};
     screen_view_write(&(struct screen_view){.format = VIEW_ANSI}, term_screen(term), &ansi);
     struct term *copy = term_new(size);
-    term_imply_returns(copy);
+    term_read_as_log(copy, true);
     term_write(copy, 0, ansi.data, ansi.length - (ansi.length > 0));
     bool same = grids_look_alike(term_screen(term)->grid, term_screen(copy)->grid);
     term_free(copy);

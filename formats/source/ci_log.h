@@ -1,0 +1,55 @@
+/*
+ * What the logs of CI services share. Their stamps become the clock. Their sections become
+ * markers, and marks in the output (see SECTION_OSC), so that they are read like commands.
+ */
+#ifndef FORMATS_SOURCE_CI_LOG_H
+#define FORMATS_SOURCE_CI_LOG_H
+
+#include "formats/base/text.h"
+#include "formats/source/records.h"
+
+/* Some bytes of the input. A NUL follows the line that they are part of. */
+struct piece {
+    const char *start, *end;
+};
+
+/* The first lines of the file, with a NUL after them. */
+const char *ci_head(struct reader *reader);
+
+/* The first of them that begins with this, or NULL. */
+const char *ci_find_line(const char *head, const char *start);
+
+/* For the end of a read_header. A date of 0 is unknown. */
+enum header_result ci_accept(struct reader *reader, struct cast_header *header, micros date);
+
+/* Passes the next line, without its LF, to `read_line`; or gives the end. */
+void ci_read_record(struct reader *reader,
+                    void (*read_line)(struct reader *reader, struct piece line));
+
+/* Outputs text on the open line, or a new one. */
+void ci_print(struct reader *reader, struct piece text);
+void ci_print_line(struct reader *reader, struct piece text);
+void ci_end_line(struct reader *reader);
+
+/* The open line, if any, is its heading. */
+void ci_begin_section(struct reader *reader, struct piece name);
+
+/* Ends the innermost section of that name, or of any if it is empty. */
+void ci_end_section(struct reader *reader, struct piece name);
+
+/* For sections that last until the next: call before the clock moves on to that one's date. */
+void ci_end_step(struct reader *reader, micros next_date);
+void ci_begin_step(struct reader *reader, struct piece heading);
+
+/* The innermost section is not what a failure can be blamed on. */
+void ci_spare_section(struct reader *reader);
+
+/* The job fails with this status, unless it has failed before. */
+void ci_fail(struct reader *reader, int64_t status);
+
+static inline struct piece piece_of(const char *text)
+{
+    return (struct piece){text, text + strlen(text)};
+}
+
+#endif

@@ -1,0 +1,83 @@
+#include "formats/source/detect.h"
+
+#include "formats/base/text.h"
+#include "formats/source/asciicast.h"
+
+/* In the order in which they are tried: the binary ones first, and the least telling last. */
+static const struct source_format *const formats[] = {
+    &ttyrec_format,       &bsd_script_format,    &asciicast_format,  &tlog_format,
+    &asciicast_v1_format, &script_timing_format, &typescript_format, &buildkite_format,
+    &gitlab_format,       &github_format,        &jenkins_format,    &raw_format,
+};
+
+static bool is_named_as_ttyrec(const char *path)
+{
+    static const char *const endings[] = {".ttyrec", ".ttyrec.gz", ".ttyrec.zst", ".tty",
+                                          "ttyrecord"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends_with(path, endings[i]))
+            return true;
+    return false;
+}
+
+static void skip_bom(struct input *input)
+{
+    input_fill(input, strlen(UTF8_BOM));
+    if (text_starts_with(input_next(input), UTF8_BOM))
+        input->at += strlen(UTF8_BOM);
+}
+
+static void skip_blank_lines(struct reader *reader)
+{
+    struct input *input = &reader->input;
+    for (reader->place.line = 1;
+         input_fill(input, 1) > 0 && is_among(*input_next(input), " \t\r\n"); input->at++)
+        reader->place.line += *input_next(input) == '\n';
+}
+
+static const char *advise(struct input *input)
+{
+    enum { LOOKED_AT = 4096 };
+    size_t length = input_fill(input, LOOKED_AT);
+    const char *head = input_next(input);
+    length = LESSER(length, LOOKED_AT);
+    if (length == 0)
+        return " (it is empty)";
+    if (text_starts_with(head, "\xff\xfe") || text_starts_with(head, "\xfe\xff"))
+        return " (this is UTF-16)";
+    if (memchr(head, '\0', length) || !text_is_valid(head, length - text_unfinished(head, length)))
+        return " (this is binary, or in another encoding; a ttyrec needs its ending or "
+               "--input-format)";
+    return " (plain terminal output needs --raw)";
+}
+
+const struct source_format *detect_format(struct reader *reader, const char *name,
+                                          struct cast_header *header, struct error *err)
+{
+    bool is_at_text = false;
+    if (name && strcmp(name, sudo_format.name) == 0) {
+        error_set(err, STATUS_ERROR, "%s is not the directory of one of sudo's I/O logs",
+                  reader->name);
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        const struct source_format *format = formats[i];
+        if (name && strcmp(name, format->name) != 0)
+            continue;
+        if (!is_at_text && !(format->traits & FORMAT_IS_BINARY)) {
+            is_at_text = true;
+            skip_bom(&reader->input);
+            if (format != &raw_format)
+                skip_blank_lines(reader);
+        }
+        reader->is_forced = name || (format == &ttyrec_format && is_named_as_ttyrec(reader->name));
+        enum header_result result = format->read_header(reader, header, err);
+        if (result != HEADER_OF_ANOTHER_FORMAT)
+            return result == HEADER_READ ? format : NULL;
+    }
+    if (name && !reader->input.fault)
+        error_set(err, STATUS_ERROR, "%s is not in the format %s", reader->name, name);
+    else
+        not_a_recording(reader, advise(&reader->input), err);
+    return NULL;
+}

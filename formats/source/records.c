@@ -1,0 +1,158 @@
+#include "formats/source/records.h"
+
+static void give(struct reader *reader, struct cast_event event, const char *data)
+{
+    event.time = reader->place.time;
+    event.line = reader->place.line;
+    buf_add(&reader->queue.packed, &event, sizeof event);
+    buf_add(&reader->queue.packed, data, event.length);
+}
+
+static void take_queued(struct event_queue *queue, struct cast_event *event, struct buf *data)
+{
+    const char *next = queue->packed.data + queue->at;
+    mem_take(&next, event, sizeof *event);
+    if (data)
+        buf_add(data, next, event->length);
+    queue->at += sizeof *event + event->length;
+}
+
+static void read_record(const struct source_format *format, struct reader *reader)
+{
+    struct event_queue *queue = &reader->queue;
+    struct place *place = &reader->place;
+    queue->before = *place;
+    queue->packed.length = queue->at = 0;
+    place->part = 0;
+    format->read_record(reader);
+    place->offset = input_offset(&reader->input);
+    for (size_t i = 0; i < MAX_DATA_FILES; i++)
+        place->data_offsets[i] = input_offset(&reader->data[i]);
+    struct cast_event given;
+    for (int i = 0; i < queue->before.part && queue->at < queue->packed.length; i++)
+        take_queued(queue, &given, NULL);
+}
+
+enum cast_step records_next(const struct source_format *format, struct reader *reader,
+                            struct cast_event *event, struct buf *data)
+{
+    struct event_queue *queue = &reader->queue;
+    while (queue->at == queue->packed.length) {
+        if (reader->place.has_ended)
+            return CAST_AT_END;
+        read_record(format, reader);
+    }
+    take_queued(queue, event, data);
+    queue->before.part++;
+    event->after = queue->at < queue->packed.length ? queue->before : reader->place;
+    return CAST_GOT_EVENT;
+}
+
+void give_output(struct reader *reader, const char *bytes, size_t length)
+{
+    if (length > 0)
+        give(reader, (struct cast_event){.code = CAST_OUTPUT, .length = length}, bytes);
+}
+
+void give_marker(struct reader *reader, const char *label, size_t length)
+{
+    give(reader, (struct cast_event){.code = CAST_MARKER, .length = length}, label);
+}
+
+void give_fault(struct reader *reader, const char *what)
+{
+    give(reader, (struct cast_event){.code = CAST_FAULT, .length = strlen(what)}, what);
+}
+
+void give_resize(struct reader *reader, int64_t cols, int64_t rows)
+{
+    if (cols < 1 || rows < 1 || cols > MAX_SCREEN_SIDE || rows > MAX_SCREEN_SIDE)
+        give_fault(reader, "skipped a resize that is not to 1 to 1000 columns and rows");
+    else
+        give(reader, (struct cast_event){.code = CAST_RESIZE, .size = {(int)cols, (int)rows}}, "");
+}
+
+void give_end(struct reader *reader)
+{
+    struct place *place = &reader->place;
+    if (reader->input.cut_short)
+        give_fault(reader, INPUT_CUT_SHORT);
+    give(reader,
+         (struct cast_event){.code = place->has_status ? CAST_EXIT : CAST_UNKNOWN,
+                             .exit_code = place->status},
+         "");
+    place->has_ended = true;
+}
+
+void give_up(struct reader *reader, const char *why)
+{
+    give_fault(reader, why);
+    reader->place.has_ended = true;
+}
+
+void note_status(struct reader *reader, int64_t status)
+{
+    if (status < 0 || status > INT32_MAX)
+        return;
+    reader->place.status = (int)status;
+    reader->place.has_status = true;
+}
+
+void note_date(struct reader *reader, micros date)
+{
+    struct place *place = &reader->place;
+    if (!place->has_origin)
+        place->origin = date;
+    place->has_origin = true;
+    place->time = GREATER(place->time, LESSER(date - place->origin, LONGEST_TIME));
+}
+
+void note_delay(struct reader *reader, double seconds)
+{
+    struct place *place = &reader->place;
+    place->seconds += GREATER(seconds, 0);
+    place->time = GREATER(place->time, micros_from_seconds(place->seconds));
+}
+
+char *take_record_line(struct reader *reader)
+{
+    struct input *input = &reader->input;
+    size_t length = input_measure_line(input, MAX_RECORD_LINE);
+    char *line = input_next(input);
+    reader->place.line++;
+    if (length > MAX_RECORD_LINE)
+        give_fault(reader, "the line is over the limit of 1 MB; what came before it is used");
+    else if (length > 0 && line[length - 1] != '\n')
+        give_fault(reader, "the last line is cut short; what came before it is used");
+    if (length == 0 || length > MAX_RECORD_LINE || line[length - 1] != '\n')
+        return NULL;
+    input->at += length;
+    line[length - 1 - (length > 1 && line[length - 2] == '\r')] = '\0';
+    return line;
+}
+
+void take_data(struct reader *reader, int file, int64_t length, bool shows)
+{
+    struct input *data = &reader->data[file];
+    if (length < 0 || length > MAX_EVENT_BYTES) {
+        give_up(reader, "the count of bytes is not from 0 to 64 MB; what came before it is used");
+        return;
+    }
+    size_t available = data->bytes.data ? input_fill(data, length) : 0;
+    size_t taken = LESSER(available, (size_t)length);
+    if (shows && taken > 0)
+        give_output(reader, input_next(data), taken);
+    data->at += taken;
+    if (taken < (size_t)length)
+        give_up(reader, data->fault ? "the output that it times is damaged from here on"
+                                    : "the output that it times is cut short here");
+}
+
+/* Searches look at the screen after each event, and should not see half a line. */
+size_t output_chunk(const char *bytes, size_t available)
+{
+    size_t length = LESSER(available, OUTPUT_CHUNK);
+    while (available > OUTPUT_CHUNK && length > 0 && bytes[length - 1] != '\n')
+        length--;
+    return length ? length : LESSER(available, OUTPUT_CHUNK);
+}

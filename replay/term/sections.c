@@ -1,0 +1,90 @@
+/* The sections of a log: as a source marks them, and as lines that a CI service would fold. */
+#include "formats/cast.h"
+#include "formats/source/section_line.h"
+#include "replay/term/state.h"
+
+/* Appends the cursor's line as far as the cursor, and returns where that began. */
+static struct boundary read_heading(const struct term *term, struct buf *out)
+{
+    const struct grid *grid = term->screen.grid;
+    struct point cursor = term->screen.cursor;
+    struct boundary start = marks_here(term);
+    int first = line_first_row(grid, cursor.y);
+    const struct row *row = grid_row(grid, first);
+    if (row->length > 0 && row->cells[0].write && (first < cursor.y || cursor.x > 0))
+        start.writes = marks_widen_write(term, row->cells[0].write) - 1;
+    for (int y = first; out && y <= cursor.y; y++) {
+        row = grid_row(grid, y);
+        row_write_text(row, 0, y < cursor.y ? row->length : cursor.x + term->wrap_pending, out);
+    }
+    return start;
+}
+
+void sections_obey(struct term *term, const char *text)
+{
+    static const struct {
+        const char *verb;
+        enum mark_kind kind;
+    } verbs[] = {{"begin;", MARK_SECTION},
+                 {"end;", MARK_SECTION_END},
+                 {"spare;", MARK_SPARE},
+                 {"fail;", MARK_FAIL},
+                 {"close;", MARK_CLOSE}};
+    text = text_after(text, SECTION_OSC ";");
+    for (size_t i = 0; text && i < COUNT_OF(verbs); i++) {
+        const char *argument = text_after(text, verbs[i].verb);
+        if (!argument)
+            continue;
+        struct buf name = {0};
+        struct buf start = {0};
+        int64_t status = -1;
+        text_add_valid(&name, argument, strlen(argument));
+        parse_integer(argument, 0, INT32_MAX, &status);
+        struct mark mark = {verbs[i].kind, marks_here(term), read_heading(term, NULL),
+                            verbs[i].kind == MARK_FAIL ? (int)status : -1, .text = name.data};
+        mark.at.step -= mark.kind == MARK_SECTION;
+        mark.line.step = mark.at.step;
+        buf_printf(&start, SECTION_OSC ";%s", verbs[i].verb);
+        marks_echo(term, buf_string(&start), name.data, false);
+        marks_tell(term, mark);
+        buf_free(&name);
+        buf_free(&start);
+    }
+}
+
+static bool parse_heading(char *text, struct mark *mark)
+{
+    struct section_line section;
+    const char *group =
+        text_after(text, "::group::") ? text + strlen("::group::") : text_after(text, "##[group]");
+    mark->is_group =
+        group || strcmp(text, "::endgroup::") == 0 || strcmp(text, "##[endgroup]") == 0;
+    if (mark->is_group) {
+        mark->kind = group ? MARK_SECTION : MARK_SECTION_END;
+        mark->text = group;
+        return true;
+    }
+    if (!section_line_parse(text, &section) || *section.end)
+        return false;
+    text[section.name + section.name_length - text] = '\0';
+    mark->kind = section.begins ? MARK_SECTION : MARK_SECTION_END;
+    mark->text = section.name;
+    return true;
+}
+
+void sections_read_line(struct term *term)
+{
+    const struct grid *grid = term->screen.grid;
+    if (!row_may_be_heading(grid_row(grid, line_first_row(grid, term->screen.cursor.y))))
+        return;
+    struct buf *text = &term->scratch;
+    text->length = 0;
+    struct mark mark = {.at = marks_here(term), .line = read_heading(term, text), .status = -1};
+    while (text->length > 0 && text->data[text->length - 1] == ' ')
+        text->length--;
+    if (!parse_heading(buf_string(text), &mark))
+        return;
+    if (mark.kind == MARK_SECTION_END)
+        mark.at.writes = mark.line.writes;
+    marks_tell(term, mark);
+}
