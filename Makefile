@@ -25,7 +25,7 @@ PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono 
 	$(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
 DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
-	shellcheck flake8 mypy procps time dialog nano
+	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd
 
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
@@ -120,6 +120,8 @@ $(PROGRAMS):
 	@echo "LD $@"
 	@$(LINK)
 
+$(BUILD)/obj/record/shell/shell_marks.o: $(wildcard record/shell/marks.*)
+
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
 
 # ---- Pictures
@@ -156,7 +158,10 @@ $(TIDY): tidy/%: | needs
 
 lint: $(TIDY)
 	clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
-	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh
+	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh record/shell/*.bash
+	zsh -n record/shell/*.zsh
+	fish --no-execute record/shell/*.fish
+	fish_indent --check record/shell/*.fish
 	$(PYTHON) -m flake8 tests
 	$(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
 	mandoc -Tlint -Wwarning $(MANUALS)

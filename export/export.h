@@ -9,7 +9,7 @@
 enum clip_format { CLIP_GIF, CLIP_SVG, CLIP_CAST, CLIP_MP4, CLIP_WEBM, CLIP_WEBP };
 
 struct export_options {
-    const char *output;
+    const char *output, *command;
     int format; /* an enum clip_format */
     int cast_version, jobs;
     struct timeline_options timeline; /* a negative idle limit means the default */

@@ -16,6 +16,7 @@ static const struct option_spec specs[] = {
     {"cast-version", "2|3", "of a .cast (2)", OPTION_INTEGER, FIELD(cast_version), 0, 2, 3},
     {"from", "POS", "start here; see reel-replay --help", OPTION_TEXT, FIELD(timeline.from)},
     {"to", "POS", "end here", OPTION_TEXT, FIELD(timeline.to)},
+    {"command", "N|last|failed", "just this command", OPTION_TEXT, FIELD(command)},
     {"cut", "POS POS", "leave this part out (repeatable)", OPTION_PAIRS, FIELD(timeline.cuts)},
     {"speed", "X", "(1)", OPTION_NUMBER, FIELD(timeline.speed), 0, 0.001, 100000},
     {"fps", "N", "the most frames a second (30)", OPTION_NUMBER, FIELD(fps), 0, 0.1, 1000},
@@ -37,13 +38,18 @@ static bool export(struct export_options *options, const struct input_options *i
 {
     if (operands->count > 1)
         return fail(err, "unexpected argument '%s'", operands->items[1]);
+    if (options->command && (options->timeline.from || options->timeline.to))
+        return fail(err, "--command goes with neither --from nor --to");
     if (!outfile_choose_format(options->output, CLIP_FORMATS, &options->format, err))
         return false;
     bool is_text = options->format == CLIP_CAST || options->format == CLIP_SVG;
     if (!is_text && strcmp(options->output, "-") == 0 && isatty(STDOUT_FILENO))
         return fail(err, "will not write a binary clip to a terminal");
     const struct excerpt_plan plan = {operands->count ? operands->items[0] : NULL,
-                                      options->timeline.from, options->timeline.to, SHOWS_RANGE,
+                                      options->timeline.from,
+                                      options->timeline.to,
+                                      SHOWS_RANGE,
+                                      options->command,
                                       .several_passes = true};
     struct excerpt excerpt;
     bool ok = excerpt_open(&excerpt, &plan, input, err) &&

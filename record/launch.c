@@ -12,6 +12,7 @@
 #include "record/environment.h"
 #include "record/loop/socket.h"
 #include "record/script/quoting.h"
+#include "record/shell/shell_marks.h"
 
 static bool writes_to_stdout(const struct launch_options *options)
 {
@@ -142,6 +143,18 @@ static void remember_run(const struct session *session, const struct launch_opti
     free(path);
 }
 
+static bool start_command(struct session *session, const struct launch_options *options,
+                          struct child_plan plan, struct error *err)
+{
+    struct marked_shell shell = {0};
+    session->expects_marks =
+        !options->no_shell_marks && marked_shell_prepare(&shell, &options->command);
+    plan.argv = session->expects_marks ? shell.argv.items : options->command.items;
+    bool ok = child_start(&session->child, &plan, err);
+    marked_shell_free(&shell);
+    return ok;
+}
+
 bool launch(struct recorder *recorder, const struct launch_options *options, struct error *err)
 {
     struct session *session = &recorder->session;
@@ -156,7 +169,6 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
         (struct console_plan){options->headless || options->detach || writes_to_stdout(options),
                               .ignores_piped_stdin = recorder->scripted});
     struct child_plan plan = {
-        .argv = options->command.items,
         .cwd = options->cwd,
         .size = options->size,
         .modes_from = session->console.stdin_is_terminal && tty_is_foreground(STDIN_FILENO)
@@ -168,7 +180,7 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
         plan.size = DEFAULT_SIZE;
     plan.pixels = console_pixels(&session->console, plan.size);
     environment_prepare(session, &options->env);
-    if (!child_start(&session->child, &plan, err))
+    if (!start_command(session, options, plan, err))
         return false;
 
     console_take_keyboard(&session->console);

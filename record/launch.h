@@ -9,7 +9,7 @@ struct launch_options {
     struct words env, steps, command;
     struct size size;
     micros timeout;
-    bool overwrite, headless, detach, keep;
+    bool overwrite, headless, detach, keep, no_shell_marks;
 };
 
 /* Checks everything, claims a name, opens the files and the socket, and starts the command. */

@@ -22,6 +22,8 @@ static const struct option_spec specs[] = {
     {"headless", NULL, "neither read stdin nor pass output through", OPTION_FLAG, FIELD(headless)},
     {"detach", NULL, "run in the background and print the name", OPTION_FLAG, FIELD(detach), 'd'},
     {"keep", NULL, "stay reachable after the command ends", OPTION_FLAG, FIELD(keep)},
+    {"no-shell-marks", NULL, "do not make bash, zsh or fish mark its commands", OPTION_FLAG,
+     FIELD(no_shell_marks)},
     {"timeout", "TIME", "end the command then, with status 124", OPTION_TIME, FIELD(timeout)},
     {"step", "'VERB ARG...'", "drive it with a reel-ctl verb (repeatable)", OPTION_LIST,
      FIELD(steps)},

@@ -34,8 +34,39 @@ static bool redact(struct excerpt *excerpt, enum shown_screens shown,
     if (shown == SHOWS_LAST)
         range.from = range.to;
     if (shown == SHOWS_WRITTEN)
-        range.from = moment_before_time(range.from.time);
+        range.from = moment_before_time(excerpt->command.number ? excerpt->command.line.time
+                                                                : range.from.time);
+    if (excerpt->follower)
+        return follower_redact(excerpt->follower, excerpt->redactor, err);
     return shown == SHOWS_NONE || trace(excerpt, range, err);
+}
+
+static bool find_range(struct excerpt *excerpt, const struct excerpt_plan *plan, struct error *err)
+{
+    struct recording *recording = &excerpt->recording;
+    struct range *range = &excerpt->range;
+    if (plan->command)
+        return command_find(recording, plan->command, &excerpt->command, range, err);
+    if (!range_find(recording, plan->from, plan->to, range, err))
+        return false;
+    if (!excerpt->follower || range->from.time != NEVER)
+        return true;
+    /* For a run that goes on, the end is now. */
+    bool ok = position_find_end(recording, &range->from, err);
+    range->from.time++;
+    return ok;
+}
+
+bool excerpt_check(const struct excerpt_plan *plan, const struct input_options *options,
+                   struct error *err)
+{
+    struct position position;
+    struct redactor *redactor = redactor_new(&options->redact, err);
+    bool ok = redactor && recording_options_check(&options->recording, err) &&
+              (!plan->from || position_parse(&position, plan->from, err)) &&
+              (!plan->to || position_parse(&position, plan->to, err));
+    redactor_free(redactor);
+    return ok;
 }
 
 bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,
@@ -43,13 +74,14 @@ bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,
 {
     *excerpt = (struct excerpt){0};
     bool redacts = redact_is_wanted(&options->redact);
-    bool several_passes = plan->several_passes || redacts || position_needs_pass(plan->from) ||
-                          position_needs_pass(plan->to);
+    bool several_passes = plan->several_passes || plan->command || redacts ||
+                          position_needs_pass(plan->from) || position_needs_pass(plan->to);
     if (!recording_open(&excerpt->recording, plan->which, &options->recording, several_passes,
                         err) ||
         (redacts && !(excerpt->redactor = redactor_new(&options->redact, err))))
         return false;
-    return range_find(&excerpt->recording, plan->from, plan->to, &excerpt->range, err) &&
+    excerpt->follower = plan->follows ? follower_new(&excerpt->recording) : NULL;
+    return find_range(excerpt, plan, err) &&
            (!redacts || redact(excerpt, plan->shown, &options->redact, err));
 }
 
@@ -60,6 +92,7 @@ bool excerpt_cover(struct excerpt *excerpt, struct moment moment, struct error *
 
 void excerpt_close(struct excerpt *excerpt)
 {
+    follower_free(excerpt->follower);
     recording_close(&excerpt->recording);
     redactor_free(excerpt->redactor);
 }

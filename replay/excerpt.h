@@ -2,8 +2,8 @@
 #ifndef REPLAY_EXCERPT_H
 #define REPLAY_EXCERPT_H
 
-#include "replay/player.h"
-#include "replay/redact/redactor.h"
+#include "replay/follower.h"
+#include "replay/story/commands.h"
 
 struct input_options {
     struct recording_options recording;
@@ -29,7 +29,9 @@ struct excerpt_plan {
     const char *which;     /* as for recording_open */
     const char *from, *to; /* POS, or NULL */
     enum shown_screens shown;
+    const char *command; /* N, last or failed, instead of the two positions; or NULL */
     bool several_passes;
+    bool follows;
 };
 
 /* Zeroed can be closed. It must not be moved once it is open. */
@@ -37,7 +39,13 @@ struct excerpt {
     struct recording recording;
     struct range range;
     struct redactor *redactor; /* NULL unless redacting */
+    struct follower *follower; /* NULL unless it is followed, and live */
+    struct command command;    /* the one that was chosen; else its number is 0 */
 };
+
+/* Fails if the options are wrong for any recording. */
+bool excerpt_check(const struct excerpt_plan *plan, const struct input_options *options,
+                   struct error *err);
 
 /* Finds the range and the secrets. Masked players of the recording then show none in it. */
 bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,

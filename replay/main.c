@@ -5,8 +5,8 @@
 struct arguments {
     struct view_request request;
     struct input_options input;
-    const char *at, *from, *to;
-    bool transcript, info, events, list, play, list_secrets;
+    const char *at, *from, *to, *command, *diff;
+    bool transcript, info, events, commands, list, play, list_secrets, all, follow;
 };
 
 #define FIELD(name) .offset = offsetof(struct arguments, name)
@@ -14,46 +14,65 @@ struct arguments {
 static const struct option_spec specs[] = {
     {"at", "POS", "the screen at this moment (end)", OPTION_TEXT, FIELD(at)},
     {"format", VIEW_FORMATS, "how to print it (text)", OPTION_CHOICE, FIELD(request.format)},
+    {"info", NULL, "the post-mortem", OPTION_FLAG, FIELD(info)},
+    {"commands", NULL, "a shell's commands, or a log's sections", OPTION_FLAG, FIELD(commands)},
+    {"command", "N|last|failed", "the output of one of them", OPTION_TEXT, FIELD(command)},
     {"transcript", NULL, "every line that stood on the main screen", OPTION_FLAG,
      FIELD(transcript)},
+    {"alt-screen", NULL, "and on the alternate screen, as in tmux", OPTION_FLAG,
+     FIELD(request.with_alternate)},
     {"timestamps", NULL, "with the time of each line", OPTION_FLAG, FIELD(request.timestamps)},
     {"grep", "REGEX", "each matching line ever shown", OPTION_TEXT, FIELD(request.grep)},
     {"ignore-case", NULL, "for --grep", OPTION_FLAG, FIELD(request.ignore_case), 'i'},
     {"context", "N", "lines around each match", OPTION_INTEGER, FIELD(request.context), 'C', 0,
      1000},
-    {"info", NULL, "the post-mortem", OPTION_FLAG, FIELD(info)},
+    {"all", NULL, "for --grep: every run in the store, or of the NAME given", OPTION_FLAG,
+     FIELD(all)},
+    {"diff", "RECORDING", "how this run differs from that one", OPTION_TEXT, FIELD(diff)},
     {"events", NULL, "the event log, markers and resizes", OPTION_FLAG, FIELD(events)},
+    {"follow", NULL, "keep printing until the run ends", OPTION_FLAG, FIELD(follow), 'f'},
     {"list-secrets", NULL, "what pictures and clips would mask, without the values", OPTION_FLAG,
      FIELD(list_secrets)},
-    {"list", NULL, "the recordings in the store", OPTION_FLAG, FIELD(list)},
+    {"list", NULL, "the runs in the store, or of the NAME given", OPTION_FLAG, FIELD(list)},
     {"play", NULL, "play here; keys: space . ] left right + - q", OPTION_FLAG, FIELD(play)},
     {"speed", "X", "for --play (1)", OPTION_NUMBER, FIELD(request.speed), 0, 0.01, 1000},
     {"idle-limit", "TIME", "for --play: the longest pause", OPTION_TIME, FIELD(request.idle_limit)},
-    {"from", "POS", "start of --transcript, --grep, --events, --play", OPTION_TEXT, FIELD(from)},
+    {"from", "POS", "start of --transcript, --grep, --commands, --events, --play", OPTION_TEXT,
+     FIELD(from)},
     {"to", "POS", "their end", OPTION_TEXT, FIELD(to)},
     {0}};
 
 static const char usage[] =
     "reel-replay [OPTIONS] [RECORDING]\n"
-    "Prints what a recording showed. RECORDING is a file, -, or a name in the store (the newest).\n"
+    "Prints what a recording showed. RECORDING is a file, -, a name in the store (its newest "
+    "run),\n"
+    "or NAME~N (N runs before that). --grep takes several.\n"
     "POS is a time, start, end, 50%, marker:LABEL, match:REGEX, last-match:REGEX, alt, byte:N,\n"
-    "or an offset from one of them, such as -2s:end.";
+    "command:N, command-start:N, or an offset from one of them, such as -2s:end.";
 
 static bool check_arguments(const struct arguments *args, const struct words *operands,
                             struct error *err)
 {
-    bool ranged =
-        args->transcript || args->request.grep || args->events || args->play || args->list_secrets;
-    int views = args->transcript + !!args->request.grep + args->events + args->play + args->info +
-                args->list + args->list_secrets + !!args->at;
+    bool greps = args->request.grep;
+    bool streams = args->transcript || greps || args->events || args->commands;
+    int views = args->transcript + greps + args->events + args->play + args->info + args->list +
+                args->list_secrets + !!args->at + args->commands + !!args->command + !!args->diff;
     if (views > 1)
-        return fail(err, "give only one of --at, --transcript, --grep, --info, --events, --list, "
-                         "--list-secrets and --play");
-    if ((args->from || args->to) && !ranged)
-        return fail(
-            err,
-            "--from and --to go with --transcript, --grep, --events, --list-secrets or --play");
-    if (operands->count > (args->list ? 0 : 1))
+        return fail(err,
+                    "give only one of --at, --transcript, --grep, --info, --commands, --command, "
+                    "--diff, --events, --list, --list-secrets and --play");
+    if ((args->from || args->to) && !streams && !args->play && !args->list_secrets)
+        return fail(err, "--from and --to go with --transcript, --grep, --commands, --events, "
+                         "--list-secrets or --play");
+    if (args->follow && !streams)
+        return fail(err, "--follow goes with --transcript, --grep, --commands or --events");
+    if (args->follow && (args->to || args->all || operands->count > 1))
+        return fail(err, "--follow reads one run to its end, so it takes no --to or --all");
+    if (args->all && !greps)
+        return fail(err, "--all goes with --grep");
+    if (args->request.with_alternate && !args->transcript)
+        return fail(err, "--alt-screen goes with --transcript");
+    if (operands->count > 1 && (!greps || args->all))
         return fail(err, "unexpected argument '%s'", operands->items[operands->count - 1]);
     return true;
 }
@@ -65,12 +84,16 @@ struct view {
 
 static struct view choose_view(const struct arguments *args)
 {
-    if (args->transcript)
+    if (args->transcript || args->command)
         return (struct view){view_transcript, SHOWS_WRITTEN};
     if (args->request.grep)
         return (struct view){view_grep, SHOWS_WRITTEN};
+    if (args->diff)
+        return (struct view){view_diff, SHOWS_WRITTEN};
     if (args->info)
         return (struct view){view_info, SHOWS_NONE};
+    if (args->commands)
+        return (struct view){view_commands, SHOWS_NONE};
     if (args->events)
         return (struct view){view_events, SHOWS_NONE};
     if (args->list_secrets)
@@ -79,19 +102,64 @@ static struct view choose_view(const struct arguments *args)
                       : (struct view){view_screen, SHOWS_LAST};
 }
 
-static bool replay(struct arguments *args, const char *which, struct error *err)
+static struct excerpt_plan plan_for(const struct arguments *args, const char *which)
+{
+    return (struct excerpt_plan){which,
+                                 args->from,
+                                 args->at ? args->at : args->to,
+                                 choose_view(args).shown,
+                                 args->command,
+                                 .several_passes = args->play || args->diff,
+                                 .follows = args->follow};
+}
+
+static bool replay(const struct arguments *args, const char *which, struct error *err)
 {
     struct excerpt excerpt;
-    struct view view = choose_view(args);
-    const struct excerpt_plan plan = {which, args->from, args->at ? args->at : args->to, view.shown,
-                                      .several_passes = args->play};
+    struct excerpt other = {0};
+    const struct excerpt_plan plan = plan_for(args, which);
+    const struct excerpt_plan other_plan = plan_for(args, args->diff);
     struct view_request request = args->request;
     request.excerpt = &excerpt;
-    args->input.redact.secrets |= args->list_secrets;
-    bool ok = excerpt_open(&excerpt, &plan, &args->input, err) && view.show(&request, err);
+    request.other = &other;
+    request.names[0] = which;
+    request.names[1] = args->diff;
+    bool ok = excerpt_open(&excerpt, &plan, &args->input, err) &&
+              (!args->diff || excerpt_open(&other, &other_plan, &args->input, err));
+    if (ok && args->diff && !which)
+        request.names[0] = excerpt.recording.source.name;
+    ok = ok && choose_view(args).show(&request, err);
     if (ok && !args->list_secrets)
         redactor_report(excerpt.redactor);
+    excerpt_close(&other);
     excerpt_close(&excerpt);
+    return ok;
+}
+
+static bool gather_runs(const struct arguments *args, const struct words *operands,
+                        struct runs *runs, struct error *err)
+{
+    const char *name = operands->count ? operands->items[0] : NULL;
+    if (!args->all && !args->list)
+        return recordings_find(operands, runs, err);
+    store_list_named(runs, name);
+    if (runs->count > 0 || (args->list && !name))
+        return true;
+    return name ? fail(err, "the store has no run named %s (see reel-replay --list)", name)
+                : fail(err, "the store has no recordings");
+}
+
+static bool replay_runs(const struct arguments *args, const struct words *operands,
+                        struct error *err)
+{
+    struct runs runs = {0};
+    const struct excerpt_plan plan = plan_for(args, NULL);
+    bool ok = gather_runs(args, operands, &runs, err);
+    if (ok && args->list)
+        view_list(&runs, args->request.format);
+    else if (ok)
+        ok = view_grep_runs(&args->request, &runs, &plan, &args->input, err);
+    runs_free(&runs);
     return ok;
 }
 
@@ -106,8 +174,9 @@ int main(int argc, char **argv)
     bool ok =
         options_parse(&(struct command_line){usage, groups, false}, argc, argv, &operands, &err) &&
         check_arguments(&args, &operands, &err);
-    if (ok && args.list)
-        view_list(args.request.format);
+    args.input.redact.secrets |= args.list_secrets;
+    if (ok && (args.list || args.all || operands.count > 1))
+        ok = replay_runs(&args, &operands, &err);
     else if (ok)
         ok = replay(&args, operands.count ? operands.items[0] : NULL, &err);
     words_free(&operands);

@@ -2,121 +2,56 @@
 
 #include <stdlib.h>
 
-#include "formats/base/thread.h"
+#include "formats/base/crew.h"
 
-enum { MAX_HELPERS = 8, ALL_RESULTS = 12000000 };
-
-struct slot {
-    struct buf result;
-    bool is_done, is_good;
+struct task {
+    struct recording *recording;
+    const struct stretch_job *job;
 };
 
 struct helper {
-    struct crew *crew;
+    const struct stretch_job *job;
     struct player player;
     void *state;
-    pthread_t thread;
 };
 
-/* Stretch N has slot N % slot_count from when it is handed out until it is taken. */
-struct crew {
-    const struct stretch_job *job;
-    struct helper helpers[MAX_HELPERS];
-    size_t helper_count;
-    struct slot slots[2 * MAX_HELPERS];
-    size_t slot_count;
-    size_t handed_out, taken, end;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-};
+static void *start_helper(void *user)
+{
+    const struct task *task = user;
+    struct helper *helper = mem_alloc(1, sizeof *helper);
+    helper->job = task->job;
+    player_open(&helper->player, task->recording,
+                PLAYER_HELPER | (task->job->is_masked ? PLAYER_MASKED : 0));
+    helper->state = task->job->start_helper(task->job->user, &helper->player);
+    return helper;
+}
 
-static void *help(void *user)
+static void end_helper(void *user)
 {
     struct helper *helper = user;
-    struct crew *crew = helper->crew;
-    pthread_mutex_lock(&crew->lock);
-    while (crew->handed_out < crew->end) {
-        if (crew->handed_out - crew->taken == crew->slot_count) {
-            pthread_cond_wait(&crew->changed, &crew->lock);
-            continue;
-        }
-        size_t stretch = crew->handed_out++;
-        struct slot *slot = &crew->slots[stretch % crew->slot_count];
-        pthread_mutex_unlock(&crew->lock);
-        struct error ignored; /* the taker meets the same fault */
-        slot->result.length = 0;
-        slot->is_good =
-            player_jump(&helper->player, stretch, &ignored) &&
-            crew->job->work(helper->state, &slot->result, ALL_RESULTS / crew->slot_count);
-        pthread_mutex_lock(&crew->lock);
-        slot->is_done = true;
-        pthread_cond_broadcast(&crew->changed);
-    }
-    pthread_mutex_unlock(&crew->lock);
-    return NULL;
-}
-
-static void end_helper(struct helper *helper)
-{
-    helper->crew->job->end_helper(helper->state);
+    helper->job->end_helper(helper->state);
     player_close(&helper->player);
+    free(helper);
 }
 
-static void start_helpers(struct crew *crew, struct recording *recording, size_t wanted)
+static bool work(void *user, size_t stretch, struct buf *result, size_t limit)
 {
-    for (; crew->helper_count < wanted; crew->helper_count++) {
-        struct helper *helper = &crew->helpers[crew->helper_count];
-        helper->crew = crew;
-        player_open(&helper->player, recording,
-                    PLAYER_HELPER | (crew->job->is_masked ? PLAYER_MASKED : 0));
-        helper->state = crew->job->start_helper(crew->job->user, &helper->player);
-        if (!thread_start(&helper->thread, help, helper)) {
-            end_helper(helper);
-            return;
-        }
-    }
+    struct helper *helper = user;
+    struct error ignored; /* the taker meets the same fault */
+    return player_jump(&helper->player, stretch, &ignored) &&
+           helper->job->work(helper->state, result, limit);
 }
 
-static bool take_next(struct crew *crew, struct error *err)
+static bool take(void *user, size_t stretch, const struct buf *result, struct error *err)
 {
-    struct slot *slot = &crew->slots[crew->taken % crew->slot_count];
-    pthread_mutex_lock(&crew->lock);
-    while (crew->helper_count > 0 && !slot->is_done)
-        pthread_cond_wait(&crew->changed, &crew->lock);
-    pthread_mutex_unlock(&crew->lock);
-    bool ok =
-        crew->job->take(crew->job->user, crew->taken, slot->is_good ? &slot->result : NULL, err);
-    pthread_mutex_lock(&crew->lock);
-    slot->is_done = false;
-    crew->taken++;
-    if (!ok)
-        crew->end = crew->handed_out;
-    pthread_cond_broadcast(&crew->changed);
-    pthread_mutex_unlock(&crew->lock);
-    return ok;
+    const struct task *task = user;
+    return task->job->take(task->job->user, stretch, result, err);
 }
 
 bool parallel_run(struct recording *recording, size_t first, size_t end,
                   const struct stretch_job *job, struct error *err)
 {
-    size_t wanted = LESSER((size_t)LESSER(core_count(), MAX_HELPERS), end - first);
-    struct crew *crew = mem_alloc(1, sizeof *crew);
-    *crew = (struct crew){
-        .job = job, .slot_count = wanted + 2, .handed_out = first, .taken = first, .end = end};
-    pthread_mutex_init(&crew->lock, NULL);
-    pthread_cond_init(&crew->changed, NULL);
-    start_helpers(crew, recording, wanted > 1 ? wanted : 0);
-    bool ok = true;
-    while (ok && crew->taken < end)
-        ok = take_next(crew, err);
-    for (size_t i = 0; i < crew->helper_count; i++) {
-        pthread_join(crew->helpers[i].thread, NULL);
-        end_helper(&crew->helpers[i]);
-    }
-    for (size_t i = 0; i < crew->slot_count; i++)
-        buf_free(&crew->slots[i].result);
-    pthread_cond_destroy(&crew->changed);
-    pthread_mutex_destroy(&crew->lock);
-    free(crew);
-    return ok;
+    struct task task = {recording, job};
+    return crew_run(first, end, &(struct crew_job){&task, start_helper, end_helper, work, take},
+                    err);
 }

@@ -328,6 +328,13 @@ bool player_seek(struct player *player, struct moment to, struct error *err)
     return player_run_to(player, to, err);
 }
 
+void player_resume(struct player *player)
+{
+    cursor_seek(player->cursor, player->at.place);
+    player->has_event = player->at_end = false;
+    apply_mask(player);
+}
+
 void player_leave_bookmark(const struct player *player)
 {
     struct bookmark *bookmark = &player->recording->bookmark;

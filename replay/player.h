@@ -32,6 +32,11 @@ static inline struct moment moment_before_time(micros time)
     return time > 0 ? (struct moment){time - 1, ANY_STEP} : MOMENT_START;
 }
 
+static inline struct moment moment_of(struct boundary boundary)
+{
+    return (struct moment){boundary.time, boundary.step};
+}
+
 struct range {
     struct moment from, to;
 };
@@ -86,6 +91,9 @@ bool player_jump(struct player *player, size_t stretch, struct error *err);
 /* If the player is at the start of a stretch, jumps over those that can_skip allows. */
 bool player_leap(struct player *player, bool (*can_skip)(void *user, const struct stretch *stretch),
                  void *user, struct error *err);
+
+/* Lets it see what the source and the recording's mask have gained since it was opened. */
+void player_resume(struct player *player);
 
 /* Makes a later seek to where it stands quick. Not for a masked player. */
 void player_leave_bookmark(const struct player *player);

@@ -3,9 +3,11 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "formats/base/text.h"
 #include "replay/pattern.h"
+#include "replay/story/story.h"
 
 /* Takes "+TIME:" or "-TIME:". The time has colons of its own only before a POS that is a word. */
 static bool take_offset(const char **text, micros *offset)
@@ -27,15 +29,17 @@ static bool take_offset(const char **text, micros *offset)
 
 static bool parse_base(struct position *position, const char *text)
 {
-    static const char *const prefixes[] = {[POSITION_MARKER] = "marker:",
-                                           [POSITION_MATCH] = "match:",
-                                           [POSITION_LAST_MATCH] = "last-match:",
-                                           [POSITION_BYTE] = "byte:"};
+    static const char *const prefixes[] = {
+        [POSITION_MARKER] = "marker:",         [POSITION_MATCH] = "match:",
+        [POSITION_LAST_MATCH] = "last-match:", [POSITION_BYTE] = "byte:",
+        [POSITION_COMMAND] = "command:",       [POSITION_COMMAND_START] = "command-start:"};
     for (size_t kind = 0; kind < COUNT_OF(prefixes); kind++) {
         if (!prefixes[kind] || !text_starts_with(text, prefixes[kind]))
             continue;
         position->kind = (enum position_kind)kind;
         position->argument = text + strlen(prefixes[kind]);
+        if (kind == POSITION_COMMAND || kind == POSITION_COMMAND_START)
+            return command_choice_is_valid(position->argument);
         return kind != POSITION_BYTE ||
                parse_integer(position->argument, 0, INT64_MAX, &position->bytes);
     }
@@ -63,7 +67,7 @@ bool position_parse(struct position *position, const char *text, struct error *e
     return (ok && parse_base(position, rest)) ||
            fail(err,
                 "invalid position '%s': expected a time, start, end, 50%%, marker:LABEL, "
-                "match:REGEX, last-match:REGEX, alt, byte:N or -2s:POS",
+                "match:REGEX, last-match:REGEX, alt, byte:N, command:N, command-start:N or -2s:POS",
                 text);
 }
 
@@ -238,6 +242,74 @@ static bool finish_search(struct search *search, struct error *err)
     return true;
 }
 
+bool position_find_end(struct recording *recording, struct moment *moment, struct error *err)
+{
+    struct player player;
+    player_open(&player, recording, PLAYER_SKIMMING);
+    bool ok = player_seek(&player, MOMENT_END, err);
+    *moment = (struct moment){player.time, ANY_STEP};
+    player_close(&player);
+    return ok;
+}
+
+bool command_find(struct recording *recording, const char *choice, struct command *command,
+                  struct range *range, struct error *err)
+{
+    if (!command_choice_is_valid(choice))
+        return fail(err, "invalid --command '%s': expected a number from 1, last or failed",
+                    choice);
+    struct story story;
+    const struct command *found =
+        story_read(&story, recording, err)
+            ? commands_choose(&story.commands, choice, recording->source.name, err)
+            : NULL;
+    if (found) {
+        *command = *found;
+        command->text = command->folder = NULL;
+        *range = (struct range){moment_of(found->start),
+                                found->has_ended ? moment_of(found->end) : MOMENT_END};
+    }
+    story_free(&story);
+    return found != NULL;
+}
+
+/* Sections serve as markers also where nobody wrote one, as in a cast of another recorder. */
+static bool find_section(struct search *search, struct recording *recording)
+{
+    struct story story;
+    struct error ignored;
+    story_read(&story, recording, &ignored);
+    for (size_t i = 0; i < story.commands.count && !search->found; i++) {
+        const struct command *section = &story.commands.items[i];
+        if (section->is_section && section->text && section->start.time >= search->after.time &&
+            strcasecmp(section->text, search->position->argument) == 0)
+            settle(search, moment_of(section->start));
+    }
+    story_free(&story);
+    return search->found;
+}
+
+static bool find_by_command(struct search *search, struct recording *recording, struct error *err)
+{
+    const struct position *position = search->position;
+    struct command command;
+    struct range range;
+    if (!command_find(recording, position->argument, &command, &range, err))
+        return false;
+    settle(search, position->kind == POSITION_COMMAND ? range.to : range.from);
+    return search->moment.time != NEVER || position_find_end(recording, &search->moment, err);
+}
+
+static bool find(struct search *search, struct recording *recording, struct error *err)
+{
+    enum position_kind kind = search->position->kind;
+    if (kind == POSITION_COMMAND || kind == POSITION_COMMAND_START)
+        return find_by_command(search, recording, err);
+    return start_search(search, recording, err) && run_search(search, err) &&
+           (finish_search(search, err) ||
+            (kind == POSITION_MARKER && find_section(search, recording)));
+}
+
 bool position_find(struct recording *recording, const char *text, struct moment after,
                    struct moment *moment, struct error *err)
 {
@@ -249,8 +321,7 @@ bool position_find(struct recording *recording, const char *text, struct moment 
         return true;
     }
     struct search search = {.position = &position, .after = after};
-    bool ok = start_search(&search, recording, err) && run_search(&search, err) &&
-              finish_search(&search, err);
+    bool ok = find(&search, recording, err);
     *moment = search.pattern && moment_before(search.moment, after) ? after : search.moment;
     if (position.offset)
         *moment = (struct moment){GREATER(moment->time + position.offset, 0), ANY_STEP};

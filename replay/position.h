@@ -3,6 +3,7 @@
 #define REPLAY_POSITION_H
 
 #include "replay/player.h"
+#include "replay/story/commands.h"
 
 enum position_kind {
     POSITION_TIME,
@@ -13,12 +14,14 @@ enum position_kind {
     POSITION_LAST_MATCH,
     POSITION_ALT,
     POSITION_BYTE,
+    POSITION_COMMAND,
+    POSITION_COMMAND_START,
 };
 
 /* Borrows the text that it was parsed from. */
 struct position {
     enum position_kind kind;
-    const char *argument; /* a label or a regular expression */
+    const char *argument; /* a label, a regular expression or the choice of a command */
     micros time;
     double share;
     int64_t bytes;
@@ -33,6 +36,13 @@ bool position_needs_pass(const char *text);
 /* Searches from `after` on. If there is no such moment, err has STATUS_NO_MATCH. */
 bool position_find(struct recording *recording, const char *text, struct moment after,
                    struct moment *moment, struct error *err);
+
+/* With the time of the last event. */
+bool position_find_end(struct recording *recording, struct moment *moment, struct error *err);
+
+/* The command, without its texts, and the range from when it was entered to its end. */
+bool command_find(struct recording *recording, const char *choice, struct command *command,
+                  struct range *range, struct error *err);
 
 /* A NULL from is before everything; a NULL to is the end. */
 bool range_find(struct recording *recording, const char *from, const char *to, struct range *range,

@@ -27,6 +27,28 @@ static char *find_elsewhere(const char *name)
     return NULL;
 }
 
+/* Leaves *path NULL if the text is not NAME~N. */
+static bool find_earlier(const char *which, char **path, struct error *err)
+{
+    const char *tilde = strrchr(which, '~');
+    int64_t back;
+    if (!tilde || !parse_integer(tilde + 1, 0, INT64_MAX, &back))
+        return true;
+    char *name = format_string("%.*s", (int)(tilde - which), which);
+    struct runs runs = {0};
+    bool is_name = store_name_is_valid(name);
+    if (is_name)
+        store_list_named(&runs, name);
+    if ((uint64_t)back < runs.count)
+        *path = mem_string(runs.items[runs.count - 1 - back].path);
+    bool ok = *path || !is_name ||
+              fail(err, "there is no %s: the store has %zu run%s named %s", which, runs.count,
+                   runs.count == 1 ? "" : "s", name);
+    runs_free(&runs);
+    free(name);
+    return ok;
+}
+
 /* Leaves *path NULL for stdin. */
 static bool find_path(const char *which, char **path, struct error *err)
 {
@@ -40,9 +62,47 @@ static bool find_path(const char *which, char **path, struct error *err)
         return true;
     if (!which)
         return fail(err, "the store has no recordings: name a file, or run reel-record first");
-    if (is_name && access(which, F_OK) != 0 && errno == ENOENT)
+    bool is_missing = !strchr(which, '/') && access(which, F_OK) != 0 && errno == ENOENT;
+    *path = is_missing ? store_find_stem(which) : NULL;
+    if (is_missing && !*path && !find_earlier(which, path, err))
+        return false;
+    if (!*path && is_name && is_missing)
         return fail(err, "no recording or file named %s (see reel-replay --list)", which);
-    *path = mem_string(which);
+    if (!*path)
+        *path = mem_string(which);
+    return true;
+}
+
+bool recordings_find(const struct words *which, struct runs *runs, struct error *err)
+{
+    for (size_t i = 0; i < which->count; i++) {
+        const char *word = which->items[i];
+        char *path;
+        if (!find_path(word, &path, err))
+            return false;
+        runs_add(runs, (struct run){.path = path ? path : mem_string(word), mem_string(word)});
+        if (path && access(path, F_OK) != 0)
+            return fail(err, "cannot open %s: %s", path, strerror(errno));
+    }
+    return true;
+}
+
+size_t recording_count_older(const struct recording *recording, const char *which)
+{
+    struct runs runs = {0};
+    if (recording->source.path && (!which || store_name_is_valid(which)))
+        store_list_named(&runs, which);
+    size_t older = runs.count ? runs.count - 1 : 0;
+    runs_free(&runs);
+    return older;
+}
+
+bool recording_options_check(const struct recording_options *options, struct error *err)
+{
+    if (options->format && text_choice(INPUT_FORMATS, options->format) < 0)
+        return fail(err, "invalid --input-format '%s': expected " INPUT_FORMATS, options->format);
+    if (options->raw && options->format && strcmp(options->format, raw_format.name) != 0)
+        return fail(err, "give only one of --raw and --input-format");
     return true;
 }
 
@@ -50,12 +110,8 @@ bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes, struct error *err)
 {
     *recording = (struct recording){0};
-    if (options->format && text_choice(INPUT_FORMATS, options->format) < 0)
-        return fail(err, "invalid --input-format '%s': expected " INPUT_FORMATS, options->format);
-    if (options->raw && options->format && strcmp(options->format, raw_format.name) != 0)
-        return fail(err, "give only one of --raw and --input-format");
     char *path;
-    if (!find_path(which, &path, err))
+    if (!recording_options_check(options, err) || !find_path(which, &path, err))
         return false;
     const struct source_plan plan = {path, options->timing,
                                      options->raw ? raw_format.name : options->format,

@@ -3,6 +3,7 @@
 #define REPLAY_RECORDING_H
 
 #include "formats/cli/options.h"
+#include "formats/store/store.h"
 #include "replay/index/stored.h"
 #include "replay/term/term.h"
 
@@ -32,13 +33,21 @@ struct recording {
     struct bookmark bookmark;
 };
 
-/* `which` is a path, "-", a name in the store, or NULL for the newest run. */
+/* `which` is a path, "-", a name in the store, NAME~N, a run's stem, or NULL for the newest run. */
 bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes,
                     struct error *err);
 
 /* Also after a failed open. */
 void recording_close(struct recording *recording);
+
+bool recording_options_check(const struct recording_options *options, struct error *err);
+
+/* Adds a run for each, with the word as its label. Fails if one does not exist. */
+bool recordings_find(const struct words *which, struct runs *runs, struct error *err);
+
+/* If `which` leads to the newest of several runs in the store, how many older ones there are. */
+size_t recording_count_older(const struct recording *recording, const char *which);
 
 /* A masked copy of a text that is not on the screen, or NULL for NULL. The caller frees it. */
 char *recording_mask_text(const struct recording *recording, const char *text);

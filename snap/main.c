@@ -5,6 +5,7 @@
 #include "formats/base/text.h"
 #include "formats/cli/outfile.h"
 #include "replay/excerpt.h"
+#include "replay/query/tall_screen.h"
 #include "snap/raster/png_file.h"
 #include "snap/scene/sheet.h"
 #include "snap/svg/svg_file.h"
@@ -13,7 +14,7 @@
 enum format { FORMAT_PNG, FORMAT_SVG };
 
 struct arguments {
-    const char *output, *at;
+    const char *output, *at, *command;
     int format, sheet;
     bool check;
     struct look_options look;
@@ -25,6 +26,8 @@ struct arguments {
 static const struct option_spec specs[] = {
     {"output", "FILE", "FILE.png or FILE.svg; - is stdout", OPTION_TEXT, FIELD(output), 'o'},
     {"at", "POS", "the moment (end); see reel-replay --help", OPTION_TEXT, FIELD(at)},
+    {"command", "N|last|failed", "a command's line, and all of its output", OPTION_TEXT,
+     FIELD(command)},
     {"format", FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(format)},
     {"check", NULL, "write nothing; exit 1 if FILE is out of date", OPTION_FLAG, FIELD(check)},
     {"sheet", "N", "a contact sheet of N moments", OPTION_INTEGER, FIELD(sheet), 0, 1, MAX_SHEET},
@@ -37,6 +40,8 @@ static bool check_arguments(struct arguments *args, const struct words *operands
 {
     if (operands->count > 1)
         return fail(err, "unexpected argument '%s'", operands->items[1]);
+    if (args->command && (args->at || args->sheet))
+        return fail(err, "--command goes with neither --at nor --sheet");
     if (!outfile_choose_format(args->output, FORMATS, &args->format, err))
         return false;
     bool to_stdout = strcmp(args->output, "-") == 0;
@@ -49,9 +54,29 @@ static bool check_arguments(struct arguments *args, const struct words *operands
     return true;
 }
 
+static bool compose_command(struct picture *picture, struct look *look, struct excerpt *excerpt,
+                            struct error *err)
+{
+    struct tall_screen tall;
+    size_t most_rows = MAX_PICTURE_SIDE / look->glyphs.cell.height;
+    /* A crop may want only the first of very many. */
+    bool ok = query_tall_screen(&tall, excerpt, most_rows, err) &&
+              (LESSER(tall.rows, (size_t)look->crop.bottom) <= most_rows ||
+               fail(err,
+                    "the command takes %zu rows, over the limit of %d pixels a side; try --crop or "
+                    "a smaller --font-size, or reel-replay --command",
+                    tall.rows, MAX_PICTURE_SIDE)) &&
+              picture_add(picture, look, &tall.screen, NULL, err) &&
+              picture_arrange(picture, false, err);
+    tall_screen_free(&tall);
+    return ok;
+}
+
 static bool compose(struct picture *picture, const struct arguments *args, struct look *look,
                     struct excerpt *excerpt, struct error *err)
 {
+    if (args->command)
+        return compose_command(picture, look, excerpt, err);
     if (args->sheet)
         return sheet_fill(picture, look, &excerpt->recording, args->sheet, excerpt->range.to, err);
     struct player player;
@@ -83,8 +108,10 @@ static bool deliver(const struct picture *picture, const struct arguments *args,
 
 static bool snap(const struct arguments *args, const char *which, struct error *err)
 {
-    const struct excerpt_plan plan = {which, NULL, args->at, args->sheet ? SHOWS_RANGE : SHOWS_LAST,
-                                      .several_passes = args->sheet > 0};
+    enum shown_screens shown = args->command ? SHOWS_WRITTEN : SHOWS_LAST;
+    const struct excerpt_plan plan = {which,         NULL,
+                                      args->at,      args->sheet ? SHOWS_RANGE : shown,
+                                      args->command, .several_passes = args->sheet > 0};
     struct excerpt excerpt;
     struct look look = {0};
     struct picture picture = {0};

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -233,7 +234,7 @@ def test_100_mb_of_random_bytes():
     noise = "import random, sys; random.seed(1); sys.stdout.buffer.write(random.randbytes(10**8))"
     record(f"stty raw -echo; {sys.executable} -c '{noise}'; printf '\\030\\033cend'", "--headless")
     done = run("replay", "out.cast")
-    assert (done.out, done.err) == ("end\n", "")
+    assert done.out == "end\n" and re.fullmatch(r".*: \d+ lines never showed, [^\n]*\n", done.err)
     os.remove("out.cast")
 
 

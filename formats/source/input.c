@@ -22,6 +22,23 @@ struct extent extent_of(int fd)
     return (struct extent){fd, start, status.st_size - start};
 }
 
+void extent_measure_again(struct extent *extent, int64_t least, bool to_whole_line)
+{
+    char tail[1 << 12];
+    struct stat status;
+    int64_t end = fstat(extent->fd, &status) == 0 ? status.st_size - extent->start : least;
+    for (size_t left = 0; to_whole_line && end > least; end--) {
+        if (left == 0) {
+            left = LESSER((int64_t)sizeof tail, end - least);
+            if (pread(extent->fd, tail, left, extent->start + end - (off_t)left) != (ssize_t)left)
+                end = least;
+        }
+        if (end == least || tail[--left] == '\n')
+            break;
+    }
+    extent->length = GREATER(end, least);
+}
+
 /* Appends some of the file as it is stored. False at its end. */
 static bool read_stored(struct input *input, struct buf *out)
 {

@@ -35,6 +35,9 @@ struct input {
 /* From where fd stands to where the file now ends. */
 struct extent extent_of(int fd);
 
+/* Up to where the file now ends, or its last whole line. It stays at least `least` long. */
+void extent_measure_again(struct extent *extent, int64_t least, bool to_whole_line);
+
 /* The descriptor stays the caller's. */
 void input_open(struct input *input, struct extent extent);
 

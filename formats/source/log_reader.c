@@ -53,6 +53,26 @@ bool log_reader_open(struct log_reader *log, const char *cast_path,
     return log->is_open;
 }
 
+bool log_reader_follow(struct log_reader *log, const char *cast_path)
+{
+    if (!log_reader_open(log, cast_path, NULL))
+        return false;
+    cJSON_Delete(log->first);
+    log->first = NULL;
+    input_seek(&log->input, 0);
+    log_reader_catch_up(log);
+    return true;
+}
+
+void log_reader_catch_up(struct log_reader *log)
+{
+    if (!log->is_open)
+        return;
+    int64_t offset = input_offset(&log->input);
+    extent_measure_again(&log->input.extent, offset, true);
+    input_seek(&log->input, offset);
+}
+
 void log_reader_close(struct log_reader *log)
 {
     if (!log->is_open)

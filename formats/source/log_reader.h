@@ -19,6 +19,10 @@ struct log_reader {
 bool log_reader_open(struct log_reader *log, const char *cast_path,
                      const struct cast_header *header);
 
+/* Opens the log of a live cast. It ends at its last whole line until it is made to catch up. */
+bool log_reader_follow(struct log_reader *log, const char *cast_path);
+void log_reader_catch_up(struct log_reader *log);
+
 /* The next entry, for the caller to delete, or NULL at the end. Damaged lines are skipped. */
 cJSON *log_reader_next(struct log_reader *log);
 void log_reader_close(struct log_reader *log);

@@ -153,6 +153,14 @@ bool source_open(struct source *source, const struct source_plan *plan, struct e
     return true;
 }
 
+void source_measure_again(struct source *source, bool to_whole_line)
+{
+    if (source->has_unread)
+        input_close(&source->unread);
+    source->has_unread = false;
+    extent_measure_again(&source->extent, source->first.offset, to_whole_line);
+}
+
 static bool is_same_file(int fd, const struct stat *other)
 {
     struct stat ours;

@@ -47,6 +47,9 @@ static inline bool source_is_stream(const struct source *source)
     return source->extent.length < 0;
 }
 
+/* For a plain file that grows. Cursors see the new end once they seek. */
+void source_measure_again(struct source *source, bool to_whole_line);
+
 /* Warns of a CAST_FAULT, unless an earlier pass has. */
 void source_warn(struct source *source, const struct cast_event *fault);
 

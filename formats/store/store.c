@@ -92,19 +92,25 @@ static int compare_runs(const void *first, const void *second)
     return by_date ? by_date : strcmp(a->name, b->name);
 }
 
-void store_list(struct runs *runs)
+void runs_add(struct runs *runs, struct run run)
+{
+    runs->items = mem_grow(runs->items, &runs->capacity, runs->count + 1, sizeof run);
+    runs->items[runs->count++] = run;
+}
+
+static void list_logs(struct runs *runs, const char *name)
 {
     *runs = (struct runs){0};
-    size_t capacity = 0;
     char *folder = store_folder("logs");
     DIR *listing = folder ? opendir(folder) : NULL;
     for (const struct dirent *file; listing && (file = readdir(listing));) {
         struct run run;
-        if (!parse_run_file(file->d_name, &run))
+        if (!parse_run_file(file->d_name, &run) || (name && strcmp(run.name, name) != 0))
             continue;
         run.path = format_string("%s/%s", folder, file->d_name);
-        runs->items = mem_grow(runs->items, &capacity, runs->count + 1, sizeof run);
-        runs->items[runs->count++] = run;
+        run.label = mem_string(file->d_name);
+        *strrchr(run.label, '.') = '\0';
+        runs_add(runs, run);
     }
     if (runs->count > 0)
         qsort(runs->items, runs->count, sizeof *runs->items, compare_runs);
@@ -113,23 +119,55 @@ void store_list(struct runs *runs)
     free(folder);
 }
 
+void store_list(struct runs *runs)
+{
+    list_logs(runs, NULL);
+}
+
+void store_list_named(struct runs *runs, const char *name)
+{
+    list_logs(runs, name);
+    char *path = name && store_name_is_valid(name) ? store_find_elsewhere(name) : NULL;
+    struct stat status;
+    if (!path || stat(path, &status) != 0) {
+        free(path);
+        return;
+    }
+    struct run run = {.started = format_date(status.st_mtime * SECOND), path, mem_string(name)};
+    snprintf(run.name, sizeof run.name, "%s", name);
+    runs_add(runs, run);
+}
+
 void runs_free(struct runs *runs)
 {
-    for (size_t i = 0; i < runs->count; i++)
+    for (size_t i = 0; i < runs->count; i++) {
         free(runs->items[i].path);
+        free(runs->items[i].label);
+    }
     free(runs->items);
 }
 
 char *store_find(const char *name)
 {
     struct runs runs;
-    store_list(&runs);
-    char *path = NULL;
-    for (size_t i = runs.count; i-- > 0 && !path;)
-        if (!name || strcmp(runs.items[i].name, name) == 0)
-            path = mem_string(runs.items[i].path);
+    list_logs(&runs, name);
+    char *path = runs.count ? mem_string(runs.items[runs.count - 1].path) : NULL;
     runs_free(&runs);
     return path;
+}
+
+char *store_find_stem(const char *stem)
+{
+    struct run run;
+    char *folder = store_folder("logs");
+    char *file = format_string("%s.cast", stem);
+    char *path = folder && parse_run_file(file, &run) ? format_string("%s/%s", folder, file) : NULL;
+    free(file);
+    free(folder);
+    if (path && access(path, F_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
 }
 
 /* The note is a symbolic link, names/NAME, whose target is the path or this. */

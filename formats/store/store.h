@@ -14,11 +14,12 @@ struct run {
     char name[MAX_NAME + 1];
     struct label started; /* RFC 3339 */
     char *path;
+    char *label; /* by which a tool finds it again */
 };
 
 struct runs {
     struct run *items; /* oldest first */
-    size_t count;
+    size_t count, capacity;
 };
 
 /* An environment variable, or NULL if it is unset or empty. */
@@ -35,10 +36,19 @@ char *store_make_folder(const char *folder, struct error *err);
 char *store_new_run_path(const char *name, micros date, struct error *err);
 
 void store_list(struct runs *runs);
+
+/* Those of a name, with its newest even if that lies elsewhere; for NULL, as store_list. */
+void store_list_named(struct runs *runs, const char *name);
+
+/* Takes over the run's texts. */
+void runs_add(struct runs *runs, struct run run);
 void runs_free(struct runs *runs);
 
 /* The newest run of that name, or of any if name is NULL. NULL if there is none. */
 char *store_find(const char *name);
+
+/* The run whose file has this name before its ".cast", or NULL. */
+char *store_find_stem(const char *stem);
 
 /*
  * Where the newest run of a name was recorded, if that was not in the store: "" for no file.

@@ -5,6 +5,7 @@
 #include "formats/base/signals.h"
 #include "formats/base/text.h"
 #include "record/ctl/attach.h"
+#include "record/ops/replies.h"
 #include "record/rpc/client.h"
 #include "record/rpc/mcp.h"
 #include "record/script/verbs.h"
@@ -59,6 +60,21 @@ static void print_sessions(bool json)
     cJSON_Delete(list);
 }
 
+/* `run` has its command's statuses, so its own are those of timeout(1). */
+static int report_failure(const struct op *op, const struct error *err)
+{
+    int status = error_report(err);
+    return op && op->traits & OP_RUNS ? STATUS_OWN_FAILURE : status;
+}
+
+static int status_of_run(const cJSON *reply)
+{
+    if (reply_run_trouble(reply))
+        warn("%s", reply_run_trouble(reply));
+    return json_flag(reply, "timedOut") ? STATUS_TIMED_OUT
+                                        : json_integer(reply, "status", STATUS_OWN_FAILURE);
+}
+
 static int print_reply(const struct verb *verb, const cJSON *reply)
 {
     struct buf out = {0};
@@ -66,6 +82,8 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
         json_write_line(&out, reply);
     else if (json_text(reply, "text"))
         buf_add_string(&out, json_text(reply, "text"));
+    else if (json_text(reply, "output"))
+        buf_add_string(&out, json_text(reply, "output"));
     else if (json_flag(reply, "ok") && verb->op->traits & OP_DESCRIBES)
         verb_write_info(reply, &out);
     buf_flush(&out, stdout);
@@ -74,10 +92,12 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
 
     struct error err;
     if (!reply_check(reply, verb->session, &err))
-        return error_report(&err);
+        return report_failure(verb->op, &err);
     if (json_text(reply, "castError"))
         warn("the cast of %s ends early: %s", verb->session, json_text(reply, "castError"));
     redact_report(json_integer(reply, "masked", 0));
+    if (verb->op->traits & OP_RUNS)
+        return status_of_run(reply);
     if (json_text(reply, "reason"))
         inform("%s%s after %d ms", json_text(reply, "reason"),
                json_flag(reply, "password") ? " (password)" : "",
@@ -97,7 +117,7 @@ static int run_verb(const struct verb *verb)
     if (verb->op->traits & OP_STREAMS)
         return attach(verb->session, verb->request, &err) ? STATUS_DONE : error_report(&err);
     cJSON *reply = client_ask(verb->session, verb->request, &err);
-    int status = reply ? print_reply(verb, reply) : error_report(&err);
+    int status = reply ? print_reply(verb, reply) : report_failure(verb->op, &err);
     cJSON_Delete(reply);
     return status;
 }
@@ -139,8 +159,8 @@ int main(int argc, char **argv)
     memmove(argv + 2, argv + 1, (at - 1) * sizeof *argv);
     argv[1] = name;
     struct verb verb;
-    int status =
-        verb_parse(&verb, argc - 1, argv + 1, false, &err) ? run_verb(&verb) : error_report(&err);
+    int status = verb_parse(&verb, argc - 1, argv + 1, false, &err) ? run_verb(&verb)
+                                                                    : report_failure(verb.op, &err);
     cJSON_Delete(verb.request);
     return flush_results(status);
 }

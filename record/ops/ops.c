@@ -2,6 +2,7 @@
 
 #include "record/ops/op_control.h"
 #include "record/ops/op_input.h"
+#include "record/ops/op_run.h"
 #include "record/ops/op_screen.h"
 
 /* clang-format off */
@@ -11,15 +12,20 @@
 #define CELL(key, usage, required) {key, FIELD_COUNT, "a cell, counted from 0", usage, required}
 #define DIRECTION(required) {"direction", FIELD_TEXT, "to scroll: up or down", "up|down", required}
 #define NOTCHES {"count", FIELD_COUNT, "notches of the wheel (1)", "[N]", false}
+#define TIMEOUT {"timeoutMs", FIELD_MILLIS, "give up after this long (60 s)", "--timeout", false}
+#define REDACTION \
+    {"redact", FIELD_WORDS, "regular expressions whose matches are masked", "--redact", false}, \
+    {"noRedact", FIELD_WORDS, "regular expressions that spare a false match", "--no-redact", false}, \
+    {"redactSecrets", FIELD_FLAG, "mask well-known kinds of credentials", "--redact-secrets", false}
 
 enum { EVERYWHERE = OP_IS_VERB | OP_IS_TOOL };
 
-const struct field screen_fields[] = {
+static const struct field redaction_fields[] = {REDACTION, {0}};
+
+static const struct field screen_fields[] = {
     {"scrollback", FIELD_FLAG, "also the lines that have scrolled away", "--scrollback", false},
     {"format", FIELD_TEXT, "text (default), ansi, json or attrs", "--format", false},
-    {"redact", FIELD_WORDS, "regular expressions whose matches are masked", "--redact", false},
-    {"noRedact", FIELD_WORDS, "regular expressions that spare a false match", "--no-redact", false},
-    {"redactSecrets", FIELD_FLAG, "mask well-known kinds of credentials", "--redact-secrets", false},
+    REDACTION,
     {0}};
 
 static const struct field wait_fields[] = {
@@ -32,11 +38,14 @@ static const struct field wait_fields[] = {
     {"prompt", FIELD_FLAG, "until the program asks for input", "--prompt", false},
     {"exit", FIELD_FLAG, "until the command exits", "--exit", false},
     {"all", FIELD_FLAG, "until all conditions hold, not the first", "--all", false},
-    {"timeoutMs", FIELD_MILLIS, "give up after this long (60 s)", "--timeout", false},
+    TIMEOUT,
     {0}};
 
 const struct op ops[] = {
     {"info", "Describe the session", NO_FIELDS, OP_IS_VERB | OP_DESCRIBES | OP_SERVES_ENDED, op_info, NULL},
+    {"run", "Run a line in the session's shell; gives just its output and status",
+     FIELDS({"data", FIELD_TEXT, "the command line", "TEXT", true}, TIMEOUT, SECRET),
+     EVERYWHERE | OP_NEEDS_COMMAND | OP_WAITS | OP_RUNS, op_run, check_run},
     {"send", "Send text, then Enter",
      FIELDS(DATA, {"enter", FIELD_FLAG, "whether Enter follows (it does)", "--no-enter", false}, SECRET),
      EVERYWHERE | OP_NEEDS_COMMAND, op_send, NULL},
@@ -63,7 +72,7 @@ const struct op ops[] = {
      OP_IS_TOOL | OP_NEEDS_COMMAND, op_mouse, check_mouse},
     {"read", "Read the screen", NO_FIELDS, EVERYWHERE | OP_SHOWS_SCREEN | OP_SERVES_ENDED, op_read, NULL},
     {"wait", "Wait for a condition (by default 2 s without output), then read the screen",
-     wait_fields, EVERYWHERE | OP_SHOWS_SCREEN | OP_TAKES_PATTERNS | OP_SERVES_ENDED, op_wait, check_wait},
+     wait_fields, EVERYWHERE | OP_SHOWS_SCREEN | OP_TAKES_PATTERNS | OP_WAITS | OP_SERVES_ENDED, op_wait, check_wait},
     {"resize", "Resize the terminal",
      FIELDS({"cols", FIELD_COUNT, "columns", "COLSxROWS", true}, {"rows", FIELD_COUNT, "rows", NULL, true}),
      EVERYWHERE | OP_NEEDS_COMMAND, op_resize, check_resize},
@@ -90,6 +99,14 @@ const struct op *op_named(const char *name)
     return NULL;
 }
 
+const struct field *op_shared_fields(const struct op *op)
+{
+    static const struct field none[] = {{0}};
+    return op->traits & OP_SHOWS_SCREEN ? screen_fields
+           : op->traits & OP_RUNS       ? redaction_fields
+                                        : none;
+}
+
 const struct op *request_check(const cJSON *request, struct error *err)
 {
     const char *name = json_text(request, "op");
@@ -102,8 +119,8 @@ const struct op *request_check(const cJSON *request, struct error *err)
         return NULL;
     }
     bool ok = fields_check(op->fields, request, err) && (!op->check || op->check(request, err));
-    if (ok && op->traits & OP_SHOWS_SCREEN)
-        ok = fields_check(screen_fields, request, err) && check_screen_request(request, err);
+    if (ok && op_shared_fields(op)->key)
+        ok = fields_check(op_shared_fields(op), request, err) && check_screen_request(request, err);
     return ok ? op : NULL;
 }
 

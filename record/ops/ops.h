@@ -18,6 +18,8 @@ enum op_trait {
     OP_ENDS_SESSION = 1 << 7,   /* its reply comes only as the session closes */
     OP_DESCRIBES = 1 << 8,      /* its reply is printed a member a line */
     OP_SERVES_ENDED = 1 << 9,   /* a finished run can answer it */
+    OP_WAITS = 1 << 10,         /* for as long as its timeout */
+    OP_RUNS = 1 << 11,          /* its reply has a command's output and status */
 };
 
 struct op {
@@ -32,8 +34,8 @@ struct op {
 /* Ends with a zeroed entry. */
 extern const struct op ops[];
 
-/* What an operation that shows the screen takes as well. */
-extern const struct field screen_fields[];
+/* What it takes besides its own: those of redaction, and for a screen more. */
+const struct field *op_shared_fields(const struct op *op);
 
 /* NULL if there is none, or name is NULL. */
 const struct op *op_named(const char *name);

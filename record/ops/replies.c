@@ -62,6 +62,17 @@ void reply_add_wait(cJSON *reply, const struct wait *wait)
     json_add_count(reply, "waitedMs", wait->waited / MILLISECOND);
 }
 
+const char *reply_run_trouble(const cJSON *reply)
+{
+    if (json_flag(reply, "timedOut"))
+        return json_flag(reply, "sent")
+                   ? "timed out; the command goes on, and the key ctrl-c stops it"
+                   : "timed out before the shell came to a prompt; nothing was sent";
+    if (json_flag(reply, "truncated"))
+        return "the output is cut at 64 MB; reel-replay --command last has all of it";
+    return cJSON_IsNull(json_get(reply, "status")) ? "the shell did not tell the status" : NULL;
+}
+
 static void add_words(struct words *words, const cJSON *array)
 {
     const cJSON *word;

@@ -27,6 +27,9 @@ void reply_add_screen(cJSON *reply, const cJSON *request, const struct standing 
 /* Also for the event log. */
 void reply_add_wait(cJSON *reply, const struct wait *wait);
 
+/* What a reader of a reply to `run` should be told, or NULL. */
+const char *reply_run_trouble(const cJSON *reply);
+
 /* It borrows from the request. Free it with redact_options_free. */
 struct redact_options request_redaction(const cJSON *request);
 

@@ -100,7 +100,7 @@ static cJSON *receive_reply(int fd, micros deadline, struct buf *after_reply)
 
 static bool is_wait(const cJSON *request)
 {
-    return op_named(json_text(request, "op"))->traits & OP_TAKES_PATTERNS;
+    return op_named(json_text(request, "op"))->traits & OP_WAITS;
 }
 
 cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply)

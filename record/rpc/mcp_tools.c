@@ -1,5 +1,6 @@
 #include "record/rpc/mcp_tools.h"
 
+#include "record/ops/replies.h"
 #include "record/rpc/client.h"
 #include "record/rpc/mcp_programs.h"
 #include "replay/redact/redactor.h"
@@ -29,8 +30,7 @@ cJSON *mcp_list_tools(void)
             continue;
         cJSON *schema = add_tool(tools, op->name, op->help, session_fields);
         fields_add_to_schema(op->fields, schema);
-        if (op->traits & OP_SHOWS_SCREEN)
-            fields_add_to_schema(screen_fields, schema);
+        fields_add_to_schema(op_shared_fields(op), schema);
         cJSON_DeleteItemFromObjectCaseSensitive(json_get(schema, "properties"), "redactSecrets");
         cJSON_DeleteItemFromObjectCaseSensitive(json_get(schema, "properties"), "noRedact");
     }
@@ -49,6 +49,16 @@ static void write_screen(const cJSON *reply, struct buf *out)
     if (json_text(reply, "castError"))
         buf_printf(out, "[the recording ends early: %s]\n", json_text(reply, "castError"));
     buf_add_string(out, json_text(reply, "text"));
+}
+
+static void write_output(const cJSON *reply, struct buf *out)
+{
+    int status = json_integer(reply, "status", -1);
+    buf_add_string(out, json_text(reply, "output"));
+    if (reply_run_trouble(reply))
+        buf_printf(out, "[%s]", reply_run_trouble(reply));
+    else if (status != 0 || out->length == 0)
+        buf_printf(out, "[status %d]", status);
 }
 
 static bool call_op(const struct op *op, const cJSON *arguments, struct buf *out, struct error *err)
@@ -72,6 +82,8 @@ static bool call_op(const struct op *op, const cJSON *arguments, struct buf *out
     bool ok = reply && reply_check(reply, name, err);
     if (ok && op->traits & OP_SHOWS_SCREEN)
         write_screen(reply, out);
+    else if (ok && op->traits & OP_RUNS)
+        write_output(reply, out);
     else if (ok)
         buf_add_string(out, "ok");
     cJSON_Delete(reply);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "record/ops/replies.h"
 #include "record/script/quoting.h"
 #include "replay/view/screen_view.h"
 
@@ -74,12 +75,15 @@ static void take_reply(struct script *script, const struct session *session)
 {
     const struct verb *verb = &script->steps[script->started - 1].verb;
     cJSON *reply = script->reply;
-    if (!json_flag(reply, "ok") || cJSON_IsFalse(json_get(reply, "met")))
+    if (!json_flag(reply, "ok") || cJSON_IsFalse(json_get(reply, "met")) ||
+        json_flag(reply, "timedOut"))
         fail_step(script, session, reply);
     else if (verb->json)
         json_write_line(&script->results, reply);
     else if ((verb->op->traits & (OP_SHOWS_SCREEN | OP_TAKES_PATTERNS)) == OP_SHOWS_SCREEN)
         buf_add_string(&script->results, json_text(reply, "text"));
+    else if (verb->op->traits & OP_RUNS)
+        buf_add_string(&script->results, json_text(reply, "output"));
     else if (verb->op->traits & OP_DESCRIBES)
         verb_write_info(reply, &script->results);
     script->awaited_exit |= json_flag(verb->request, "exit") && !session->child.alive;

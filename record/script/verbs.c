@@ -163,8 +163,8 @@ static void build_parser(struct parser *parser, const struct op *op)
     if (op->traits & OP_TAKES_PATTERNS)
         add_flag(parser, "ignore-case", "in --for and --gone", offsetof(struct parser, ignore_case),
                  'i');
-    if (op->traits & OP_SHOWS_SCREEN) {
-        add_options(parser, screen_fields);
+    if (op_shared_fields(op)->key) {
+        add_options(parser, op_shared_fields(op));
         add_flag(parser, "no-redact-secrets", "leave them as they are (default)",
                  offsetof(struct parser, no_redact_secrets), 0);
     }

@@ -305,6 +305,14 @@ static void close_file(struct run_file *file, bool began)
     *file = (struct run_file){.outlet = file->outlet};
 }
 
+void run_files_unmark_live(const struct run_files *files)
+{
+    if (files->finished && files->cast.regular)
+        file_unmark_live(files->cast.outlet.fd);
+    if (files->finished && files->log.regular)
+        file_unmark_live(files->log.outlet.fd);
+}
+
 void run_files_close(struct run_files *files)
 {
     release_entries(files, true);

@@ -83,6 +83,9 @@ micros run_files_flush(struct run_files *files);
 /* Warns about each file that failed, once. */
 void run_files_tell_failures(struct run_files *files);
 
+/* Lets other tools see that they are complete, if they are. */
+void run_files_unmark_live(const struct run_files *files);
+
 /* If they never began, removes the files that it created. May be called again. */
 void run_files_close(struct run_files *files);
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "formats/store/store.h"
 #include "replay/term/dump.h"
 
 enum {
@@ -233,11 +232,25 @@ static micros flush_all(void *user)
     return LESSER(LESSER(keys_due, input_due), LESSER(ending_due, log_due));
 }
 
+static void see_mark(void *user, const struct term_event *event)
+{
+    struct session *session = user;
+    const struct run_files *files = &session->files;
+    if (event->mark->kind == MARK_PROMPT)
+        session->prompted_at = monotonic_now();
+    if (event->mark->kind == MARK_SECTION && *event->mark->text && !files->paused_at &&
+        !files->frozen)
+        run_files_mark(&session->files, event->mark->text, "output");
+}
+
 void session_start(struct session *session, struct size size)
 {
     input_queue_open(&session->input, &session->child);
     session->files.term = session->term = term_new(size);
     session->redaction = live_redaction_new(session->term);
+    session->started_at = monotonic_now();
+    session->marks = (struct observer){TERM_MARK, see_mark, session, NULL};
+    term_observe(session->term, &session->marks);
     if (session->command)
         live_redaction_learn(session->redaction, session->command);
     session->pty = (struct descriptor){wanted_of_pty, serve_pty, session};
@@ -255,11 +268,7 @@ void session_start(struct session *session, struct size size)
 void session_close(struct session *session)
 {
     /* Whoever finds the name gone takes the run for ended, so its files must say the same. */
-    const struct run_files *files = &session->files;
-    if (files->finished && files->cast.regular)
-        file_unmark_live(files->cast.outlet.fd);
-    if (files->finished && files->log.regular)
-        file_unmark_live(files->log.outlet.fd);
+    run_files_unmark_live(&session->files);
     registry_release(&session->claim);
     run_files_tell_failures(&session->files);
     publish(session, (struct session_event){.kind = SESSION_CLOSING});

@@ -42,10 +42,13 @@ struct session {
     struct console console;
     struct subscriber *subscribers;
 
-    micros last_output; /* monotonic */
-    micros ended_at;    /* on the recording's clock */
-    bool keep;          /* stay reachable after the command ends */
-    bool has_listened;  /* the loop has waited for output */
+    micros started_at, last_output, prompted_at; /* monotonic */
+    micros ended_at;                             /* on the recording's clock */
+    bool keep;                                   /* stay reachable after the command ends */
+    bool has_listened;                           /* the loop has waited for output */
+    bool expects_marks; /* it is a shell that we have made to mark its commands */
+    uint64_t runner;    /* the task whose command that shell has, or 0 */
+    struct observer marks;
     struct buf answers, echo;
 
     struct descriptor pty, keyboard, display, cast_file;

@@ -11,7 +11,7 @@ enum {
     SHORTEST_PASSING_STRETCH = 1 << 21,
     /* A stretch is at least this many times what is stored of it, which keeps under 2%. */
     LEAST_RATIO = 51,
-    /* The same for a snapshot alone, which leaves room for notes and findings. */
+    /* The same for a snapshot alone, which leaves room for notes and extras. */
     SNAPSHOT_RATIO = 60,
     LARGEST_BLOB = 1 << 26,
     DIGEST_BLOCK = 1 << 16,
@@ -90,6 +90,8 @@ static int64_t room_in(const struct index *index, size_t number, const struct st
     int64_t length = stretch->end.place.offset - index_start_of(index, number).place.offset;
     size_t taken = sizeof *stretch + stretch->snapshot.length + stretch->outline.faults.length +
                    stretch->outline.notes.length;
+    for (size_t kind = 0; kind < EXTRA_KINDS; kind++)
+        taken += stretch->extras[kind].length;
     return length / LEAST_RATIO - (int64_t)taken;
 }
 
@@ -118,26 +120,27 @@ bool index_add(struct index *index, struct checkpoint end, const struct buf *sna
     return true;
 }
 
-void index_add_findings(struct index *index, size_t number, const struct buf *findings)
+void index_add_extra(struct index *index, size_t number, enum extra_kind kind,
+                     const struct buf *extra)
 {
     struct stretch *stretch = &index->stretches[number];
-    if (!index->grows || stretch->has_findings)
+    if (!index->grows || stretch->has_extra[kind])
         return;
     struct buf packed = {0};
-    struct blob blob = findings->length > 0 ? pack(findings, &packed) : (struct blob){0};
-    if (findings->length == 0 ||
+    struct blob blob = extra->length > 0 ? pack(extra, &packed) : (struct blob){0};
+    if (extra->length == 0 ||
         (blob.length <= room_in(index, number, stretch) && store(index, &blob, &packed))) {
-        stretch->findings = blob;
-        stretch->has_findings = index->has_changed = true;
+        stretch->extras[kind] = blob;
+        stretch->has_extra[kind] = index->has_changed = true;
     }
     buf_free(&packed);
 }
 
-bool index_read_findings(struct index *index, size_t stretch, struct buf *out)
+bool index_read_extra(struct index *index, size_t stretch, enum extra_kind kind, struct buf *out)
 {
-    struct blob blob = index->stretches[stretch].findings;
+    struct blob blob = index->stretches[stretch].extras[kind];
     out->length = 0;
-    return index->stretches[stretch].has_findings &&
+    return index->stretches[stretch].has_extra[kind] &&
            (blob.length == 0 || index_read(index, blob, out));
 }
 

@@ -32,12 +32,19 @@ struct blob {
     bool is_new; /* so in the scratch file */
 };
 
+/* What a pass has worked out about a stretch, for those that would have to do it again. */
+enum extra_kind {
+    EXTRA_FINDINGS, /* what the built-in patterns find in it */
+    EXTRA_STORY,    /* see story.h */
+    EXTRA_KINDS,
+};
+
 struct stretch {
     struct checkpoint end;
     uint64_t digest; /* of its bytes in the recording */
     struct blob snapshot;
-    struct blob findings; /* what the built-in patterns find in it; none if that is nothing */
-    bool has_findings;    /* someone has looked */
+    struct blob extras[EXTRA_KINDS]; /* none if there is nothing to keep */
+    bool has_extra[EXTRA_KINDS];     /* someone has looked */
     struct outline outline;
 };
 
@@ -73,11 +80,12 @@ bool index_wants(const struct index *index, int64_t offset);
 bool index_add(struct index *index, struct checkpoint end, const struct buf *snapshot,
                struct outline *outline);
 
-/* Keeps them if there is room. */
-void index_add_findings(struct index *index, size_t number, const struct buf *findings);
+/* Keeps it if there is room. */
+void index_add_extra(struct index *index, size_t number, enum extra_kind kind,
+                     const struct buf *extra);
 
-/* Replaces `out`. False if they are not kept, or damaged. */
-bool index_read_findings(struct index *index, size_t stretch, struct buf *out);
+/* Replaces `out`. False if it is not kept, or damaged. */
+bool index_read_extra(struct index *index, size_t stretch, enum extra_kind kind, struct buf *out);
 
 /* Replaces `out`. False if there is none, or it is damaged. May be called from any thread. */
 bool index_read(struct index *index, struct blob blob, struct buf *out);

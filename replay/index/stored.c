@@ -180,8 +180,9 @@ static bool write_index(const struct stored_index *stored, const struct index *i
     bool ok = fwrite(stored->recording, strlen(stored->recording) + 1, 1, file) == 1;
     for (size_t i = 0; ok && i < index->count; i++) {
         struct stretch stretch = index->stretches[i];
-        ok = copy_blob(index, &stretch.snapshot, file, &spare) &&
-             copy_blob(index, &stretch.findings, file, &spare);
+        ok = copy_blob(index, &stretch.snapshot, file, &spare);
+        for (size_t kind = 0; ok && kind < EXTRA_KINDS; kind++)
+            ok = copy_blob(index, &stretch.extras[kind], file, &spare);
         buf_add(&table, &stretch, sizeof stretch);
         buf_add(&table, stretch.outline.faults.data, stretch.outline.faults.length);
         buf_add(&table, stretch.outline.notes.data, stretch.outline.notes.length);

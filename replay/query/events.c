@@ -38,8 +38,34 @@ static void mask_entry(struct redactor *redactor, cJSON *entry, char **last_sent
     }
 }
 
+/* A live run's log has all that its cast has besides output. */
+static bool follow_log(struct excerpt *excerpt, entry_reader *read, void *user, struct error *err)
+{
+    struct log_reader log;
+    char *last_sent = NULL;
+    bool ok = log_reader_follow(&log, excerpt->recording.source.path) ||
+              fail(err, "%s has no event log to follow", excerpt->recording.source.name);
+    while (ok) {
+        for (cJSON *entry; (entry = log_reader_next(&log)); cJSON_Delete(entry)) {
+            if (excerpt->redactor)
+                mask_entry(excerpt->redactor, entry, &last_sent);
+            if (eventlog_time(entry) >= excerpt->range.from.time)
+                read(user, entry);
+        }
+        if (!follower_has_more(excerpt->follower))
+            break;
+        ok = follower_wait(excerpt->follower, NULL, err);
+        log_reader_catch_up(&log);
+    }
+    free(last_sent);
+    log_reader_close(&log);
+    return ok;
+}
+
 bool query_events(struct excerpt *excerpt, entry_reader *read, void *user, struct error *err)
 {
+    if (excerpt->follower)
+        return follow_log(excerpt, read, user, err);
     struct source *source = &excerpt->recording.source;
     struct cursor *cursor = cursor_open(source, CURSOR_WITH_LOG);
     char *last_sent = NULL;

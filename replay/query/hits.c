@@ -24,7 +24,7 @@ struct hits {
     struct hit window[WINDOW];
     uint64_t by_text[BUCKETS];
     uint64_t by_place[PLACES];
-    uint64_t count, printed, voided;
+    uint64_t count, printed, given;
     size_t bytes;
     struct buf skeletons[2];
     hit_reader *read;
@@ -49,12 +49,19 @@ static size_t hit_bytes(const struct hit *hit)
     return hit->text.length + hit->before.length + hit->after.length;
 }
 
+static void give(struct hits *hits, struct hit *hit)
+{
+    if (hit->is_void || hit->was_given)
+        return;
+    hits->read(hits->user, hit);
+    hit->was_given = true;
+    hits->given++;
+}
+
 static void print_oldest(struct hits *hits)
 {
     struct hit *hit = &hits->window[++hits->printed % WINDOW];
-    if (!hit->is_void)
-        hits->read(hits->user, hit);
-    hits->voided += hit->is_void;
+    give(hits, hit);
     hits->bytes -= LESSER(hits->bytes, hit_bytes(hit));
     buf_free(&hit->before);
     buf_free(&hit->after);
@@ -62,18 +69,31 @@ static void print_oldest(struct hits *hits)
         buf_free(&hit->text);
 }
 
-uint64_t hits_close(struct hits *hits)
+void hits_give_early(struct hits *hits, uint64_t unfinished_place)
 {
-    uint64_t count = hits->count;
-    while (hits->printed < count)
+    for (uint64_t number = hits->printed + 1; number <= hits->count; number++)
+        if (!unfinished_place || waiting(hits, number)->place != unfinished_place)
+            give(hits, waiting(hits, number));
+}
+
+uint64_t hits_finish(struct hits *hits)
+{
+    while (hits->printed < hits->count)
         print_oldest(hits);
-    for (size_t i = 0; i < WINDOW; i++)
+    uint64_t given = hits->given;
+    hits->given = hits->bytes = 0;
+    return given;
+}
+
+void hits_free(struct hits *hits)
+{
+    if (!hits)
+        return;
+    for (size_t i = 0; i <= LESSER(hits->count, WINDOW - 1); i++)
         buf_free(&hits->window[i].text);
     buf_free(&hits->skeletons[0]);
     buf_free(&hits->skeletons[1]);
-    count -= hits->voided;
     free(hits);
-    return count;
 }
 
 static bool same_bytes(const struct buf *a, const struct buf *b)
@@ -246,7 +266,7 @@ struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse 
     if (is_new) {
         hit->first = glimpse.time;
         hit->bytes = glimpse.bytes;
-        hit->context_is_final = hit->needs_bytes = hit->is_void = false;
+        hit->context_is_final = hit->needs_bytes = hit->is_void = hit->was_given = false;
     }
     hit->last = glimpse.time;
     if (hit->first == glimpse.time && glimpse.fate != LINE_STANDING)

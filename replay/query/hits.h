@@ -26,6 +26,7 @@ struct hit {
     bool is_remnant; /* it is the beginning of the line that it replaced */
     bool lost_a_key; /* and just one character shorter */
     bool is_void;    /* it was only a step on the way to another line */
+    bool was_given;  /* early, with this text */
 };
 
 /* One time that a matching line was seen. */
@@ -42,8 +43,14 @@ typedef void hit_reader(void *user, const struct hit *hit);
 
 struct hits *hits_new(hit_reader *read, void *user);
 
-/* Hands over the hits that are still waiting, and returns how many there were in all. */
-uint64_t hits_close(struct hits *hits);
+/* Accepts NULL. */
+void hits_free(struct hits *hits);
+
+/* Hands over those that wait now, and not again, except for any at this place. */
+void hits_give_early(struct hits *hits, uint64_t unfinished_place);
+
+/* Hands over those that still wait, forgets all, and returns how many there were. */
+uint64_t hits_finish(struct hits *hits);
 
 /* Returns the hit if it wants the line's context, which the caller then puts in; else NULL. */
 struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse glimpse);

@@ -4,12 +4,14 @@
 
 #include "formats/source/log_reader.h"
 #include "formats/store/store.h"
+#include "replay/query/commands.h"
 
-enum { LAST_LINES = 10 };
+enum { LAST_LINES = 10, MOST_FAILED = 10, MOST_SLOW = 5 };
 
 struct survey {
     struct excerpt *excerpt;
     struct player player;
+    struct story *story;
     struct line line;
     struct silences silences;
     char *lines[MAX_SILENCES]; /* shown during each; NULL until it is known */
@@ -63,7 +65,8 @@ static void note_event(struct survey *survey, const struct cast_event *event)
 static bool take_outline(void *user, const struct stretch *stretch)
 {
     const struct outline *outline = &stretch->outline;
-    if (outline->omits_notes)
+    const struct survey *survey = user;
+    if (outline->omits_notes || !story_skip(survey->story, stretch))
         return false;
     struct cast_event note;
     for (size_t at = 0; outline_next(&outline->notes, &at, &note);)
@@ -83,7 +86,7 @@ static bool run_survey(struct survey *survey, struct error *err)
         if (player->event.code == CAST_OUTPUT && player->event.length > 0)
             note_silence_until(survey, player->event.time);
         note_event(survey, &player->event);
-        player_play(player, MOMENT_END);
+        story_play(survey->story);
     }
     return false;
 }
@@ -175,14 +178,74 @@ static void add_facts(cJSON *info, struct survey *survey)
     run_story_free(&story);
 }
 
-cJSON *query_report(struct excerpt *excerpt, struct error *err)
+static void add_failed(cJSON *info, const struct commands *commands,
+                       const struct recording *recording)
 {
-    struct survey survey = {.excerpt = excerpt, .markers = cJSON_CreateArray(), .exit_code = -1};
+    cJSON *failed = cJSON_CreateArray();
+    int64_t count = 0;
+    for (size_t i = commands->count; i-- > 0;)
+        if (command_has_failed(&commands->items[i]) && count++ < MOST_FAILED)
+            cJSON_InsertItemInArray(failed, 0, command_to_json(&commands->items[i], recording));
+    json_add_count(info, "commandCount", (int64_t)commands->count);
+    json_add_count(info, "failedCount", count);
+    cJSON_AddItemToObject(info, "failedCommands", failed);
+}
+
+static void add_slowest(cJSON *info, const struct commands *commands,
+                        const struct recording *recording)
+{
+    const struct command *slowest[MOST_SLOW + 1];
+    size_t count = 0;
+    for (size_t i = 0; i < commands->count; i++) {
+        micros duration = command_duration(&commands->items[i]);
+        if (duration < SECOND)
+            continue;
+        size_t at = count;
+        for (; at > 0 && command_duration(slowest[at - 1]) < duration; at--)
+            slowest[at] = slowest[at - 1];
+        slowest[at] = &commands->items[i];
+        count = LESSER(count + 1, MOST_SLOW);
+    }
+    cJSON *list = cJSON_AddArrayToObject(info, "slowestCommands");
+    for (size_t i = 0; i < count; i++)
+        cJSON_AddItemToArray(list, command_to_json(slowest[i], recording));
+}
+
+static void add_error(cJSON *info, const char *key, const struct error_line *line,
+                      const struct recording *recording)
+{
+    if (line->text.length == 0) {
+        cJSON_AddNullToObject(info, key);
+        return;
+    }
+    cJSON *error = cJSON_AddObjectToObject(info, key);
+    char *text = recording_mask_text(recording, line->text.data);
+    json_add_seconds(error, "time", line->time);
+    json_add_text(error, "line", text);
+    free(text);
+}
+
+static void add_story(cJSON *info, const struct story *story, const struct recording *recording)
+{
+    json_add_text(info, "format", recording->source.format->name);
+    add_failed(info, &story->commands, recording);
+    add_slowest(info, &story->commands, recording);
+    add_error(info, "firstError", &story->errors.first, recording);
+    add_error(info, "lastError", &story->errors.last, recording);
+}
+
+cJSON *query_report(struct excerpt *excerpt, struct story *story, struct error *err)
+{
+    struct survey survey = {
+        .excerpt = excerpt, .story = story, .markers = cJSON_CreateArray(), .exit_code = -1};
     cJSON *info = cJSON_CreateObject();
     player_open(&survey.player, &excerpt->recording, PLAYER_UNMASKED);
+    story_begin(story, &survey.player);
     bool ok = run_survey(&survey, err);
+    story_end(story);
     if (ok)
         add_facts(info, &survey);
+    add_story(info, story, &excerpt->recording);
     cJSON_AddItemToObject(info, "markers", survey.markers);
     cJSON *stalls = cJSON_AddArrayToObject(info, "stalls");
     ok = ok && add_last_lines(&survey, cJSON_AddArrayToObject(info, "lastLines"), err) &&

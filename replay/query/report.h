@@ -3,8 +3,12 @@
 #define REPLAY_QUERY_REPORT_H
 
 #include "replay/excerpt.h"
+#include "replay/story/story.h"
 
-/* The excerpt may show no screens: this covers those that it quotes. The caller deletes it. */
-cJSON *query_report(struct excerpt *excerpt, struct error *err);
+/*
+ * The excerpt may show no screens: this covers those that it quotes. The caller deletes the result,
+ * and frees the story that it was made from.
+ */
+cJSON *query_report(struct excerpt *excerpt, struct story *story, struct error *err);
 
 #endif

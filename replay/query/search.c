@@ -11,6 +11,7 @@
 
 struct searcher {
     const struct search_plan *plan;
+    struct range range;
     struct player *player;
     struct pattern *pattern;
     struct observer observer;
@@ -91,7 +92,7 @@ static void look_at_line(void *user, const struct term_event *event)
     struct searcher *searcher = user;
     struct line *line = sighting_line(event->line);
     if (line->text.length == 0 || !pattern_find_in_line(searcher->pattern, line, 0, NULL) ||
-        line_time(line) < searcher->plan->range.from.time)
+        line_time(line) < searcher->range.from.time)
         return;
     sighting_recall(event->line, RECALL_WHEN_GONE);
     if (event->line->fate == LINE_STANDING)
@@ -132,7 +133,7 @@ static void searcher_close(struct searcher *searcher)
 static bool search_until(struct searcher *searcher, size_t stretch, struct error *err)
 {
     struct player *player = searcher->player;
-    struct moment end = searcher->plan->range.to;
+    struct moment end = searcher->range.to;
     enum cast_step step = CAST_AT_END;
     term_review_lines(player->term);
     while (player->stretch < stretch && (step = player_peek(player, end, err)) == CAST_GOT_EVENT) {
@@ -151,6 +152,7 @@ static void *start_helper(void *user, struct player *player)
     struct searcher *helper = mem_alloc(1, sizeof *helper);
     struct error ignored;
     searcher_open(helper, leader->plan, player, &ignored);
+    helper->range = leader->range;
     term_observe(player->term, &helper->observer);
     return helper;
 }
@@ -183,7 +185,7 @@ static bool take(void *user, size_t stretch, const struct buf *result, struct er
 static bool search_range(struct searcher *leader, struct error *err)
 {
     struct player *player = leader->player;
-    struct range range = leader->plan->range;
+    struct range range = leader->range;
     if (!player_seek(player, moment_before_time(range.from.time), err))
         return false;
     term_observe(player->term, &leader->observer);
@@ -197,22 +199,66 @@ static bool search_range(struct searcher *leader, struct error *err)
     return search_until(leader, SIZE_MAX, err);
 }
 
-bool query_search(struct recording *recording, const struct search_plan *plan, hit_reader *read,
-                  void *user, struct error *err)
+/* The line that is being printed waits until it ends, or until nothing has come for a while. */
+static bool follow(struct searcher *leader, struct follower *follower, struct error *err)
 {
+    enum { PATIENCE = 12 };
+    struct player *player = leader->player;
+    for (int idle = 0; follower_has_more(follower);) {
+        const struct screen *screen = term_screen(player->term);
+        const struct row *row =
+            grid_row(screen->grid, line_first_row(screen->grid, screen->cursor.y));
+        uint64_t steps = term_steps(player->term);
+        hits_give_early(leader->hits, idle < PATIENCE ? row->id : 0);
+        leader->plan->pause(leader->plan->user);
+        if (!follower_wait(follower, player, err) ||
+            !player_run_to(player, follower_limit(follower, MOMENT_END), err))
+            return false;
+        idle = term_steps(player->term) == steps ? LESSER(idle + 1, PATIENCE) : 0;
+    }
+    return true;
+}
+
+struct search {
+    struct search_plan plan;
     struct player player;
     struct searcher leader;
-    if (!searcher_open(&leader, plan, &player, err))
-        return false;
-    leader.hits = hits_new(read, user);
-    player_open(&player, recording, PLAYER_MASKED);
-    bool ok = search_range(&leader, err);
-    leader.is_finishing = true;
-    term_finish(player.term);
-    uint64_t count = hits_close(leader.hits);
-    ok = ok && pattern_check(leader.pattern, err) &&
-         (count > 0 || fail_with(err, STATUS_NO_MATCH, "no line matches '%s'", plan->pattern));
-    player_close(&player);
-    searcher_close(&leader);
-    return ok;
+};
+
+struct search *search_new(struct search_plan plan, struct error *err)
+{
+    struct search *search = mem_alloc(1, sizeof *search);
+    search->plan = plan;
+    if (!searcher_open(&search->leader, &search->plan, &search->player, err)) {
+        free(search);
+        return NULL;
+    }
+    search->leader.hits = hits_new(plan.read, plan.user);
+    return search;
+}
+
+void search_free(struct search *search)
+{
+    if (!search)
+        return;
+    hits_free(search->leader.hits);
+    searcher_close(&search->leader);
+    free(search);
+}
+
+bool query_search(struct search *search, struct excerpt *excerpt, struct error *err)
+{
+    struct searcher *leader = &search->leader;
+    leader->range = excerpt->range;
+    leader->range.to = follower_limit(excerpt->follower, leader->range.to);
+    leader->is_finishing = false;
+    player_open(&search->player, &excerpt->recording, PLAYER_MASKED);
+    bool ok = search_range(leader, err) && follow(leader, excerpt->follower, err);
+    leader->is_finishing = true;
+    term_finish(search->player.term);
+    uint64_t count = hits_finish(leader->hits);
+    player_close(&search->player);
+    return ok && pattern_check(leader->pattern, err) &&
+           (count > 0 ||
+            fail_with(err, STATUS_NO_MATCH, "no line matches '%s'", search->plan.pattern));
 }

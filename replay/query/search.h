@@ -2,18 +2,28 @@
 #ifndef REPLAY_QUERY_SEARCH_H
 #define REPLAY_QUERY_SEARCH_H
 
-#include "replay/player.h"
+#include "replay/excerpt.h"
 #include "replay/query/hits.h"
 
 struct search_plan {
     const char *pattern;
     bool ignore_case;
-    int context; /* lines to either side */
-    struct range range;
+    int context;               /* lines to either side */
+    hit_reader *read;          /* gets each hit in order, on the thread that searches */
+    void (*pause)(void *user); /* in a followed run, all has been given that there is so far */
+    void *user;
 };
 
-/* Gives `read` each hit in order, on this thread. If there is none, err has STATUS_NO_MATCH. */
-bool query_search(struct recording *recording, const struct search_plan *plan, hit_reader *read,
-                  void *user, struct error *err);
+/* It serves one recording after another. */
+struct search;
+
+/* NULL if the pattern is invalid. */
+struct search *search_new(struct search_plan plan, struct error *err);
+
+/* Accepts NULL. */
+void search_free(struct search *search);
+
+/* If there is no hit, err has STATUS_NO_MATCH. */
+bool query_search(struct search *search, struct excerpt *excerpt, struct error *err);
 
 #endif

@@ -1,44 +1,43 @@
 #include "replay/query/transcript.h"
 
-struct transcriber {
-    micros from;
-    transcript_reader *read;
-    void *user;
-    bool line_is_open, any_given;
-    size_t blank_lines;
-};
-
-static void take_row(void *user, const struct term_event *event)
+static struct moment narrow_to_command(struct transcriber *transcriber,
+                                       const struct command *command, bool with_prompt)
 {
-    struct transcriber *transcriber = user;
-    struct departure left = event->departure;
-    struct transcript_piece piece = {left.row, left.from, left.to, !transcriber->line_is_open,
-                                     .ends = !left.goes_on};
-    if (piece.begins) {
-        transcriber->blank_lines += left.to == 0 && transcriber->any_given;
-        if (left.to == 0 || left.row->time < transcriber->from)
-            return;
-        piece.blank_lines = transcriber->blank_lines;
-        transcriber->blank_lines = 0;
-    }
-    transcriber->any_given = true;
-    transcriber->line_is_open = left.goes_on;
-    transcriber->read(transcriber->user, &piece);
+    struct boundary start = with_prompt ? command->line : command->start;
+    transcriber->from = 0;
+    transcriber->is_narrowed = true;
+    transcriber->keeps_leading_blanks = !with_prompt;
+    transcriber->writes_from = start.writes;
+    transcriber->writes_to =
+        command->has_ended ? GREATER(command->end.writes, start.writes) : UINT64_MAX;
+    return moment_of(start);
 }
 
-bool query_transcript(struct recording *recording, struct range range, transcript_reader *read,
-                      void *user, struct error *err)
+bool query_transcript(struct excerpt *excerpt, const struct transcript_plan *plan,
+                      struct error *err)
 {
-    struct transcriber transcriber = {.from = range.from.time, .read = read, .user = user};
-    struct observer observer = {TERM_ROW_LEAVES, take_row, &transcriber, NULL};
+    struct range range = excerpt->range;
+    struct transcriber transcriber = {plan->read, plan->user, range.from.time,
+                                      .with_alternate = plan->with_alternate};
+    struct moment start =
+        excerpt->command.number
+            ? narrow_to_command(&transcriber, &excerpt->command, plan->with_prompt)
+            : moment_before_time(range.from.time);
+    /* Following both screens makes rows leave early, which no snapshot may keep. */
+    excerpt->recording.index.grows &= !plan->with_alternate;
     struct player player;
-    player_open(&player, recording, PLAYER_MASKED);
-    bool ok = player_seek(&player, moment_before_time(range.from.time), err);
-    term_observe(player.term, &observer);
-    ok = ok && player_run_to(&player, range.to, err);
-    term_finish(player.term);
-    if (transcriber.line_is_open)
-        read(user, &(struct transcript_piece){.ends = true});
+    player_open(&player, &excerpt->recording, PLAYER_MASKED);
+    bool ok = player_seek(&player, follower_limit(excerpt->follower, start), err);
+    transcriber_begin(&transcriber, player.term);
+    while (ok && (ok = player_run_to(&player, follower_limit(excerpt->follower, range.to), err)) &&
+           follower_has_more(excerpt->follower)) {
+        term_retire_finished_rows(player.term);
+        plan->pause(plan->user, player.term);
+        ok = follower_wait(excerpt->follower, &player, err);
+    }
+    transcriber_end(&transcriber);
+    if (plan->pause)
+        plan->pause(plan->user, player.term);
     player_close(&player);
     return ok;
 }

@@ -1,20 +1,20 @@
-/* Every line that stood on the main screen, as it was when it left. */
+/* Every line that stood on the main screen, as it was when it left; or those of one command. */
 #ifndef REPLAY_QUERY_TRANSCRIPT_H
 #define REPLAY_QUERY_TRANSCRIPT_H
 
-#include "replay/player.h"
+#include "replay/excerpt.h"
+#include "replay/query/transcriber.h"
 
-/* A line comes a row at a time, as it may have no end. */
-struct transcript_piece {
-    const struct row *row; /* NULL in a piece that only ends the last line */
-    int from, to;
-    bool begins, ends;
-    size_t blank_lines; /* before a line that begins; none lead or trail */
+struct transcript_plan {
+    transcript_reader *read;
+    /* Optional: when all has been given that there is so far, and at the end. */
+    void (*pause)(void *user, const struct term *term);
+    void *user;
+    bool with_alternate;
+    bool with_prompt; /* and the command's own line */
 };
 
-typedef void transcript_reader(void *user, const struct transcript_piece *piece);
-
-bool query_transcript(struct recording *recording, struct range range, transcript_reader *read,
-                      void *user, struct error *err);
+bool query_transcript(struct excerpt *excerpt, const struct transcript_plan *plan,
+                      struct error *err);
 
 #endif

@@ -120,3 +120,50 @@ struct term *live_redaction_copy(struct live_redaction *live, const struct redac
     redactor_free(reader);
     return copy;
 }
+
+/* `use` may change each line. */
+static void each_line(struct buf *lines, struct redactor *reader,
+                      void (*use)(struct redactor *reader, struct buf *line))
+{
+    struct buf line = {0};
+    struct buf result = {0};
+    for (const char *at = buf_string(lines); *at; at += strcspn(at, "\n") + 1) {
+        line.length = 0;
+        buf_add(&line, at, strcspn(at, "\n"));
+        use(reader, &line);
+        buf_add(&result, line.data, line.length);
+        buf_add_char(&result, '\n');
+    }
+    buf_free(&line);
+    buf_free(lines);
+    *lines = result;
+}
+
+static void learn_line(struct redactor *reader, struct buf *line)
+{
+    redactor_learn_text(reader, buf_string(line), ON_SCREEN, 0);
+}
+
+static void mask_line(struct redactor *reader, struct buf *line)
+{
+    redactor_mask_text(reader, "", line);
+}
+
+bool live_redaction_mask_lines(struct live_redaction *live, const struct redact_options *options,
+                               struct buf *lines, size_t *count, struct error *err)
+{
+    struct redactor *reader = redactor_new(options, err);
+    if (!reader)
+        return false;
+    live_redaction_update(live);
+    if (options->secrets)
+        hand_over(live, reader);
+    if (options->patterns.count > 0)
+        each_line(lines, reader, learn_line);
+    each_line(lines, reader, mask_line);
+    bool ok = matcher_check(reader->matcher, err) &&
+              (!options->secrets || matcher_check(live->redactor->matcher, err));
+    *count = secrets_total(&reader->secrets);
+    redactor_free(reader);
+    return ok;
+}

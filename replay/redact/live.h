@@ -26,4 +26,8 @@ void live_redaction_learn(struct live_redaction *live, const char *text);
 struct term *live_redaction_copy(struct live_redaction *live, const struct redact_options *options,
                                  size_t *count, struct error *err);
 
+/* Masks lines that the terminal has shown, each with its newline. Sets *count likewise. */
+bool live_redaction_mask_lines(struct live_redaction *live, const struct redact_options *options,
+                               struct buf *lines, size_t *count, struct error *err);
+
 #endif

@@ -84,7 +84,7 @@ static void take_in(struct study *study, const struct buf *packed)
 static void keep_and_take_in(struct study *study, size_t stretch, const struct buf *packed)
 {
     if (study->uses_index)
-        index_add_findings(&study->recording->index, stretch, packed);
+        index_add_extra(&study->recording->index, stretch, EXTRA_FINDINGS, packed);
     take_in(study, packed);
 }
 
@@ -140,11 +140,12 @@ static bool find_in_stretches(struct study *study, size_t count, struct error *e
     const struct stretch_job job = {study, false, start_helper, end_helper, work, take};
     for (size_t first = 0, end; first < count; first = end) {
         end = first + 1;
-        if (study->uses_index && index_read_findings(index, first, &study->packed)) {
+        if (study->uses_index && index_read_extra(index, first, EXTRA_FINDINGS, &study->packed)) {
             take_in(study, &study->packed);
             continue;
         }
-        while (end < count && !(study->uses_index && index->stretches[end].has_findings))
+        while (end < count &&
+               !(study->uses_index && index->stretches[end].has_extra[EXTRA_FINDINGS]))
             end++;
         if (!parallel_run(study->recording, first, end, &job, err))
             return false;

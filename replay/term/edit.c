@@ -3,46 +3,59 @@
 
 #include "replay/term/state.h"
 
-static void tell_departure(struct term *term, enum term_event_kind kind, const struct row *row,
-                           bool goes_on)
+static void tell_departure(const struct term *term, const struct observers *observers,
+                           struct departure departure)
 {
-    struct departure departure = {row, row->departed, goes_on ? row->length : row_text_end(row),
-                                  goes_on};
+    const struct row *row = departure.row;
+    enum term_event_kind kind =
+        departure.grid == &term->grids[1] ? TERM_ALTERNATE_ROW_LEAVES : TERM_ROW_LEAVES;
+    if (!(observers->kinds & kind))
+        return;
+    departure.from = row->departed;
+    departure.to = departure.goes_on ? row->length : row_text_end(row);
     if (departure.from == 0 || departure.from < departure.to)
-        observers_tell(&term->watch.observers,
+        observers_tell(observers,
                        &(struct term_event){kind, term->stamps.now, .departure = departure});
 }
 
-static bool anyone_follows(const struct term *term, enum term_event_kind kind)
+static void retire_at(struct term *term, const struct grid *grid, int y)
 {
-    return term->watch.observers.kinds & kind;
+    struct row *row = grid->screen[y];
+    if (term->watch.observers.kinds & (TERM_ROW_LEAVES | TERM_ALTERNATE_ROW_LEAVES))
+        tell_departure(term, &term->watch.observers,
+                       (struct departure){row, .goes_on = row->wrapped, grid, y});
+    row->departed = row->length;
 }
 
 void edit_retire_row(void *user, struct row *row)
 {
-    if (anyone_follows(user, TERM_ROW_LEAVES))
-        tell_departure(user, TERM_ROW_LEAVES, row, row->wrapped);
+    struct term *term = user;
+    tell_departure(term, &term->watch.observers, (struct departure){row, .goes_on = row->wrapped});
     row->departed = row->length;
 }
 
-static void retire_grid(struct term *term, enum term_event_kind kind, const struct grid *grid)
+void edit_show_rows(const struct term *term, const struct observers *observers, bool alternate)
 {
-    int used = anyone_follows(term, kind) ? grid->rows : 0;
+    const struct grid *grid = &term->grids[alternate];
+    int used = observers->kinds & (TERM_ROW_LEAVES | TERM_ALTERNATE_ROW_LEAVES) ? grid->rows : 0;
     while (used > 0 && row_text_end(grid->screen[used - 1]) == 0)
         used--;
-    for (int y = 0; y < used; y++)
-        tell_departure(term, kind, grid->screen[y], grid->screen[y]->wrapped && y < used - 1);
+    for (int y = 0; y < used; y++) {
+        const struct row *row = grid->screen[y];
+        tell_departure(term, observers,
+                       (struct departure){row, .goes_on = row->wrapped && y < used - 1, grid, y});
+    }
 }
 
 void edit_retire_screen(struct term *term)
 {
-    retire_grid(term, TERM_ROW_LEAVES, &term->grids[0]);
+    edit_show_rows(term, &term->watch.observers, false);
 }
 
 void edit_retire_alternate(struct term *term)
 {
     if (term->screen.alternate)
-        retire_grid(term, TERM_ALTERNATE_ROW_LEAVES, &term->grids[1]);
+        edit_show_rows(term, &term->watch.observers, true);
 }
 
 /* The lines above the cursor's count as having left, though they stay. */
@@ -51,7 +64,7 @@ void edit_retire_finished_rows(struct term *term)
     struct grid *grid = &term->grids[0];
     int end = term->screen.alternate ? 0 : line_first_row(grid, term->screen.cursor.y);
     for (int y = 0; y < end; y++) {
-        edit_retire_row(term, grid->screen[y]);
+        retire_at(term, grid, y);
         grid->screen[y]->departed = GREATER(grid->screen[y]->length, 1);
     }
 }
@@ -60,7 +73,7 @@ void edit_scroll_away(struct term *term, int bottom)
 {
     struct grid *grid = term->screen.grid;
     watch_before_scrolling(&term->watch, grid);
-    edit_retire_row(term, grid->screen[0]);
+    retire_at(term, grid, 0);
     grid_scroll_into_history(grid, bottom, term->pen.bg);
 }
 
@@ -112,13 +125,8 @@ static void scroll_area(struct term *term, struct rect area, int up)
         lost.top = area.bottom - count;
     bool moves_cells = area.right - area.left < grid->cols;
     watch_before_destroying(&term->watch, grid, moves_cells ? area : lost);
-    for (int y = lost.top; leaves && y < lost.bottom; y++) {
-        if (!term->screen.alternate)
-            edit_retire_row(term, grid->screen[y]);
-        else if (anyone_follows(term, TERM_ALTERNATE_ROW_LEAVES))
-            tell_departure(term, TERM_ALTERNATE_ROW_LEAVES, grid->screen[y],
-                           grid->screen[y]->wrapped);
-    }
+    for (int y = lost.top; leaves && y < lost.bottom; y++)
+        retire_at(term, grid, y);
     term->has_scrolled_alternate |= leaves && term->screen.alternate;
     grid_scroll(grid, area, up, term->pen.bg);
 }

@@ -5,8 +5,8 @@
 #ifndef REPLAY_TERM_OBSERVER_H
 #define REPLAY_TERM_OBSERVER_H
 
+#include "replay/term/grid.h"
 #include "replay/term/mark.h"
-#include "replay/term/row.h"
 
 enum term_event_kind {
     TERM_LINE = 1 << 0,       /* `line`: it has changed, or is about to be lost; see watch.h */
@@ -26,7 +26,9 @@ enum term_event_kind {
 struct departure {
     const struct row *row;
     int from, to;
-    bool goes_on; /* in the next row that leaves */
+    bool goes_on;            /* in the next row that leaves */
+    const struct grid *grid; /* where it still is; NULL in the middle of a resize */
+    int y;
 };
 
 /* An OSC, DCS, APC or their kin, of any length, without its introducer and terminator. */

@@ -125,6 +125,7 @@ void edit_erase(struct term *term, struct rect area);
 void edit_clear_screen(struct term *term);
 void edit_shift(struct term *term, int count);
 void edit_retire_row(void *user, struct row *row);
+void edit_show_rows(const struct term *term, const struct observers *observers, bool alternate);
 void edit_retire_screen(struct term *term);
 void edit_retire_alternate(struct term *term);
 void edit_retire_finished_rows(struct term *term);

@@ -166,8 +166,15 @@ void term_review_lines(struct term *term)
 void term_finish(struct term *term)
 {
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
-    edit_retire_alternate(term);
-    edit_retire_screen(term);
+}
+
+void term_show_remaining_rows(const struct term *term, struct observer observer)
+{
+    struct observers only = {0};
+    observers_add(&only, &observer);
+    if (term->screen.alternate)
+        edit_show_rows(term, &only, true);
+    edit_show_rows(term, &only, false);
 }
 
 void term_retire_finished_rows(struct term *term)

@@ -64,8 +64,11 @@ void term_report_changes(struct term *term);
 /* See watch_review. */
 void term_review_lines(struct term *term);
 
-/* Tells observers that every line and row still there is going. */
+/* Tells observers that every line still there is going. */
 void term_finish(struct term *term);
+
+/* Shows one observer the rows that have not left, as if they did now. */
+void term_show_remaining_rows(const struct term *term, struct observer observer);
 
 /* The main screen's lines above the cursor leave now, and not again unless they change. */
 void term_retire_finished_rows(struct term *term);

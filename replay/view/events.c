@@ -31,6 +31,8 @@ static void print_as_json(void *user, const cJSON *entry)
 
 bool view_events(const struct view_request *request, struct error *err)
 {
+    if (request->excerpt->follower)
+        setvbuf(stdout, NULL, _IOLBF, 0);
     return query_events(request->excerpt,
                         request->format == VIEW_JSON ? print_as_json : print_in_words, NULL, err);
 }

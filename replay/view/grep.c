@@ -1,20 +1,12 @@
+#include "replay/view/grep.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "formats/base/message.h"
+#include "formats/base/text.h"
 #include "formats/cli/tty.h"
 #include "formats/json/json_string.h"
-#include "formats/source/log_reader.h"
-#include "replay/pattern.h"
-#include "replay/query/search.h"
-#include "replay/view/views.h"
-
-struct grep {
-    const struct view_request *request;
-    struct pattern *highlight; /* NULL without colour */
-    struct buf out;
-    bool any_printed;
-};
 
 static void write_json_lines(struct buf *out, const char *key, const struct buf *lines)
 {
@@ -42,14 +34,21 @@ static void write_json(struct grep *grep, const struct hit *hit)
         write_json_lines(out, "before", &hit->before);
         write_json_lines(out, "after", &hit->after);
     }
+    if (grep->run) {
+        struct buf valid = {0};
+        text_add_valid(&valid, grep->run, strlen(grep->run));
+        buf_add_string(out, ",\"run\":");
+        json_string_write(out, valid.data, valid.length);
+        buf_free(&valid);
+    }
     buf_add_string(out, "}\n");
 }
 
-static void write_context(struct buf *out, const struct buf *lines)
+static void write_context(struct buf *out, const struct buf *lines, size_t indent)
 {
     for (size_t at = 0; at < lines->length; at++) {
         if ((at == 0 || lines->data[at - 1] == '\n') && lines->data[at] != '\n')
-            buf_add_repeated(out, ' ', TIME_COLUMN + 2);
+            buf_add_repeated(out, ' ', indent);
         buf_add_char(out, lines->data[at]);
     }
 }
@@ -60,7 +59,10 @@ static void write_text(struct grep *grep, const struct hit *hit)
     const struct buf *text = &hit->text;
     if (grep->request->context > 0 && grep->any_printed)
         buf_add_string(out, "--\n");
-    write_context(out, &hit->before);
+    size_t indent = (grep->run ? strlen(grep->run) : 0) + TIME_COLUMN + 2;
+    write_context(out, &hit->before, indent);
+    if (grep->run)
+        text_add_printable(out, grep->run);
     struct label time = format_time(hit->first);
     buf_add_repeated(out, ' ', TIME_COLUMN - LESSER(strlen(time.text), TIME_COLUMN));
     buf_add_string(out, time.text);
@@ -79,18 +81,20 @@ static void write_text(struct grep *grep, const struct hit *hit)
         buf_add_char(out, ']');
     }
     buf_add_char(out, '\n');
-    write_context(out, &hit->after);
+    write_context(out, &hit->after, indent);
 }
 
 static void print_hit(void *user, const struct hit *hit)
 {
     struct grep *grep = user;
+    if (grep->limit && grep->out.length > grep->limit)
+        return;
     if (grep->request->format == VIEW_JSON)
         write_json(grep, hit);
     else
         write_text(grep, hit);
     grep->any_printed = true;
-    if (grep->out.length >= OUTPUT_BATCH)
+    if (!grep->limit && grep->out.length >= OUTPUT_BATCH)
         buf_flush(&grep->out, stdout);
 }
 
@@ -103,18 +107,56 @@ static void warn_if_cut_short(const struct source *source)
     free(why);
 }
 
+static void flush(void *user)
+{
+    struct grep *grep = user;
+    buf_flush(&grep->out, stdout);
+    fflush(stdout);
+}
+
+bool grep_open(struct grep *grep, const struct view_request *request, struct error *err)
+{
+    const struct search_plan plan = {
+        request->grep, request->ignore_case, request->context, print_hit, flush, grep};
+    *grep = (struct grep){.request = request, .search = search_new(plan, err)};
+    if (request->format == VIEW_ANSI || tty_wants_color())
+        grep->highlight =
+            pattern_new(plan.pattern, plan.ignore_case ? PATTERN_IGNORES_CASE : 0, err);
+    return grep->search != NULL;
+}
+
+bool grep_excerpt(struct grep *grep, struct excerpt *excerpt, struct error *err)
+{
+    bool ok = query_search(grep->search, excerpt, err);
+    if (!grep->limit)
+        buf_flush(&grep->out, stdout);
+    warn_if_cut_short(&excerpt->recording.source);
+    return ok;
+}
+
+void grep_close(struct grep *grep)
+{
+    search_free(grep->search);
+    pattern_free(grep->highlight);
+    buf_free(&grep->out);
+}
+
+static void tell_of_older_runs(const struct view_request *request, struct error *err)
+{
+    const char *name = request->names[0];
+    size_t older = recording_count_older(&request->excerpt->recording, name);
+    if (older > 0)
+        error_set(err, STATUS_NO_MATCH,
+                  "no line matches '%s' in the newest run; --all%s%s also searches the %zu older",
+                  request->grep, name ? " " : "", name ? name : "", older);
+}
+
 bool view_grep(const struct view_request *request, struct error *err)
 {
-    const struct search_plan plan = {request->grep, request->ignore_case, request->context,
-                                     request->excerpt->range};
-    struct grep grep = {.request = request};
-    if (request->format == VIEW_ANSI || tty_wants_color())
-        grep.highlight =
-            pattern_new(plan.pattern, plan.ignore_case ? PATTERN_IGNORES_CASE : 0, err);
-    bool ok = query_search(&request->excerpt->recording, &plan, print_hit, &grep, err);
-    buf_flush(&grep.out, stdout);
-    warn_if_cut_short(&request->excerpt->recording.source);
-    buf_free(&grep.out);
-    pattern_free(grep.highlight);
+    struct grep grep;
+    bool ok = grep_open(&grep, request, err) && grep_excerpt(&grep, request->excerpt, err);
+    if (!ok && err->status == STATUS_NO_MATCH)
+        tell_of_older_runs(request, err);
+    grep_close(&grep);
     return ok;
 }

@@ -1,4 +1,5 @@
 #include "formats/base/text.h"
+#include "formats/cli/tty.h"
 #include "replay/query/report.h"
 #include "replay/view/views.h"
 
@@ -27,6 +28,10 @@ static void write_ending(struct buf *out, const cJSON *info)
         buf_add_string(&words, "unknown: no exit was recorded");
     if (json_text(info, "endedBy"))
         buf_printf(&words, ", stopped by ttyreel (%s)", json_text(info, "endedBy"));
+    int commands = json_integer(info, "commandCount", 0);
+    if (json_integer(info, "failedCount", 0) > 0)
+        buf_printf(&words, "; %d of %d command%s failed", json_integer(info, "failedCount", 0),
+                   commands, commands == 1 ? "" : "s");
     write_field(out, "Outcome:", buf_string(&words));
     buf_free(&words);
 }
@@ -34,6 +39,43 @@ static void write_ending(struct buf *out, const cJSON *info)
 static struct label time_of(const cJSON *object, const char *key)
 {
     return format_time(micros_from_seconds(json_number(object, key, 0)));
+}
+
+static struct label duration_of(const cJSON *object)
+{
+    return format_duration(micros_from_seconds(json_number(object, "duration", 0)));
+}
+
+static void write_commands(struct buf *out, const char *heading, const cJSON *commands)
+{
+    if (cJSON_GetArraySize(commands) > 0)
+        buf_printf(out, "\n%s:\n", heading);
+    const cJSON *command;
+    cJSON_ArrayForEach (command, commands)
+        view_write_command(out, command, 0, tty_wants_color());
+}
+
+static void write_error(struct buf *out, const char *heading, const cJSON *error)
+{
+    buf_printf(out, "\n%s:\n%*s  ", heading, TIME_COLUMN, time_of(error, "time").text);
+    text_add_printable(out, json_text(error, "line"));
+    buf_add_char(out, '\n');
+}
+
+static void write_failures(struct buf *out, const cJSON *info)
+{
+    const cJSON *failed = json_get(info, "failedCommands");
+    const cJSON *first = json_get(info, "firstError");
+    const cJSON *last = json_get(info, "lastError");
+    bool has_all = cJSON_GetArraySize(failed) == json_integer(info, "failedCount", 0);
+    bool has_two = strcmp(time_of(first, "time").text, time_of(last, "time").text) != 0 ||
+                   !cJSON_Compare(json_get(first, "line"), json_get(last, "line"), true);
+    write_commands(out, has_all ? "Failed" : "Failed last (--commands has all)", failed);
+    if (cJSON_IsNull(first))
+        return;
+    write_error(out, has_two ? "First error" : "Error", first);
+    if (has_two)
+        write_error(out, "Last error", last);
 }
 
 static void write_list(struct buf *out, const char *heading, const cJSON *items)
@@ -48,7 +90,7 @@ static void write_list(struct buf *out, const char *heading, const cJSON *items)
             text = json_text(item, json_get(item, "label") ? "label" : "line");
         }
         if (json_get(item, "duration"))
-            buf_printf(out, "  for %-*s", TIME_COLUMN, time_of(item, "duration").text);
+            buf_printf(out, "  for %-7s", duration_of(item).text);
         buf_add_string(out, "  ");
         text_add_printable(out, text);
         buf_add_char(out, '\n');
@@ -57,13 +99,6 @@ static void write_list(struct buf *out, const char *heading, const cJSON *items)
 
 static void write_report(struct buf *out, const cJSON *info, const char *name)
 {
-    write_field(out, "File:", name);
-    write_field(out, "Title:", json_text(info, "title"));
-    write_field(out, "Command:", json_text(info, "command"));
-    write_field(out, "Started:", json_text(info, "startedAt"));
-    write_field(out, "Duration:", time_of(info, "duration").text);
-    buf_printf(out, "Screen:   %dx%d\n", json_integer(info, "cols", 0),
-               json_integer(info, "rows", 0));
     write_ending(out, info);
     if (json_text(info, "castError")) {
         buf_printf(out, "Cast:     ends early, at %s, so what follows is not the end: ",
@@ -71,14 +106,26 @@ static void write_report(struct buf *out, const cJSON *info, const char *name)
         text_add_printable(out, json_text(info, "castError"));
         buf_add_char(out, '\n');
     }
-    write_list(out, "Markers", json_get(info, "markers"));
+    write_failures(out, info);
+    write_commands(out, "Slowest", json_get(info, "slowestCommands"));
     write_list(out, "Longest silences", json_get(info, "stalls"));
+    write_list(out, "Markers", json_get(info, "markers"));
     write_list(out, "Last lines", json_get(info, "lastLines"));
+    buf_add_char(out, '\n');
+    write_field(out, "File:", name);
+    write_field(out, "Title:", json_text(info, "title"));
+    write_field(out, "Command:", json_text(info, "command"));
+    write_field(out, "Started:", json_text(info, "startedAt"));
+    write_field(out, "Duration:", duration_of(info).text);
+    buf_printf(out, "Screen:   %dx%d\n", json_integer(info, "cols", 0),
+               json_integer(info, "rows", 0));
 }
 
 bool view_info(const struct view_request *request, struct error *err)
 {
-    cJSON *info = query_report(request->excerpt, err);
+    struct story story;
+    cJSON *info = query_report(request->excerpt, &story, err);
+    story_free(&story);
     if (!info)
         return false;
     struct buf out = {0};

@@ -1,4 +1,4 @@
-/* The store, oldest run first. */
+/* Runs of the store, oldest first. */
 #include <stdlib.h>
 
 #include "formats/base/text.h"
@@ -18,6 +18,7 @@ static void print_run(const struct run *run, enum view_format format, int name_w
         cJSON_AddBoolToObject(object, "live", summary.live);
         json_add_count(object, "exitCode", summary.exit_code);
         json_add_count(object, "bytes", summary.bytes);
+        json_add_text(object, "run", run->label);
         json_print_line(object);
     } else {
         struct buf command = {0};
@@ -36,14 +37,11 @@ static void print_run(const struct run *run, enum view_format format, int name_w
     free(summary.command);
 }
 
-void view_list(enum view_format format)
+void view_list(const struct runs *runs, enum view_format format)
 {
-    struct runs runs;
-    store_list(&runs);
     size_t name_width = 0;
-    for (size_t i = 0; i < runs.count; i++)
-        name_width = GREATER(name_width, strlen(runs.items[i].name));
-    for (size_t i = 0; i < runs.count; i++)
-        print_run(&runs.items[i], format, (int)name_width);
-    runs_free(&runs);
+    for (size_t i = 0; i < runs->count; i++)
+        name_width = GREATER(name_width, strlen(runs->items[i].name));
+    for (size_t i = 0; i < runs->count; i++)
+        print_run(&runs->items[i], format, (int)name_width);
 }

@@ -1,4 +1,5 @@
 #include "replay/query/transcript.h"
+#include "formats/base/message.h"
 #include "replay/term/ansi.h"
 #include "replay/view/views.h"
 
@@ -7,11 +8,14 @@ struct printer {
     struct buf out;
     struct buf line; /* as JSON, a line is gathered whole */
     micros time;     /* of that line */
+    size_t lines;
+    bool has_missed_alternate;
 };
 
 static void begin_line(struct printer *printer, const struct transcript_piece *piece)
 {
     printer->time = piece->row->time;
+    printer->lines++;
     if (printer->request->format == VIEW_JSON)
         return;
     buf_add_repeated(&printer->out, '\n', piece->blank_lines);
@@ -55,12 +59,25 @@ static void print_piece(void *user, const struct transcript_piece *piece)
         end_line(printer, text);
 }
 
+static void pause_printing(void *user, const struct term *term)
+{
+    enum { FEW_LINES = 3 };
+    struct printer *printer = user;
+    printer->has_missed_alternate = term_has_scrolled_alternate(term) &&
+                                    printer->lines <= FEW_LINES &&
+                                    !printer->request->with_alternate;
+    buf_flush(&printer->out, stdout);
+    fflush(stdout);
+}
+
 bool view_transcript(const struct view_request *request, struct error *err)
 {
     struct printer printer = {.request = request};
-    struct excerpt *excerpt = request->excerpt;
-    bool ok = query_transcript(&excerpt->recording, excerpt->range, print_piece, &printer, err);
-    buf_flush(&printer.out, stdout);
+    const struct transcript_plan plan = {print_piece, pause_printing, &printer,
+                                         .with_alternate = request->with_alternate};
+    bool ok = query_transcript(request->excerpt, &plan, err);
+    if (ok && printer.has_missed_alternate && !request->excerpt->command.number)
+        inform("hint: lines scrolled on the alternate screen; --alt-screen includes them");
     buf_free(&printer.out);
     buf_free(&printer.line);
     return ok;

@@ -7,8 +7,10 @@
 
 struct view_request {
     struct excerpt *excerpt;
-    int format; /* an enum view_format */
-    bool timestamps;
+    struct excerpt *other; /* to compare it with */
+    const char *names[2];  /* of these two, as they were given */
+    int format;            /* an enum view_format */
+    bool timestamps, with_alternate;
     const char *grep;
     bool ignore_case;
     int context;
@@ -23,7 +25,20 @@ bool view_info(const struct view_request *request, struct error *err);
 bool view_events(const struct view_request *request, struct error *err);
 bool view_secrets(const struct view_request *request, struct error *err);
 bool view_play(const struct view_request *request, struct error *err);
-void view_list(enum view_format format);
+bool view_commands(const struct view_request *request, struct error *err);
+bool view_diff(const struct view_request *request, struct error *err);
+void view_list(const struct runs *runs, enum view_format format);
+
+/* The plan serves each run. One that cannot be read is a warning. */
+bool view_grep_runs(const struct view_request *request, const struct runs *runs,
+                    const struct excerpt_plan *plan, const struct input_options *input,
+                    struct error *err);
+
+/* Harmless to a terminal, and with a sign for each line break. */
+void view_write_on_one_line(struct buf *out, const char *text);
+
+/* A line of the table of commands, from its JSON. */
+void view_write_command(struct buf *out, const cJSON *command, int depth, bool in_color);
 
 /* The width of the column of times before lines. */
 enum { TIME_COLUMN = 12 };

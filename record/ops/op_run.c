@@ -1,0 +1,223 @@
+#include "record/ops/op_run.h"
+
+#include "record/ops/op_input.h"
+#include "record/ops/op_screen.h"
+#include "replay/query/transcriber.h"
+#include "replay/term/input.h"
+
+/* How long a shell has to be quiet before we conclude that what we wait for will not come. */
+#define PATIENCE (2 * SECOND)
+#define SHORT_PATIENCE (300 * MILLISECOND)
+/* The terminal's modes change without an event. */
+#define LOOK_AGAIN (20 * MILLISECOND)
+
+enum { MAX_OUTPUT = 64000000 };
+
+struct running {
+    struct task *task;
+    micros deadline;
+    bool is_sent, is_continued, is_back_at_prompt;
+    struct observer observer;
+    struct transcriber transcriber;
+
+    bool has_begun, has_ended;
+    micros start, end;
+    int status;
+    struct buf output;
+    bool is_truncated;
+};
+
+static void take_piece(void *user, const struct transcript_piece *piece)
+{
+    struct running *running = user;
+    struct buf *output = &running->output;
+    if (running->is_truncated)
+        return;
+    running->is_truncated = output->length + piece->blank_lines > MAX_OUTPUT;
+    buf_add_repeated(output, '\n', LESSER(piece->blank_lines, MAX_OUTPUT));
+    if (piece->row)
+        row_write_text(piece->row, piece->from, piece->to, output);
+    if (piece->ends || running->is_truncated)
+        buf_add_char(output, '\n');
+}
+
+/* A paste of several commands is one, from the first's start to the last's end. */
+static void see_mark(void *user, const struct term_event *event)
+{
+    struct running *running = user;
+    const struct mark *mark = event->mark;
+    if (running->is_back_at_prompt)
+        return;
+    if (mark->kind == MARK_COMMAND && !running->has_begun) {
+        running->has_begun = true;
+        running->start = mark->at.time;
+        running->transcriber = (struct transcriber){take_piece, running, .is_narrowed = true,
+                                                    mark->at.writes, .keeps_leading_blanks = true};
+        transcriber_begin(&running->transcriber, running->task->session->term);
+    }
+    if (mark->kind == MARK_COMMAND) {
+        running->has_ended = false;
+        running->transcriber.writes_to = UINT64_MAX;
+    }
+    bool ends = mark->kind == MARK_COMMAND_END || mark->kind == MARK_PROMPT;
+    if (ends && running->has_begun && !running->has_ended) {
+        running->has_ended = true;
+        running->end = mark->at.time;
+        running->status = mark->status;
+        running->transcriber.writes_to = mark->at.writes;
+    }
+    running->is_continued = mark->kind == MARK_CONTINUATION;
+    running->is_back_at_prompt = mark->kind == MARK_PROMPT && running->has_ended;
+}
+
+static bool has_unread_input(const struct session *session)
+{
+    return outlet_pending(&session->input.outlet) || child_has_unread_input(&session->child);
+}
+
+static micros quiet_for(const struct session *session)
+{
+    micros since = GREATER(session->last_output, session->input.last_fed);
+    return has_unread_input(session) ? 0 : monotonic_now() - GREATER(since, session->started_at);
+}
+
+/* A job in the background may have printed lines after the prompt. */
+static bool is_at_empty_prompt(const struct session *session)
+{
+    return term_is_at_empty_prompt(session->term) ||
+           (term_shell_phase(session->term) == SHELL_READING &&
+            term_screen(session->term)->cursor.x == 0 &&
+            session->input.last_fed < session->prompted_at);
+}
+
+/* Input that came after the prompt was drawn may not have shown yet. */
+static bool is_ready(const struct session *session)
+{
+    bool is_settled =
+        session->input.last_fed < session->prompted_at && !child_reads_lines(&session->child);
+    return !session->runner && !has_unread_input(session) && is_at_empty_prompt(session) &&
+           (is_settled || quiet_for(session) > SHORT_PATIENCE);
+}
+
+/* NULL as long as it may still come. */
+static const char *why_no_prompt(const struct session *session)
+{
+    enum shell_phase phase = term_shell_phase(session->term);
+    bool reads_keys = !child_reads_lines(&session->child);
+    bool is_stuck = !session->runner && quiet_for(session) > PATIENCE;
+    if (is_stuck && phase == SHELL_UNMARKED && (!session->expects_marks || reads_keys))
+        return "the program does not mark its commands (OSC 133), so their end cannot be told: "
+               "reel-record adds marks only to an interactive bash, zsh or fish that it starts, "
+               "unless --no-shell-marks is given; use send and wait";
+    if (is_stuck && phase == SHELL_RUNNING && reads_keys)
+        return "the shell is running a program that reads keys; use send and wait, or end it";
+    if (is_stuck && phase == SHELL_READING)
+        return "there is text at the prompt already; clear it with the key ctrl-c";
+    return NULL;
+}
+
+static bool conclude(struct task *task, bool timed_out)
+{
+    struct running *running = task->state;
+    struct session *session = task->session;
+    if (running->transcriber.term)
+        transcriber_end(&running->transcriber);
+    if (!running->has_ended) {
+        running->end = running->has_begun ? session_time(session) : 0;
+        running->status = timed_out ? -1 : session->child.exit_code;
+    }
+    struct redact_options options = request_redaction(task->request);
+    bool redacts = redact_is_wanted(&options);
+    size_t count = 0;
+    bool ok = !redacts || live_redaction_mask_lines(session->redaction, &options, &running->output,
+                                                    &count, &task->err);
+    redact_options_free(&options);
+    json_add_text(task->reply, "output", buf_string(&running->output));
+    json_add_count(task->reply, "status", running->status);
+    json_add_count(task->reply, "durationMs", (running->end - running->start) / MILLISECOND);
+    if (timed_out) {
+        cJSON_AddTrueToObject(task->reply, "timedOut");
+        cJSON_AddBoolToObject(task->reply, "sent", running->is_sent);
+    }
+    if (running->is_truncated)
+        cJSON_AddTrueToObject(task->reply, "truncated");
+    if (redacts)
+        json_add_count(task->reply, "masked", (int64_t)count);
+    return ok;
+}
+
+static bool await_prompt(struct task *task)
+{
+    struct running *running = task->state;
+    struct session *session = task->session;
+    if (!session->child.alive)
+        return fail(&task->err, COMMAND_HAS_ENDED);
+    if (!is_ready(session))
+        return !why_no_prompt(session) || fail(&task->err, "%s", why_no_prompt(session));
+    if (!op_paste(task))
+        return false;
+    term_encode_key(session->term, (struct key){.name = KEY_ENTER}, &session->input.outlet.queue);
+    running->is_sent = true;
+    session->runner = task->id;
+    term_observe(session->term, &running->observer);
+    return true;
+}
+
+/* The shell is left at an empty prompt. */
+static bool check_line_was_taken(struct task *task)
+{
+    const struct running *running = task->state;
+    struct session *session = task->session;
+    enum shell_phase phase = term_shell_phase(session->term);
+    if (phase == SHELL_RUNNING || phase == SHELL_BETWEEN || child_reads_lines(&session->child) ||
+        quiet_for(session) < (running->is_continued ? SHORT_PATIENCE : PATIENCE))
+        return true;
+    if (phase == SHELL_READING && term_is_at_empty_prompt(session->term))
+        return fail(&task->err, "the shell ran nothing; read the screen for why");
+    input_queue_add(&session->input, "\003", 1);
+    return fail(&task->err, "the shell did not take the line, as for a quote or a block that is "
+                            "not closed; it was cancelled");
+}
+
+static micros advance(struct task *task)
+{
+    struct running *running = task->state;
+    micros now = monotonic_now();
+    bool is_over = running->is_sent && (running->is_back_at_prompt || !task->session->child.alive);
+    if (is_over || now >= running->deadline) {
+        task->has_failed = !conclude(task, !is_over && !running->has_ended);
+        return 0;
+    }
+    task->has_failed = !(running->is_sent ? check_line_was_taken(task) : await_prompt(task));
+    bool only_waits = running->is_sent && term_shell_phase(task->session->term) == SHELL_RUNNING;
+    return task->has_failed ? 0
+           : only_waits     ? running->deadline
+                            : LESSER(running->deadline, now + LOOK_AGAIN);
+}
+
+static void release(struct task *task)
+{
+    struct running *running = task->state;
+    term_unobserve(task->session->term, &running->observer);
+    term_unobserve(task->session->term, &running->transcriber.observer);
+    if (running->is_sent)
+        task->session->runner = 0;
+    buf_free(&running->output);
+}
+
+bool op_run(struct task *task)
+{
+    struct running *running = mem_alloc(1, sizeof *running);
+    *running = (struct running){task, monotonic_now() + wait_timeout(task->request),
+                                .observer = {TERM_MARK, see_mark, running, NULL}};
+    task->state = running;
+    task->advance = advance;
+    task->release = release;
+    return true;
+}
+
+bool check_run(const cJSON *request, struct error *err)
+{
+    const char *text = json_text(request, "data");
+    return text[strspn(text, " \t\r\n")] || fail(err, "there is nothing to run");
+}

@@ -1,0 +1,126 @@
+#include "replay/follower.h"
+
+#include <poll.h>
+#include <stdlib.h>
+
+#include "formats/store/store.h"
+#include "replay/redact/finder.h"
+#include "replay/redact/tracer.h"
+
+enum { POLL_MILLISECONDS = 40 };
+
+struct follower {
+    struct recording *recording;
+    bool is_live;
+
+    /* Only with a redactor: two unmasked players go ahead of the one that is shown. */
+    struct redactor *redactor;
+    struct player finding, tracing;
+    struct finder *finder;
+    struct tracer *tracer;
+    struct log_reader log;
+    uint64_t last_line_end; /* a step */
+};
+
+struct follower *follower_new(struct recording *recording)
+{
+    struct source *source = &recording->source;
+    if (!source->is_plain_file || !file_is_live(source->path))
+        return NULL;
+    struct follower *follower = mem_alloc(1, sizeof *follower);
+    *follower = (struct follower){recording, .is_live = true};
+    recording->index.grows = false;
+    source_measure_again(source, true);
+    return follower;
+}
+
+void follower_free(struct follower *follower)
+{
+    if (!follower)
+        return;
+    player_close(&follower->finding);
+    player_close(&follower->tracing);
+    finder_free(follower->finder);
+    if (follower->tracer)
+        tracer_free(follower->tracer);
+    log_reader_close(&follower->log);
+    free(follower);
+}
+
+static void learn_from_log(struct follower *follower)
+{
+    log_reader_catch_up(&follower->log);
+    for (cJSON *entry; follower->log.is_open && (entry = log_reader_next(&follower->log));
+         cJSON_Delete(entry))
+        redactor_learn_json(follower->redactor, entry, IN_EVENT_LOG, eventlog_time(entry));
+}
+
+static bool scout(struct follower *follower, struct error *err)
+{
+    struct player *player = &follower->finding;
+    const struct cast_event *event = &player->event;
+    enum cast_step step;
+    learn_from_log(follower);
+    player_resume(player);
+    while ((step = player_peek(player, MOMENT_END, err)) == CAST_GOT_EVENT) {
+        size_t whole = event->code == CAST_OUTPUT ? event->length : 0;
+        while (whole > 0 && event->data[whole - 1] != '\n')
+            whole--;
+        if (whole > 0)
+            follower->last_line_end = player_moment(player).step + whole;
+        player_play(player, MOMENT_END);
+        redactor_absorb(follower->redactor, &follower->finder->findings);
+    }
+    player_resume(&follower->tracing);
+    if (step == CAST_FAILED || !player_run_to(&follower->tracing, MOMENT_END, err))
+        return false;
+    follower->recording->mask = redactor_mask(follower->redactor);
+    return redactor_check(follower->redactor, term_writes(player->term), err);
+}
+
+bool follower_redact(struct follower *follower, struct redactor *redactor, struct error *err)
+{
+    if (!follower)
+        return true;
+    const struct source *source = &follower->recording->source;
+    follower->redactor = redactor;
+    follower->finder = finder_new(redactor->matcher);
+    follower->tracer = tracer_new(redactor->matcher, &redactor->secrets, &redactor->masked);
+    player_open(&follower->finding, follower->recording, PLAYER_UNMASKED);
+    player_open(&follower->tracing, follower->recording, PLAYER_UNMASKED);
+    term_observe(follower->finding.term, &follower->finder->observer);
+    term_observe(follower->tracing.term, &follower->tracer->observer);
+    log_reader_follow(&follower->log, source->path);
+    return scout(follower, err);
+}
+
+struct moment follower_limit(const struct follower *follower, struct moment wanted)
+{
+    if (follower_has_more(follower) && follower->redactor)
+        wanted.step = LESSER(wanted.step, follower->last_line_end);
+    return wanted;
+}
+
+bool follower_has_more(const struct follower *follower)
+{
+    return follower && follower->is_live;
+}
+
+bool follower_wait(struct follower *follower, struct player *player, struct error *err)
+{
+    struct source *source = &follower->recording->source;
+    int64_t length = source->extent.length;
+    poll(NULL, 0, POLL_MILLISECONDS);
+    /* In this order, nothing can be added after the last look. */
+    follower->is_live = file_is_live(source->path);
+    source_measure_again(source, follower->is_live);
+    if (follower->redactor && source->extent.length == length)
+        learn_from_log(follower);
+    if (source->extent.length == length)
+        return true;
+    if (follower->redactor && !scout(follower, err))
+        return false;
+    if (player)
+        player_resume(player);
+    return true;
+}

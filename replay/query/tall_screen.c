@@ -1,0 +1,53 @@
+#include "replay/query/tall_screen.h"
+
+#include "replay/query/transcript.h"
+
+/* NULL past the limit. */
+static struct row *add_row(struct tall_screen *tall)
+{
+    struct grid *grid = &tall->grid;
+    if (++tall->rows > tall->limit)
+        return NULL;
+    grid->screen = mem_grow(grid->screen, &tall->capacity, tall->rows, sizeof(struct row *));
+    return grid->screen[grid->rows++] = grid_new_row(grid);
+}
+
+static void take_piece(void *user, const struct transcript_piece *piece)
+{
+    struct tall_screen *tall = user;
+    for (size_t i = 0; i < piece->blank_lines; i++)
+        add_row(tall);
+    struct row *row = piece->row ? add_row(tall) : NULL;
+    if (!row)
+        return;
+    for (int x = piece->from; x < piece->to; x++)
+        row_copy_cell(row, x - piece->from, piece->row, x);
+    row->wrapped = !piece->ends;
+    tall->grid.cols = GREATER(tall->grid.cols, row->length);
+}
+
+static void take_colors(void *user, const struct term *term)
+{
+    struct tall_screen *tall = user;
+    tall->screen = *term_screen(term);
+    tall->grid.cols = GREATER(tall->grid.cols, term_size(term).cols);
+}
+
+bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t most_rows,
+                       struct error *err)
+{
+    *tall = (struct tall_screen){.grid.stamps = &tall->stamps, .limit = most_rows};
+    const struct transcript_plan plan = {take_piece, take_colors, tall, .with_prompt = true};
+    bool ok = query_transcript(excerpt, &plan, err);
+    if (tall->rows == 0)
+        add_row(tall);
+    tall->screen.grid = &tall->grid;
+    tall->screen.cursor = (struct point){0, 0};
+    tall->screen.cursor_visible = tall->screen.alternate = false;
+    return ok;
+}
+
+void tall_screen_free(struct tall_screen *tall)
+{
+    grid_free(&tall->grid);
+}

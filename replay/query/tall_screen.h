@@ -1,0 +1,23 @@
+/* A transcript as one screen, as tall as it has to be, for a picture. */
+#ifndef REPLAY_QUERY_TALL_SCREEN_H
+#define REPLAY_QUERY_TALL_SCREEN_H
+
+#include "replay/excerpt.h"
+
+/* Zeroed can be freed. It must not be moved once it is filled. */
+struct tall_screen {
+    struct screen screen;
+    struct grid grid;
+    struct stamps stamps;
+    size_t capacity;
+    size_t rows; /* also those past the limit, which the grid does not have */
+    size_t limit;
+};
+
+/* Of the excerpt's command with its own line, or else of its range. */
+bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t most_rows,
+                       struct error *err);
+
+void tall_screen_free(struct tall_screen *tall);
+
+#endif
