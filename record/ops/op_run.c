@@ -87,14 +87,14 @@ static bool is_at_empty_prompt(const struct session *session)
     return term_is_at_empty_prompt(session->term) ||
            (term_shell_phase(session->term) == SHELL_READING &&
             term_screen(session->term)->cursor.x == 0 &&
-            session->input.last_fed < session->prompted_at);
+            session->input.last_typed < session->prompted_at);
 }
 
 /* Input that came after the prompt was drawn may not have shown yet. */
 static bool is_ready(const struct session *session)
 {
     bool is_settled =
-        session->input.last_fed < session->prompted_at && !child_reads_lines(&session->child);
+        session->input.last_typed < session->prompted_at && !child_reads_lines(&session->child);
     return !session->runner && !has_unread_input(session) && is_at_empty_prompt(session) &&
            (is_settled || quiet_for(session) > SHORT_PATIENCE);
 }
@@ -175,8 +175,8 @@ static bool check_line_was_taken(struct task *task)
     if (phase == SHELL_READING && term_is_at_empty_prompt(session->term))
         return fail(&task->err, "the shell ran nothing; read the screen for why");
     input_queue_add(&session->input, "\003", 1);
-    return fail(&task->err, "the shell did not take the line, as for a quote or a block that is "
-                            "not closed; it was cancelled");
+    return fail(&task->err, "the shell did not take the line, which may have a syntax error, or a "
+                            "quote or block that is not closed; it was cancelled");
 }
 
 static micros advance(struct task *task)

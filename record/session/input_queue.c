@@ -26,6 +26,12 @@ void input_queue_add(struct input_queue *input, const char *bytes, size_t length
     buf_add(&input->outlet.queue, bytes, length);
 }
 
+void input_queue_answer(struct input_queue *input, const char *bytes, size_t length)
+{
+    input_queue_add(input, bytes, length);
+    input->answers += length;
+}
+
 void input_queue_end(struct input_queue *input)
 {
     input->eof_interval = FIRST_EOF_INTERVAL;
@@ -97,7 +103,11 @@ micros input_queue_flush(struct input_queue *input, micros last_output)
     }
     if (outlet_pending(&input->outlet) > 0)
         child_resume(input->child);
+    bool has_typed = outlet_pending(&input->outlet) > input->answers;
     write_queue(input);
+    input->answers = LESSER(input->answers, outlet_pending(&input->outlet));
+    if (has_typed)
+        input->last_typed = input->last_fed;
     if (input->eof_due != NEVER && monotonic_now() >= input->eof_due)
         offer_eof(input, last_output);
     return input->eof_due;

@@ -10,6 +10,8 @@ struct input_queue {
     struct outlet outlet;
     size_t line_length; /* sent since the last line ended */
     micros last_fed;
+    micros last_typed; /* the same, leaving out the terminal's answers */
+    size_t answers;    /* of the bytes that wait */
 
     micros eof_due, eof_interval; /* due is NEVER until the input has ended */
     int raw_eofs;
@@ -17,6 +19,7 @@ struct input_queue {
 
 void input_queue_open(struct input_queue *input, struct child *child);
 void input_queue_add(struct input_queue *input, const char *bytes, size_t length);
+void input_queue_answer(struct input_queue *input, const char *bytes, size_t length);
 
 /* From now on, the command's reads come to an end, as they would on a pipe. */
 void input_queue_end(struct input_queue *input);

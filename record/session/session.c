@@ -67,7 +67,7 @@ static void emulate(struct session *session, micros time, const char *bytes, siz
     live_redaction_update(session->redaction);
     run_files_note_screen(&session->files, time);
     if (outlet_pending(&session->input.outlet) < MAX_UNREAD_ANSWERS)
-        input_queue_add(&session->input, session->answers.data, session->answers.length);
+        input_queue_answer(&session->input, session->answers.data, session->answers.length);
     if (session->echo.length > 0)
         publish(session,
                 (struct session_event){SESSION_ECHO, session->echo.data, session->echo.length});

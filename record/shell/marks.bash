@@ -14,36 +14,37 @@ __reel_encode() {
 __reel_command() {
     local status=$? entry pattern='^ *([0-9]+)[ *] (.*)'
     ((__reel_entered == 1)) || builtin printf '\e]133;D;%d\a' "$status"
-    builtin printf '\e]133;C'
+    builtin printf '\e]133;C;cmdline_url='
     entry=$(HISTTIMEFORMAT='' builtin history 1)
     # History may have left the line out, and what was typed without echo must not be stored.
-    if [[ $entry =~ $pattern ]] && ((BASH_REMATCH[1] == __reel_number + __reel_entered - 1)); then
+    if [[ $entry =~ $pattern ]] && ((__reel_number >= 0)) &&
+        ((BASH_REMATCH[1] == __reel_number + __reel_entered - 1)); then
         __reel_encode "${BASH_REMATCH[2]}"
         [[ $(command -p stty -a) == *[[:space:]]echo[[:space:]]* ]] &&
-            builtin printf ';cmdline_url=%s' "$__reel_encoded"
+            builtin printf %s "$__reel_encoded"
     fi
     builtin printf '\a'
 }
 
 __reel_end() {
-    local status=$? number='\!'
+    local status=$?
     if ((__reel_entered > 0)); then
         builtin printf '\e]133;D;%d\a' "$status" >/dev/tty
-    elif ((status == 2 && __reel_number && ${number@P} > __reel_number)); then
+    elif ((status == 2 && __reel_number >= 0 && ${HISTCMD-0} > __reel_number)); then
         builtin printf '\e]133;D;2;err=syntax\a' >/dev/tty
     fi
-    __reel_entered=0 __reel_number=0
+    __reel_entered=0 __reel_number=-1
     return "$status"
 }
 
 # Prompts are marked anew each time, as other hooks rewrite them.
 __reel_prompt() {
     __reel_end
-    local number='\!' start=$'\001\e]133;A\a\002' more=$'\001\e]133;A;k=s\a\002'
+    local start=$'\001\e]133;A\a\002' more=$'\001\e]133;A;k=s\a\002'
     local input=$'\001\e]133;B\a\002'
     # shellcheck disable=SC2016 # bash expands it later
     local entered='${__reel_nothing[++__reel_entered]-}$({ __reel_command; } 2>/dev/null)'
-    __reel_number=${number@P}
+    if [[ -o history ]]; then __reel_number=${HISTCMD--1}; fi
     __reel_encode "$PWD"
     builtin printf '\e]7;file://%s%s\a' "${HOSTNAME-}" "$__reel_encoded" >/dev/tty
     PS0=${PS0-} PS1=${PS1-} PS2=${PS2-}
@@ -98,7 +99,7 @@ usual) [[ ! -r ~/.bashrc ]] || builtin source ~/.bashrc ;;
 */*) [[ ! -r $__reel_files ]] || builtin source "$__reel_files" ;;
 esac
 
-__reel_entered=0 __reel_number=0
+__reel_entered=0 __reel_number=-1
 # Before 4.4 there is no PS0, to tell when a command is entered.
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then __reel_hook; fi
 builtin unset __reel_files

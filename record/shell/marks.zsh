@@ -14,6 +14,13 @@ __reel_unmark() {
     PS2=${${PS2//$more}//$input}
 }
 
+# Also for a line that cannot be parsed.
+__reel_read() {
+    emulate -L zsh -o extendedglob
+    [[ $1 == [[:space:]]#(|\#*) ]] || __reel_was_read=1
+    return 0
+}
+
 __reel_command() {
     local is_shown=${options[zle]}
     emulate -L zsh
@@ -22,6 +29,7 @@ __reel_command() {
     [[ $is_shown == on ]] || __reel_encoded=
     builtin printf '\e]133;C;cmdline_url=%s\a' "$__reel_encoded" >/dev/tty
     __reel_entered=1
+    builtin sched +0 '__reel_mend && :'
     # zsh prints this before it calls any hook, and it is not the command's output.
     __reel_ending=$'%{\e]133;D;%?\a%}'
     __reel_had_mark=${+PROMPT_EOL_MARK}
@@ -29,7 +37,7 @@ __reel_command() {
 }
 
 __reel_end() {
-    local code=$? was_marked=${options[promptsp]}${options[promptcr]}
+    local code=${1-$?} was_marked=${options[promptsp]}${options[promptcr]}
     emulate -L zsh
     if ((__reel_entered)); then
         [[ $was_marked == onon && $PROMPT_EOL_MARK == $__reel_ending* ]] ||
@@ -39,18 +47,17 @@ __reel_end() {
         else
             PROMPT_EOL_MARK=${PROMPT_EOL_MARK#$__reel_ending}
         fi
-    elif ((code != 0 && code < 128 && __reel_number && HISTCMD > __reel_number)); then
+    elif ((__reel_was_read && code != 0)); then
         builtin printf '\e]133;D;%d;err=syntax\a' $code >/dev/tty
     fi
-    __reel_entered=0 __reel_number=0
+    __reel_entered=0 __reel_was_read=0
 }
 
 # Prompts are marked anew each time, as other hooks rewrite them.
 __reel_prompt() {
-    __reel_end
+    __reel_end ${1-$?}
     local has_percent=${options[promptpercent]}
     emulate -L zsh
-    __reel_number=$HISTCMD
     __reel_encode "$PWD"
     builtin printf '\e]7;file://%s%s\a' "$HOST" "$__reel_encoded" >/dev/tty
     __reel_unmark
@@ -64,11 +71,18 @@ __reel_prompt() {
     fi
     precmd_functions=(__reel_end ${precmd_functions:#__reel_*} __reel_prompt)
     preexec_functions=(${preexec_functions:#__reel_*} __reel_command)
+    zshaddhistory_functions=(__reel_read ${zshaddhistory_functions:#__reel_*})
 }
 
-typeset -g __reel_entered=0 __reel_number=0 __reel_encoded __reel_ending __reel_had_mark
-# This runs just before the first prompt, whatever the user's files have done to the hooks.
-builtin sched +0 __reel_prompt
+# Scheduled, so that it runs before the next prompt whatever has been done to the hooks.
+__reel_mend() {
+    local code=$?
+    [[ " ${precmd_functions[*]-} " == *" __reel_prompt "* ]] || __reel_prompt $code
+    return $code
+}
+
+typeset -g __reel_entered=0 __reel_was_read=0 __reel_encoded __reel_ending __reel_had_mark
+builtin sched +0 '__reel_mend && :'
 
 if [[ -n ${TTYREEL_SHELL_ENV+set} ]]; then ZDOTDIR=$TTYREEL_SHELL_ENV; else unset ZDOTDIR; fi
 [[ $TTYREEL_SHELL_FILES == usual ]] || unsetopt rcs

@@ -246,14 +246,14 @@ void search_free(struct search *search)
     free(search);
 }
 
-bool query_search(struct search *search, struct excerpt *excerpt, struct error *err)
+bool query_search(struct search *search, struct recording *recording, struct range range,
+                  struct follower *follower, struct error *err)
 {
     struct searcher *leader = &search->leader;
-    leader->range = excerpt->range;
-    leader->range.to = follower_limit(excerpt->follower, leader->range.to);
+    leader->range = (struct range){range.from, follower_limit(follower, range.to)};
     leader->is_finishing = false;
-    player_open(&search->player, &excerpt->recording, PLAYER_MASKED);
-    bool ok = search_range(leader, err) && follow(leader, excerpt->follower, err);
+    player_open(&search->player, recording, PLAYER_MASKED);
+    bool ok = search_range(leader, err) && follow(leader, follower, err);
     leader->is_finishing = true;
     term_finish(search->player.term);
     uint64_t count = hits_finish(leader->hits);

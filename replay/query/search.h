@@ -2,7 +2,7 @@
 #ifndef REPLAY_QUERY_SEARCH_H
 #define REPLAY_QUERY_SEARCH_H
 
-#include "replay/excerpt.h"
+#include "replay/follower.h"
 #include "replay/query/hits.h"
 
 struct search_plan {
@@ -24,6 +24,7 @@ struct search *search_new(struct search_plan plan, struct error *err);
 void search_free(struct search *search);
 
 /* If there is no hit, err has STATUS_NO_MATCH. */
-bool query_search(struct search *search, struct excerpt *excerpt, struct error *err);
+bool query_search(struct search *search, struct recording *recording, struct range range,
+                  struct follower *follower, struct error *err);
 
 #endif

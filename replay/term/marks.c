@@ -144,9 +144,12 @@ static void announce(struct term *term, struct mark mark)
     memset(term->shell.told, 0, sizeof term->shell.told);
 }
 
+enum entry { ENTRY_MAYBE_EMPTY, ENTRY_CERTAIN, ENTRY_REFUSED };
+
 /* It begins just before its mark takes effect, so that a clip from there has the mark. */
-static void enter_command(struct term *term, int last_row, bool is_refused)
+static void enter_command(struct term *term, int last_row, enum entry entry)
 {
+    bool is_refused = entry == ENTRY_REFUSED;
     struct shell *shell = &term->shell;
     struct buf typed = {0};
     struct mark mark = {MARK_COMMAND, marks_here(term), shell->prompt, -1,
@@ -163,7 +166,7 @@ static void enter_command(struct term *term, int last_row, bool is_refused)
     bool has_lost_lines = is_reading && shell->typed.count > 1 && !strchr(shell->told, '\n');
     mark.text = *shell->told && !(has_lost_lines && last_write) ? shell->told : buf_string(&typed);
     mark.text += strspn(mark.text, " ");
-    bool is_empty = last_write && !*mark.text;
+    bool is_empty = entry != ENTRY_CERTAIN && last_write && !*mark.text;
     shell->phase = is_empty ? SHELL_BETWEEN : SHELL_RUNNING;
     shell->in_continuation = false;
     shell->writes_at_command = term->writes;
@@ -199,8 +202,9 @@ static void begin_command(struct term *term, const char *options)
         shell->marks_input ? shell->phase == SHELL_READING : shell->phase != SHELL_RUNNING;
     if (has_just_begun(term))
         take_late_text(term);
-    else if (*shell->told || is_expected)
-        enter_command(term, cursor.y - (cursor.x == 0), false);
+    else if (*shell->told || encoded || is_expected)
+        enter_command(term, cursor.y - (cursor.x == 0),
+                      encoded ? ENTRY_CERTAIN : ENTRY_MAYBE_EMPTY);
 }
 
 static void end_command(struct term *term, const char *options)
@@ -212,7 +216,7 @@ static void end_command(struct term *term, const char *options)
     bool is_known = scan_count(text_after(options, ";"), &status) && status <= INT_MAX;
     mark.status = is_known ? (int)status : -1;
     if (mark.is_refused && shell->phase == SHELL_READING)
-        enter_command(term, typed_line_last_row(&shell->typed, term->screen.grid), true);
+        enter_command(term, typed_line_last_row(&shell->typed, term->screen.grid), ENTRY_REFUSED);
     if (shell->phase == SHELL_BETWEEN && !mark.is_refused)
         return;
     shell->phase = SHELL_BETWEEN;

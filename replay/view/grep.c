@@ -127,7 +127,8 @@ bool grep_open(struct grep *grep, const struct view_request *request, struct err
 
 bool grep_excerpt(struct grep *grep, struct excerpt *excerpt, struct error *err)
 {
-    bool ok = query_search(grep->search, excerpt, err);
+    bool ok =
+        query_search(grep->search, &excerpt->recording, excerpt->range, excerpt->follower, err);
     if (!grep->limit)
         buf_flush(&grep->out, stdout);
     warn_if_cut_short(&excerpt->recording.source);

@@ -4,6 +4,7 @@
 #include "replay/term/snapshot.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/screen_checks.h"
+#include "replay/story/commands.h"
 
 static void check_resumes(struct term *term)
 {
@@ -39,6 +40,11 @@ static void feed(struct term *whole, struct term *bytewise, const uint8_t *data,
     }
 }
 
+static void take_mark(void *user, const struct term_event *event)
+{
+    commands_take(user, event->mark);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct error err;
@@ -47,7 +53,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct term *whole = term_new((struct size){20, 6});
     struct term *bytewise = term_new((struct size){20, 6});
     struct live_redaction *redaction = live_redaction_new(whole);
-    term_echo_to(whole, &sink, (struct audience){0});
+    struct commands commands = {0};
+    struct observer marks = {TERM_MARK, take_mark, &commands, NULL};
+    term_observe(whole, &marks);
+    if (size % 3 == 0) {
+        term_read_as_log(whole, false);
+        term_read_as_log(bytewise, false);
+    }
+    term_echo_to(whole, &sink, (struct audience){.gets_marks = true});
     term_reply_to(whole, &sink);
     feed(whole, bytewise, data, size);
     require(screens_look_alike(term_screen(whole), term_screen(bytewise)));
@@ -61,6 +74,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     live_redaction_free(redaction);
     term_free(whole);
     term_free(bytewise);
+    commands_free(&commands);
     buf_free(&sink);
     return 0;
 }

@@ -141,14 +141,20 @@ static void add_hit(void *user, const struct hit *hit)
 
 static void expect_same_hits(struct recording *plain, struct recording *indexed)
 {
-    static const struct search_plan plans[] = {
-        {"error \\d|\\*{9}|ghp_", false, 0, {{0, 0}, {NEVER, ANY_STEP}}},
-        {"error 1", false, 2, {{1500 * SECOND, ANY_STEP}, {3500 * SECOND, ANY_STEP}}}};
+    const struct search_plan plans[] = {{"error \\d|\\*{9}|ghp_", .read = add_hit},
+                                        {"error 1", .context = 2, add_hit}};
+    const struct range ranges[] = {{MOMENT_START, MOMENT_END},
+                                   {{1500 * SECOND, ANY_STEP}, {3500 * SECOND, ANY_STEP}}};
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
         struct error err;
         struct buf hits[2] = {0};
-        assert_true(query_search(plain, &plans[i], add_hit, &hits[0], &err));
-        assert_true(query_search(indexed, &plans[i], add_hit, &hits[1], &err));
+        for (int side = 0; side < 2; side++) {
+            struct search_plan plan = plans[i];
+            plan.user = &hits[side];
+            struct search *search = search_new(plan, &err);
+            assert_true(query_search(search, side ? indexed : plain, ranges[i], NULL, &err));
+            search_free(search);
+        }
         assert_string_equal(buf_string(&hits[0]), buf_string(&hits[1]));
         buf_free(&hits[0]);
         buf_free(&hits[1]);

@@ -1,0 +1,60 @@
+/* A source and its cursors, on any files. */
+#ifndef TESTS_FUZZ_SOURCES_H
+#define TESTS_FUZZ_SOURCES_H
+
+#include "formats/base/message.h"
+#include "formats/source/cursor.h"
+#include "tests/fuzz/fuzz.h"
+
+/* A second cursor, sent to each event's place, must find the same event there. */
+static inline void read_events(struct source *source)
+{
+    struct cursor *straight = cursor_open(source, 0);
+    struct cursor *seeking = cursor_open(source, 0);
+    struct cast_event event;
+    struct cast_event again;
+    struct error err;
+    require(size_is_allowed(source->header.size));
+    for (struct place place = source->first; cursor_next(straight, &event, &err) == CAST_GOT_EVENT;
+         place = event.after) {
+        require(event.time >= place.time && event.time <= LONGEST_TIME &&
+                event.data[event.length] == '\0');
+        require(event.code != CAST_RESIZE || size_is_allowed(event.size));
+        cursor_seek(seeking, place);
+        require(cursor_next(seeking, &again, &err) == CAST_GOT_EVENT && again.time == event.time &&
+                again.code == event.code && again.length == event.length);
+    }
+    cursor_close(straight);
+    cursor_close(seeking);
+}
+
+/* The input is cut at each form feed, for one file after another; the last gets the rest. */
+static inline void write_files(const char *data, size_t size, const char *const *names)
+{
+    for (; *names; names++) {
+        const char *cut = names[1] && size > 0 ? memchr(data, '\f', size) : NULL;
+        size_t length = cut ? (size_t)(cut - data) : size;
+        FILE *file = mem_checked(fopen(*names, "wb"));
+        require(fwrite(data, 1, length, file) == length && fclose(file) == 0);
+        data += length + !!cut;
+        size -= length + !!cut;
+    }
+}
+
+/* The files are in the working directory, which run.sh makes a scratch one. */
+static inline int fuzz_source(const uint8_t *data, size_t size, struct source_plan plan,
+                              const char *const *names)
+{
+    struct source source;
+    struct error err;
+    quiet = true;
+    write_files((const char *)data, size, names);
+    if (source_open(&source, &plan, &err))
+        read_events(&source);
+    source_close(&source);
+    return 0;
+}
+
+#define FILES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+#endif

@@ -1,0 +1,8 @@
+/* What script writes without a timing file, as text or binary. */
+#include "tests/fuzz/sources.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return fuzz_source(data, size, (struct source_plan){"input", .format = "script"},
+                       FILES("input"));
+}
