@@ -71,20 +71,26 @@ void player_open(struct player *player, struct recording *recording, unsigned tr
     begin_outline(player);
 }
 
-static void warn_of_hidden_lines(const struct player *player)
+static void warn_of_misreading(const struct player *player)
 {
-    uint64_t lines =
-        player->term && !(player->traits & PLAYER_HELPER) ? term_hidden_lines(player->term) : 0;
-    if (lines == 0 || player->recording->source.has_warned_of_hidden_lines)
+    if (!player->term || player->traits & PLAYER_HELPER ||
+        player->recording->source.has_warned_of_misreading)
         return;
-    player->recording->source.has_warned_of_hidden_lines = true;
-    warn("%s: %" PRIu64 " line%s never showed, inside a control string that was not ended",
-         player->recording->source.name, lines, lines == 1 ? "" : "s");
+    struct source *source = &player->recording->source;
+    uint64_t lines = term_hidden_lines(player->term);
+    bool is_too_short = term_is_too_short_for_log(player->term);
+    source->has_warned_of_misreading = lines > 0 || is_too_short;
+    if (lines > 0)
+        warn("%s: %" PRIu64 " line%s never showed, inside a control string that was not ended",
+             source->name, lines, lines == 1 ? "" : "s");
+    if (is_too_short)
+        warn("%s redraws more rows than the screen has, so lines repeat; try --size 200x200",
+             source->name);
 }
 
 void player_close(struct player *player)
 {
-    warn_of_hidden_lines(player);
+    warn_of_misreading(player);
     cursor_close(player->cursor);
     term_free(player->term);
     outline_free(&player->outline);

@@ -119,6 +119,12 @@ def test_a_log_loses_no_lines():
     assert raw("before\n" + "x" * 150 + "\n\x1b[1A\x1b[2Knew\nafter\n").out == "before\nnew\nafter\n"
 
 
+def test_a_log_that_redraws_more_than_a_screen():
+    text = numbered(0, 50) + "\x1b[50A" + numbered(0, 50)
+    assert "--size 200x200" in raw(text).err
+    assert (raw(text, "--size", "200x200").out, raw(numbered(0, 50) + "\x1b[5A").err) == (numbered(0, 50), "")
+
+
 def test_raw_interprets_no_stamps():
     assert replay(SAMPLES / "synth-github.log", "--raw", "--transcript").startswith("2026-")
 
@@ -153,5 +159,5 @@ def test_lengths_and_sizes_are_bounded():
     Path("a.ttyrec").write_bytes(struct.pack("<III", 1, 0, 2) + b"hi" + struct.pack("<III", 1, 0, 0xfffffff0))
     done = run("replay", "a.ttyrec")
     assert done.out == "hi\n" and "warning" in done.err
-    Path("data").write_text('Script started on 2026-01-01 00:00:00+00:00 [COLUMNS="99999" LINES="9"]\nhi\n')
+    Path("data").write_text('Script started on 2026-01-01 00:00:00+00:00 [TTY="x" COLUMNS="99999" LINES="9"]\nhi\n')
     assert "over the limit" in refusal("replay", "data")

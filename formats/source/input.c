@@ -43,6 +43,8 @@ void extent_measure_again(struct extent *extent, int64_t least, bool to_whole_li
 static bool read_stored(struct input *input, struct buf *out)
 {
     const struct extent *extent = &input->extent;
+    if (extent->length >= 0 && input->consumed >= extent->length)
+        return false;
     char *to = buf_reserve(out, BLOCK);
     ssize_t length;
     do

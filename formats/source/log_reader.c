@@ -111,12 +111,27 @@ void run_story_free(struct run_story *story)
     *story = (struct run_story){0};
 }
 
+enum { TAIL = 4096 };
+
+/* A search of thousands of runs asks this of each, and it is nearly never so. */
+static bool may_end_with_cast_error(const char *cast_path)
+{
+    char tail[TAIL + 1] = {0};
+    char *path = cast_path ? eventlog_path(cast_path) : NULL;
+    int fd = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    free(path);
+    if (fd < 0)
+        return false;
+    ssize_t length = read(fd, tail, TAIL);
+    close(fd);
+    return length == TAIL || *tail != '{' || strstr(tail, "castError");
+}
+
 char *log_read_cast_error(const char *cast_path, const struct cast_header *header)
 {
-    enum { TAIL = 4096 };
     struct log_reader log;
     char *why = NULL;
-    if (!log_reader_open(&log, cast_path, header))
+    if (!may_end_with_cast_error(cast_path) || !log_reader_open(&log, cast_path, header))
         return NULL;
     if (!input_is_compressed(&log.input) && log.input.extent.length > TAIL)
         input_seek(&log.input, log.input.extent.length - TAIL);

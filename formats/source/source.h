@@ -33,7 +33,7 @@ struct source {
     bool has_unread;
     long warned_to; /* the last line warned about */
     int warnings;
-    bool has_warned_of_hidden_lines;
+    bool has_warned_of_misreading;
 };
 
 enum { MAX_WARNINGS = 20 };

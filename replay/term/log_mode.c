@@ -92,6 +92,8 @@ static void prepare_csi(struct term *term, struct sequence *csi)
         int rows = count_rows(grid, y, lines, is_among(csi->final, "AF"));
         csi->params[0] = GREATER(rows, lines);
         csi->count = 1;
+        term->log.has_hit_top |=
+            is_among(csi->final, "AF") && csi->params[0] > y && grid->history_count > 0;
     } else if (csi->final == 'K' && sequence_param(csi, 0, 0) != 1) {
         if (sequence_param(csi, 0, 0) == 2)
             go_to_row(term, first_row(grid, y));

@@ -70,6 +70,7 @@ struct log_mode {
     bool implies_returns;
     bool has_no_screen; /* see log_mode.c */
     bool has_returned, has_new_lines;
+    bool has_hit_top;   /* it moved up to lines that had scrolled away */
     bool is_rearranged; /* in a way that the echo does not have */
     uint64_t writes_at_jump;
 };

@@ -222,6 +222,11 @@ bool term_has_scrolled_alternate(const struct term *term)
     return term->has_scrolled_alternate;
 }
 
+bool term_is_too_short_for_log(const struct term *term)
+{
+    return term->log.has_hit_top;
+}
+
 uint64_t term_hidden_lines(const struct term *term)
 {
     return tokenizer_hidden_lines(&term->tokenizer);

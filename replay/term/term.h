@@ -93,6 +93,9 @@ bool term_is_updating(const struct term *term);
 
 bool term_has_scrolled_alternate(const struct term *term);
 
+/* Whether a log has tried to redraw more rows than the screen that it is read on has. */
+bool term_is_too_short_for_log(const struct term *term);
+
 /* Lines that were swallowed by control strings which nothing ended in time. */
 uint64_t term_hidden_lines(const struct term *term);
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import peers
 from measure import Command, compare, in_turns, peak_megabytes, row
-from workloads import generate, write_last_seconds
+from workloads import generate, write_last_seconds, write_runs
 
 HERE = Path(__file__).resolve().parent
 
@@ -77,7 +77,7 @@ def bench_replay(runs: int) -> None:
         path = generate(name, 1)
         compare(f"Final screen of {name}", ["reel-replay", path], "xterm.js", ["node", xterm_js(), path], runs)
     log = generate("log.cast", 1)
-    for view in (["--grep", "error"], ["--grep", "warning"], ["--grep", "Building"], ["--transcript"]):
+    for view in (["--grep", "error"], ["--grep", "warning"], ["--grep", "Building"], ["--transcript"], ["--info"]):
         compare(f"`{' '.join(view)}` on log.cast", ["reel-replay", *view, log], "final screen",
                 ["reel-replay", log], runs)
 
@@ -119,6 +119,16 @@ def bench_index(runs: int) -> None:
     row("... the index", f"{index_bytes / 1e6:.1f} MB", size, f"{index_bytes / big.stat().st_size:.3f}x")
 
 
+def bench_runs(runs: int) -> None:
+    for scale in (1, 0.2):
+        whole = generate("log.cast", scale)
+        size = write_runs(whole, Path("store/logs"), 5000)
+        compare(f"`--grep --all` in 5,000 runs of {size / 1000:.0f} KB",
+                ["reel-replay", "--grep", "warning", "--all"], "one file",
+                ["reel-replay", "--grep", "warning", whole], runs)
+    shutil.rmtree("store/logs")
+
+
 def gif_of(path: Path, options: Sequence[str]) -> Command:
     return ["reel-export", path, *options, "-o", "out.gif"]
 
@@ -158,7 +168,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the long workloads out")
     parser.add_argument("--only", action="append",
-                        choices=["record", "replay", "still", "masking", "index", "clips", "peers"])
+                        choices=["record", "replay", "still", "masking", "index", "runs", "clips", "peers"])
     arguments = parser.parse_intermixed_args()
     casts = [path.resolve() for path in arguments.casts]
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -173,7 +183,7 @@ def main() -> None:
     print("| Work | ttyreel | Beside | Ratio |\n| --- | --- | --- | --- |")
     parts: dict[str, Callable[[int], None]] = {
         "record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
-        "index": bench_index, "clips": lambda runs: bench_clips(clips, runs),
+        "index": bench_index, "runs": bench_runs, "clips": lambda runs: bench_clips(clips, runs),
         "peers": lambda runs: peers.bench(casts, runs)}
     for name in arguments.only or parts:
         parts[name](arguments.runs)

@@ -116,6 +116,21 @@ def generate(name: str, scale: float) -> Path:
     return folder / name if (folder / name).exists() else write(name, folder, scale)
 
 
+def write_runs(cast: Path, folder: Path, count: int) -> float:
+    """Shares a cast's output out among runs in a store, and returns their mean size."""
+    header, *lines = cast.read_text().splitlines()
+    output = "".join(json.loads(line)[2] for line in lines).splitlines(keepends=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    total = 0
+    for number in range(count):
+        share = output[number * len(output) // count:(number + 1) * len(output) // count]
+        events = [json.dumps([at / 100, "o", "".join(share[at:at + 20])]) for at in range(0, len(share), 20)]
+        path = folder / f"job-2026-01-01T00-00-{number // 1000:02}-{number % 1000:03}Z.cast"
+        total += path.write_text("\n".join([header, *events, ""]))
+        path.with_suffix(".jsonl").write_text('{"t":0,"type":"start"}\n{"t":1,"type":"exit","exitCode":0}\n')
+    return total / count
+
+
 def write_last_seconds(log: Path, seconds: float) -> Path:
     """Of a log.cast, which has less than a megabyte a second."""
     with log.open("rb") as file:

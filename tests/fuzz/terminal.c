@@ -1,10 +1,10 @@
 /* The tokenizer, the grid, snapshots and redaction. A byte 0xff and two more are a resize. */
 #include "replay/redact/live.h"
+#include "replay/story/commands.h"
 #include "replay/term/dump.h"
 #include "replay/term/snapshot.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/screen_checks.h"
-#include "replay/story/commands.h"
 
 static void check_resumes(struct term *term)
 {
