@@ -77,7 +77,8 @@ static void read_outcome(struct reader *reader, const char *text)
 
 static void read_line(struct reader *reader, struct piece line)
 {
-    for (const char *rest = line.start; rest;) {
+    const char *rest = line.start;
+    do {
         micros date;
         line.start = rest;
         if ((rest = scan_stamp(line.start, &date)))
@@ -89,7 +90,7 @@ static void read_line(struct reader *reader, struct piece line)
             line.start = rest;
             break;
         }
-    }
+    } while (rest);
     const char *block = text_after(line.start, "[Pipeline] {");
     if (text_starts_with(line.start, "[Pipeline] }"))
         end_block(reader);
