@@ -25,7 +25,8 @@ PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono 
 	$(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
 DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
-	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd
+	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
+	fzf gdb openssh-client gnome-keyring libsecret-tools dbus
 
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
@@ -121,6 +122,7 @@ $(PROGRAMS):
 	@$(LINK)
 
 $(BUILD)/obj/record/shell/shell_marks.o: $(wildcard record/shell/marks.*)
+$(BUILD)/obj/record/autopilot/policy.o: record/autopilot/built_in.json
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
 

@@ -90,6 +90,7 @@ static bool render(struct job *job, const struct quality *quality, bool may_give
                      quality->roughness, options->jobs, options->loops},
         .scene = &scene,
         .hold = options->hold < 0 ? DEFAULT_HOLD : options->hold,
+        .keeps_final_pause = options->hold < 0,
         .expected_duration = job->survey.duration,
         .give_up_above = may_give_up ? options->max_size : 0,
     };

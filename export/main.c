@@ -79,14 +79,19 @@ int main(int argc, char **argv)
                                           INPUT_OPTION_GROUPS(input),
                                           {0}};
     struct words operands = {0};
+    struct words given = {0};
+    struct config config = {0};
     struct error err;
-    bool ok =
-        options_parse(&(struct command_line){usage, groups, false}, argc, argv, &operands, &err);
+    bool ok = options_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
+                            &operands, &err);
     if (ok && options.look.list_themes)
         look_list_themes();
     else if (ok)
-        ok = export(&options, &input, &operands, &err);
+        ok = look_options_configure(&options.look, &config, &given, &err) &&
+             export(&options, &input, &operands, &err);
     words_free(&operands);
+    words_free(&given);
+    config_free(&config);
     words_free(&options.timeline.cuts);
     redact_options_free(&input.redact);
     return flush_results(ok ? STATUS_DONE : error_report(&err));

@@ -11,8 +11,11 @@
 #include "formats/store/prune.h"
 #include "record/environment.h"
 #include "record/loop/socket.h"
+#include "record/ops/keys.h"
+#include "record/rpc/client.h"
 #include "record/script/quoting.h"
 #include "record/shell/shell_marks.h"
+#include "replay/term/key_spelling.h"
 
 static bool writes_to_stdout(const struct launch_options *options)
 {
@@ -28,6 +31,14 @@ static bool check_options(const struct launch_options *options, struct error *er
             options->name, MAX_NAME);
     if (options->detach && writes_to_stdout(options))
         return fail(err, "--detach cannot write the cast to stdout");
+    if (options->no_log && options->output)
+        return fail(err, "--no-log and --output do not go together");
+    if (options->cwd && options->cwd_of)
+        return fail(err, "--cwd and --cwd-of do not go together");
+    if (options->policy.patience == 0)
+        return fail(err, "--prompt-timeout must be above 0");
+    if (options->policy.decider && !*options->policy.decider)
+        return fail(err, "--decider needs a command");
     for (size_t i = 0; i < options->env.count; i++)
         if (!strchr(options->env.items[i], '=') || options->env.items[i][0] == '=')
             return fail(err, "invalid --env '%s': expected KEY=VALUE", options->env.items[i]);
@@ -45,6 +56,52 @@ static bool load_script(struct recorder *recorder, const struct launch_options *
         free(name);
     }
     return ok;
+}
+
+static bool find_folder(struct recorder *recorder, const struct launch_options *options,
+                        struct error *err)
+{
+    recorder->folder = mem_string(options->cwd);
+    if (!options->cwd_of)
+        return true;
+    cJSON *request = cJSON_CreateObject();
+    json_add_text(request, "op", "info");
+    cJSON *reply = client_ask(options->cwd_of, request, err);
+    recorder->folder = mem_string(json_text(reply, "cwd"));
+    if (reply && !recorder->folder)
+        error_set(err, STATUS_ERROR,
+                  json_flag(reply, "alive") ? "the system does not tell where %s is"
+                                            : "the session %s has ended",
+                  options->cwd_of);
+    cJSON_Delete(reply);
+    cJSON_Delete(request);
+    return recorder->folder || error_prefix(err, "--cwd-of");
+}
+
+static bool prepare_autopilot(struct recorder *recorder, const struct launch_options *options,
+                              struct error *err)
+{
+    bool is_on = options->autopilot || options->policy.config.policy || options->policy.decider;
+    recorder->autopilot.plan = options->policy;
+    recorder->autopilot.plan.config.folder = recorder->folder;
+    recorder->session.ignores_empty_stdin = is_on;
+    return !is_on || autopilot_prepare(&recorder->autopilot, err);
+}
+
+static bool read_pause_key(struct recorder *recorder, const char *name, struct error *err)
+{
+    struct key *key = &recorder->pause_key;
+    if (!name)
+        return true;
+    if (!key_parse(key, name, err))
+        return error_prefix(err, "invalid --pause-key");
+    bool is_control = key->name == KEY_CHARACTER && key->modifiers & WITH_CTRL;
+    if (is_control ? key_control_code(key->code) < 0 || key->code == '['
+                   : key->name < KEY_UP && !(key->modifiers & WITH_ALT))
+        return fail(err, "invalid --pause-key '%s': expected a key such as ctrl-p, alt-p or f9",
+                    name);
+    recorder->session.pause_key = key;
+    return true;
 }
 
 static enum claim_result claim_default_name(struct claim *claim, const char *program,
@@ -82,7 +139,7 @@ static bool become_reachable(struct recorder *recorder, const struct launch_opti
     if (recorder->server.listener >= 0)
         return true;
     /* A recording to a file is worth making even where there can be no store. */
-    if (!options->output || options->name || options->detach || options->keep)
+    if (!(options->output || options->no_log) || options->name || options->detach || options->keep)
         return false;
     warn("%s; reel-ctl will not reach this session", err->message);
     return true;
@@ -139,7 +196,9 @@ static void remember_run(const struct session *session, const struct launch_opti
         return;
     const struct run_file *cast = &session->files.cast;
     char *path = options->output && cast->regular ? realpath(cast->path, NULL) : NULL;
-    store_note_elsewhere(session->claim.name, path ? path : options->output ? "" : NULL);
+    store_note_elsewhere(session->claim.name, path                                 ? path
+                                              : options->output || options->no_log ? ""
+                                                                                   : NULL);
     free(path);
 }
 
@@ -159,17 +218,19 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
 {
     struct session *session = &recorder->session;
     if (!check_options(options, err) || !load_script(recorder, options, err) ||
+        !read_pause_key(recorder, options->pause_key, err) ||
+        !find_folder(recorder, options, err) || !prepare_autopilot(recorder, options, err) ||
         !become_reachable(recorder, options, err))
         return false;
     micros date = date_now();
-    if (!open_files(session, options, date, err))
+    if (!options->no_log && !open_files(session, options, date, err))
         return false;
     console_open(
         &session->console,
         (struct console_plan){options->headless || options->detach || writes_to_stdout(options),
                               .ignores_piped_stdin = recorder->scripted});
     struct child_plan plan = {
-        .cwd = options->cwd,
+        .cwd = recorder->folder,
         .size = options->size,
         .modes_from = session->console.stdin_is_terminal && tty_is_foreground(STDIN_FILENO)
                           ? STDIN_FILENO

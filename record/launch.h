@@ -5,11 +5,12 @@
 #include "record/recorder.h"
 
 struct launch_options {
-    const char *output, *name, *title, *cwd, *script;
+    const char *output, *name, *title, *cwd, *cwd_of, *script, *pause_key;
+    struct policy_plan policy; /* its patience is below 0 unless it is given */
     struct words env, steps, command;
     struct size size;
     micros timeout;
-    bool overwrite, headless, detach, keep, no_shell_marks;
+    bool overwrite, headless, detach, keep, no_shell_marks, no_log, autopilot;
 };
 
 /* Checks everything, claims a name, opens the files and the socket, and starts the command. */

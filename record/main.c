@@ -14,9 +14,11 @@ static const struct option_spec specs[] = {
     {"output", "FILE.cast", "write here instead of the store; - is stdout", OPTION_TEXT,
      FIELD(output), 'o'},
     {"overwrite", NULL, "replace an existing file", OPTION_FLAG, FIELD(overwrite)},
+    {"no-log", NULL, "keep no files", OPTION_FLAG, FIELD(no_log)},
     {"name", "NAME", "the session's name (from the command)", OPTION_TEXT, FIELD(name)},
     {"title", "TEXT", "the recording's title", OPTION_TEXT, FIELD(title)},
     {"cwd", "DIR", "run the command here", OPTION_TEXT, FIELD(cwd)},
+    {"cwd-of", "NAME", "run it where that session is", OPTION_TEXT, FIELD(cwd_of)},
     {"env", "KEY=VALUE", "set for the command (repeatable)", OPTION_LIST, FIELD(env)},
     {"size", "COLSxROWS", "a fixed size (the terminal's, else 120x30)", OPTION_SIZE, FIELD(size)},
     {"headless", NULL, "neither read stdin nor pass output through", OPTION_FLAG, FIELD(headless)},
@@ -24,10 +26,23 @@ static const struct option_spec specs[] = {
     {"keep", NULL, "stay reachable after the command ends", OPTION_FLAG, FIELD(keep)},
     {"no-shell-marks", NULL, "do not make bash, zsh or fish mark its commands", OPTION_FLAG,
      FIELD(no_shell_marks)},
+    {"pause-key", "KEY", "pauses and resumes the recording, such as ctrl-p", OPTION_TEXT,
+     FIELD(pause_key)},
     {"timeout", "TIME", "end the command then, with status 124", OPTION_TIME, FIELD(timeout)},
     {"step", "'VERB ARG...'", "drive it with a reel-ctl verb (repeatable)", OPTION_LIST,
      FIELD(steps)},
     {"script", "FILE", "drive it with verbs, one a line", OPTION_TEXT, FIELD(script)},
+    {0}};
+
+static const struct option_spec autopilot_specs[] = {
+    {"auto", NULL, "answer the command's questions by rules", OPTION_FLAG, FIELD(autopilot)},
+    {"policy", "FILE", "more rules; implies --auto", OPTION_TEXT, FIELD(policy.config.policy)},
+    {"decider", "COMMAND", "is asked what no rule knows; implies --auto", OPTION_TEXT,
+     FIELD(policy.decider)},
+    {"prompt-timeout", "TIME", "give up on a question then, with status 130 (30)", OPTION_TIME,
+     FIELD(policy.patience)},
+    {"no-config", NULL, "skip the user's and the project's configuration", OPTION_FLAG,
+     FIELD(policy.config.skips_files)},
     {0}};
 
 static const char usage[] = "reel-record [OPTIONS] [-- COMMAND [ARG...]]\n"
@@ -66,6 +81,12 @@ static void tell_script_outcome(struct script *script, bool stdout_is_cast)
     }
 }
 
+static void tell_autopilot_outcome(const struct autopilot *pilot)
+{
+    if (pilot->gave_up)
+        warn("gave up (%s) at the question: %s", pilot->gave_up, pilot->line);
+}
+
 /* With a report_fd, says there how the start went, instead of on stderr. */
 static int record(const struct launch_options *options, int report_fd)
 {
@@ -84,7 +105,9 @@ static int record(const struct launch_options *options, int report_fd)
     if (report.started)
         recorder_close(&recorder);
     tell_script_outcome(&recorder.script, options->output && strcmp(options->output, "-") == 0);
+    tell_autopilot_outcome(&recorder.autopilot);
     script_free(&recorder.script);
+    free(recorder.autopilot.line);
     return status;
 }
 
@@ -116,10 +139,11 @@ int main(int argc, char **argv)
 {
     program_name = "reel-record";
     fill_closed_stdio();
-    struct launch_options options = {0};
-    const struct option_group groups[] = {{"Options", specs, &options}, {0}};
+    struct launch_options options = {.policy.patience = -1};
+    const struct option_group groups[] = {
+        {"Options", specs, &options}, {"Autopilot", autopilot_specs, &options}, {0}};
     struct error err;
-    bool ok = options_parse(&(struct command_line){usage, groups, true}, argc, argv,
+    bool ok = options_parse(&(struct command_line){usage, groups, true, NULL}, argc, argv,
                             &options.command, &err);
     const char *shell = getenv("SHELL");
     if (options.command.count == 0)

@@ -1,6 +1,7 @@
 #include "record/recorder.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "formats/base/message.h"
@@ -139,6 +140,8 @@ static micros run_script(void *user)
         return NEVER;
     }
     script_advance(script, &recorder->tasks);
+    if (script->state == SCRIPT_DONE && script->ends_in_sleep)
+        run_files_hold(&recorder->session.files);
     if (script->state == SCRIPT_FAILED)
         cut_short(recorder, STATUS_NO_MATCH, "script", "failed step");
     else if (script->state == SCRIPT_DONE && !script->awaited_exit)
@@ -192,6 +195,7 @@ int recorder_run(struct recorder *recorder)
     server_start(&recorder->server, loop, &recorder->tasks);
     loop_add_chore(loop, &recorder->scripting);
     tasks_open(&recorder->tasks, session);
+    autopilot_open(&recorder->autopilot, &recorder->tasks);
     loop_add_chore(loop, &recorder->finishing);
     loop_add_chore(loop, &recorder->leaving);
     loop_add_descriptor(loop, &recorder->signals);
@@ -204,6 +208,8 @@ int recorder_run(struct recorder *recorder)
     script_stop(&recorder->script, &recorder->tasks);
     if (registry_claim_is_lost(&session->claim))
         warn("the store was removed while the command ran, with any recording in it");
+    if (recorder->autopilot.gave_up && recorder->status != STATUS_TIMED_OUT)
+        return STATUS_GAVE_UP;
     return recorder->status >= 0 ? recorder->status : session->child.exit_code;
 }
 
@@ -211,7 +217,9 @@ void recorder_close(struct recorder *recorder)
 {
     session_close(&recorder->session);
     server_close(&recorder->server);
+    autopilot_close(&recorder->autopilot);
     tasks_close(&recorder->tasks);
     session_free(&recorder->session);
     loop_free(&recorder->loop);
+    free(recorder->folder);
 }

@@ -1,7 +1,9 @@
-/* The recorder: a session, with its socket and its script, in one single-threaded loop. */
+/* The recorder: a session, with its socket, its script and its autopilot, in one single-threaded
+ * loop. */
 #ifndef RECORD_RECORDER_H
 #define RECORD_RECORDER_H
 
+#include "record/autopilot/autopilot.h"
 #include "record/rpc/server.h"
 #include "record/script/script.h"
 #include "record/session/claim_watch.h"
@@ -13,6 +15,9 @@ struct recorder {
     struct tasks tasks;
     struct server server;
     struct script script;
+    struct autopilot autopilot;
+    struct key pause_key;
+    char *folder; /* where the command starts, or NULL */
     struct claim_watch claim_watch;
     bool scripted;
     bool follows_size;

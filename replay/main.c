@@ -171,9 +171,9 @@ int main(int argc, char **argv)
         {"Views", specs, &args}, INPUT_OPTION_GROUPS(args.input), {0}};
     struct words operands = {0};
     struct error err;
-    bool ok =
-        options_parse(&(struct command_line){usage, groups, false}, argc, argv, &operands, &err) &&
-        check_arguments(&args, &operands, &err);
+    bool ok = options_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv,
+                            &operands, &err) &&
+              check_arguments(&args, &operands, &err);
     args.input.redact.secrets |= args.list_secrets;
     if (ok && (args.list || args.all || operands.count > 1))
         ok = replay_runs(&args, &operands, &err);

@@ -15,6 +15,7 @@ struct pattern {
     pcre2_match_context *context; /* with a larger stack, once a search has needed one */
     pcre2_jit_stack *stack;
     bool is_machine_code;
+    size_t groups_set; /* by the last search, with the whole match */
     int failure;
 };
 
@@ -47,7 +48,9 @@ struct pattern *pattern_new(const char *source, unsigned options, struct error *
         .source = mem_string(source),
         .code = compiled,
         .is_machine_code = !(options & PATTERN_USED_ONCE) && make_machine_code(compiled),
-        .data = mem_checked(pcre2_match_data_create(1, NULL)),
+        .data = mem_checked(options & PATTERN_CAPTURES
+                                ? pcre2_match_data_create_from_pattern(compiled, NULL)
+                                : pcre2_match_data_create(1, NULL)),
     };
     return pattern;
 }
@@ -73,6 +76,7 @@ bool pattern_find(struct pattern *pattern, const char *text, size_t length, size
     }
     if (result < PCRE2_ERROR_NOMATCH)
         pattern->failure = result;
+    pattern->groups_set = GREATER(result, 0);
     if (result >= 0 && match) {
         const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(pattern->data);
         *match = (struct span){offsets[0], offsets[1]};
@@ -86,8 +90,7 @@ bool pattern_find_in_line(struct pattern *pattern, struct line *line, size_t fro
     struct buf *text = &line->text;
     if (pattern_find(pattern, text->data, text->length, from, match))
         return true;
-    const struct row *last = grid_row(line->grid, line->last_row);
-    if (last->length == 0 || last->cells[last->length - 1].text != ' ')
+    if (!line_ends_in_space(line))
         return false;
     text->data[text->length] = ' ';
     bool found = pattern_find(pattern, text->data, text->length + 1, from, match);
@@ -109,6 +112,18 @@ bool pattern_next(struct pattern *pattern, const char *text, size_t length, stru
             from++;
     }
     return false;
+}
+
+size_t pattern_group_count(const struct pattern *pattern)
+{
+    return pcre2_get_ovector_count(pattern->data) - 1;
+}
+
+struct span pattern_group(const struct pattern *pattern, size_t group)
+{
+    const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(pattern->data);
+    return group < pattern->groups_set ? (struct span){offsets[2 * group], offsets[2 * group + 1]}
+                                       : (struct span){SIZE_MAX, SIZE_MAX};
 }
 
 bool pattern_check(const struct pattern *pattern, struct error *err)

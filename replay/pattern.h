@@ -18,6 +18,7 @@ enum pattern_option {
     PATTERN_IGNORES_CASE = 1 << 0,
     PATTERN_ASCII = 1 << 1,     /* \w, \d and \b know no other letters and digits */
     PATTERN_USED_ONCE = 1 << 2, /* so not worth compiling to machine code */
+    PATTERN_CAPTURES = 1 << 3,
 };
 
 /* For one thread at a time. */
@@ -33,6 +34,10 @@ bool pattern_find_in_line(struct pattern *pattern, struct line *line, size_t fro
 
 /* The next match that is not empty, after the one in *match, which starts out zeroed. */
 bool pattern_next(struct pattern *pattern, const char *text, size_t length, struct span *match);
+
+/* With PATTERN_CAPTURES: a group of the last match, or for 0 all of it. SIZE_MAX if it is unset. */
+struct span pattern_group(const struct pattern *pattern, size_t group);
+size_t pattern_group_count(const struct pattern *pattern);
 
 /* Fails if a search ever gave up, so that "no match" cannot be trusted. */
 bool pattern_check(const struct pattern *pattern, struct error *err);

@@ -139,15 +139,20 @@ int main(int argc, char **argv)
                                           INPUT_OPTION_GROUPS(args.input),
                                           {0}};
     struct words operands = {0};
+    struct words given = {0};
+    struct config config = {0};
     struct error err;
-    bool ok =
-        options_parse(&(struct command_line){usage, groups, false}, argc, argv, &operands, &err);
+    bool ok = options_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
+                            &operands, &err);
     if (ok && args.look.list_themes)
         look_list_themes();
     else if (ok)
-        ok = check_arguments(&args, &operands, &err) &&
+        ok = look_options_configure(&args.look, &config, &given, &err) &&
+             check_arguments(&args, &operands, &err) &&
              snap(&args, operands.count ? operands.items[0] : NULL, &err);
     words_free(&operands);
+    words_free(&given);
+    config_free(&config);
     redact_options_free(&args.input.redact);
     return flush_results(ok ? STATUS_DONE : error_report(&err));
 }

@@ -47,6 +47,7 @@ struct sampler {
     void *encoder_state;
     bool window_open, changed;
     micros window_start, window_last, last_change;
+    micros held_to; /* the time of the last output, if it is empty */
     micros update_began;
     size_t offered;
 };
@@ -120,6 +121,11 @@ static bool sample(struct sampler *sampler, struct progress *progress, struct er
             sampler->window_open = true;
             sampler->window_last = head->time;
         }
+        if (!head->jumping && playhead_draws(head))
+            sampler->held_to =
+                head->player.event.length == 0 && head->player.event.code == CAST_OUTPUT
+                    ? head->time
+                    : 0;
         if (!(head->jumping ? jump(sampler, err) : playhead_play(head, err)))
             return false;
         progress_show(progress, head->time);
@@ -136,6 +142,8 @@ bool sampling_run(struct sampling *sampling, struct error *err)
     playhead_open(&sampler.head, sampling->timeline, true);
     bool ok = sample(&sampler, &progress, err);
     sampling->duration = sampler.last_change + GREATER(sampling->hold, SHORTEST_FRAME);
+    if (sampling->keeps_final_pause)
+        sampling->duration = GREATER(sampling->duration, sampler.held_to);
     if (ok && !sampling->gave_up)
         ok = sampling->encoder->finish(sampler.encoder_state, sampling->duration, &sampling->frames,
                                        err) &&

@@ -26,7 +26,8 @@ struct sampling {
     struct encoder_settings settings;
     struct scene *scene;
     micros hold, expected_duration;
-    int64_t give_up_above; /* bytes of output; 0 for never */
+    bool keeps_final_pause; /* up to an empty event that ends the output, if that is longer */
+    int64_t give_up_above;  /* bytes of output; 0 for never */
 
     /* Results. */
     bool gave_up;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,7 +20,8 @@ bool private_pipe(int ends[2], struct error *err)
     return true;
 }
 
-pid_t process_start(const char *const *argv, const int stdio[3])
+static pid_t spawn(const char *const *argv, const int stdio[3], const posix_spawnattr_t *attributes,
+                   char *const *environment)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -30,10 +32,45 @@ pid_t process_start(const char *const *argv, const int stdio[3])
             posix_spawn_file_actions_adddup2(&actions, stdio[fd], fd);
     }
     pid_t pid;
-    int failure = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environ);
+    int failure =
+        posix_spawnp(&pid, argv[0], &actions, attributes, (char *const *)argv, environment);
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
     return failure ? -1 : pid;
+}
+
+pid_t process_start(const char *const *argv, const int stdio[3])
+{
+    return spawn(argv, stdio, NULL, environ);
+}
+
+static bool is_withheld(const char *setting, const char *const *names)
+{
+    for (; names && *names; names++)
+        if (strncmp(setting, *names, strlen(*names)) == 0 && setting[strlen(*names)] == '=')
+            return true;
+    return false;
+}
+
+pid_t process_start_apart(const char *const *argv, const int stdio[3], const char *const *withheld)
+{
+    struct buf environment = {0};
+    for (char **setting = environ; *setting; setting++)
+        if (!is_withheld(*setting, withheld))
+            buf_add(&environment, setting, sizeof *setting);
+    buf_add(&environment, &(char *){NULL}, sizeof(char *));
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+    pid_t pid = spawn(argv, stdio, &attributes, (char *const *)environment.data);
+    int failure = errno;
+    posix_spawnattr_destroy(&attributes);
+    buf_free(&environment);
+    errno = failure;
+    return pid;
 }
 
 int process_status(int wait_status)

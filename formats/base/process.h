@@ -15,6 +15,10 @@ bool private_pipe(int ends[2], struct error *err);
  */
 pid_t process_start(const char *const *argv, const int stdio[3]);
 
+/* The same in a session of its own, without the variables listed in `withheld`, unless it is NULL.
+ */
+pid_t process_start_apart(const char *const *argv, const int stdio[3], const char *const *withheld);
+
 /* The exit status as a shell would give it. */
 int process_wait(pid_t pid);
 int process_status(int wait_status);

@@ -52,6 +52,14 @@ void text_add_valid(struct buf *out, const char *bytes, size_t length)
     buf_string(out);
 }
 
+bool text_is_one_line(const char *bytes, size_t length)
+{
+    uint32_t code = ' ';
+    for (size_t at = 0; at < length && utf8proc_category((int32_t)code) != UTF8PROC_CATEGORY_CC;)
+        at += text_decode(bytes + at, length - at, &code);
+    return utf8proc_category((int32_t)code) != UTF8PROC_CATEGORY_CC && text_is_valid(bytes, length);
+}
+
 void text_add_printable(struct buf *out, const char *text)
 {
     for (size_t at = 0, length = strlen(text); at < length;) {

@@ -25,6 +25,9 @@ size_t text_unfinished(const char *bytes, size_t length);
 
 bool text_is_valid(const char *bytes, size_t length);
 
+/* Valid, and with no control character. */
+bool text_is_one_line(const char *bytes, size_t length);
+
 /* Appends text with control characters spelled out (\x1b), so that it cannot act on a terminal. */
 void text_add_printable(struct buf *out, const char *text);
 

@@ -27,6 +27,7 @@ struct table {
     void *fields[MAX_OPTIONS];
     char letters[2 * MAX_OPTIONS + 3];
     int count;
+    struct words *given;
 };
 
 void words_add(struct words *words, const char *word)
@@ -89,7 +90,7 @@ static bool store_number(const struct option_spec *spec, void *field, const char
     return true;
 }
 
-static bool store(const struct option_spec *spec, void *field, const char *value, struct error *err)
+bool option_store(const struct option_spec *spec, void *field, const char *value, struct error *err)
 {
     switch (spec->kind) {
     case OPTION_FLAG:
@@ -133,8 +134,10 @@ static bool take_option(const struct table *table, int code, int argc, char **ar
     if (at == table->count)
         return fail(err, "unknown option %s (see --help)", argv[optind - 1]);
     const struct option_spec *spec = table->specs[at];
-    if (!store(spec, table->fields[at], optarg, err))
+    if (!option_store(spec, table->fields[at], optarg, err))
         return error_prefix(err, "invalid --%s '%s'", spec->name, optarg);
+    if (table->given)
+        words_add(table->given, spec->name);
     if (spec->kind == OPTION_PAIRS) {
         if (optind >= argc)
             return fail(err, "--%s needs two values: %s", spec->name, spec->value);
@@ -166,7 +169,8 @@ bool options_parse(const struct command_line *line, int argc, char **argv, struc
 {
     struct standard standard = {0};
     const struct option_group general = {"General", standard_specs, &standard};
-    struct table table = {.letters = {line->ends_at_operand ? '+' : '-', ':'}};
+    struct table table = {.letters = {line->ends_at_operand ? '+' : '-', ':'},
+                          .given = line->given};
     for (const struct option_group *group = line->groups; group->specs; group++)
         add_group(&table, group);
     if (line->usage)

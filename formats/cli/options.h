@@ -56,7 +56,12 @@ struct command_line {
     const char *usage; /* NULL leaves out --help, --version and --quiet */
     const struct option_group *groups;
     bool ends_at_operand; /* what follows the first operand belongs to another command */
+    struct words *given;  /* gets the long name of each option that is used; may be NULL */
 };
+
+/* Fills one field, as the option does. A text is borrowed. */
+bool option_store(const struct option_spec *spec, void *field, const char *value,
+                  struct error *err);
 
 /* Fills the fields and adds the other words to operands. --help and --version print and exit. */
 bool options_parse(const struct command_line *line, int argc, char **argv, struct words *operands,

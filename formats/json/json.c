@@ -101,3 +101,11 @@ void json_print_line(cJSON *value)
     buf_free(&line);
     cJSON_Delete(value);
 }
+
+bool json_has_nul(const char *text, size_t length)
+{
+    for (size_t at = 0; at + 6 <= length; at += text[at] == '\\' ? 2 : 1)
+        if (text[at] == '\\' && memcmp(text + at, "\\u0000", 6) == 0)
+            return true;
+    return memchr(text, '\0', length);
+}

@@ -10,6 +10,9 @@
 /* One value with nothing but white space after it, or NULL. */
 cJSON *json_parse(const char *text, size_t length);
 
+/* Raw or escaped: cJSON would silently cut a string there. */
+bool json_has_nul(const char *text, size_t length);
+
 /* Members by exact name. A missing one, or one of another type, gives NULL, fallback or false. */
 cJSON *json_get(const cJSON *object, const char *key);
 const char *json_text(const cJSON *object, const char *key);

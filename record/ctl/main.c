@@ -5,6 +5,8 @@
 #include "formats/base/signals.h"
 #include "formats/base/text.h"
 #include "record/ctl/attach.h"
+#include "record/ctl/config.h"
+#include "record/ctl/cred.h"
 #include "record/ops/replies.h"
 #include "record/rpc/client.h"
 #include "record/rpc/mcp.h"
@@ -30,6 +32,10 @@ static void write_usage(struct buf *out)
         verb_write_synopsis(op, out);
         buf_printf(out, "%*s%s\n", SYNOPSIS_WIDTH - (int)(out->length - start), "", op->help);
     }
+    buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "cred set|list|rm [NAME]",
+               "Keep credentials in the system keyring");
+    buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "config show|check",
+               "Print the merged configuration, or check it");
     buf_printf(out, "  %-*s%s", SYNOPSIS_WIDTH, "mcp", "Serve the Model Context Protocol on stdio");
 }
 
@@ -102,6 +108,8 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
         inform("%s%s after %d ms", json_text(reply, "reason"),
                json_flag(reply, "password") ? " (password)" : "",
                json_integer(reply, "waitedMs", 0));
+    if (cJSON_IsFalse(json_get(reply, "settled")))
+        warn("the screen did not settle");
     return cJSON_IsFalse(json_get(reply, "met")) ? STATUS_NO_MATCH : STATUS_DONE;
 }
 
@@ -116,7 +124,8 @@ static int run_verb(const struct verb *verb)
     json_add_text(verb->request, "source", "cli");
     if (verb->op->traits & OP_STREAMS)
         return attach(verb->session, verb->request, &err) ? STATUS_DONE : error_report(&err);
-    cJSON *reply = client_ask(verb->session, verb->request, &err);
+    cJSON *reply =
+        cred_resolve(verb->request, &err) ? client_ask(verb->session, verb->request, &err) : NULL;
     int status = reply ? print_reply(verb, reply) : report_failure(verb->op, &err);
     cJSON_Delete(reply);
     return status;
@@ -130,8 +139,8 @@ static bool run_general(int argc, char **argv, struct error *err)
     struct words operands = {0};
     write_usage(&usage);
     const struct option_group groups[] = {{"Options", general_specs, &json}, {0}};
-    bool ok = options_parse(&(struct command_line){buf_string(&usage), groups, false}, argc, argv,
-                            &operands, err);
+    bool ok = options_parse(&(struct command_line){buf_string(&usage), groups, false, NULL}, argc,
+                            argv, &operands, err);
     if (ok && operands.count != 1)
         ok = fail(err, operands.count ? "too many arguments (see --help)"
                                       : "a verb is needed (see --help)");
@@ -158,6 +167,11 @@ int main(int argc, char **argv)
     char *name = argv[at];
     memmove(argv + 2, argv + 1, (at - 1) * sizeof *argv);
     argv[1] = name;
+    bool (*run_own)(int, char **, struct error *) = strcmp(name, "cred") == 0     ? cred_run
+                                                    : strcmp(name, "config") == 0 ? config_run
+                                                                                  : NULL;
+    if (run_own)
+        return flush_results(run_own(argc - 1, argv + 1, &err) ? STATUS_DONE : error_report(&err));
     struct verb verb;
     int status = verb_parse(&verb, argc - 1, argv + 1, false, &err) ? run_verb(&verb)
                                                                     : report_failure(verb.op, &err);

@@ -10,6 +10,7 @@ static const struct {
     [FIELD_COUNT] = {"integer", "a whole number from 0"},
     [FIELD_MILLIS] = {"number", "a number of milliseconds from 0"},
     [FIELD_WORDS] = {"array", "an array of strings"},
+    [FIELD_TEXTS] = {"string", "a string, or an array of strings"},
 };
 
 static bool has_type(const cJSON *value, enum field_type type)
@@ -21,10 +22,11 @@ static bool has_type(const cJSON *value, enum field_type type)
     case FIELD_FLAG:
         return cJSON_IsBool(value);
     case FIELD_WORDS:
+    case FIELD_TEXTS:
         cJSON_ArrayForEach (item, value)
             if (!cJSON_IsString(item))
                 return false;
-        return cJSON_IsArray(value);
+        return cJSON_IsArray(value) || (type == FIELD_TEXTS && cJSON_IsString(value));
     default:
         return cJSON_IsNumber(value) && value->valuedouble >= 0 &&
                (type == FIELD_MILLIS || value->valuedouble == floor(value->valuedouble));
@@ -40,6 +42,12 @@ bool fields_check(const struct field *fields, const cJSON *request, struct error
             return fail(err, "\"%s\" must be %s", field->key, types[field->type].in_words);
     }
     return true;
+}
+
+micros request_millis(const cJSON *request, const char *key, micros fallback)
+{
+    double millis = json_number(request, key, -1);
+    return millis < 0 ? fallback : micros_from_seconds(millis / 1000);
 }
 
 void fields_add_to_schema(const struct field *fields, cJSON *schema)

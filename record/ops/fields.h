@@ -10,6 +10,7 @@ enum field_type {
     FIELD_COUNT,  /* a whole number from 0 */
     FIELD_MILLIS, /* on the command line, a TIME */
     FIELD_WORDS,
+    FIELD_TEXTS, /* one string, or an array of them */
 };
 
 /* A list of fields ends with a zeroed one. */
@@ -27,6 +28,8 @@ struct field {
 
 /* Checks that required fields are there and that all have their types. Unknown keys may stay. */
 bool fields_check(const struct field *fields, const cJSON *request, struct error *err);
+
+micros request_millis(const cJSON *request, const char *key, micros fallback);
 
 /* Adds the fields to a JSON Schema of an object. */
 void fields_add_to_schema(const struct field *fields, cJSON *schema);

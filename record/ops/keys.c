@@ -61,8 +61,7 @@ static bool parse_bare(struct key *key, const char *name)
         return true;
     }
     key->name = KEY_CHARACTER;
-    return *name && text_decode(name, strlen(name), &key->code) == strlen(name) &&
-           key_can_be_sent(*key);
+    return *name && text_decode(name, strlen(name), &key->code) == strlen(name);
 }
 
 bool key_parse(struct key *key, const char *name, struct error *err)

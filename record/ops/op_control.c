@@ -1,5 +1,6 @@
 #include "record/ops/op_control.h"
 
+#include "record/ops/delivery.h"
 #include "record/ops/op_screen.h"
 
 static struct size requested_size(const cJSON *request)
@@ -15,6 +16,7 @@ bool check_resize(const cJSON *request, struct error *err)
 
 bool op_resize(struct task *task)
 {
+    delivery_begin(task, NULL);
     session_resize(task->session, requested_size(task->request), task->source);
     return true;
 }
@@ -42,6 +44,21 @@ bool op_resume(struct task *task)
     return true;
 }
 
+bool check_auto(const cJSON *request, struct error *err)
+{
+    return text_choice("off|on", json_text(request, "state")) >= 0 ||
+           fail(err, "expected on or off");
+}
+
+bool op_auto(struct task *task)
+{
+    const struct pilot_switch *pilot = &task->tasks->pilot;
+    return pilot->set
+               ? pilot->set(pilot->user, text_choice("off|on", json_text(task->request, "state")),
+                            task->source, &task->err)
+               : fail(&task->err, "this session has no autopilot");
+}
+
 static void answer_kill(void *user, const struct session_event *event)
 {
     (void)event;
@@ -66,7 +83,7 @@ static micros advance_sleep(struct task *task)
 bool op_sleep(struct task *task)
 {
     micros *due = mem_alloc(1, sizeof *due);
-    *due = monotonic_now() + micros_from_seconds(json_number(task->request, "ms", 0) / 1000);
+    *due = monotonic_now() + request_millis(task->request, "ms", 0);
     task->state = due;
     task->advance = advance_sleep;
     return true;

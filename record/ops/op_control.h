@@ -9,6 +9,8 @@ bool op_mark(struct task *task);
 bool op_pause(struct task *task);
 bool op_resume(struct task *task);
 bool op_kill(struct task *task);
+bool op_auto(struct task *task);
+bool check_auto(const cJSON *request, struct error *err);
 bool op_sleep(struct task *task);
 
 bool check_resize(const cJSON *request, struct error *err);

@@ -3,7 +3,6 @@
 #include "record/ops/op_input.h"
 #include "record/ops/op_screen.h"
 #include "replay/query/transcriber.h"
-#include "replay/term/input.h"
 
 /* How long a shell has to be quiet before we conclude that what we wait for will not come. */
 #define PATIENCE (2 * SECOND)
@@ -70,15 +69,12 @@ static void see_mark(void *user, const struct term_event *event)
     running->is_back_at_prompt = mark->kind == MARK_PROMPT && running->has_ended;
 }
 
-static bool has_unread_input(const struct session *session)
-{
-    return outlet_pending(&session->input.outlet) || child_has_unread_input(&session->child);
-}
-
 static micros quiet_for(const struct session *session)
 {
     micros since = GREATER(session->last_output, session->input.last_fed);
-    return has_unread_input(session) ? 0 : monotonic_now() - GREATER(since, session->started_at);
+    return session_has_unread_input(session)
+               ? 0
+               : monotonic_now() - GREATER(since, session->started_at);
 }
 
 /* A job in the background may have printed lines after the prompt. */
@@ -95,7 +91,7 @@ static bool is_ready(const struct session *session)
 {
     bool is_settled =
         session->input.last_typed < session->prompted_at && !child_reads_lines(&session->child);
-    return !session->runner && !has_unread_input(session) && is_at_empty_prompt(session) &&
+    return !session->runner && !session_has_unread_input(session) && is_at_empty_prompt(session) &&
            (is_settled || quiet_for(session) > SHORT_PATIENCE);
 }
 
@@ -154,9 +150,9 @@ static bool await_prompt(struct task *task)
         return fail(&task->err, COMMAND_HAS_ENDED);
     if (!is_ready(session))
         return !why_no_prompt(session) || fail(&task->err, "%s", why_no_prompt(session));
-    if (!op_paste(task))
+    if (!input_paste(task))
         return false;
-    term_encode_key(session->term, (struct key){.name = KEY_ENTER}, &session->input.outlet.queue);
+    session_press(session, (struct key){.name = KEY_ENTER});
     running->is_sent = true;
     session->runner = task->id;
     term_observe(session->term, &running->observer);
@@ -174,7 +170,7 @@ static bool check_line_was_taken(struct task *task)
         return true;
     if (phase == SHELL_READING && term_is_at_empty_prompt(session->term))
         return fail(&task->err, "the shell ran nothing; read the screen for why");
-    input_queue_add(&session->input, "\003", 1);
+    session_press(session, (struct key){KEY_CHARACTER, 'c', WITH_CTRL});
     return fail(&task->err, "the shell did not take the line, which may have a syntax error, or a "
                             "quote or block that is not closed; it was cancelled");
 }

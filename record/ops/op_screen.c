@@ -1,6 +1,9 @@
 #include "record/ops/op_screen.h"
 
+#include <stdlib.h>
+
 #include "formats/base/text.h"
+#include "record/waiting/readers.h"
 #include "replay/term/dump.h"
 #include "replay/view/screen_view.h"
 
@@ -31,7 +34,11 @@ static struct standing standing_of(const struct session *session)
 bool op_info(struct task *task)
 {
     struct standing standing = standing_of(task->session);
+    char *folder = readers_folder(&task->session->child);
+    standing.folder = folder;
+    standing.is_piloted = task->tasks->pilot.is_on;
     reply_add_info(task->reply, &standing);
+    free(folder);
     return true;
 }
 
@@ -63,63 +70,11 @@ bool op_read(struct task *task)
         return false;
     reply_add_screen(task->reply, task->request, &standing,
                      term_screen(masked ? masked : session->term));
+    json_add_count(task->reply, "revision", (int64_t)session_revision(session));
     if (masked)
         json_add_count(task->reply, "masked", (int64_t)count);
     term_free(masked);
     return true;
-}
-
-bool check_wait(const cJSON *request, struct error *err)
-{
-    struct wait wait;
-    bool ok = wait_begin(&wait, request, NULL, err);
-    wait_free(&wait);
-    return ok;
-}
-
-static bool conclude_wait(struct task *task, const struct wait *wait)
-{
-    struct run_files *files = &task->session->files;
-    cJSON *entry = run_files_entry(files, "wait", task->source);
-    reply_add_wait(entry, wait);
-    run_files_log(files, entry);
-    reply_add_wait(task->reply, wait);
-    cJSON_AddBoolToObject(task->reply, "met", wait->satisfied);
-    cJSON_AddBoolToObject(task->reply, "password", child_at_password_prompt(&task->session->child));
-    return wait_check(wait, &task->err) && op_read(task);
-}
-
-static micros advance_wait(struct task *task)
-{
-    struct wait *wait = task->state;
-    const struct session *session = task->session;
-    const struct child *child = &session->child;
-    struct activity activity = {.last_output = session->last_output,
-                                .last_input = session->input.last_fed,
-                                .alive = child->alive};
-    if (wait->wanted & 1U << REASON_PROMPT) {
-        activity.input_unread =
-            outlet_pending(&session->input.outlet) || child_has_unread_input(child);
-        activity.password_prompt = child_at_password_prompt(child);
-        activity.reads_lines = child_reads_lines(child);
-    }
-    micros next = wait_advance(wait, &activity);
-    if (next == 0)
-        task->has_failed = !conclude_wait(task, wait);
-    return next;
-}
-
-static void release_wait(struct task *task)
-{
-    wait_free(task->state);
-}
-
-bool op_wait(struct task *task)
-{
-    task->state = mem_alloc(1, sizeof(struct wait));
-    task->advance = advance_wait;
-    task->release = release_wait;
-    return wait_begin(task->state, task->request, task->session->term, &task->err);
 }
 
 static void send_echo(void *user, const struct session_event *event)

@@ -7,12 +7,10 @@
 
 bool op_info(struct task *task);
 bool op_read(struct task *task);
-bool op_wait(struct task *task);
 
 /* After its reply, the task sends the terminal's output to the caller's stream until cancelled. */
 bool op_attach(struct task *task);
 
 bool check_screen_request(const cJSON *request, struct error *err);
-bool check_wait(const cJSON *request, struct error *err);
 
 #endif

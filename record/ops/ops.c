@@ -2,8 +2,11 @@
 
 #include "record/ops/op_control.h"
 #include "record/ops/op_input.h"
+#include "record/ops/op_keys.h"
+#include "record/ops/op_mouse.h"
 #include "record/ops/op_run.h"
 #include "record/ops/op_screen.h"
+#include "record/ops/op_wait.h"
 
 /* clang-format off */
 #define DATA {"data", FIELD_TEXT, "the text", "TEXT", true}
@@ -17,21 +20,30 @@
     {"redact", FIELD_WORDS, "regular expressions whose matches are masked", "--redact", false}, \
     {"noRedact", FIELD_WORDS, "regular expressions that spare a false match", "--no-redact", false}, \
     {"redactSecrets", FIELD_FLAG, "mask well-known kinds of credentials", "--redact-secrets", false}
+#define SCREEN \
+    {"scrollback", FIELD_FLAG, "also the lines that have scrolled away", "--scrollback", false}, \
+    {"format", FIELD_TEXT, "text (default), ansi, json or attrs", "--format", false}, \
+    REDACTION
 
-enum { EVERYWHERE = OP_IS_VERB | OP_IS_TOOL };
+enum { EVERYWHERE = OP_IS_VERB | OP_IS_TOOL, INPUT = OP_NEEDS_COMMAND | OP_SETTLES };
 
 static const struct field redaction_fields[] = {REDACTION, {0}};
 
-static const struct field screen_fields[] = {
-    {"scrollback", FIELD_FLAG, "also the lines that have scrolled away", "--scrollback", false},
-    {"format", FIELD_TEXT, "text (default), ansi, json or attrs", "--format", false},
-    REDACTION,
+static const struct field screen_fields[] = {SCREEN, {0}};
+
+static const struct field settle_fields[] = {
+    {"settle", FIELD_FLAG, "then wait for the screen to rest, and read it", "--settle", false},
+    {"timeoutMs", FIELD_MILLIS, "stop settling after this long (5 s)", "--timeout", false},
+    SCREEN,
     {0}};
 
 static const struct field wait_fields[] = {
-    {"pattern", FIELD_TEXT, "until a line matches this regular expression", "--for", false},
+    {"pattern", FIELD_TEXTS, "until a line matches this regular expression", "--for", false},
+    {"failOn", FIELD_TEXTS, "fail once a line matches this regular expression", "--fail-on", false},
+    {"sinceInput", FIELD_FLAG, "only what came after the last input, but for its echo", "--since-input", false},
     {"new", FIELD_FLAG, "ignore matches that are already on the screen", "--new", false},
-    {"gone", FIELD_TEXT, "until no line matches this regular expression", "--gone", false},
+    {"gone", FIELD_TEXTS, "until no line matches this regular expression", "--gone", false},
+    {"cursor", FIELD_TEXT, "until the cursor is at X,Y, counted from 0", "--cursor", false},
     {"flags", FIELD_TEXT, "i ignores case", "--flags", false},
     {"stableMs", FIELD_MILLIS, "until the screen is unchanged this long", "--stable", false},
     {"idleMs", FIELD_MILLIS, "until there is no output this long", "--idle", false},
@@ -47,41 +59,47 @@ const struct op ops[] = {
      FIELDS({"data", FIELD_TEXT, "the command line", "TEXT", true}, TIMEOUT, SECRET),
      EVERYWHERE | OP_NEEDS_COMMAND | OP_WAITS | OP_RUNS, op_run, check_run},
     {"send", "Send text, then Enter",
-     FIELDS(DATA, {"enter", FIELD_FLAG, "whether Enter follows (it does)", "--no-enter", false}, SECRET),
-     EVERYWHERE | OP_NEEDS_COMMAND, op_send, NULL},
+     FIELDS({"data", FIELD_TEXT, "the text", "TEXT", false},
+            {"enter", FIELD_FLAG, "whether Enter follows (it does)", "--no-enter", false}, SECRET,
+            {"cred", FIELD_TEXT, "a credential to send instead: NAME, env:NAME or file:PATH", "--cred", false}),
+     EVERYWHERE | INPUT, op_send, check_send},
     {"paste", "Paste text, bracketed if the program asked for that", FIELDS(DATA, SECRET),
-     EVERYWHERE | OP_NEEDS_COMMAND, op_paste, NULL},
+     EVERYWHERE | INPUT, op_paste, NULL},
     {"type", "Type text at a person's pace, with no Enter",
      FIELDS(DATA, {"delayMs", FIELD_MILLIS, "the mean time between keys (70 ms)", "--delay", false}, SECRET),
-     EVERYWHERE | OP_NEEDS_COMMAND, op_type, NULL},
+     EVERYWHERE | INPUT, op_type, NULL},
     {"keys", "Press keys: enter, down, f5, ctrl-c, shift-tab, alt-x, q, ...",
-     FIELDS({"keys", FIELD_WORDS, "the names of the keys", "KEY...", true}, SECRET),
-     EVERYWHERE | OP_NEEDS_COMMAND, op_keys, check_keys},
+     FIELDS({"keys", FIELD_WORDS, "the names of the keys", "KEY...", true},
+            {"repeat", FIELD_COUNT, "press them this many times (1)", "--repeat", false},
+            {"delayMs", FIELD_MILLIS, "the time between keys (0)", "--delay", false}, SECRET),
+     EVERYWHERE | INPUT, op_keys, check_keys},
     {"click", "Click a cell", FIELDS(CELL("x", "X", true), CELL("y", "Y", true), BUTTON),
-     OP_IS_VERB | OP_NEEDS_COMMAND, op_mouse, check_mouse},
+     OP_IS_VERB | INPUT, op_mouse, check_mouse},
     {"drag", "Drag from one cell to another",
      FIELDS(CELL("x", "X", true), CELL("y", "Y", true), CELL("toX", "X", true), CELL("toY", "Y", true), BUTTON),
-     OP_IS_VERB | OP_NEEDS_COMMAND, op_mouse, check_mouse},
+     OP_IS_VERB | INPUT, op_mouse, check_mouse},
     {"scroll", "Turn the mouse wheel, by default in the middle of the screen",
      FIELDS(DIRECTION(true), NOTCHES, CELL("x", "--x", false), CELL("y", "--y", false)),
-     OP_IS_VERB | OP_NEEDS_COMMAND, op_mouse, check_mouse},
+     OP_IS_VERB | INPUT, op_mouse, check_mouse},
     {"mouse", "Click, drag or scroll with the mouse",
      FIELDS({"action", FIELD_TEXT, "click, drag or scroll", NULL, true}, CELL("x", NULL, false),
             CELL("y", NULL, false), CELL("toX", NULL, false), CELL("toY", NULL, false), BUTTON,
             DIRECTION(false), NOTCHES),
-     OP_IS_TOOL | OP_NEEDS_COMMAND, op_mouse, check_mouse},
+     OP_IS_TOOL | INPUT, op_mouse, check_mouse},
     {"read", "Read the screen", NO_FIELDS, EVERYWHERE | OP_SHOWS_SCREEN | OP_SERVES_ENDED, op_read, NULL},
     {"wait", "Wait for a condition (by default 2 s without output), then read the screen",
      wait_fields, EVERYWHERE | OP_SHOWS_SCREEN | OP_TAKES_PATTERNS | OP_WAITS | OP_SERVES_ENDED, op_wait, check_wait},
     {"resize", "Resize the terminal",
      FIELDS({"cols", FIELD_COUNT, "columns", "COLSxROWS", true}, {"rows", FIELD_COUNT, "rows", NULL, true}),
-     EVERYWHERE | OP_NEEDS_COMMAND, op_resize, check_resize},
+     EVERYWHERE | INPUT, op_resize, check_resize},
     {"mark", "Put a marker in the recording", FIELDS({"label", FIELD_TEXT, "its label", "LABEL", true}),
      EVERYWHERE, op_mark, NULL},
     {"pause", "Stop recording, and the recording's clock", NO_FIELDS,
      OP_IS_VERB | OP_NEEDS_COMMAND, op_pause, NULL},
     {"resume", "Record again, starting with the screen as it is", NO_FIELDS,
      OP_IS_VERB | OP_NEEDS_COMMAND, op_resume, NULL},
+    {"auto", "Switch the autopilot on or off", FIELDS({"state", FIELD_TEXT, "on or off", "on|off", true}),
+     OP_IS_VERB | OP_NEEDS_COMMAND, op_auto, check_auto},
     {"attach", "Show the session here and type into it; Ctrl+] detaches", NO_FIELDS,
      OP_IS_VERB | OP_NEEDS_COMMAND | OP_STREAMS, op_attach, NULL},
     {"kill", "End the command's process group, and the session", NO_FIELDS,
@@ -103,8 +121,15 @@ const struct field *op_shared_fields(const struct op *op)
 {
     static const struct field none[] = {{0}};
     return op->traits & OP_SHOWS_SCREEN ? screen_fields
+           : op->traits & OP_SETTLES    ? settle_fields
            : op->traits & OP_RUNS       ? redaction_fields
                                         : none;
+}
+
+bool request_shows_screen(const cJSON *request)
+{
+    unsigned traits = op_named(json_text(request, "op"))->traits;
+    return traits & OP_SHOWS_SCREEN || (traits & OP_SETTLES && json_flag(request, "settle"));
 }
 
 const struct op *request_check(const cJSON *request, struct error *err)
@@ -119,23 +144,15 @@ const struct op *request_check(const cJSON *request, struct error *err)
         return NULL;
     }
     bool ok = fields_check(op->fields, request, err) && (!op->check || op->check(request, err));
-    if (ok && op_shared_fields(op)->key)
+    bool ignores_shared = op->traits & OP_SETTLES && !json_get(request, "settle");
+    if (ok && op_shared_fields(op)->key && !ignores_shared)
         ok = fields_check(op_shared_fields(op), request, err) && check_screen_request(request, err);
     return ok ? op : NULL;
 }
 
-/* cJSON would silently cut a string there. */
-static bool has_escaped_nul(const char *line, size_t length)
-{
-    for (size_t at = 0; at + 6 <= length; at += line[at] == '\\' ? 2 : 1)
-        if (line[at] == '\\' && memcmp(line + at, "\\u0000", 6) == 0)
-            return true;
-    return memchr(line, '\0', length);
-}
-
 cJSON *request_parse(const char *line, size_t length, struct error *err)
 {
-    if (has_escaped_nul(line, length)) {
+    if (json_has_nul(line, length)) {
         error_set(err, STATUS_ERROR, "a request cannot hold NUL; the key ctrl-space sends one");
         return NULL;
     }

@@ -20,6 +20,7 @@ enum op_trait {
     OP_SERVES_ENDED = 1 << 9,   /* a finished run can answer it */
     OP_WAITS = 1 << 10,         /* for as long as its timeout */
     OP_RUNS = 1 << 11,          /* its reply has a command's output and status */
+    OP_SETTLES = 1 << 12,       /* it gives input, and shows the screen if asked to settle */
 };
 
 struct op {
@@ -36,6 +37,9 @@ extern const struct op ops[];
 
 /* What it takes besides its own: those of redaction, and for a screen more. */
 const struct field *op_shared_fields(const struct op *op);
+
+/* Whether its reply has the screen. */
+bool request_shows_screen(const cJSON *request);
 
 /* NULL if there is none, or name is NULL. */
 const struct op *op_named(const char *name);

@@ -34,6 +34,8 @@ void reply_add_info(cJSON *reply, const struct standing *standing)
     cJSON_AddBoolToObject(reply, "paused", standing->paused);
     json_add_text(reply, "path", path);
     json_add_text(reply, "socket", standing->socket);
+    json_add_text(reply, "cwd", standing->folder);
+    cJSON_AddBoolToObject(reply, "auto", standing->is_piloted);
     add_troubles(reply, standing);
     free(path);
 }
@@ -60,6 +62,53 @@ void reply_add_wait(cJSON *reply, const struct wait *wait)
 {
     json_add_text(reply, "reason", wait_reason_name(wait->reason));
     json_add_count(reply, "waitedMs", wait->waited / MILLISECOND);
+}
+
+/* Where a byte of a line is in the masked line, which has a star for each cell. */
+static size_t masked_offset(const struct buf *line, const struct buf *masked, size_t offset)
+{
+    size_t place = 0;
+    for (size_t at = 0, used; at < LESSER(offset, line->length) && place < masked->length;
+         at += used) {
+        uint32_t code;
+        used = text_decode(line->data + at, line->length - at, &code);
+        bool is_kept = place + used <= masked->length &&
+                       memcmp(line->data + at, masked->data + place, used) == 0;
+        place += is_kept ? used : (size_t)code_width(code);
+    }
+    return LESSER(place, masked->length);
+}
+
+static cJSON *text_of_span(const struct buf *line, const struct buf *masked, struct span span)
+{
+    if (span.start == SIZE_MAX)
+        return cJSON_CreateNull();
+    size_t start = masked_offset(line, masked, span.start);
+    size_t end = GREATER(start, masked_offset(line, masked, span.end));
+    char *text = format_string("%.*s", (int)(end - start), end > start ? masked->data + start : "");
+    cJSON *item = cJSON_CreateString(text);
+    free(text);
+    return item;
+}
+
+void reply_add_outcome(cJSON *reply, const struct wait *wait, struct buf *masked_line)
+{
+    const struct lookout *lookout = &wait->lookout;
+    reply_add_wait(reply, wait);
+    cJSON_AddBoolToObject(reply, "met", wait->satisfied);
+    if (!lookout->matched) {
+        cJSON_AddNullToObject(reply, "matched");
+        return;
+    }
+    cJSON *matched = cJSON_AddObjectToObject(reply, "matched");
+    json_add_text(matched, "pattern", lookout->matched->source);
+    cJSON_AddItemToObject(matched, "text",
+                          text_of_span(&lookout->line, masked_line, lookout->spans[0]));
+    cJSON *captures = cJSON_AddArrayToObject(matched, "captures");
+    for (size_t i = 1; i < lookout->span_count; i++)
+        cJSON_AddItemToArray(captures,
+                             text_of_span(&lookout->line, masked_line, lookout->spans[i]));
+    json_add_text(matched, "line", buf_string(masked_line));
 }
 
 const char *reply_run_trouble(const cJSON *reply)

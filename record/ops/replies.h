@@ -2,7 +2,7 @@
 #ifndef RECORD_OPS_REPLIES_H
 #define RECORD_OPS_REPLIES_H
 
-#include "formats/json/json.h"
+#include "record/ops/fields.h"
 #include "record/ops/wait.h"
 #include "replay/redact/matcher.h"
 
@@ -10,9 +10,9 @@
 
 /* How a run stands. Its texts are borrowed, and NULL where unknown; so are numbers below 0. */
 struct standing {
-    const char *name, *command, *signal, *path, *socket, *cast_error;
+    const char *name, *command, *signal, *path, *socket, *cast_error, *folder;
     int pid, exit_code;
-    bool alive, paused, stopped;
+    bool alive, paused, stopped, is_piloted;
     struct size size;
     micros date; /* 0 if unknown */
     micros time;
@@ -26,6 +26,9 @@ void reply_add_screen(cJSON *reply, const cJSON *request, const struct standing 
 
 /* Also for the event log. */
 void reply_add_wait(cJSON *reply, const struct wait *wait);
+
+/* The same and more. `masked_line` is the line that matched, after any redaction. */
+void reply_add_outcome(cJSON *reply, const struct wait *wait, struct buf *masked_line);
 
 /* What a reader of a reply to `run` should be told, or NULL. */
 const char *reply_run_trouble(const cJSON *reply);

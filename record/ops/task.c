@@ -68,6 +68,7 @@ uint64_t tasks_start(struct tasks *tasks, struct caller *caller, const cJSON *re
 {
     struct task *task = mem_alloc(1, sizeof *task);
     task->id = ++tasks->last_id;
+    task->tasks = tasks;
     task->session = tasks->session;
     task->caller = caller;
     task->source = caller->source;

@@ -16,16 +16,25 @@ struct caller {
     struct outlet *stream; /* where terminal output can be sent; NULL if nowhere */
 };
 
+/* The autopilot is a caller too, so operations reach it only through this. */
+struct pilot_switch {
+    bool (*set)(void *user, bool on, const char *source, struct error *err);
+    void *user;
+    bool is_on;
+};
+
 /* Zeroed can be closed. */
 struct tasks {
     struct session *session;
     struct task *first;
     uint64_t last_id;
     struct chore chore;
+    struct pilot_switch pilot;
 };
 
 struct task {
     uint64_t id;
+    struct tasks *tasks;
     struct session *session;
     struct caller *caller;
     const char *source;

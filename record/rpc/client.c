@@ -10,7 +10,9 @@
 #include "formats/base/message.h"
 #include "formats/base/signals.h"
 #include "record/loop/socket.h"
+#include "record/ops/delivery.h"
 #include "record/ops/op_input.h"
+#include "record/ops/op_keys.h"
 #include "record/ops/wait.h"
 #include "record/rpc/ended.h"
 
@@ -103,10 +105,17 @@ static bool is_wait(const cJSON *request)
     return op_named(json_text(request, "op"))->traits & OP_WAITS;
 }
 
+static micros longest_input(const cJSON *request)
+{
+    if (!(op_named(json_text(request, "op"))->traits & OP_SETTLES))
+        return 0;
+    return longest_typing(request) + longest_pressing(request) + delivery_patience(request);
+}
+
 cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply)
 {
     micros patience = is_wait(request) ? wait_timeout(request) + PATIENCE_AFTER_WAIT
-                                       : longest_typing(request) + PATIENCE;
+                                       : longest_input(request) + PATIENCE;
     micros deadline = monotonic_now() + patience;
     return send_request(fd, request, deadline) ? receive_reply(fd, deadline, after_reply) : NULL;
 }

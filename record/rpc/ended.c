@@ -3,23 +3,69 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/base/text.h"
 #include "formats/source/log_reader.h"
 #include "record/ops/replies.h"
 #include "replay/excerpt.h"
 
-/* No more will happen, so the first look decides. */
-static bool add_wait(cJSON *reply, const cJSON *request, struct term *term, struct error *err)
+/* The text is that of the last `send`, unless more than one key followed it, which may be Enter. */
+static micros find_last_input(const struct source *source, struct buf *text)
 {
-    struct wait wait;
-    bool ok = wait_begin(&wait, request, term, err);
-    if (ok) {
-        wait_advance(&wait, &(struct activity){.alive = false});
-        reply_add_wait(reply, &wait);
-        cJSON_AddBoolToObject(reply, "met", wait.satisfied);
-        cJSON_AddFalseToObject(reply, "password");
+    struct log_reader log;
+    micros time = -1;
+    int others = 0;
+    log_reader_open(&log, source->path, &source->header);
+    for (cJSON *entry; log.is_open && (entry = log_reader_next(&log)); cJSON_Delete(entry)) {
+        const char *type = json_text(entry, "type");
+        if (!type || text_choice("send|keys|mouse", type) < 0)
+            continue;
+        time = eventlog_time(entry);
+        others = eventlog_is(entry, "send") ? 0 : others + 1;
+        text->length = others == 1 ? text->length : 0;
+        if (eventlog_sent_text(entry))
+            buf_printf(text, "%s\n", eventlog_sent_text(entry));
     }
-    ok = ok && wait_check(&wait, err);
+    log_reader_close(&log);
+    return time;
+}
+
+static bool play_since_input(struct player *player, struct since_input *since, struct error *err)
+{
+    struct buf text = {0};
+    micros time = find_last_input(&player->recording->source, &text);
+    bool ok = time < 0 || player_seek(player, moment_before_time(time), err);
+    if (ok && time >= 0) {
+        since_input_restart(since, player->term, buf_string(&text), ECHO_BY_PROGRAM);
+        since->echo.is_submitted = true;
+        ok = player_run_to(player, MOMENT_END, err);
+    }
+    buf_free(&text);
+    return ok;
+}
+
+/* No more will happen, so the first look decides. */
+static bool add_wait(cJSON *reply, const cJSON *request, struct player *player,
+                     struct redactor *redactor, struct error *err)
+{
+    struct since_input since = {0};
+    struct wait wait = {0};
+    bool ok = (!json_flag(request, "sinceInput") || play_since_input(player, &since, err)) &&
+              wait_begin(&wait, request, player->term, &since, err);
+    if (ok) {
+        struct buf line = {0};
+        wait_advance(&wait, &(struct activity){.prompt_from = NEVER});
+        buf_add(&line, wait.lookout.line.data, wait.lookout.line.length);
+        if (redactor)
+            redactor_mask_text(redactor, "", &line);
+        reply_add_outcome(reply, &wait, &line);
+        cJSON_AddFalseToObject(reply, "password");
+        if (json_flag(request, "prompt"))
+            cJSON_AddNullToObject(reply, "class");
+        buf_free(&line);
+    }
+    ok = ok && lookout_check(&wait.lookout, err);
     wait_free(&wait);
+    since_input_free(&since);
     return ok;
 }
 
@@ -63,7 +109,7 @@ static bool answer(cJSON *reply, const char *name, const cJSON *request, struct 
         .time = GREATER(player.time, eventlog_time(story.exit)),
     };
     if (op->traits & OP_TAKES_PATTERNS)
-        ok = ok && add_wait(reply, request, player.term, err);
+        ok = ok && add_wait(reply, request, &player, excerpt->redactor, err);
     if (op->traits & OP_SHOWS_SCREEN)
         ok = ok && add_screen(reply, request, excerpt, &standing, &player, err);
     else

@@ -19,6 +19,21 @@ static cJSON *add_tool(cJSON *tools, const char *name, const char *help, const s
     return schema;
 }
 
+/* An agent can neither unmask secrets nor use credentials; `read` has the other ways to see a
+ * screen. */
+static void hide_fields(const struct op *op, cJSON *schema)
+{
+    static const char *const everywhere[] = {"redactSecrets", "noRedact", "cred"};
+    static const char *const for_input[] = {"scrollback", "format", "redact"};
+    cJSON *properties = json_get(schema, "properties");
+    if (json_get(properties, "cred"))
+        cJSON_AddItemToArray(json_get(schema, "required"), cJSON_CreateString("data"));
+    for (size_t i = 0; i < COUNT_OF(everywhere); i++)
+        cJSON_DeleteItemFromObjectCaseSensitive(properties, everywhere[i]);
+    for (size_t i = 0; op->traits & OP_SETTLES && i < COUNT_OF(for_input); i++)
+        cJSON_DeleteItemFromObjectCaseSensitive(properties, for_input[i]);
+}
+
 cJSON *mcp_list_tools(void)
 {
     cJSON *tools = cJSON_CreateArray();
@@ -31,8 +46,7 @@ cJSON *mcp_list_tools(void)
         cJSON *schema = add_tool(tools, op->name, op->help, session_fields);
         fields_add_to_schema(op->fields, schema);
         fields_add_to_schema(op_shared_fields(op), schema);
-        cJSON_DeleteItemFromObjectCaseSensitive(json_get(schema, "properties"), "redactSecrets");
-        cJSON_DeleteItemFromObjectCaseSensitive(json_get(schema, "properties"), "noRedact");
+        hide_fields(op, schema);
     }
     return tools;
 }
@@ -43,6 +57,12 @@ static void write_screen(const cJSON *reply, struct buf *out)
         buf_printf(out, "[wait ended by %s after %d ms%s%s]\n", json_text(reply, "reason"),
                    json_integer(reply, "waitedMs", 0), json_flag(reply, "met") ? "" : "; not met",
                    json_flag(reply, "password") ? "; password prompt" : "");
+    if (cJSON_IsObject(json_get(reply, "matched")))
+        buf_printf(out, "[matched: %s]\n", json_text(json_get(reply, "matched"), "text"));
+    if (json_text(reply, "class") && !json_flag(reply, "password"))
+        buf_printf(out, "[prompt: %s]\n", json_text(reply, "class"));
+    if (cJSON_IsFalse(json_get(reply, "settled")))
+        buf_add_string(out, "[the screen did not settle]\n");
     if (!json_flag(reply, "alive"))
         buf_printf(out, "[the command has ended, with status %d]\n",
                    json_integer(reply, "exitCode", -1));
@@ -65,6 +85,8 @@ static bool call_op(const struct op *op, const cJSON *arguments, struct buf *out
 {
     if (!fields_check(session_fields, arguments, err))
         return false;
+    if (json_get(arguments, "cred"))
+        return fail(err, "credentials are not offered over MCP");
     const char *name = json_text(arguments, "name");
     cJSON *request = cJSON_CreateObject();
     json_add_text(request, "op", op->name);
@@ -80,7 +102,7 @@ static bool call_op(const struct op *op, const cJSON *arguments, struct buf *out
 
     cJSON *reply = request_check(request, err) ? client_ask(name, request, err) : NULL;
     bool ok = reply && reply_check(reply, name, err);
-    if (ok && op->traits & OP_SHOWS_SCREEN)
+    if (ok && request_shows_screen(request))
         write_screen(reply, out);
     else if (ok && op->traits & OP_RUNS)
         write_output(reply, out);

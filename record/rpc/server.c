@@ -48,7 +48,7 @@ static struct pollfd wanted_of_connection(void *user)
     struct connection *connection = user;
     const struct session *session = connection->server->tasks->session;
     bool has_room = connection->streams
-                        ? outlet_pending(&session->input.outlet) < MAX_UNSENT
+                        ? session_queued_input(session) < MAX_UNSENT
                         : measure_request(connection) == 0 && connection->searched <= MAX_REQUEST;
     int events = (has_room && !connection->at_end ? POLLIN : 0) |
                  (outlet_pending(&connection->out) ? POLLOUT : 0);

@@ -7,12 +7,22 @@
 #include "record/script/quoting.h"
 #include "replay/view/screen_view.h"
 
+/* A marker after input is meant for the result of that input. */
+static void settle_before_mark(struct script *script)
+{
+    const struct step *step = &script->steps[script->count - 1];
+    if (script->count > 1 && step->verb.op == op_named("mark") &&
+        step[-1].verb.op->traits & OP_SETTLES && !json_get(step[-1].verb.request, "settle") &&
+        !step[-1].verb.json)
+        cJSON_AddTrueToObject(step[-1].verb.request, "settle");
+}
+
 bool script_add_step(struct script *script, const char *where, const char *text, struct error *err)
 {
     struct words words = {0};
     char *line = mem_string(text);
     bool ok = quoting_split(line, &words, err);
-    if (ok && words.count > 0 && text_choice("attach|list|mcp", words.items[0]) >= 0)
+    if (ok && words.count > 0 && text_choice("attach|list|mcp|cred|config", words.items[0]) >= 0)
         ok = fail(err, "a script cannot use %s", words.items[0]);
     if (ok && words.count > 0) {
         script->steps =
@@ -20,6 +30,8 @@ bool script_add_step(struct script *script, const char *where, const char *text,
         struct step *step = &script->steps[script->count++];
         step->where = format_string("%s (%s)", where, words.items[0]);
         ok = verb_parse(&step->verb, (int)words.count, (char **)words.items, true, err);
+        if (ok)
+            settle_before_mark(script);
     }
     words_free(&words);
     free(line);
@@ -60,6 +72,8 @@ static void fail_step(struct script *script, const struct session *session, cons
 {
     const char *why = json_text(reply, "error");
     const char *reason = json_text(reply, "reason");
+    if (!why && reason && strcmp(reason, "fail") == 0)
+        why = "a line matched --fail-on";
     if (!why)
         why = reason && strcmp(reason, "exit") == 0 ? "the command exited first" : "timed out";
     error_set(&script->failure, STATUS_NO_MATCH,
@@ -86,6 +100,8 @@ static void take_reply(struct script *script, const struct session *session)
         buf_add_string(&script->results, json_text(reply, "output"));
     else if (verb->op->traits & OP_DESCRIBES)
         verb_write_info(reply, &script->results);
+    if (verb->op == op_named("sleep") || verb->op->traits & (OP_SETTLES | OP_WAITS))
+        script->ends_in_sleep = verb->op == op_named("sleep");
     script->awaited_exit |= json_flag(verb->request, "exit") && !session->child.alive;
     script->reply = NULL;
     script->task = 0;

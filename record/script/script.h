@@ -21,6 +21,7 @@ struct script {
     cJSON *reply;  /* to that step, once it has come */
     enum script_state state;
     bool awaited_exit;
+    bool ends_in_sleep; /* no later step has had to do with the command */
     struct buf results; /* of `read` and `info`, for when the command's screen is gone */
     struct error failure;
     char *failure_screen;

@@ -4,7 +4,7 @@
 
 #include "formats/base/text.h"
 
-enum { MAX_VERB_OPTIONS = 24 };
+enum { MAX_VERB_OPTIONS = 32 };
 
 /* The option tables are made from the operation's fields; each option fills one slot. */
 struct slot {
@@ -43,13 +43,14 @@ static void add_options(struct parser *parser, const struct field *fields)
     static const char *const values[] = {[FIELD_TEXT] = "TEXT",
                                          [FIELD_COUNT] = "N",
                                          [FIELD_MILLIS] = "TIME",
-                                         [FIELD_WORDS] = "REGEX"};
+                                         [FIELD_WORDS] = "REGEX",
+                                         [FIELD_TEXTS] = "REGEX"};
     for (const struct field *field = fields; field->key; field++) {
         if (!is_option(field))
             continue;
         struct slot *slot = &parser->slots[parser->count];
         enum option_kind kind = field->type == FIELD_FLAG    ? OPTION_FLAG
-                                : field->type == FIELD_WORDS ? OPTION_LIST
+                                : field->type >= FIELD_WORDS ? OPTION_LIST
                                                              : OPTION_TEXT;
         char *target = kind == OPTION_FLAG   ? (char *)&slot->flag
                        : kind == OPTION_LIST ? (char *)&slot->words
@@ -112,7 +113,10 @@ static bool take_options(const struct parser *parser, cJSON *request, struct err
         if (slot->flag)
             cJSON_AddBoolToObject(request, slot->field->key,
                                   !text_starts_with(slot->field->usage, "--no-"));
-        if (slot->words.count > 0)
+        /* A recorder of the first release takes only a string. */
+        if (slot->words.count == 1 && slot->field->type == FIELD_TEXTS)
+            json_add_text(request, slot->field->key, slot->words.items[0]);
+        else if (slot->words.count > 0)
             add_words(request, slot->field->key, slot->words.items, slot->words.count);
         if (slot->text && !add_value(request, slot->field, slot->text, err))
             return false;
@@ -161,8 +165,8 @@ static void build_parser(struct parser *parser, const struct op *op)
 {
     add_options(parser, op->fields);
     if (op->traits & OP_TAKES_PATTERNS)
-        add_flag(parser, "ignore-case", "in --for and --gone", offsetof(struct parser, ignore_case),
-                 'i');
+        add_flag(parser, "ignore-case", "in --for, --fail-on and --gone",
+                 offsetof(struct parser, ignore_case), 'i');
     if (op_shared_fields(op)->key) {
         add_options(parser, op_shared_fields(op));
         add_flag(parser, "no-redact-secrets", "leave them as they are (default)",
@@ -183,7 +187,7 @@ bool verb_parse(struct verb *verb, int argc, char **argv, bool in_script, struct
     verb_write_synopsis(verb->op, &usage);
     buf_printf(&usage, " [OPTIONS]\n%s.", verb->op->help);
     const struct option_group groups[] = {{"Options", parser.specs, &parser}, {0}};
-    struct command_line line = {in_script ? NULL : buf_string(&usage), groups, false};
+    struct command_line line = {in_script ? NULL : buf_string(&usage), groups, false, NULL};
 
     struct words operands = {0};
     verb->request = cJSON_CreateObject();
@@ -192,8 +196,10 @@ bool verb_parse(struct verb *verb, int argc, char **argv, bool in_script, struct
               take_options(&parser, verb->request, err) &&
               take_operands(verb, &operands, !in_script && takes_name(verb->op), err) &&
               request_check(verb->request, err);
+    if (ok && json_get(verb->request, "cred") && json_get(verb->request, "data"))
+        ok = fail(err, "send takes TEXT or --cred, not both");
     verb->json = parser.json;
-    if (verb->op->traits & OP_SHOWS_SCREEN && !verb->json && !json_get(verb->request, "format"))
+    if (request_shows_screen(verb->request) && !verb->json && !json_get(verb->request, "format"))
         json_add_text(verb->request, "format", "text");
     for (size_t i = 0; i < parser.count; i++)
         words_free(&parser.slots[i].words);

@@ -178,6 +178,16 @@ bool child_has_unread_input(const struct child *child)
     return poll(&(struct pollfd){child->slave, POLLIN, 0}, 1, 0) > 0;
 }
 
+bool child_echoes(const struct child *child)
+{
+    return local_modes(child) & ECHO;
+}
+
+bool child_has_output(const struct child *child)
+{
+    return poll(&(struct pollfd){child->master, POLLIN, 0}, 1, 0) > 0;
+}
+
 const char *signal_name(int number)
 {
 #define NAMED(signal) [signal] = #signal

@@ -62,7 +62,9 @@ micros child_continue_ending(struct child *child);
 /* Canonical mode with echo off. */
 bool child_at_password_prompt(const struct child *child);
 bool child_reads_lines(const struct child *child);
+bool child_echoes(const struct child *child);
 bool child_has_unread_input(const struct child *child);
+bool child_has_output(const struct child *child);
 
 /* "SIGTERM", or NULL for 0. Valid until the next call. */
 const char *signal_name(int number);

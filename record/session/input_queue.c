@@ -87,8 +87,8 @@ static void offer_eof(struct input_queue *input, micros last_output)
     bool wanted = reads_lines || input->raw_eofs == 0 ||
                   (input->raw_eofs < MAX_RAW_EOFS && (was_answered || is_overdue));
     input->eof_interval = LESSER(2 * input->eof_interval, SECOND / 4);
-    if (wanted && outlet_pending(&input->outlet) == 0 && !child_has_unread_input(input->child) &&
-        press_eof(input)) {
+    if (wanted && !input->expects_more && outlet_pending(&input->outlet) == 0 &&
+        !child_has_unread_input(input->child) && press_eof(input)) {
         input->raw_eofs += !reads_lines;
         input->eof_interval = FIRST_EOF_INTERVAL;
     }

@@ -12,6 +12,7 @@ struct input_queue {
     micros last_fed;
     micros last_typed; /* the same, leaving out the terminal's answers */
     size_t answers;    /* of the bytes that wait */
+    bool expects_more; /* so the input does not end yet */
 
     micros eof_due, eof_interval; /* due is NEVER until the input has ended */
     int raw_eofs;

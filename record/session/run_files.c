@@ -158,6 +158,11 @@ void run_files_note_screen(struct run_files *files, micros time)
         output_screen(files, time, files->term);
 }
 
+void run_files_hold(struct run_files *files)
+{
+    cast_writer_event(&files->writer, run_files_time(files), CAST_OUTPUT, "", 0);
+}
+
 void run_files_freeze(struct run_files *files)
 {
     if (is_rolling(files) && files->unfinished.length > 0)

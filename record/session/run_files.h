@@ -59,6 +59,9 @@ void run_files_note_screen(struct run_files *files, micros time);
 void run_files_resize(struct run_files *files, struct size size, const char *source);
 void run_files_mark(struct run_files *files, const char *label, const char *source);
 
+/* Makes the recording, and a clip of it, last until now. */
+void run_files_hold(struct run_files *files);
+
 /* No more output is recorded after this. */
 void run_files_freeze(struct run_files *files);
 

@@ -3,18 +3,12 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
-#include "replay/pattern.h"
 
 #define PATIENCE (2 * SECOND)
 #define LONGEST_HOLD (600 * SECOND)
 
 /* A program may break a longer word in two. */
 enum { LONGEST_WORD = 64, MOST_HELD_BYTES = 64000000, BYTES_OF_ENTRY = 1000 };
-
-#define SECRET_WORD                                                                                      \
-    "(?i)(?:^|[\\s_'\"(\\[])(?:pass(?:word|phrase|code|wd| phrase)|passwort|mot de passe|"               \
-    "contraseña|пароль|pin|otp|secret|token|credentials?|(?:api|access|secret|private)[ _-]?key|" \
-    "(?:verification|security|authentication|2fa|mfa) code)(?![\\w/@-])"
 
 struct held_entry {
     struct held_entry *next;
@@ -26,32 +20,6 @@ struct held_entry {
     uint32_t writes_before;
     micros held_at, deadline;
 };
-
-static bool line_matches(const char *regex, struct line *line, const struct grid *grid, int y)
-{
-    struct error ignored;
-    struct pattern *pattern = mem_checked(pattern_new(regex, PATTERN_USED_ONCE, &ignored));
-    line_read(line, grid, y);
-    bool matches = pattern_find(pattern, line->text.data, line->text.length, 0, NULL);
-    pattern_free(pattern);
-    return matches;
-}
-
-/* The answer may be typed after the question, on the line below it, or in a box below it. */
-bool screen_asks_for_secret(const struct screen *screen)
-{
-    const struct grid *grid = screen->grid;
-    struct line line = {0};
-    int y = screen->cursor.y;
-    bool asks = line_matches(SECRET_WORD "(?:.*[:?›»=]|\\s*>)[\\s*•●▪]*$", &line, grid, y);
-    if (!asks && y > 0 && line.text.length == 0)
-        asks = line_matches(SECRET_WORD ".*[:?]$", &line, grid, y - 1);
-    else if (!asks && y > 0 && row_text(grid->screen[y], 0) == u'│' &&
-             row_text(grid->screen[y - 1], 0) != u'│')
-        asks = line_matches(SECRET_WORD, &line, grid, y - 1);
-    line_free(&line);
-    return asks;
-}
 
 static bool is_gap(char c)
 {
@@ -74,7 +42,7 @@ static bool has_new_character(struct line *line, size_t from, size_t to, uint32_
 {
     const uint32_t *writes = line_writes(line);
     for (size_t i = from; i < to; i++)
-        if (writes[i] && (int32_t)(writes[i] - writes_before) > 0)
+        if (write_is_after(writes[i], writes_before))
             return true;
     return false;
 }

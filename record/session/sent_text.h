@@ -20,9 +20,6 @@ struct sent_text {
     struct observer observer;
 };
 
-/* Whether the cursor stands after a question for a password, a token or the like. */
-bool screen_asks_for_secret(const struct screen *screen);
-
 /* Takes over the entry. Unless `text` is NULL, its member `key` depends on that being shown. */
 void sent_text_hold(struct sent_text *sent, struct term *term, cJSON *entry, const char *key,
                     const char *text);

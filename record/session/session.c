@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "replay/term/dump.h"
+#include "replay/term/input.h"
 
 enum {
     BATCH = 1 << 16,
@@ -21,7 +22,7 @@ void session_init(struct session *session, struct loop *loop)
         (struct session){.loop = loop, .child = {.master = -1, .slave = -1, .exit_code = -1}};
     run_files_init(&session->files);
     console_open(&session->console, (struct console_plan){.headless = true});
-    input_queue_open(&session->input, &session->child);
+    outlet_open(&session->input.outlet, -1);
 }
 
 void session_subscribe(struct session *session, struct subscriber *subscriber)
@@ -64,6 +65,7 @@ static void emulate(struct session *session, micros time, const char *bytes, siz
                  (struct audience){0});
     term_reply_to(term, console_is_interactive(&session->console) ? NULL : &session->answers);
     term_write(term, time, bytes, length);
+    session->revision.may_be_stale = true;
     live_redaction_update(session->redaction);
     run_files_note_screen(&session->files, time);
     if (outlet_pending(&session->input.outlet) < MAX_UNREAD_ANSWERS)
@@ -106,16 +108,10 @@ void session_catch_up(struct session *session)
         drain(session);
 }
 
-void session_type_unlogged(struct session *session, const char *bytes, size_t length,
-                           const char *source)
+uint64_t session_revision(struct session *session)
 {
-    if (length == 0)
-        return;
-    input_queue_add(&session->input, bytes, length);
-    input_queue_flush(&session->input, session->last_output);
-    cJSON *entry = run_files_entry(&session->files, "stdin", source);
-    json_add_count(entry, "bytes", (int64_t)length);
-    run_files_log(&session->files, entry);
+    revision_update(&session->revision, term_screen(session->term));
+    return session->revision.count;
 }
 
 void session_resize(struct session *session, struct size size, const char *source)
@@ -123,6 +119,7 @@ void session_resize(struct session *session, struct size size, const char *sourc
     session_catch_up(session);
     run_files_resize(&session->files, size, source);
     term_resize(session->term, size);
+    session->revision.may_be_stale = true;
     child_resize(&session->child, size, console_pixels(&session->console, size));
 }
 
@@ -182,17 +179,49 @@ static void serve_pty(void *user, struct pollfd result)
 static struct pollfd wanted_of_keyboard(void *user)
 {
     const struct session *session = user;
-    bool listens = session->child.alive ? outlet_pending(&session->input.outlet) < MAX_BACKLOG
+    bool listens = session->child.alive ? session_queued_input(session) < MAX_BACKLOG
                                         : session->console.probe.is_listening;
     return (struct pollfd){listens ? console_input(&session->console) : -1, POLLIN, 0};
+}
+
+/* The bell is the only sign that cannot disturb the program's screen. */
+static void toggle_pause(struct session *session)
+{
+    session_catch_up(session);
+    if (session->files.paused_at)
+        run_files_resume(&session->files, "terminal");
+    else
+        run_files_pause(&session->files, "terminal");
+    struct buf unfinished = {0};
+    term_write_unfinished(session->term, &unfinished);
+    if (session->console.stdout_is_terminal && unfinished.length == 0)
+        buf_add_char(&session->console.out.queue, '\a');
+    buf_free(&unfinished);
+}
+
+static void type_or_pause(struct session *session, struct buf *keys)
+{
+    struct buf pause = {0};
+    if (keys->length > 0 && session->pause_key && session->console.stdin_is_terminal)
+        term_encode_key(session->term, *session->pause_key, &pause);
+    const char *at = buf_string(keys);
+    const char *end = at + keys->length;
+    for (const char *found;
+         pause.length > 0 && (found = memmem(at, end - at, pause.data, pause.length));
+         at = found + pause.length) {
+        session_type_unlogged(session, at, found - at, "terminal");
+        toggle_pause(session);
+    }
+    session_type_unlogged(session, at, end - at, "terminal");
+    keys->length = 0;
+    buf_free(&pause);
 }
 
 static void pass_keys(struct session *session)
 {
     struct console *console = &session->console;
     struct theme theme;
-    session_type_unlogged(session, console->keys.data, console->keys.length, "terminal");
-    console->keys.length = 0;
+    type_or_pause(session, &console->keys);
     if (console_take_theme(console, &theme))
         run_files_set_theme(&session->files, &theme);
 }
@@ -205,7 +234,7 @@ static void serve_keyboard(void *user, struct pollfd result)
     pass_keys(session);
     if (!goes_on && session->console.stdin_is_terminal)
         child_signal(&session->child, SIGHUP);
-    else if (!goes_on)
+    else if (!goes_on && !(session->ignores_empty_stdin && !session->typist.last_key))
         input_queue_end(&session->input);
 }
 
@@ -218,18 +247,17 @@ static struct pollfd wanted_of_outlet(void *user)
 static micros flush_all(void *user)
 {
     struct session *session = user;
-    micros fed = session->input.last_fed;
     micros keys_due = console_release_held_keys(&session->console);
     pass_keys(session);
-    micros input_due = input_queue_flush(&session->input, session->last_output);
-    if (session->input.last_fed != fed)
-        sent_text_note_input(&session->files.sent);
+    micros input_due = session_feed(session);
+    micros screen_due = revision_follow(&session->revision, term_screen(session->term));
     micros ending_due = child_continue_ending(&session->child);
     micros log_due = run_files_flush(&session->files);
     outlet_flush(&session->console.out);
     if (!session->console.stdout_is_terminal)
         run_files_tell_failures(&session->files);
-    return LESSER(LESSER(keys_due, input_due), LESSER(ending_due, log_due));
+    micros due = LESSER(LESSER(keys_due, input_due), LESSER(ending_due, log_due));
+    return LESSER(due, screen_due);
 }
 
 static void see_mark(void *user, const struct term_event *event)
@@ -249,6 +277,8 @@ void session_start(struct session *session, struct size size)
     session->files.term = session->term = term_new(size);
     session->redaction = live_redaction_new(session->term);
     session->started_at = monotonic_now();
+    session->revision.may_be_stale = true;
+    session_revision(session);
     session->marks = (struct observer){TERM_MARK, see_mark, session, NULL};
     term_observe(session->term, &session->marks);
     if (session->command)
@@ -281,6 +311,8 @@ void session_free(struct session *session)
     run_files_close(&session->files);
     registry_release(&session->claim);
     outlet_close(&session->input.outlet);
+    pacer_free(&session->pacer);
+    since_input_free(&session->since_input);
     child_close(&session->child);
     live_redaction_free(session->redaction);
     term_free(session->term);

@@ -5,9 +5,13 @@
 #include "formats/store/registry.h"
 #include "record/loop/loop.h"
 #include "record/session/console.h"
-#include "record/session/input_queue.h"
+#include "record/session/pacer.h"
+#include "record/session/revision.h"
 #include "record/session/run_files.h"
+#include "record/session/since_input.h"
+#include "record/session/typist.h"
 #include "replay/redact/live.h"
+#include "replay/term/key.h"
 
 enum session_event_kind {
     SESSION_ECHO = 1 << 0,    /* output, cleaned for a viewer; it has been stored and emulated */
@@ -37,17 +41,25 @@ struct session {
     struct term *term;
     struct live_redaction *redaction;
     struct child child;
+    struct pacer pacer;
     struct input_queue input;
+    struct since_input since_input;
+    struct typist typist;
+    struct revision revision;
     struct run_files files;
     struct console console;
     struct subscriber *subscribers;
 
     micros started_at, last_output, prompted_at; /* monotonic */
     micros ended_at;                             /* on the recording's clock */
+    uint64_t inputs;                             /* by operations and by people */
+    uint64_t writes_at_input;                    /* at the last of them */
     bool keep;                                   /* stay reachable after the command ends */
     bool has_listened;                           /* the loop has waited for output */
-    bool expects_marks; /* it is a shell that we have made to mark its commands */
-    uint64_t runner;    /* the task whose command that shell has, or 0 */
+    bool ignores_empty_stdin;    /* its end would answer every question before the autopilot can */
+    const struct key *pause_key; /* or NULL */
+    bool expects_marks;          /* it is a shell that we have made to mark its commands */
+    uint64_t runner;             /* the task whose command that shell has, or 0 */
     struct observer marks;
     struct buf answers, echo;
 
@@ -72,9 +84,8 @@ void session_unsubscribe(struct session *session, struct subscriber *subscriber)
 /* Takes in all that the command has written so far. */
 void session_catch_up(struct session *session);
 
-/* Input from a keyboard or a pipe, of which only the size is logged. */
-void session_type_unlogged(struct session *session, const char *bytes, size_t length,
-                           const char *source);
+/* The count of visible changes so far. */
+uint64_t session_revision(struct session *session);
 
 void session_resize(struct session *session, struct size size, const char *source);
 
@@ -88,5 +99,23 @@ void session_check_child(struct session *session);
 size_t session_backlog(const struct session *session);
 
 micros session_time(const struct session *session);
+
+/* session_input.c */
+
+/* Input from a keyboard or a pipe, of which only the size is logged. */
+void session_type_unlogged(struct session *session, const char *bytes, size_t length,
+                           const char *source);
+
+/* Call before an operation's input, with the text that it has, or "". */
+void session_expect_echo(struct session *session, const char *text);
+
+void session_press(struct session *session, struct key key);
+
+/* Passes on the input that is due. Returns when to call again. */
+micros session_feed(struct session *session);
+
+/* Bytes that have not reached the PTY. */
+size_t session_queued_input(const struct session *session);
+bool session_has_unread_input(const struct session *session);
 
 #endif

@@ -5,6 +5,7 @@
 #include "formats/source/log_reader.h"
 #include "formats/store/store.h"
 #include "replay/query/commands.h"
+#include "replay/query/questions.h"
 
 enum { LAST_LINES = 10, MOST_FAILED = 10, MOST_SLOW = 5 };
 
@@ -246,6 +247,7 @@ cJSON *query_report(struct excerpt *excerpt, struct story *story, struct error *
     if (ok)
         add_facts(info, &survey);
     add_story(info, story, &excerpt->recording);
+    questions_add(info, &excerpt->recording);
     cJSON_AddItemToObject(info, "markers", survey.markers);
     cJSON *stalls = cJSON_AddArrayToObject(info, "stalls");
     ok = ok && add_last_lines(&survey, cJSON_AddArrayToObject(info, "lastLines"), err) &&

@@ -69,6 +69,13 @@ void live_redaction_learn(struct live_redaction *live, const char *text)
     redactor_learn_text(live->redactor, text, IN_EVENT_LOG, 0);
 }
 
+void live_redaction_learn_value(struct live_redaction *live, const char *value)
+{
+    struct finding finding = {
+        .length = strlen(value), .kind = KIND_KEY_BLOCK, .origin = IN_EVENT_LOG};
+    secrets_learn(&live->redactor->secrets, finding, value);
+}
+
 /* What was learnt before has lost its label, so a reader's --no-redact sees only the value. */
 static void hand_over(struct live_redaction *live, struct redactor *reader)
 {

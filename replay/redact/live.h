@@ -21,6 +21,9 @@ void live_redaction_update(struct live_redaction *live);
 /* Learns the secrets in a text that is not on the screen. */
 void live_redaction_learn(struct live_redaction *live, const char *text);
 
+/* Learns that the whole of it is one, whatever it looks like. */
+void live_redaction_learn_value(struct live_redaction *live, const char *value);
+
 /* A masked copy of the terminal for the caller to free, or NULL. Sets *count to the secrets known.
  */
 struct term *live_redaction_copy(struct live_redaction *live, const struct redact_options *options,

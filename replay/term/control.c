@@ -316,6 +316,15 @@ static __attribute__((noinline)) bool obey_csi(struct term *term, const struct s
     case 'u':
         modes_restore_cursor(term);
         return true;
+    case SEQUENCE('>', 'u'):
+    case SEQUENCE('<', 'u'):
+    case SEQUENCE('=', 'u'):
+    case SEQUENCE('?', 'u'):
+    case SEQUENCE('>', 'm'):
+    case SEQUENCE('?', 'm'):
+    case SEQUENCE('>', 'n'):
+        keyboard_obey(term, csi);
+        return false;
     case 't':
         strings_window(term, csi);
         return false;

@@ -174,8 +174,12 @@ void term_write_unfinished(const struct term *term, struct buf *out)
 
 void term_write_release(const struct term *term, struct audience audience, struct buf *out)
 {
+    if (term->screen.alternate && !audience.keeps_input_modes)
+        keyboard_write_release(term, true, out);
     if (term->screen.alternate)
         buf_add_string(out, "\033[?1049l");
+    if (!audience.keeps_input_modes)
+        keyboard_write_release(term, false, out);
     /* Resetting the margins and origin mode homes the cursor. */
     buf_add_string(out,
                    "\0337\033[?6l\033[?69l\033[r\033[?5W\0338\033[0m\033(B\017\033[0 q\033[23;0t");

@@ -5,10 +5,12 @@
 #include "replay/term/key.h"
 #include "replay/term/term.h"
 
-/* False for Ctrl with a character for which terminals have no byte. */
-bool key_can_be_sent(struct key key);
+/* False for a key such as ctrl-1, unless the program has asked for a protocol that has it. */
+bool term_encode_key(struct term *term, struct key key, struct buf *out);
 
-void term_encode_key(struct term *term, struct key key, struct buf *out);
+bool term_brackets_pastes(const struct term *term);
+
+/* Each line ends in CR, as if Enter had been pressed. */
 void term_encode_paste(struct term *term, const char *text, struct buf *out);
 
 enum mouse_button { BUTTON_LEFT = 1, BUTTON_MIDDLE, BUTTON_RIGHT, WHEEL_UP, WHEEL_DOWN };

@@ -46,6 +46,19 @@ void line_end(struct line *line);
 /* For each byte of the text, the `write` of its cell. Borrowed until the line is read again. */
 const uint32_t *line_writes(struct line *line);
 
+/* Whether such a write came after that many. The numbers wrap around. */
+static inline bool write_is_after(uint32_t write, uint32_t writes_before)
+{
+    return write && (int32_t)(write - writes_before) > 0;
+}
+
+/* As a prompt does. The text is without it. */
+static inline bool line_ends_in_space(const struct line *line)
+{
+    const struct row *last = grid_row(line->grid, line->last_row);
+    return last->length > 0 && last->cells[last->length - 1].text == ' ';
+}
+
 /* When the line was last written to. */
 micros line_time(const struct line *line);
 

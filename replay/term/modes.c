@@ -162,6 +162,7 @@ void modes_soft_reset(struct term *term)
     modes_set(term, MODES_AT_START, true);
     cursor_set_margins(term, whole_screen(term));
     term->pen = (struct style){0};
+    term->keyboard.modify_other_keys = 0;
     term->charsets = (struct charsets){0};
     term->saved[term->screen.alternate] = (struct saved_cursor){0};
 }

@@ -26,6 +26,7 @@ void screens_start(struct term *term)
     term->pen = (struct style){0};
     term->charsets = (struct charsets){0};
     term->modes = MODES_AT_START;
+    term->keyboard = (struct keyboard){0};
     term->margins = whole_screen(term);
     term->wrap_pending = false;
     term->single_shift = 0;

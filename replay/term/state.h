@@ -5,6 +5,7 @@
 #ifndef REPLAY_TERM_STATE_H
 #define REPLAY_TERM_STATE_H
 
+#include "replay/term/keyboard.h"
 #include "replay/term/term.h"
 #include "replay/term/tokenizer.h"
 #include "replay/term/typed_line.h"
@@ -82,6 +83,7 @@ struct term {
     struct style pen;
     struct charsets charsets;
     unsigned modes;
+    struct keyboard keyboard;
     struct rect margins;
     bool wrap_pending; /* the last column was just written, and the cursor is still on it */
     bool just_homed;
@@ -210,6 +212,10 @@ void modes_write(struct audience audience, unsigned which, unsigned values, stru
 void modes_soft_reset(struct term *term);
 void modes_save_cursor(struct term *term);
 void modes_restore_cursor(struct term *term);
+
+/* keyboard.c */
+void keyboard_obey(struct term *term, const struct sequence *csi);
+void keyboard_write_release(const struct term *term, bool alternate, struct buf *out);
 
 /* strings.c. Taking a piece tells whether it was a whole string that can act. */
 bool strings_take_piece(struct term *term, struct string_piece piece);

@@ -26,7 +26,9 @@ static void write_ending(struct buf *out, const cJSON *info)
         buf_add_string(&words, "never ended: the recorder or the machine stopped first");
     else
         buf_add_string(&words, "unknown: no exit was recorded");
-    if (json_text(info, "endedBy"))
+    if (json_text(info, "gaveUp"))
+        buf_printf(&words, ", as the autopilot gave up (%s)", json_text(info, "gaveUp"));
+    else if (json_text(info, "endedBy"))
         buf_printf(&words, ", stopped by ttyreel (%s)", json_text(info, "endedBy"));
     int commands = json_integer(info, "commandCount", 0);
     if (json_integer(info, "failedCount", 0) > 0)
@@ -97,6 +99,41 @@ static void write_list(struct buf *out, const char *heading, const cJSON *items)
     }
 }
 
+static void write_answer(struct buf *out, const cJSON *question)
+{
+    const char *text = json_text(question, "text");
+    const char *reason = json_text(question, "reason");
+    if (!json_text(question, "by"))
+        buf_printf(out, "not answered%s%s", reason ? ": " : "", reason ? reason : "");
+    else if (json_text(question, "ref"))
+        buf_printf(out, "%s gave the credential %s", json_text(question, "by"),
+                   json_text(question, "ref"));
+    else
+        buf_printf(out, "%s answered%s%s", json_text(question, "by"), text ? ": " : "",
+                   !text   ? ""
+                   : *text ? text
+                           : "Enter");
+}
+
+static void write_questions(struct buf *out, const cJSON *info)
+{
+    const cJSON *questions = json_get(info, "questions");
+    bool has_all = cJSON_GetArraySize(questions) == json_integer(info, "questionCount", 0);
+    if (cJSON_GetArraySize(questions) > 0)
+        buf_printf(out, "\n%s:\n", has_all ? "Questions" : "Last questions (--events has all)");
+    const cJSON *question;
+    cJSON_ArrayForEach (question, questions) {
+        struct buf answer = {0};
+        write_answer(&answer, question);
+        buf_printf(out, "%*s  ", TIME_COLUMN, time_of(question, "time").text);
+        text_add_printable(out, json_text(question, "line"));
+        buf_printf(out, "\n%*s    ", TIME_COLUMN, "");
+        text_add_printable(out, buf_string(&answer));
+        buf_add_char(out, '\n');
+        buf_free(&answer);
+    }
+}
+
 static void write_report(struct buf *out, const cJSON *info, const char *name)
 {
     write_ending(out, info);
@@ -107,6 +144,7 @@ static void write_report(struct buf *out, const cJSON *info, const char *name)
         buf_add_char(out, '\n');
     }
     write_failures(out, info);
+    write_questions(out, info);
     write_commands(out, "Slowest", json_get(info, "slowestCommands"));
     write_list(out, "Longest silences", json_get(info, "stalls"));
     write_list(out, "Markers", json_get(info, "markers"));

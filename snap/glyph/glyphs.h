@@ -2,6 +2,7 @@
 #ifndef SNAP_GLYPH_GLYPHS_H
 #define SNAP_GLYPH_GLYPHS_H
 
+#include "formats/config/look_options.h"
 #include "replay/term/row.h"
 #include "snap/glyph/emoji.h"
 #include "snap/glyph/lettering.h"
@@ -30,10 +31,6 @@ struct glyphs {
     size_t long_text_count, long_text_capacity;
     uint32_t missing[MAX_MISSING_NAMED + 1];
     int missing_count;
-};
-
-struct type_size {
-    double font_size, line_height, scale;
 };
 
 /* Close the glyphs even if this fails. */

@@ -3,36 +3,7 @@
 #include <stdlib.h>
 
 /* A trimmed window still has room for its buttons and a few letters of title. */
-enum { NARROWEST_WINDOW = 24, LARGEST_EM = 1000 };
-
-#define FIELD(name) .offset = offsetof(struct look_options, name)
-
-const struct option_spec look_option_specs[] = {
-    {"theme", "NAME|FILE", "colours (the recording's, else dark); auto for SVG", OPTION_TEXT,
-     FIELD(theme)},
-    {"list-themes", NULL, "print the names of the built-in themes", OPTION_FLAG,
-     FIELD(list_themes)},
-    {"font", "FAMILY|FILE", "the text font (JetBrains Mono)", OPTION_TEXT, FIELD(font)},
-    {"no-system-fonts", NULL, "use only linked-in fonts and files", OPTION_UNSET,
-     FIELD(system_fonts)},
-    {"font-size", "PX", "(16)", OPTION_NUMBER, FIELD(type.font_size), 0, 4, LARGEST_EM},
-    {"line-height", "X", "as a multiple of the font size (1.3)", OPTION_NUMBER,
-     FIELD(type.line_height), 0, 0.5, 4},
-    {"scale", "X", "multiplies every measure (1)", OPTION_NUMBER, FIELD(type.scale), 0, 0.1, 100},
-    {"padding", "PX", "around the grid (16)", OPTION_INTEGER, FIELD(padding), 0, 0, 16384},
-    {"window", NULL, "draw a title bar and rounded corners", OPTION_FLAG, FIELD(window)},
-    {"title", "TEXT", "the window's title (the program's); implies --window", OPTION_TEXT,
-     FIELD(title)},
-    {"no-cursor", NULL, "leave the cursor out", OPTION_UNSET, FIELD(cursor)},
-    {"crop", "X,Y,COLSxROWS", "only these cells, counted from 0", OPTION_TEXT, FIELD(crop)},
-    {"trim", NULL, "leave out blank rows and columns at the edges", OPTION_FLAG, FIELD(trim)},
-    {"bold-is-bright", NULL, "bold text takes the bright colours", OPTION_FLAG,
-     FIELD(bold_is_bright)},
-    {"min-contrast", "RATIO", "lift text to this WCAG contrast (off)", OPTION_NUMBER,
-     FIELD(min_contrast), 0, 1, 21},
-    {"antialias", "LEVELS", "shades at the edges of text (256; GIF: 6)", OPTION_INTEGER,
-     FIELD(antialias), 0, 2, 256},
-    {0}};
+enum { NARROWEST_WINDOW = 24 };
 
 void look_list_themes(void)
 {

@@ -1,31 +1,13 @@
-/* How pictures look: the options that reel-snap and reel-export share, and what they load. */
+/* How pictures look: what the look options load, and the cells that they choose. */
 #ifndef SNAP_SCENE_LOOK_H
 #define SNAP_SCENE_LOOK_H
 
 #include "formats/cast.h"
-#include "formats/cli/options.h"
+#include "formats/config/look_options.h"
 #include "replay/term/screen.h"
 #include "snap/glyph/glyphs.h"
 
 enum { FULL_ANTIALIAS = 256 };
-
-struct look_options {
-    const char *theme, *font, *title, *crop;
-    struct type_size type;
-    double min_contrast;
-    int padding;
-    int antialias; /* levels; 0 until a tool sets its default */
-    bool list_themes, system_fonts, window, cursor, trim, bold_is_bright;
-};
-
-#define DEFAULT_LOOK                                                                               \
-    ((struct look_options){.type = {16, 1.3, 1},                                                   \
-                           .min_contrast = 1,                                                      \
-                           .padding = 16,                                                          \
-                           .system_fonts = true,                                                   \
-                           .cursor = true})
-
-extern const struct option_spec look_option_specs[];
 
 struct look {
     struct look_options options;

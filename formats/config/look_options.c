@@ -1,0 +1,83 @@
+#include "formats/config/look_options.h"
+
+#include "formats/base/text.h"
+
+#define FIELD(name) .offset = offsetof(struct look_options, name)
+
+const struct option_spec look_option_specs[] = {
+    {"theme", "NAME|FILE", "colours (the recording's, else dark); auto for SVG", OPTION_TEXT,
+     FIELD(theme)},
+    {"list-themes", NULL, "print the names of the built-in themes", OPTION_FLAG,
+     FIELD(list_themes)},
+    {"font", "FAMILY|FILE", "the text font (JetBrains Mono)", OPTION_TEXT, FIELD(font)},
+    {"no-system-fonts", NULL, "use only linked-in fonts and files", OPTION_UNSET,
+     FIELD(system_fonts)},
+    {"font-size", "PX", "(16)", OPTION_NUMBER, FIELD(type.font_size), 0, 4, LARGEST_EM},
+    {"line-height", "X", "as a multiple of the font size (1.3)", OPTION_NUMBER,
+     FIELD(type.line_height), 0, 0.5, 4},
+    {"scale", "X", "multiplies every measure (1)", OPTION_NUMBER, FIELD(type.scale), 0, 0.1, 100},
+    {"padding", "PX", "around the grid (16)", OPTION_INTEGER, FIELD(padding), 0, 0, 16384},
+    {"window", NULL, "draw a title bar and rounded corners", OPTION_FLAG, FIELD(window)},
+    {"title", "TEXT", "the window's title (the program's); implies --window", OPTION_TEXT,
+     FIELD(title)},
+    {"no-cursor", NULL, "leave the cursor out", OPTION_UNSET, FIELD(cursor)},
+    {"crop", "X,Y,COLSxROWS", "only these cells, counted from 0", OPTION_TEXT, FIELD(crop)},
+    {"trim", NULL, "leave out blank rows and columns at the edges", OPTION_FLAG, FIELD(trim)},
+    {"bold-is-bright", NULL, "bold text takes the bright colours", OPTION_FLAG,
+     FIELD(bold_is_bright)},
+    {"min-contrast", "RATIO", "lift text to this WCAG contrast (off)", OPTION_NUMBER,
+     FIELD(min_contrast), 0, 1, 21},
+    {"antialias", "LEVELS", "shades at the edges of text (256; GIF: 6)", OPTION_INTEGER,
+     FIELD(antialias), 0, 2, 256},
+    {"no-config", NULL, "take no defaults from files of configuration", OPTION_FLAG,
+     FIELD(no_config)},
+    {0}};
+
+static bool is_given(const struct words *given, const char *name)
+{
+    for (size_t i = 0; given && i < given->count; i++)
+        if (strcmp(given->items[i], name) == 0)
+            return true;
+    return false;
+}
+
+static bool apply_member(struct look_options *look, const cJSON *member, struct error *err)
+{
+    const struct option_spec *spec = look_option_specs;
+    while (spec->name && strcmp(spec->name, member->string) != 0)
+        spec++;
+    if (!spec->name || text_choice("list-themes|no-config", spec->name) >= 0)
+        return fail(err, "unknown look option \"%s\"", member->string);
+    void *field = (char *)look + spec->offset;
+    if (!spec->value) {
+        *(bool *)field = cJSON_IsTrue(member) == (spec->kind == OPTION_FLAG);
+        return cJSON_IsBool(member) || fail(err, "\"%s\" must be true or false", spec->name);
+    }
+    bool is_text = spec->kind == OPTION_TEXT;
+    if (!cJSON_IsString(member) && (is_text || !cJSON_IsNumber(member)))
+        return fail(err, "\"%s\" must be a %s", spec->name, is_text ? "string" : "number");
+    struct label number;
+    snprintf(number.text, sizeof number.text, "%.17g", member->valuedouble);
+    return option_store(spec, field, cJSON_IsString(member) ? member->valuestring : number.text,
+                        err) ||
+           error_prefix(err, "invalid \"%s\"", spec->name);
+}
+
+bool look_options_apply(struct look_options *look, const struct config_layer *layer,
+                        const struct words *given, struct error *err)
+{
+    const cJSON *member;
+    cJSON_ArrayForEach (member, json_get(layer->root, "look"))
+        if (!is_given(given, member->string) && !apply_member(look, member, err))
+            return layer_blame(layer, member, err);
+    return true;
+}
+
+bool look_options_configure(struct look_options *look, struct config *config,
+                            const struct words *given, struct error *err)
+{
+    bool ok = config_load(config, &(struct config_plan){.skips_files = look->no_config}, err);
+    for (size_t i = 0; ok && i < config->count; i++)
+        ok = look_options_apply(look, &config->layers[i], given, err);
+    return ok;
+}

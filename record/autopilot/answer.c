@@ -1,0 +1,173 @@
+#include "record/autopilot/answer.h"
+
+#include <stdlib.h>
+
+#include "record/waiting/readers.h"
+
+enum { SETTLE_MILLIS = 1000 };
+
+void answer_nothing(struct session *session, const char *why)
+{
+    cJSON *entry = run_files_entry(&session->files, "noAnswer", AUTOPILOT);
+    json_add_text(entry, "reason", why);
+    run_files_log(&session->files, entry);
+}
+
+static cJSON *new_request(const char *op, const char *text)
+{
+    cJSON *request = cJSON_CreateObject();
+    json_add_text(request, "op", op);
+    if (text)
+        json_add_text(request, "data", text);
+    return request;
+}
+
+static void start(struct answerer *answerer, cJSON *request)
+{
+    answerer->is_typing = true;
+    answerer->began = monotonic_now();
+    answerer->task = ops_run(answerer->tasks, &answerer->caller, request);
+    cJSON_Delete(request);
+}
+
+/* A program that took the key for its answer has moved on; one that edits a line shows the key. */
+static bool awaits_enter(const struct answerer *answerer)
+{
+    const struct session *session = answerer->tasks->session;
+    const struct screen *screen = term_screen(session->term);
+    const struct row *row = screen->grid->screen[screen->cursor.y];
+    if (!answerer->last_typed || !session->child.alive || session->inputs != answerer->inputs ||
+        row->id != answerer->row || screen->cursor.x == 0 ||
+        row_text(row, screen->cursor.x - 1) != (uint32_t)answerer->last_typed)
+        return false;
+    enum readers readers = readers_probe(&session->child);
+    return readers != READERS_WORK && readers != READERS_NAP;
+}
+
+static void take_reply(void *user, uint64_t id, cJSON *reply)
+{
+    (void)id;
+    struct answerer *answerer = user;
+    struct session *session = answerer->tasks->session;
+    answerer->is_typing = false;
+    if (!json_flag(reply, "ok")) {
+        answer_nothing(session, json_text(reply, "error"));
+    } else if (answerer->entry) {
+        cJSON *entry = run_files_entry(&session->files, "answer", AUTOPILOT);
+        json_add_text(entry, "by", json_text(answerer->entry, "by"));
+        json_add_text(entry, "ref", json_text(answerer->entry, "ref"));
+        run_files_log(&session->files, entry);
+    }
+    bool needs_enter = json_flag(reply, "ok") && awaits_enter(answerer);
+    answerer_stop(answerer);
+    cJSON_Delete(reply);
+    if (needs_enter)
+        start(answerer, new_request("send", ""));
+}
+
+void answerer_open(struct answerer *answerer, struct tasks *tasks)
+{
+    *answerer =
+        (struct answerer){.tasks = tasks, .caller = {AUTOPILOT, take_reply, answerer, NULL}};
+}
+
+static cJSON *new_entry(const struct answerer *answerer, const char *by)
+{
+    cJSON *entry = run_files_entry(&answerer->tasks->session->files, "answer", AUTOPILOT);
+    json_add_text(entry, "by", by);
+    return entry;
+}
+
+/* As with any input, a text that the screen does not come to show stays out of the log. */
+static void send_text(struct answerer *answerer, cJSON *entry, const char *text, bool enters,
+                      bool is_secret)
+{
+    cJSON *request = new_request("send", text);
+    cJSON_AddBoolToObject(request, "enter", enters);
+    cJSON_AddBoolToObject(request, "secret", is_secret);
+    if (is_secret)
+        cJSON_AddTrueToObject(entry, "secret");
+    else
+        json_add_text(entry, "text", text);
+    run_files_log_if_shown(&answerer->tasks->session->files, entry, "text",
+                           is_secret ? NULL : text);
+    start(answerer, request);
+}
+
+static void send_yes(struct answerer *answerer, cJSON *entry, const struct asking *asking)
+{
+    struct session *session = answerer->tasks->session;
+    const char *word = strcasestr(asking->line.data, "yes/") ||
+                               strcasestr(asking->line.data, "/yes") ||
+                               strcasestr(asking->line.data, "(yes")
+                           ? "yes"
+                           : "y";
+    cJSON *request = new_request("send", word);
+    json_add_text(entry, "text", word);
+    run_files_log(&session->files, entry);
+    if (!child_reads_lines(&session->child)) {
+        const struct screen *screen = term_screen(session->term);
+        answerer->last_typed = word[strlen(word) - 1];
+        answerer->row = screen->grid->screen[screen->cursor.y]->id;
+        answerer->inputs = session->inputs + 1;
+        cJSON_AddFalseToObject(request, "enter");
+        cJSON_AddTrueToObject(request, "settle");
+        json_add_count(request, "timeoutMs", SETTLE_MILLIS);
+    }
+    start(answerer, request);
+}
+
+static void press_keys(struct answerer *answerer, cJSON *entry, const cJSON *keys, bool is_secret)
+{
+    cJSON *request = new_request("keys", NULL);
+    cJSON_AddItemToObject(request, "keys", cJSON_Duplicate(keys, true));
+    cJSON_AddBoolToObject(request, "secret", is_secret);
+    cJSON_AddItemToObject(entry, is_secret ? "secret" : "keys",
+                          is_secret ? cJSON_CreateTrue() : cJSON_Duplicate(keys, true));
+    run_files_log(&answerer->tasks->session->files, entry);
+    start(answerer, request);
+}
+
+static void send_credential(struct answerer *answerer, cJSON *entry, const char *ref)
+{
+    cJSON *request = new_request("send", NULL);
+    json_add_text(request, "cred", ref);
+    json_add_text(entry, "ref", ref);
+    answerer->entry = entry;
+    start(answerer, request);
+}
+
+void answer_by_rule(struct answerer *answerer, struct rule *rule, const struct asking *asking)
+{
+    char *by = format_string("rule:%s", rule->name);
+    cJSON *entry = new_entry(answerer, by);
+    free(by);
+    bool is_secret = asking->class == CLASS_PASSWORD;
+    rule->uses_left--;
+    if (rule->action == ACTION_CREDENTIAL)
+        send_credential(answerer, entry, json_text(rule->json, "ref"));
+    else if (rule->action == ACTION_KEYS)
+        press_keys(answerer, entry, json_get(rule->json, "keys"), is_secret);
+    else if (rule->action == ACTION_YES)
+        send_yes(answerer, entry, asking);
+    else if (rule->action == ACTION_ENTER)
+        send_text(answerer, entry, "", true, false);
+    else
+        send_text(answerer, entry, json_text(rule->json, "text"),
+                  !cJSON_IsFalse(json_get(rule->json, "enter")), is_secret);
+}
+
+void answer_by_decider(struct answerer *answerer, const char *text)
+{
+    send_text(answerer, new_entry(answerer, "decider"), text, true, false);
+}
+
+void answerer_stop(struct answerer *answerer)
+{
+    if (answerer->is_typing)
+        tasks_cancel(answerer->tasks, answerer->task);
+    cJSON_Delete(answerer->entry);
+    answerer->entry = NULL;
+    answerer->is_typing = false;
+    answerer->last_typed = '\0';
+}

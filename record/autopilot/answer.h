@@ -1,0 +1,38 @@
+/* Types the autopilot's answers, by the operations that any caller has, and logs them. */
+#ifndef RECORD_AUTOPILOT_ANSWER_H
+#define RECORD_AUTOPILOT_ANSWER_H
+
+#include "record/autopilot/verdict.h"
+#include "record/ops/ops.h"
+
+#define AUTOPILOT "autopilot"
+
+struct answerer {
+    struct tasks *tasks;
+    struct caller caller;
+    uint64_t task;
+    bool is_typing;
+    micros began;
+    cJSON *entry; /* to be logged if the task succeeds */
+
+    /* A yes in raw mode, which may or may not need Enter. */
+    char last_typed;
+    uint64_t row;
+    uint64_t inputs;
+};
+
+/* It must not be moved. */
+void answerer_open(struct answerer *answerer, struct tasks *tasks);
+
+void answer_by_rule(struct answerer *answerer, struct rule *rule, const struct asking *asking);
+
+/* The text, and Enter. */
+void answer_by_decider(struct answerer *answerer, const char *text);
+
+/* Logs why the question is left to someone else. */
+void answer_nothing(struct session *session, const char *why);
+
+/* Drops what has not been typed yet. */
+void answerer_stop(struct answerer *answerer);
+
+#endif

@@ -1,0 +1,270 @@
+#include "record/autopilot/autopilot.h"
+
+#include <stdlib.h>
+
+#define AFTER_PERSON (2 * SECOND)
+#define AFTER_INTERRUPT (2 * SECOND)
+/* A question that is redrawn stays the same one; after a longer break it is asked anew. */
+#define LONGEST_REDRAW (2 * SECOND)
+
+enum { MOST_ANSWERS_RUNNING = 3, MOST_DECIDERS_ASKED = 3 };
+
+static void give_up(struct autopilot *pilot, const char *why)
+{
+    struct session *session = pilot->tasks->session;
+    decider_free(&pilot->decider);
+    cJSON *entry = run_files_entry(&session->files, "cancel", AUTOPILOT);
+    json_add_text(entry, "reason", why);
+    run_files_log(&session->files, entry);
+    session_press(session, (struct key){KEY_CHARACTER, 'c', WITH_CTRL});
+    pilot->gave_up = why;
+    pilot->kill_at = monotonic_now() + AFTER_INTERRUPT;
+}
+
+static void log_question(struct autopilot *pilot)
+{
+    struct session *session = pilot->tasks->session;
+    struct buf line = {0};
+    struct error ignored;
+    size_t count;
+    buf_printf(&line, "%s\n", pilot->asking.line.data + strspn(pilot->asking.line.data, " "));
+    live_redaction_mask_lines(session->redaction, &(struct redact_options){.secrets = true}, &line,
+                              &count, &ignored);
+    line.length--;
+    free(pilot->line);
+    pilot->line = buf_string(&line);
+    cJSON *entry = run_files_entry(&session->files, "prompt", AUTOPILOT);
+    json_add_text(entry, "line", pilot->line);
+    json_add_text(entry, "class", question_class_name(pilot->asking.class));
+    run_files_log(&session->files, entry);
+}
+
+static void open_question(struct autopilot *pilot, struct asking asking, uint64_t row)
+{
+    const struct session *session = pilot->tasks->session;
+    bool had_input = session->inputs != pilot->inputs;
+    bool is_same_line =
+        pilot->handling != NO_QUESTION && strcmp(asking.line.data, pilot->asking.line.data) == 0;
+    /* A countdown in the question must not keep it young. */
+    if (had_input || (row != pilot->row && !pilot->is_outdated) || pilot->handling <= IGNORED)
+        pilot->asked_at = monotonic_now();
+    pilot->repeats = is_same_line && pilot->handling == ANSWERED ? pilot->repeats + 1 : 0;
+    pilot->deciders_asked = pilot->is_outdated ? pilot->deciders_asked : 0;
+    pilot->row = row;
+    pilot->inputs = session->inputs;
+    if (pilot->handling == DECIDING)
+        answer_nothing(pilot->tasks->session, "the screen changed while the decider thought");
+    decider_free(&pilot->decider);
+    asking_free(&pilot->asking);
+    pilot->asking = asking;
+    pilot->verdict = verdict_on(&pilot->policy, &asking);
+    pilot->handling = pilot->verdict.action == ACTION_IGNORE ? IGNORED : UNDECIDED;
+    if (pilot->handling != IGNORED && !(pilot->is_outdated && is_same_line && !had_input))
+        log_question(pilot);
+    pilot->is_outdated = false;
+}
+
+static bool has_open_line(const struct session *session)
+{
+    return typist_has_open_line(&session->typist, term_screen(session->term));
+}
+
+static void notice_question(struct autopilot *pilot)
+{
+    const struct session *session = pilot->tasks->session;
+    const struct screen *screen = term_screen(session->term);
+    struct question question = pilot->prompt.question;
+    uint64_t row = grid_row(screen->grid, line_first_row(screen->grid, question.row))->id;
+    bool had_input = session->inputs != pilot->inputs;
+    if (had_input && pilot->handling > IGNORED)
+        pilot->answered_row = pilot->row;
+    struct asking asking = {0};
+    asking_read(&asking, screen, question, pilot->answered_row);
+    bool is_current = !pilot->is_outdated && pilot->handling != NO_QUESTION &&
+                      pilot->handling != ANSWERED &&
+                      (!pilot->paused_at || monotonic_now() - pilot->paused_at < LONGEST_REDRAW);
+    bool is_being_answered = pilot->handling > IGNORED && pilot->handling != ANSWERED &&
+                             row == pilot->row && has_open_line(session);
+    if (is_being_answered ||
+        (is_current && !had_input && strcmp(asking.line.data, pilot->asking.line.data) == 0))
+        asking_free(&asking);
+    else
+        open_question(pilot, asking, row);
+    pilot->paused_at = 0;
+}
+
+static void leave_open(struct autopilot *pilot, const char *why)
+{
+    answer_nothing(pilot->tasks->session, why);
+    pilot->handling = LEFT_OPEN;
+}
+
+static void leave_to_person(struct autopilot *pilot)
+{
+    const struct verdict *verdict = &pilot->verdict;
+    char *why = *verdict->danger ? format_string("it looks dangerous (\"%s\")", verdict->danger)
+                : verdict->rule && !rule_answers(verdict->rule)
+                    ? format_string("the rule %s leaves it to a person", verdict->rule->name)
+                    : mem_string("no rule or decider is for it");
+    leave_open(pilot, why);
+    free(why);
+}
+
+static void decide(struct autopilot *pilot)
+{
+    struct session *session = pilot->tasks->session;
+    if (has_open_line(session)) {
+        leave_open(pilot, "someone has begun to type");
+    } else if (pilot->verdict.action >= ACTION_CONFIRM) {
+        leave_to_person(pilot);
+    } else if (pilot->repeats >= MOST_ANSWERS_RUNNING && policy_cancels(&pilot->policy)) {
+        give_up(pilot, "repeated");
+    } else if (pilot->repeats >= MOST_ANSWERS_RUNNING) {
+        leave_open(pilot, "it was answered three times already");
+    } else if (pilot->verdict.action == ACTION_DECIDER) {
+        decider_begin(&pilot->decider, session, &pilot->policy, &pilot->verdict,
+                      pilot->prompt.question);
+        pilot->deciders_asked++;
+        pilot->revision = session_revision(session);
+        pilot->handling = DECIDING;
+    } else {
+        pilot->handling = ANSWERED;
+        answer_by_rule(&pilot->answerer, pilot->verdict.rule, &pilot->asking);
+    }
+}
+
+static bool is_as_decider_saw_it(struct autopilot *pilot)
+{
+    struct session *session = pilot->tasks->session;
+    session_catch_up(session);
+    struct prompt_watch prompt = {0};
+    prompt_watch_update(&prompt, session);
+    return session_revision(session) == pilot->revision && session->inputs == pilot->inputs &&
+           (prompt.is_asking || !pilot->prompt.is_asking);
+}
+
+static void obey_decider(struct autopilot *pilot)
+{
+    const struct decider *decider = &pilot->decider;
+    if (decider->decision == DECIDED_NOTHING) {
+        leave_open(pilot, decider->err.message);
+    } else if (!is_as_decider_saw_it(pilot)) {
+        leave_open(pilot, "the screen changed while the decider thought");
+        /* It is judged anew, as what has changed may be a warning. */
+        pilot->is_outdated = pilot->deciders_asked < MOST_DECIDERS_ASKED;
+        pilot->prompt = (struct prompt_watch){0};
+    } else if (decider->decision == DECIDED_WAIT) {
+        leave_open(pilot, "the decider chose to wait");
+    } else if (decider->decision == DECIDED_CANCEL) {
+        give_up(pilot, "decider");
+    } else {
+        pilot->handling = ANSWERED;
+        answer_by_decider(&pilot->answerer, decider->text ? decider->text : "");
+    }
+}
+
+/* Returns 0 if it has done something that others must follow up. */
+static micros attend(struct autopilot *pilot)
+{
+    if (pilot->handling == UNDECIDED) {
+        decide(pilot);
+        return 0;
+    }
+    if (pilot->handling <= IGNORED || !policy_cancels(&pilot->policy))
+        return NEVER;
+    micros last_input = pilot->tasks->session->input.last_typed;
+    micros deadline = GREATER(pilot->asked_at, last_input) + policy_patience(&pilot->policy);
+    if (monotonic_now() < deadline)
+        return deadline;
+    give_up(pilot, "unanswered");
+    return 0;
+}
+
+static micros watch(struct autopilot *pilot)
+{
+    struct session *session = pilot->tasks->session;
+    micros hands_off_until = session->typist.last_key ? session->typist.last_key + AFTER_PERSON : 0;
+    if (monotonic_now() < hands_off_until)
+        return hands_off_until;
+    bool was_asking = pilot->prompt.is_asking;
+    micros quiet_since = pilot->prompt.quiet_since;
+    micros due = prompt_watch_update(&pilot->prompt, session);
+    if (!pilot->prompt.is_asking) {
+        pilot->paused_at = pilot->paused_at ? pilot->paused_at : monotonic_now();
+        return due;
+    }
+    if (!was_asking || quiet_since != pilot->prompt.quiet_since)
+        notice_question(pilot);
+    return attend(pilot);
+}
+
+static micros steer(void *user)
+{
+    struct autopilot *pilot = user;
+    struct session *session = pilot->tasks->session;
+    if (!session->child.alive)
+        decider_free(&pilot->decider);
+    if (!session->child.alive || session->child.ending_since)
+        return NEVER;
+    if (pilot->gave_up && monotonic_now() < pilot->kill_at)
+        return pilot->kill_at;
+    if (pilot->gave_up)
+        session_kill(session, AUTOPILOT, pilot->gave_up);
+    if (pilot->gave_up || !pilot->tasks->pilot.is_on)
+        return NEVER;
+    if (pilot->answerer.is_typing && session->typist.last_key > pilot->answerer.began)
+        answerer_stop(&pilot->answerer);
+    if (pilot->answerer.is_typing)
+        return NEVER;
+    micros decider_due = pilot->handling == DECIDING ? decider_advance(&pilot->decider) : NEVER;
+    if (decider_due == 0) {
+        obey_decider(pilot);
+        return 0;
+    }
+    micros due = watch(pilot);
+    return LESSER(due, decider_due);
+}
+
+bool autopilot_prepare(struct autopilot *pilot, struct error *err)
+{
+    if (pilot->policy.merged || policy_load(&pilot->policy, &pilot->plan, err))
+        return true;
+    policy_free(&pilot->policy);
+    return false;
+}
+
+static bool switch_to(void *user, bool on, const char *source, struct error *err)
+{
+    struct autopilot *pilot = user;
+    struct run_files *files = &pilot->tasks->session->files;
+    if (on == pilot->tasks->pilot.is_on)
+        return true;
+    if (on && !autopilot_prepare(pilot, err))
+        return false;
+    answerer_stop(&pilot->answerer);
+    decider_free(&pilot->decider);
+    pilot->handling = NO_QUESTION;
+    pilot->prompt = (struct prompt_watch){0};
+    pilot->tasks->pilot.is_on = on;
+    cJSON *entry = run_files_entry(files, "auto", source);
+    json_add_text(entry, "state", on ? "on" : "off");
+    run_files_log(files, entry);
+    return true;
+}
+
+void autopilot_open(struct autopilot *pilot, struct tasks *tasks)
+{
+    pilot->tasks = tasks;
+    pilot->chore = (struct chore){STAGE_ACT, steer, pilot};
+    tasks->pilot = (struct pilot_switch){switch_to, pilot, pilot->policy.merged != NULL};
+    answerer_open(&pilot->answerer, tasks);
+    loop_add_chore(tasks->session->loop, &pilot->chore);
+}
+
+void autopilot_close(struct autopilot *pilot)
+{
+    answerer_stop(&pilot->answerer);
+    decider_free(&pilot->decider);
+    asking_free(&pilot->asking);
+    policy_free(&pilot->policy);
+}

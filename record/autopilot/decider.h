@@ -1,0 +1,29 @@
+/* A program that is shown a question, and prints what to do about it. */
+#ifndef RECORD_AUTOPILOT_DECIDER_H
+#define RECORD_AUTOPILOT_DECIDER_H
+
+#include "record/autopilot/verdict.h"
+#include "record/loop/helper.h"
+#include "record/waiting/prompt_watch.h"
+
+enum decision { DECIDED_NOTHING, DECIDED_SEND, DECIDED_ENTER, DECIDED_CANCEL, DECIDED_WAIT };
+
+/* Zeroed can be freed. */
+struct decider {
+    struct helper helper;
+    micros deadline;
+
+    enum decision decision;
+    const char *text; /* to send */
+    struct error err; /* why nothing was decided */
+};
+
+void decider_begin(struct decider *decider, struct session *session, const struct policy *policy,
+                   const struct verdict *verdict, struct question question);
+
+/* Never blocks. Returns when to call again, or 0 once there is a decision. */
+micros decider_advance(struct decider *decider);
+
+void decider_free(struct decider *decider);
+
+#endif

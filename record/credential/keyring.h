@@ -1,0 +1,28 @@
+/* The system keyring, through libsecret's secret-tool, so that only its users need it installed. */
+#ifndef RECORD_CREDENTIAL_KEYRING_H
+#define RECORD_CREDENTIAL_KEYRING_H
+
+#include "record/loop/helper.h"
+
+#define KEYRING_NAME_RULE                                                                          \
+    "a name in the keyring of 1 to 64 letters, digits and _ - . @ /, starting with no sign"
+
+/* A person may have to unlock it. */
+#define KEYRING_PATIENCE (60 * SECOND)
+
+bool keyring_name_is_valid(const char *name);
+
+/* The value comes as the helper's output. */
+bool keyring_begin_lookup(struct helper *helper, const char *name, struct error *err);
+
+/* Fails if the helper has failed, or still runs. */
+bool keyring_check(const struct helper *helper, struct error *err);
+
+/* These block. */
+bool keyring_store(const char *name, const char *value, struct error *err);
+bool keyring_remove(const char *name, struct error *err);
+
+/* Appends the names, sorted, each with a newline. */
+bool keyring_list(struct buf *names, struct error *err);
+
+#endif

@@ -1,0 +1,33 @@
+/* A program that is given some text and answers with some, while the loop goes on. */
+#ifndef RECORD_LOOP_HELPER_H
+#define RECORD_LOOP_HELPER_H
+
+#include <sys/types.h>
+
+#include "formats/cli/options.h"
+#include "record/loop/outlet.h"
+
+/* Zeroed has not started. */
+struct helper {
+    pid_t pid; /* while it runs */
+    struct outlet input;
+    int pipes[2];
+
+    struct buf output, errors; /* each cut at 1 MB */
+    int status;
+};
+
+/*
+ * It has a session of its own, so no terminal, and none of the variables in `withheld`, which may
+ * be NULL. Sets errno if it cannot start.
+ */
+bool helper_start(struct helper *helper, const char *const *argv, const char *input,
+                  const struct words *withheld);
+
+/* Never blocks. Returns when to call again, or 0 once it has exited. */
+micros helper_advance(struct helper *helper);
+
+/* Kills what still runs of it. */
+void helper_free(struct helper *helper);
+
+#endif

@@ -1,0 +1,86 @@
+#include "record/ops/delivery.h"
+
+#include "record/ops/op_screen.h"
+
+/* After this the input is still paced, but the reply does not wait for that. */
+#define PACING_PATIENCE (2 * SECOND)
+#define DEFAULT_TIMEOUT (5 * SECOND)
+
+/* How long the screen must rest. */
+#define WHEN_LISTENING (150 * MILLISECOND)
+#define WHEN_CHANGED (300 * MILLISECOND)
+#define WHEN_UNCHANGED (500 * MILLISECOND)
+#define WHEN_WORKING (2 * SECOND)
+#define LOOK_AGAIN (10 * MILLISECOND)
+
+micros delivery_patience(const cJSON *request)
+{
+    return json_flag(request, "settle") ? request_millis(request, "timeoutMs", DEFAULT_TIMEOUT)
+                                        : PACING_PATIENCE;
+}
+
+static bool has_settled(struct delivery *delivery, struct session *session)
+{
+    if (!session->child.alive)
+        return true;
+    if (term_is_updating(session->term))
+        return false;
+    prompt_watch_update(&delivery->prompt, session);
+    micros rest = monotonic_now() - GREATER(session->revision.changed_at, delivery->released_at);
+    if (delivery->prompt.is_asking)
+        return delivery->prompt.readers == READERS_BLOCK || rest >= WHEN_LISTENING;
+    bool has_changed = session->revision.count != delivery->revision_before;
+    if (rest < (has_changed ? WHEN_CHANGED : WHEN_UNCHANGED))
+        return false;
+    enum readers readers = readers_probe(&session->child);
+    bool works = readers == READERS_WORK || session_has_unread_input(session) ||
+                 (readers == READERS_UNKNOWN && delivery->began_at_prompt);
+    return !works || rest >= WHEN_WORKING;
+}
+
+static micros settle(struct task *task, struct delivery *delivery, micros deadline)
+{
+    struct session *session = task->session;
+    uint64_t revision = session_revision(session);
+    bool is_settled = delivery->released_at && has_settled(delivery, session);
+    if (!is_settled && monotonic_now() < deadline)
+        return LESSER(deadline, monotonic_now() + LOOK_AGAIN);
+    cJSON_AddBoolToObject(task->reply, "changed", revision != delivery->revision_before);
+    cJSON_AddBoolToObject(task->reply, "settled", is_settled);
+    task->has_failed = !op_read(task);
+    return 0;
+}
+
+static micros advance(struct task *task)
+{
+    struct delivery *delivery = task->state;
+    struct session *session = task->session;
+    if (!delivery->fed_at) {
+        micros due = delivery->feed ? delivery->feed(task, delivery) : 0;
+        if (due || task->has_failed)
+            return due;
+        delivery->fed_at = monotonic_now();
+        delivery->last_piece = session->pacer.added;
+    }
+    micros pacing_due = session_feed(session);
+    if (!delivery->released_at && session->pacer.released >= delivery->last_piece)
+        delivery->released_at = monotonic_now();
+    micros deadline = delivery->fed_at + delivery_patience(task->request);
+    if (json_flag(task->request, "settle"))
+        return settle(task, delivery, deadline);
+    return delivery->released_at || monotonic_now() >= deadline ? 0 : LESSER(deadline, pacing_due);
+}
+
+struct delivery *delivery_begin(struct task *task, micros (*feed)(struct task *, struct delivery *))
+{
+    session_catch_up(task->session);
+    struct delivery *delivery = mem_alloc(1, sizeof *delivery);
+    *delivery = (struct delivery){feed, .due = monotonic_now(), .prompt.is_impatient = true};
+    if (json_flag(task->request, "settle")) {
+        delivery->revision_before = session_revision(task->session);
+        delivery->began_at_prompt = session_question(task->session).class >= CLASS_SHELL;
+    }
+    task->state = delivery;
+    task->advance = advance;
+    return delivery;
+}

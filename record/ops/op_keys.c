@@ -1,0 +1,125 @@
+#include "record/ops/op_keys.h"
+
+#include <stdlib.h>
+
+#include "record/ops/delivery.h"
+#include "record/ops/keys.h"
+#include "record/ops/op_input.h"
+#include "record/ops/replies.h"
+
+enum { MAX_PRESSES = 1000000 };
+
+static double count_presses(const cJSON *request)
+{
+    return json_number(request, "repeat", 1) * cJSON_GetArraySize(json_get(request, "keys"));
+}
+
+micros longest_pressing(const cJSON *request)
+{
+    bool presses = strcmp(json_text(request, "op"), "keys") == 0;
+    return presses ? micros_from_seconds(count_presses(request) *
+                                         json_number(request, "delayMs", 0) / 1000)
+                   : 0;
+}
+
+bool check_keys(const cJSON *request, struct error *err)
+{
+    const cJSON *name;
+    struct key key;
+    cJSON_ArrayForEach (name, json_get(request, "keys"))
+        if (!key_parse(&key, name->valuestring, err))
+            return false;
+    return json_number(request, "repeat", 1) <= 1 || count_presses(request) <= MAX_PRESSES ||
+           fail(err, "repeated keys are limited to %d presses", MAX_PRESSES);
+}
+
+/* A few keys, or the same again and again, are commands. More are text like any other. */
+static char *text_of_keys(const cJSON *names, struct error *err)
+{
+    enum { FEWEST_DIFFERENT = 4 };
+    struct buf text = {0};
+    int different = 0;
+    const cJSON *name;
+    struct key key;
+    cJSON_ArrayForEach (name, names) {
+        bool is_text = key_parse(&key, name->valuestring, err) && key.name == KEY_CHARACTER &&
+                       !(key.modifiers & (WITH_CTRL | WITH_ALT));
+        const char *spelled =
+            is_text && key.code != ' '
+                ? name->valuestring + strlen(name->valuestring) - text_code_length(key.code)
+                : " ";
+        different +=
+            different < FEWEST_DIFFERENT && *spelled != ' ' && !strstr(buf_string(&text), spelled);
+        buf_add_string(&text, spelled);
+    }
+    if (different == FEWEST_DIFFERENT)
+        return buf_string(&text);
+    buf_free(&text);
+    return NULL;
+}
+
+static bool check_spelling(struct task *task, const cJSON *names)
+{
+    struct buf bytes = {0};
+    const cJSON *name;
+    struct key key;
+    cJSON_ArrayForEach (name, names)
+        if (key_parse(&key, name->valuestring, &task->err) &&
+            !term_encode_key(task->session->term, key, &bytes))
+            break;
+    buf_free(&bytes);
+    return !name || fail(&task->err,
+                         "a terminal has no key '%s', unless the program asks for modifyOtherKeys "
+                         "or the kitty keyboard protocol",
+                         name->valuestring);
+}
+
+/* Only on a line that is being typed do keys come back as text. */
+static void expect_echo(struct task *task, const cJSON *names)
+{
+    enum question_class class = session_question(task->session).class;
+    bool types_line = class != CLASS_MENU && class != CLASS_PAGER && class != CLASS_SCREEN;
+    struct buf text = {0};
+    const cJSON *name;
+    struct key key;
+    cJSON_ArrayForEach (name, names) {
+        if (!key_parse(&key, name->valuestring, &task->err) || key.modifiers)
+            continue;
+        if (key.name == KEY_ENTER || (key.name == KEY_CHARACTER && types_line))
+            text_add_code(&text, key.name == KEY_ENTER ? '\n' : key.code);
+    }
+    session_expect_echo(task->session, buf_string(&text));
+    buf_free(&text);
+}
+
+/* `user` is the next name, and `count` the rounds that have begun. */
+static micros press_keys(struct task *task, struct delivery *delivery)
+{
+    const cJSON *names = json_get(task->request, "keys");
+    while (names->child &&
+           (delivery->user || (double)delivery->count < json_number(task->request, "repeat", 1))) {
+        task->has_failed = !task->session->child.alive && !fail(&task->err, COMMAND_HAS_ENDED);
+        if (task->has_failed || monotonic_now() < delivery->due)
+            return task->has_failed ? 0 : delivery->due;
+        const cJSON *name = delivery->user ? delivery->user : names->child;
+        struct key key;
+        if (key_parse(&key, name->valuestring, &task->err))
+            session_press(task->session, key);
+        delivery->count += !delivery->user;
+        delivery->user = name->next;
+        delivery->due += request_millis(task->request, "delayMs", 0);
+    }
+    return 0;
+}
+
+bool op_keys(struct task *task)
+{
+    const cJSON *names = json_get(task->request, "keys");
+    delivery_begin(task, press_keys);
+    char *text = text_of_keys(names, &task->err);
+    bool ok = check_spelling(task, names) && input_admit(task, "keys", "keys", "keys", text);
+    free(text);
+    if (ok)
+        expect_echo(task, names);
+    return ok;
+}

@@ -1,0 +1,86 @@
+#include "record/ops/op_wait.h"
+
+#include "record/ops/op_screen.h"
+#include "record/waiting/prompt_watch.h"
+
+struct waiting {
+    struct wait wait;
+    struct prompt_watch prompt;
+};
+
+bool check_wait(const cJSON *request, struct error *err)
+{
+    struct wait wait;
+    bool ok = wait_read(&wait, request, err);
+    wait_free(&wait);
+    return ok;
+}
+
+static bool add_outcome(struct task *task, const struct wait *wait)
+{
+    struct redact_options options = request_redaction(task->request);
+    struct buf line = {0};
+    size_t count;
+    buf_add(&line, wait->lookout.line.data, wait->lookout.line.length);
+    buf_add_char(&line, '\n');
+    bool ok =
+        !redact_is_wanted(&options) || !wait->lookout.matched ||
+        live_redaction_mask_lines(task->session->redaction, &options, &line, &count, &task->err);
+    line.length--;
+    reply_add_outcome(task->reply, wait, &line);
+    buf_free(&line);
+    redact_options_free(&options);
+    return ok;
+}
+
+static bool conclude(struct task *task, const struct waiting *waiting)
+{
+    struct session *session = task->session;
+    cJSON *entry = run_files_entry(&session->files, "wait", task->source);
+    reply_add_wait(entry, &waiting->wait);
+    run_files_log(&session->files, entry);
+    if (!add_outcome(task, &waiting->wait))
+        return false;
+    const struct prompt_watch *prompt = &waiting->prompt;
+    bool wants_prompt = json_flag(task->request, "prompt");
+    cJSON_AddBoolToObject(task->reply, "password",
+                          wants_prompt
+                              ? prompt->is_asking && prompt->question.class == CLASS_PASSWORD
+                              : child_at_password_prompt(&session->child));
+    if (wants_prompt)
+        json_add_text(task->reply, "class",
+                      prompt->is_asking ? question_class_name(prompt->question.class) : NULL);
+    return lookout_check(&waiting->wait.lookout, &task->err) && op_read(task);
+}
+
+static micros advance(struct task *task)
+{
+    struct waiting *waiting = task->state;
+    const struct session *session = task->session;
+    struct activity activity = {session->last_output, NEVER, session->child.alive};
+    if (json_flag(task->request, "prompt"))
+        activity.prompt_from = prompt_watch_update(&waiting->prompt, session);
+    if (waiting->prompt.is_asking)
+        activity.prompt_from = 0;
+    micros next = wait_advance(&waiting->wait, &activity);
+    if (next == 0)
+        task->has_failed = !conclude(task, waiting);
+    return next;
+}
+
+static void release(struct task *task)
+{
+    wait_free(&((struct waiting *)task->state)->wait);
+}
+
+bool op_wait(struct task *task)
+{
+    struct session *session = task->session;
+    struct waiting *waiting = mem_alloc(1, sizeof *waiting);
+    waiting->prompt.is_impatient = true;
+    task->state = waiting;
+    task->advance = advance;
+    task->release = release;
+    return wait_begin(&waiting->wait, task->request, session->term, &session->since_input,
+                      &task->err);
+}

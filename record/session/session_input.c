@@ -1,0 +1,70 @@
+/* The ways into a session's command: see session.h. */
+#include "record/session/session.h"
+
+micros session_feed(struct session *session)
+{
+    struct pacer *pacer = &session->pacer;
+    uint64_t released = pacer->released;
+    micros fed = session->input.last_fed;
+    micros pacing_due = pacer_release(pacer, &session->input, session->term, session->last_output);
+    if (pacer->released != released && !pacer->first &&
+        (pacer->previous == PIECE_ENTER || pacer->previous == PIECE_INTERRUPT))
+        session->since_input.echo.is_submitted = true;
+    micros input_due = input_queue_flush(&session->input, session->last_output);
+    if (session->input.last_fed != fed)
+        sent_text_note_input(&session->files.sent);
+    return LESSER(pacing_due, input_due);
+}
+
+static void note_typing(struct session *session, char last)
+{
+    session->writes_at_input = term_writes(session->term);
+    session->inputs++;
+    typist_note(&session->typist, term_screen(session->term), last,
+                child_reads_lines(&session->child));
+}
+
+void session_type_unlogged(struct session *session, const char *bytes, size_t length,
+                           const char *source)
+{
+    if (length == 0)
+        return;
+    if (bytes_have_keys(bytes, length)) {
+        note_typing(session, bytes[length - 1]);
+        session->typist.last_key = monotonic_now();
+        pacer_add(&session->pacer, PIECE_LIVE, bytes, length);
+    } else {
+        input_queue_answer(&session->input, bytes, length);
+    }
+    session_feed(session);
+    cJSON *entry = run_files_entry(&session->files, "stdin", source);
+    json_add_count(entry, "bytes", (int64_t)length);
+    run_files_log(&session->files, entry);
+}
+
+void session_expect_echo(struct session *session, const char *text)
+{
+    const struct child *child = &session->child;
+    enum echoer echoer = child_echoes(child)        ? ECHO_BY_KERNEL
+                         : child_reads_lines(child) ? ECHO_NONE
+                                                    : ECHO_BY_PROGRAM;
+    since_input_restart(&session->since_input, session->term, text, echoer);
+    note_typing(session, (char)(*text ? text[strlen(text) - 1] : '\r'));
+}
+
+void session_press(struct session *session, struct key key)
+{
+    pacer_add_key(&session->pacer, key);
+    if (key.name == KEY_ENTER)
+        session->typist.has_open_line = false;
+}
+
+size_t session_queued_input(const struct session *session)
+{
+    return session->pacer.bytes + outlet_pending(&session->input.outlet);
+}
+
+bool session_has_unread_input(const struct session *session)
+{
+    return session_queued_input(session) > 0 || child_has_unread_input(&session->child);
+}

@@ -1,0 +1,37 @@
+/*
+ * The lines that the program has printed since the last input, kept for a wait that comes later,
+ * when they may have scrolled away or been overwritten.
+ */
+#ifndef RECORD_SESSION_SINCE_INPUT_H
+#define RECORD_SESSION_SINCE_INPUT_H
+
+#include "record/session/echo.h"
+
+/* Zeroed has seen no input. */
+struct since_input {
+    struct term *term; /* once there has been some */
+    struct observer observer;
+    uint32_t writes_before;
+    struct echo echo;
+    bool has_printed;
+    struct buf lines;
+    uint64_t dropped; /* bytes, from the start of `lines` */
+};
+
+struct printed_line {
+    const char *text; /* has a space and a NUL after it */
+    size_t length;
+    const char *is_fresh; /* for each byte: printed since the input, and not its echo */
+    bool ends_in_space;   /* that space was printed */
+};
+
+/* Call before the input is sent. */
+void since_input_restart(struct since_input *since, struct term *term, const char *text,
+                         enum echoer echoer);
+
+/* Gives the line at *place, which starts at 0, and moves on. It is borrowed until more output. */
+bool since_input_next(const struct since_input *since, uint64_t *place, struct printed_line *line);
+
+void since_input_free(struct since_input *since);
+
+#endif

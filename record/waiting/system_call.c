@@ -1,0 +1,192 @@
+#include "record/waiting/system_call.h"
+
+#ifndef __linux__
+
+unsigned thread_state(struct thread thread)
+{
+    (void)thread;
+    return THREAD_HIDDEN;
+}
+
+bool thread_has_terminal(struct thread thread, int fd)
+{
+    (void)thread;
+    (void)fd;
+    return false;
+}
+
+#else
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/select.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "formats/base/text.h"
+
+/* A server may have thousands, but its terminal is among the first. */
+enum { MOST_DESCRIPTORS = 256, ARGUMENTS = 6 };
+
+/* /dev/tty, which stands for the process's own. */
+#define OWN_TERMINAL makedev(5, 0)
+
+/* Returns the length, or -1. */
+static ssize_t read_file(struct thread thread, const char *name, uint64_t offset, void *bytes,
+                         size_t most)
+{
+    char *path = format_string("/proc/%d/task/%d/%s", (int)thread.process, (int)thread.id, name);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    if (fd < 0)
+        return -1;
+    ssize_t length = pread(fd, bytes, most, (off_t)offset);
+    close(fd);
+    return length;
+}
+
+bool thread_has_terminal(struct thread thread, int fd)
+{
+    struct stat status;
+    char *path = format_string("/proc/%d/task/%d/fd/%d", (int)thread.process, (int)thread.id, fd);
+    bool is_device = stat(path, &status) == 0 && S_ISCHR(status.st_mode);
+    free(path);
+    bool is_own =
+        is_device && status.st_rdev == OWN_TERMINAL && getsid(thread.process) == thread.session;
+    return is_own || (is_device && status.st_rdev == thread.terminal);
+}
+
+/* The descriptors that a thread wants to read. */
+struct tally {
+    int terminals, others;
+};
+
+static void count(struct tally *tally, struct thread thread, int fd)
+{
+    if (fd >= 0 && fd < MOST_DESCRIPTORS && thread_has_terminal(thread, fd))
+        tally->terminals++;
+    else
+        tally->others++;
+}
+
+static unsigned state_of(struct tally tally, bool is_timed)
+{
+    if (tally.terminals == 0)
+        return tally.others ? THREAD_AWAITS_OTHERS : THREAD_WORKS;
+    return (tally.others ? THREAD_LISTENS : THREAD_READS) | (is_timed ? THREAD_TIMED : 0);
+}
+
+static unsigned in_select(struct thread thread, const uint64_t *arguments)
+{
+    enum { BITS = 8 * sizeof(long) };
+    fd_set wanted;
+    FD_ZERO(&wanted);
+    int limit = clamp((int)arguments[0], 0, FD_SETSIZE);
+    size_t size = (limit + BITS - 1) / BITS * sizeof(long);
+    if (arguments[1] && read_file(thread, "mem", arguments[1], &wanted, size) < 0)
+        return THREAD_HIDDEN;
+    struct tally tally = {0};
+    for (int fd = 0; fd < limit; fd++)
+        if (FD_ISSET(fd, &wanted))
+            count(&tally, thread, fd);
+    return state_of(tally, arguments[4] != 0);
+}
+
+static unsigned in_poll(struct thread thread, const uint64_t *arguments, bool is_timed)
+{
+    struct pollfd wanted[MOST_DESCRIPTORS] = {0};
+    size_t length = LESSER(arguments[1], MOST_DESCRIPTORS);
+    if (read_file(thread, "mem", arguments[0], wanted, length * sizeof *wanted) < 0)
+        return THREAD_HIDDEN;
+    struct tally tally = {0};
+    for (size_t i = 0; i < length; i++)
+        if (wanted[i].fd >= 0 && wanted[i].events & POLLIN)
+            count(&tally, thread, wanted[i].fd);
+    return state_of(tally, is_timed);
+}
+
+/* Each member is a line such as "tfd: 0 events: 19 ...". */
+static unsigned in_epoll(struct thread thread, const uint64_t *arguments, bool is_timed)
+{
+    char text[MOST_DESCRIPTORS * 100];
+    char *name = format_string("fdinfo/%d", (int)arguments[0]);
+    ssize_t length = read_file(thread, name, 0, text, sizeof text - 1);
+    free(name);
+    if (length < 0)
+        return THREAD_HIDDEN;
+    text[length] = '\0';
+    struct tally tally = {0};
+    for (char *at = text; (at = strstr(at, "tfd:"));) {
+        int fd = (int)strtol(at + strlen("tfd:"), &at, 10);
+        const char *events = text_after(at, " events:");
+        if (events && strtoul(events, NULL, 16) & POLLIN)
+            count(&tally, thread, fd);
+    }
+    return state_of(tally, is_timed);
+}
+
+static unsigned in_call(struct thread thread, long call, const uint64_t *arguments)
+{
+    switch (call) {
+    case SYS_read:
+    case SYS_readv:
+    case SYS_splice:
+        return thread_has_terminal(thread, (int)arguments[0]) ? THREAD_READS : THREAD_FOLLOWS;
+#ifdef SYS_select
+    case SYS_select:
+#endif
+    case SYS_pselect6:
+        return in_select(thread, arguments);
+#ifdef SYS_poll
+    case SYS_poll:
+        return in_poll(thread, arguments, (int)arguments[2] >= 0);
+#endif
+    case SYS_ppoll:
+        return in_poll(thread, arguments, arguments[2] != 0);
+#ifdef SYS_epoll_wait
+    case SYS_epoll_wait:
+#endif
+    case SYS_epoll_pwait:
+        return in_epoll(thread, arguments, (int)arguments[3] >= 0);
+#ifdef SYS_epoll_pwait2
+    case SYS_epoll_pwait2:
+        return in_epoll(thread, arguments, arguments[3] != 0);
+#endif
+    case SYS_wait4:
+    case SYS_waitid:
+    case SYS_rt_sigsuspend:
+    case SYS_rt_sigtimedwait:
+    case SYS_futex:
+    case SYS_write:
+    case SYS_writev:
+    case -1: /* a zombie */
+        return THREAD_FOLLOWS;
+    default:
+        return THREAD_WORKS;
+    }
+}
+
+/* The file says "running", or gives the call's number and its arguments. */
+unsigned thread_state(struct thread thread)
+{
+    char text[256] = "";
+    if (read_file(thread, "syscall", 0, text, sizeof text - 1) < 0) {
+        bool has_gone = kill(thread.id, 0) != 0 && errno == ESRCH;
+        return has_gone ? THREAD_WORKS : THREAD_HIDDEN;
+    }
+    char *at;
+    long call = strtol(text, &at, 10);
+    if (at == text)
+        return THREAD_WORKS;
+    uint64_t arguments[ARGUMENTS];
+    for (int i = 0; i < ARGUMENTS; i++)
+        arguments[i] = strtoull(at, &at, 16);
+    return in_call(thread, call, arguments);
+}
+
+#endif

@@ -1,0 +1,88 @@
+#include "replay/query/questions.h"
+
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+#include "formats/source/log_reader.h"
+
+enum { MOST_QUESTIONS = 100 };
+
+static void set_text(cJSON *question, const char *key, const char *text,
+                     const struct recording *recording)
+{
+    char *masked = recording_mask_text(recording, text);
+    cJSON_ReplaceItemInObjectCaseSensitive(
+        question, key, masked ? cJSON_CreateString(masked) : cJSON_CreateNull());
+    free(masked);
+}
+
+static cJSON *add_question(cJSON *questions, const cJSON *entry, const struct recording *recording)
+{
+    static const char *const keys[] = {"line", "class", "by", "text", "ref", "reason"};
+    cJSON *question = json_push_object(questions);
+    json_add_seconds(question, "time", eventlog_time(entry));
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        cJSON_AddNullToObject(question, keys[i]);
+    set_text(question, "line", json_text(entry, "line"), recording);
+    set_text(question, "class", json_text(entry, "class"), recording);
+    return question;
+}
+
+static void set_answer(cJSON *question, const cJSON *entry, const char *by,
+                       const struct recording *recording)
+{
+    struct buf keys = {0};
+    const cJSON *key;
+    cJSON_ArrayForEach (key, json_get(entry, "keys"))
+        buf_printf(&keys, "%s%s", keys.length ? " " : "",
+                   cJSON_IsString(key) ? key->valuestring : "");
+    set_text(question, "by", by, recording);
+    set_text(question, "text", keys.length ? buf_string(&keys) : json_text(entry, "text"),
+             recording);
+    set_text(question, "ref", json_text(entry, "ref"), recording);
+    set_text(question, "reason", NULL, recording);
+    buf_free(&keys);
+}
+
+/* A terminal's own reports are input too, so what the autopilot logs later overrules that. */
+static void follow_up(cJSON *question, const cJSON *entry, const struct recording *recording)
+{
+    const char *type = json_text(entry, "type");
+    const char *source = json_text(entry, "source");
+    bool is_open = !json_text(question, "by");
+    bool is_input = type && text_choice("stdin|send|keys|mouse", type) >= 0;
+    if (eventlog_is(entry, "answer"))
+        set_answer(question, entry, json_text(entry, "by"), recording);
+    else if (is_open && is_input && source && strcmp(source, "autopilot") != 0)
+        set_answer(question, entry, eventlog_is(entry, "stdin") ? "person" : source, recording);
+    else if (eventlog_is(entry, "cancel"))
+        set_text(question, "by", NULL, recording);
+    if (is_open && eventlog_is(entry, "noAnswer"))
+        set_text(question, "reason", json_text(entry, "reason"), recording);
+}
+
+void questions_add(cJSON *info, const struct recording *recording)
+{
+    cJSON *questions = cJSON_AddArrayToObject(info, "questions");
+    cJSON *question = NULL;
+    int64_t count = 0;
+    char *gave_up = NULL;
+    struct log_reader log;
+    log_reader_open(&log, recording->source.path, &recording->source.header);
+    for (cJSON *entry; log.is_open && !gave_up && (entry = log_reader_next(&log));
+         cJSON_Delete(entry)) {
+        if (eventlog_is(entry, "prompt") && json_text(entry, "line")) {
+            if (++count > MOST_QUESTIONS)
+                cJSON_DeleteItemFromArray(questions, 0);
+            question = add_question(questions, entry, recording);
+        } else if (question) {
+            follow_up(question, entry, recording);
+        }
+        if (eventlog_is(entry, "cancel"))
+            gave_up = recording_mask_text(recording, json_text(entry, "reason"));
+    }
+    log_reader_close(&log);
+    json_add_count(info, "questionCount", count);
+    json_add_text(info, "gaveUp", gave_up);
+    free(gave_up);
+}
