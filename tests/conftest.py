@@ -11,6 +11,7 @@ def sandbox(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{BIN}:{os.environ['PATH']}")
     monkeypatch.setenv("TTYREEL_HOME", str(tmp_path / "store"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("TTYREEL_KEEP_DAYS", "TTYREEL_KEEP_SIZE", "NO_COLOR", "TMUX", "LC_ALL", "LESS"):
         monkeypatch.delenv(name, raising=False)

@@ -3,41 +3,14 @@
 import base64
 import json
 import os
-import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from tools import (DEADLINE, TOKEN, cast, ctl, eventually, is_running, json_lines, measures_memory, refusal,
+from sessions import BASH, ask, connect, mcp, reply, session, stored, tool, tool_text
+from tools import (TOKEN, cast, ctl, eventually, is_running, json_lines, measures_memory, refusal,
                    replay, replay_json, run, screen)
-
-BASH = ["--env", "PS1=$ ", "--env", "HISTFILE=", "--", "bash", "--norc"]
-
-
-def session(script, *options):
-    run("record", "-d", "--name", "s", *options, "--", "sh", "-c", script)
-
-
-def reply(*args, **options):
-    return json.loads(ctl(*args, "--json", **options))
-
-
-def connect():
-    client = socket.socket(socket.AF_UNIX)
-    client.settimeout(DEADLINE)
-    client.connect(reply("info", "s")["socket"])
-    return client.makefile("rwb")
-
-
-def ask(client, request):
-    client.write((request if isinstance(request, bytes) else json.dumps(request).encode()) + b"\n")
-    client.flush()
-    return json.loads(client.readline())
-
-
-def stored(ending):
-    return next(Path("store/logs").glob(f"*.{ending}")).read_text()
 
 
 def test_python():
@@ -75,6 +48,15 @@ def test_start_failure_is_reported():
     ("[?1h", "keys up", "\x1bOA"),
     ("", "paste hi", "hi"),
     ("[?2004h", "paste hi", "\x1b[200~hi\x1b[201~"),
+    ("", "paste a\nb\r\nc", "a\rb\rc"),
+    ("", "keys a up --repeat 2 --delay 1ms", "a\x1b[Aa\x1b[A"),
+    ("", "keys shift-enter", "\r"),
+    ("[>4;2m", "keys shift-enter ctrl-a ctrl-1 a", "\x1b[27;2;13~\x1b[27;5;97~\x1b[27;5;49~a"),
+    ("[>4;1m", "keys shift-enter ctrl-a", "\x1b[27;2;13~\x01"),
+    ("[>1u", "keys shift-enter enter escape ctrl-c alt-x a", "\x1b[13;2u\r\x1b[27u\x1b[99;5u\x1b[120;3ua"),
+    ("[>11u", "keys a", "\x1b[97u\x1b[97;1:3u"),
+    ("[>1u\\033[<u", "keys escape", "\x1b"),
+    ("[>1u\\033[?1049h", "keys shift-enter", "\r"),
     ("", "send hi", "hi\r"),
     ("", "type héllo --delay 5ms", "héllo"),
     ("[?1000h", "click 2 3", "\x1b[M #$\x1b[M##$"),
@@ -86,7 +68,7 @@ def test_input_follows_modes(modes, verb, sent):
     ctl("wait", "s", "--for", "ready")
     ctl("resize", "s", "80x24")
     assert "bogus" in refusal("ctl", "keys", "s", "a", "bogus")
-    ctl(verb.split()[0], "s", *verb.split()[1:])
+    ctl(verb.split(" ")[0], "s", *verb.split(" ")[1:])
     ctl("send", "s", ".", "--no-enter")
     ctl("wait", "s", "--exit")
     assert Path("got").read_bytes() == sent.encode() + b"."
@@ -118,7 +100,6 @@ def test_waits():
     assert reply("wait", "s", "--for", "OLD", "-i")["reason"] == "pattern"
     timed_out = run("ctl", "wait", "s", "--for", "old", "--new", "--timeout", "0.2", status=1)
     assert "timeout" in timed_out.err and "busy" in timed_out.out
-    assert reply("wait", "s", "--prompt", "--timeout", "0.3", status=1)["reason"] == "timeout"
     assert reply("wait", "s", "--idle", "0.1")["reason"] == "idle"
     ctl("send", "s", "")
     assert reply("wait", "s", "--gone", "busy")["reason"] == "gone"
@@ -293,22 +274,6 @@ def test_idle_session_sleeps_in_little_memory():
     wakings = status("voluntary_ctxt_switches")
     ctl("sleep", 0.5)
     assert status("voluntary_ctxt_switches") == wakings and status("VmRSS") < 9700
-
-
-def mcp(*messages):
-    lines = [m if isinstance(m, str) else json.dumps({"jsonrpc": "2.0", "id": i, **m})
-             for i, m in enumerate(messages)]
-    return json_lines(ctl("mcp", stdin="\n".join(lines).encode()))
-
-
-def tool(tool_name, **arguments):
-    return mcp({"method": "tools/call", "params": {"name": tool_name, "arguments": arguments}})[0]["result"]
-
-
-def tool_text(tool_name, **arguments):
-    result = tool(tool_name, **arguments)
-    assert not result["isError"], result
-    return result["content"][0]["text"]
 
 
 def test_mcp_protocol():

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import peers
 from measure import Command, compare, in_turns, peak_megabytes, row
+from prompts import bench_prompts
 from workloads import generate, write_last_seconds, write_runs
 
 HERE = Path(__file__).resolve().parent
@@ -168,7 +169,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the long workloads out")
     parser.add_argument("--only", action="append",
-                        choices=["record", "replay", "still", "masking", "index", "runs", "clips", "peers"])
+                        choices=["record", "replay", "still", "masking", "index", "runs", "prompts", "clips", "peers"])
     arguments = parser.parse_intermixed_args()
     casts = [path.resolve() for path in arguments.casts]
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -183,8 +184,8 @@ def main() -> None:
     print("| Work | ttyreel | Beside | Ratio |\n| --- | --- | --- | --- |")
     parts: dict[str, Callable[[int], None]] = {
         "record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
-        "index": bench_index, "runs": bench_runs, "clips": lambda runs: bench_clips(clips, runs),
-        "peers": lambda runs: peers.bench(casts, runs)}
+        "index": bench_index, "runs": bench_runs, "prompts": bench_prompts,
+        "clips": lambda runs: bench_clips(clips, runs), "peers": lambda runs: peers.bench(casts, runs)}
     for name in arguments.only or parts:
         parts[name](arguments.runs)
     if arguments.growth_runs and not arguments.only:

@@ -18,6 +18,7 @@ for target; do
     mkdir -p "$corpus" "$build/scratch/$target"
     case $target in
     cast) cp tests/screens/small/*.cast "$corpus" ;;
+    config) cp record/autopilot/built_in.json "$corpus" ;;
     script) cp docs/pictures/*.reel "$corpus" ;;
     github | gitlab | buildkite | jenkins | tlog) cp "$samples/synth-$target"* "$corpus" ;;
     ttyrec) cp "$samples"/*.ttyrec "$corpus" ;;
