@@ -60,6 +60,7 @@ CASES = [
     ("wide in insert mode", f"abc\r{C}4h漢", "漢abc", (2, 0)),
     ("delete outside the region", f"abc{C}2;3r{C}P", "bc", (0, 0)),
     ("side margins", f"abcdef{C}?69h{C}2;4s{C}1;2H{C}P", "acd ef", (1, 0)),
+    ("insert into side margins", f"abcdef{C}?69h{C}3;9s{C}4hWXYZ", "WXYZcdef", (4, 0)),
     ("alignment pattern", f"a{C}2;3r{E}#8X{C}9BY", "XEEEEEEEEE|EEEEEEEEEE|EEEEEEEEEE|EYEEEEEEEE", (2, 3)),
     ("insert characters", f"abc{C}2G{C}2@X", "aX bc", (2, 0)),
     ("wide at the margin", "012345678漢", "012345678|漢", (2, 1)),

@@ -206,6 +206,14 @@ static void extend_last(struct term *term, uint32_t code)
     grid_touch(term->screen.grid, row, x, x + 1);
 }
 
+/* Insertion pushes text only between the side margins, so a run must not cross into them. */
+static inline size_t room_for_run(const struct term *term)
+{
+    int x = term->screen.cursor.x;
+    bool would_cross = term->modes & MODE_INSERT && x < term->margins.left;
+    return (would_cross ? term->margins.left : right_edge(term)) - x;
+}
+
 static bool prints_plainly(const struct term *term)
 {
     return !term->echo && !term->mask.writes;
@@ -217,7 +225,7 @@ static size_t print_narrow(struct term *term, uint32_t code, size_t most)
     cluster_begin(&term->last_printed, code);
     make_room(term, 1, false);
     int x = term->screen.cursor.x;
-    size_t count = LESSER(most, (size_t)(right_edge(term) - x));
+    size_t count = LESSER(most, room_for_run(term));
     row_put_code(advance(term, (int)count), x, code, (int)count, (uint32_t)term->writes + 1,
                  &term->pen);
     term->writes += count;
