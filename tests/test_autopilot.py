@@ -176,6 +176,19 @@ def test_hands_off_while_a_person_types():
     assert answered["t"] - typed["t"] > 1.9
 
 
+def test_pager_of_a_person_is_left_open():
+    run("record", "-d", "--name", "s", "--auto", "--prompt-timeout", 0.1, *BASH)
+    person = connect()
+    ask(person, {"op": "attach"})
+    person.write(b"seq 100 | less\r")
+    person.flush()
+    ctl("wait", "s", "--for", "^:")
+    ctl("wait", "s", "--exit", "--timeout", 2.6, status=1)
+    assert not logged("prompt", "cancel")
+    ctl("keys", "s", "down")
+    ctl("wait", "s", "--exit")
+
+
 def test_decider_gets_the_masked_screen_as_text(monkeypatch):
     monkeypatch.setenv("PW", "hunter2")
     Path("shown").write_text(f"{TOKEN} $(touch ran) `touch ran`\n")

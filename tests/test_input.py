@@ -45,6 +45,15 @@ def test_each_key_is_one_read():
     assert [data for data, _ in reads_after("keys down a --repeat 3")] == ["\x1b[B", "a"] * 3
 
 
+def test_client_that_leaves_loses_no_input():
+    session("stty raw -echo; echo ready; head -c 6 >got")
+    ctl("wait", "s", "--for", "ready")
+    with connect() as client:
+        client.write(b'{"op":"send","data":"a"}\n' * 3)
+    ctl("wait", "s", "--exit", "--timeout", 20)
+    assert Path("got").read_bytes() == b"a\r" * 3
+
+
 def test_escape_leaves_fzf():
     session("seq 5 | fzf; echo left $?; cat")
     ctl("wait", "s", "--for", "5/5")

@@ -39,6 +39,17 @@ static void log_question(struct autopilot *pilot)
     run_files_log(&session->files, entry);
 }
 
+/* An editor or a pager that a person has opened, or typed into, is theirs for as long as they like.
+ */
+static bool belongs_to_person(const struct autopilot *pilot)
+{
+    const struct session *session = pilot->tasks->session;
+    enum question_class class = pilot->asking.class;
+    bool fills_screen = class == CLASS_PAGER || class == CLASS_SCREEN ||
+                        (class == CLASS_TEXT && term_screen(session->term)->alternate);
+    return fills_screen && session->typist.is_person && !pilot->verdict.rule;
+}
+
 static void open_question(struct autopilot *pilot, struct asking asking, uint64_t row)
 {
     const struct session *session = pilot->tasks->session;
@@ -58,7 +69,8 @@ static void open_question(struct autopilot *pilot, struct asking asking, uint64_
     asking_free(&pilot->asking);
     pilot->asking = asking;
     pilot->verdict = verdict_on(&pilot->policy, &asking);
-    pilot->handling = pilot->verdict.action == ACTION_IGNORE ? IGNORED : UNDECIDED;
+    pilot->handling =
+        pilot->verdict.action == ACTION_IGNORE || belongs_to_person(pilot) ? IGNORED : UNDECIDED;
     if (pilot->handling != IGNORED && !(pilot->is_outdated && is_same_line && !had_input))
         log_question(pilot);
     pilot->is_outdated = false;

@@ -161,7 +161,7 @@ bool policy_load(struct policy *policy, const struct policy_plan *plan, struct e
 {
     static const char outline[] = "{\"rules\":[],\"dangerWords\":[],\"onDanger\":null,"
                                   "\"onUnanswered\":{},\"deciders\":{},\"look\":{}}";
-    *policy = (struct policy){.built_in = {mem_string("built-in"), true},
+    *policy = (struct policy){.built_in = {.name = mem_string("built-in"), .is_trusted = true},
                               .merged = json_parse(outline, strlen(outline))};
     buf_add_string(&policy->built_in.text, built_in_policy);
     bool ok = layer_parse(&policy->built_in, err) && merge_layer(policy, &policy->built_in, err) &&

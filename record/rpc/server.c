@@ -18,7 +18,8 @@ struct connection {
     struct descriptor socket;
     uint64_t task; /* in hand, as requests are answered in order */
     uint64_t answered;
-    bool streams; /* that task does, and what is received is keys */
+    bool only_paces; /* that task has queued all of its input */
+    bool streams;    /* that task does, and what is received is keys */
     struct buf received;
     size_t taken;    /* bytes of `received` that have been run */
     size_t searched; /* bytes after those that are known to hold no newline */
@@ -133,6 +134,8 @@ static void run_line(struct connection *connection, const char *line, size_t len
     connection->caller.source =
         sources[source ? GREATER(text_choice("socket|cli|mcp", source), 0) : 0];
     connection->streams = op && op->traits & OP_STREAMS;
+    connection->only_paces = op && op->traits & OP_SETTLES && op != op_named("type") &&
+                             !json_get(request, "delayMs") && !json_get(request, "cred");
     connection->task = request ? ops_run(tasks, &connection->caller, request)
                                : tasks_refuse(tasks, &connection->caller, err.message);
     cJSON_Delete(request);
@@ -190,6 +193,15 @@ static bool is_done(const struct connection *connection)
     return connection->at_end && connection->received.length == 0 && is_sent;
 }
 
+/* A client may write its input and leave. */
+static void skip_needless_reply(struct connection *connection)
+{
+    if (!connection->hung_up || !connection->only_paces || !is_busy(connection))
+        return;
+    tasks_cancel(connection->server->tasks, connection->task);
+    connection->answered = connection->task;
+}
+
 /* A connection that is dropped may leave an entry for the log, so that takes another turn too. */
 static micros send_replies(void *user)
 {
@@ -198,6 +210,7 @@ static micros send_replies(void *user)
     for (size_t i = server->count; i-- > 0;) {
         struct connection *connection = server->connections[i];
         outlet_flush(&connection->out);
+        skip_needless_reply(connection);
         bool is_over = is_done(connection);
         has_work |= is_over ? connection->streams : is_ready(connection);
         if (is_over)

@@ -20,6 +20,7 @@ static void note_typing(struct session *session, char last)
 {
     session->writes_at_input = term_writes(session->term);
     session->inputs++;
+    session->typist.is_person = false;
     typist_note(&session->typist, term_screen(session->term), last,
                 child_reads_lines(&session->child));
 }
@@ -32,6 +33,8 @@ void session_type_unlogged(struct session *session, const char *bytes, size_t le
     if (bytes_have_keys(bytes, length)) {
         note_typing(session, bytes[length - 1]);
         session->typist.last_key = monotonic_now();
+        session->typist.is_person =
+            strcmp(source, "terminal") != 0 || session->console.stdin_is_terminal;
         pacer_add(&session->pacer, PIECE_LIVE, bytes, length);
     } else {
         input_queue_answer(&session->input, bytes, length);

@@ -7,6 +7,7 @@
 /* Zeroed has typed nothing. */
 struct typist {
     micros last_key; /* of a person or a pipe; monotonic */
+    bool is_person;  /* the last input came from a keyboard */
     bool has_open_line;
     bool kernel_has_line; /* so it stays open whatever is printed */
     uint64_t row;         /* the id of the cursor's, at the last input */
