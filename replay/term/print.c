@@ -29,6 +29,14 @@ static int right_edge(const struct term *term)
                                                        : term->screen.grid->cols;
 }
 
+/* Insertion pushes text only between the side margins, so a run must not cross into them. */
+static inline size_t room_for_run(const struct term *term)
+{
+    int x = term->screen.cursor.x;
+    bool would_cross = term->modes & MODE_INSERT && x < term->margins.left;
+    return (would_cross ? term->margins.left : right_edge(term)) - x;
+}
+
 static void wrap(struct term *term)
 {
     struct grid *grid = term->screen.grid;
@@ -138,7 +146,7 @@ static ALWAYS_INLINE size_t print_run(struct term *term, const char *text, size_
     }
     make_room(term, 1, false);
     int x = term->screen.cursor.x;
-    size_t room = right_edge(term) - x;
+    size_t room = room_for_run(term);
     size_t count = LESSER(LESSER(length, unmasked), room);
     row_put_ascii(advance(term, (int)count), x, text, (int)count, (uint32_t)term->writes + 1,
                   &term->pen);
@@ -204,14 +212,6 @@ static void extend_last(struct term *term, uint32_t code)
     if (!masked && cluster_width(&text) == row_cell_width(row, x))
         row_put(row, x, &text, write, &style);
     grid_touch(term->screen.grid, row, x, x + 1);
-}
-
-/* Insertion pushes text only between the side margins, so a run must not cross into them. */
-static inline size_t room_for_run(const struct term *term)
-{
-    int x = term->screen.cursor.x;
-    bool would_cross = term->modes & MODE_INSERT && x < term->margins.left;
-    return (would_cross ? term->margins.left : right_edge(term)) - x;
 }
 
 static bool prints_plainly(const struct term *term)
