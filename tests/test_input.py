@@ -131,6 +131,16 @@ def test_since_input_keeps_what_has_gone():
     ctl("wait", "s", "--since-input", "--for", "over", "--timeout", 0.1, status=1)
 
 
+def test_since_input_after_a_flood():
+    session("echo early; read a; seq 400000; read b; cat")
+    ctl("wait", "s", "--prompt")
+    assert ask(client := connect(), b'{"op":"send","data":""}\n{"op":"wait","sinceInput":true,"pattern":"^350000$"}')
+    assert json.loads(client.readline())["met"]
+    ctl("wait", "s", "--prompt")
+    ctl("wait", "s", "--since-input", "--for", "^17$", "--for", "^399500$", "--all", "--timeout", 0)
+    ctl("wait", "s", "--since-input", "--for", "early", "--timeout", 0, status=1)
+
+
 def test_since_input_on_a_run_that_has_ended():
     session("echo before; read a; seq 5000")
     ctl("wait", "s", "--prompt")

@@ -99,23 +99,32 @@ static bool matches_any(struct lookout *lookout, struct line *line)
     return false;
 }
 
+static bool follows_input(const struct lookout *lookout)
+{
+    return lookout->since && lookout->since->term;
+}
+
+/* Otherwise the lines that were kept since the input have it all. */
+static bool reads_screen(const struct lookout *lookout)
+{
+    return !follows_input(lookout) || since_input_is_full(lookout->since);
+}
+
 static void try_screen_line(struct lookout *lookout, struct line *line)
 {
     if (!matches_any(lookout, line))
         return;
     char *text = format_string("%s ", line->text.data);
-    char *is_fresh = lookout->only_new ? mem_alloc(line->text.length + 1, 1) : NULL;
+    uint32_t writes_before =
+        follows_input(lookout) ? lookout->since->writes_before : lookout->writes_before;
+    char *is_fresh =
+        lookout->only_new || follows_input(lookout) ? mem_alloc(line->text.length + 1, 1) : NULL;
     for (size_t i = 0; is_fresh && i < line->text.length; i++)
-        is_fresh[i] = (char)write_is_after(line_writes(line)[i], lookout->writes_before);
+        is_fresh[i] = (char)write_is_after(line_writes(line)[i], writes_before);
     try_line(lookout,
              &(struct printed_line){text, line->text.length, is_fresh, line_ends_in_space(line)});
     free(is_fresh);
     free(text);
-}
-
-static bool follows_input(const struct lookout *lookout)
-{
-    return lookout->since && lookout->since->term;
 }
 
 static void try_lines_since_input(struct lookout *lookout)
@@ -129,7 +138,7 @@ static void see_line(void *user, const struct term_event *event)
 {
     struct lookout *lookout = user;
     try_lines_since_input(lookout);
-    if (!follows_input(lookout))
+    if (reads_screen(lookout))
         try_screen_line(lookout, sighting_line(event->line));
 }
 
@@ -142,9 +151,9 @@ void lookout_start(struct lookout *lookout, struct term *term, const struct sinc
     if (!lookout_has(lookout, SOUGHT_TO_COME) && !lookout_has(lookout, SOUGHT_TO_FAIL))
         return;
     term_observe(term, &lookout->observer);
-    if (lookout->only_new || follows_input(lookout))
+    try_lines_since_input(lookout);
+    if (lookout->only_new || !reads_screen(lookout))
         return;
-    /* Before any input, all that was printed has come since. */
     const struct grid *grid = term_screen(term)->grid;
     struct line line = {0};
     for (int y = since ? -grid->history_count : 0; y < grid->rows; y = line.last_row + 1) {

@@ -1,8 +1,5 @@
 #include "record/session/since_input.h"
 
-/* Beyond this, the older half goes. */
-enum { MOST_BYTES = 8 << 20 };
-
 /* Followed by the text, a space, a NUL, and a byte of freshness for each byte of the text. */
 struct entry {
     uint32_t length;
@@ -14,26 +11,8 @@ static size_t entry_size(struct entry entry)
     return sizeof entry + 2 * (size_t)entry.length + 2;
 }
 
-static struct entry entry_at(const struct since_input *since, size_t offset)
-{
-    struct entry entry;
-    memcpy(&entry, since->lines.data + offset, sizeof entry);
-    return entry;
-}
-
-static void drop_lines(struct since_input *since, size_t bytes)
-{
-    size_t end = bytes == since->lines.length ? bytes : 0;
-    while (end < bytes)
-        end += entry_size(entry_at(since, end));
-    buf_drop(&since->lines, end);
-    since->dropped += end;
-}
-
 static void see_line(struct since_input *since, struct line *line)
 {
-    if (since->lines.length > MOST_BYTES)
-        drop_lines(since, MOST_BYTES / 2);
     size_t echoed = echo_measure(&since->echo, since->term, line, since->writes_before);
     size_t start = since->lines.length;
     struct entry entry = {line->text.length, line_ends_in_space(line)};
@@ -52,10 +31,10 @@ static void see_line(struct since_input *since, struct line *line)
 static void observe(void *user, const struct term_event *event)
 {
     struct since_input *since = user;
-    if (event->kind == TERM_LINE)
-        see_line(since, sighting_line(event->line));
-    else
+    if (event->kind == TERM_MARK)
         since->echo.has_run |= event->mark->kind == MARK_COMMAND;
+    else if (!since_input_is_full(since))
+        see_line(since, sighting_line(event->line));
 }
 
 void since_input_restart(struct since_input *since, struct term *term, const char *text,
@@ -66,7 +45,8 @@ void since_input_restart(struct since_input *since, struct term *term, const cha
         since->observer = (struct observer){TERM_LINE | TERM_MARK, observe, since, NULL};
         term_observe(term, &since->observer);
     }
-    drop_lines(since, since->lines.length);
+    since->dropped += since->lines.length;
+    since->lines.length = 0;
     since->writes_before = (uint32_t)term_writes(term);
     since->has_printed = false;
     echo_expect(&since->echo, term, text, echoer);
@@ -77,7 +57,8 @@ bool since_input_next(const struct since_input *since, uint64_t *place, struct p
     size_t offset = *place > since->dropped ? *place - since->dropped : 0;
     if (offset >= since->lines.length)
         return false;
-    struct entry entry = entry_at(since, offset);
+    struct entry entry;
+    memcpy(&entry, since->lines.data + offset, sizeof entry);
     const char *text = since->lines.data + offset + sizeof entry;
     *line = (struct printed_line){text, entry.length, text + entry.length + 2, entry.ends_in_space};
     *place = since->dropped + offset + entry_size(entry);

@@ -15,7 +15,7 @@ struct since_input {
     struct echo echo;
     bool has_printed;
     struct buf lines;
-    uint64_t dropped; /* bytes, from the start of `lines` */
+    uint64_t dropped; /* the bytes that `lines` had for earlier inputs */
 };
 
 struct printed_line {
@@ -24,6 +24,13 @@ struct printed_line {
     const char *is_fresh; /* for each byte: printed since the input, and not its echo */
     bool ends_in_space;   /* that space was printed */
 };
+
+/* Then no more lines are kept, so that a flood of output is not slowed. */
+static inline bool since_input_is_full(const struct since_input *since)
+{
+    enum { MOST_BYTES = 2500000 };
+    return since->lines.length > MOST_BYTES;
+}
 
 /* Call before the input is sent. */
 void since_input_restart(struct since_input *since, struct term *term, const char *text,
