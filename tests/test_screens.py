@@ -144,7 +144,7 @@ def test_live_program_agrees_with_tmux(tmux, command, ready, keys):
     Path("text").write_text("".join(f"line {i}\t{'é漢 ' * (i % 30)}\n" for i in range(1, 200)))
     tmux.start()
     tmux.enter(f"clear; reel-record -o live.cast -- {command}")
-    eventually(lambda: ready in tmux.text() and "reel-record" not in tmux.text())
+    eventually(lambda: ready in (text := tmux.text()) and "reel-record" not in text)
     tmux("send-keys", *keys)
     tmux.wait_for("the-end")
     eventually(lambda: tmux.text().rstrip() == replay("live.cast").rstrip(),
