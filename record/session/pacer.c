@@ -67,8 +67,6 @@ static micros gap_before(const struct pacer *pacer, enum piece_kind kind, micros
 {
     if (pacer->previous == PIECE_ESCAPE)
         return last_output > pacer->released_at ? AFTER_ANSWERED_ESCAPE : AFTER_ESCAPE;
-    if (pacer->previous == PIECE_ENTER && kind == PIECE_INTERRUPT)
-        return BEFORE_INTERRUPT;
     bool follows_burst = pacer->previous == PIECE_TEXT || pacer->previous == PIECE_CHARACTER;
     return kind == PIECE_ENTER && follows_burst ? BEFORE_ENTER : 0;
 }
@@ -77,10 +75,13 @@ static micros gap_before(const struct pacer *pacer, enum piece_kind kind, micros
 static micros first_due(struct pacer *pacer, const struct input_queue *input, micros last_output)
 {
     enum piece_kind kind = pacer->first->kind;
+    micros now = monotonic_now();
+    if (pacer->previous == PIECE_ENTER && kind == PIECE_INTERRUPT &&
+        now < pacer->released_at + BEFORE_INTERRUPT)
+        return pacer->released_at + BEFORE_INTERRUPT;
     if (kind == PIECE_LIVE || pacer->previous == PIECE_LIVE || child_reads_lines(input->child) ||
         (is_text(kind) && is_text(pacer->previous)) || !input->child->alive)
         return 0;
-    micros now = monotonic_now();
     if (outlet_pending(&input->outlet) == 0 && !child_has_unread_input(input->child)) {
         micros due = pacer->unread_at + gap_before(pacer, kind, last_output);
         return due > now ? due : 0;
