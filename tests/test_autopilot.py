@@ -48,6 +48,11 @@ def test_yes_in_raw_mode_leaves_no_stray_enter(read):
     assert unattended(script, rules=[send("Name", "x")]).got == ["y", "x"]
 
 
+def test_single_keys_on_one_line():
+    script = 'for q in One Two; do read -s -n 1 -p "$q? [y/N] " a; echo $a >>got; done'
+    assert unattended(f"bash -c '{script}'", patience=10).got == ["y", "y"]
+
+
 def test_rules_log_and_info():
     done = unattended(asks("Project name: ", "Project name: ", "Licence: ", "a) one\\nb) two\\nPick: ", "Go? [y/N] "),
                       "--decider", "echo SEND:MIT",
@@ -232,6 +237,13 @@ open("got", "w").write(input() + "\\n")""")
     decider = ("if [ -e thinking ]; then echo SEND:fresh; else touch thinking; "
                "until [ -e changed ]; do sleep 0.05; done; echo SEND:stale; fi")
     assert unattended(f"{sys.executable} program", "--decider", decider).got == ["fresh"]
+
+
+def test_answer_is_dropped_if_the_program_stopped_asking():
+    script = "bash -c \"until [ -e thinking ]; do read -t 0.2 -p ''; done\"; touch stopped; sleep 600"
+    session("printf 'Name: '; " + script, "--decider",
+            "touch thinking; until [ -e stopped ]; do sleep 0.05; done; sleep 0.2; echo SEND:late")
+    assert eventually(lambda: logged("noAnswer", "answer"))[0]["type"] == "noAnswer"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

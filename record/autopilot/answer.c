@@ -26,6 +26,7 @@ static void start(struct answerer *answerer, cJSON *request)
 {
     answerer->is_typing = true;
     answerer->began = monotonic_now();
+    answerer->inputs = answerer->tasks->session->inputs + 1;
     answerer->task = ops_run(answerer->tasks, &answerer->caller, request);
     cJSON_Delete(request);
 }
@@ -58,6 +59,9 @@ static void take_reply(void *user, uint64_t id, cJSON *reply)
         json_add_text(entry, "ref", json_text(answerer->entry, "ref"));
         run_files_log(&session->files, entry);
     }
+    /* Our own answer is whole, even without Enter. */
+    if (session->inputs == answerer->inputs)
+        session->typist.has_open_line = false;
     bool needs_enter = json_flag(reply, "ok") && awaits_enter(answerer);
     answerer_stop(answerer);
     cJSON_Delete(reply);
@@ -109,7 +113,6 @@ static void send_yes(struct answerer *answerer, cJSON *entry, const struct askin
         const struct screen *screen = term_screen(session->term);
         answerer->last_typed = word[strlen(word) - 1];
         answerer->row = screen->grid->screen[screen->cursor.y]->id;
-        answerer->inputs = session->inputs + 1;
         cJSON_AddFalseToObject(request, "enter");
         cJSON_AddTrueToObject(request, "settle");
         json_add_count(request, "timeoutMs", SETTLE_MILLIS);

@@ -13,12 +13,12 @@ struct answerer {
     uint64_t task;
     bool is_typing;
     micros began;
-    cJSON *entry; /* to be logged if the task succeeds */
+    uint64_t inputs; /* the session's count, if nobody else has typed */
+    cJSON *entry;    /* to be logged if the task succeeds */
 
     /* A yes in raw mode, which may or may not need Enter. */
     char last_typed;
     uint64_t row;
-    uint64_t inputs;
 };
 
 /* It must not be moved. */

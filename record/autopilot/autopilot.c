@@ -39,8 +39,7 @@ static void log_question(struct autopilot *pilot)
     run_files_log(&session->files, entry);
 }
 
-/* An editor or a pager that a person has opened, or typed into, is theirs for as long as they like.
- */
+/* An editor or a pager that a person has opened, or typed into, is theirs. */
 static bool belongs_to_person(const struct autopilot *pilot)
 {
     const struct session *session = pilot->tasks->session;
@@ -57,10 +56,11 @@ static void open_question(struct autopilot *pilot, struct asking asking, uint64_
     bool is_same_line =
         pilot->handling != NO_QUESTION && strcmp(asking.line.data, pilot->asking.line.data) == 0;
     /* A countdown in the question must not keep it young. */
-    if (had_input || (row != pilot->row && !pilot->is_outdated) || pilot->handling <= IGNORED)
+    if (had_input || (row != pilot->row && !pilot->is_outdated) || pilot->handling <= IGNORED) {
         pilot->asked_at = monotonic_now();
+        pilot->deciders_asked = 0;
+    }
     pilot->repeats = is_same_line && pilot->handling == ANSWERED ? pilot->repeats + 1 : 0;
-    pilot->deciders_asked = pilot->is_outdated ? pilot->deciders_asked : 0;
     pilot->row = row;
     pilot->inputs = session->inputs;
     if (pilot->handling == DECIDING)
@@ -133,6 +133,9 @@ static void decide(struct autopilot *pilot)
         give_up(pilot, "repeated");
     } else if (pilot->repeats >= MOST_ANSWERS_RUNNING) {
         leave_open(pilot, "it was answered three times already");
+    } else if (pilot->verdict.action == ACTION_DECIDER &&
+               pilot->deciders_asked >= MOST_DECIDERS_ASKED) {
+        leave_open(pilot, "the screen changes too often for the decider");
     } else if (pilot->verdict.action == ACTION_DECIDER) {
         decider_begin(&pilot->decider, session, &pilot->policy, &pilot->verdict,
                       pilot->prompt.question);
@@ -152,7 +155,7 @@ static bool is_as_decider_saw_it(struct autopilot *pilot)
     struct prompt_watch prompt = {0};
     prompt_watch_update(&prompt, session);
     return session_revision(session) == pilot->revision && session->inputs == pilot->inputs &&
-           (prompt.is_asking || !pilot->prompt.is_asking);
+           prompt.is_asking;
 }
 
 static void obey_decider(struct autopilot *pilot)
@@ -163,7 +166,7 @@ static void obey_decider(struct autopilot *pilot)
     } else if (!is_as_decider_saw_it(pilot)) {
         leave_open(pilot, "the screen changed while the decider thought");
         /* It is judged anew, as what has changed may be a warning. */
-        pilot->is_outdated = pilot->deciders_asked < MOST_DECIDERS_ASKED;
+        pilot->is_outdated = true;
         pilot->prompt = (struct prompt_watch){0};
     } else if (decider->decision == DECIDED_WAIT) {
         leave_open(pilot, "the decider chose to wait");
