@@ -217,7 +217,7 @@ def test_bad_requests_get_errors_and_the_connection_goes_on():
     for request in [b"nonsense", b"[1]", b'{"op":"info"} x', b"[" * 5000, b"\xff\0", b"x" * 17_000_000,
                     {"op": "fly"}, {"op": "send"}, {"op": "send", "data": 5}, {"op": "send", "data": "a\0b"},
                     {"op": "resize", "cols": 1e99, "rows": 5}, {"op": "wait", "pattern": "("},
-                    {"op": "keys", "keys": [1]}, {"op": "click", "x": 1, "y": 1}]:
+                    {"op": "keys", "keys": [1]}, b'{"op":"keys","keys":["\xff"]}', {"op": "click", "x": 1, "y": 1}]:
         answer = ask(client, request)
         assert answer["ok"] is False and answer["error"]
     assert ask(client, {"op": "send", "data": "fine", "enter": True}) == {"ok": True}

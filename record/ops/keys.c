@@ -61,7 +61,8 @@ static bool parse_bare(struct key *key, const char *name)
         return true;
     }
     key->name = KEY_CHARACTER;
-    return *name && text_decode(name, strlen(name), &key->code) == strlen(name);
+    return *name && text_is_valid(name, strlen(name)) &&
+           text_decode(name, strlen(name), &key->code) == strlen(name);
 }
 
 bool key_parse(struct key *key, const char *name, struct error *err)

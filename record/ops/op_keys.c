@@ -44,10 +44,8 @@ static char *text_of_keys(const cJSON *names, struct error *err)
     cJSON_ArrayForEach (name, names) {
         bool is_text = key_parse(&key, name->valuestring, err) && key.name == KEY_CHARACTER &&
                        !(key.modifiers & (WITH_CTRL | WITH_ALT));
-        const char *spelled =
-            is_text && key.code != ' '
-                ? name->valuestring + strlen(name->valuestring) - text_code_length(key.code)
-                : " ";
+        char spelled[UTF8_MAX + 1] = "";
+        text_encode(is_text ? key.code : ' ', spelled);
         different +=
             different < FEWEST_DIFFERENT && *spelled != ' ' && !strstr(buf_string(&text), spelled);
         buf_add_string(&text, spelled);
