@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from sessions import BASH, ask, connect, logged, reply, session, stored
-from tools import TOKEN, ctl, eventually, is_running, refusal, replay, run, screen
+from tools import TOKEN, ctl, eventually, is_running, replay, run, screen
 
 
 def asks(*questions):

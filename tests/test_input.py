@@ -236,7 +236,8 @@ def test_no_log_keeps_no_files():
 def test_pause_key(tmux):
     assert "ctrl-p" in refusal("record", "--pause-key", "p", "true", status=125)
     tmux.start()
-    tmux.enter("reel-record --name s --pause-key ctrl-p -- sh -c \"echo re''ady; read a; clear; echo next; head -n 1 >got\"")
+    tmux.enter("reel-record --name s --pause-key ctrl-p -- "
+               "sh -c \"echo re''ady; read a; clear; echo next; head -n 1 >got\"")
     tmux.wait_for("ready")
     tmux("send-keys", "C-p", "hidden", "Enter")
     tmux.wait_for("next")
