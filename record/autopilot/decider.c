@@ -45,10 +45,10 @@ void decider_begin(struct decider *decider, struct session *session, const struc
     micros timeout =
         micros_from_seconds(json_number(settings, "timeoutSec", DEFAULT_TIMEOUT_SECONDS));
     decider_free(decider);
-    decider->deadline = monotonic_now() + timeout;
     struct buf input = {0};
     if (write_input(&input, session, verdict, question, &decider->err) &&
-        !helper_start(&decider->helper, argv, buf_string(&input), &policy->secret_variables))
+        !helper_start(&decider->helper, argv, buf_string(&input), &policy->secret_variables,
+                      timeout))
         error_set(&decider->err, STATUS_ERROR, "the decider cannot start: %s", strerror(errno));
     buf_free(&input);
 }
@@ -86,9 +86,9 @@ micros decider_advance(struct decider *decider)
     if (!decider->helper.pid)
         return 0;
     micros due = helper_advance(&decider->helper);
-    if (due && monotonic_now() < decider->deadline)
+    if (due)
         return due;
-    if (due) {
+    if (decider->helper.pid) {
         decider_free(decider);
         error_set(&decider->err, STATUS_ERROR, "the decider took too long");
     } else {

@@ -11,7 +11,6 @@ enum decision { DECIDED_NOTHING, DECIDED_SEND, DECIDED_ENTER, DECIDED_CANCEL, DE
 /* Zeroed can be freed. */
 struct decider {
     struct helper helper;
-    micros deadline;
 
     enum decision decision;
     const char *text; /* to send */

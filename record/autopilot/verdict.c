@@ -7,7 +7,6 @@ enum { LINES_OF_CONTEXT = 5 };
 static void write_lines(const struct grid *grid, int from, struct buf *out)
 {
     struct line line = {0};
-    out->length = 0;
     for (int y = from; y < grid->rows; y = line.last_row + 1) {
         line_read(&line, grid, y);
         buf_printf(out, "%s\n", line.text.data);
@@ -33,12 +32,12 @@ void asking_read(struct asking *asking, const struct screen *screen, struct ques
                  uint64_t answered_row)
 {
     const struct grid *grid = screen->grid;
-    struct line line = {.text = asking->line};
+    struct line line = {0};
     line_read(&line, grid, question.row);
-    asking->line = line.text;
-    line.text = (struct buf){0};
+    *asking = (struct asking){.class = question.class};
+    buf_add(&asking->line, line.text.data, line.text.length);
+    buf_string(&asking->line);
     line_free(&line);
-    asking->class = question.class;
     write_lines(grid, 0, &asking->screen);
     write_lines(grid, first_row_of_context(grid, question.row, answered_row), &asking->context);
 }

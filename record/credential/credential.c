@@ -43,7 +43,7 @@ static bool read_file(struct buf *value, const char *path, struct error *err)
 
 void fetch_begin(struct fetch *fetch, const char *ref, const char *known)
 {
-    *fetch = (struct fetch){.ref = ref, .deadline = monotonic_now() + KEYRING_PATIENCE};
+    *fetch = (struct fetch){.ref = ref};
     const char *variable = text_after(ref, "env:");
     const char *path = text_after(ref, "file:");
     if (variable && !known)
@@ -63,7 +63,7 @@ micros fetch_advance(struct fetch *fetch)
     if (!fetch->keyring.pid)
         return 0;
     micros due = helper_advance(&fetch->keyring);
-    if (due && monotonic_now() < fetch->deadline)
+    if (due)
         return due;
     fetch->has_failed = !keyring_check(&fetch->keyring, &fetch->err);
     buf_add(&fetch->value, fetch->keyring.output.data, fetch->keyring.output.length);

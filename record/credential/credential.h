@@ -16,7 +16,6 @@ bool credential_clean(struct buf *value, struct error *err);
 struct fetch {
     const char *ref;
     struct helper keyring;
-    micros deadline;
     struct buf value;
     bool has_failed;
     struct error err;

@@ -14,6 +14,9 @@
     "install libsecret-tools and gnome-keyring, and log in with a D-Bus session; or use env:NAME " \
     "or file:PATH"
 
+/* A person may have to unlock it. */
+#define KEYRING_PATIENCE (60 * SECOND)
+
 enum { LONGEST_NAME = 64 };
 
 bool keyring_name_is_valid(const char *name)
@@ -27,7 +30,7 @@ bool keyring_name_is_valid(const char *name)
 static bool start(struct helper *helper, const char *const *argv, const char *input,
                   struct error *err)
 {
-    return helper_start(helper, argv, input, NULL) ||
+    return helper_start(helper, argv, input, NULL, KEYRING_PATIENCE) ||
            fail(err, "no keyring (cannot run " TOOL ": %s); " CURE, strerror(errno));
 }
 
@@ -53,8 +56,7 @@ static bool run(struct helper *helper, const char *const *argv, const char *inpu
 {
     if (!start(helper, argv, input, err))
         return false;
-    micros deadline = monotonic_now() + KEYRING_PATIENCE;
-    for (micros due; (due = helper_advance(helper)) && due < deadline;)
+    for (micros due; (due = helper_advance(helper));)
         poll(NULL, 0, poll_timeout(due));
     return keyring_check(helper, err);
 }

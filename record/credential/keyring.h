@@ -7,9 +7,6 @@
 #define KEYRING_NAME_RULE                                                                          \
     "a name in the keyring of 1 to 64 letters, digits and _ - . @ /, starting with no sign"
 
-/* A person may have to unlock it. */
-#define KEYRING_PATIENCE (60 * SECOND)
-
 bool keyring_name_is_valid(const char *name);
 
 /* The value comes as the helper's output. */

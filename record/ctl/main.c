@@ -117,7 +117,7 @@ static int run_verb(const struct verb *verb)
 {
     struct error err;
     if (!verb->session) {
-        micros time = micros_from_seconds(json_number(verb->request, "ms", 0) / 1000);
+        micros time = request_millis(verb->request, "ms", 0);
         poll(NULL, 0, poll_timeout(monotonic_now() + time));
         return STATUS_DONE;
     }

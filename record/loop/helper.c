@@ -20,7 +20,7 @@ static void close_pipes(struct helper *helper)
 }
 
 bool helper_start(struct helper *helper, const char *const *argv, const char *input,
-                  const struct words *withheld)
+                  const struct words *withheld, micros patience)
 {
     struct error ignored;
     int theirs[3] = {-1, -1, -1};
@@ -31,7 +31,7 @@ bool helper_start(struct helper *helper, const char *const *argv, const char *in
         ours[fd] = ends[fd == STDIN_FILENO];
         fd_make_pollable(ours[fd]);
     }
-    *helper = (struct helper){.pipes = {ours[1], ours[2]}};
+    *helper = (struct helper){.pipes = {ours[1], ours[2]}, .deadline = monotonic_now() + patience};
     helper->pid = ok ? process_start_apart(argv, theirs, withheld ? withheld->items : NULL) : -1;
     int failure = errno;
     for (int fd = 0; fd < 3 && theirs[fd] >= 0; fd++)
@@ -65,7 +65,7 @@ micros helper_advance(struct helper *helper)
     read_pipe(helper->pipes[0], &helper->output);
     read_pipe(helper->pipes[1], &helper->errors);
     if (!has_exited)
-        return monotonic_now() + LOOK_AGAIN;
+        return monotonic_now() < helper->deadline ? monotonic_now() + LOOK_AGAIN : 0;
     helper->status = process_status(status);
     close_pipes(helper);
     return 0;

@@ -12,6 +12,7 @@ struct helper {
     pid_t pid; /* while it runs */
     struct outlet input;
     int pipes[2];
+    micros deadline;
 
     struct buf output, errors; /* each cut at 1 MB */
     int status;
@@ -22,9 +23,9 @@ struct helper {
  * be NULL. Sets errno if it cannot start.
  */
 bool helper_start(struct helper *helper, const char *const *argv, const char *input,
-                  const struct words *withheld);
+                  const struct words *withheld, micros patience);
 
-/* Never blocks. Returns when to call again, or 0 once it has exited. */
+/* Never blocks. Returns when to call again, or 0 once it has exited or its time is up. */
 micros helper_advance(struct helper *helper);
 
 /* Kills what still runs of it. */

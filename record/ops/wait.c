@@ -77,7 +77,7 @@ static micros holds_from(struct wait *wait, enum wait_reason reason,
 {
     const struct screen *screen = term_screen(wait->lookout.term);
     const struct since_input *since = wait->lookout.since;
-    if (reason >= REASON_STABLE && since && since->term && !since->has_printed)
+    if (reason >= REASON_STABLE && since && since->term && since->lines.length == 0)
         return NEVER;
     switch (reason) {
     case REASON_PATTERN:

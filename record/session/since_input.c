@@ -25,7 +25,6 @@ static void see_line(struct since_input *since, struct line *line)
         is_fresh[i] = (char)(i >= echoed && write_is_after(writes[i], since->writes_before));
     bool has_any = memchr(is_fresh, true, entry.length);
     since->lines.length = has_any ? start + entry_size(entry) : start;
-    since->has_printed |= has_any;
 }
 
 static void observe(void *user, const struct term_event *event)
@@ -48,7 +47,6 @@ void since_input_restart(struct since_input *since, struct term *term, const cha
     since->dropped += since->lines.length;
     since->lines.length = 0;
     since->writes_before = (uint32_t)term_writes(term);
-    since->has_printed = false;
     echo_expect(&since->echo, term, text, echoer);
 }
 

@@ -13,7 +13,6 @@ struct since_input {
     struct observer observer;
     uint32_t writes_before;
     struct echo echo;
-    bool has_printed;
     struct buf lines;
     uint64_t dropped; /* the bytes that `lines` had for earlier inputs */
 };
