@@ -98,7 +98,8 @@ static bool render(struct job *job, const struct quality *quality, bool may_give
         return fail(err,
                     "the clip would last over the limit of 24 hours; use --idle-limit or --speed");
     bool ok = look_choose_view(&job->look, job->survey.largest, job->survey.used, &view, err) &&
-              scene_init(&scene, &job->look, view, err) && sampling_run(&sampling, err);
+              scene_init(&scene, &job->look, view, (struct footer_plan){0}, err) &&
+              sampling_run(&sampling, err);
     job->summary.length = 0;
     buf_printf(&job->summary, "%zu frame%s, %.2f s, %dx%d pixels", sampling.frames,
                sampling.frames == 1 ? "" : "s", (double)sampling.duration / SECOND,

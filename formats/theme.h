@@ -1,4 +1,4 @@
-/* Colour themes: the built-in ones, and asciicast's fg/bg/palette form. */
+/* Colour themes: the built-in ones, asciicast's fg/bg/palette form, and Windows Terminal's. */
 #ifndef FORMATS_THEME_H
 #define FORMATS_THEME_H
 
@@ -10,12 +10,14 @@ typedef uint32_t rgb;
 struct theme {
     rgb fg, bg;
     rgb palette[16];
+    bool has_cursor;
+    rgb cursor;
 };
 
 /* The built-in names, then NULL. */
 const char *theme_name(size_t index);
 
-/* NULL if no built-in theme has that name. */
+/* NULL if no built-in theme has that name, whatever its case, spaces and hyphens. */
 const struct theme *theme_named(const char *name);
 
 /* A built-in name, or else a file. */
@@ -23,6 +25,9 @@ bool theme_load(struct theme *theme, const char *name_or_path, struct error *err
 
 bool theme_from_json(struct theme *theme, const cJSON *object, struct error *err);
 cJSON *theme_to_json(const struct theme *theme);
+
+/* Takes the colours that a scheme of Windows Terminal has, and keeps the others. */
+bool theme_change_by_scheme(struct theme *theme, const cJSON *scheme, struct error *err);
 
 /* Colours 16 to 255 are xterm's cube and greys in every theme. */
 rgb theme_color(const struct theme *theme, int index);

@@ -92,11 +92,11 @@ static bool svg_add_frame(void *state, micros start, struct error *err)
     (void)err;
     struct svg_clip *clip = state;
     const struct scene *scene = clip->settings.scene;
-    bool new_chrome = clip->strips[CHROME_STRIP].revision != scene->chrome.revision;
+    bool new_chrome = clip->strips[CHROME_STRIP].revision != scene->chrome.window.revision;
     bool changed = false;
     if (new_chrome) {
-        clip->strips[CHROME_STRIP].revision = scene->chrome.revision;
-        svg_write_chrome(&clip->svg, &scene->chrome, &clip->markup);
+        clip->strips[CHROME_STRIP].revision = scene->chrome.window.revision;
+        svg_write_decor(&clip->svg, &scene->chrome.window, &clip->markup);
         changed = show_markup(clip, CHROME_STRIP, start);
     }
     for (int y = 0; y < scene->rows; y++) {

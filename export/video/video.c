@@ -159,7 +159,9 @@ static bool video_add_frame(void *state, micros start, struct error *err)
         uint32_t *row = video->pixels + (size_t)y * video->width;
         raster_read_row(&video->raster, LESSER(y, scene->layout.height - 1), row);
         row[video->width - 1] = row[scene->layout.width - 1];
-        for (int x = 0; !video->has_alpha && scene->layout.bar_height && x < video->width; x++)
+        for (int x = 0; !video->has_alpha && chrome_has_transparency(scene->look, &scene->layout) &&
+                        x < video->width;
+             x++)
             if (row[x] < OPAQUE)
                 row[x] = OPAQUE | rgb_mix(scene->chrome.background.in[0], row[x], row[x] >> 24);
     }

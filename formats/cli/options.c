@@ -6,7 +6,7 @@
 #include "formats/base/message.h"
 #include "formats/base/text.h"
 
-enum { MAX_OPTIONS = 64, OPERAND = 1, FIRST_LONG_CODE = 256, HELP_COLUMN = 30 };
+enum { MAX_OPTIONS = 96, OPERAND = 1, FIRST_LONG_CODE = 256, HELP_COLUMN = 30 };
 
 struct standard {
     bool quiet, help, version;

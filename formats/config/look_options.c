@@ -15,11 +15,26 @@ const struct option_spec look_option_specs[] = {
     {"font-size", "PX", "(16)", OPTION_NUMBER, FIELD(type.font_size), 0, 4, LARGEST_EM},
     {"line-height", "X", "as a multiple of the font size (1.3)", OPTION_NUMBER,
      FIELD(type.line_height), 0, 0.5, 4},
+    {"letter-spacing", "PX", "added to a cell's width (0)", OPTION_NUMBER,
+     FIELD(type.letter_spacing), 0, -100, 100},
     {"scale", "X", "multiplies every measure (1)", OPTION_NUMBER, FIELD(type.scale), 0, 0.1, 100},
     {"padding", "PX", "around the grid (16)", OPTION_INTEGER, FIELD(padding), 0, 0, 16384},
     {"window", NULL, "draw a title bar and rounded corners", OPTION_FLAG, FIELD(window)},
     {"title", "TEXT", "the window's title (the program's); implies --window", OPTION_TEXT,
      FIELD(title)},
+    {"window-bar", BAR_STYLES, "its buttons; implies --window", OPTION_CHOICE,
+     FIELD(frame.bar_style)},
+    {"bar-height", "PX", "of the window's bar (36)", OPTION_INTEGER, FIELD(frame.bar_height), 0, 1,
+     16384},
+    {"radius", "PX", "of the corners (0; a window's: 10)", OPTION_INTEGER, FIELD(frame.radius), 0,
+     0, 16384},
+    {"margin", "PX", "around the window (0; with the next two: 40)", OPTION_INTEGER,
+     FIELD(frame.margin), 0, 0, 16384},
+    {"background", "COLOUR[,COLOUR]", "of the margin (none); two make a gradient", OPTION_TEXT,
+     FIELD(frame.background)},
+    {"shadow", NULL, "under the window", OPTION_FLAG, FIELD(frame.shadow)},
+    {"width", "PX", "the picture's exact width", OPTION_INTEGER, FIELD(frame.width), 0, 1, 16384},
+    {"height", "PX", "and its height", OPTION_INTEGER, FIELD(frame.height), 0, 1, 16384},
     {"no-cursor", NULL, "leave the cursor out", OPTION_UNSET, FIELD(cursor)},
     {"crop", "X,Y,COLSxROWS", "only these cells, counted from 0", OPTION_TEXT, FIELD(crop)},
     {"trim", NULL, "leave out blank rows and columns at the edges", OPTION_FLAG, FIELD(trim)},
@@ -53,7 +68,7 @@ static bool apply_member(struct look_options *look, const cJSON *member, struct 
         *(bool *)field = cJSON_IsTrue(member) == (spec->kind == OPTION_FLAG);
         return cJSON_IsBool(member) || fail(err, "\"%s\" must be true or false", spec->name);
     }
-    bool is_text = spec->kind == OPTION_TEXT;
+    bool is_text = spec->kind == OPTION_TEXT || spec->kind == OPTION_CHOICE;
     if (!cJSON_IsString(member) && (is_text || !cJSON_IsNumber(member)))
         return fail(err, "\"%s\" must be a %s", spec->name, is_text ? "string" : "number");
     struct label number;

@@ -1,4 +1,4 @@
-/* The options that reel-snap and reel-export share, and their defaults in the configuration. */
+/* The options that all pictures share, and their defaults in the configuration. */
 #ifndef FORMATS_CONFIG_LOOK_OPTIONS_H
 #define FORMATS_CONFIG_LOOK_OPTIONS_H
 
@@ -8,12 +8,23 @@
 enum { LARGEST_EM = 1000 };
 
 struct type_size {
-    double font_size, line_height, scale;
+    double font_size, line_height, scale, letter_spacing;
+};
+
+#define BAR_STYLES "colorful|colorful-right|rings|rings-right"
+enum bar_style { BAR_COLORFUL, BAR_COLORFUL_RIGHT, BAR_RINGS, BAR_RINGS_RIGHT };
+
+struct frame_options {
+    const char *background;
+    int margin, radius, bar_style; /* below 0 for the usual */
+    int width, height, bar_height; /* 0 for what it takes */
+    bool shadow;
 };
 
 struct look_options {
     const char *theme, *font, *title, *crop;
     struct type_size type;
+    struct frame_options frame;
     double min_contrast;
     int padding;
     int antialias; /* levels; 0 until a tool sets its default */
@@ -21,7 +32,8 @@ struct look_options {
 };
 
 #define DEFAULT_LOOK                                                                               \
-    ((struct look_options){.type = {16, 1.3, 1},                                                   \
+    ((struct look_options){.type = {16, 1.3, 1, 0},                                                \
+                           .frame = {.margin = -1, .radius = -1, .bar_style = -1},                 \
                            .min_contrast = 1,                                                      \
                            .padding = 16,                                                          \
                            .system_fonts = true,                                                   \

@@ -10,12 +10,18 @@ static int whole(double pixels)
     return GREATER((int)lround(pixels), 1);
 }
 
-bool glyphs_open(struct glyphs *glyphs, const char *font, bool use_system, struct type_size size,
-                 struct error *err)
+static void free_glyph(void *made)
 {
-    *glyphs = (struct glyphs){0};
-    if (!fonts_open(&glyphs->fonts, font, use_system, err))
-        return false;
+    struct glyph *glyph = made;
+    path_free(&glyph->path);
+    free(glyph->mask.coverage);
+    emoji_free(glyph->emoji);
+    free(glyph);
+}
+
+void glyphs_set_size(struct glyphs *glyphs, struct type_size size)
+{
+    map_free(&glyphs->made, free_glyph);
     const struct font *text = fonts_choose(&glyphs->fonts, '0', FACE_REGULAR).font;
     struct path zero = {0};
     double advance = fmin(font_outline(text, '0', size.font_size, &zero), 2 * size.font_size);
@@ -24,21 +30,21 @@ bool glyphs_open(struct glyphs *glyphs, const char *font, bool use_system, struc
     /* Rounded before scaling, so that --scale 2 is exactly twice the picture. */
     struct metrics *cell = &glyphs->cell;
     cell->em = size.font_size * size.scale;
-    cell->width = whole(whole(advance) * size.scale);
+    cell->width = whole(whole(advance + size.letter_spacing) * size.scale);
     cell->height = whole(whole(size.font_size * size.line_height) * size.scale);
     cell->baseline =
         clamp(whole(cell->height / 2.0 + font_middle(text, cell->em) - 0.1), 1, cell->height);
     cell->stroke = whole(cell->em / 15);
-    return true;
 }
 
-static void free_glyph(void *made)
+bool glyphs_open(struct glyphs *glyphs, const char *font, bool use_system, struct type_size size,
+                 struct error *err)
 {
-    struct glyph *glyph = made;
-    path_free(&glyph->path);
-    free(glyph->mask.coverage);
-    emoji_free(glyph->emoji);
-    free(glyph);
+    *glyphs = (struct glyphs){0};
+    if (!fonts_open(&glyphs->fonts, font, use_system, err))
+        return false;
+    glyphs_set_size(glyphs, size);
+    return true;
 }
 
 void glyphs_close(struct glyphs *glyphs)

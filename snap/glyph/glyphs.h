@@ -38,6 +38,9 @@ bool glyphs_open(struct glyphs *glyphs, const char *font, bool use_system, struc
                  struct error *err);
 void glyphs_close(struct glyphs *glyphs);
 
+/* Ends the life of every glyph so far. */
+void glyphs_set_size(struct glyphs *glyphs, struct type_size size);
+
 /* A cell's text as a number that means the same in every row: its code point, if it has just one.
  */
 uint32_t glyphs_number_text(struct glyphs *glyphs, const struct row *row, int x);

@@ -87,8 +87,9 @@ static bool encode(png_structp png, png_infop info, struct row_source *source, F
 bool png_file_write(const struct picture *picture, FILE *file, struct error *err)
 {
     struct row_source source;
-    bool has_corners = picture->scenes[0].scene.layout.bar_height > 0 && !picture->has_backdrop;
-    source_open(&source, picture, has_corners ? 4 : 3);
+    const struct scene *scene = &picture->scenes[0].scene;
+    bool has_alpha = chrome_has_transparency(scene->look, &scene->layout) && !picture->has_backdrop;
+    source_open(&source, picture, has_alpha ? 4 : 3);
     png_structp png = mem_checked(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL));
     png_infop info = mem_checked(png_create_info_struct(png));
     bool ok = encode(png, info, &source, file) || fail(err, "libpng could not encode the picture");

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "snap/raster/surround.h"
+
 enum { SPARE_TILE_BYTES = 4000000 };
 
 static int tiles_to_cover(int pixels, int tile)
@@ -42,19 +44,24 @@ static struct tile **grid_tiles(const struct raster *raster, int y)
            raster->first_cell.x;
 }
 
-static void update_chrome(struct raster *raster)
+static void update_surround(struct raster *raster, int first_row)
 {
     const struct scene *scene = raster->scene;
     struct tiles *tiles = raster->tiles;
-    for (int y = 0; y < raster->rows; y++) {
+    for (int y = first_row; y < raster->rows; y++) {
         bool beside_grid = y >= raster->first_cell.y && y < raster->first_cell.y + scene->rows;
         for (int x = 0; x < raster->cols; x++)
             if (!beside_grid || x < raster->first_cell.x || x >= raster->first_cell.x + scene->cols)
                 raster->lattice[(size_t)y * raster->cols + x] =
-                    tile_of_chrome(tiles, &scene->chrome,
-                                   (struct point){x * tiles->width - raster->offset.x,
-                                                  y * tiles->height - raster->offset.y});
+                    tile_of_surround(tiles, scene,
+                                     (struct point){x * tiles->width - raster->offset.x,
+                                                    y * tiles->height - raster->offset.y});
     }
+}
+
+static void note_margins(struct raster *raster)
+{
+    const struct scene *scene = raster->scene;
     for (size_t y = 0; y < (size_t)scene->rows && scene->layout.padding > 0; y++) {
         raster->margins[2 * y] = grid_tiles(raster, (int)y)[-1];
         raster->margins[2 * y + 1] = grid_tiles(raster, (int)y)[scene->cols];
@@ -79,12 +86,17 @@ struct rect raster_update(struct raster *raster)
 {
     const struct scene *scene = raster->scene;
     struct rect redone = {0, raster->rows, raster->cols, 0};
-    bool new_chrome = raster->chrome_revision != scene->chrome.revision;
-    raster->chrome_revision = scene->chrome.revision;
-    if (new_chrome) {
-        update_chrome(raster);
-        redone = (struct rect){0, 0, raster->cols, raster->rows};
+    bool new_chrome = raster->chrome_revision != scene->chrome.window.revision;
+    if (new_chrome || raster->footer_revision != scene->footer.revision) {
+        redone.top =
+            new_chrome ? 0 : (scene->layout.footer.top + raster->offset.y) / raster->tiles->height;
+        redone.bottom = raster->rows;
+        update_surround(raster, redone.top);
     }
+    if (new_chrome)
+        note_margins(raster);
+    raster->chrome_revision = scene->chrome.window.revision;
+    raster->footer_revision = scene->footer.revision;
     for (int y = 0; y < scene->rows; y++) {
         if (!new_chrome && raster->row_revisions[y] == scene->lines[y].revision)
             continue;

@@ -16,7 +16,7 @@ struct raster {
     struct tile **lattice;
     struct tile **margins; /* for each scene row, the chrome to its left and right */
     uint64_t *row_revisions;
-    uint64_t chrome_revision;
+    uint64_t chrome_revision, footer_revision;
     size_t bytes_after_sweep;
 };
 

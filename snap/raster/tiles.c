@@ -1,6 +1,5 @@
 #include "snap/raster/tiles.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* A wide glyph that overhangs reaches two cells on; any glyph may reach one back. */
@@ -11,7 +10,7 @@ void tiles_init(struct tiles *tiles, const struct look *look)
     int steps = look->options.antialias - 1;
     *tiles = (struct tiles){.width = look->glyphs.cell.width,
                             .height = look->glyphs.cell.height,
-                            .soft_corners = look->options.antialias == FULL_ANTIALIAS};
+                            .has_soft_edges = look->options.antialias == FULL_ANTIALIAS};
     for (int coverage = 0; coverage < 256; coverage++)
         tiles->levels[coverage] = (coverage * (steps + 1) / 256 * 255 + steps / 2) / steps;
 }
@@ -53,15 +52,8 @@ void tiles_sweep(struct tiles *tiles)
     tiles->made = survivors;
 }
 
-static void blend(uint32_t *pixel, rgb ink, unsigned amount)
-{
-    if (amount > 0)
-        *pixel = (*pixel & OPAQUE) | rgb_mix(*pixel, ink, amount);
-}
-
-/* `at` is where the glyph's cell begins, seen from the tile. */
-static void draw_glyph(const struct tiles *tiles, struct tile *tile, const struct glyph *glyph,
-                       struct point at, rgb ink)
+void tile_draw_glyph(const struct tiles *tiles, struct tile *tile, const struct glyph *glyph,
+                     struct point at, rgb ink)
 {
     const struct mask *mask = &glyph->mask;
     int left = at.x + mask->left;
@@ -71,55 +63,20 @@ static void draw_glyph(const struct tiles *tiles, struct tile *tile, const struc
             int from = (y - top) * mask->width + x - left;
             uint32_t *pixel = &tile->pixels[y * tiles->width + x];
             if (glyph->emoji)
-                blend(pixel, glyph->emoji->pixels[from], glyph->emoji->pixels[from] >> 24);
+                pixel_blend(pixel, glyph->emoji->pixels[from], glyph->emoji->pixels[from] >> 24);
             else
-                blend(pixel, ink, tiles->levels[mask->coverage[from]] * glyph->opacity / 255);
+                pixel_blend(pixel, ink, tiles->levels[mask->coverage[from]] * glyph->opacity / 255);
         }
     }
 }
 
-static int panel_coverage(const struct panel *panel, int x, int y)
+struct tile *tile_new(const struct tiles *tiles)
 {
-    struct rect area = panel->area;
-    if (x < area.left || x >= area.right || y < area.top || y >= area.bottom)
-        return 0;
-    bool upper = y < area.top + panel->top_radius;
-    int radius = upper ? panel->top_radius : panel->bottom_radius;
-    if (radius == 0)
-        return 255;
-    double across = radius - 0.5 - LESSER(x - area.left, area.right - 1 - x);
-    double down = radius - 0.5 - (upper ? y - area.top : area.bottom - 1 - y);
-    if (across <= 0 || down <= 0)
-        return 255;
-    return clamp((int)lround(255 * (radius + 0.5 - hypot(across, down))), 0, 255);
+    return mem_alloc(1, sizeof(struct tile) + pixel_bytes(tiles));
 }
 
-static uint32_t chrome_pixel(const struct tiles *tiles, const struct chrome *chrome, int x, int y)
+struct tile *tiles_share(struct tiles *tiles, struct tile *tile)
 {
-    uint32_t alpha = panel_coverage(&chrome->panels[0], x, y);
-    if (!tiles->soft_corners)
-        alpha = alpha < 128 ? 0 : 255;
-    uint32_t pixel = alpha ? alpha << 24 | chrome->panels[0].ink.in[0] : 0;
-    for (int i = 1; alpha && i < chrome->panel_count; i++)
-        blend(&pixel, chrome->panels[i].ink.in[0],
-              tiles->levels[panel_coverage(&chrome->panels[i], x, y)]);
-    return pixel;
-}
-
-struct tile *tile_of_chrome(struct tiles *tiles, const struct chrome *chrome, struct point at)
-{
-    struct tile *tile = mem_alloc(1, sizeof *tile + pixel_bytes(tiles));
-    /* Past the picture's edge, its last pixels repeat: they add no colour to a clip. */
-    struct rect picture = chrome->panels[0].area;
-    for (int y = 0; y < tiles->height; y++)
-        for (int x = 0; x < tiles->width; x++)
-            tile->pixels[y * tiles->width + x] =
-                chrome_pixel(tiles, chrome, clamp(at.x + x, 0, picture.right - 1),
-                             clamp(at.y + y, 0, picture.bottom - 1));
-    for (size_t i = 0; i < chrome->letter_count; i++)
-        draw_glyph(tiles, tile, chrome->letters[i].glyph,
-                   (struct point){chrome->letters[i].x - at.x, chrome->title_area.top - at.y},
-                   chrome->title_ink.in[0]);
     tile->key = mem_hash(tile->pixels, pixel_bytes(tiles));
     struct tile *twin = map_get(&tiles->made, tile->key);
     if (twin) {
@@ -168,13 +125,13 @@ struct tile *tile_of_cell(struct tiles *tiles, const struct paint *row, int cols
     struct tile *tile = map_get(&tiles->made, key);
     if (tile)
         return tile;
-    tile = mem_alloc(1, sizeof *tile + pixel_bytes(tiles));
+    tile = tile_new(tiles);
     tile->key = key;
     for (int i = 0; i < tiles->width * tiles->height; i++)
         tile->pixels[i] = under ? under->pixels[i] : OPAQUE | (rgb)recipe.ground;
     for (const struct stroke *stroke = recipe.strokes; stroke < recipe.strokes + recipe.count;
          stroke++)
-        draw_glyph(tiles, tile, stroke->glyph, (struct point){stroke->x, 0}, stroke->ink);
+        tile_draw_glyph(tiles, tile, stroke->glyph, (struct point){stroke->x, 0}, stroke->ink);
     map_put(&tiles->made, key, tile);
     return tile;
 }

@@ -4,7 +4,7 @@
 
 #include "snap/scene/scene.h"
 
-/* Pixels are 0xAARRGGBB; only a window's corners are not opaque. */
+/* Pixels are 0xAARRGGBB; only a margin and a window's corners are not opaque. */
 #define OPAQUE 0xff000000U
 
 struct tile {
@@ -17,15 +17,26 @@ struct tile {
 struct tiles {
     int width, height;
     uint8_t levels[256]; /* coverage, rounded to the look's levels of antialiasing */
-    bool soft_corners;
+    bool has_soft_edges; /* a pixel may be partly transparent */
     struct map made;
 };
 
 void tiles_init(struct tiles *tiles, const struct look *look);
 void tiles_free(struct tiles *tiles);
 
-/* The chrome's pixels from this point of the picture on. */
-struct tile *tile_of_chrome(struct tiles *tiles, const struct chrome *chrome, struct point at);
+static inline void pixel_blend(uint32_t *pixel, rgb ink, unsigned amount)
+{
+    if (amount > 0)
+        *pixel = (*pixel & OPAQUE) | rgb_mix(*pixel, ink, amount);
+}
+
+/* A tile to draw in. Sharing takes it over, and gives the one with those pixels. */
+struct tile *tile_new(const struct tiles *tiles);
+struct tile *tiles_share(struct tiles *tiles, struct tile *tile);
+
+/* `at` is where the glyph's cell begins, seen from the tile. */
+void tile_draw_glyph(const struct tiles *tiles, struct tile *tile, const struct glyph *glyph,
+                     struct point at, rgb ink);
 
 /*
  * Cell x of a row, with what its neighbours' glyphs put there. Just outside the

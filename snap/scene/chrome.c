@@ -1,145 +1,127 @@
 #include "snap/scene/chrome.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
-#include "formats/base/text.h"
-#include "replay/term/term.h"
+enum { RING_TINT = 90 };
 
-/* In 255ths of the way from the background to the text colour. */
-enum { BAR_TINT = 16, BORDER_TINT = 48, TITLE_TINT = 175 };
-
-bool picture_size_check(int64_t width, int64_t height, struct error *err)
+static bool has_buttons_at_right(const struct look *look)
 {
-    return (width <= MAX_PICTURE_SIDE && height <= MAX_PICTURE_SIDE &&
-            width * height <= MAX_PICTURE_PIXELS) ||
-           fail(err,
-                "a picture of %" PRId64 "x%" PRId64 " is over the limit of %d pixels a side or "
-                "100 megapixels; try --crop or a smaller --font-size",
-                width, height, MAX_PICTURE_SIDE);
+    int style = look->options.frame.bar_style;
+    return style == BAR_COLORFUL_RIGHT || style == BAR_RINGS_RIGHT;
 }
 
-/* A measure of the window, given for the default font size. */
-static int measure(const struct look *look, double pixels)
+static void add_disc(struct decor *decor, struct point centre, int radius, struct ink ink)
 {
-    const struct type_size *type = &look->options.type;
-    return (int)fmax(round(round(pixels * type->font_size / 16) * type->scale), 1);
+    struct rect area = {centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius};
+    decor_add_panel(decor, (struct panel){area, radius, radius, ink});
 }
 
-bool layout_plan(struct layout *layout, const struct look *look, struct size cells,
-                 struct error *err)
+static void add_buttons(struct decor *decor, const struct look *look, const struct layout *layout,
+                        struct inks plain)
 {
-    const struct metrics *cell = &look->glyphs.cell;
-    int padding = (int)lround(look->options.padding * look->options.type.scale);
-    int bar = look->options.window ? GREATER(measure(look, 36), cell->height) : 0;
-    *layout = (struct layout){cells.cols * cell->width + 2 * padding,
-                              cells.rows * cell->height + 2 * padding + bar,
-                              {padding, padding + bar},
-                              padding,
-                              bar};
-    return picture_size_check(layout->width, layout->height, err);
+    static const rgb colors[] = {0xff5f57, 0xfebc2e, 0x28c840};
+    struct rect window = layout->window;
+    int radius = LESSER(layout_measure(look, 6), layout->bar_height / 5);
+    int step = LESSER(layout_measure(look, 20), 4 * radius);
+    int indent = LESSER(layout_measure(look, 22), layout->bar_height);
+    int first =
+        has_buttons_at_right(look) ? window.right - indent - 2 * step : window.left + indent;
+    bool as_rings = look->options.frame.bar_style >= BAR_RINGS;
+    for (int i = 0; i < 3; i++) {
+        struct point centre = {first + i * step, window.top + layout->bar_height / 2};
+        if (centre.x - radius <= window.left || centre.x + radius >= window.right - 1)
+            continue;
+        add_disc(decor, centre, radius,
+                 as_rings ? ink_mix(plain.bg, plain.fg, RING_TINT)
+                          : (struct ink){{colors[i], colors[i]}});
+        if (as_rings)
+            add_disc(decor, centre, radius * 2 / 3, ink_mix(plain.bg, plain.fg, BAR_TINT));
+    }
 }
 
-static void add_window(struct chrome *chrome, const struct look *look, const struct layout *layout,
+static void add_panels(struct decor *decor, const struct look *look, const struct layout *layout,
                        struct inks plain)
 {
-    static const rgb buttons[] = {0xff5f57, 0xfebc2e, 0x28c840};
-    int edge = measure(look, 1);
-    int radius = LESSER(measure(look, 10), layout->width / 2);
-    int lower = LESSER(radius, layout->padding); /* a corner never cuts into the grid */
-    int right = layout->width - edge;
-    struct panel *next = chrome->panels;
-    *next++ = (struct panel){{0, 0, layout->width, layout->height},
-                             radius,
-                             lower,
-                             ink_mix(plain.bg, plain.fg, BORDER_TINT)};
-    *next++ = (struct panel){{edge, edge, right, layout->bar_height},
-                             GREATER(radius - edge, 0),
-                             0,
-                             ink_mix(plain.bg, plain.fg, BAR_TINT)};
-    *next++ = (struct panel){{edge, layout->bar_height, right, layout->height - edge},
-                             0,
-                             GREATER(lower - edge, 0),
-                             plain.bg};
-    int size = measure(look, 6);
-    int y = layout->bar_height / 2;
-    for (int i = 0; i < 3; i++) {
-        int x = measure(look, 22) + i * measure(look, 20);
-        if (x + size < right)
-            *next++ = (struct panel){
-                {x - size, y - size, x + size, y + size}, size, size, {{buttons[i], buttons[i]}}};
+    struct rect window = layout->window;
+    struct ink tinted = ink_mix(plain.bg, plain.fg, BAR_TINT);
+    struct ink border = ink_mix(plain.bg, plain.fg, BORDER_TINT);
+    int edge = layout->bar_height ? layout_measure(look, 1) : 0;
+    int upper = GREATER(layout->top_radius - edge, 0);
+    int lower = GREATER(layout->bottom_radius - edge, 0);
+    int left = window.left + edge;
+    int right = window.right - edge;
+    int bottom = window.bottom - edge;
+    decor_add_panel(decor, (struct panel){window, layout->top_radius, layout->bottom_radius,
+                                          edge ? border : plain.bg});
+    if (layout->bar_height) {
+        int below_bar = window.top + layout->bar_height;
+        decor_add_panel(
+            decor, (struct panel){{left, window.top + edge, right, below_bar}, upper, 0, tinted});
+        decor_add_panel(decor,
+                        (struct panel){{left, below_bar, right, bottom}, 0, lower, plain.bg});
+        add_buttons(decor, look, layout, plain);
     }
-    chrome->panel_count = (int)(next - chrome->panels);
+    if (layout->footer.top < layout->footer.bottom) {
+        int top = layout->footer.top;
+        decor_add_panel(decor, (struct panel){{left, top, right, bottom}, 0, lower, tinted});
+        decor_add_panel(
+            decor, (struct panel){{left, top, right, top + layout_measure(look, 1)}, 0, 0, border});
+    }
 }
 
-/* A one-row terminal cuts the title into clusters, exactly as it would any text. */
-static struct term *typeset(const char *title)
-{
-    struct buf printable = {0};
-    text_add_printable(&printable, title);
-    struct term *term = term_new((struct size){MAX_SCREEN_SIDE, 1});
-    term_write(term, 0, "\033[?7l", 5);
-    term_write(term, 0, printable.data, printable.length);
-    buf_free(&printable);
-    return term;
-}
-
-static void add_letter(struct chrome *chrome, struct look *look, uint32_t text, int cells)
-{
-    const struct glyph *glyph = glyph_for_text(&look->glyphs, text, FACE_REGULAR, cells);
-    chrome->letters = mem_grow(chrome->letters, &chrome->letter_capacity, chrome->letter_count + 1,
-                               sizeof *chrome->letters);
-    if (glyph)
-        chrome->letters[chrome->letter_count++] =
-            (struct title_letter){glyph, chrome->title_area.right};
-    chrome->title_area.right += cells * look->glyphs.cell.width;
-    struct cluster letter = glyphs_text(&look->glyphs, text);
-    cluster_write(&chrome->title, &letter);
-}
-
-static void add_title(struct chrome *chrome, struct look *look, const struct layout *layout,
-                      const char *title)
+static void add_title(struct decor *decor, struct look *look, const struct layout *layout,
+                      struct ink ink, const char *title)
 {
     const struct metrics *cell = &look->glyphs.cell;
-    int after_buttons = measure(look, 80);
-    int room = (layout->width - after_buttons - measure(look, 10)) / cell->width;
-    struct term *term = typeset(title);
-    const struct row *row = term_screen(term)->grid->screen[0];
-    int length = row_text_end(row);
-    int shown = length <= room ? length : room - 1;
-    int left = GREATER((layout->width - LESSER(length, room) * cell->width) / 2, after_buttons);
-    int top = (layout->bar_height - cell->height + 1) / 2;
-    chrome->title_area = (struct rect){left, top, left, top + cell->height};
-    for (int x = 0; x < shown && x + row_cell_width(row, x) <= shown; x += row_cell_width(row, x))
-        add_letter(chrome, look, glyphs_number_text(&look->glyphs, row, x), row_cell_width(row, x));
-    if (shown > 0 && shown < length)
-        add_letter(chrome, look, u'…', 1);
-    term_free(term);
+    int width = layout->window.right - layout->window.left;
+    int for_buttons = layout_measure(look, 80);
+    int room = (width - for_buttons - layout_measure(look, 10)) / cell->width;
+    struct phrase phrase = phrase_set(look, title);
+    int length = LESSER(phrase_cells(phrase), room) * cell->width;
+    int indent = GREATER((width - length) / 2, for_buttons);
+    struct point at = {has_buttons_at_right(look) ? layout->window.right - indent - length
+                                                  : layout->window.left + indent,
+                       layout->window.top + (layout->bar_height - cell->height + 1) / 2};
+    if (length > 0 && layout->bar_height >= cell->em)
+        decor_inscribe(decor, look, phrase, at, (struct pen_stroke){ink, FACE_REGULAR, room});
+    free(phrase.letters);
+}
+
+/* The layers crowd halfway out, so that the shadow fades as a blur does. */
+static void cast_shadow(struct chrome *chrome, const struct layout *layout)
+{
+    struct rect window = layout->window;
+    int reach = layout->margin * 2 / 3;
+    int drop = layout->margin / 4;
+    for (int i = 0; i < SHADOW_LAYERS; i++) {
+        double from_middle = 2.0 * i / (SHADOW_LAYERS - 1) - 1;
+        double share = 0.55 * from_middle + 0.45 * from_middle * from_middle * from_middle;
+        int spread = (int)(reach * (0.25 + 0.75 * share));
+        struct rect area = {window.left - spread, window.top - spread + drop, window.right + spread,
+                            window.bottom + spread + drop};
+        int most = GREATER(LESSER(area.right - area.left, area.bottom - area.top) / 2, 0);
+        int radius = clamp(layout->bottom_radius + spread + reach / 2, 0, most);
+        chrome->shadow[i] = (struct panel){area, radius, radius, {{0, 0}}};
+    }
+    chrome->shadow_count = SHADOW_LAYERS;
 }
 
 void chrome_update(struct chrome *chrome, struct look *look, const struct layout *layout,
                    struct inks plain, const char *title)
 {
-    uint64_t hash =
-        mem_hash(&plain, sizeof plain) + (layout->bar_height ? mem_hash(title, strlen(title)) : 0);
-    if (chrome->revision && hash == chrome->source_hash)
+    uint64_t of_title = layout->bar_height ? mem_hash(title, strlen(title)) : 0;
+    if (!decor_renew(&chrome->window, mem_hash(&plain, sizeof plain) + of_title))
         return;
-    chrome->source_hash = hash;
-    chrome->revision++;
     chrome->background = plain.bg;
-    chrome->title_ink = ink_mix(plain.bg, plain.fg, TITLE_TINT);
-    chrome->title.length = chrome->letter_count = 0;
-    chrome->panels[0] = (struct panel){{0, 0, layout->width, layout->height}, 0, 0, plain.bg};
-    chrome->panel_count = 1;
-    if (layout->bar_height) {
-        add_window(chrome, look, layout, plain);
-        add_title(chrome, look, layout, title);
-    }
+    if (look->options.frame.shadow && layout->margin > 0)
+        cast_shadow(chrome, layout);
+    add_panels(&chrome->window, look, layout, plain);
+    if (layout->bar_height)
+        add_title(&chrome->window, look, layout, ink_mix(plain.bg, plain.fg, TITLE_TINT), title);
 }
 
-void chrome_free(struct chrome *chrome)
+bool chrome_has_transparency(const struct look *look, const struct layout *layout)
 {
-    buf_free(&chrome->title);
-    free(chrome->letters);
+    return !look->options.frame.background &&
+           (layout->margin > 0 || layout->top_radius > 0 || layout->bottom_radius > 0);
 }

@@ -54,6 +54,11 @@ static rgb lift(rgb fg, rgb bg, double ratio)
     return lift_toward(fg, bg, ratio, luminance(fg) > luminance(bg) ? 0xffffff : 0);
 }
 
+struct ink ink_readable(struct ink fg, struct ink bg, double ratio)
+{
+    return (struct ink){{lift(fg.in[0], bg.in[0], ratio), lift(fg.in[1], bg.in[1], ratio)}};
+}
+
 static bool is_named(color asked)
 {
     return asked - COLOR_INDEXED < 16;
@@ -152,7 +157,10 @@ struct inks inks_for_cursor(const struct look *look, const struct screen *screen
     struct inks inks;
     for (int which = 0; which < 2; which++) {
         int slot = screen->colors[SLOT_CURSOR] ? SLOT_CURSOR : SLOT_FOREGROUND;
-        rgb cursor = resolve(&look->themes[which], screen, COLOR_DEFAULT, slot);
+        const struct theme *theme = &look->themes[which];
+        rgb cursor = slot != SLOT_CURSOR && theme->has_cursor
+                         ? theme->cursor
+                         : resolve(theme, screen, COLOR_DEFAULT, slot);
         if (slot != SLOT_CURSOR && contrast(cursor, cell.bg.in[which]) < BARELY_THERE)
             cursor = lift(cursor, cell.bg.in[which], READABLE);
         inks.bg.in[which] = cursor;

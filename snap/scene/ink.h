@@ -30,6 +30,9 @@ static inline rgb rgb_mix(rgb from, rgb to, unsigned amount)
 
 struct ink ink_mix(struct ink from, struct ink to, unsigned amount);
 
+/* fg, moved as far as it takes to have this WCAG contrast. */
+struct ink ink_readable(struct ink fg, struct ink bg, double ratio);
+
 /* `is_fill` is for blocks, whose colour is never adjusted for reading. */
 struct inks inks_for_style(const struct look *look, const struct screen *screen,
                            const struct style *style, bool is_fill);

@@ -49,14 +49,29 @@ static bool parse_crop(const char *text, struct rect *crop, struct error *err)
     return true;
 }
 
+static bool parse_backdrop(const char *text, rgb ends[2], struct error *err)
+{
+    if (!text)
+        return true;
+    char *first = format_string("%.*s", (int)strcspn(text, ","), text);
+    const char *second = strchr(text, ',') ? strchr(text, ',') + 1 : first;
+    bool ok = rgb_parse(first, &ends[0]) && rgb_parse(second + strspn(second, " "), &ends[1]);
+    free(first);
+    return ok || fail(err,
+                      "invalid --background '%s': expected a colour such as '#334155', or two with "
+                      "a comma",
+                      text);
+}
+
 bool look_open(struct look *look, const struct look_options *options,
                const struct cast_header *header, bool is_svg, struct error *err)
 {
     *look = (struct look){.options = *options, .default_title = header->title};
-    look->options.window |= options->title != NULL;
+    look->options.window |= options->title || options->frame.bar_style >= 0;
     if (options->type.font_size * options->type.scale > LARGEST_EM)
         return fail(err, "--font-size times --scale is over the limit of %d pixels", LARGEST_EM);
     return load_themes(look, header, is_svg, err) && parse_crop(options->crop, &look->crop, err) &&
+           parse_backdrop(options->frame.background, look->backdrop, err) &&
            glyphs_open(&look->glyphs, options->font, options->system_fonts, options->type, err);
 }
 

@@ -14,6 +14,7 @@ struct look {
     struct theme themes[2]; /* the second is for readers who prefer light; often the same */
     bool built_in_theme;    /* whose palette is ours to keep readable */
     struct rect crop;
+    rgb backdrop[2];           /* at the top and the bottom, with --background */
     const char *default_title; /* borrowed from the header; may be NULL */
     struct glyphs glyphs;
 };

@@ -13,7 +13,7 @@ bool picture_add(struct picture *picture, struct look *look, const struct screen
         look_note_used(look, screen, &used);
     if (!look_choose_view(look, (struct size){screen->grid->cols, screen->grid->rows}, used, &view,
                           err) ||
-        !scene_init(&scene, look, view, err))
+        !scene_init(&scene, look, view, (struct footer_plan){0}, err))
         return false;
     scene_update(&scene, screen, title);
     picture->scenes = mem_resize(picture->scenes, picture->count + 1, sizeof *picture->scenes);

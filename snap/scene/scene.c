@@ -5,16 +5,18 @@
 /* The source of a row that lies below the screen; no real row has this revision. */
 #define BELOW_THE_SCREEN UINT64_MAX
 
-bool scene_init(struct scene *scene, struct look *look, struct rect view, struct error *err)
+bool scene_init(struct scene *scene, struct look *look, struct rect view, struct footer_plan footer,
+                struct error *err)
 {
-    *scene = (struct scene){.look = look, .view = view};
+    *scene = (struct scene){.look = look, .view = view, .cursor_row = -1};
     struct size cells = {view.right - view.left, view.bottom - view.top};
-    if (!layout_plan(&scene->layout, look, cells, err))
+    if (!layout_plan(&scene->layout, look, cells, footer, err))
         return false;
     scene->cols = cells.cols;
     scene->rows = cells.rows;
     scene->lines = mem_alloc(cells.rows, sizeof *scene->lines);
     scene->spare = mem_alloc(cells.cols, sizeof *scene->spare);
+    scene->blink_row = mem_alloc(cells.cols, sizeof *scene->blink_row);
     for (int y = 0; y < cells.rows; y++)
         scene->lines[y].paints = mem_alloc(cells.cols, sizeof(struct paint));
     return true;
@@ -26,7 +28,9 @@ void scene_free(struct scene *scene)
         free(scene->lines[y].paints);
     free(scene->lines);
     free(scene->spare);
-    chrome_free(&scene->chrome);
+    free(scene->blink_row);
+    decor_free(&scene->chrome.window);
+    decor_free(&scene->footer);
     *scene = (struct scene){0};
 }
 
@@ -119,18 +123,23 @@ static void paint_row(struct scene *scene, const struct screen *screen, const st
 static bool update_row(struct scene *scene, const struct screen *screen, int y, struct inks plain)
 {
     struct scene_row *line = &scene->lines[y - scene->view.top];
-    const struct row *row = y < screen->grid->rows ? screen->grid->screen[y] : NULL;
+    int from = y - LESSER(scene->scrolled_back, screen->grid->history_count);
+    const struct row *row = y < screen->grid->rows ? grid_row(screen->grid, from) : NULL;
     uint64_t source = row ? row->revision : BELOW_THE_SCREEN;
     bool has_cursor =
-        row && y == screen->cursor.y && screen->cursor_visible && scene->look->options.cursor;
+        row && from == screen->cursor.y && screen->cursor_visible && scene->look->options.cursor;
     int cursor = has_cursor ? (screen->cursor.x + 1) << 2 | (int)screen->cursor_shape : 0;
+    if (has_cursor)
+        scene->cursor_row = y - scene->view.top;
     if (source == line->source && cursor == line->cursor)
         return false;
     line->source = source;
     line->cursor = cursor;
     paint_row(scene, screen, row, plain);
-    if (has_cursor)
+    if (has_cursor) {
+        memcpy(scene->blink_row, scene->spare, scene->cols * sizeof(struct paint));
         paint_cursor(scene, screen, row);
+    }
     if (line->revision &&
         memcmp(scene->spare, line->paints, scene->cols * sizeof(struct paint)) == 0)
         return false;
@@ -139,6 +148,24 @@ static bool update_row(struct scene *scene, const struct screen *screen, int y, 
     line->paints = fresh;
     line->revision++;
     return true;
+}
+
+bool scene_blink(struct scene *scene, bool is_lit)
+{
+    if (scene->cursor_row < 0 || is_lit != scene->is_unlit)
+        return false;
+    struct scene_row *line = &scene->lines[scene->cursor_row];
+    struct paint *other = scene->blink_row;
+    scene->blink_row = line->paints;
+    line->paints = other;
+    line->revision++;
+    scene->is_unlit = !is_lit;
+    return true;
+}
+
+const struct paint *scene_bare_row(const struct scene *scene, int y)
+{
+    return y == scene->cursor_row && !scene->is_unlit ? scene->blink_row : scene->lines[y].paints;
 }
 
 bool scene_update(struct scene *scene, const struct screen *screen, const char *title)
@@ -155,11 +182,22 @@ bool scene_update(struct scene *scene, const struct screen *screen, const char *
         title = look->options.title                           ? look->options.title
                 : *screen->title.text || !look->default_title ? screen->title.text
                                                               : look->default_title;
-    struct inks plain = inks_for_style(look, screen, &(struct style){0}, false);
-    uint64_t before = scene->chrome.revision;
-    chrome_update(&scene->chrome, look, &scene->layout, plain, title);
-    bool changed = scene->chrome.revision != before;
+    scene->plain = inks_for_style(look, screen, &(struct style){0}, false);
+    uint64_t before = scene->chrome.window.revision;
+    chrome_update(&scene->chrome, look, &scene->layout, scene->plain, title);
+    bool changed = scene->chrome.window.revision != before;
+    bool was_unlit = scene->is_unlit;
+    scene_blink(scene, true);
+    scene->cursor_row = -1;
     for (int y = scene->view.top; y < scene->view.bottom; y++)
-        changed |= update_row(scene, screen, y, plain);
+        changed |= update_row(scene, screen, y, scene->plain);
+    scene_blink(scene, changed || !was_unlit);
     return changed;
+}
+
+bool scene_set_footer(struct scene *scene, const struct footer_text *text)
+{
+    uint64_t before = scene->footer.revision;
+    footer_update(&scene->footer, scene->look, &scene->layout, scene->cols, scene->plain, text);
+    return scene->footer.revision != before;
 }

@@ -5,7 +5,7 @@
 #ifndef SNAP_SCENE_SCENE_H
 #define SNAP_SCENE_SCENE_H
 
-#include "snap/scene/chrome.h"
+#include "snap/scene/footer.h"
 
 /* In drawing order. */
 enum layer_kind { LAYER_UNDERLINE, LAYER_TEXT, LAYER_LINES, LAYER_CURSOR, LAYERS };
@@ -35,18 +35,34 @@ struct scene {
     int cols, rows;
     struct layout layout;
     struct chrome chrome;
+    struct decor footer;
+    struct inks plain; /* of the default style */
+    int scrolled_back; /* rows of history that the next update shows above the screen */
     struct scene_row *lines;
 
     struct paint *spare;
+    int cursor_row;          /* of the scene, or -1 if it shows no cursor */
+    struct paint *blink_row; /* that row as it is in the other half of a blink */
+    bool is_unlit;
     color colors[COLOR_SLOTS]; /* as last painted */
     bool reverse_video;
 };
 
 /* Fails, before allocating anything, if the picture would be too large. */
-bool scene_init(struct scene *scene, struct look *look, struct rect view, struct error *err);
+bool scene_init(struct scene *scene, struct look *look, struct rect view, struct footer_plan footer,
+                struct error *err);
 
 /* Repaints the rows that changed, and tells if any did. A NULL title means the usual one. */
 bool scene_update(struct scene *scene, const struct screen *screen, const char *title);
+
+/* After an update. Tells if the footer changed. */
+bool scene_set_footer(struct scene *scene, const struct footer_text *text);
+
+/* Takes a blinking cursor away or brings it back, and tells if that changed anything. */
+bool scene_blink(struct scene *scene, bool is_lit);
+
+/* The paints of row y without the cursor. Those of any other row than the cursor's are the same. */
+const struct paint *scene_bare_row(const struct scene *scene, int y);
 
 /* Also for a zeroed scene. */
 void scene_free(struct scene *scene);

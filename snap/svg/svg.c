@@ -164,21 +164,46 @@ static void write_panel(struct svg *svg, const struct panel *panel, struct buf *
     buf_add_string(out, "/>");
 }
 
-void svg_write_chrome(struct svg *svg, const struct chrome *chrome, struct buf *out)
+static void write_inscription(struct svg *svg, const struct inscription *words, struct buf *out)
 {
-    for (int i = 0; i < chrome->panel_count; i++)
-        write_panel(svg, &chrome->panels[i], out);
-    if (chrome->letter_count == 0)
-        return;
-    buf_printf(out, "<g transform=\"translate(0 %d)\"", chrome->title_area.top);
-    write_fill(svg, chrome->title_ink, out);
+    buf_printf(out, "<g transform=\"translate(0 %d)\"", words->area.top);
+    write_fill(svg, words->ink, out);
     buf_add_char(out, '>');
-    for (size_t i = 0; i < chrome->letter_count; i++) {
-        define_glyph(svg, chrome->letters[i].glyph);
-        write_use('g', chrome->letters[i].glyph->id, chrome->letters[i].x, out);
+    for (size_t i = 0; i < words->count; i++) {
+        define_glyph(svg, words->glyphs[i].glyph);
+        write_use('g', words->glyphs[i].glyph->id, words->glyphs[i].x, out);
     }
     buf_add_string(out, "</g>");
-    write_text(svg, &chrome->title, chrome->title_area, out);
+    write_text(svg, &words->text, words->area, out);
+}
+
+void svg_write_decor(struct svg *svg, const struct decor *decor, struct buf *out)
+{
+    for (size_t i = 0; i < decor->panel_count; i++)
+        write_panel(svg, &decor->panels[i], out);
+    for (size_t i = 0; i < decor->inscription_count; i++)
+        write_inscription(svg, &decor->inscriptions[i], out);
+}
+
+void svg_write_backdrop(struct svg *svg, const struct scene *scene, struct buf *out)
+{
+    const rgb *ends = svg->look->backdrop;
+    if (svg->look->options.frame.background) {
+        if (!svg->has_gradient)
+            buf_printf(&svg->defs,
+                       "<linearGradient id=\"b\" x2=\"0\" y2=\"1\"><stop stop-color=\"#%06x\"/>"
+                       "<stop offset=\"1\" stop-color=\"#%06x\"/></linearGradient>\n",
+                       ends[0], ends[1]);
+        svg->has_gradient = true;
+        buf_printf(out, "<path d=\"M0 0H%dV%dH0z\" fill=\"url(#b)\"/>", scene->layout.width,
+                   scene->layout.height);
+    }
+    if (scene->chrome.shadow_count == 0)
+        return;
+    buf_printf(out, "<g fill-opacity=\"%.4f\">", SHADOW_OPACITY / 255.0);
+    for (int i = 0; i < scene->chrome.shadow_count; i++)
+        write_panel(svg, &scene->chrome.shadow[i], out);
+    buf_add_string(out, "</g>");
 }
 
 static void write_backgrounds(struct svg *svg, const struct scene *scene,

@@ -13,6 +13,7 @@ struct svg {
     struct buf defs; /* what the parts refer to; the caller puts it in <defs>, and may empty it */
     struct map defined;
     struct map light_inks;
+    bool has_gradient;
     bool shares_words; /* pays off in clips, where rows come back with little changed */
     struct map words;
     unsigned word_count;
@@ -20,7 +21,10 @@ struct svg {
 
 void svg_write_opening(const struct svg *svg, int width, int height, struct buf *out);
 void svg_write_rect(struct svg *svg, struct rect area, struct ink ink, struct buf *out);
-void svg_write_chrome(struct svg *svg, const struct chrome *chrome, struct buf *out);
+void svg_write_decor(struct svg *svg, const struct decor *decor, struct buf *out);
+
+/* What lies under the window. */
+void svg_write_backdrop(struct svg *svg, const struct scene *scene, struct buf *out);
 
 /* Row y of the scene, with its first cell's top left at the origin. Nothing if it is blank. */
 void svg_write_row(struct svg *svg, const struct scene *scene, int y, struct buf *out);

@@ -11,7 +11,8 @@ static void write_scene(struct svg *svg, const struct placed_scene *placed, stru
 {
     const struct scene *scene = &placed->scene;
     buf_printf(out, "<g transform=\"translate(%d %d)\">", placed->at.x, placed->at.y);
-    svg_write_chrome(svg, &scene->chrome, out);
+    svg_write_backdrop(svg, scene, out);
+    svg_write_decor(svg, &scene->chrome.window, out);
     buf_add_char(out, '\n');
     for (int y = 0; y < scene->rows; y++) {
         size_t before = out->length;

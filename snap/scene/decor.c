@@ -1,0 +1,97 @@
+#include "snap/scene/decor.h"
+
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+#include "replay/term/term.h"
+
+struct phrase phrase_set(struct look *look, const char *text)
+{
+    struct buf printable = {0};
+    text_add_printable(&printable, text);
+    struct term *term = term_new((struct size){MAX_SCREEN_SIDE, 1});
+    term_write(term, 0, "\033[?7l", 5);
+    term_write(term, 0, printable.data, printable.length);
+    buf_free(&printable);
+
+    const struct row *row = term_screen(term)->grid->screen[0];
+    int end = row_text_end(row);
+    struct phrase phrase = {mem_alloc(end, sizeof(struct letter)), 0};
+    for (int x = 0; x < end; x += row_cell_width(row, x))
+        phrase.letters[phrase.count++] =
+            (struct letter){glyphs_number_text(&look->glyphs, row, x), row_cell_width(row, x)};
+    term_free(term);
+    return phrase;
+}
+
+int phrase_cells(struct phrase phrase)
+{
+    int cells = 0;
+    for (size_t i = 0; i < phrase.count; i++)
+        cells += phrase.letters[i].cells;
+    return cells;
+}
+
+static void empty(struct decor *decor)
+{
+    for (size_t i = 0; i < decor->inscription_count; i++) {
+        buf_free(&decor->inscriptions[i].text);
+        free(decor->inscriptions[i].glyphs);
+    }
+    decor->panel_count = decor->inscription_count = 0;
+}
+
+bool decor_renew(struct decor *decor, uint64_t source_hash)
+{
+    if (decor->revision && source_hash == decor->source_hash)
+        return false;
+    decor->source_hash = source_hash;
+    decor->revision++;
+    empty(decor);
+    return true;
+}
+
+void decor_add_panel(struct decor *decor, struct panel panel)
+{
+    decor->panels =
+        mem_grow(decor->panels, &decor->panel_capacity, decor->panel_count + 1, sizeof panel);
+    decor->panels[decor->panel_count++] = panel;
+}
+
+static void add_letter(struct inscription *inscription, struct look *look, struct letter letter,
+                       enum face face)
+{
+    const struct glyph *glyph = glyph_for_text(&look->glyphs, letter.text, face, letter.cells);
+    if (glyph)
+        inscription->glyphs[inscription->count++] =
+            (struct placed_glyph){glyph, inscription->area.right};
+    inscription->area.right += letter.cells * look->glyphs.cell.width;
+    struct cluster text = glyphs_text(&look->glyphs, letter.text);
+    cluster_write(&inscription->text, &text);
+}
+
+void decor_inscribe(struct decor *decor, struct look *look, struct phrase phrase, struct point at,
+                    struct pen_stroke pen)
+{
+    struct inscription made = {{at.x, at.y, at.x, at.y + look->glyphs.cell.height},
+                               pen.ink,
+                               .glyphs = mem_alloc(phrase.count + 1, sizeof(struct placed_glyph))};
+    bool is_cut = phrase_cells(phrase) > pen.most_cells;
+    int room = is_cut ? pen.most_cells - 1 : pen.most_cells;
+    for (size_t i = 0; i < phrase.count && phrase.letters[i].cells <= room; i++) {
+        add_letter(&made, look, phrase.letters[i], pen.face);
+        room -= phrase.letters[i].cells;
+    }
+    if (is_cut && pen.most_cells > 1)
+        add_letter(&made, look, (struct letter){u'…', 1}, pen.face);
+    decor->inscriptions = mem_grow(decor->inscriptions, &decor->inscription_capacity,
+                                   decor->inscription_count + 1, sizeof made);
+    decor->inscriptions[decor->inscription_count++] = made;
+}
+
+void decor_free(struct decor *decor)
+{
+    empty(decor);
+    free(decor->panels);
+    free(decor->inscriptions);
+}

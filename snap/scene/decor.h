@@ -1,0 +1,65 @@
+/* What is drawn outside the grid: rounded rectangles, and short texts on top of them. */
+#ifndef SNAP_SCENE_DECOR_H
+#define SNAP_SCENE_DECOR_H
+
+#include "snap/scene/ink.h"
+
+struct panel {
+    struct rect area;
+    int top_radius, bottom_radius;
+    struct ink ink;
+};
+
+struct letter {
+    uint32_t text; /* as glyphs_number_text gives it */
+    int cells;
+};
+
+/* A text cut into clusters, exactly as a terminal would. Zeroed is empty. */
+struct phrase {
+    struct letter *letters;
+    size_t count;
+};
+
+struct placed_glyph {
+    const struct glyph *glyph;
+    int x;
+};
+
+struct inscription {
+    struct rect area;
+    struct ink ink;
+    struct buf text;
+    struct placed_glyph *glyphs;
+    size_t count;
+};
+
+/* Zeroed is empty. */
+struct decor {
+    uint64_t revision, source_hash;
+    struct panel *panels;
+    size_t panel_count, panel_capacity;
+    struct inscription *inscriptions;
+    size_t inscription_count, inscription_capacity;
+};
+
+/* Control characters are spelled out. The caller frees the letters. */
+struct phrase phrase_set(struct look *look, const char *text);
+int phrase_cells(struct phrase phrase);
+
+/* Unless it was last made from the same source, empties it under a new revision and says so. */
+bool decor_renew(struct decor *decor, uint64_t source_hash);
+
+void decor_add_panel(struct decor *decor, struct panel panel);
+
+struct pen_stroke {
+    struct ink ink;
+    enum face face;
+    int most_cells; /* a longer phrase ends in an ellipsis */
+};
+
+void decor_inscribe(struct decor *decor, struct look *look, struct phrase phrase, struct point at,
+                    struct pen_stroke pen);
+void decor_free(struct decor *decor);
+
+#endif

@@ -1,0 +1,28 @@
+/* The band below a clip's grid: a caption, and under it the keys that were just pressed. */
+#ifndef SNAP_SCENE_FOOTER_H
+#define SNAP_SCENE_FOOTER_H
+
+#include "snap/scene/chrome.h"
+
+enum { MOST_CAPTION_LINES = 4, MOST_KEYCAPS = 6 };
+
+struct keycap {
+    char label[96];
+    int presses;
+};
+
+/* Zeroed shows nothing. */
+struct footer_text {
+    const char *caption;
+    struct keycap keys[MOST_KEYCAPS]; /* the latest is last */
+    int key_count;
+};
+
+/* How many lines the caption takes below that many columns, up to MOST_CAPTION_LINES. */
+int footer_count_lines(struct look *look, const char *caption, int cols);
+
+/* Changes the decor's revision only if it changes. */
+void footer_update(struct decor *footer, struct look *look, const struct layout *layout, int cols,
+                   struct inks plain, const struct footer_text *text);
+
+#endif

@@ -1,0 +1,81 @@
+#include "snap/still.h"
+
+#include <unistd.h>
+
+#include "formats/cli/outfile.h"
+#include "replay/query/tall_screen.h"
+#include "snap/raster/png_file.h"
+#include "snap/scene/sheet.h"
+#include "snap/svg/svg_file.h"
+
+static bool compose_command(struct picture *picture, struct look *look, struct excerpt *excerpt,
+                            struct error *err)
+{
+    struct tall_screen tall;
+    size_t most_rows = MAX_PICTURE_SIDE / look->glyphs.cell.height;
+    /* A crop may want only the first of very many. */
+    bool ok = query_tall_screen(&tall, excerpt, most_rows, err) &&
+              (LESSER(tall.rows, (size_t)look->crop.bottom) <= most_rows ||
+               fail(err,
+                    "the command takes %zu rows, over the limit of %d pixels a side; try --crop or "
+                    "a smaller --font-size, or reel-replay --command",
+                    tall.rows, MAX_PICTURE_SIDE)) &&
+              picture_add(picture, look, &tall.screen, NULL, err) &&
+              picture_arrange(picture, false, err);
+    tall_screen_free(&tall);
+    return ok;
+}
+
+static bool compose(struct picture *picture, const struct still_options *options, struct look *look,
+                    struct excerpt *excerpt, struct moment at, struct error *err)
+{
+    if (excerpt->command.number)
+        return compose_command(picture, look, excerpt, err);
+    if (options->sheet)
+        return sheet_fill(picture, look, &excerpt->recording, options->sheet, at, err);
+    struct player player;
+    player_open(&player, &excerpt->recording, PLAYER_MASKED);
+    bool ok = player_seek(&player, at, err) &&
+              picture_add(picture, look, term_screen(player.term), NULL, err) &&
+              picture_arrange(picture, false, err);
+    player_close(&player);
+    return ok;
+}
+
+static bool deliver(const struct picture *picture, const struct still_options *options,
+                    struct error *err)
+{
+    bool is_svg = options->format == STILL_SVG;
+    if (options->check && access(options->output, F_OK) != 0)
+        return fail_with(err, STATUS_NO_MATCH, "%s is out of date: it does not exist",
+                         options->output);
+    if (options->check)
+        return (is_svg ? svg_file_compare : png_file_compare)(picture, options->output, err);
+    struct outfile out;
+    if (!outfile_open(&out, options->output, err))
+        return false;
+    if (is_svg)
+        svg_file_write(picture, out.file);
+    bool ok = (is_svg || png_file_write(picture, out.file, err)) && outfile_commit(&out, err);
+    outfile_discard(&out);
+    return ok;
+}
+
+bool still_make(struct excerpt *excerpt, struct moment at, const struct still_options *options,
+                struct error *err)
+{
+    struct look_options chosen = options->look;
+    if (!chosen.antialias)
+        chosen.antialias = FULL_ANTIALIAS;
+    struct look look = {0};
+    struct picture picture = {0};
+    bool ok =
+        source_check_output(&excerpt->recording.source, options->output, err) &&
+        look_open(&look, &chosen, &excerpt->recording.header, options->format == STILL_SVG, err) &&
+        compose(&picture, options, &look, excerpt, at, err) && deliver(&picture, options, err);
+    if (ok)
+        glyphs_warn_of_missing(&look.glyphs);
+    picture_free(&picture);
+    look_close(&look);
+    return ok;
+}
