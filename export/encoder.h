@@ -12,7 +12,7 @@ struct encoder_settings {
     double fps;
     int roughness; /* steps of lossy compression beyond the usual */
     int jobs;
-    bool loops;
+    bool loops, has_poster, only_checks;
 };
 
 /* Times are on the clip's clock. A failed write shows in outfile_check. */
@@ -27,8 +27,11 @@ struct encoder {
 
     /* Whether finished or not. */
     void (*close)(void *state);
+
+    /* About how much of the frames so far is not yet in the file. May be NULL. */
+    int64_t (*bytes_to_come)(const void *state);
 };
 
-extern const struct encoder gif_encoder, svg_encoder, video_encoder;
+extern const struct encoder gif_encoder, svg_encoder, video_encoder, frames_encoder;
 
 #endif

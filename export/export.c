@@ -4,11 +4,13 @@
 
 #include "export/budget.h"
 #include "export/cast/cast_clip.h"
+#include "export/timeline/overlay.h"
 #include "export/timeline/sampler.h"
 #include "formats/base/message.h"
+#include "formats/base/text.h"
 
 #define DEFAULT_IDLE_LIMIT (5 * SECOND)
-#define DEFAULT_HOLD (2 * SECOND)
+
 #define LONGEST_CLIP DAY
 
 enum { GIF_ANTIALIAS = 6, GITHUB_LIMIT = 10000000 };
@@ -20,13 +22,13 @@ static const struct {
 } formats[] = {
     [CLIP_GIF] = {"gif", &gif_encoder, false},     [CLIP_SVG] = {"svg", &svg_encoder, false},
     [CLIP_MP4] = {"mp4", &video_encoder, true},    [CLIP_WEBM] = {"webm", &video_encoder, true},
-    [CLIP_WEBP] = {"webp", &video_encoder, false},
+    [CLIP_WEBP] = {"webp", &video_encoder, false}, [CLIP_FRAMES] = {"png", &frames_encoder, false},
 };
 
 struct job {
     const struct export_options *options;
-    const struct redactor *redactor;
-    struct timeline timeline;
+    enum clip_format format;
+    struct timeline timeline; /* borrows its parts and cues */
     struct outfile out;
     struct look look;
     struct survey survey;
@@ -52,8 +54,9 @@ static bool write_cast(struct job *job, struct error *err)
     const struct export_options *options = job->options;
     struct cast_clip clip = {&job->timeline, options->cast_version, GREATER(options->hold, 0),
                              .title = options->look.title};
-    if (!survey_take(&job->survey, &job->timeline, NULL, err))
+    if (!survey_take(&job->survey, &job->timeline, NULL, 0, err))
         return false;
+    warn_if_huge(job->out.name, (double)job->survey.bytes, &(bool){false});
     clip.duration = job->survey.duration;
     if (!cast_clip_write(&clip, &job->out, err))
         return false;
@@ -73,7 +76,7 @@ static bool open_look(struct job *job, const struct quality *quality, struct err
         options.antialias = FULL_ANTIALIAS;
     look_close(&job->look);
     return look_open(&job->look, &options, &job->timeline.recording->header,
-                     job->options->format == CLIP_SVG, err);
+                     job->format == CLIP_SVG, err);
 }
 
 /* With may_give_up, stops as soon as the output is over budget. */
@@ -85,21 +88,23 @@ static bool render(struct job *job, const struct quality *quality, bool may_give
     struct rect view;
     struct sampling sampling = {
         .timeline = &job->timeline,
-        .encoder = formats[options->format].encoder,
-        .settings = {&scene, &job->out, formats[options->format].name, quality->fps,
-                     quality->roughness, options->jobs, options->loops},
+        .survey = &job->survey,
+        .encoder = formats[job->format].encoder,
+        .settings = {&scene, &job->out, formats[job->format].name, quality->fps, quality->roughness,
+                     options->jobs, options->loops, job->timeline.has_poster, options->check},
         .scene = &scene,
-        .hold = options->hold < 0 ? DEFAULT_HOLD : options->hold,
+        .blinks = options->blinks,
         .keeps_final_pause = options->hold < 0,
-        .expected_duration = job->survey.duration,
         .give_up_above = may_give_up ? options->max_size : 0,
     };
-    if (sampling.expected_duration + sampling.hold > LONGEST_CLIP)
+    if (job->survey.duration + job->timeline.hold > LONGEST_CLIP)
         return fail(err,
                     "the clip would last over the limit of 24 hours; use --idle-limit or --speed");
-    bool ok = look_choose_view(&job->look, job->survey.largest, job->survey.used, &view, err) &&
-              scene_init(&scene, &job->look, view, (struct footer_plan){0}, err) &&
-              sampling_run(&sampling, err);
+    if (!look_choose_view(&job->look, job->survey.largest, job->survey.used, &view, err))
+        return false;
+    struct footer_plan footer =
+        overlay_plan_footer(&job->timeline.cues, &job->look, view.right - view.left);
+    bool ok = scene_init(&scene, &job->look, view, footer, err) && sampling_run(&sampling, err);
     job->summary.length = 0;
     buf_printf(&job->summary, "%zu frame%s, %.2f s, %dx%d pixels", sampling.frames,
                sampling.frames == 1 ? "" : "s", (double)sampling.duration / SECOND,
@@ -108,20 +113,22 @@ static bool render(struct job *job, const struct quality *quality, bool may_give
     return ok;
 }
 
-static struct quality best_quality(const struct export_options *options)
+static struct quality best_quality(const struct job *job)
 {
-    bool is_lossy = formats[options->format].is_lossy;
-    int usual = options->format == CLIP_GIF ? GIF_ANTIALIAS : FULL_ANTIALIAS;
+    const struct export_options *options = job->options;
+    bool is_lossy = formats[job->format].is_lossy;
+    int usual = job->format == CLIP_GIF ? GIF_ANTIALIAS : FULL_ANTIALIAS;
     int antialias = options->look.antialias ? options->look.antialias : usual;
-    bool is_vector = options->format == CLIP_SVG;
+    bool is_vector = job->format == CLIP_SVG;
     return (struct quality){options->fps, is_vector || is_lossy ? 0 : antialias, is_lossy ? 0 : -1,
                             is_vector ? 0 : options->look.type.font_size};
 }
 
 static bool write_frames(struct job *job, struct error *err)
 {
-    const struct quality best = best_quality(job->options);
-    if (!open_look(job, &best, err) || !survey_take(&job->survey, &job->timeline, &job->look, err))
+    const struct quality best = best_quality(job);
+    if (!open_look(job, &best, err) ||
+        !survey_take(&job->survey, &job->timeline, &job->look, frame_length(best.fps), err))
         return false;
     struct quality quality = best;
     for (size_t step = 0;;) {
@@ -145,38 +152,75 @@ static void tell_outcome(struct job *job, int64_t bytes)
 {
     const struct export_options *options = job->options;
     glyphs_warn_of_missing(&job->look.glyphs);
-    redactor_report(job->redactor);
     if (job->losses.length > 0)
         inform("to fit %s, gave up: %s", format_bytes(options->max_size).text,
                buf_string(&job->losses));
-    if (options->max_size < 0 && bytes > GITHUB_LIMIT && options->format != CLIP_CAST)
+    if (options->max_size < 0 && bytes > GITHUB_LIMIT && job->format != CLIP_CAST)
         inform("hint: GitHub takes pictures up to 10 MB; --max-size 10MB gets under that");
-    inform("%s: %s, %s", options->output, buf_string(&job->summary), format_bytes(bytes).text);
+    inform("%s: %s, %s", job->out.name, buf_string(&job->summary), format_bytes(bytes).text);
 }
 
-bool export_clip(struct excerpt *excerpt, const struct export_options *options, struct error *err)
+static void fit_timeline(struct job *job)
 {
-    struct job job = {.options = options, .redactor = excerpt->redactor};
-    const struct recording *recording = &excerpt->recording;
-    struct timeline_options timing = options->timeline;
-    bool is_cast = options->format == CLIP_CAST;
-    if (timing.idle_limit < 0 && is_cast)
-        timing.idle_limit = 0;
-    else if (timing.idle_limit < 0)
-        timing.idle_limit =
-            recording->header.idle_limit ? recording->header.idle_limit : DEFAULT_IDLE_LIMIT;
+    const struct export_options *options = job->options;
+    struct timeline *timeline = &job->timeline;
+    micros recorded_limit = timeline->recording->header.idle_limit;
+    timeline->is_drawn = job->format != CLIP_CAST;
+    timeline->hold = options->hold < 0 ? options->usual_hold : options->hold;
+    if (options->timeline.idle_limit >= 0)
+        timeline->idle_limit = options->timeline.idle_limit;
+    else if (timeline->is_drawn)
+        timeline->idle_limit = recorded_limit ? recorded_limit : DEFAULT_IDLE_LIMIT;
+}
 
-    bool ok = timeline_plan(&job.timeline, excerpt, &timing, err) &&
-              outfile_open(&job.out, options->output, err) &&
-              (is_cast ? write_cast : write_frames)(&job, err);
-    int64_t bytes = ok ? outfile_size(&job.out) : 0;
-    ok = ok && outfile_commit(&job.out, err);
-    if (ok)
-        tell_outcome(&job, bytes);
+static bool deliver(struct job *job, struct error *err)
+{
+    const char *name = job->out.name;
+    if (job->format == CLIP_FRAMES && !job->options->check)
+        inform("%s: %s", name, buf_string(&job->summary));
+    if (job->format == CLIP_FRAMES)
+        return true;
+    if (job->options->check)
+        return outfile_check(&job->out, err) && stream_compare(job->out.file, name, err);
+    int64_t bytes = outfile_size(&job->out);
+    if (!outfile_commit(&job->out, err))
+        return false;
+    tell_outcome(job, bytes);
+    return true;
+}
+
+static bool export_clip(const struct timeline *timeline, const struct export_options *options,
+                        const char *output, struct error *err)
+{
+    int format;
+    if (!export_format_of(options, output, &format, err))
+        return false;
+    struct job job = {options, format, .timeline = *timeline};
+    fit_timeline(&job);
+    bool is_trial = options->check || format == CLIP_FRAMES;
+    bool ok = (is_trial ? outfile_open_trial : outfile_open)(&job.out, output, err) &&
+              (format == CLIP_CAST ? write_cast : write_frames)(&job, err) && deliver(&job, err);
     outfile_discard(&job.out);
     look_close(&job.look);
-    timeline_free(&job.timeline);
     buf_free(&job.summary);
     buf_free(&job.losses);
+    return ok;
+}
+
+bool export_clips(struct excerpt *excerpt, const struct export_options *options, size_t *stale,
+                  struct error *err)
+{
+    const struct words *outputs = &options->outputs;
+    struct export_options chosen = *options;
+    for (size_t i = 0; i < outputs->count; i++) {
+        if (!source_check_output(&excerpt->recording.source, outputs->items[i], err))
+            return false;
+        chosen.look.has_svg_beside |= text_ends_with(outputs->items[i], ".svg");
+    }
+    struct timeline timeline;
+    bool ok = timeline_plan(&timeline, excerpt, &options->timeline, err);
+    for (size_t i = 0; ok && i < outputs->count; i++)
+        ok = export_clip(&timeline, &chosen, outputs->items[i], err) || count_if_stale(err, stale);
+    timeline_free(&timeline);
     return ok;
 }

@@ -1,26 +1,14 @@
-/* A recording into a clip, as named stages. */
+/* A recording into clips, as named stages. */
 #ifndef EXPORT_EXPORT_H
 #define EXPORT_EXPORT_H
 
-#include "export/timeline/timeline.h"
-#include "snap/scene/look.h"
+#include "export/options.h"
 
-#define CLIP_FORMATS "gif|svg|cast|mp4|webm|webp"
-enum clip_format { CLIP_GIF, CLIP_SVG, CLIP_CAST, CLIP_MP4, CLIP_WEBM, CLIP_WEBP };
-
-struct export_options {
-    const char *output, *command;
-    int format; /* an enum clip_format */
-    int cast_version, jobs;
-    struct timeline_options timeline; /* a negative idle limit means the default */
-    double fps;
-    micros hold;      /* negative for the default */
-    int64_t max_size; /* negative for none */
-    bool loops;
-    struct look_options look;
-};
-
-/* Ends with a summary on stderr. */
-bool export_clip(struct excerpt *excerpt, const struct export_options *options, struct error *err);
+/*
+ * Each output ends with a summary on stderr. With `check`, each that is out of date is named
+ * there instead, and counted in *stale.
+ */
+bool export_clips(struct excerpt *excerpt, const struct export_options *options, size_t *stale,
+                  struct error *err);
 
 #endif

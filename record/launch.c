@@ -11,10 +11,10 @@
 #include "formats/store/prune.h"
 #include "record/environment.h"
 #include "record/loop/socket.h"
-#include "record/ops/keys.h"
 #include "record/rpc/client.h"
 #include "record/script/quoting.h"
 #include "record/shell/shell_marks.h"
+#include "replay/term/key_names.h"
 #include "replay/term/key_spelling.h"
 
 static bool writes_to_stdout(const struct launch_options *options)

@@ -26,7 +26,8 @@ static void mask_header(struct recording *recording)
 static bool redact(struct excerpt *excerpt, enum shown_screens shown,
                    const struct redact_options *options, struct error *err)
 {
-    struct range range = excerpt->range;
+    struct range range =
+        shown == SHOWS_ANY ? (struct range){MOMENT_START, MOMENT_END} : excerpt->range;
     if (!study_find(excerpt->redactor, options, &excerpt->recording, range.to, err))
         return false;
     excerpt->recording.mask = redactor_mask(excerpt->redactor);

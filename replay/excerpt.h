@@ -20,6 +20,7 @@ struct input_options {
 /* Which screens will be shown, and so must be searched for pieces of secrets. */
 enum shown_screens {
     SHOWS_RANGE,
+    SHOWS_ANY,     /* also those outside the range */
     SHOWS_LAST,    /* only that at the end of the range */
     SHOWS_WRITTEN, /* all that was written at the range's times, whatever its steps */
     SHOWS_NONE,    /* or only those given to excerpt_cover */

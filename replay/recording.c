@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "formats/base/text.h"
@@ -14,8 +15,7 @@ const struct option_spec recording_option_specs[] = {
     {"input-format", "NAME", INPUT_FORMATS, OPTION_TEXT, FIELD(format)},
     {"raw", NULL, "the input is plain terminal output", OPTION_FLAG, FIELD(raw)},
     {"timing", "FILE", "the timing file that script wrote", OPTION_TEXT, FIELD(timing)},
-    {"size", "COLSxROWS", "the screen, for a format without one (120x30)", OPTION_SIZE,
-     FIELD(size)},
+    {"size", "COLSxROWS", "the screen (the recording's, else 120x30)", OPTION_SIZE, FIELD(size)},
     {0}};
 
 static char *find_elsewhere(const char *name)
@@ -113,17 +113,29 @@ bool recording_open(struct recording *recording, const char *which,
     char *path;
     if (!recording_options_check(options, err) || !find_path(which, &path, err))
         return false;
-    const struct source_plan plan = {path, options->timing,
-                                     options->raw ? raw_format.name : options->format,
-                                     options->size, several_passes};
+    const struct source_plan plan = {
+        path,          options->timing,        options->raw ? raw_format.name : options->format,
+        options->size, options->resizes_casts, several_passes};
     bool ok = source_open(&recording->source, &plan, err);
     free(path);
     if (!ok)
         return false;
     cast_header_copy(&recording->header, &recording->source.header);
     index_init(&recording->index, &recording->source, several_passes);
-    stored_index_open(&recording->stored, &recording->index);
+    if (options->alias) {
+        free(recording->source.name);
+        recording->source.name = mem_string(options->alias);
+    } else if (!recording->source.ignores_resizes) {
+        stored_index_open(&recording->stored, &recording->index);
+    }
     return true;
+}
+
+bool recording_can_be_read_twice(const char *which)
+{
+    struct stat status;
+    return strcmp(which, "-") != 0 &&
+           (stat(which, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
 }
 
 void recording_close(struct recording *recording)

@@ -11,6 +11,8 @@ struct recording_options {
     bool raw;
     const char *format, *timing;
     struct size size;
+    bool resizes_casts;
+    const char *alias; /* for messages about a temporary file, which then gets no stored index */
 };
 
 extern const struct option_spec recording_option_specs[];
@@ -37,6 +39,9 @@ struct recording {
 bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes,
                     struct error *err);
+
+/* False for a pipe. */
+bool recording_can_be_read_twice(const char *which);
 
 /* Also after a failed open. */
 void recording_close(struct recording *recording);

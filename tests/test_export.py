@@ -1,6 +1,5 @@
-"""Clips: exactness, timing, editing and the formats."""
+"""Clips: exactness, timing, size and casts."""
 
-import json
 import os
 import random
 import resource
@@ -11,22 +10,8 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from tools import (DEADLINE, REAL, ROOT, SCREENS, cast, chromium, colors, events_of, eventually, gif_frames,
-                   is_running, limited, measures_memory, needs_chromium, refusal, replay, rsvg, run, screen,
-                   share_unlike, snap)
-
-
-def export(recording, *options, to="clip.gif"):
-    run("export", recording, "-o", to, "--padding", 0, *options)
-    return to
-
-
-def delays(recording, *options):
-    """As gifsicle reads them."""
-    info = subprocess.run(["gifsicle", "--info", export(recording, *options)], capture_output=True, text=True)
-    assert info.stderr == ""
-    return [round(100 * float(word[:-1])) for line in info.stdout.splitlines() if "delay" in line
-            for word in line.split()[-1:]]
+from tools import (DEADLINE, REAL, ROOT, cast, colors, delays, events_of, eventually, export, gif_frames, is_running,
+                   limited, measures_memory, refusal, replay, run, screen, share_unlike, snap)
 
 
 def noise(frames):
@@ -130,7 +115,7 @@ def test_typing_benchmark_is_small():
                    env={"PYTHONPATH": ROOT / "tests/bench"}, check=True)
     optimised = subprocess.check_output(["gifsicle", "-O3", export("typing.cast")])
     assert len(optimised) >= 0.97 * os.path.getsize("clip.gif")
-    assert os.path.getsize(export("typing.cast", to="clip.svg")) < 600_000
+    assert os.path.getsize(export("typing.cast", to="clip.svg")) < 200_000
 
 
 def test_max_size():
@@ -148,6 +133,16 @@ def test_summary_and_hint():
     assert "--max-size 10MB" in run("export", noise(1500), "-o", "x.gif").err
 
 
+@pytest.mark.parametrize("name", ["x.gif", "x.svg"])
+def test_huge_clip_says_so_at_the_start(name):
+    rng = random.Random(1)
+    screens = ["\x1b[H" + "".join(rng.choices("abcdefgh ", k=3000)) for _ in range(100)]
+    recording = cast(*((i / 10, screens[i % 100]) for i in range(6000)), size=(100, 31))
+    done = run("export", recording, "-o", name, "--jobs", 1, status=2, **limited(resource.RLIMIT_FSIZE, 6_000_000))
+    assert done.err.count("past 100 MB") == 1 and "File too large" in done.err
+    assert "100 MB" not in run("export", recording, "-o", name, "--to", 10).err
+
+
 @measures_memory
 @pytest.mark.parametrize("name", ["x.gif", "x.svg", "x.cast"])
 def test_memory_does_not_grow_with_length(name):
@@ -162,7 +157,7 @@ def test_memory_does_not_grow_with_length(name):
 def slow_ffmpeg(tmp_path_factory, monkeypatch):
     """Holds an export up: an ffmpeg that says it has started, and then takes a frame a second."""
     folder = tmp_path_factory.mktemp("slow")
-    (folder / "ffmpeg").write_text(f"#!/bin/sh\necho $$ >{folder}/pid\n"
+    (folder / "ffmpeg").write_text(f"#!/bin/sh\n[ $1 = -encoders ] && exit\necho $$ >{folder}/pid\n"
                                    "while [ $(head -c 500000 | wc -c) -gt 0 ]; do sleep 1; done\n")
     (folder / "ffmpeg").chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
@@ -202,52 +197,6 @@ def test_progress_bar_on_a_terminal(slow_ffmpeg):
     run("record", "--headless", "--step", r"wait --for '^\[#* *\] +\d+%'", "--",
         "reel-export", noise(900), "-o", "x.mp4")
     assert "%" in replay()
-
-
-@needs_chromium
-def test_animated_svg_in_a_browser():
-    recording = SCREENS / "real/vim-splits.cast"
-    moments = [start + delay / 2 for start, delay, _ in gif_frames(export(recording)) if delay > 20][:8:2]
-    clip = Path(export(recording, to="clip.svg")).read_text()
-    assert "<script" not in clip and len(moments) == 4
-    for moment in moments:
-        want = snap(recording, "--at", moment / 100)
-        page = f"{clip}<script>for (const a of document.getAnimations()) {{ a.pause(); " \
-               f"a.currentTime = {moment * 10}; }}</script>"
-        assert share_unlike(chromium(page, want.size), want) < 0.001
-
-
-@needs_chromium
-def test_animated_svg_has_no_seams_when_scaled_down():
-    export(cast("\x1b[?25l\x1b[44m\x1b[2J", size=(10, 20)), to="clip.svg")
-    assert len(colors(chromium("<img src=clip.svg width=73>", (70, 300)))) == 1
-
-
-def test_animated_svg_shares_rows_and_rests_on_its_last_frame():
-    recording = cast(*["\r\nthe same row"] * 20, "\r\nlast")
-    assert Path(export(recording, to="clip.svg")).read_text().count(">the same row<") == 2
-    assert share_unlike(rsvg("clip.svg"), snap(recording)) < 0.001
-
-
-@pytest.mark.parametrize("name", ["-a; $b.mp4", "x.webm"])
-def test_video(name):
-    export(cast("one", "\x1b[44m\x1b[2Jtwo", size=(9, 3)), to=name)
-    facts = json.loads(subprocess.check_output(["ffprobe", "-v", "error", "-show_format", "-of", "json",
-                                                f"./{name}"]))
-    assert float(facts["format"]["duration"]) == pytest.approx(3, abs=0.05)
-    subprocess.run(["ffmpeg", "-v", "error", "-ss", "2", "-i", f"./{name}", "-frames:v", "1", "f.png"], check=True)
-    assert share_unlike(Image.open("f.png").convert("RGB").crop((0, 0, 90, 63)), snap("in.cast")) < 0.002
-
-
-def test_webp():
-    clip = Image.open(export(cast("one", "two"), to="x.webp"))
-    clip.seek(clip.n_frames - 1)
-    assert clip.convert("RGB").tobytes() == snap("in.cast").tobytes()
-
-
-def test_ffmpeg_is_absent():
-    assert "needs ffmpeg" in refusal("export", cast("a"), "-o", "x.mp4", env={"PATH": "/nowhere"})
-    assert os.listdir() == ["in.cast"]
 
 
 @pytest.mark.parametrize("path", REAL, ids=lambda path: path.stem)

@@ -110,6 +110,19 @@ def gif_frames(path, mode="RGB"):
             start += delay
 
 
+def export(recording, *options, to="clip.gif"):
+    run("export", recording, "-o", to, "--padding", 0, *options)
+    return to
+
+
+def delays(recording, *options):
+    """As gifsicle reads them."""
+    info = subprocess.run(["gifsicle", "--info", export(recording, *options)], capture_output=True, text=True)
+    assert info.stderr == ""
+    return [round(100 * float(word[:-1])) for line in info.stdout.splitlines() if "delay" in line
+            for word in line.split()[-1:]]
+
+
 def rsvg(path):
     subprocess.run(["rsvg-convert", path, "-o", "rsvg.png"], check=True)
     return Image.open("rsvg.png").convert("RGB")

@@ -50,7 +50,7 @@ static bool copy_jump(struct copier *copier, struct error *err)
     term_echo_to(player->term, NULL, (struct audience){0});
     if (!playhead_play(&copier->head, err))
         return false;
-    if (copier->head.part == 0)
+    if (copier->head.parts_done == 0)
         write_header(copier);
     else if (before.cols != player->at.size.cols || before.rows != player->at.size.rows)
         write_resize(copier);

@@ -5,7 +5,7 @@
 #ifndef EXPORT_CAST_CAST_CLIP_H
 #define EXPORT_CAST_CAST_CLIP_H
 
-#include "export/timeline/timeline.h"
+#include "export/timeline/playhead.h"
 #include "formats/cli/outfile.h"
 
 struct cast_clip {

@@ -152,4 +152,4 @@ static void gif_close(void *state)
     free(gif);
 }
 
-const struct encoder gif_encoder = {gif_open, gif_add_frame, gif_finish, gif_close};
+const struct encoder gif_encoder = {gif_open, gif_add_frame, gif_finish, gif_close, NULL};

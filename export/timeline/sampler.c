@@ -1,7 +1,6 @@
 #include "export/timeline/sampler.h"
 
-#include <math.h>
-
+#include "export/timeline/overlay.h"
 #include "export/timeline/progress.h"
 
 /* Browsers stretch a shorter GIF delay to 10 cs. */
@@ -9,53 +8,35 @@
 /* A program that dies in a synchronized update must not freeze the rest of the clip. */
 #define LONGEST_UPDATE (5 * SECOND)
 
-enum { FRAMES_BETWEEN_CHECKS = 16 };
-
-static void survey_note(struct survey *survey, const struct player *player, const struct look *look)
-{
-    survey->largest = (struct size){GREATER(survey->largest.cols, player->at.size.cols),
-                                    GREATER(survey->largest.rows, player->at.size.rows)};
-    if (look && look->options.trim)
-        look_note_used(look, term_screen(player->term), &survey->used);
-}
-
-bool survey_take(struct survey *survey, const struct timeline *timeline, const struct look *look,
-                 struct error *err)
-{
-    *survey = (struct survey){0};
-    struct playhead head;
-    enum cast_step step = CAST_FAILED;
-    bool ok = true;
-    playhead_open(&head, timeline, look && look->options.trim);
-    while (ok && (step = playhead_peek(&head, err)) == CAST_GOT_EVENT) {
-        /* A screen that is replaced at the same instant is in no frame. */
-        if (head.time > survey->duration)
-            survey_note(survey, &head.player, look);
-        survey->duration = head.time;
-        ok = playhead_play(&head, err);
-    }
-    if (ok)
-        survey_note(survey, &head.player, look);
-    player_close(&head.player);
-    return ok && step != CAST_FAILED;
-}
+/* The first frames are the largest, and say little about the rest. */
+enum { FRAMES_BETWEEN_CHECKS = 16, BYTES_TO_JUDGE_BY = 1000000, FRAMES_TO_JUDGE_BY = 48 };
 
 struct sampler {
     struct sampling *sampling;
     struct playhead head;
+    struct overlay overlay;
     struct observer observer;
     void *encoder_state;
+    micros window, lead; /* the lengths of a frame, and of the poster */
+
     bool window_open, changed;
-    micros window_start, window_last, last_change;
+    micros window_start, window_last, last_change, last_frame;
     micros held_to; /* the time of the last output, if it is empty */
     micros update_began;
-    size_t offered;
+    size_t offered, windows;
+    bool has_warned;
 };
+
+micros frame_length(double fps)
+{
+    return GREATER((micros)(SECOND / fps), SHORTEST_FRAME);
+}
 
 static void capture(struct sampler *sampler)
 {
-    sampler->changed |=
-        scene_update(sampler->sampling->scene, term_screen(sampler->head.player.term), NULL);
+    struct scene *scene = sampler->sampling->scene;
+    scene->scrolled_back = sampler->overlay.scrolled_back;
+    sampler->changed |= scene_update(scene, term_screen(sampler->head.player.term), NULL);
 }
 
 /* The screen before a synchronized update is the one to show until it ends. */
@@ -70,7 +51,7 @@ static void on_update_begins(void *user, const struct term_event *event)
 static bool jump(struct sampler *sampler, struct error *err)
 {
     struct player *player = &sampler->head.player;
-    struct moment to = sampler->head.timeline->parts[sampler->head.part].from;
+    struct moment to = playhead_part(&sampler->head)->from;
     term_unobserve(player->term, &sampler->observer);
     bool ok = playhead_play(&sampler->head, err);
     if (ok && term_is_updating(player->term)) {
@@ -81,76 +62,160 @@ static bool jump(struct sampler *sampler, struct error *err)
     return ok && player_run_to(player, to, err);
 }
 
-static bool close_window(struct sampler *sampler, bool is_last, struct error *err)
+static bool check_size(struct sampler *sampler, struct error *err)
 {
     struct sampling *sampling = sampler->sampling;
+    struct outfile *out = sampling->settings.out;
+    int64_t size = outfile_size(out);
+    sampling->gave_up = sampling->give_up_above && size > sampling->give_up_above;
+    if (sampling->encoder->bytes_to_come)
+        size += sampling->encoder->bytes_to_come(sampler->encoder_state);
+    if (!sampling->give_up_above && size > BYTES_TO_JUDGE_BY &&
+        sampler->windows >= FRAMES_TO_JUDGE_BY)
+        warn_if_huge(out->name,
+                     (double)size / (double)sampler->windows * (double)sampling->survey->frames,
+                     &sampler->has_warned);
+    return outfile_check(out, err);
+}
+
+static bool add_frame(struct sampler *sampler, micros start, struct error *err)
+{
+    struct sampling *sampling = sampler->sampling;
+    sampler->changed = false;
+    sampler->last_frame = start;
+    if (!sampler->encoder_state)
+        sampler->encoder_state = sampling->encoder->open(&sampling->settings, err);
+    return sampler->encoder_state &&
+           sampling->encoder->add_frame(sampler->encoder_state, sampler->lead + start, err) &&
+           (++sampler->offered % FRAMES_BETWEEN_CHECKS || check_size(sampler, err));
+}
+
+static bool close_window(struct sampler *sampler, bool is_last, struct error *err)
+{
     const struct player *player = &sampler->head.player;
+    struct overlay *overlay = &sampler->overlay;
     sampler->window_open = false;
+    sampler->windows++;
+    overlay_advance(overlay, sampler->window_start, sampler->window_start + sampler->window);
     bool stuck =
         player->time - sampler->update_began > LONGEST_UPDATE || (is_last && player->at_end);
     if (!term_is_updating(player->term) || stuck)
         capture(sampler);
-    if (!sampler->changed)
-        return true;
-    sampler->changed = false;
-    sampler->last_change = sampler->window_last;
-    if (!sampler->encoder_state)
-        sampler->encoder_state = sampling->encoder->open(&sampling->settings, err);
-    if (!sampler->encoder_state ||
-        !sampling->encoder->add_frame(sampler->encoder_state, sampler->window_start, err))
+    if (sampler->changed) {
+        sampler->last_change = sampler->window_last;
+        overlay->lit_at = sampler->window_start;
+    }
+    bool has_changed = overlay_draw(overlay, sampler->sampling->scene) || sampler->changed;
+    return !has_changed || add_frame(sampler, sampler->window_start, err);
+}
+
+/* A change that would be seen for less than a frame's time waits for the next window. */
+static bool run_overlay_until(struct sampler *sampler, micros end, struct error *err)
+{
+    struct overlay *overlay = &sampler->overlay;
+    struct scene *scene = sampler->sampling->scene;
+    while (sampler->windows > 0 && !sampler->sampling->gave_up) {
+        micros start = GREATER(overlay_next_change(overlay), sampler->last_frame + sampler->window);
+        if (start > end - sampler->window)
+            break;
+        overlay_advance(overlay, start, start + sampler->window);
+        if (overlay->scrolled_back != scene->scrolled_back)
+            capture(sampler);
+        bool has_changed = overlay_draw(overlay, scene) || sampler->changed;
+        if (has_changed && !add_frame(sampler, start, err))
+            return false;
+    }
+    return true;
+}
+
+static bool note_drawing(struct sampler *sampler, struct error *err)
+{
+    const struct playhead *head = &sampler->head;
+    if (sampler->window_open && head->time >= sampler->window_start + sampler->window &&
+        !close_window(sampler, false, err))
         return false;
-    if (++sampler->offered % FRAMES_BETWEEN_CHECKS)
-        return true;
-    sampling->gave_up =
-        sampling->give_up_above && outfile_size(sampling->settings.out) > sampling->give_up_above;
-    return outfile_check(sampling->settings.out, err);
+    if (!sampler->window_open) {
+        if (!run_overlay_until(sampler, head->time, err))
+            return false;
+        sampler->window_start = head->time;
+    }
+    sampler->window_open = true;
+    sampler->window_last = head->time;
+    const struct cast_event *event = &head->player.event;
+    if (!head->jumping)
+        sampler->held_to = event->length == 0 && event->code == CAST_OUTPUT ? head->time : 0;
+    return true;
 }
 
 static bool sample(struct sampler *sampler, struct progress *progress, struct error *err)
 {
     struct playhead *head = &sampler->head;
-    micros window = GREATER((micros)(SECOND / sampler->sampling->settings.fps), SHORTEST_FRAME);
     enum cast_step step;
     while ((step = playhead_peek(head, err)) == CAST_GOT_EVENT && !sampler->sampling->gave_up) {
-        if (playhead_draws(head)) {
-            if (sampler->window_open && head->time >= sampler->window_start + window &&
-                !close_window(sampler, false, err))
-                return false;
-            if (!sampler->window_open)
-                sampler->window_start = head->time;
-            sampler->window_open = true;
-            sampler->window_last = head->time;
-        }
-        if (!head->jumping && playhead_draws(head))
-            sampler->held_to =
-                head->player.event.length == 0 && head->player.event.code == CAST_OUTPUT
-                    ? head->time
-                    : 0;
-        if (!(head->jumping ? jump(sampler, err) : playhead_play(head, err)))
+        if ((playhead_draws(head) && !note_drawing(sampler, err)) ||
+            !(head->jumping ? jump(sampler, err) : playhead_play(head, err)))
             return false;
         progress_show(progress, head->time);
     }
     return step != CAST_FAILED && close_window(sampler, true, err);
 }
 
+/* With the caption of its moment. */
+static bool show_poster(struct sampler *sampler, struct error *err)
+{
+    const struct timeline *timeline = sampler->sampling->timeline;
+    struct footer_text footer = {0};
+    for (size_t i = 0; i < timeline->cues.count; i++) {
+        const struct cue *cue = &timeline->cues.items[i];
+        if (cue->kind == CUE_CAPTION && cue->time < NEVER && cue->time <= timeline->poster.time)
+            footer.caption = cue->text;
+    }
+    if (!player_seek(&sampler->head.player, timeline->poster, err))
+        return false;
+    capture(sampler);
+    scene_set_footer(sampler->sampling->scene, &footer);
+    bool ok = add_frame(sampler, 0, err);
+    sampler->lead = sampler->window;
+    return ok;
+}
+
+static micros find_end(struct sampler *sampler)
+{
+    const struct sampling *sampling = sampler->sampling;
+    micros end = sampler->head.time;
+    if (!playhead_wraps(&sampler->head)) {
+        end = sampler->last_change + GREATER(sampling->timeline->hold, SHORTEST_FRAME);
+        end = GREATER(end, sampling->keeps_final_pause ? sampler->held_to : 0);
+        playhead_coast(&sampler->head);
+    }
+    return GREATER(end, sampler->last_frame + SHORTEST_FRAME);
+}
+
 bool sampling_run(struct sampling *sampling, struct error *err)
 {
-    struct sampler sampler = {.sampling = sampling};
+    struct sampler sampler = {.sampling = sampling,
+                              .overlay.blinks = sampling->blinks,
+                              .window = frame_length(sampling->settings.fps)};
     struct progress progress;
-    progress_start(&progress, sampling->expected_duration);
+    progress_start(&progress, sampling->survey->duration);
     sampler.observer = (struct observer){TERM_UPDATE_BEGINS, on_update_begins, &sampler, NULL};
     playhead_open(&sampler.head, sampling->timeline, true);
-    bool ok = sample(&sampler, &progress, err);
-    sampling->duration = sampler.last_change + GREATER(sampling->hold, SHORTEST_FRAME);
-    if (sampling->keeps_final_pause)
-        sampling->duration = GREATER(sampling->duration, sampler.held_to);
+    sampler.head.listener = (struct cue_listener){overlay_queue, &sampler.overlay};
+
+    bool ok = (!sampling->timeline->has_poster || show_poster(&sampler, err)) &&
+              sample(&sampler, &progress, err);
+    micros end = find_end(&sampler);
+    sampling->duration = sampler.lead + end;
+    ok = ok && run_overlay_until(&sampler, end, err);
     if (ok && !sampling->gave_up)
         ok = sampling->encoder->finish(sampler.encoder_state, sampling->duration, &sampling->frames,
                                        err) &&
              outfile_check(sampling->settings.out, err);
+
     if (sampler.encoder_state)
         sampling->encoder->close(sampler.encoder_state);
     progress_end(&progress);
+    overlay_free(&sampler.overlay);
     player_close(&sampler.head.player);
     return ok;
 }

@@ -2,30 +2,21 @@
  * Decides when frames begin. A change opens a window one frame long, and the
  * frame shows the screen as that window closes. So a repaint that arrives as a
  * burst of events is one frame, and each frame is the screen just before the next.
+ * The overlay's changes get frames of their own in the gaps between the windows.
  */
 #ifndef EXPORT_TIMELINE_SAMPLER_H
 #define EXPORT_TIMELINE_SAMPLER_H
 
 #include "export/encoder.h"
-#include "export/timeline/timeline.h"
-
-/* What must be known before the first frame. */
-struct survey {
-    struct size largest;
-    struct rect used; /* only with --trim */
-    micros duration;
-};
-
-/* look may be NULL. */
-bool survey_take(struct survey *survey, const struct timeline *timeline, const struct look *look,
-                 struct error *err);
+#include "export/timeline/survey.h"
 
 struct sampling {
     const struct timeline *timeline;
+    const struct survey *survey;
     const struct encoder *encoder;
     struct encoder_settings settings;
     struct scene *scene;
-    micros hold, expected_duration;
+    bool blinks;
     bool keeps_final_pause; /* up to an empty event that ends the output, if that is longer */
     int64_t give_up_above;  /* bytes of output; 0 for never */
 
@@ -36,5 +27,8 @@ struct sampling {
 };
 
 bool sampling_run(struct sampling *sampling, struct error *err);
+
+/* The shortest that a frame lasts at this rate. */
+micros frame_length(double fps);
 
 #endif

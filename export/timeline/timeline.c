@@ -1,8 +1,9 @@
 #include "export/timeline/timeline.h"
 
-#include <math.h>
 #include <stdlib.h>
 
+#include "export/timeline/closing_exit.h"
+#include "export/timeline/key_cues.h"
 #include "replay/position.h"
 
 static int compare_starts(const void *first, const void *second)
@@ -37,20 +38,15 @@ static void keep_between(struct timeline *timeline, struct range whole, const st
     timeline->parts[timeline->count++] = whole;
 }
 
-bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
-                   const struct timeline_options *options, struct error *err)
+static bool plan_parts(struct timeline *timeline, struct range whole, const struct words *texts,
+                       struct error *err)
 {
-    struct recording *recording = &excerpt->recording;
-    size_t count = options->cuts.count / 2;
-    *timeline = (struct timeline){.recording = recording,
-                                  .parts = mem_alloc(count + 1, sizeof(struct range)),
-                                  .speed = options->speed,
-                                  .idle_limit = options->idle_limit};
-    struct range whole = excerpt->range;
+    size_t count = texts->count / 2;
     struct range *cuts = mem_alloc(count, sizeof *cuts);
+    timeline->parts = mem_alloc(count + 2, sizeof(struct range));
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = find_cut(recording, options->cuts.items + 2 * i, whole.from, &cuts[i], err);
+        ok = find_cut(timeline->recording, texts->items + 2 * i, whole.from, &cuts[i], err);
     if (ok) {
         qsort(cuts, count, sizeof *cuts, compare_starts);
         keep_between(timeline, whole, cuts, count);
@@ -59,61 +55,84 @@ bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
     return ok && (timeline->count > 0 || fail(err, "--cut leaves nothing of the recording"));
 }
 
+static bool plan_loop(struct timeline *timeline, const char *offset, struct error *err)
+{
+    struct range *parts = timeline->parts;
+    struct moment at;
+    if (!position_find(timeline->recording, offset, parts[0].from, &at, err))
+        return false;
+    size_t i = 0;
+    while (i < timeline->count && parts[i].to.time <= at.time)
+        i++;
+    if (i < timeline->count && parts[i].from.time < at.time) {
+        memmove(parts + i + 1, parts + i, (timeline->count++ - i) * sizeof *parts);
+        parts[i].to = parts[i + 1].from = at;
+        i++;
+    }
+    timeline->first_part = i % timeline->count;
+    return true;
+}
+
+static bool plan_cues(struct timeline *timeline, struct excerpt *excerpt,
+                      const struct timeline_options *options, struct error *err)
+{
+    struct cues *cues = &timeline->cues;
+    struct recording *recording = timeline->recording;
+    struct moment start = excerpt->range.from;
+    for (size_t i = 0; options->cues && i < options->cues->count; i++) {
+        struct cue copy = options->cues->items[i];
+        copy.text = mem_string(copy.text);
+        cues_add(cues, copy);
+    }
+    bool ok = cues_add_ranges(cues, CUE_SPEED, &options->speed_ranges, recording, start, err) &&
+              cues_add_ranges(cues, CUE_CAPTION, &options->captions, recording, start, err);
+    for (size_t i = 0; i < cues->count; i++) {
+        char *masked = recording_mask_text(recording, cues->items[i].text);
+        free(cues->items[i].text);
+        cues->items[i].text = masked;
+    }
+    ok = ok && (!options->shows_keys || key_cues_add(cues, excerpt, err));
+    cues_sort(cues);
+    return ok;
+}
+
+bool timeline_open_excerpt(struct excerpt *excerpt, const char *which,
+                           const struct timeline_options *options,
+                           const struct input_options *input, struct error *err)
+{
+    const struct excerpt_plan plan = {which,
+                                      options->from,
+                                      options->to,
+                                      options->poster ? SHOWS_ANY : SHOWS_RANGE,
+                                      options->command,
+                                      .several_passes = true};
+    return excerpt_open(excerpt, &plan, input, err);
+}
+
+bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
+                   const struct timeline_options *options, struct error *err)
+{
+    struct recording *recording = &excerpt->recording;
+    *timeline = (struct timeline){
+        .recording = recording, .speed = options->speed, .has_poster = options->poster != NULL};
+    struct range whole = excerpt->range;
+    if (options->drops_exit && !closing_exit_drop(recording, &whole.to, err))
+        return false;
+    if (moment_before(whole.to, whole.from))
+        whole.from = whole.to;
+    if (options->poster &&
+        !position_find(recording, options->poster, MOMENT_START, &timeline->poster, err))
+        return false;
+    /* The end that was meant is the clip's. */
+    if (timeline->poster.time == NEVER)
+        timeline->poster = whole.to;
+    return plan_parts(timeline, whole, &options->cuts, err) &&
+           (!options->loop_offset || plan_loop(timeline, options->loop_offset, err)) &&
+           plan_cues(timeline, excerpt, options, err);
+}
+
 void timeline_free(struct timeline *timeline)
 {
     free(timeline->parts);
-}
-
-void playhead_open(struct playhead *head, const struct timeline *timeline, bool with_screen)
-{
-    *head = (struct playhead){.timeline = timeline, .jumping = true};
-    player_open(&head->player, timeline->recording, with_screen ? PLAYER_MASKED : PLAYER_SKIMMING);
-}
-
-static void pass_time_until(struct playhead *head, micros position)
-{
-    const struct timeline *timeline = head->timeline;
-    micros passed = GREATER(position - head->position, 0);
-    if (timeline->idle_limit)
-        passed = LESSER(passed, timeline->idle_limit - head->idle);
-    head->position = GREATER(position, head->position);
-    head->idle += passed;
-    head->elapsed += passed;
-    head->time = llround(fmin((double)head->elapsed / timeline->speed, LONGEST_TIME));
-}
-
-enum cast_step playhead_peek(struct playhead *head, struct error *err)
-{
-    if (head->jumping)
-        return CAST_GOT_EVENT;
-    const struct range *part = &head->timeline->parts[head->part];
-    enum cast_step step = player_peek(&head->player, part->to, err);
-    if (step == CAST_GOT_EVENT)
-        pass_time_until(head, head->player.event.time);
-    if (step != CAST_AT_END || head->player.at_end || head->part + 1 == head->timeline->count)
-        return step;
-    pass_time_until(head, part->to.time);
-    head->part++;
-    head->jumping = true;
-    return CAST_GOT_EVENT;
-}
-
-bool playhead_draws(const struct playhead *head)
-{
-    return head->jumping || head->player.event.code == CAST_OUTPUT ||
-           head->player.event.code == CAST_RESIZE;
-}
-
-bool playhead_play(struct playhead *head, struct error *err)
-{
-    const struct range *part = &head->timeline->parts[head->part];
-    if (playhead_draws(head))
-        head->idle = 0;
-    if (!head->jumping) {
-        player_play(&head->player, part->to);
-        return true;
-    }
-    head->jumping = false;
-    head->position = part->from.time;
-    return player_seek(&head->player, part->from, err);
+    cues_free(&timeline->cues);
 }

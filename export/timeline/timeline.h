@@ -1,49 +1,43 @@
-/* The clip's clock: which parts of a recording are kept, and how fast their time runs. */
+/* Which parts of a recording a clip keeps, and the cues that lie over them. */
 #ifndef EXPORT_TIMELINE_TIMELINE_H
 #define EXPORT_TIMELINE_TIMELINE_H
 
-#include "replay/excerpt.h"
+#include "export/timeline/cues.h"
 
 struct timeline_options {
-    const char *from, *to;
-    struct words cuts; /* in pairs */
+    const char *from, *to, *command, *poster, *loop_offset;
+    struct words cuts;                   /* in pairs */
+    struct words speed_ranges, captions; /* in threes */
     double speed;
-    micros idle_limit; /* on the recording's clock; 0 for none */
+    micros idle_limit; /* below 0 for the default */
+    bool shows_keys, drops_exit;
+    const struct cues *cues; /* more of them, or NULL */
 };
 
 struct timeline {
     struct recording *recording;
     struct range *parts; /* in order; at least one */
     size_t count;
+    struct cues cues; /* in order, and masked */
     double speed;
-    micros idle_limit;
+    bool has_poster;
+    struct moment poster;
+    size_t first_part; /* above 0 if a looping clip starts in its middle, and ends there */
+
+    /* For the output in hand. */
+    micros idle_limit; /* on the recording's clock; 0 for none */
+    micros hold;       /* after the last part, if the clip goes on with the first */
+    bool is_drawn;     /* and not a cast, which has no captions and does not loop */
 };
+
+/* Opens the excerpt that the options choose, so that all that the timeline shows is masked. */
+bool timeline_open_excerpt(struct excerpt *excerpt, const char *which,
+                           const struct timeline_options *options,
+                           const struct input_options *input, struct error *err);
 
 /* Free the timeline even if this fails. */
 bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
                    const struct timeline_options *options, struct error *err);
 void timeline_free(struct timeline *timeline);
-
-/* One pass along a timeline. Each part begins with a jump to its first screen. */
-struct playhead {
-    const struct timeline *timeline;
-    struct player player;
-    size_t part;
-    bool jumping; /* what is readied is that jump, and not player.event */
-    micros time;  /* of what is readied, on the clip's clock */
-
-    micros position; /* on the recording's clock */
-    micros elapsed, idle;
-};
-
-/* Close it with player_close. Without a screen it is much quicker. */
-void playhead_open(struct playhead *head, const struct timeline *timeline, bool with_screen);
-
-/* Readies the next step, and then takes it. */
-enum cast_step playhead_peek(struct playhead *head, struct error *err);
-bool playhead_play(struct playhead *head, struct error *err);
-
-/* Whether the readied step can change the screen. */
-bool playhead_draws(const struct playhead *head);
 
 #endif

@@ -1,98 +1,53 @@
-/* MP4, WebM and WebP: raw frames at a steady rate, piped to ffmpeg. */
-#include <errno.h>
+/*
+ * MP4, WebM and WebP. ffmpeg gets only the frames that change, each with its time, in IVF: the
+ * plainest container that has times. The last frame comes twice, which gives it its length.
+ */
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "export/encoder.h"
-#include "formats/base/process.h"
+#include "export/video/ffmpeg.h"
 #include "snap/raster/raster.h"
+
+enum { HIGHEST_RATE = 60, IVF_HEADER_BYTES = 32 };
 
 struct video {
     struct encoder_settings settings;
     struct tiles tiles;
     struct raster raster;
     int width, height; /* even, where the codec needs that */
-    bool has_alpha;
+    bool is_webp;
     uint32_t *pixels;
-    int64_t frames;
-    pid_t ffmpeg;
-    FILE *pipe, *messages;
+    uint32_t ticks_in_1000_s;
+    int64_t next_tick; /* the earliest that is free */
+    size_t frames;
+    struct ffmpeg ffmpeg;
 };
 
-/* Splits text in place, at its spaces. */
-static void add_words(struct words *argv, char *text)
+static void put_little_endian(uint64_t value, int bytes, FILE *file)
 {
-    char *rest;
-    for (char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
-        words_add(argv, word);
+    for (int i = 0; i < bytes; i++)
+        fputc((int)(value >> 8 * i & 255), file);
 }
 
-static char *codec_options(const struct encoder_settings *settings)
+static void write_header(const struct video *video)
 {
-#define YUV                                                                                        \
-    "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 "  \
-    "-color_trc iec61966-2-1"
-    int roughness = settings->roughness;
-    if (strcmp(settings->format, "mp4") == 0)
-        return format_string(
-            YUV " -c:v libx264 -preset veryfast -tune animation -crf %d -movflags +faststart",
-            18 + 5 * roughness);
-    if (strcmp(settings->format, "webm") == 0)
-        return format_string(
-            YUV " -c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -b:v 0 -crf %d",
-            26 + 7 * roughness);
-    return format_string("-c:v libwebp_anim -lossless 1 -compression_level 3 -loop %d",
-                         !settings->loops);
-}
-
-static bool start_ffmpeg(struct video *video, struct error *err)
-{
-    const struct encoder_settings *settings = &video->settings;
-    int channel[2];
-    if (!private_pipe(channel, err))
-        return false;
-    struct words argv = {0};
-    char *owned[] = {format_string("ffmpeg -v error -xerror -y -f rawvideo -pix_fmt rgb32 -s %dx%d "
-                                   "-r %g -i pipe:0 -fflags +bitexact -f %s",
-                                   video->width, video->height, settings->fps, settings->format),
-                     codec_options(settings), format_string("file:%s", settings->out->temporary)};
-    add_words(&argv, owned[0]);
-    add_words(&argv, owned[1]);
-    words_add(&argv, owned[2]);
-    video->ffmpeg = process_start(argv.items, (int[]){channel[0], -1, fileno(video->messages)});
-    bool ok = video->ffmpeg > 0 ||
-              fail(err, "%s needs ffmpeg, which %s; install it, or export a .gif or .svg",
-                   settings->out->name, errno == ENOENT ? "is not on the PATH" : "cannot be run");
-    outfile_set_writer(video->ffmpeg);
-    close(channel[0]);
-    video->pipe = mem_checked(fdopen(channel[1], "wb"));
-    for (size_t i = 0; i < COUNT_OF(owned); i++)
-        free(owned[i]);
-    words_free(&argv);
-    return ok;
-}
-
-static int stop_ffmpeg(struct video *video)
-{
-    if (video->pipe)
-        fclose(video->pipe);
-    int status = video->ffmpeg > 0 ? process_wait(video->ffmpeg) : 0;
-    outfile_set_writer(0);
-    video->pipe = NULL;
-    video->ffmpeg = 0;
-    return status;
+    FILE *file = video->ffmpeg.input;
+    fputs("DKIF", file);
+    put_little_endian(0, 2, file);
+    put_little_endian(IVF_HEADER_BYTES, 2, file);
+    fputs(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "ARGB" : "BGRA", file);
+    put_little_endian(video->width, 2, file);
+    put_little_endian(video->height, 2, file);
+    put_little_endian(video->ticks_in_1000_s, 4, file);
+    put_little_endian(1000, 4, file);
+    put_little_endian(0, 8, file);
 }
 
 static void video_close(void *state)
 {
     struct video *video = state;
-    if (video->ffmpeg > 0)
-        kill(video->ffmpeg, SIGKILL);
-    stop_ffmpeg(video);
-    if (video->messages)
-        fclose(video->messages);
+    ffmpeg_stop(&video->ffmpeg);
     raster_free(&video->raster);
     tiles_free(&video->tiles);
     free(video->pixels);
@@ -104,76 +59,97 @@ static void *video_open(const struct encoder_settings *settings, struct error *e
     const struct layout *layout = &settings->scene->layout;
     struct video *video = mem_alloc(1, sizeof *video);
     video->settings = *settings;
-    video->settings.fps = fmin(settings->fps, 60);
-    video->has_alpha = strcmp(settings->format, "webp") == 0;
-    video->width = layout->width + (!video->has_alpha && layout->width % 2);
-    video->height = layout->height + (!video->has_alpha && layout->height % 2);
+    video->ticks_in_1000_s = (uint32_t)lround(1000 * fmin(settings->fps, HIGHEST_RATE));
+    video->is_webp = strcmp(settings->format, "webp") == 0;
+    video->width = layout->width + (!video->is_webp && layout->width % 2);
+    video->height = layout->height + (!video->is_webp && layout->height % 2);
     video->pixels = mem_alloc((size_t)video->width * video->height, sizeof *video->pixels);
     tiles_init(&video->tiles, settings->scene->look);
     raster_init(&video->raster, settings->scene, &video->tiles);
-    signal(SIGPIPE, SIG_IGN);
-    video->messages = scratch_file(err);
-    if (video->messages && start_ffmpeg(video, err))
-        return video;
-    video_close(video);
-    return NULL;
+    if (!ffmpeg_start(&video->ffmpeg, settings, video->ticks_in_1000_s, err)) {
+        video_close(video);
+        return NULL;
+    }
+    write_header(video);
+    return video;
 }
 
-/* ffmpeg can say that a write failed and still exit with 0, so any message is a failure. */
-static bool check_ffmpeg(struct video *video, bool took_all, struct error *err)
+static int64_t tick_at(const struct video *video, micros time)
 {
-    int status = stop_ffmpeg(video);
-    char line[512] = "";
-    rewind(video->messages);
-    if (!fgets(line, sizeof line, video->messages) && status == 0 && took_all)
-        return true;
-    line[strcspn(line, "\n")] = '\0';
-    return fail(err, "ffmpeg could not write %s (status %d): %s", video->settings.out->name, status,
-                line);
+    return llround((double)time / SECOND * video->ticks_in_1000_s / 1000);
 }
 
-static bool repeat_frame_until(struct video *video, int64_t frames, struct error *err)
+static bool write_frame(struct video *video, int64_t tick, struct error *err)
 {
+    FILE *file = video->ffmpeg.input;
     size_t count = (size_t)video->width * video->height;
-    for (; video->frames < frames; video->frames++)
-        if (fwrite(video->pixels, sizeof *video->pixels, count, video->pipe) != count)
-            return check_ffmpeg(video, false, err);
-    return true;
-}
-
-static int64_t frames_before(const struct video *video, micros time)
-{
-    return llround((double)time / SECOND * video->settings.fps);
+    tick = GREATER(tick, video->next_tick);
+    video->next_tick = tick + 1;
+    video->frames++;
+    put_little_endian(count * sizeof *video->pixels, 4, file);
+    put_little_endian(tick, 8, file);
+    return fwrite(video->pixels, sizeof *video->pixels, count, file) == count ||
+           ffmpeg_finish(&video->ffmpeg, false, err);
 }
 
 static bool video_add_frame(void *state, micros start, struct error *err)
 {
     struct video *video = state;
-    if (!repeat_frame_until(video, frames_before(video, start), err))
-        return false;
     const struct scene *scene = video->settings.scene;
-    if (raster_is_crowded(&video->raster))
+    const struct raster *raster = &video->raster;
+    if (raster_is_crowded(raster))
         raster_sweep(&video->raster);
-    raster_update(&video->raster);
-    for (int y = 0; y < video->height; y++) {
+    struct rect redone = raster_update(&video->raster);
+    int top = GREATER(redone.top * video->tiles.height - raster->offset.y, 0);
+    int bottom = LESSER(redone.bottom * video->tiles.height - raster->offset.y + 1, video->height);
+    bool flattens = !video->is_webp && chrome_has_transparency(scene->look, &scene->layout);
+    for (int y = top; y < bottom; y++) {
         uint32_t *row = video->pixels + (size_t)y * video->width;
-        raster_read_row(&video->raster, LESSER(y, scene->layout.height - 1), row);
+        raster_read_row(raster, LESSER(y, scene->layout.height - 1), row);
         row[video->width - 1] = row[scene->layout.width - 1];
-        for (int x = 0; !video->has_alpha && chrome_has_transparency(scene->look, &scene->layout) &&
-                        x < video->width;
-             x++)
+        for (int x = 0; flattens && x < video->width; x++)
             if (row[x] < OPAQUE)
                 row[x] = OPAQUE | rgb_mix(scene->chrome.background.in[0], row[x], row[x] >> 24);
     }
-    return true;
+    return write_frame(video, tick_at(video, start), err);
+}
+
+static uint32_t read_three_bytes(const uint8_t *bytes)
+{
+    return bytes[0] | bytes[1] << 8 | (uint32_t)bytes[2] << 16;
+}
+
+/* ffmpeg gives a WebP's last frame the mean length of the others. */
+static void lengthen_last_webp_frame(FILE *file, micros end)
+{
+    enum { FIRST_CHUNK = 12, CHUNK_HEADER = 8, DURATION_AT = 20, LONGEST = 0xffffff };
+    uint8_t chunk[DURATION_AT + 3];
+    int64_t start = 0;
+    int64_t next_start = 0;
+    off_t last = 0;
+    for (off_t at = FIRST_CHUNK; pread(fileno(file), chunk, sizeof chunk, at) == sizeof chunk;) {
+        if (memcmp(chunk, "ANMF", 4) == 0) {
+            last = at;
+            start = next_start;
+            next_start += read_three_bytes(chunk + DURATION_AT);
+        }
+        off_t length = read_three_bytes(chunk + 4) | (off_t)chunk[7] << 24;
+        at += CHUNK_HEADER + length + length % 2;
+    }
+    if (last > 0 && fseeko(file, last + DURATION_AT, SEEK_SET) == 0)
+        put_little_endian(LESSER(GREATER(end / MILLISECOND - start, 1), LONGEST), 3, file);
 }
 
 static bool video_finish(void *state, micros end, size_t *frames, struct error *err)
 {
     struct video *video = state;
-    bool ok = repeat_frame_until(video, GREATER(frames_before(video, end), video->frames + 1), err);
+    int64_t last_tick = tick_at(video, end) - 1;
     *frames = video->frames;
-    return ok && check_ffmpeg(video, true, err);
+    bool ok = (last_tick < video->next_tick || write_frame(video, last_tick, err)) &&
+              ffmpeg_finish(&video->ffmpeg, true, err);
+    if (ok && video->is_webp)
+        lengthen_last_webp_frame(video->settings.out->file, end);
+    return ok;
 }
 
-const struct encoder video_encoder = {video_open, video_add_frame, video_finish, video_close};
+const struct encoder video_encoder = {video_open, video_add_frame, video_finish, video_close, NULL};

@@ -102,6 +102,7 @@ bool option_store(const struct option_spec *spec, void *field, const char *value
         break;
     case OPTION_LIST:
     case OPTION_PAIRS:
+    case OPTION_TRIPLES:
         words_add(field, value);
         break;
     case OPTION_CHOICE:
@@ -121,6 +122,13 @@ bool option_store(const struct option_spec *spec, void *field, const char *value
     return true;
 }
 
+int option_value_count(const struct option_spec *spec)
+{
+    if (spec->kind == OPTION_TRIPLES)
+        return 3;
+    return spec->kind == OPTION_PAIRS ? 2 : spec->value != NULL;
+}
+
 static bool take_option(const struct table *table, int code, int argc, char **argv,
                         struct error *err)
 {
@@ -138,11 +146,12 @@ static bool take_option(const struct table *table, int code, int argc, char **ar
         return error_prefix(err, "invalid --%s '%s'", spec->name, optarg);
     if (table->given)
         words_add(table->given, spec->name);
-    if (spec->kind == OPTION_PAIRS) {
-        if (optind >= argc)
-            return fail(err, "--%s needs two values: %s", spec->name, spec->value);
+    int count = option_value_count(spec);
+    if (optind + count - 1 > argc)
+        return fail(err, "--%s needs %s values: %s", spec->name, count == 2 ? "two" : "three",
+                    spec->value);
+    for (int i = 1; i < count; i++)
         words_add(table->fields[at], argv[optind++]);
-    }
     return true;
 }
 

@@ -17,6 +17,7 @@ enum option_kind {
     OPTION_TEXT,    /* const char * */
     OPTION_LIST,    /* struct words, one more each time */
     OPTION_PAIRS,   /* struct words, two more each time */
+    OPTION_TRIPLES, /* struct words, three more each time */
     OPTION_CHOICE,  /* int, the place in `value`, which reads "a|b|c" */
     OPTION_INTEGER, /* int, within low and high */
     OPTION_NUMBER,  /* double, within low and high */
@@ -58,6 +59,8 @@ struct command_line {
     bool ends_at_operand; /* what follows the first operand belongs to another command */
     struct words *given;  /* gets the long name of each option that is used; may be NULL */
 };
+
+int option_value_count(const struct option_spec *spec);
 
 /* Fills one field, as the option does. A text is borrowed. */
 bool option_store(const struct option_spec *spec, void *field, const char *value,

@@ -1,69 +1,15 @@
 #include "formats/cli/outfile.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "formats/base/message.h"
 #include "formats/base/text.h"
-
-static const char *volatile unfinished;
-static volatile pid_t unfinished_writer;
-
-static void remove_unfinished(void)
-{
-    if (unfinished_writer > 0 && kill(unfinished_writer, SIGKILL) == 0)
-        waitpid(unfinished_writer, NULL, 0);
-    if (unfinished)
-        unlink(unfinished);
-}
-
-static void die_cleanly(int number)
-{
-    remove_unfinished();
-    raise(number);
-}
-
-static void guard_against_signals(void)
-{
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        struct sigaction action = {.sa_handler = die_cleanly, .sa_flags = SA_RESETHAND};
-        struct sigaction before;
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(fatal[i], &action, NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN);
-    atexit(remove_unfinished);
-}
-
-void outfile_set_writer(pid_t writer)
-{
-    unfinished_writer = writer;
-}
-
-static char *scratch_template(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return format_string("%s/ttyreel-XXXXXX", folder && *folder ? folder : "/tmp");
-}
-
-FILE *scratch_file(struct error *err)
-{
-    signal(SIGXFSZ, SIG_IGN);
-    char *path = scratch_template();
-    int fd = mkstemp(path);
-    if (fd < 0)
-        error_set(err, STATUS_ERROR, "cannot create %s: %s", path, strerror(errno));
-    else if (unlink(path) == 0)
-        fcntl(fd, F_SETFD, FD_CLOEXEC);
-    free(path);
-    return fd < 0 ? NULL : mem_checked(fdopen(fd, "w+b"));
-}
+#include "formats/base/units.h"
+#include "formats/cli/cleanup.h"
 
 static bool write_failed(const struct outfile *out, struct error *err)
 {
@@ -129,21 +75,31 @@ bool outfile_choose_format(const char *name, const char *formats, int *format, s
                 formats);
 }
 
-bool outfile_open(struct outfile *out, const char *name, struct error *err)
+static bool create_temporary(struct outfile *out, bool has_path, struct error *err)
 {
-    *out = (struct outfile){.name = name};
-    guard_against_signals();
-    bool chosen = choose_paths(out);
-    unfinished = out->temporary;
-    int fd = chosen ? mkstemp(out->temporary) : -1;
+    cleanup_guard();
+    cleanup_set_unfinished(out->temporary);
+    int fd = has_path ? mkstemp(out->temporary) : -1;
     if (fd < 0) {
         write_failed(out, err);
-        unfinished = NULL;
+        cleanup_set_unfinished(NULL);
         outfile_discard(out);
         return false;
     }
     out->file = mem_checked(fdopen(fd, "w+b"));
     return true;
+}
+
+bool outfile_open(struct outfile *out, const char *name, struct error *err)
+{
+    *out = (struct outfile){.name = name};
+    return create_temporary(out, choose_paths(out), err);
+}
+
+bool outfile_open_trial(struct outfile *out, const char *name, struct error *err)
+{
+    *out = (struct outfile){.name = name, .temporary = scratch_template()};
+    return create_temporary(out, true, err);
 }
 
 bool outfile_check(struct outfile *out, struct error *err)
@@ -176,6 +132,34 @@ bool copy_stream(FILE *from, FILE *to)
     return !ferror(from) && fflush(to) == 0;
 }
 
+bool stream_compare(FILE *ours, const char *path, struct error *err)
+{
+    FILE *stored = fopen(path, "rbe");
+    if (!stored)
+        return errno == ENOENT
+                   ? fail_with(err, STATUS_NO_MATCH, "%s is out of date: it does not exist", path)
+                   : fail(err, "cannot read %s: %s", path, strerror(errno));
+    bool is_same = fseek(ours, 0, SEEK_SET) == 0;
+    int64_t at = 0;
+    for (int byte = 0; is_same && byte != EOF; at += is_same) {
+        byte = getc(ours);
+        is_same = byte == getc(stored);
+    }
+    fclose(stored);
+    return is_same ||
+           fail_with(err, STATUS_NO_MATCH, "%s is out of date: it first differs at byte %s", path,
+                     format_count(at).text);
+}
+
+bool count_if_stale(const struct error *err, size_t *stale)
+{
+    if (err->status != STATUS_NO_MATCH)
+        return false;
+    error_report(err);
+    ++*stale;
+    return true;
+}
+
 static bool copy_to_destination(struct outfile *out)
 {
     int fd = strcmp(out->name, "-") == 0 ? dup(STDOUT_FILENO) : -1;
@@ -195,7 +179,7 @@ static bool replace_target(struct outfile *out)
     out->file = NULL;
     if (fclose(file) != 0 || rename(out->temporary, out->target) != 0)
         return false;
-    unfinished = NULL;
+    cleanup_set_unfinished(NULL);
     return true;
 }
 
@@ -212,8 +196,7 @@ void outfile_discard(struct outfile *out)
 {
     if (out->file)
         fclose(out->file);
-    remove_unfinished();
-    unfinished = NULL;
+    cleanup_remove_unfinished();
     free(out->temporary);
     free(out->target);
     *out = (struct outfile){.name = out->name};

@@ -26,6 +26,9 @@ bool outfile_choose_format(const char *name, const char *formats, int *format, s
 
 bool outfile_open(struct outfile *out, const char *name, struct error *err);
 
+/* For content that is only to be looked at, and then discarded. */
+bool outfile_open_trial(struct outfile *out, const char *name, struct error *err);
+
 /* Flushes, and fails if any write so far did. */
 bool outfile_check(struct outfile *out, struct error *err);
 
@@ -39,14 +42,14 @@ bool outfile_restart(struct outfile *out, struct error *err);
 bool outfile_commit(struct outfile *out, struct error *err);
 void outfile_discard(struct outfile *out);
 
-/* A child that writes the temporary file, to be killed before a signal removes it; 0 for none. */
-void outfile_set_writer(pid_t writer);
-
 /* Where a file would be created for this path; the caller frees it. */
 char *follow_dangling_links(const char *path);
 
-/* A nameless file in $TMPDIR. */
-FILE *scratch_file(struct error *err);
+/* Fails with STATUS_NO_MATCH, saying where, unless the file has the stream's bytes. */
+bool stream_compare(FILE *ours, const char *path, struct error *err);
+
+/* If the failure is only that an output is out of date, reports and counts it, and returns true. */
+bool count_if_stale(const struct error *err, size_t *stale);
 
 /* False if reading or writing failed. */
 bool copy_stream(FILE *from, FILE *to);

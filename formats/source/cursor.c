@@ -129,6 +129,8 @@ enum cast_step cursor_next(struct cursor *cursor, struct cast_event *event, stru
     if (!next)
         return batch->after;
     *event = *next;
+    if (event->code == CAST_RESIZE && cursor->source->ignores_resizes)
+        event->size = cursor->source->header.size;
     cursor->taken++;
     return CAST_GOT_EVENT;
 }

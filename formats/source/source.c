@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
+#include "formats/cli/cleanup.h"
 #include "formats/cli/outfile.h"
 #include "formats/source/detect.h"
 
@@ -76,10 +77,12 @@ static bool add_timing(struct source *source, const char *path, struct error *er
            (source->data[0].length >= 0 || spool(&source->data[0], source->name, err));
 }
 
-static bool check_size(struct source *source, struct size given, struct error *err)
+static bool check_size(struct source *source, const struct source_plan *plan, struct error *err)
 {
+    struct size given = plan->size;
     struct size *size = &source->header.size;
-    if (given.cols && source->format->traits & FORMAT_IS_CAST)
+    source->ignores_resizes = given.cols && source->format->traits & FORMAT_IS_CAST;
+    if (source->ignores_resizes && !plan->resizes_casts)
         return fail(err, "--size goes with --raw and other formats: a cast has its own size");
     source->has_known_size = given.cols || (size->cols >= 0 && size->rows >= 0);
     if (given.cols || !source->has_known_size)
@@ -128,7 +131,7 @@ static bool read_header(struct source *source, const struct source_plan *plan, s
     }
     source->unread = reader.input;
     source->has_unread = true;
-    return ok && check_size(source, plan->size, err);
+    return ok && check_size(source, plan, err);
 }
 
 bool source_open(struct source *source, const struct source_plan *plan, struct error *err)

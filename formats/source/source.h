@@ -14,6 +14,7 @@ struct source_plan {
     const char *timing; /* of a typescript, or NULL */
     const char *format; /* one of INPUT_FORMATS, or NULL */
     struct size size;   /* zeroed for the file's own */
+    bool resizes_casts; /* so they may be given a size too */
     bool is_read_again; /* so a pipe has to be copied to a temporary file */
 };
 
@@ -26,6 +27,7 @@ struct source {
     struct extent extent;               /* of the timing, where that is a file of its own */
     struct extent data[MAX_DATA_FILES]; /* what it times; a descriptor of -1 where absent */
     bool has_known_size;
+    bool ignores_resizes; /* it is a cast, on another size than its own */
     struct place first;
     bool is_plain_file; /* at its path, and any place in it can be reached at once */
 

@@ -10,6 +10,19 @@
 
 enum { MAX_UNREAD_INPUT = 64000000, DEFAULT_KEY_MILLIS = 70 };
 
+/* For clips that show the keys. */
+static void describe_manner(cJSON *entry, const cJSON *request)
+{
+    const char *op = json_text(request, "op");
+    double delay = json_number(request, "delayMs", 0);
+    if (text_choice("type", op) == 0)
+        cJSON_AddTrueToObject(entry, "typed");
+    if (text_choice("send|run", op) >= 0 && !cJSON_IsFalse(json_get(request, "enter")))
+        cJSON_AddTrueToObject(entry, "enter");
+    if (text_choice("keys", op) == 0 && delay > 0)
+        cJSON_AddNumberToObject(entry, "delayMs", delay);
+}
+
 bool input_admit(struct task *task, const char *type, const char *key, const char *logged_as,
                  const char *shown)
 {
@@ -28,6 +41,8 @@ bool input_admit(struct task *task, const char *type, const char *key, const cha
     }
     if (json_integer(task->request, "repeat", 1) != 1)
         json_add_count(entry, "repeat", json_integer(task->request, "repeat", 1));
+    if (!json_get(entry, "secret"))
+        describe_manner(entry, task->request);
     run_files_log_if_shown(&session->files, entry, logged_as, shown);
     return true;
 }

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "record/ops/delivery.h"
-#include "record/ops/keys.h"
 #include "record/ops/op_input.h"
 #include "record/ops/replies.h"
+#include "replay/term/key_names.h"
 
 enum { MAX_PRESSES = 1000000 };
 

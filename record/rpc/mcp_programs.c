@@ -6,6 +6,7 @@
 
 #include "formats/base/process.h"
 #include "formats/base/text.h"
+#include "formats/cli/cleanup.h"
 #include "formats/cli/options.h"
 #include "formats/cli/outfile.h"
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "formats/cli/cleanup.h"
 #include "formats/cli/outfile.h"
 
 enum {

@@ -7,7 +7,7 @@
 enum { MOST_CAPTION_LINES = 4, MOST_KEYCAPS = 6 };
 
 struct keycap {
-    char label[96];
+    const char *label;
     int presses;
 };
 

@@ -16,7 +16,7 @@ static bool load_themes(struct look *look, const struct cast_header *header, boo
 {
     const char *name = look->options.theme;
     bool follows_reader = name && strcmp(name, "auto") == 0;
-    if (follows_reader && !is_svg)
+    if (follows_reader && !is_svg && !look->options.has_svg_beside)
         return fail(err, "--theme auto needs SVG output; other formats have fixed colours");
     look->built_in_theme = name ? follows_reader || theme_named(name) : !header->has_theme;
     if (!name && header->has_theme)

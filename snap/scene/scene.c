@@ -168,6 +168,16 @@ const struct paint *scene_bare_row(const struct scene *scene, int y)
     return y == scene->cursor_row && !scene->is_unlit ? scene->blink_row : scene->lines[y].paints;
 }
 
+struct rect scene_cursor_cells(const struct scene *scene)
+{
+    int y = scene->cursor_row;
+    struct rect cells = {scene->cols, y, 0, y + 1};
+    for (int x = 0; y >= 0 && x < scene->cols; x++)
+        if (memcmp(&scene->blink_row[x], &scene->lines[y].paints[x], sizeof(struct paint)) != 0)
+            cells = rect_union(cells, (struct rect){x, y, x + 1, y + 1});
+    return cells;
+}
+
 bool scene_update(struct scene *scene, const struct screen *screen, const char *title)
 {
     struct look *look = scene->look;

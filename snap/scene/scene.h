@@ -64,6 +64,9 @@ bool scene_blink(struct scene *scene, bool is_lit);
 /* The paints of row y without the cursor. Those of any other row than the cursor's are the same. */
 const struct paint *scene_bare_row(const struct scene *scene, int y);
 
+/* Those that the cursor changes, lit or not; an empty rectangle if there are none. */
+struct rect scene_cursor_cells(const struct scene *scene);
+
 /* Also for a zeroed scene. */
 void scene_free(struct scene *scene);
 

@@ -206,18 +206,27 @@ void svg_write_backdrop(struct svg *svg, const struct scene *scene, struct buf *
     buf_add_string(out, "</g>");
 }
 
-static void write_backgrounds(struct svg *svg, const struct scene *scene,
-                              const struct paint *paints, struct buf *out)
+/* At any zoom, smoothed edges would show as seams between cells. */
+#define UNSMOOTHED "<g shape-rendering=\"crispEdges\">"
+
+void svg_write_mask(struct svg *svg, struct rect area, struct ink ink, struct buf *out)
+{
+    buf_add_string(out, UNSMOOTHED);
+    svg_write_rect(svg, area, ink, out);
+    buf_add_string(out, "</g>");
+}
+
+static void write_backgrounds(struct svg *svg, const struct paint *paints, int cols,
+                              const struct ink *ground, struct buf *out)
 {
     const struct metrics *cell = &svg->look->glyphs.cell;
     bool any = false;
-    for (int x = 0, end = 0; x < scene->cols; x = end) {
-        while (end < scene->cols && ink_equal(paints[end].background, paints[x].background))
+    for (int x = 0, end = 0; x < cols; x = end) {
+        while (end < cols && ink_equal(paints[end].background, paints[x].background))
             end++;
-        if (ink_equal(paints[x].background, scene->chrome.background))
+        if (ground && ink_equal(paints[x].background, *ground))
             continue;
-        /* At any zoom, smoothed edges would show as seams between cells. */
-        buf_add_string(out, any ? "" : "<g shape-rendering=\"crispEdges\">");
+        buf_add_string(out, any ? "" : UNSMOOTHED);
         any = true;
         svg_write_rect(svg, (struct rect){x * cell->width, 0, end * cell->width, cell->height},
                        paints[x].background, out);
@@ -297,13 +306,19 @@ static void write_layer(struct svg *svg, const struct paint *paints, int cols, i
     buf_add_string(out, open ? "</g>" : "");
 }
 
-void svg_write_row(struct svg *svg, const struct scene *scene, int y, struct buf *out)
+void svg_write_cells(struct svg *svg, const struct paint *paints, int cols,
+                     const struct ink *ground, struct buf *out)
 {
-    const struct paint *paints = scene->lines[y].paints;
-    write_backgrounds(svg, scene, paints, out);
+    write_backgrounds(svg, paints, cols, ground, out);
     for (int layer = 0; layer < LAYERS; layer++)
-        write_layer(svg, paints, scene->cols, layer, out);
-    int end = scene->cols;
+        write_layer(svg, paints, cols, layer, out);
+}
+
+void svg_write_row(struct svg *svg, const struct paint *paints, int cols, struct ink ground,
+                   struct buf *out)
+{
+    svg_write_cells(svg, paints, cols, &ground, out);
+    int end = cols;
     while (end > 0 && paints[end - 1].text == ' ')
         end--;
     struct buf text = {0};

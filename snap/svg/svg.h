@@ -26,8 +26,16 @@ void svg_write_decor(struct svg *svg, const struct decor *decor, struct buf *out
 /* What lies under the window. */
 void svg_write_backdrop(struct svg *svg, const struct scene *scene, struct buf *out);
 
-/* Row y of the scene, with its first cell's top left at the origin. Nothing if it is blank. */
-void svg_write_row(struct svg *svg, const struct scene *scene, int y, struct buf *out);
+/* A rectangle that hides what is under it, right to its edges. */
+void svg_write_mask(struct svg *svg, struct rect area, struct ink ink, struct buf *out);
+
+/* With the first one's top left at the origin. Backgrounds in `ground`, if given, are left out. */
+void svg_write_cells(struct svg *svg, const struct paint *paints, int cols,
+                     const struct ink *ground, struct buf *out);
+
+/* The same with its text. Nothing if it is blank. */
+void svg_write_row(struct svg *svg, const struct paint *paints, int cols, struct ink ground,
+                   struct buf *out);
 
 /* The CSS rules that the parts written so far need. */
 void svg_write_rules(const struct svg *svg, struct buf *out);

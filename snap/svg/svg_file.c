@@ -20,7 +20,7 @@ static void write_scene(struct svg *svg, const struct placed_scene *placed, stru
                    scene->layout.grid.x,
                    scene->layout.grid.y + y * scene->look->glyphs.cell.height);
         size_t opened = out->length;
-        svg_write_row(svg, scene, y, out);
+        svg_write_row(svg, scene->lines[y].paints, scene->cols, scene->chrome.background, out);
         if (out->length == opened)
             out->length = before;
         else

@@ -1,4 +1,4 @@
-#include "record/ops/keys.h"
+#include "replay/term/key_names.h"
 
 #include <ctype.h>
 #include <strings.h>

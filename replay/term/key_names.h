@@ -1,6 +1,6 @@
 /* Keys by name: "enter", "f5", "ctrl-c" or "C-c", "shift-tab", "alt-x", or one character. */
-#ifndef RECORD_OPS_KEYS_H
-#define RECORD_OPS_KEYS_H
+#ifndef REPLAY_TERM_KEY_NAMES_H
+#define REPLAY_TERM_KEY_NAMES_H
 
 #include "replay/term/input.h"
 

@@ -1,0 +1,108 @@
+#include "export/options.h"
+
+#include <unistd.h>
+
+#include "formats/base/text.h"
+#include "formats/base/thread.h"
+#include "formats/cli/outfile.h"
+
+enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };
+
+#define FIELD(name) .offset = offsetof(struct export_options, name)
+
+const struct option_spec export_option_specs[] = {
+    {"output", "FILE", "its ending picks the format; - is stdout (repeatable)", OPTION_LIST,
+     FIELD(outputs), 'o'},
+    {"format", CLIP_FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(format)},
+    {"check", NULL, "write nothing; exit 1 if a FILE is out of date", OPTION_FLAG, FIELD(check)},
+    {"cast-version", "2|3", "of a .cast (2)", OPTION_INTEGER, FIELD(cast_version), 0, 2, 3},
+    {"fps", "N", "the most frames a second (30)", OPTION_NUMBER, FIELD(fps), 0, 0.1, 1000},
+    {"no-loop", NULL, "play once", OPTION_UNSET, FIELD(loops)},
+    {"max-size", "SIZE", "lower the quality until it fits, such as 5MB", OPTION_BYTES,
+     FIELD(max_size)},
+    {"jobs", "N", "threads for a GIF (one a core, up to 8)", OPTION_INTEGER, FIELD(jobs), 'j', 1,
+     MAX_JOBS},
+    {0}};
+
+const struct option_spec editing_option_specs[] = {
+    {"from", "POS", "start here; see reel-replay --help", OPTION_TEXT, FIELD(timeline.from)},
+    {"to", "POS", "end here", OPTION_TEXT, FIELD(timeline.to)},
+    {"command", "N|last|failed", "just this command", OPTION_TEXT, FIELD(timeline.command)},
+    {"cut", "POS POS", "leave this part out (repeatable)", OPTION_PAIRS, FIELD(timeline.cuts)},
+    {"drop-exit", NULL, "end on the last prompt, before the shell was left", OPTION_FLAG,
+     FIELD(timeline.drops_exit)},
+    {"speed", "X", "(1)", OPTION_NUMBER, FIELD(timeline.speed), 0, SLOWEST_SPEED, FASTEST_SPEED},
+    {"speed-range", "X POS POS", "this part X times as fast (repeatable)", OPTION_TRIPLES,
+     FIELD(timeline.speed_ranges)},
+    {"idle-limit", "TIME", "the longest pause (the header's, else 5); 0 for none", OPTION_TIME,
+     FIELD(timeline.idle_limit)},
+    {"hold", "TIME", "how long the last frame stays (2)", OPTION_TIME, FIELD(hold)},
+    {"caption", "TEXT POS POS", "below the screen (repeatable)", OPTION_TRIPLES,
+     FIELD(timeline.captions)},
+    {"show-keys", NULL, "below the screen, those that were scripted or sent", OPTION_FLAG,
+     FIELD(timeline.shows_keys)},
+    {"cursor-blink", NULL, "let the cursor blink", OPTION_FLAG, FIELD(blinks)},
+    {"poster", "POS", "the first frame, which previews show", OPTION_TEXT, FIELD(timeline.poster)},
+    {"loop-offset", "POS", "start the loop here, and come round to it", OPTION_TEXT,
+     FIELD(timeline.loop_offset)},
+    {0}};
+
+struct export_options export_options_default(void)
+{
+    return (struct export_options){
+        .format = -1,
+        .cast_version = 2,
+        .jobs = clamp(core_count(), 1, MAX_DEFAULT_JOBS),
+        .timeline = {.speed = 1, .idle_limit = -1},
+        .fps = 30,
+        .hold = -1,
+        .usual_hold = USUAL_HOLD,
+        .max_size = -1,
+        .loops = true,
+        .look = DEFAULT_LOOK,
+    };
+}
+
+bool export_format_of(const struct export_options *options, const char *output, int *format,
+                      struct error *err)
+{
+    *format = output && text_ends_with(output, "/") ? CLIP_FRAMES : options->format;
+    return outfile_choose_format(output, CLIP_FORMATS, format, err);
+}
+
+static bool check_output(const struct export_options *options, size_t index, struct error *err)
+{
+    const char *output = options->outputs.items[index];
+    int format;
+    if (!export_format_of(options, output, &format, err))
+        return false;
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(options->outputs.items[i], output) == 0)
+            return fail(err, "the output %s is named twice", output);
+    bool is_text = format == CLIP_CAST || format == CLIP_SVG;
+    if (strcmp(output, "-") != 0)
+        return true;
+    if (options->check)
+        return fail(err, "--check needs a file to compare with");
+    return is_text || !isatty(STDOUT_FILENO) ||
+           fail(err, "will not write a binary clip to a terminal");
+}
+
+bool export_options_check(const struct export_options *options, struct error *err)
+{
+    const struct timeline_options *timeline = &options->timeline;
+    if (timeline->command && (timeline->from || timeline->to))
+        return fail(err, "--command goes with neither --from nor --to");
+    for (size_t i = 0; i < options->outputs.count; i++)
+        if (!check_output(options, i, err))
+            return false;
+    return true;
+}
+
+void export_options_free(struct export_options *options)
+{
+    words_free(&options->outputs);
+    words_free(&options->timeline.cuts);
+    words_free(&options->timeline.speed_ranges);
+    words_free(&options->timeline.captions);
+}

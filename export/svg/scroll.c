@@ -1,0 +1,187 @@
+#include "export/svg/scroll.h"
+
+#include <stdlib.h>
+
+void scroll_init(struct scroll *scroll, const struct scene *scene, struct svg *svg,
+                 struct film *film)
+{
+    *scroll = (struct scroll){scene,
+                              svg,
+                              film,
+                              scene->chrome.background,
+                              .lines = mem_alloc(scene->rows, sizeof *scroll->lines),
+                              .rows = mem_alloc(scene->rows, sizeof *scroll->rows)};
+    for (int y = 0; y < scene->rows; y++)
+        scroll->lines[y].paints = mem_alloc(scene->cols, sizeof(struct paint));
+}
+
+void scroll_free(struct scroll *scroll)
+{
+    for (int y = 0; scroll->lines && y < scroll->scene->rows; y++)
+        free(scroll->lines[y].paints);
+    free(scroll->lines);
+    free(scroll->rows);
+    buf_free(&scroll->markup);
+}
+
+static struct open_line *line_at(const struct scroll *scroll, int y)
+{
+    int rows = scroll->scene->rows;
+    return &scroll->lines[((scroll->top + y) % rows + rows) % rows];
+}
+
+static void close_line(struct scroll *scroll, int y, micros time)
+{
+    struct open_line *line = line_at(scroll, y);
+    if (line->seen > 0) {
+        svg_write_row(scroll->svg, line->paints, line->seen, scroll->ground, &scroll->markup);
+        film_show(scroll->film,
+                  (struct change){line->since, PLANE_LINES, scroll->top + y,
+                                  .picture = film_add_picture(scroll->film, &scroll->markup)});
+    }
+    *line = (struct open_line){line->paints, .since = time};
+}
+
+void scroll_finish(struct scroll *scroll)
+{
+    for (int y = 0; y < scroll->scene->rows; y++)
+        close_line(scroll, y, 0);
+}
+
+static void read_rows(struct scroll *scroll)
+{
+    const struct scene *scene = scroll->scene;
+    const struct paint blank = {.background = scroll->ground, .text = ' '};
+    for (int y = 0; y < scene->rows; y++) {
+        struct screen_row *row = &scroll->rows[y];
+        const struct paint *paints = scene_bare_row(scene, y);
+        row->previous_hash = row->hash;
+        if (row->revision == scene->lines[y].revision)
+            continue;
+        row->revision = scene->lines[y].revision;
+        row->end = scene->cols;
+        while (row->end > 0 && memcmp(&paints[row->end - 1], &blank, sizeof blank) == 0)
+            row->end--;
+        row->hash = row->end ? mem_hash_bulk(paints, row->end * sizeof *paints) : 0;
+    }
+}
+
+/* The cells that need not be drawn again, if the screen has moved up by this many rows. */
+static int count_kept(const struct scroll *scroll, int shift)
+{
+    int rows = scroll->scene->rows;
+    int kept = 0;
+    for (int y = GREATER(-shift, 0); y < LESSER(rows - shift, rows); y++)
+        if (scroll->rows[y].hash == scroll->rows[y + shift].previous_hash &&
+            !scroll->rows[y + shift].is_pinned)
+            kept += scroll->rows[y].end;
+    return kept;
+}
+
+static int find_shift(const struct scroll *scroll)
+{
+    int rows = scroll->scene->rows;
+    int changed = 0;
+    for (int y = 0; y < rows; y++)
+        changed += scroll->rows[y].hash != scroll->rows[y].previous_hash;
+    int best = 0;
+    int most = count_kept(scroll, 0);
+    for (int distance = 1; changed > 1 && distance < rows; distance++) {
+        for (int shift = distance; shift >= -distance; shift -= 2 * distance) {
+            int kept = count_kept(scroll, shift);
+            best = kept > most ? shift : best;
+            most = GREATER(kept, most);
+        }
+    }
+    return best;
+}
+
+static void show_pinned(struct scroll *scroll, int y, bool is_pinned, micros time)
+{
+    struct screen_row *row = &scroll->rows[y];
+    const struct scene *scene = scroll->scene;
+    const struct metrics *cell = &scene->look->glyphs.cell;
+    if (is_pinned) {
+        svg_write_mask(
+            scroll->svg,
+            (struct rect){-cell->width, 0, (scene->cols + 1) * cell->width, cell->height},
+            scroll->ground, &scroll->markup);
+        svg_write_row(scroll->svg, scene_bare_row(scene, y), row->end, scroll->ground,
+                      &scroll->markup);
+    }
+    if (!row->was_ever_pinned)
+        film_show(scroll->film, (struct change){0, PLANE_PINNED, y, .picture = BLANK_PICTURE});
+    film_show(scroll->film,
+              (struct change){time, PLANE_PINNED, y,
+                              .picture = film_add_picture(scroll->film, &scroll->markup)});
+    row->is_pinned = is_pinned;
+    row->was_ever_pinned = true;
+}
+
+static void pin_rows(struct scroll *scroll, int shift, micros time)
+{
+    int rows = scroll->scene->rows;
+    for (int y = 0; y < rows; y++) {
+        const struct screen_row *row = &scroll->rows[y];
+        bool stays = row->hash && row->hash == row->previous_hash;
+        bool has_moved_too = y + shift >= 0 && y + shift < rows &&
+                             row->hash == scroll->rows[y + shift].previous_hash;
+        bool is_pinned = stays && (row->is_pinned || !has_moved_too);
+        if (is_pinned != row->is_pinned)
+            show_pinned(scroll, y, is_pinned, time);
+    }
+}
+
+static void move(struct scroll *scroll, int shift, micros time)
+{
+    int rows = scroll->scene->rows;
+    for (int y = 0; y < rows; y++) {
+        if (y < shift || y >= rows + shift)
+            close_line(scroll, y, time);
+        line_at(scroll, y)->checked = 0;
+    }
+    scroll->top += shift;
+}
+
+static struct point find_edge(const struct scroll *scroll, const struct point *cursor)
+{
+    struct point edge = cursor ? *cursor : (struct point){0, 0};
+    for (int y = edge.y; y < scroll->scene->rows; y++)
+        if (scroll->rows[y].end > (y == edge.y ? edge.x : 0))
+            edge = (struct point){scroll->rows[y].end, y};
+    return edge;
+}
+
+static void uncover(struct scroll *scroll, int y, int cells, micros time)
+{
+    struct open_line *line = line_at(scroll, y);
+    const struct paint *paints = scene_bare_row(scroll->scene, y);
+    bool is_whole = cells == scroll->scene->cols;
+    if (is_whole && line->checked == scroll->rows[y].revision)
+        return;
+    if (memcmp(line->paints, paints, LESSER(cells, line->seen) * sizeof *paints) != 0)
+        close_line(scroll, y, time);
+    if (cells > line->seen)
+        memcpy(line->paints + line->seen, paints + line->seen,
+               (cells - line->seen) * sizeof *paints);
+    line->seen = GREATER(line->seen, cells);
+    line->checked = is_whole ? scroll->rows[y].revision : 0;
+}
+
+struct point scroll_update(struct scroll *scroll, const struct point *cursor, micros time)
+{
+    const struct scene *scene = scroll->scene;
+    read_rows(scroll);
+    int shift = find_shift(scroll);
+    pin_rows(scroll, shift, time);
+    if (shift)
+        move(scroll, shift, time);
+    film_show(scroll->film,
+              (struct change){time, PLANE_SCROLL,
+                              .at = {0, -scroll->top * scene->look->glyphs.cell.height}});
+    struct point edge = find_edge(scroll, cursor);
+    for (int y = 0; y <= edge.y; y++)
+        if (!scroll->rows[y].is_pinned)
+            uncover(scroll, y, y < edge.y ? scene->cols : edge.x, time);
+    return edge;
+}
