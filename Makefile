@@ -84,7 +84,7 @@ needs: | $(filter setup setup-dev,$(MAKECMDGOALS))
 # ---- The tools
 
 FOLDERS := export snap record replay formats
-TOOLS := record replay snap export ctl
+TOOLS := record replay snap export ctl demo
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/reel-%)
 sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$(1))))
@@ -114,8 +114,9 @@ $(BUILD)/bin/reel-ctl: $(BUILD)/obj/record/ctl/main.o $(call archives,record rep
 $(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/main.o $(call archives,replay formats)
 $(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/main.o $(call archives,snap replay formats)
 $(BUILD)/bin/reel-export: $(BUILD)/obj/export/main.o $(call archives,export snap replay formats)
+$(BUILD)/bin/reel-demo: $(BUILD)/obj/export/demo/main.o $(call archives,$(FOLDERS))
 $(BUILD)/bin/reel-snap: LIBS = $(call link,$(PICTURE_LIBS))
-$(BUILD)/bin/reel-export: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-export $(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
 $(PROGRAMS):
 	@mkdir -p $(@D)
 	@echo "LD $@"
@@ -183,7 +184,7 @@ fuzz:
 
 # ---- Installing
 
-MANUALS := $(wildcard */reel-*.1 record/ctl/reel-*.1)
+MANUALS := $(wildcard */reel-*.1 record/ctl/reel-*.1 export/demo/reel-*.1)
 LICENCES := LICENSE $(wildcard docs/licenses/*)
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 MAN_DIR = $(DESTDIR)$(PREFIX)/share/man/man1

@@ -41,20 +41,21 @@ static const char *const terminal_prefixes[] = {
     "WT_SESSION=",
     "WT_PROFILE_ID=",
     "VSCODE_INJECTION=",
+    NULL,
 };
 
-static bool names_terminal(const char *setting)
+static bool starts_with_any(const char *setting, const char *const *prefixes)
 {
-    for (size_t i = 0; i < COUNT_OF(terminal_prefixes); i++)
-        if (text_starts_with(setting, terminal_prefixes[i]) && strchr(setting, '='))
+    for (; *prefixes; prefixes++)
+        if (text_starts_with(setting, *prefixes) && strchr(setting, '='))
             return true;
     return false;
 }
 
-static void forget_terminal(void)
+void environment_forget(const char *const *prefixes)
 {
     for (size_t i = 0; environ[i];) {
-        if (!names_terminal(environ[i])) {
+        if (!starts_with_any(environ[i], prefixes)) {
             i++;
             continue;
         }
@@ -68,7 +69,7 @@ void environment_prepare(const struct session *session, const struct words *sett
 {
     const struct console *console = &session->console;
     if (!console->stdin_is_terminal || !console->stdout_is_terminal) {
-        forget_terminal();
+        environment_forget(terminal_prefixes);
         setenv("COLORTERM", "truecolor", 1);
         if (!store_setting("LC_ALL") && !store_setting("LC_CTYPE") && !store_setting("LANG"))
             setenv("LANG", "C.UTF-8", 1);

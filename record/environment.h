@@ -8,4 +8,7 @@
 /* Changes this process's own. The settings are KEY=VALUE, and come last. */
 void environment_prepare(const struct session *session, const struct words *settings);
 
+/* Removes each KEY=VALUE that starts with one of these. NULL ends the list. */
+void environment_forget(const char *const *prefixes);
+
 #endif

@@ -22,33 +22,10 @@ static bool writes_to_stdout(const struct launch_options *options)
     return options->output && strcmp(options->output, "-") == 0;
 }
 
-static bool check_options(const struct launch_options *options, struct error *err)
-{
-    if (options->name && !store_name_is_valid(options->name))
-        return fail(
-            err,
-            "invalid --name '%s': expected 1 to %d letters, digits, _ and -, not starting with -",
-            options->name, MAX_NAME);
-    if (options->detach && writes_to_stdout(options))
-        return fail(err, "--detach cannot write the cast to stdout");
-    if (options->no_log && options->output)
-        return fail(err, "--no-log and --output do not go together");
-    if (options->cwd && options->cwd_of)
-        return fail(err, "--cwd and --cwd-of do not go together");
-    if (options->policy.patience == 0)
-        return fail(err, "--prompt-timeout must be above 0");
-    if (options->policy.decider && !*options->policy.decider)
-        return fail(err, "--decider needs a command");
-    for (size_t i = 0; i < options->env.count; i++)
-        if (!strchr(options->env.items[i], '=') || options->env.items[i][0] == '=')
-            return fail(err, "invalid --env '%s': expected KEY=VALUE", options->env.items[i]);
-    return true;
-}
-
 static bool load_script(struct recorder *recorder, const struct launch_options *options,
                         struct error *err)
 {
-    recorder->scripted = options->script || options->steps.count > 0;
+    recorder->scripted |= options->script || options->steps.count > 0;
     bool ok = !options->script || script_add_file(&recorder->script, options->script, err);
     for (size_t i = 0; ok && i < options->steps.count; i++) {
         char *name = format_string("step %zu", i + 1);
@@ -127,6 +104,8 @@ static bool become_reachable(struct recorder *recorder, const struct launch_opti
                              struct error *err)
 {
     struct claim *claim = &recorder->session.claim;
+    if (options->is_private && !options->name)
+        return true;
     registry_sweep(NULL, NULL);
     enum claim_result result = options->name
                                    ? registry_claim(claim, options->name, err)
@@ -192,7 +171,7 @@ static void begin_files(struct session *session, const struct launch_options *op
 /* So that the name leads to this run once it has ended, and not to an older one. */
 static void remember_run(const struct session *session, const struct launch_options *options)
 {
-    if (!session->claim.lock_path)
+    if (!session->claim.lock_path || options->is_private)
         return;
     const struct run_file *cast = &session->files.cast;
     char *path = options->output && cast->regular ? realpath(cast->path, NULL) : NULL;
@@ -217,7 +196,7 @@ static bool start_command(struct session *session, const struct launch_options *
 bool launch(struct recorder *recorder, const struct launch_options *options, struct error *err)
 {
     struct session *session = &recorder->session;
-    if (!check_options(options, err) || !load_script(recorder, options, err) ||
+    if (!launch_options_check(options, err) || !load_script(recorder, options, err) ||
         !read_pause_key(recorder, options->pause_key, err) ||
         !find_folder(recorder, options, err) || !prepare_autopilot(recorder, options, err) ||
         !become_reachable(recorder, options, err))

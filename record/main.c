@@ -8,43 +8,6 @@
 #include "formats/base/process.h"
 #include "record/launch.h"
 
-#define FIELD(name) .offset = offsetof(struct launch_options, name)
-
-static const struct option_spec specs[] = {
-    {"output", "FILE.cast", "write here instead of the store; - is stdout", OPTION_TEXT,
-     FIELD(output), 'o'},
-    {"overwrite", NULL, "replace an existing file", OPTION_FLAG, FIELD(overwrite)},
-    {"no-log", NULL, "keep no files", OPTION_FLAG, FIELD(no_log)},
-    {"name", "NAME", "the session's name (from the command)", OPTION_TEXT, FIELD(name)},
-    {"title", "TEXT", "the recording's title", OPTION_TEXT, FIELD(title)},
-    {"cwd", "DIR", "run the command here", OPTION_TEXT, FIELD(cwd)},
-    {"cwd-of", "NAME", "run it where that session is", OPTION_TEXT, FIELD(cwd_of)},
-    {"env", "KEY=VALUE", "set for the command (repeatable)", OPTION_LIST, FIELD(env)},
-    {"size", "COLSxROWS", "a fixed size (the terminal's, else 120x30)", OPTION_SIZE, FIELD(size)},
-    {"headless", NULL, "neither read stdin nor pass output through", OPTION_FLAG, FIELD(headless)},
-    {"detach", NULL, "run in the background and print the name", OPTION_FLAG, FIELD(detach), 'd'},
-    {"keep", NULL, "stay reachable after the command ends", OPTION_FLAG, FIELD(keep)},
-    {"no-shell-marks", NULL, "do not make bash, zsh or fish mark its commands", OPTION_FLAG,
-     FIELD(no_shell_marks)},
-    {"pause-key", "KEY", "pauses and resumes the recording, such as ctrl-p", OPTION_TEXT,
-     FIELD(pause_key)},
-    {"timeout", "TIME", "end the command then, with status 124", OPTION_TIME, FIELD(timeout)},
-    {"step", "'VERB ARG...'", "drive it with a reel-ctl verb (repeatable)", OPTION_LIST,
-     FIELD(steps)},
-    {"script", "FILE", "drive it with verbs, one a line", OPTION_TEXT, FIELD(script)},
-    {0}};
-
-static const struct option_spec autopilot_specs[] = {
-    {"auto", NULL, "answer the command's questions by rules", OPTION_FLAG, FIELD(autopilot)},
-    {"policy", "FILE", "more rules; implies --auto", OPTION_TEXT, FIELD(policy.config.policy)},
-    {"decider", "COMMAND", "is asked what no rule knows; implies --auto", OPTION_TEXT,
-     FIELD(policy.decider)},
-    {"prompt-timeout", "TIME", "give up on a question then, with status 130 (30)", OPTION_TIME,
-     FIELD(policy.patience)},
-    {"no-config", NULL, "skip the user's and the project's configuration", OPTION_FLAG,
-     FIELD(policy.config.skips_files)},
-    {0}};
-
 static const char usage[] = "reel-record [OPTIONS] [-- COMMAND [ARG...]]\n"
                             "Records COMMAND (default: $SHELL) and exits with its status.";
 
@@ -140,8 +103,9 @@ int main(int argc, char **argv)
     program_name = "reel-record";
     fill_closed_stdio();
     struct launch_options options = {.policy.patience = -1};
-    const struct option_group groups[] = {
-        {"Options", specs, &options}, {"Autopilot", autopilot_specs, &options}, {0}};
+    const struct option_group groups[] = {{"Options", launch_option_specs, &options},
+                                          {"Autopilot", autopilot_option_specs, &options},
+                                          {0}};
     struct error err;
     bool ok = options_parse(&(struct command_line){usage, groups, true, NULL}, argc, argv,
                             &options.command, &err);
@@ -151,8 +115,6 @@ int main(int argc, char **argv)
     int status = !ok              ? report_failure(&err)
                  : options.detach ? record_detached(&options)
                                   : record(&options, -1);
-    words_free(&options.command);
-    words_free(&options.env);
-    words_free(&options.steps);
+    launch_options_free(&options);
     return status;
 }

@@ -107,6 +107,9 @@ static void cut_short(struct recorder *recorder, int status, const char *source,
     session_catch_up(session);
     run_files_freeze(&session->files);
     session_kill(session, source, reason);
+    /* A demo does not wait for its shell to be told a second time. */
+    if (session->clock)
+        child_signal(&session->child, SIGHUP);
 }
 
 static bool script_is_running(const struct recorder *recorder)
@@ -139,14 +142,18 @@ static micros run_script(void *user)
         script->state = SCRIPT_DONE;
         return NEVER;
     }
-    script_advance(script, &recorder->tasks);
+    if (recorder->interrupted && recorder->session.clock) {
+        cut_short(recorder, STATUS_ERROR, NULL, "kill");
+        return NEVER;
+    }
+    micros due = script_advance(script, &recorder->tasks);
     if (script->state == SCRIPT_DONE && script->ends_in_sleep)
         run_files_hold(&recorder->session.files);
     if (script->state == SCRIPT_FAILED)
         cut_short(recorder, STATUS_NO_MATCH, "script", "failed step");
     else if (script->state == SCRIPT_DONE && !script->awaited_exit)
         cut_short(recorder, STATUS_DONE, "script", "end of script");
-    return NEVER;
+    return due;
 }
 
 static micros finish_run(void *user)

@@ -21,8 +21,8 @@ def same(frame, recording, *options):
 
 
 def footer_texts(recording, *options):
-    """All that an SVG ever shows below the grid, as the footer's texts are the ones with an x."""
-    return re.findall(r'<text x="\d+"[^>]*>([^<]*)<', Path(export(recording, *options, to="clip.svg")).read_text())
+    """All that an SVG ever shows below the grid, as a row's text has its own origin."""
+    return re.findall(r'<text[^>]* y="\d\d+(?<!"16)"[^>]*>([^<]*)<', Path(export(recording, *options, to="clip.svg")).read_text())
 
 
 def with_log(recording, *entries):

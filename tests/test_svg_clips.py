@@ -63,7 +63,7 @@ def test_any_mix_of_typing_scrolling_and_erasing(seed):
 @needs_chromium
 def test_status_line_stays_while_the_rest_scrolls():
     assert_plays_as_the_gif(log(60, "\x1b[7m the status \x1b[m"))
-    assert Path("clip.svg").read_text().count("@keyframes") < 10
+    assert Path("clip.svg").read_text().count("@keyframes") < 30  # only the first screenful is drawn in place
 
 
 @pytest.mark.parametrize("status", ["", "a status line " * 5])

@@ -87,8 +87,10 @@ static void begin_files(struct splicer *splicer, struct cast_header header)
 {
     header.version = 2;
     header.is_export = false;
-    if (splicer->plan->retime)
+    if (splicer->plan->retime) {
         header.date = 0;
+        header.shell = NULL;
+    }
     if (splicer->plan->theme) {
         header.has_theme = true;
         header.theme = *splicer->plan->theme;

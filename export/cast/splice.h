@@ -12,7 +12,7 @@ struct splice_plan {
     const struct recording_options *options;
     micros gap; /* how long a take's last screen stays, unless it ends in a pause of its own */
 
-    /* Optional. The times never decrease, and the result then has no date. */
+    /* Optional. The times never decrease, and the result then has no date or $SHELL. */
     micros (*retime)(const void *user, micros time);
     const void *user;
     const struct theme *theme; /* instead of the first take's, or NULL */

@@ -7,6 +7,8 @@
 
 #include "formats/cli/cleanup.h"
 
+#define KEYFRAME_PRECISION (5 * MILLISECOND)
+
 /* Past this many, what has been seen is forgotten and stored again. */
 enum { MAX_REMEMBERED = 1 << 14 };
 
@@ -27,18 +29,29 @@ void film_close(struct film *film)
     free(film->changes);
 }
 
+uint32_t film_find_picture(const struct film *film, uint64_t key)
+{
+    const uint32_t *number = map_get(&film->numbers, key);
+    return number ? *number : BLANK_PICTURE;
+}
+
 uint32_t film_add_picture(struct film *film, struct buf *markup)
+{
+    return film_add_picture_as(film, mem_hash(buf_string(markup), markup->length), markup);
+}
+
+uint32_t film_add_picture_as(struct film *film, uint64_t key, struct buf *markup)
 {
     if (markup->length == 0)
         return BLANK_PICTURE;
-    uint64_t hash = mem_hash(markup->data, markup->length);
-    uint32_t *number = map_get(&film->numbers, hash);
+
+    uint32_t *number = map_get(&film->numbers, key);
     if (!number) {
         if (film->numbers.count == MAX_REMEMBERED)
             map_free(&film->numbers, free);
         number = mem_alloc(1, sizeof *number);
         *number = film->picture_count++;
-        map_put(&film->numbers, hash, number);
+        map_put(&film->numbers, key, number);
         film->pictures = mem_grow(film->pictures, &film->picture_capacity, film->picture_count,
                                   sizeof *film->pictures);
         film->pictures[*number] =
@@ -94,13 +107,14 @@ static void sort_into_strips(struct film *film)
 
 struct strip {
     const struct change *first, *end;
-    long pitch; /* from one picture to the next */
+    long pitch;         /* from one picture to the next */
+    unsigned animation; /* from 1, once its keyframes are written */
 };
 
 /* Gives each picture its place, so one that comes back is not there twice. */
 static struct strip take_strip(struct film *film, const struct change *first)
 {
-    struct strip strip = {first, first, 0};
+    struct strip strip = {first, .end = first};
     uint32_t places = 0;
     for (; strip.end < film->changes + film->change_count && is_same_strip(first, strip.end);
          strip.end++)
@@ -158,33 +172,40 @@ static long offset_of(const struct writer *writer, const struct strip *strip,
 static void write_keyframe(const struct writer *writer, const struct strip *strip,
                            const struct change *change)
 {
-    long y = change->at.y - offset_of(writer, strip, change);
-    if (change->at.x)
-        fprintf(writer->file, "{transform:translate(%dpx,%ldpx)}", change->at.x, y);
-    else
-        fprintf(writer->file, "{transform:translateY(%ldpx)}", y);
+    fprintf(writer->file, change->at.x ? "{translate:%dpx %ldpx}" : "{translate:%d %ldpx}",
+            change->at.x, change->at.y - offset_of(writer, strip, change));
+}
+
+static bool moves(const struct strip *strip)
+{
+    return strip->end - strip->first > 1;
+}
+
+static void write_keyframes(struct writer *writer, struct strip *strip)
+{
+    double end = (double)writer->projection->end;
+    int decimals = GREATER((int)ceil(log10(end / KEYFRAME_PRECISION)) - 2, 0);
+    strip->animation = ++writer->animations;
+    fprintf(writer->file, "<style>@keyframes s%x{", strip->animation);
+    for (const struct change *change = strip->first; change < strip->end; change++) {
+        double percent = change == strip->first ? 0 : 100 * (double)change->time / end;
+        fprintf(writer->file, "%.*f%%%s", decimals, percent, change + 1 == strip->end ? ",to" : "");
+        write_keyframe(writer, strip, change);
+    }
+    fputs("}</style>", writer->file);
 }
 
 /* Opens a group that moves as the strip does. A viewer that does not animate sees it at rest. */
-static void open_moving_group(struct writer *writer, const struct strip *strip)
+static void open_moving_group(struct writer *writer, struct strip *strip)
 {
-    const struct projection *projection = writer->projection;
-    FILE *file = writer->file;
-    const struct change *rest = projection->rests_on_first_frame ? strip->first : strip->end - 1;
-    unsigned id = writer->animations;
-    bool moves = strip->end - strip->first > 1;
-    if (moves) {
-        int decimals = GREATER((int)ceil(log10((double)projection->end / MILLISECOND)) - 2, 0);
-        fprintf(file, "<style>@keyframes s%x{", writer->animations++);
-        for (const struct change *change = strip->first; change < strip->end; change++) {
-            double share =
-                change == strip->first ? 0 : (double)change->time / (double)projection->end;
-            fprintf(file, "%.*f%%%s", decimals, 100 * share, change + 1 == strip->end ? ",to" : "");
-            write_keyframe(writer, strip, change);
-        }
-        fprintf(file, "}</style><g class=\"a\" style=\"animation-name:s%x\"", id);
-    }
-    fprintf(file, "%s transform=\"translate(%d %ld)\">", moves ? "" : "<g", rest->at.x,
+    bool rests_on_first = writer->projection->rests_on_first_frame;
+    const struct change *rest = rests_on_first ? strip->first : strip->end - 1;
+    if (moves(strip) && !strip->animation)
+        write_keyframes(writer, strip);
+    fputs("<g", writer->file);
+    if (moves(strip))
+        fprintf(writer->file, " class=\"a\" style=\"animation-name:s%x\"", strip->animation);
+    fprintf(writer->file, " transform=\"translate(%d %ld)\">", rest->at.x,
             rest->at.y - offset_of(writer, strip, rest));
 }
 
@@ -200,7 +221,7 @@ static void place_picture(struct writer *writer, uint32_t number, long y)
     }
 }
 
-static void write_moving_pictures(struct writer *writer, const struct strip *strip)
+static void write_moving_pictures(struct writer *writer, struct strip *strip)
 {
     open_moving_group(writer, strip);
     uint32_t written = 0;
@@ -239,7 +260,7 @@ static void write_plane(struct writer *writer, enum plane plane, int height)
     for (struct strip strip; take_strip_of(writer, plane, &strip);) {
         long top = (long)strip.first->strip * height;
         strip.pitch = 2L * height;
-        if (strip.end - strip.first == 1) {
+        if (!moves(&strip)) {
             place_picture(writer, strip.first->picture, top);
             continue;
         }
@@ -269,14 +290,17 @@ static void write_grid(struct writer *writer)
         write_plane(writer, PLANE_LINES, cell->height);
         fputs("</g>\n", file);
     }
+    struct strip cover;
+    bool has_cover = take_strip_of(writer, PLANE_COVER, &cover);
+    if (has_cover) {
+        open_moving_group(writer, &cover);
+        fprintf(file, "%s</g>\n", writer->projection->cover);
+    }
     write_plane(writer, PLANE_PINNED, cell->height);
-    if (take_strip_of(writer, PLANE_COVER, &strip)) {
-        open_moving_group(writer, &strip);
-        fputs(writer->projection->cover, file);
-        if (take_strip_of(writer, PLANE_CURSOR, &strip)) {
-            strip.pitch = area.bottom + cell->height;
-            write_moving_pictures(writer, &strip);
-        }
+    if (has_cover && take_strip_of(writer, PLANE_CURSOR, &strip)) {
+        strip.pitch = area.bottom + cell->height;
+        open_moving_group(writer, &cover);
+        write_moving_pictures(writer, &strip);
         fputs("</g>", file);
     }
     fputs("</svg></g>\n", file);
@@ -294,9 +318,14 @@ bool film_write(struct film *film, const struct projection *projection, FILE *fi
     write_plane(&writer, PLANE_CHROME, projection->scene->layout.height);
     write_grid(&writer);
     write_plane(&writer, PLANE_FOOTER, projection->scene->layout.height);
+    /*
+     * Only a viewer that will animate leaves the resting places. For an animated `transform`,
+     * Chromium would give each strip a layer, and leave holes once memory for those ran out.
+     */
     fprintf(file,
-            "<style>.a{animation-duration:%ss;animation-timing-function:step-end;%s}"
-            "@media (prefers-reduced-motion:reduce){.a{animation:none!important}}</style>\n",
+            "<style>@supports (translate:0){@media not all and (prefers-reduced-motion:reduce){"
+            ".a{transform:none;animation-duration:%ss;animation-timing-function:step-end;%s}}}</"
+            "style>\n",
             format_seconds(projection->end).text,
             projection->loops ? "animation-iteration-count:infinite"
                               : "animation-fill-mode:forwards");

@@ -16,8 +16,8 @@ enum plane {
     PLANE_CHROME,
     PLANE_SCROLL, /* has no pictures; it moves the next */
     PLANE_LINES,  /* a strip for each line of the scroll */
+    PLANE_COVER,  /* has no pictures; it moves the cover, and the cursor with it */
     PLANE_PINNED, /* a strip for each row of the screen */
-    PLANE_COVER,  /* has no pictures; it moves the cover, and the next with it */
     PLANE_CURSOR,
     PLANE_FOOTER,
     PLANES
@@ -44,7 +44,7 @@ struct film {
     off_t markup_length;
     struct stored_picture *pictures;
     size_t picture_count, picture_capacity;
-    struct map numbers; /* by the hash of the markup */
+    struct map numbers; /* of the pictures, by their keys */
 
     struct change *changes;
     size_t change_count, change_capacity;
@@ -55,6 +55,11 @@ bool film_open(struct film *film, struct error *err);
 
 /* Empties the markup, and returns its number. */
 uint32_t film_add_picture(struct film *film, struct buf *markup);
+
+/* The same under a key of the caller's, by which it can be found without writing it again. */
+uint32_t film_add_picture_as(struct film *film, uint64_t key, struct buf *markup);
+uint32_t film_find_picture(const struct film *film, uint64_t key);
+
 void film_show(struct film *film, struct change change);
 
 struct projection {

@@ -30,15 +30,31 @@ static struct open_line *line_at(const struct scroll *scroll, int y)
     return &scroll->lines[((scroll->top + y) % rows + rows) % rows];
 }
 
+static int find_end(const struct scroll *scroll, const struct paint *paints, int cells)
+{
+    const struct paint blank = {.background = scroll->ground, .text = ' '};
+    while (cells > 0 && memcmp(&paints[cells - 1], &blank, sizeof blank) == 0)
+        cells--;
+    return cells;
+}
+
+static uint32_t draw_line(struct scroll *scroll, const struct open_line *line)
+{
+    int end = find_end(scroll, line->paints, line->seen);
+    uint64_t key = mem_hash_bulk(line->paints, end * sizeof *line->paints);
+    uint32_t known = film_find_picture(scroll->film, key);
+    if (known)
+        return known;
+    svg_write_row(scroll->svg, line->paints, end, scroll->ground, &scroll->markup);
+    return film_add_picture_as(scroll->film, key, &scroll->markup);
+}
+
 static void close_line(struct scroll *scroll, int y, micros time)
 {
     struct open_line *line = line_at(scroll, y);
-    if (line->seen > 0) {
-        svg_write_row(scroll->svg, line->paints, line->seen, scroll->ground, &scroll->markup);
-        film_show(scroll->film,
-                  (struct change){line->since, PLANE_LINES, scroll->top + y,
-                                  .picture = film_add_picture(scroll->film, &scroll->markup)});
-    }
+    if (line->seen > 0)
+        film_show(scroll->film, (struct change){line->since, PLANE_LINES, scroll->top + y,
+                                                .picture = draw_line(scroll, line)});
     *line = (struct open_line){line->paints, .since = time};
 }
 
@@ -51,7 +67,6 @@ void scroll_finish(struct scroll *scroll)
 static void read_rows(struct scroll *scroll)
 {
     const struct scene *scene = scroll->scene;
-    const struct paint blank = {.background = scroll->ground, .text = ' '};
     for (int y = 0; y < scene->rows; y++) {
         struct screen_row *row = &scroll->rows[y];
         const struct paint *paints = scene_bare_row(scene, y);
@@ -59,9 +74,7 @@ static void read_rows(struct scroll *scroll)
         if (row->revision == scene->lines[y].revision)
             continue;
         row->revision = scene->lines[y].revision;
-        row->end = scene->cols;
-        while (row->end > 0 && memcmp(&paints[row->end - 1], &blank, sizeof blank) == 0)
-            row->end--;
+        row->end = find_end(scroll, paints, scene->cols);
         row->hash = row->end ? mem_hash_bulk(paints, row->end * sizeof *paints) : 0;
     }
 }
@@ -147,7 +160,7 @@ static struct point find_edge(const struct scroll *scroll, const struct point *c
 {
     struct point edge = cursor ? *cursor : (struct point){0, 0};
     for (int y = edge.y; y < scroll->scene->rows; y++)
-        if (scroll->rows[y].end > (y == edge.y ? edge.x : 0))
+        if (!scroll->rows[y].is_pinned && scroll->rows[y].end > (y == edge.y ? edge.x : 0))
             edge = (struct point){scroll->rows[y].end, y};
     return edge;
 }

@@ -9,6 +9,8 @@
 #include "formats/base/mem.h"
 
 static int signal_pipe[2] = {-1, -1};
+static struct sigaction uncaught[NSIG];
+static bool is_caught[NSIG];
 
 static void note_signal(int number)
 {
@@ -35,6 +37,9 @@ int signals_catch(const int *numbers)
         struct sigaction action = {.sa_handler = note_signal};
         struct sigaction before;
         sigaction(*numbers, NULL, &before);
+        if (!is_caught[*numbers])
+            uncaught[*numbers] = before;
+        is_caught[*numbers] = true;
         if (before.sa_handler != SIG_IGN || *numbers == SIGCHLD)
             sigaction(*numbers, &action, NULL);
         sigset_t one;
@@ -43,6 +48,15 @@ int signals_catch(const int *numbers)
         sigprocmask(SIG_UNBLOCK, &one, NULL);
     }
     return signal_pipe[0];
+}
+
+void signals_release(void)
+{
+    for (int number = 1; number < NSIG; number++) {
+        if (is_caught[number])
+            sigaction(number, &uncaught[number], NULL);
+        is_caught[number] = false;
+    }
 }
 
 int signals_next(void)

@@ -12,6 +12,9 @@
  */
 int signals_catch(const int *numbers);
 
+/* Makes them all what they were before. */
+void signals_release(void);
+
 /* The next caught signal, or 0. */
 int signals_next(void);
 

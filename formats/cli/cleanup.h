@@ -14,7 +14,7 @@ void cleanup_set_unfinished(const char *path);
 void cleanup_set_writer(pid_t writer);
 void cleanup_remove_unfinished(void);
 
-/* Takes the fatal signals over, also from whoever has caught them since. */
+/* Takes the fatal signals over. */
 void cleanup_guard(void);
 
 /* "$TMPDIR/ttyreel-XXXXXX"; the caller frees it. */

@@ -1,6 +1,7 @@
 #include "record/ops/delivery.h"
 
 #include "record/ops/op_screen.h"
+#include "record/steady/clock.h"
 
 /* After this the input is still paced, but the reply does not wait for that. */
 #define PACING_PATIENCE (2 * SECOND)
@@ -49,6 +50,29 @@ static micros settle(struct task *task, struct delivery *delivery, micros deadli
     cJSON_AddBoolToObject(task->reply, "settled", is_settled);
     task->has_failed = !op_read(task);
     return 0;
+}
+
+/* Only the demo's own steps are on its clock. */
+static struct steady_clock *clock_of(const struct task *task)
+{
+    return task->caller->is_on_clock ? task->session->clock : NULL;
+}
+
+micros delivery_await(struct task *task, const struct delivery *delivery)
+{
+    if (clock_of(task))
+        return steady_clock_await(clock_of(task));
+    return monotonic_now() < delivery->due ? delivery->due : 0;
+}
+
+void delivery_note_key(struct task *task, struct delivery *delivery, micros until_next)
+{
+    delivery->due += until_next;
+    if (clock_of(task)) {
+        session_feed(task->session);
+        steady_clock_note_action(clock_of(task), true);
+        steady_clock_delay(clock_of(task), until_next);
+    }
 }
 
 static micros advance(struct task *task)

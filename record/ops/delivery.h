@@ -28,6 +28,10 @@ struct delivery {
 struct delivery *delivery_begin(struct task *task,
                                 micros (*feed)(struct task *, struct delivery *));
 
+/* For a feeder. The first returns 0 once the next key is due, else when to ask again. */
+micros delivery_await(struct task *task, const struct delivery *delivery);
+void delivery_note_key(struct task *task, struct delivery *delivery, micros until_next);
+
 /* The longest that a reply takes after the last input. */
 micros delivery_patience(const cJSON *request);
 

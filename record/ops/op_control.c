@@ -2,6 +2,7 @@
 
 #include "record/ops/delivery.h"
 #include "record/ops/op_screen.h"
+#include "record/steady/clock.h"
 
 static struct size requested_size(const cJSON *request)
 {
@@ -82,6 +83,10 @@ static micros advance_sleep(struct task *task)
 
 bool op_sleep(struct task *task)
 {
+    if (task->session->clock && task->caller->is_on_clock) {
+        steady_clock_delay(task->session->clock, request_millis(task->request, "ms", 0));
+        return true;
+    }
     micros *due = mem_alloc(1, sizeof *due);
     *due = monotonic_now() + request_millis(task->request, "ms", 0);
     task->state = due;

@@ -1,11 +1,13 @@
 #include "record/ops/op_input.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "record/credential/credential.h"
 #include "record/ops/delivery.h"
 #include "record/ops/op_credential.h"
 #include "record/ops/replies.h"
+#include "record/steady/clock.h"
 #include "replay/term/input.h"
 
 enum { MAX_UNREAD_INPUT = 64000000, DEFAULT_KEY_MILLIS = 70 };
@@ -64,6 +66,9 @@ static enum piece_kind kind_of_text(const struct session *session)
 {
     if (child_reads_lines(&session->child))
         return PIECE_TEXT;
+    if (session->clock && session->clock->drives_shell &&
+        tcgetpgrp(session->child.master) == session->child.pid)
+        return PIECE_LINE_TEXT;
     struct question question = session_question(session);
     const struct row *row = term_screen(session->term)->grid->screen[question.row];
     bool is_named_repl =
@@ -126,19 +131,23 @@ micros longest_typing(const cJSON *request)
     return types ? micros_from_seconds(2 * seconds_a_key(request) * (double)strlen(text)) : 0;
 }
 
+/* The rhythm depends on the count alone: the same on every run, and telling no secret. */
+static double pace_of(const struct task *task, uint64_t count)
+{
+    bool is_exact = task->session->clock && json_get(task->request, "delayMs");
+    return is_exact ? 1 : 0.7 + 0.6 * (double)(mem_hash(&count, sizeof count) % 1000) / 1000;
+}
+
 static micros type_text(struct task *task, struct delivery *delivery)
 {
     const char *text = json_text(task->request, "data");
     double seconds = seconds_a_key(task->request);
-    if (!task->session->child.alive && text[delivery->offset]) {
-        task->has_failed = !fail(&task->err, COMMAND_HAS_ENDED);
-        return 0;
-    }
     enum piece_kind kind = kind_of_text(task->session);
-    for (micros now = monotonic_now(); delivery->due <= now;) {
-        const char *next = text + delivery->offset;
-        if (!*next)
-            return 0;
+    for (const char *next; *(next = text + delivery->offset);) {
+        micros due = delivery_await(task, delivery);
+        task->has_failed = !task->session->child.alive && !fail(&task->err, COMMAND_HAS_ENDED);
+        if (task->has_failed || due)
+            return task->has_failed ? 0 : due;
         uint32_t code;
         size_t length =
             seconds > 0 ? text_decode(next, strnlen(next, UTF8_MAX), &code) : strcspn(next, "\n");
@@ -147,12 +156,10 @@ static micros type_text(struct task *task, struct delivery *delivery)
         else
             pacer_add(&task->session->pacer, kind, next, length);
         delivery->offset += GREATER(length, 1);
-        /* The rhythm depends on the count alone: the same on every run, and telling no secret. */
-        uint64_t count = ++delivery->count;
-        double pace = 0.7 + 0.6 * (double)(mem_hash(&count, sizeof count) % 1000) / 1000;
-        delivery->due += micros_from_seconds(seconds * pace);
+        delivery_note_key(task, delivery,
+                          micros_from_seconds(seconds * pace_of(task, ++delivery->count)));
     }
-    return delivery->due;
+    return task->session->clock ? 0 : delivery_await(task, delivery);
 }
 
 bool op_type(struct task *task)

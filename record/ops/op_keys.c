@@ -91,21 +91,29 @@ static void expect_echo(struct task *task, const cJSON *names)
 }
 
 /* `user` is the next name, and `count` the rounds that have begun. */
+static bool has_keys_left(const struct task *task, const struct delivery *delivery)
+{
+    return json_get(task->request, "keys")->child &&
+           (delivery->user || (double)delivery->count < json_number(task->request, "repeat", 1));
+}
+
 static micros press_keys(struct task *task, struct delivery *delivery)
 {
-    const cJSON *names = json_get(task->request, "keys");
-    while (names->child &&
-           (delivery->user || (double)delivery->count < json_number(task->request, "repeat", 1))) {
+    while (has_keys_left(task, delivery)) {
+        micros due = delivery_await(task, delivery);
         task->has_failed = !task->session->child.alive && !fail(&task->err, COMMAND_HAS_ENDED);
-        if (task->has_failed || monotonic_now() < delivery->due)
-            return task->has_failed ? 0 : delivery->due;
-        const cJSON *name = delivery->user ? delivery->user : names->child;
+        if (task->has_failed || due)
+            return task->has_failed ? 0 : due;
+        const cJSON *name =
+            delivery->user ? delivery->user : json_get(task->request, "keys")->child;
         struct key key;
         if (key_parse(&key, name->valuestring, &task->err))
             session_press(task->session, key);
         delivery->count += !delivery->user;
         delivery->user = name->next;
-        delivery->due += request_millis(task->request, "delayMs", 0);
+        delivery_note_key(
+            task, delivery,
+            has_keys_left(task, delivery) ? request_millis(task->request, "delayMs", 0) : 0);
     }
     return 0;
 }

@@ -93,7 +93,7 @@ const struct op ops[] = {
      FIELDS({"cols", FIELD_COUNT, "columns", "COLSxROWS", true}, {"rows", FIELD_COUNT, "rows", NULL, true}),
      EVERYWHERE | INPUT, op_resize, check_resize},
     {"mark", "Put a marker in the recording", FIELDS({"label", FIELD_TEXT, "its label", "LABEL", true}),
-     EVERYWHERE, op_mark, NULL},
+     EVERYWHERE | OP_MARKS_RESULT, op_mark, NULL},
     {"pause", "Stop recording, and the recording's clock", NO_FIELDS,
      OP_IS_VERB | OP_NEEDS_COMMAND, op_pause, NULL},
     {"resume", "Record again, starting with the screen as it is", NO_FIELDS,
@@ -105,7 +105,7 @@ const struct op ops[] = {
     {"kill", "End the command's process group, and the session", NO_FIELDS,
      EVERYWHERE | OP_ENDS_SESSION | OP_SERVES_ENDED, op_kill, NULL},
     {"sleep", "Let time pass, in a script", FIELDS({"ms", FIELD_MILLIS, "how long", "TIME", true}),
-     OP_IS_VERB | OP_NEEDS_NO_NAME, op_sleep, NULL},
+     OP_IS_VERB | OP_NEEDS_NO_NAME | OP_TAKES_NO_TIME, op_sleep, NULL},
     {0}};
 /* clang-format on */
 

@@ -21,6 +21,8 @@ enum op_trait {
     OP_WAITS = 1 << 10,         /* for as long as its timeout */
     OP_RUNS = 1 << 11,          /* its reply has a command's output and status */
     OP_SETTLES = 1 << 12,       /* it gives input, and shows the screen if asked to settle */
+    OP_MARKS_RESULT = 1 << 13,  /* after input, it is meant for what that input causes */
+    OP_TAKES_NO_TIME = 1 << 14, /* on a steady clock, it only plans, and waits for nothing */
 };
 
 struct op {

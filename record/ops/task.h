@@ -14,6 +14,7 @@ struct caller {
     void (*reply)(void *user, uint64_t id, cJSON *reply);
     void *user;
     struct outlet *stream; /* where terminal output can be sent; NULL if nowhere */
+    bool is_on_clock;      /* its steps go by the session's steady clock, if there is one */
 };
 
 /* The autopilot is a caller too, so operations reach it only through this. */

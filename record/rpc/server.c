@@ -95,7 +95,8 @@ static void accept_connections(void *user, struct pollfd result)
     for (int fd; server->count < MAX_CONNECTIONS && (fd = socket_accept(result.fd)) >= 0;) {
         struct connection *connection = mem_alloc(1, sizeof *connection);
         connection->server = server;
-        connection->caller = (struct caller){"socket", queue_reply, connection, &connection->out};
+        connection->caller =
+            (struct caller){"socket", queue_reply, connection, .stream = &connection->out};
         connection->socket =
             (struct descriptor){wanted_of_connection, serve_connection, connection};
         outlet_open(&connection->out, fd);

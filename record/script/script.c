@@ -5,16 +5,25 @@
 #include "formats/base/text.h"
 #include "record/ops/replies.h"
 #include "record/script/quoting.h"
+#include "record/steady/clock.h"
 #include "replay/view/screen_view.h"
 
-/* A marker after input is meant for the result of that input. */
-static void settle_before_mark(struct script *script)
+static struct step *add_step(struct script *script, char *where)
 {
-    const struct step *step = &script->steps[script->count - 1];
-    if (script->count > 1 && step->verb.op == op_named("mark") &&
-        step[-1].verb.op->traits & OP_SETTLES && !json_get(step[-1].verb.request, "settle") &&
-        !step[-1].verb.json)
-        cJSON_AddTrueToObject(step[-1].verb.request, "settle");
+    script->steps =
+        mem_grow(script->steps, &script->capacity, script->count + 1, sizeof(struct step));
+    struct step *step = &script->steps[script->count++];
+    *step = (struct step){0};
+    step->where = where;
+    return step;
+}
+
+cJSON *script_add_op(struct script *script, const char *where, const struct op *op)
+{
+    struct verb *verb = &add_step(script, mem_string(where))->verb;
+    *verb = (struct verb){op, .request = cJSON_CreateObject()};
+    json_add_text(verb->request, "op", op->name);
+    return verb->request;
 }
 
 bool script_add_step(struct script *script, const char *where, const char *text, struct error *err)
@@ -25,17 +34,35 @@ bool script_add_step(struct script *script, const char *where, const char *text,
     if (ok && words.count > 0 && text_choice("attach|list|mcp|cred|config", words.items[0]) >= 0)
         ok = fail(err, "a script cannot use %s", words.items[0]);
     if (ok && words.count > 0) {
-        script->steps =
-            mem_grow(script->steps, &script->capacity, script->count + 1, sizeof(struct step));
-        struct step *step = &script->steps[script->count++];
-        step->where = format_string("%s (%s)", where, words.items[0]);
+        struct step *step = add_step(script, format_string("%s (%s)", where, words.items[0]));
         ok = verb_parse(&step->verb, (int)words.count, (char **)words.items, true, err);
-        if (ok)
-            settle_before_mark(script);
     }
     words_free(&words);
     free(line);
     return ok || error_prefix(err, "%s", where);
+}
+
+bool script_each_line(const char *name, const char *text,
+                      bool (*take)(void *user, const char *where, const char *line,
+                                   struct error *err),
+                      void *user, struct error *err)
+{
+    bool ok = true;
+    for (int number = 1; ok && *text; number++) {
+        const char *end = text + strcspn(text, "\r\n");
+        char *line = format_string("%.*s", (int)(end - text), text);
+        char *where = format_string("%s, line %d", name, number);
+        ok = take(user, where, line, err);
+        free(where);
+        free(line);
+        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    }
+    return ok;
+}
+
+static bool take_line(void *script, const char *where, const char *line, struct error *err)
+{
+    return script_add_step(script, where, line, err);
 }
 
 bool script_add_text(struct script *script, const char *name, const char *text, size_t length,
@@ -44,17 +71,8 @@ bool script_add_text(struct script *script, const char *name, const char *text, 
     if (memchr(text, '\0', length) || !text_is_valid(text, length))
         return fail(err, "%s is not a script: expected text in UTF-8", name);
     char *copy = format_string("%.*s", (int)length, text);
-    char *rest = copy + (text_starts_with(copy, UTF8_BOM) ? strlen(UTF8_BOM) : 0);
-    bool ok = true;
-    for (int number = 1; ok && *rest; number++) {
-        char *line = rest;
-        char *end = line + strcspn(line, "\r\n");
-        rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-        char *where = format_string("%s, line %d", name, number);
-        ok = script_add_step(script, where, line, err);
-        free(where);
-    }
+    const char *start = copy + (text_starts_with(copy, UTF8_BOM) ? strlen(UTF8_BOM) : 0);
+    bool ok = script_each_line(name, start, take_line, script, err);
     free(copy);
     return ok;
 }
@@ -89,8 +107,13 @@ static void take_reply(struct script *script, const struct session *session)
 {
     const struct verb *verb = &script->steps[script->started - 1].verb;
     cJSON *reply = script->reply;
-    if (!json_flag(reply, "ok") || cJSON_IsFalse(json_get(reply, "met")) ||
-        json_flag(reply, "timedOut"))
+    if (session->clock && verb->op->traits & OP_WAITS)
+        steady_clock_end_wait(session->clock);
+    bool is_dropped =
+        script->outlives_command && !session->child.alive && verb->op->traits & OP_NEEDS_COMMAND;
+    bool has_failed = !json_flag(reply, "ok") || cJSON_IsFalse(json_get(reply, "met")) ||
+                      json_flag(reply, "timedOut");
+    if (has_failed && !is_dropped)
         fail_step(script, session, reply);
     else if (verb->json)
         json_write_line(&script->results, reply);
@@ -114,21 +137,70 @@ static void keep_reply(void *user, uint64_t id, cJSON *reply)
     ((struct script *)user)->reply = reply;
 }
 
-void script_advance(struct script *script, struct tasks *tasks)
+/* A steady clock settles before every step, so it needs none of this. */
+static void settle_before_mark(const struct script *script, const struct verb *verb)
 {
-    script->caller = (struct caller){"script", keep_reply, script, NULL};
+    bool is_marked = script->started < script->count &&
+                     script->steps[script->started].verb.op->traits & OP_MARKS_RESULT;
+    if (is_marked && verb->op->traits & OP_SETTLES && !json_get(verb->request, "settle") &&
+        !verb->json)
+        cJSON_AddTrueToObject(verb->request, "settle");
+}
+
+/* A wait must be there to see what is new or brief, and a first pause hides the start too. */
+static bool awaits_clock(const struct script *script, const struct steady_clock *clock)
+{
+    if (script->started == script->count)
+        return true;
+    const struct verb *verb = &script->steps[script->started].verb;
+    if (verb->op == op_named("wait"))
+        return clock->due > clock->now && !json_flag(verb->request, "new");
+    if (verb->op == op_named("pause"))
+        return clock->has_acted || clock->due >= MILLISECOND;
+    return !(verb->op->traits & OP_TAKES_NO_TIME);
+}
+
+static void start_step(struct script *script, struct tasks *tasks)
+{
+    const struct verb *verb = &script->steps[script->started++].verb;
+    const struct op *op = verb->op;
+    struct steady_clock *clock = tasks->session->clock;
+    if (!clock || clock->is_real)
+        settle_before_mark(script, verb);
+    script->task = op == op_named(op->name)
+                       ? ops_run(tasks, &script->caller, verb->request)
+                       : tasks_start(tasks, &script->caller, verb->request, op->begin);
+    if (op->traits & OP_ENDS_SESSION)
+        script->state = SCRIPT_DONE;
+    if (!clock || op->traits & OP_TAKES_NO_TIME)
+        return;
+    bool feeds_itself = op == op_named("type") || op == op_named("keys");
+    if (op != op_named("wait"))
+        steady_clock_note_action(clock, op->traits & (OP_SETTLES | OP_RUNS) && !feeds_itself);
+    if (op->traits & OP_WAITS)
+        steady_clock_begin_wait(clock);
+    if (op == op_named("mark"))
+        steady_clock_take_moment(clock);
+}
+
+micros script_advance(struct script *script, struct tasks *tasks)
+{
+    struct steady_clock *clock = tasks->session->clock;
+    script->caller = (struct caller){"script", keep_reply, script, .is_on_clock = true};
     while (script->state == SCRIPT_RUNNING && (!script->task || script->reply)) {
         if (script->reply) {
             take_reply(script, tasks->session);
-        } else if (script->started == script->count) {
-            script->state = SCRIPT_DONE;
-        } else {
-            const struct verb *verb = &script->steps[script->started++].verb;
-            script->task = ops_run(tasks, &script->caller, verb->request);
-            if (verb->op->traits & OP_ENDS_SESSION)
-                script->state = SCRIPT_DONE;
+            continue;
         }
+        micros due = clock && awaits_clock(script, clock) ? steady_clock_await(clock) : 0;
+        if (due)
+            return due;
+        if (script->started == script->count)
+            script->state = SCRIPT_DONE;
+        else
+            start_step(script, tasks);
     }
+    return NEVER;
 }
 
 void script_stop(struct script *script, struct tasks *tasks)

@@ -15,6 +15,8 @@ struct script {
     struct step *steps;
     size_t count, capacity;
 
+    bool outlives_command; /* input after its end is dropped, and no failure */
+    void *user;            /* for operations that are not the recorder's own */
     struct caller caller;
     size_t started;
     uint64_t task; /* of the step in hand, else 0 */
@@ -33,8 +35,17 @@ bool script_add_text(struct script *script, const char *name, const char *text, 
                      struct error *err);
 bool script_add_file(struct script *script, const char *path, struct error *err);
 
-/* Runs steps until one takes time. */
-void script_advance(struct script *script, struct tasks *tasks);
+/* Adds a step unchecked, and returns its request for the caller to fill in. */
+cJSON *script_add_op(struct script *script, const char *where, const struct op *op);
+
+/* Gives each line, with "NAME, line 3", until one fails. */
+bool script_each_line(const char *name, const char *text,
+                      bool (*take)(void *user, const char *where, const char *line,
+                                   struct error *err),
+                      void *user, struct error *err);
+
+/* Runs steps until one takes time. Returns when to call again at the latest. */
+micros script_advance(struct script *script, struct tasks *tasks);
 
 /* Cancels the step in hand. */
 void script_stop(struct script *script, struct tasks *tasks);

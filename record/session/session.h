@@ -49,6 +49,7 @@ struct session {
     struct run_files files;
     struct console console;
     struct subscriber *subscribers;
+    struct steady_clock *clock; /* a demo's, or NULL */
 
     micros started_at, last_output, prompted_at; /* monotonic */
     micros ended_at;                             /* on the recording's clock */

@@ -28,8 +28,8 @@ static void probe_process(pid_t pid, const struct search *search, unsigned *stat
     int64_t id;
     for (const struct dirent *entry; (entry = readdir(threads));)
         if (parse_integer(entry->d_name, 1, INT32_MAX, &id))
-            *states |=
-                thread_state((struct thread){pid, (pid_t)id, search->terminal, search->session});
+            *states |= thread_state(
+                (struct thread){pid, (pid_t)id, search->terminal, search->session, false});
     closedir(threads);
 }
 
@@ -42,7 +42,7 @@ static bool is_in_group(pid_t pid, const struct search *search)
 static bool has_left_session(pid_t pid, const struct search *search)
 {
     return getsid(pid) != search->session &&
-           thread_has_terminal((struct thread){pid, pid, search->terminal, search->session},
+           thread_has_terminal((struct thread){pid, pid, search->terminal, search->session, false},
                                STDIN_FILENO);
 }
 

@@ -31,14 +31,13 @@ bool thread_has_terminal(struct thread thread, int fd)
 #include "formats/base/text.h"
 
 /* A server may have thousands, but its terminal is among the first. */
-enum { MOST_DESCRIPTORS = 256, ARGUMENTS = 6 };
+enum { MOST_DESCRIPTORS = 256 };
 
 /* /dev/tty, which stands for the process's own. */
 #define OWN_TERMINAL makedev(5, 0)
 
-/* Returns the length, or -1. */
-static ssize_t read_file(struct thread thread, const char *name, uint64_t offset, void *bytes,
-                         size_t most)
+ssize_t thread_read(struct thread thread, const char *name, uint64_t offset, void *bytes,
+                    size_t most)
 {
     char *path = format_string("/proc/%d/task/%d/%s", (int)thread.process, (int)thread.id, name);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -64,21 +63,41 @@ bool thread_has_terminal(struct thread thread, int fd)
 /* The descriptors that a thread wants to read. */
 struct tally {
     int terminals, others;
+    unsigned outside;
 };
+
+/* Pipes, files and counters move only when a process of the session does something. */
+static unsigned state_if_outside(struct thread thread, int fd)
+{
+    if (!thread.tells_outside)
+        return 0;
+    char target[32] = "";
+    char *path = format_string("/proc/%d/task/%d/fd/%d", (int)thread.process, (int)thread.id, fd);
+    bool is_known = readlink(path, target, sizeof target - 1) > 0;
+    free(path);
+    bool is_inside =
+        text_starts_with(target, "pipe:") ||
+        text_choice("anon_inode:[eventfd]|anon_inode:[signalfd]|anon_inode:[pidfd]", target) >= 0 ||
+        (*target == '/' && !text_starts_with(target, "/dev/"));
+    return is_known && is_inside ? 0 : THREAD_AWAITS_OUTSIDE;
+}
 
 static void count(struct tally *tally, struct thread thread, int fd)
 {
-    if (fd >= 0 && fd < MOST_DESCRIPTORS && thread_has_terminal(thread, fd))
+    if (fd >= 0 && fd < MOST_DESCRIPTORS && thread_has_terminal(thread, fd)) {
         tally->terminals++;
-    else
-        tally->others++;
+        return;
+    }
+    tally->others++;
+    tally->outside |= state_if_outside(thread, fd);
 }
 
 static unsigned state_of(struct tally tally, bool is_timed)
 {
     if (tally.terminals == 0)
-        return tally.others ? THREAD_AWAITS_OTHERS : THREAD_WORKS;
-    return (tally.others ? THREAD_LISTENS : THREAD_READS) | (is_timed ? THREAD_TIMED : 0);
+        return tally.others ? THREAD_AWAITS_OTHERS | tally.outside : THREAD_WORKS;
+    return (tally.others ? THREAD_LISTENS : THREAD_READS) | (is_timed ? THREAD_TIMED : 0) |
+           tally.outside;
 }
 
 static unsigned in_select(struct thread thread, const uint64_t *arguments)
@@ -88,7 +107,7 @@ static unsigned in_select(struct thread thread, const uint64_t *arguments)
     FD_ZERO(&wanted);
     int limit = clamp((int)arguments[0], 0, FD_SETSIZE);
     size_t size = (limit + BITS - 1) / BITS * sizeof(long);
-    if (arguments[1] && read_file(thread, "mem", arguments[1], &wanted, size) < 0)
+    if (arguments[1] && thread_read(thread, "mem", arguments[1], &wanted, size) < 0)
         return THREAD_HIDDEN;
     struct tally tally = {0};
     for (int fd = 0; fd < limit; fd++)
@@ -101,7 +120,7 @@ static unsigned in_poll(struct thread thread, const uint64_t *arguments, bool is
 {
     struct pollfd wanted[MOST_DESCRIPTORS] = {0};
     size_t length = LESSER(arguments[1], MOST_DESCRIPTORS);
-    if (read_file(thread, "mem", arguments[0], wanted, length * sizeof *wanted) < 0)
+    if (thread_read(thread, "mem", arguments[0], wanted, length * sizeof *wanted) < 0)
         return THREAD_HIDDEN;
     struct tally tally = {0};
     for (size_t i = 0; i < length; i++)
@@ -115,7 +134,7 @@ static unsigned in_epoll(struct thread thread, const uint64_t *arguments, bool i
 {
     char text[MOST_DESCRIPTORS * 100];
     char *name = format_string("fdinfo/%d", (int)arguments[0]);
-    ssize_t length = read_file(thread, name, 0, text, sizeof text - 1);
+    ssize_t length = thread_read(thread, name, 0, text, sizeof text - 1);
     free(name);
     if (length < 0)
         return THREAD_HIDDEN;
@@ -136,7 +155,9 @@ static unsigned in_call(struct thread thread, long call, const uint64_t *argumen
     case SYS_read:
     case SYS_readv:
     case SYS_splice:
-        return thread_has_terminal(thread, (int)arguments[0]) ? THREAD_READS : THREAD_FOLLOWS;
+        return thread_has_terminal(thread, (int)arguments[0])
+                   ? THREAD_READS
+                   : THREAD_FOLLOWS | state_if_outside(thread, (int)arguments[0]);
 #ifdef SYS_select
     case SYS_select:
 #endif
@@ -172,21 +193,27 @@ static unsigned in_call(struct thread thread, long call, const uint64_t *argumen
 }
 
 /* The file says "running", or gives the call's number and its arguments. */
-unsigned thread_state(struct thread thread)
+bool thread_read_call(struct thread thread, struct system_call *call)
 {
     char text[256] = "";
-    if (read_file(thread, "syscall", 0, text, sizeof text - 1) < 0) {
-        bool has_gone = kill(thread.id, 0) != 0 && errno == ESRCH;
-        return has_gone ? THREAD_WORKS : THREAD_HIDDEN;
-    }
+    if (thread_read(thread, "syscall", 0, text, sizeof text - 1) < 0)
+        return false;
     char *at;
-    long call = strtol(text, &at, 10);
-    if (at == text)
-        return THREAD_WORKS;
-    uint64_t arguments[ARGUMENTS];
-    for (int i = 0; i < ARGUMENTS; i++)
-        arguments[i] = strtoull(at, &at, 16);
-    return in_call(thread, call, arguments);
+    call->number = strtol(text, &at, 10);
+    bool is_blocked = at > text;
+    for (int i = 0; i < CALL_ARGUMENTS; i++)
+        call->arguments[i] = strtoull(at, &at, 16);
+    errno = 0;
+    return is_blocked;
+}
+
+unsigned thread_state(struct thread thread)
+{
+    struct system_call call;
+    if (thread_read_call(thread, &call))
+        return in_call(thread, call.number, call.arguments);
+    bool is_hidden = errno != 0 && (kill(thread.id, 0) == 0 || errno != ESRCH);
+    return is_hidden ? THREAD_HIDDEN : THREAD_WORKS;
 }
 
 #endif

@@ -107,6 +107,7 @@ struct term {
     /* Its ties to the outside. */
     struct watch watch;
     struct buf *replies, *echo;
+    const struct theme *theme; /* for those; NULL for the default */
     struct audience audience;
     struct masking mask;
     struct buf scratch;

@@ -90,10 +90,10 @@ static void store_color(struct term *term, int slot, color value)
     term->screen.colors[slot] = value;
 }
 
-/* The answers describe the default theme, in which pictures will show the program. */
+/* The answers describe the theme in which pictures will show the program. */
 static void answer_color(struct term *term, int slot)
 {
-    const struct theme *theme = theme_named("dark");
+    const struct theme *theme = term->theme ? term->theme : theme_named("dark");
     rgb value = term->screen.colors[slot] ? term->screen.colors[slot]
                 : slot < SLOT_FOREGROUND  ? theme_color(theme, slot)
                 : slot == SLOT_BACKGROUND ? theme->bg

@@ -36,6 +36,11 @@ void term_unobserve(struct term *term, struct observer *observer)
     observers_remove(&term->watch.observers, observer);
 }
 
+void term_answer_colors_from(struct term *term, const struct theme *theme)
+{
+    term->theme = theme;
+}
+
 void term_reply_to(struct term *term, struct buf *replies)
 {
     term->replies = replies;

@@ -26,6 +26,10 @@ void term_unobserve(struct term *term, struct observer *observer);
 /* Gives `replies` the answers to the program's queries from now on. NULL ends that. */
 void term_reply_to(struct term *term, struct buf *replies);
 
+/* The theme in which pictures will show the program, if not the default one. It is borrowed. */
+struct theme;
+void term_answer_colors_from(struct term *term, const struct theme *theme);
+
 /* A viewer's keys, mouse and scrollback are its own, and must stay as they are. */
 struct audience {
     bool keeps_input_modes;

@@ -8,7 +8,8 @@
 bool scene_init(struct scene *scene, struct look *look, struct rect view, struct footer_plan footer,
                 struct error *err)
 {
-    *scene = (struct scene){.look = look, .view = view, .cursor_row = -1};
+    *scene = (struct scene){
+        .look = look, .view = view, .cursor_row = -1, .scrolled_back = look->options.scrolled_back};
     struct size cells = {view.right - view.left, view.bottom - view.top};
     if (!layout_plan(&scene->layout, look, cells, footer, err))
         return false;

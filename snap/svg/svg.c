@@ -268,13 +268,17 @@ static void write_word(struct svg *svg, struct word word, struct buf *out)
         key[1] = word.paints[x].layers[word.layer].glyph->id;
         key[0] = mem_hash(key, sizeof key);
     }
+    /* Most words of a log never come again, so the first time is only noted. */
     unsigned *id = map_get(&svg->words, key[0]);
     if (!id) {
         if (svg->words.count == MAX_SHARED_WORDS)
             map_free(&svg->words, free);
-        id = mem_alloc(1, sizeof *id);
-        *id = svg->word_count++;
-        map_put(&svg->words, key[0], id);
+        map_put(&svg->words, key[0], mem_alloc(1, sizeof *id));
+        write_letters(svg, word, 0, out);
+        return;
+    }
+    if (!*id) {
+        *id = ++svg->word_count;
         struct buf letters = {0};
         write_letters(svg, word, word.from, &letters);
         buf_printf(&svg->defs, "<g id=\"w%x\">%s</g>\n", *id, buf_string(&letters));
@@ -283,10 +287,27 @@ static void write_word(struct svg *svg, struct word word, struct buf *out)
     write_use('w', *id, word.from * svg->look->glyphs.cell.width, out);
 }
 
+/* Empties the uses. In a clip, a single one takes the ink itself. */
+static void write_inked(struct svg *svg, struct buf *uses, struct ink ink, struct buf *out)
+{
+    bool is_single = svg->shares_words && !strchr(buf_string(uses) + 1, '<');
+    if (is_single)
+        buf_add(out, uses->data, uses->length - strlen("/>"));
+    else
+        buf_add_string(out, "<g");
+    write_fill(svg, ink, out);
+    if (is_single)
+        buf_add_string(out, "/>");
+    else
+        buf_printf(out, ">%s</g>", buf_string(uses));
+    uses->length = 0;
+}
+
 static void write_layer(struct svg *svg, const struct paint *paints, int cols, int layer,
                         struct buf *out)
 {
-    const struct layer *open = NULL;
+    struct buf uses = {0};
+    struct ink ink = {{0}};
     for (struct word word = {paints, layer, 0, 0}; word.from < cols; word.from = word.to) {
         const struct layer *first = &paints[word.from].layers[layer];
         word.to = word.from + 1;
@@ -295,15 +316,14 @@ static void write_layer(struct svg *svg, const struct paint *paints, int cols, i
         while (word.to < cols && paints[word.to].layers[layer].glyph &&
                ink_equal(paints[word.to].layers[layer].ink, first->ink))
             word.to++;
-        if (!open || !ink_equal(open->ink, first->ink)) {
-            buf_add_string(out, open ? "</g><g" : "<g");
-            write_fill(svg, first->ink, out);
-            buf_add_char(out, '>');
-        }
-        open = first;
-        write_word(svg, word, out);
+        if (uses.length > 0 && !ink_equal(ink, first->ink))
+            write_inked(svg, &uses, ink, out);
+        ink = first->ink;
+        write_word(svg, word, &uses);
     }
-    buf_add_string(out, open ? "</g>" : "");
+    if (uses.length > 0)
+        write_inked(svg, &uses, ink, out);
+    buf_free(&uses);
 }
 
 void svg_write_cells(struct svg *svg, const struct paint *paints, int cols,

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct session session;
     struct tasks tasks;
     uint64_t answered = 0;
-    struct caller caller = {"socket", check_reply, &answered, NULL};
+    struct caller caller = {"socket", check_reply, .user = &answered};
     session_init(&session, &loop);
     session_start(&session, (struct size){20, 4});
     session.child.alive = true;

@@ -89,7 +89,7 @@ static void requests_overlap_and_can_be_cancelled(void **unused)
     struct session session;
     struct tasks tasks;
     struct buf replies = {0};
-    struct caller caller = {"test", note_reply, &replies, NULL};
+    struct caller caller = {"test", note_reply, .user = &replies};
     session_init(&session, &loop);
     session.child.alive = true;
     session_start(&session, (struct size){20, 2});

@@ -1,0 +1,143 @@
+#include "export/demo/demo.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "formats/base/text.h"
+#include "replay/position.h"
+
+/* Files that include one another could otherwise grow without bound. */
+enum { MOST_FILES = 200, MOST_BYTES = 4000000 };
+
+/* A demo is in charge of these itself. */
+#define NOT_FOR_DEMOS                                                                              \
+    "detach|keep|no-log|script|step|headless|overwrite|pause-key|check|list-themes"
+
+void demo_init(struct demo *demo)
+{
+    *demo = (struct demo){.launch = {.policy.patience = -1, .headless = true, .is_private = true},
+                          .clip = export_options_default(),
+                          .redact.secrets = true,
+                          .shell = "bash"};
+    demo->clip.timeline.idle_limit = 0;
+    demo->clip.timeline.cues = &demo->cues;
+    demo->script.user = demo;
+}
+
+void demo_free(struct demo *demo)
+{
+    launch_options_free(&demo->launch);
+    export_options_free(&demo->clip);
+    redact_options_free(&demo->redact);
+    script_free(&demo->script);
+    cues_free(&demo->cues);
+    free(demo->shots);
+    for (size_t i = 0; i < demo->owned.count; i++)
+        free((char *)demo->owned.items[i]);
+    words_free(&demo->owned);
+    words_free(&demo->given);
+    words_free(&demo->required);
+}
+
+char *demo_own(struct demo *demo, char *text)
+{
+    words_add(&demo->owned, text);
+    return text;
+}
+
+static bool read_text(struct demo *demo, const char *path, struct buf *text, struct error *err)
+{
+    struct stat status;
+    if (demo->files_read++ > 0 && (stat(path, &status) != 0 || !S_ISREG(status.st_mode)))
+        return fail(err, "there is no file %s", path);
+    if (demo->files_read > MOST_FILES)
+        return fail(err, "a demo is limited to %d files; does %s include itself?", MOST_FILES,
+                    path);
+    if (!buf_read_file(text, path, MOST_BYTES, err))
+        return false;
+    demo->bytes_read += text->length;
+    if (demo->bytes_read > MOST_BYTES)
+        return fail(err, "a demo's files are limited to %s in all", format_bytes(MOST_BYTES).text);
+    if (text_starts_with(buf_string(text), UTF8_BOM))
+        buf_drop(text, strlen(UTF8_BOM));
+    return (strlen(buf_string(text)) == text->length && text_is_valid(text->data, text->length)) ||
+           fail(err, "%s is not a demo: expected text in UTF-8", path);
+}
+
+char *demo_read_text(struct demo *demo, const char *path, struct error *err)
+{
+    struct buf text = {0};
+    bool ok = read_text(demo, path, &text, err);
+    char *owned = demo_own(demo, buf_string(&text));
+    return ok ? owned : NULL;
+}
+
+/* Where two tools have the name, the pictures' meaning wins. */
+static const struct option_spec *find_option(struct demo *demo, const char *name, void **field)
+{
+    const struct option_group groups[] = {
+        {NULL, export_option_specs, &demo->clip},    {NULL, editing_option_specs, &demo->clip},
+        {NULL, look_option_specs, &demo->clip.look}, {NULL, redact_option_specs, &demo->redact},
+        {NULL, launch_option_specs, &demo->launch},  {NULL, autopilot_option_specs, &demo->launch}};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        for (const struct option_spec *spec = groups[i].specs; spec->name; spec++) {
+            if (strcmp(spec->name, name) == 0) {
+                *field = (char *)groups[i].fields + spec->offset;
+                return spec;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Now, and not after the run. */
+static bool check_positions(struct demo *demo, const struct option_spec *spec,
+                            const char *const *values, size_t count, struct error *err)
+{
+    struct position position;
+    double speed;
+    demo->needs_marks |= strcmp(spec->name, "command") == 0;
+    if (strcmp(spec->name, "speed-range") == 0 && !speed_parse(values[0], &speed, err))
+        return false;
+    for (size_t i = spec->kind == OPTION_TRIPLES; i < count && text_ends_with(spec->value, "POS");
+         i++) {
+        if (!position_parse(&position, values[i], err))
+            return false;
+        demo->needs_marks |=
+            position.kind == POSITION_COMMAND || position.kind == POSITION_COMMAND_START;
+    }
+    return true;
+}
+
+bool demo_set(struct demo *demo, const char *name, const char *const *values, size_t count,
+              struct error *err)
+{
+    void *field;
+    const struct option_spec *spec = find_option(demo, name, &field);
+    if (!spec)
+        return fail(err, "unknown option '%s' (see man reel-demo)", name);
+    if (text_choice(NOT_FOR_DEMOS, name) >= 0)
+        return fail(err, "a demo cannot set %s", name);
+    words_add(&demo->given, spec->name);
+    int answer = count == 1 ? text_choice("false|true", values[0]) : -1;
+    if (!spec->value && (count == 0 || answer >= 0)) {
+        *(bool *)field = (answer != 0) == (spec->kind == OPTION_FLAG);
+        return true;
+    }
+    if (count != (size_t)option_value_count(spec))
+        return fail(err, "expected: set %s %s", name, spec->value ? spec->value : "[true|false]");
+    for (size_t i = 0; i < count; i++)
+        if (!option_store(spec, field, values[i], err))
+            return error_prefix(err, "invalid %s '%s'", name, values[i]);
+    return check_positions(demo, spec, values, count, err);
+}
+
+void demo_add_output(struct demo *demo, const char *path)
+{
+    struct words *outputs = &demo->clip.outputs;
+    for (size_t i = 0; i < outputs->count; i++)
+        if (strcmp(outputs->items[i], path) == 0)
+            return;
+    words_add(outputs, path);
+}

@@ -1,0 +1,192 @@
+#include "export/demo/outputs.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "export/export.h"
+#include "formats/base/message.h"
+#include "formats/base/text.h"
+#include "formats/cli/outfile.h"
+#include "snap/still.h"
+
+enum output_kind { OUTPUT_CLIP, OUTPUT_STILL, OUTPUT_TEXT };
+
+/* Between the screens of a tape's text, as vhs has it. */
+enum { RULE_LENGTH = 80 };
+
+static enum output_kind kind_of(const char *path)
+{
+    const char *ending = strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
+    if (text_choice("txt|ascii|test", ending) >= 0)
+        return OUTPUT_TEXT;
+    return text_choice("png", ending) >= 0 ? OUTPUT_STILL : OUTPUT_CLIP;
+}
+
+bool output_check_name(const struct demo *demo, const char *path, struct error *err)
+{
+    int format;
+    return kind_of(path) != OUTPUT_CLIP || export_format_of(&demo->clip, path, &format, err) ||
+           (demo->is_tape && strchr(path, '.')) ||
+           fail(err,
+                "cannot tell the format of '%s': end it in " CLIP_FORMATS
+                "|png|txt, or in / for frames",
+                path);
+}
+
+bool outputs_exist(const struct demo *demo)
+{
+    bool any = demo->clip.outputs.count > 0;
+    for (size_t i = 0; i < demo->script.count; i++)
+        any |= demo->script.steps[i].verb.op->traits & OP_MARKS_RESULT &&
+               json_text(demo->script.steps[i].verb.request, "path");
+    return any;
+}
+
+bool outputs_check(const struct demo *demo, const char *demo_path, struct error *err)
+{
+    struct stat own;
+    struct stat output;
+    for (size_t i = 0; i < demo->clip.outputs.count; i++) {
+        const char *path = demo->clip.outputs.items[i];
+        if (!output_check_name(demo, path, err))
+            return false;
+        if (stat(demo_path, &own) == 0 && stat(path, &output) == 0 && own.st_dev == output.st_dev &&
+            own.st_ino == output.st_ino)
+            return fail(err, "%s is the demo itself; name another output", path);
+    }
+    return true;
+}
+
+/* What cannot be made shows when the file is written. */
+static void make_folders_for(const char *path)
+{
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        char *folder = format_string("%.*s", (int)(slash - path), path);
+        (void)mkdir(folder, 0777);
+        free(folder);
+    }
+}
+
+static bool make_still(const struct demo *demo, struct excerpt *excerpt, struct shot shot,
+                       struct error *err)
+{
+    struct still_options options = {shot.path,
+                                    text_ends_with(shot.path, ".svg") ? STILL_SVG : STILL_PNG,
+                                    .check = demo->clip.check, .look = demo->clip.look};
+    options.look.scrolled_back = shot.scrolled_back;
+    struct moment at =
+        shot.time == NEVER ? excerpt->range.to : (struct moment){shot.time, ANY_STEP};
+    if (!still_make(excerpt, at, &options, err))
+        return false;
+    if (!options.check)
+        inform("%s: a still", shot.path);
+    return true;
+}
+
+static void write_screen(const struct screen *screen, bool has_every_row, FILE *file)
+{
+    struct buf text = {0};
+    int rows = screen->grid->rows;
+    while (!has_every_row && rows > 0 && row_text_end(screen->grid->screen[rows - 1]) == 0)
+        rows--;
+    for (int y = 0; y < rows; y++) {
+        row_write_text(screen->grid->screen[y], 0, row_text_end(screen->grid->screen[y]), &text);
+        buf_add_char(&text, '\n');
+    }
+    buf_flush(&text, file);
+    buf_free(&text);
+}
+
+/* A tape's has the screen after each command that is shown; any other demo's, the last. */
+static bool write_screens(const struct demo *demo, struct player *player, FILE *file,
+                          struct error *err)
+{
+    for (const struct shot *shot = demo->shots; shot < demo->shots + demo->shot_count; shot++) {
+        if (shot->path)
+            continue;
+        if (!player_seek(player, (struct moment){shot->time, ANY_STEP}, err))
+            return false;
+        write_screen(term_screen(player->term), true, file);
+        for (int i = 0; i < RULE_LENGTH; i++)
+            fputs("─", file);
+        fputc('\n', file);
+    }
+    if (demo->is_tape)
+        return true;
+    bool ok = player_seek(player, MOMENT_END, err);
+    write_screen(term_screen(player->term), false, file);
+    return ok;
+}
+
+static bool make_text(const struct demo *demo, struct excerpt *excerpt, const char *path,
+                      struct error *err)
+{
+    struct outfile out;
+    struct player player;
+    bool checks = demo->clip.check;
+    if (!(checks ? outfile_open_trial : outfile_open)(&out, path, err))
+        return false;
+    player_open(&player, &excerpt->recording, PLAYER_MASKED);
+    bool ok = write_screens(demo, &player, out.file, err) && outfile_check(&out, err) &&
+              (checks ? stream_compare(out.file, path, err) : outfile_commit(&out, err));
+    if (ok && !checks)
+        inform("%s: text", path);
+    player_close(&player);
+    outfile_discard(&out);
+    return ok;
+}
+
+static bool make_output(const struct demo *demo, struct excerpt *excerpt, const char *path,
+                        size_t *stale, struct error *err)
+{
+    if (kind_of(path) == OUTPUT_TEXT)
+        return make_text(demo, excerpt, path, err) || count_if_stale(err, stale);
+    if (kind_of(path) == OUTPUT_STILL)
+        return make_still(demo, excerpt, (struct shot){path, NEVER, 0}, err) ||
+               count_if_stale(err, stale);
+    struct export_options clip = demo->clip;
+    clip.outputs = (struct words){&path, .count = 1};
+    if (!export_format_of(&demo->clip, path, &clip.format, err))
+        clip.format = CLIP_GIF;
+    return export_clips(excerpt, &clip, stale, err);
+}
+
+/* A later one of the same name would replace it. */
+static bool is_last_of_its_name(const struct demo *demo, const struct shot *shot)
+{
+    for (const struct shot *later = shot + 1; later < demo->shots + demo->shot_count; later++)
+        if (later->path && strcmp(later->path, shot->path) == 0)
+            return false;
+    return true;
+}
+
+bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struct error *err)
+{
+    const struct timeline_options *timeline = &demo->clip.timeline;
+    const struct input_options input = {.recording.alias = "the demo", .redact = demo->redact};
+    const struct excerpt_plan plan = {recording, timeline->from,    timeline->to,
+                                      SHOWS_ANY, timeline->command, .several_passes = true};
+    struct excerpt excerpt;
+    bool ok = excerpt_open(&excerpt, &plan, &input, err);
+    /* Stills are of their moments, whatever part the clips keep. */
+    excerpt.command.number = 0;
+    for (size_t i = 0; ok && i < demo->clip.outputs.count; i++) {
+        const char *path = demo->clip.outputs.items[i];
+        if (!demo->clip.check)
+            make_folders_for(path);
+        ok = make_output(demo, &excerpt, path, stale, err);
+    }
+    for (size_t i = 0; ok && i < demo->shot_count; i++) {
+        const struct shot *shot = &demo->shots[i];
+        if (!shot->path || !is_last_of_its_name(demo, shot))
+            continue;
+        if (!demo->clip.check)
+            make_folders_for(shot->path);
+        ok = make_still(demo, &excerpt, *shot, err) || count_if_stale(err, stale);
+    }
+    if (ok)
+        redactor_report(excerpt.redactor);
+    excerpt_close(&excerpt);
+    return ok;
+}

@@ -1,0 +1,20 @@
+/* A demo's files: clips, stills, and screens as text. */
+#ifndef EXPORT_DEMO_OUTPUTS_H
+#define EXPORT_DEMO_OUTPUTS_H
+
+#include "export/demo/demo.h"
+
+/* Fails if its ending is of nothing that a demo makes. In a tape, any other is a GIF. */
+bool output_check_name(const struct demo *demo, const char *path, struct error *err);
+
+/* Whether it has any. */
+bool outputs_exist(const struct demo *demo);
+
+/* Fails if one is sure not to be writable, or is one of the demo's own files. */
+bool outputs_check(const struct demo *demo, const char *demo_path, struct error *err);
+
+/* With the clip's `check`, names those that are out of date on stderr, and counts them in *stale.
+ */
+bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struct error *err);
+
+#endif

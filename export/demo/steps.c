@@ -1,0 +1,162 @@
+#include "export/demo/steps.h"
+
+#include <stdlib.h>
+
+#include "record/steady/clock.h"
+#include "replay/pattern.h"
+
+static struct demo *demo_of(const struct task *task)
+{
+    return ((const struct script *)task->caller->user)->user;
+}
+
+static void add_cue(const struct task *task, struct cue cue)
+{
+    cue.time = steady_clock_take_moment(task->session->clock);
+    cues_add(&demo_of(task)->cues, cue);
+}
+
+static bool set_caption(struct task *task)
+{
+    const char *text = json_text(task->request, "text");
+    add_cue(task, (struct cue){.kind = CUE_CAPTION, .text = *text ? mem_string(text) : NULL});
+    return true;
+}
+
+static bool set_speed(struct task *task)
+{
+    add_cue(task, (struct cue){.kind = CUE_SPEED, .speed = json_number(task->request, "speed", 1)});
+    return true;
+}
+
+static bool scroll_view(struct task *task)
+{
+    struct demo *demo = demo_of(task);
+    int history = term_screen(task->session->term)->grid->history_count;
+    demo->scrolled_back =
+        clamp(demo->scrolled_back + (int)json_number(task->request, "rows", 0), 0, history);
+    add_cue(task, (struct cue){.kind = CUE_SCROLL, .count = demo->scrolled_back});
+    return true;
+}
+
+static bool take_shot(struct task *task)
+{
+    struct demo *demo = demo_of(task);
+    const char *path = json_text(task->request, "path");
+    if (!path && task->session->files.paused_at)
+        return true;
+    demo->shots =
+        mem_grow(demo->shots, &demo->shot_capacity, demo->shot_count + 1, sizeof *demo->shots);
+    demo->shots[demo->shot_count++] =
+        (struct shot){path ? demo_own(demo, mem_string(path)) : NULL,
+                      steady_clock_take_moment(task->session->clock), demo->scrolled_back};
+    return true;
+}
+
+struct matching {
+    struct pattern *pattern;
+    micros deadline;
+};
+
+static bool screen_matches(struct pattern *pattern, const struct screen *screen, bool is_whole)
+{
+    struct buf text = {0};
+    int first = is_whole ? 0 : screen->cursor.y;
+    int end = is_whole ? screen->grid->rows : first + 1;
+    for (int y = first; y < end; y++) {
+        buf_add(&text, "\n", y > first);
+        row_write_text(screen->grid->screen[y], 0, row_text_end(screen->grid->screen[y]), &text);
+    }
+    bool found = pattern_find(pattern, buf_string(&text), text.length, 0, NULL);
+    buf_free(&text);
+    return found;
+}
+
+static micros look_for_match(struct task *task)
+{
+    const struct matching *matching = task->state;
+    bool is_alive = task->session->child.alive;
+    if (screen_matches(matching->pattern, term_screen(task->session->term),
+                       json_flag(task->request, "screen")))
+        return 0;
+    if (is_alive && monotonic_now() < matching->deadline)
+        return matching->deadline;
+    task->has_failed =
+        !fail(&task->err, "%s waiting for /%s/", is_alive ? "timed out" : "the shell exited while",
+              json_text(task->request, "pattern"));
+    return 0;
+}
+
+static void release_match(struct task *task)
+{
+    pattern_free(((struct matching *)task->state)->pattern);
+}
+
+static bool begin_match(struct task *task)
+{
+    struct matching *matching = mem_alloc(1, sizeof *matching);
+    matching->pattern = pattern_new(json_text(task->request, "pattern"), 0, &task->err);
+    matching->deadline = monotonic_now() + request_millis(task->request, "timeoutMs", 0);
+    task->state = matching;
+    task->advance = look_for_match;
+    task->release = release_match;
+    return matching->pattern != NULL;
+}
+
+static const struct op caption_op = {"caption", .traits = OP_TAKES_NO_TIME, .begin = set_caption};
+static const struct op speed_op = {"speed", .traits = OP_TAKES_NO_TIME, .begin = set_speed};
+static const struct op text_shot_op = {"text", .traits = OP_TAKES_NO_TIME, .begin = take_shot};
+static const struct op screenshot_op = {"screenshot", .traits = OP_MARKS_RESULT,
+                                        .begin = take_shot};
+static const struct op scroll_op = {"view", .begin = scroll_view};
+static const struct op match_op = {"match", .traits = OP_WAITS, .begin = begin_match};
+
+void step_add_caption(struct demo *demo, const char *where, const char *text)
+{
+    json_add_text(script_add_op(&demo->script, where, &caption_op), "text", text);
+}
+
+void step_add_speed(struct demo *demo, const char *where, double speed)
+{
+    cJSON_AddNumberToObject(script_add_op(&demo->script, where, &speed_op), "speed", speed);
+}
+
+void step_add_screenshot(struct demo *demo, const char *where, const char *path)
+{
+    json_add_text(script_add_op(&demo->script, where, &screenshot_op), "path", path);
+}
+
+void step_add_text_shot(struct demo *demo, const char *where)
+{
+    script_add_op(&demo->script, where, &text_shot_op);
+}
+
+void step_add_scroll(struct demo *demo, const char *where, int rows)
+{
+    cJSON_AddNumberToObject(script_add_op(&demo->script, where, &scroll_op), "rows", rows);
+}
+
+bool step_add_match(struct demo *demo, const char *where, const char *pattern, bool is_of_screen,
+                    micros timeout, struct error *err)
+{
+    struct pattern *trial = pattern_new(pattern, PATTERN_USED_ONCE, err);
+    if (!trial)
+        return false;
+    pattern_free(trial);
+    cJSON *request = script_add_op(&demo->script, where, &match_op);
+    json_add_text(request, "pattern", pattern);
+    cJSON_AddBoolToObject(request, "screen", is_of_screen);
+    cJSON_AddNumberToObject(request, "timeoutMs", (double)timeout / MILLISECOND);
+    return true;
+}
+
+cJSON *step_add_request(struct demo *demo, const char *where, const char *op)
+{
+    return script_add_op(&demo->script, where, op_named(op));
+}
+
+void step_add_sleep(struct demo *demo, const char *where, micros time)
+{
+    cJSON_AddNumberToObject(step_add_request(demo, where, "sleep"), "ms",
+                            (double)time / MILLISECOND);
+}

@@ -1,0 +1,70 @@
+#include "record/launch_options.h"
+
+#include "formats/store/store.h"
+
+#define FIELD(name) .offset = offsetof(struct launch_options, name)
+
+const struct option_spec launch_option_specs[] = {
+    {"output", "FILE.cast", "write here instead of the store; - is stdout", OPTION_TEXT,
+     FIELD(output), 'o'},
+    {"overwrite", NULL, "replace an existing file", OPTION_FLAG, FIELD(overwrite)},
+    {"no-log", NULL, "keep no files", OPTION_FLAG, FIELD(no_log)},
+    {"name", "NAME", "the session's name (from the command)", OPTION_TEXT, FIELD(name)},
+    {"title", "TEXT", "the recording's title", OPTION_TEXT, FIELD(title)},
+    {"cwd", "DIR", "run the command here", OPTION_TEXT, FIELD(cwd)},
+    {"cwd-of", "NAME", "run it where that session is", OPTION_TEXT, FIELD(cwd_of)},
+    {"env", "KEY=VALUE", "set for the command (repeatable)", OPTION_LIST, FIELD(env)},
+    {"size", "COLSxROWS", "a fixed size (the terminal's, else 120x30)", OPTION_SIZE, FIELD(size)},
+    {"headless", NULL, "neither read stdin nor pass output through", OPTION_FLAG, FIELD(headless)},
+    {"detach", NULL, "run in the background and print the name", OPTION_FLAG, FIELD(detach), 'd'},
+    {"keep", NULL, "stay reachable after the command ends", OPTION_FLAG, FIELD(keep)},
+    {"no-shell-marks", NULL, "do not make bash, zsh or fish mark its commands", OPTION_FLAG,
+     FIELD(no_shell_marks)},
+    {"pause-key", "KEY", "pauses and resumes the recording, such as ctrl-p", OPTION_TEXT,
+     FIELD(pause_key)},
+    {"timeout", "TIME", "end the command then, with status 124", OPTION_TIME, FIELD(timeout)},
+    {"step", "'VERB ARG...'", "drive it with a reel-ctl verb (repeatable)", OPTION_LIST,
+     FIELD(steps)},
+    {"script", "FILE", "drive it with verbs, one a line", OPTION_TEXT, FIELD(script)},
+    {0}};
+
+const struct option_spec autopilot_option_specs[] = {
+    {"auto", NULL, "answer the command's questions by rules", OPTION_FLAG, FIELD(autopilot)},
+    {"policy", "FILE", "more rules; implies --auto", OPTION_TEXT, FIELD(policy.config.policy)},
+    {"decider", "COMMAND", "is asked what no rule knows; implies --auto", OPTION_TEXT,
+     FIELD(policy.decider)},
+    {"prompt-timeout", "TIME", "give up on a question then, with status 130 (30)", OPTION_TIME,
+     FIELD(policy.patience)},
+    {"no-config", NULL, "skip the user's and the project's configuration", OPTION_FLAG,
+     FIELD(policy.config.skips_files)},
+    {0}};
+
+bool launch_options_check(const struct launch_options *options, struct error *err)
+{
+    if (options->name && !store_name_is_valid(options->name))
+        return fail(
+            err,
+            "invalid --name '%s': expected 1 to %d letters, digits, _ and -, not starting with -",
+            options->name, MAX_NAME);
+    if (options->detach && options->output && strcmp(options->output, "-") == 0)
+        return fail(err, "--detach cannot write the cast to stdout");
+    if (options->no_log && options->output)
+        return fail(err, "--no-log and --output do not go together");
+    if (options->cwd && options->cwd_of)
+        return fail(err, "--cwd and --cwd-of do not go together");
+    if (options->policy.patience == 0)
+        return fail(err, "--prompt-timeout must be above 0");
+    if (options->policy.decider && !*options->policy.decider)
+        return fail(err, "--decider needs a command");
+    for (size_t i = 0; i < options->env.count; i++)
+        if (!strchr(options->env.items[i], '=') || options->env.items[i][0] == '=')
+            return fail(err, "invalid --env '%s': expected KEY=VALUE", options->env.items[i]);
+    return true;
+}
+
+void launch_options_free(struct launch_options *options)
+{
+    words_free(&options->command);
+    words_free(&options->env);
+    words_free(&options->steps);
+}

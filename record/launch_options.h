@@ -1,0 +1,24 @@
+/* What a recording can be asked to be, on reel-record's command line and in a demo. */
+#ifndef RECORD_LAUNCH_OPTIONS_H
+#define RECORD_LAUNCH_OPTIONS_H
+
+#include "formats/cli/options.h"
+#include "record/autopilot/policy.h"
+
+struct launch_options {
+    const char *output, *name, *title, *cwd, *cwd_of, *script, *pause_key;
+    struct policy_plan policy; /* its patience is below 0 unless it is given */
+    struct words env, steps, command;
+    struct size size;
+    micros timeout;
+    bool overwrite, headless, detach, keep, no_shell_marks, no_log, autopilot;
+    bool is_private; /* it leaves no trace in the store, and takes a name only if it is given one */
+};
+
+extern const struct option_spec launch_option_specs[], autopilot_option_specs[];
+
+/* What is wrong with them for any command. */
+bool launch_options_check(const struct launch_options *options, struct error *err);
+void launch_options_free(struct launch_options *options);
+
+#endif

@@ -1,0 +1,32 @@
+/* The sleeps of a session's threads, each with the steady time at which it ends. */
+#ifndef RECORD_STEADY_ALARMS_H
+#define RECORD_STEADY_ALARMS_H
+
+#include "record/steady/sleepers.h"
+
+struct known_alarm {
+    uint64_t id;
+    micros length;
+    micros due;   /* steady */
+    micros rings; /* monotonic, at the earliest */
+};
+
+/* Zeroed is empty. */
+struct alarms {
+    struct known_alarm items[MOST_ALARMS];
+    int count;
+};
+
+/* Those that are new began at the steady time `now`, and after the monotonic time `since`. */
+void alarms_update(struct alarms *alarms, const struct sleepers *sleepers, micros now,
+                   micros since);
+
+/* When the first is due, of those that can have rung by a monotonic time; or NEVER. */
+micros alarms_first_due(const struct alarms *alarms, micros rung_by);
+micros alarms_first_ring(const struct alarms *alarms);
+micros alarms_shortest(const struct alarms *alarms);
+
+/* For a steady clock that is set back. */
+void alarms_bring_forward(struct alarms *alarms, micros by);
+
+#endif
