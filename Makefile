@@ -9,7 +9,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all needs setup setup-dev demo pictures test test-programs lint format bench fuzz \
+.PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint format bench fuzz \
 	install uninstall dist clean
 
 # ---- Packages
@@ -134,8 +134,16 @@ WITH_TOOLS = PATH="$(abspath $(BUILD)/bin):$$PATH"
 demo: all
 	@$(WITH_TOOLS) docs/pictures/demo.sh $(BUILD)/demo
 
+# In this order: the first makes the recording that the others ask about.
+README_DEMOS := build tour report
+
 pictures: all
+	@cd docs/pictures && for demo in $(README_DEMOS); do $(WITH_TOOLS) reel-demo $$demo.reel || exit; done
 	@$(WITH_TOOLS) docs/pictures/gallery.sh docs/pictures
+
+check-pictures: all
+	@cd docs/pictures && for demo in $(README_DEMOS); do \
+	    $(WITH_TOOLS) reel-demo --check $$demo.reel || exit; done
 
 # ---- Checks
 
@@ -146,7 +154,7 @@ H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) cmocka) -lgif
-$(FUZZERS): LIBS = -fsanitize=fuzzer
+$(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS)) -lgif -fsanitize=fuzzer
 $(UNIT_TESTS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(call archives,$(FOLDERS))
 	@mkdir -p $(@D)
 	@$(LINK)

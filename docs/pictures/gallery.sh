@@ -1,5 +1,5 @@
 #!/bin/sh
-# gallery.sh FOLDER: makes the pictures of the README and the gallery, with the tools on PATH.
+# gallery.sh FOLDER: makes the pictures of the gallery, with the tools on PATH.
 set -eu
 out=$(cd "$1" && pwd)
 here=$(cd "$(dirname "$0")" && pwd)
@@ -7,11 +7,6 @@ real=$here/../../tests/screens/real
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export TTYREEL_HOME="$work/store"
-
-reel-record --headless --name tour --size 76x18 --cwd "$here" --script "$here/tour.reel" \
-    --env 'PS1=\[\e[1;35m\]❯\[\e[m\] ' --env HISTFILE=/dev/null -- bash --norc
-reel-export tour --title ttyreel --hold 4 -o "$out/tour.gif"
-reel-snap tour --at marker:report --title 'reel-replay --info' --trim --theme auto -o "$out/report.svg"
 
 reel-record --headless --name specimen --size 50x10 -- "$here/specimen.sh"
 reel-snap specimen --title specimen --scale 2 -o "$out/specimen.png"

@@ -84,8 +84,7 @@ static bool prepare(struct demo *demo, const char *path, const struct arguments 
             launch_options_check(&demo->launch, err) &&
             excerpt_check(&(struct excerpt_plan){0},
                           &(struct input_options){.redact = demo->redact}, err) &&
-            look_options_configure(&clip->look, config, &demo->given, err) &&
-            (!demo->is_tape || tape_look_finish(demo, err))) ||
+            look_options_configure(&clip->look, config, &demo->given, err)) ||
            error_prefix(err, "%s", path);
 }
 
@@ -104,6 +103,12 @@ static bool make(struct demo *demo, const char *path, const struct arguments *ar
                  struct error *err)
 {
     struct theme theme;
+    if (demo->is_tape && !tape_look_finish(demo, err)) {
+        /* vhs too finds this only when it runs the tape. */
+        if (args->dry_run)
+            warn("%s cannot be run: %s", path, err->message);
+        return args->dry_run || error_prefix(err, "%s", path);
+    }
     if (!try_look(demo, &theme, err))
         return error_prefix(err, "%s", path);
     if (args->dry_run)

@@ -137,11 +137,13 @@ static void keep_reply(void *user, uint64_t id, cJSON *reply)
     ((struct script *)user)->reply = reply;
 }
 
-/* A steady clock settles before every step, so it needs none of this. */
-static void settle_before_mark(const struct script *script, const struct verb *verb)
+/* A demo's end counts as a mark. A steady clock settles before every step, and needs none of this.
+ */
+static void settle_before_mark(const struct script *script, const struct verb *verb, bool is_demo)
 {
-    bool is_marked = script->started < script->count &&
-                     script->steps[script->started].verb.op->traits & OP_MARKS_RESULT;
+    bool is_marked = script->started < script->count
+                         ? script->steps[script->started].verb.op->traits & OP_MARKS_RESULT
+                         : is_demo;
     if (is_marked && verb->op->traits & OP_SETTLES && !json_get(verb->request, "settle") &&
         !verb->json)
         cJSON_AddTrueToObject(verb->request, "settle");
@@ -166,7 +168,7 @@ static void start_step(struct script *script, struct tasks *tasks)
     const struct op *op = verb->op;
     struct steady_clock *clock = tasks->session->clock;
     if (!clock || clock->is_real)
-        settle_before_mark(script, verb);
+        settle_before_mark(script, verb, clock != NULL);
     script->task = op == op_named(op->name)
                        ? ops_run(tasks, &script->caller, verb->request)
                        : tasks_start(tasks, &script->caller, verb->request, op->begin);

@@ -1,5 +1,7 @@
 #include "record/steady/clock.h"
 
+#include <sched.h>
+
 /* A program with a shorter sleep is ticking, and may show what it was told only at a later tick. */
 #define TICK (35 * MILLISECOND)
 #define QUIET_OF_A_TICKER (60 * MILLISECOND)
@@ -212,6 +214,14 @@ void steady_clock_delay(struct steady_clock *clock, micros delay)
     clock->due = LESSER(clock->due + delay, LONGEST_TIME);
 }
 
+/* What is recorded in the very microsecond of a jump would count as before it. */
+static void leave_this_instant(const struct steady_clock *clock)
+{
+    micros instant = GREATER(monotonic_now(), clock->since);
+    while (monotonic_now() <= instant)
+        sched_yield();
+}
+
 micros steady_clock_await(struct steady_clock *clock)
 {
     observe(clock, clock->due);
@@ -222,6 +232,7 @@ micros steady_clock_await(struct steady_clock *clock)
         set(clock, clock->since, clock->due);
     else if (clock->mode != CLOCK_FLOWING || clock->now < clock->due)
         return next_look(clock, clock->due);
+    leave_this_instant(clock);
     return 0;
 }
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import peers
+import sharing
 from measure import Command, compare, in_turns, peak_megabytes, row
 from prompts import bench_prompts
 from workloads import generate, write_last_seconds, write_runs
@@ -169,7 +170,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the long workloads out")
     parser.add_argument("--only", action="append",
-                        choices=["record", "replay", "still", "masking", "index", "runs", "prompts", "clips", "peers"])
+                        choices=["record", "replay", "still", "masking", "index", "runs", "prompts", "clips",
+                                 "sharing", "peers"])
     arguments = parser.parse_intermixed_args()
     casts = [path.resolve() for path in arguments.casts]
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -185,7 +187,8 @@ def main() -> None:
     parts: dict[str, Callable[[int], None]] = {
         "record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
         "index": bench_index, "runs": bench_runs, "prompts": bench_prompts,
-        "clips": lambda runs: bench_clips(clips, runs), "peers": lambda runs: peers.bench(casts, runs)}
+        "clips": lambda runs: bench_clips(clips, runs), "sharing": lambda runs: sharing.bench(casts, runs),
+        "peers": lambda runs: peers.bench(casts, runs)}
     for name in arguments.only or parts:
         parts[name](arguments.runs)
     if arguments.growth_runs and not arguments.only:

@@ -19,7 +19,7 @@ for target; do
     case $target in
     cast) cp tests/screens/small/*.cast "$corpus" ;;
     config) cp record/autopilot/built_in.json "$corpus" ;;
-    script) cp docs/pictures/*.reel "$corpus" ;;
+    script | demo) cp docs/pictures/*.reel "$corpus" ;;
     github | gitlab | buildkite | jenkins | tlog) cp "$samples/synth-$target"* "$corpus" ;;
     ttyrec) cp "$samples"/*.ttyrec "$corpus" ;;
     typescript) cp "$samples"/*.typescript "$samples"/*.bin "$corpus" ;;
