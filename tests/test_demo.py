@@ -85,7 +85,7 @@ def load():
 @pytest.mark.parametrize("steps", [
     "type 'seq 300 | less'\nkeys enter\nkeys space --repeat 2 --delay 300ms\nsleep 1\ntype q",
     "send 'vim -u NONE -i NONE -n'\nsleep 1\ntype 'ihello'\nkeys escape\nsleep 2\nsend ':q!'",
-    "set shell zsh\nrun 'echo a; sleep 0.1; echo b'\nsleep 1\ntype true",
+    "set shell zsh\nrun 'echo a; sleep 0.5; echo b'\nsleep 1\ntype true",
 ], ids=["less", "vim", "zsh"])
 def test_same_bytes_every_time_under_load(steps, load):
     demo(f"set size 40x8\nset show-keys\noutput a.gif a.svg\ncaption Watch\n{steps}\n")

@@ -237,7 +237,7 @@ def test_pause_key(tmux):
     assert "ctrl-p" in refusal("record", "--pause-key", "p", "true", status=125)
     tmux.start()
     tmux.enter("reel-record --name s --pause-key ctrl-p -- "
-               "sh -c \"echo re''ady; read a; clear; echo next; head -n 1 >got\"")
+               "sh -c \"echo re''ady; read a; clear; echo ne''xt; head -n 1 >got\"")
     tmux.wait_for("ready")
     tmux("send-keys", "C-p", "hidden", "Enter")
     tmux.wait_for("next")

@@ -72,7 +72,7 @@ static void take_reply(void *user, uint64_t id, cJSON *reply)
 void answerer_open(struct answerer *answerer, struct tasks *tasks)
 {
     *answerer =
-        (struct answerer){.tasks = tasks, .caller = {AUTOPILOT, take_reply, answerer, NULL}};
+        (struct answerer){.tasks = tasks, .caller = {AUTOPILOT, take_reply, answerer, NULL, false}};
 }
 
 static cJSON *new_entry(const struct answerer *answerer, const char *by)

@@ -91,9 +91,7 @@ static void count_output(struct steady_clock *clock)
     struct hold *hold = &clock->hold;
     micros output = clock->session->last_output;
     hold->bursts += hold->bursts == 0 || output - clock->last_output > BETWEEN_BURSTS;
-    if (hold->bursts == 1 && output < hold->began + LONG_SLEEP)
-        hold->first_burst_end = output;
-    else if (!hold->first_burst_end)
+    if (!hold->first_burst_end || (hold->bursts == 1 && output < hold->began + LONG_SLEEP))
         hold->first_burst_end = output;
     hold->quiet = 0;
 }

@@ -11,6 +11,7 @@ void sleepers_probe(const struct child *child, struct sleepers *sleepers)
 #else
 
 #include <dirent.h>
+#include <errno.h>
 #include <linux/futex.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -78,12 +79,9 @@ static micros micros_of(struct timespec time)
 }
 
 /* False if it has none. */
-static bool read_alarm(struct thread thread, struct alarm *alarm)
+static bool read_alarm(struct thread thread, const struct system_call *call, struct alarm *alarm)
 {
-    struct system_call call;
-    if (!thread_read_call(thread, &call))
-        return false;
-    struct limit limit = limit_of(&call);
+    struct limit limit = limit_of(call);
     if (limit.form == IN_MILLIS) {
         alarm->length = (int)limit.argument * MILLISECOND;
         return alarm->length >= 0;
@@ -113,10 +111,14 @@ static void probe_thread(struct thread thread, struct sleepers *sleepers)
     alarm.id ^= switches ? mem_hash(switches, strlen(switches)) : 0;
     sleepers->fingerprint += alarm.id;
     sleepers->may_wake_unseen |= state && !switches;
-    if (!state || !is_among(*state, "SZTtI")) {
+    struct system_call call;
+    bool is_in_call = state && *state == 'S' && thread_read_call(thread, &call);
+    /* A thread calls itself asleep a moment before it is, and can lose the processor just then. */
+    bool is_dozing = state && *state == 'S' && !is_in_call && errno == 0;
+    if (!state || !is_among(*state, "SZTtI") || is_dozing) {
         sleepers->any_runs = true;
     } else if (*state == 'S') {
-        bool is_timed = read_alarm(thread, &alarm);
+        bool is_timed = is_in_call && read_alarm(thread, &call, &alarm);
         unsigned doing = thread_state(thread);
         bool is_unexplained = doing & THREAD_WORKS && !is_timed;
         bool has_room = sleepers->alarm_count < MOST_ALARMS;
