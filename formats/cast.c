@@ -1,4 +1,5 @@
 #include "formats/cast.h"
+#include "formats/base/mem.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,6 +7,8 @@
 
 #define EXPORTER "reel-export"
 #define LAST_SECOND_OF_9999 253402300799.0
+
+enum { LARGEST_CELL = 1000 };
 
 bool cast_header_from_json(struct cast_header *header, const cJSON *object, struct error *err)
 {
@@ -35,6 +38,12 @@ bool cast_header_from_json(struct cast_header *header, const cJSON *object, stru
     };
     const char *generator = json_text(object, "generator");
     header->is_export = generator && strcmp(generator, EXPORTER) == 0;
+    const cJSON *cell = json_get(object, "cell_pixels");
+    struct pixels pixels = {json_integer(cell, "width", 0), json_integer(cell, "height", 0)};
+    if (LESSER(pixels.width, pixels.height) > 0 &&
+        GREATER(pixels.width, pixels.height) <= LARGEST_CELL)
+        header->traits.cell = pixels;
+    header->traits.has_narrow_emoji = json_flag(object, "narrow_emoji");
     struct error ignored;
     header->has_theme = theme_from_json(&header->theme, json_get(term, "theme"), &ignored);
     return true;
@@ -63,6 +72,13 @@ cJSON *cast_header_to_json(const struct cast_header *header)
     add_if_known(object, "command", header->command);
     add_if_known(object, "title", header->title);
     add_if_known(object, "generator", header->is_export ? EXPORTER : NULL);
+    if (header->traits.cell.width) {
+        cJSON *cell = cJSON_AddObjectToObject(object, "cell_pixels");
+        json_add_count(cell, "width", header->traits.cell.width);
+        json_add_count(cell, "height", header->traits.cell.height);
+    }
+    if (header->traits.has_narrow_emoji)
+        cJSON_AddTrueToObject(object, "narrow_emoji");
     cJSON *env = cJSON_AddObjectToObject(object, "env");
     add_if_known(env, "SHELL", header->shell);
     add_if_known(v3 ? term : env, v3 ? "type" : "TERM", header->term);

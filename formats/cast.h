@@ -15,6 +15,15 @@ enum { MAX_EVENT_BYTES = 64000000, MAX_DATA_FILES = 3 };
 
 #define DEFAULT_SIZE ((struct size){120, 30})
 
+/* A picture's cell at the default font size. */
+#define USUAL_CELL ((struct pixels){10, 21})
+
+/* What terminals differ in, and a replay must follow. Zeroed is the usual. */
+struct terminal_traits {
+    struct pixels cell;
+    bool has_narrow_emoji; /* U+FE0F widens nothing */
+};
+
 /* The header owns its strings; each may be NULL. */
 struct cast_header {
     int version; /* 0 for any other format */
@@ -25,6 +34,7 @@ struct cast_header {
     bool is_export; /* so no event log is its own */
     bool has_theme;
     struct theme theme;
+    struct terminal_traits traits;
 };
 
 enum cast_code {

@@ -144,7 +144,7 @@ static bool open_files(struct session *session, const struct launch_options *opt
 }
 
 static void begin_files(struct session *session, const struct launch_options *options,
-                        struct size size, micros date)
+                        struct size size, struct terminal_traits traits, micros date)
 {
     const struct cast_header header = {
         .version = 2,
@@ -154,6 +154,7 @@ static void begin_files(struct session *session, const struct launch_options *op
         .title = (char *)options->title,
         .term = getenv("TERM"),
         .shell = getenv("SHELL"),
+        .traits = traits,
     };
     run_files_begin(&session->files, &header, session->console.probe.is_listening);
     cJSON *start = eventlog_entry(date, 0, "start", NULL);
@@ -230,8 +231,14 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
     session->keep = options->keep;
     recorder->is_detached = options->detach;
     recorder->timeout.due = options->timeout ? monotonic_now() + options->timeout : NEVER;
-    begin_files(session, options, plan.size, date);
+    const struct terminal_traits traits = {
+        {plan.pixels.width / plan.size.cols, plan.pixels.height / plan.size.rows},
+        options->narrow_emoji};
+    begin_files(session, options, plan.size, traits, date);
     session_start(session, plan.size);
+    term_set_traits(session->term, traits);
+    if (options->images)
+        term_offer_images(session->term);
     remember_run(session, options);
     return true;
 }

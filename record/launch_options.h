@@ -11,7 +11,7 @@ struct launch_options {
     struct words env, steps, command;
     struct size size;
     micros timeout;
-    bool overwrite, headless, detach, keep, no_shell_marks, no_log, autopilot;
+    bool overwrite, headless, detach, keep, no_shell_marks, no_log, autopilot, images, narrow_emoji;
     bool is_private; /* it leaves no trace in the store, and takes a name only if it is given one */
 };
 

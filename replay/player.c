@@ -8,6 +8,7 @@
 static struct term *new_term(const struct recording *recording)
 {
     struct term *term = term_new(recording->source.header.size);
+    term_set_traits(term, recording->header.traits);
     if (recording->source.format->traits & FORMAT_IS_LOG)
         term_read_as_log(term, recording->source.has_known_size);
     return term;

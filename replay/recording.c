@@ -16,6 +16,8 @@ const struct option_spec recording_option_specs[] = {
     {"raw", NULL, "the input is plain terminal output", OPTION_FLAG, FIELD(raw)},
     {"timing", "FILE", "the timing file that script wrote", OPTION_TEXT, FIELD(timing)},
     {"size", "COLSxROWS", "the screen (the recording's, else 120x30)", OPTION_SIZE, FIELD(size)},
+    {"narrow-emoji", NULL, "U+FE0F widens nothing, as in xterm and tmux", OPTION_FLAG,
+     FIELD(narrow_emoji)},
     {0}};
 
 static char *find_elsewhere(const char *name)
@@ -121,11 +123,14 @@ bool recording_open(struct recording *recording, const char *which,
     if (!ok)
         return false;
     cast_header_copy(&recording->header, &recording->source.header);
+    bool is_other_terminal = recording->source.ignores_resizes ||
+                             (options->narrow_emoji && !recording->header.traits.has_narrow_emoji);
+    recording->header.traits.has_narrow_emoji |= options->narrow_emoji;
     index_init(&recording->index, &recording->source, several_passes);
     if (options->alias) {
         free(recording->source.name);
         recording->source.name = mem_string(options->alias);
-    } else if (!recording->source.ignores_resizes) {
+    } else if (!is_other_terminal) {
         stored_index_open(&recording->stored, &recording->index);
     }
     return true;

@@ -8,7 +8,7 @@
 #include "replay/term/term.h"
 
 struct recording_options {
-    bool raw;
+    bool raw, narrow_emoji;
     const char *format, *timing;
     struct size size;
     bool resizes_casts;

@@ -107,3 +107,29 @@ int text_choice(const char *choices, const char *word)
     }
     return -1;
 }
+
+static int base64_value(char c)
+{
+    if (c >= 'a' && c <= 'z')
+        return c - 'a' + 26;
+    if (c >= 'A' && c <= 'Z')
+        return c - 'A';
+    if (c >= '0' && c <= '9')
+        return c - '0' + 52;
+    return c == '+' ? 62 : c == '/' ? 63 : -1;
+}
+
+bool text_decode_base64(struct buf *out, const char *text)
+{
+    uint32_t bits = 0;
+    int count = 0;
+    for (; *text == '=' || base64_value(*text) >= 0; text++) {
+        bits = bits << 6 | (base64_value(*text) & 63);
+        count = *text == '=' ? 0 : count + 6;
+        if (count >= 8) {
+            count -= 8;
+            buf_add_char(out, (char)(bits >> count));
+        }
+    }
+    return *text == '\0';
+}

@@ -33,6 +33,9 @@ void text_add_printable(struct buf *out, const char *text);
 
 void text_add_base64(struct buf *out, const char *bytes, size_t length);
 
+/* Appends the bytes. Padding may come anywhere, or not at all. False at any other character. */
+bool text_decode_base64(struct buf *out, const char *text);
+
 /* Appends bytes with U+FFFD for what is invalid, and leaves a NUL after them. */
 void text_add_valid(struct buf *out, const char *bytes, size_t length);
 

@@ -16,6 +16,10 @@ typedef int64_t micros;
 
 enum { MAX_SCREEN_SIDE = 1000 };
 
+struct pixels {
+    int width, height;
+};
+
 struct size {
     int cols, rows;
 };

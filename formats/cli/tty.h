@@ -13,10 +13,6 @@ void tty_restore(void);
 
 bool tty_size(int fd, struct size *size);
 
-struct pixels {
-    int width, height;
-};
-
 /* Of a screen of that many of the terminal's cells; zero if it does not tell. */
 struct pixels tty_pixels(int fd, struct size size);
 

@@ -1,4 +1,5 @@
 #include "record/session/console.h"
+#include "formats/cast.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -67,7 +68,7 @@ bool console_size(const struct console *console, struct size *size)
 struct pixels console_pixels(const struct console *console, struct size size)
 {
     if (!console->stdout_is_terminal && !console->stdin_is_terminal)
-        return (struct pixels){0};
+        return (struct pixels){size.cols * USUAL_CELL.width, size.rows * USUAL_CELL.height};
     return tty_pixels(console->stdout_is_terminal ? STDOUT_FILENO : STDIN_FILENO, size);
 }
 

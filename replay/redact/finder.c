@@ -58,6 +58,8 @@ static void notify(void *user, const struct term_event *event)
     struct finder *finder = user;
     if (event->kind == TERM_TITLE)
         find_in_text(finder->matcher, event->title, IN_TITLE, event->time, &finder->findings);
+    else if (event->kind == TERM_LINK)
+        find_in_text(finder->matcher, event->title, IN_LINK, event->time, &finder->findings);
     else if (event->kind == TERM_MARK)
         read_mark(finder, event->mark);
     else if (event->line->first_changed <= event->line->last_changed)
@@ -67,7 +69,8 @@ static void notify(void *user, const struct term_event *event)
 struct finder *finder_new(struct matcher *matcher)
 {
     struct finder *finder = mem_alloc(1, sizeof *finder);
-    finder->observer = (struct observer){TERM_LINE | TERM_TITLE | TERM_MARK, notify, finder, NULL};
+    finder->observer =
+        (struct observer){TERM_LINE | TERM_TITLE | TERM_LINK | TERM_MARK, notify, finder, NULL};
     finder->matcher = finder->keys.matcher = matcher;
     finder->keys.findings = &finder->findings;
     finder->passages.matcher = matcher;

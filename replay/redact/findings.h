@@ -6,7 +6,7 @@
 #include "replay/term/line.h"
 #include "replay/term/write_set.h"
 
-enum secret_origin { ON_SCREEN, IN_TITLE, IN_MARKER, IN_HEADER, IN_EVENT_LOG, IN_MARK };
+enum secret_origin { ON_SCREEN, IN_TITLE, IN_MARKER, IN_HEADER, IN_EVENT_LOG, IN_MARK, IN_LINK };
 
 struct finding {
     micros time;

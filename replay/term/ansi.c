@@ -1,5 +1,6 @@
 #include "replay/term/ansi.h"
 
+#include "formats/base/text.h"
 #include "replay/term/pen.h"
 
 void ansi_set_pen(struct ansi_writer *writer, const struct style *pen)
@@ -7,6 +8,15 @@ void ansi_set_pen(struct ansi_writer *writer, const struct style *pen)
     if (!style_equal(pen, &writer->pen))
         pen_write(pen, writer->out);
     writer->pen = *pen;
+}
+
+static void write_without_widening(struct ansi_writer *writer, const struct cluster *text)
+{
+    for (uint32_t i = 0; i < text->count; i++) {
+        if (i == 1)
+            pen_write(&writer->pen, writer->out);
+        text_add_code(writer->out, text->codes[i]);
+    }
 }
 
 void ansi_write_cells(struct ansi_writer *writer, const struct row *row, int from, int to)
@@ -22,6 +32,8 @@ void ansi_write_cells(struct ansi_writer *writer, const struct row *row, int fro
         ansi_set_pen(writer, &style);
         if (writer->blanks_concealed && style.attrs & ATTR_CONCEAL)
             buf_add_repeated(writer->out, ' ', row_cell_width(row, x));
+        else if (text.count > 1 && cluster_width(&text) > row_cell_width(row, x))
+            write_without_widening(writer, &text);
         else
             cluster_write(writer->out, &text);
         before = text;

@@ -40,16 +40,34 @@ static void line_feed(struct term *term)
     cursor_index(term);
 }
 
-static void backspace(struct term *term)
+/* libvterm's tabs run past the right margin. */
+static void tab(struct term *term, const struct sequence *csi)
 {
     struct point *cursor = &term->screen.cursor;
-    const struct grid *grid = term->screen.grid;
-    cursor_begin_move(term);
-    if (term->modes & MODE_REVERSE_WRAP && cursor->x == 0 && cursor->y > term->margins.top &&
-        grid->screen[cursor->y - 1]->wrapped)
-        *cursor = (struct point){grid->cols - 1, cursor->y - 1};
+    bool is_bounded = cursor->x < term->margins.right;
+    if (csi)
+        forward(term, csi, cursor);
     else
-        run(term, "\b");
+        run(term, "\t");
+    if (is_bounded)
+        cursor->x = LESSER(cursor->x, term->margins.right - 1);
+}
+
+/* At a side margin, the text moves instead. */
+static void index_sideways(struct term *term, int step)
+{
+    struct point *cursor = &term->screen.cursor;
+    cursor_begin_move(term);
+    if (cursor->x == (step < 0 ? term->margins.left : term->margins.right - 1))
+        edit_shift_columns(term, term->margins.left, step);
+    else
+        cursor->x = clamp(cursor->x + step, 0, term->screen.grid->cols - 1);
+}
+
+static void protect(struct term *term, enum protection kind, bool on)
+{
+    term->pen.protection = on ? term->pen.protection | kind : term->pen.protection & ~kind;
+    term->has_protection |= on;
 }
 
 bool control_c0(struct term *term, char control)
@@ -65,11 +83,11 @@ bool control_c0(struct term *term, char control)
         line_feed(term);
         return true;
     case '\b':
-        backspace(term);
+        cursor_back(term, 1);
         return true;
     case '\t':
         if (!term->wrap_pending)
-            run(term, "\t");
+            tab(term, NULL);
         return true;
     case '\016':
     case '\017':
@@ -96,15 +114,24 @@ bool control_escape(struct term *term, const struct sequence *escape)
         modes_restore_cursor(term);
         return true;
     case 'E':
-        cursor_return(term);
         cursor_index(term);
+        cursor_return(term);
+        return true;
+    case '6':
+    case '9':
+        index_sideways(term, final == '6' ? -1 : 1);
+        return true;
+    case 'V':
+    case 'W':
+        protect(term, PROTECTED_BY_ISO, final == 'V');
         return true;
     case 'D':
         cursor_index(term);
         return true;
     case 'M':
         cursor_begin_move(term);
-        run(term, "\033M");
+        if (term->screen.cursor.y != term->margins.top || cursor_is_between_sides(term))
+            run(term, "\033M");
         return true;
     case 'H':
         run(term, "\033H");
@@ -152,14 +179,32 @@ static void move_within_margins(struct term *term, const struct sequence *csi)
         cursor->x = LESSER(cursor->x, margins.right - 1);
 }
 
+static void erase(struct term *term, const struct sequence *csi)
+{
+    term->spared = csi->leader ? PROTECTED_BY_DEC : PROTECTED_BY_ISO;
+    forward(term, csi, &term->screen.cursor);
+    term->spared = 0;
+}
+
+static bool has_spared_cells(const struct term *term, enum protection protection)
+{
+    const struct grid *grid = term->screen.grid;
+    for (int y = 0; term->has_protection && y < grid->rows; y++)
+        for (int x = 0; x < grid->screen[y]->length; x++)
+            if (row_whole_style(grid->screen[y], x).protection & protection)
+                return true;
+    return false;
+}
+
 static bool erase_display(struct term *term, const struct sequence *csi)
 {
     int which = sequence_param(csi, 0, 0);
     /* Erasing down from a first row reached by moving up redraws progress; it clears nothing. */
-    if (which == 2 || (which == 0 && term->just_homed))
+    bool clears = which == 2 || (which == 0 && term->just_homed);
+    if (clears && !has_spared_cells(term, csi->leader ? PROTECTED_BY_DEC : PROTECTED_BY_ISO))
         edit_clear_screen(term);
-    else if (which < 2)
-        forward(term, csi, &term->screen.cursor);
+    else if (which <= 2)
+        erase(term, csi);
     else if (which == 3)
         grid_clear_history(&term->grids[0]);
     return which != 3 || !term->audience.keeps_scrollback;
@@ -168,7 +213,8 @@ static bool erase_display(struct term *term, const struct sequence *csi)
 static void edit_lines(struct term *term, const struct sequence *csi)
 {
     struct point *cursor = &term->screen.cursor;
-    if (cursor->y < term->margins.top || cursor->y >= term->margins.bottom)
+    if (cursor->y < term->margins.top || cursor->y >= term->margins.bottom ||
+        !cursor_is_between_sides(term))
         return;
     cursor_begin_move(term);
     term->deleting_lines = true;
@@ -208,11 +254,21 @@ static void answer_query(struct term *term, const struct sequence *csi)
 {
     switch (SEQUENCE(csi->leader ? csi->leader : csi->intermediate, csi->final)) {
     case 'c':
-    case 'n':
     case SEQUENCE('>', 'c'):
-    case SEQUENCE('?', 'n'):
-        if (term->replies)
+        if (term->offers_images && !csi->leader)
+            state_reply(term, "\033[?62;4;22c"); /* a VT220 with sixel and colour */
+        else if (term->replies)
             vt_ask(term->vt, &term->screen.cursor, spell_for_libvterm(term, csi), term->replies);
+        break;
+    case 'n':
+    case SEQUENCE('?', 'n'):
+        answer_status(term, csi);
+        break;
+    case SEQUENCE('*', 'y'):
+        answer_checksum(term, csi);
+        break;
+    case SEQUENCE('?', 'S'):
+        answer_graphics(term, csi);
         break;
     case SEQUENCE('>', 'q'):
         state_reply(term, "\033P>|ttyreel %s\033\\", TTYREEL_VERSION);
@@ -235,13 +291,30 @@ static bool change_cells(struct term *term, const struct sequence *csi, int whic
     case SEQUENCE('?', 'J'):
         return erase_display(term, csi);
     case 'X':
-    case SEQUENCE('\'', '}'):
-    case SEQUENCE('\'', '~'):
         term->wrap_pending = false;
-        forward(term, csi, &term->screen.cursor);
+        erase(term, csi);
         return true;
     case 'K':
     case SEQUENCE('?', 'K'):
+        erase(term, csi);
+        return true;
+    case SEQUENCE('\'', '}'):
+    case SEQUENCE('\'', '~'):
+        term->wrap_pending = false;
+        edit_shift_columns(term, term->screen.cursor.x, csi->final == '~' ? count : -count);
+        return true;
+    case SEQUENCE(' ', '@'):
+    case SEQUENCE(' ', 'A'):
+        edit_shift_columns(term, term->margins.left, csi->final == '@' ? count : -count);
+        return true;
+    case SEQUENCE('$', 'v'):
+    case SEQUENCE('$', 'x'):
+    case SEQUENCE('$', 'z'):
+    case SEQUENCE('$', '{'):
+        return rectangle_obey(term, csi);
+    case SEQUENCE('"', 'q'):
+        protect(term, PROTECTED_BY_DEC, sequence_param(csi, 0, 0) == 1);
+        return true;
     case 'S':
         forward(term, csi, &term->screen.cursor);
         return true;
@@ -275,8 +348,17 @@ static bool move_cursor(struct term *term, const struct sequence *csi)
     struct point *cursor = &term->screen.cursor;
     if (csi->final == 'I' && term->wrap_pending)
         return true;
+    if (csi->final == 'D') {
+        cursor_back(term, sequence_param(csi, 0, 1));
+        return true;
+    }
     cursor_begin_move(term);
-    if (csi->final == 'H' || csi->final == 'f') {
+    if (csi->final == 'I') {
+        tab(term, csi);
+    } else if (csi->final == 'G' || csi->final == '`') {
+        int edge = term->modes & MODE_ORIGIN ? term->margins.right : term->screen.grid->cols;
+        cursor->x = LESSER(cursor_origin(term).x + sequence_param(csi, 0, 1), edge) - 1;
+    } else if (csi->final == 'H' || csi->final == 'f') {
         forward(term, csi, NULL);
         *cursor = vt_cursor(term->vt);
         term->just_homed = cursor->x == 0 && cursor->y == 0;
@@ -286,6 +368,14 @@ static bool move_cursor(struct term *term, const struct sequence *csi)
         forward(term, csi, cursor);
     }
     return true;
+}
+
+static void set_cursor_style(struct term *term, int style)
+{
+    if (style > 6)
+        return;
+    term->screen.cursor_shape = (enum cursor_shape)((style - 1) / 2);
+    term->has_steady_cursor = style % 2 == 0;
 }
 
 static __attribute__((noinline)) bool obey_csi(struct term *term, const struct sequence *csi)
@@ -303,6 +393,10 @@ static __attribute__((noinline)) bool obey_csi(struct term *term, const struct s
     case SEQUENCE('?', 'h'):
     case SEQUENCE('?', 'l'):
         modes_change(term, csi);
+        return false;
+    case SEQUENCE('?', 's'):
+    case SEQUENCE('?', 'r'):
+        modes_save_or_restore(term, csi);
         return false;
     case 'r':
         set_region(term, csi, false);
@@ -338,8 +432,7 @@ static __attribute__((noinline)) bool obey_csi(struct term *term, const struct s
         modes_soft_reset(term);
         return true;
     case SEQUENCE(' ', 'q'):
-        if (sequence_param(csi, 0, 1) <= 6)
-            term->screen.cursor_shape = (enum cursor_shape)((sequence_param(csi, 0, 1) - 1) / 2);
+        set_cursor_style(term, sequence_param(csi, 0, 1));
         return true;
     default:
         return change_cells(term, csi, which);

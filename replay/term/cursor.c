@@ -6,9 +6,38 @@ enum { TAB_WIDTH = 8 };
 void cursor_index(struct term *term)
 {
     cursor_begin_move(term);
+    /* libvterm would scroll between the side margins from outside them. */
+    if (term->screen.cursor.y == term->margins.bottom - 1 && !cursor_is_between_sides(term))
+        return;
     /* Not LF, which newline mode would change. */
     vt_run(term->vt, &term->screen.cursor, term->modes & MODE_NEWLINE ? "\033D" : "\n",
            term->modes & MODE_NEWLINE ? 2 : 1);
+}
+
+static bool wraps_back(const struct term *term)
+{
+    int y = term->screen.cursor.y;
+    return term->modes & MODE_REVERSE_WRAP_ANYWHERE ||
+           (y > term->margins.top && term->screen.grid->screen[y - 1]->wrapped);
+}
+
+void cursor_back(struct term *term, int count)
+{
+    struct point *cursor = &term->screen.cursor;
+    struct rect margins = term->margins;
+    bool may_wrap = term->modes & MODE_AUTOWRAP &&
+                    term->modes & (MODE_REVERSE_WRAP | MODE_REVERSE_WRAP_ANYWHERE);
+    count -= may_wrap && term->wrap_pending;
+    cursor_begin_move(term);
+    for (;;) {
+        int steps = LESSER(count, cursor->x - (cursor->x >= margins.left ? margins.left : 0));
+        cursor->x -= steps;
+        count -= steps;
+        if (count-- == 0 || !may_wrap || !wraps_back(term))
+            return;
+        int above = cursor->y == margins.top ? margins.bottom - 1 : GREATER(cursor->y - 1, 0);
+        *cursor = (struct point){margins.right - 1, above};
+    }
 }
 
 void cursor_home(struct term *term)

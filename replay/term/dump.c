@@ -148,10 +148,7 @@ static void write_state(const struct term *term, struct audience audience,
     write_screens(&writer, term, before, with_hidden);
     write_margins(term, out);
     struct saved_cursor cursor = {screen->cursor, term->pen, term->charsets, origin};
-    write_cursor(&writer, screen->grid, &cursor,
-                 origin ? (struct point){term->margins.left, term->margins.top}
-                        : (struct point){0, 0},
-                 term->wrap_pending);
+    write_cursor(&writer, screen->grid, &cursor, cursor_origin(term), term->wrap_pending);
     modes_write(audience, ~placing, term->modes, out);
     buf_printf(out, "\033[%d q", screen->cursor_shape ? 2 * screen->cursor_shape + 1 : 0);
     buf_printf(out, "\033]2;%s\a", screen->title.text);

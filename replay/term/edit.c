@@ -38,7 +38,8 @@ void edit_show_rows(const struct term *term, const struct observers *observers, 
 {
     const struct grid *grid = &term->grids[alternate];
     int used = observers->kinds & (TERM_ROW_LEAVES | TERM_ALTERNATE_ROW_LEAVES) ? grid->rows : 0;
-    while (used > 0 && row_text_end(grid->screen[used - 1]) == 0)
+    while (used > 0 && row_text_end(grid->screen[used - 1]) == 0 &&
+           row_slice_count(grid->screen[used - 1]) == 0)
         used--;
     for (int y = 0; y < used; y++) {
         const struct row *row = grid->screen[y];
@@ -83,6 +84,23 @@ void edit_erase(struct term *term, struct rect area)
     grid_erase(term->screen.grid, area, term->pen.bg);
 }
 
+void edit_erase_sparing(struct term *term, struct rect area, unsigned protection)
+{
+    if (!protection || !term->has_protection) {
+        edit_erase(term, area);
+        return;
+    }
+    for (int y = area.top; y < area.bottom; y++) {
+        const struct row *row = term->screen.grid->screen[y];
+        for (int from = area.left, to; from < area.right; from = to + 1) {
+            for (to = from; to < area.right && !(row_whole_style(row, to).protection & protection);)
+                to = to < row->length ? to + 1 : area.right;
+            if (to > from)
+                edit_erase(term, (struct rect){from, y, to, y + 1});
+        }
+    }
+}
+
 void edit_clear_screen(struct term *term)
 {
     state_notify(term, TERM_CLEARING);
@@ -104,8 +122,18 @@ static void shift_area(struct term *term, struct rect area, int left)
 void edit_shift(struct term *term, int count)
 {
     struct point at = term->screen.cursor;
-    if (at.x >= term->margins.left && at.x < term->margins.right)
+    if (cursor_is_between_sides(term))
         shift_area(term, (struct rect){at.x, at.y, term->margins.right, at.y + 1}, count);
+}
+
+/* From that column to the right margin, if the cursor is within the margins. */
+void edit_shift_columns(struct term *term, int from, int count)
+{
+    struct rect area = term->margins;
+    int y = term->screen.cursor.y;
+    area.left = from;
+    if (cursor_is_between_sides(term) && y >= area.top && y < area.bottom)
+        shift_area(term, area, count);
 }
 
 static void scroll_area(struct term *term, struct rect area, int up)
@@ -145,7 +173,7 @@ static void on_erase(void *user, struct rect area)
     /* With a wrap pending, the cursor is past the character that it sits on. */
     if (term->wrap_pending && area.top == term->screen.cursor.y && area.left > 0)
         area.left++;
-    edit_erase(term, area);
+    edit_erase_sparing(term, area, term->spared);
 }
 
 const struct vt_handlers edit_handlers = {on_scroll, on_erase};

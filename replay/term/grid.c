@@ -44,9 +44,18 @@ void grid_free(struct grid *grid)
     free(grid->history);
 }
 
+static void cut_images(struct grid *grid, struct row *row, int from, int to)
+{
+    if (row_slice_count(row) == 0)
+        return;
+    row_cut_slices(row, from, to);
+    row->revision = ++grid->stamps->last_revision;
+}
+
 static void erase_in_row(struct grid *grid, struct row *row, int from, int to, color bg)
 {
     row->wrapped &= to < grid->cols;
+    cut_images(grid, row, from, to);
     if (from >= row->length && bg == row->fill)
         return;
     row_split(row, from);
@@ -65,6 +74,14 @@ void grid_erase(struct grid *grid, struct rect area, color bg)
 {
     for (int y = area.top; y < area.bottom && area.left < area.right; y++)
         erase_in_row(grid, grid->screen[y], area.left, area.right, bg);
+}
+
+void grid_wipe(struct grid *grid, color bg)
+{
+    grid_erase(grid, (struct rect){0, 0, grid->cols, grid->rows}, bg);
+    for (int y = 0; y < grid->rows; y++)
+        if (grid->screen[y]->extras)
+            grid->screen[y]->extras->slice_count = 0;
 }
 
 static void reverse_rows(struct row **rows, int count)
@@ -126,6 +143,7 @@ void grid_scroll(struct grid *grid, struct rect area, int count, color bg)
 static void shift_row(struct grid *grid, int y, int left, int right, int count, color bg)
 {
     struct row *row = grid->screen[y];
+    cut_images(grid, row, left, right);
     /* Past the stored cells there is only fill, which need not be moved onto itself. */
     bool open_ended = bg == row->fill && right >= row->length;
     if (open_ended && left >= row->length)

@@ -69,12 +69,17 @@ static ALWAYS_INLINE struct row *grid_prepare(struct grid *grid, struct point at
     }
     if (at.x > row->length)
         row_extend(row, at.x);
+    if (row->extras)
+        row_cut_slices(row, at.x, at.x + count);
     row->time = grid->stamps->now;
     grid_touch(grid, row, at.x, at.x + count);
     return row;
 }
 
 void grid_erase(struct grid *grid, struct rect area, color bg);
+
+/* Erases the screen, and also the images that erasing spares. */
+void grid_wipe(struct grid *grid, color bg);
 
 /* Move the content of area up or left; down or right if count is negative. */
 void grid_scroll(struct grid *grid, struct rect area, int count, color bg);

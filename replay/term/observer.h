@@ -15,11 +15,12 @@ enum term_event_kind {
     TERM_STRING = 1 << 3,     /* `string`: a piece of a control string */
     TERM_MARK = 1 << 4,       /* `mark` */
     TERM_ALTERNATE_ROW_LEAVES = 1 << 5, /* `departure`: the same for the alternate screen */
+    TERM_LINK = 1 << 6,                 /* `title`: the target of a link, not masked */
 
     /* These carry nothing, and come just before they take effect. */
-    TERM_UPDATE_BEGINS = 1 << 6,
-    TERM_CLEARING = 1 << 7,
-    TERM_LEAVING_ALTERNATE = 1 << 8,
+    TERM_UPDATE_BEGINS = 1 << 7,
+    TERM_CLEARING = 1 << 8,
+    TERM_LEAVING_ALTERNATE = 1 << 9,
 };
 
 /* A resize can bring a row back from history; the cells that left before are not given again. */

@@ -37,7 +37,7 @@ static void set_underline(struct style *pen, int shape)
 static void apply_simple(struct style *pen, int code)
 {
     if (code == 0)
-        *pen = (struct style){0};
+        *pen = (struct style){.protection = pen->protection};
     else if (code >= 30 && code <= 39)
         pen->fg = code == 39 ? COLOR_DEFAULT : COLOR_INDEXED | (code - 30);
     else if (code >= 40 && code <= 49)

@@ -65,7 +65,16 @@ static ALWAYS_INLINE struct row *advance(struct term *term, int count)
     term->wrap_pending = at.x + count == edge;
     term->screen.cursor.x = at.x + count - term->wrap_pending;
     term->just_homed = false;
+    if (term->link[0])
+        term->pen.link = row_number_link(grid->screen[at.y], term->link);
     return grid_prepare(grid, at, count);
+}
+
+static int width_of(const struct term *term, const struct cluster *text)
+{
+    bool is_narrowed =
+        term->traits.has_narrow_emoji && text->count > 1 && text->codes[1] == EMOJI_SELECTOR;
+    return is_narrowed ? GREATER(code_width(text->codes[0]), 1) : cluster_width(text);
 }
 
 static void wrap_early_or_now(struct term *term, bool echoed_as_narrow)
@@ -183,19 +192,17 @@ static void extend_last(struct term *term, uint32_t code)
     row_extend(row, x + 1);
     x -= row_is_right_half(row, x);
     uint32_t write = row->cells[x].write;
-    struct style style = row_style(row, x);
+    struct style style = row_whole_style(row, x);
     size_t run;
     bool masked = is_masked(term, write, &run);
     bool follows_base = term->last_printed.count > 0;
     struct cluster text = term->last_printed;
     if (!follows_base)
         row_read_cluster(row, x, &text);
-    int old_width = cluster_width(&text);
+    int old_width = width_of(term, &text);
     cluster_extend(&text, code);
-    bool widens = cluster_width(&text) > old_width;
     /* Away from its base, a selector would push other text aside. */
-    if (widens && !follows_base)
-        return;
+    bool widens = follows_base && width_of(term, &text) > old_width;
     char hidden = stand_in(&style, masked);
     if (term->echo && (!hidden || widens))
         text_add_code(term->echo, hidden ? (uint32_t)hidden : code);
@@ -206,10 +213,10 @@ static void extend_last(struct term *term, uint32_t code)
         term->wrap_pending = false;
         if (term->modes & MODE_INSERT)
             edit_shift(term, 1);
-        put(term, 2, write, &style, masked);
+        put(term, 2, write, &term->pen, masked);
         return;
     }
-    if (!masked && cluster_width(&text) == row_cell_width(row, x))
+    if (!masked && width_of(term, &text) >= row_cell_width(row, x))
         row_put(row, x, &text, write, &style);
     grid_touch(term->screen.grid, row, x, x + 1);
 }
@@ -270,7 +277,7 @@ void print_repeat(struct term *term, int count)
         while (count > 0)
             count -= (int)print_run(term, term->scratch.data, count);
     }
-    int width = cluster_width(&text);
+    int width = width_of(term, &text);
     while (count > 0 && text.count == 1 && width == 1 && prints_plainly(term))
         count -= (int)print_narrow(term, text.codes[0], count);
     for (; count > 0; count--) {

@@ -23,6 +23,8 @@ static struct row *append_row(struct flow *flow)
 static void pour(struct flow *flow, const struct row *old, int cursor_x)
 {
     struct row *row = flow->rows[flow->count - 1];
+    for (size_t i = 0; i < row_slice_count(old); i++)
+        row_add_slice(row, old->extras->slices[i]);
     for (int x = 0, width; x < old->length; x += width) {
         width = 1 + row_is_right_half(old, x + 1);
         int fitting = LESSER(width, flow->cols);
@@ -77,7 +79,8 @@ void grid_reflow(struct grid *grid, struct size size, struct point *cursor, row_
                  void *user)
 {
     int used = grid->rows;
-    while (used > cursor->y + 1 && row_styled_end(grid->screen[used - 1], grid->cols) == 0)
+    while (used > cursor->y + 1 && row_styled_end(grid->screen[used - 1], grid->cols) == 0 &&
+           row_slice_count(grid->screen[used - 1]) == 0)
         used--;
     struct flow flow = {.grid = grid, .cols = size.cols};
     int old_top = pour_grid(&flow, grid, used, *cursor);

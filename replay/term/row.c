@@ -23,6 +23,7 @@ void row_free(struct row *row)
 {
     if (!row)
         return;
+    row_drop_extras(row);
     free(row->cells);
     free(row->styles);
     free(row->codes);
@@ -33,6 +34,8 @@ void row_empty(struct row *row, color fill)
 {
     row->length = row->style_count = row->code_count = row->departed = row->exposed_to = 0;
     row->wrapped = row->is_typed = row->unseen = row->report_departure = false;
+    if (row->extras)
+        row_drop_extras(row);
     row->fill = fill;
     row->time = 0;
 }
@@ -247,7 +250,9 @@ void row_fill(struct row *row, int from, int to, char text, color bg)
 void row_copy_cell(struct row *row, int x, const struct row *source, int source_x)
 {
     struct cluster text;
-    struct style style = row_style(source, source_x);
+    struct style style = row_whole_style(source, source_x);
+    if (style.link)
+        style.link = row_number_link(row, row_link(source, source_x));
     row_read_cluster(source, source_x, &text);
     row_put(row, x, &text, source_x < source->length ? source->cells[source_x].write : 0, &style);
 }

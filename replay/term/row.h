@@ -10,6 +10,7 @@
 
 #include "formats/base/units.h"
 #include "replay/term/cluster.h"
+#include "replay/term/row_extras.h"
 #include "replay/term/style.h"
 
 enum {
@@ -35,6 +36,7 @@ struct row {
     int length, capacity;
     int style_count, style_capacity;
     int code_count, code_capacity;
+    struct row_extras *extras; /* NULL in most */
 
     color fill;        /* the background past length */
     bool wrapped;      /* the text goes on in the next row */
@@ -62,11 +64,30 @@ static inline uint32_t row_text(const struct row *row, int x)
     return x < row->length ? row->cells[x].text : ' ';
 }
 
-static inline struct style row_style(const struct row *row, int x)
+static inline struct style row_whole_style(const struct row *row, int x)
 {
     if (x >= row->length)
         return (struct style){.bg = row->fill};
     return row->cells[x].style ? row->styles[row->cells[x].style - 1] : (struct style){0};
+}
+
+static inline struct style row_style(const struct row *row, int x)
+{
+    struct style style = row_whole_style(row, x);
+    style.protection = style.link = 0;
+    return style;
+}
+
+/* The target, borrowed until the row changes; or NULL. */
+static inline const char *row_link(const struct row *row, int x)
+{
+    uint32_t link = row->extras ? row_whole_style(row, x).link : 0;
+    return link ? row->extras->links.data + link - 1 : NULL;
+}
+
+static inline size_t row_slice_count(const struct row *row)
+{
+    return row->extras ? row->extras->slice_count : 0;
 }
 
 /* A right half has no text. */

@@ -2,7 +2,7 @@
 #ifndef REPLAY_TERM_SCREEN_H
 #define REPLAY_TERM_SCREEN_H
 
-#include "replay/term/grid.h"
+#include "replay/image/gallery.h"
 
 enum cursor_shape { CURSOR_BLOCK, CURSOR_UNDERLINE, CURSOR_BAR };
 
@@ -18,6 +18,7 @@ struct title {
 
 struct screen {
     struct grid *grid;
+    const struct gallery *gallery; /* has what the slices of the rows refer to */
     struct point cursor;
     bool cursor_visible;
     enum cursor_shape cursor_shape;

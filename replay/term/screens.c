@@ -30,6 +30,9 @@ void screens_start(struct term *term)
     term->margins = whole_screen(term);
     term->wrap_pending = false;
     term->single_shift = 0;
+    term->has_protection = term->has_steady_cursor = false;
+    term->saved_modes = 0;
+    memset(term->link, 0, sizeof term->link);
     tabs_reset(term);
     screens_start_vt(term);
 }
@@ -42,7 +45,7 @@ void screens_reset(struct term *term)
     edit_retire_alternate(term);
     edit_retire_screen(term);
     for (int i = 0; i < 2; i++)
-        grid_erase(&term->grids[i], whole_screen(term), COLOR_DEFAULT);
+        grid_wipe(&term->grids[i], COLOR_DEFAULT);
     screens_start(term);
 }
 

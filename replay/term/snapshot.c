@@ -21,7 +21,7 @@ struct saved_row {
     color fill;
     uint32_t code_count;
     uint16_t length, style_count, departed;
-    uint8_t wrapped, is_typed;
+    uint8_t wrapped, is_typed, has_extras;
 };
 
 struct saved_run {
@@ -72,6 +72,30 @@ static int save_run(const struct cell *cells, int most, struct origin *origin, s
     return run.length;
 }
 
+static void save_bytes(const void *bytes, size_t length, struct buf *out)
+{
+    buf_add(out, &length, sizeof length);
+    buf_add(out, bytes, length);
+}
+
+static void restore_bytes(struct buf *bytes, const char **saved)
+{
+    size_t length;
+    mem_take(saved, &length, sizeof length);
+    bytes->length = 0;
+    buf_add(bytes, *saved, length);
+    *saved += length;
+}
+
+static void restore_extras(struct row_extras *extras, const char **saved)
+{
+    struct buf slices = {0};
+    restore_bytes(&extras->links, saved);
+    restore_bytes(&slices, saved);
+    extras->slices = (struct slice *)slices.data;
+    extras->slice_count = extras->slice_capacity = slices.length / sizeof(struct slice);
+}
+
 static void save_row(const struct row *row, struct origin *origin, struct buf *out)
 {
     const struct saved_row saved = {(int64_t)(row->id - origin->id),
@@ -82,12 +106,17 @@ static void save_row(const struct row *row, struct origin *origin, struct buf *o
                                     row->style_count,
                                     row->departed,
                                     row->wrapped,
-                                    row->is_typed};
+                                    row->is_typed,
+                                    row->extras != NULL};
     origin->id = row->id;
     origin->time = row->time;
     buf_add(out, &saved, sizeof saved);
     buf_add(out, row->styles, row->style_count * sizeof *row->styles);
     buf_add(out, row->codes, row->code_count * sizeof *row->codes);
+    if (row->extras) {
+        save_bytes(row->extras->links.data, row->extras->links.length, out);
+        save_bytes(row->extras->slices, row->extras->slice_count * sizeof(struct slice), out);
+    }
     for (int x = 0; x < row->length;)
         x += save_run(row->cells + x, row->length - x, origin, out);
 }
@@ -96,6 +125,9 @@ void term_save(const struct term *term, struct buf *out)
 {
     buf_add(out, term, PLAIN_BYTES);
     buf_add(out, &term->stamps, sizeof term->stamps);
+    gallery_save(&term->gallery, out);
+    save_bytes(term->image_string.data, term->image_string.length, out);
+    save_bytes(term->image_chunks.data, term->image_chunks.length, out);
     for (const struct grid *grid = term->grids; grid < term->grids + 2; grid++) {
         const struct saved_grid saved = {{grid->cols, grid->rows}, grid->history_count};
         struct origin origin = {0};
@@ -137,6 +169,8 @@ static void restore_row(struct row *row, struct origin *origin, const char **sav
     row->is_typed = head.is_typed;
     mem_take(saved, row->styles, row->style_count * sizeof *row->styles);
     mem_take(saved, row->codes, row->code_count * sizeof *row->codes);
+    if (head.has_extras)
+        restore_extras(row_extras_of(row), saved);
     for (int x = 0; x < row->length;)
         x += restore_run(row->cells + x, origin, saved);
 }
@@ -160,12 +194,16 @@ void term_restore(struct term *term, const char *saved)
     struct stamps stamps;
     mem_take(&saved, term, PLAIN_BYTES);
     mem_take(&saved, &stamps, sizeof stamps);
+    gallery_restore(&term->gallery, &saved);
+    restore_bytes(&term->image_string, &saved);
+    restore_bytes(&term->image_chunks, &saved);
     restore_grid(&term->grids[0], &saved);
     restore_grid(&term->grids[1], &saved);
     /* Revisions go on counting, so that whoever drew the old rows sees new ones. */
     term->stamps.now = stamps.now;
     term->stamps.last_id = stamps.last_id;
     term->screen.grid = &term->grids[term->screen.alternate];
+    term->screen.gallery = &term->gallery;
     term->mask = (struct masking){0};
     screens_start_vt(term);
 }

@@ -31,8 +31,16 @@ enum mode {
     MODE_INSERT = 1 << 16,
     MODE_NEWLINE = 1 << 17,
     MODE_REVERSE_WRAP = 1 << 18,
+    MODE_REVERSE_WRAP_ANYWHERE = 1 << 19,
+    MODE_ALLOWS_COLUMNS = 1 << 20,
+    MODE_SIXEL_AT_HOME = 1 << 21,
+    MODE_SIXEL_BEFORE_CURSOR = 1 << 22,
+    FIRST_IDLE_MODE = 1 << 23, /* from here on, they are only kept to be reported */
 
     MODES_AT_START = MODE_AUTOWRAP | MODE_CURSOR_VISIBLE,
+    /* The echo has what they do, and a viewer should not do it twice. */
+    UNECHOED_MODES =
+        MODE_ALLOWS_COLUMNS | MODE_SIXEL_AT_HOME | MODE_SIXEL_BEFORE_CURSOR | -FIRST_IDLE_MODE,
     MOUSE_TRACKING = MODE_MOUSE_CLICK | MODE_MOUSE_DRAG | MODE_MOUSE_MOVE,
     MOUSE_ENCODINGS = MODE_MOUSE_UTF8 | MODE_MOUSE_SGR | MODE_MOUSE_URXVT,
     INPUT_MODES =
@@ -78,16 +86,22 @@ struct log_mode {
 
 /* libvterm holds nothing that cannot be given to a new instance from here. */
 struct term {
-    /* Plain values, which a snapshot takes as they are. Only screen.grid is then set anew. */
+    /* Plain values, which a snapshot takes as they are. Only the screen's pointers are set anew. */
     struct screen screen;
     struct style pen;
     struct charsets charsets;
-    unsigned modes;
+    unsigned modes, saved_modes;
+    struct terminal_traits traits;
     struct keyboard keyboard;
     struct rect margins;
     bool wrap_pending; /* the last column was just written, and the cursor is still on it */
     bool just_homed;
     bool deleting_lines;
+    bool has_protection; /* some cell may */
+    unsigned spared;     /* the protection that the erasing in hand respects */
+    bool has_steady_cursor;
+    char link[MAX_LINK + 1]; /* of what is printed now; masked */
+    int64_t next_collection; /* see placing_collect */
     struct log_mode log;
     struct shell shell;
     bool has_scrolled_alternate;
@@ -102,12 +116,15 @@ struct term {
 
     struct grid grids[2]; /* main and alternate */
     struct stamps stamps;
+    struct gallery gallery;
+    struct buf image_string, image_chunks; /* that are not yet whole */
     struct vt *vt;
 
     /* Its ties to the outside. */
     struct watch watch;
     struct buf *replies, *echo;
     const struct theme *theme; /* for those; NULL for the default */
+    bool offers_images;
     struct audience audience;
     struct masking mask;
     struct buf scratch;
@@ -126,6 +143,8 @@ void state_echo(struct term *term, const char *format, ...) PRINTF_LIKE(2, 3);
 /* edit.c: changes to the grid, each shown to observers first */
 extern const struct vt_handlers edit_handlers;
 void edit_erase(struct term *term, struct rect area);
+void edit_erase_sparing(struct term *term, struct rect area, unsigned protection);
+void edit_shift_columns(struct term *term, int from, int count);
 void edit_clear_screen(struct term *term);
 void edit_shift(struct term *term, int count);
 void edit_retire_row(void *user, struct row *row);
@@ -148,6 +167,19 @@ static inline void cursor_return(struct term *term)
     term->screen.cursor.x = term->screen.cursor.x >= term->margins.left ? term->margins.left : 0;
 }
 
+static inline struct point cursor_origin(const struct term *term)
+{
+    return term->modes & MODE_ORIGIN ? (struct point){term->margins.left, term->margins.top}
+                                     : (struct point){0, 0};
+}
+
+static inline bool cursor_is_between_sides(const struct term *term)
+{
+    return term->screen.cursor.x >= term->margins.left &&
+           term->screen.cursor.x < term->margins.right;
+}
+
+void cursor_back(struct term *term, int count);
 void cursor_index(struct term *term);
 void cursor_home(struct term *term);
 void cursor_set_margins(struct term *term, struct rect margins);
@@ -208,6 +240,7 @@ static inline void print_end_cluster(struct term *term)
 void modes_change(struct term *term, const struct sequence *csi);
 void modes_set(struct term *term, unsigned mode, bool on);
 void modes_report(struct term *term, const struct sequence *csi);
+void modes_save_or_restore(struct term *term, const struct sequence *csi);
 void modes_send(struct term *term);
 void modes_write(struct audience audience, unsigned which, unsigned values, struct buf *out);
 void modes_soft_reset(struct term *term);
@@ -218,10 +251,39 @@ void modes_restore_cursor(struct term *term);
 void keyboard_obey(struct term *term, const struct sequence *csi);
 void keyboard_write_release(const struct term *term, bool alternate, struct buf *out);
 
+/* rectangles.c */
+struct rect rectangle_named(const struct term *term, const struct sequence *csi, int first);
+bool rectangle_obey(struct term *term, const struct sequence *csi);
+
+/* answers.c */
+void answer_status(struct term *term, const struct sequence *csi);
+void answer_checksum(struct term *term, const struct sequence *csi);
+void answer_setting(struct term *term, const char *name);
+void answer_graphics(struct term *term, const struct sequence *csi);
+
+/* placing.c. Unless it is told otherwise, the cursor goes down to the image's last row. */
+enum placing_manner {
+    PLACED_IN_CELLS = 1 << 0,
+    PLACED_INSTEAD_OF_TEXT = 1 << 1,
+    PLACED_BEFORE_CURSOR = 1 << 2,
+    PLACED_WITHOUT_MOVING = 1 << 3,
+    PLACED_AT_HOME = 1 << 4,
+};
+void placing_show(struct term *term, struct placement placement, unsigned manner);
+void placing_drop_gone(struct term *term);
+void placing_collect(struct term *term);
+
+/* kitty_images.c, iterm_images.c and image_strings.c */
+bool kitty_goes_on(const char *text);
+void kitty_obey(struct term *term, const char *text);
+void iterm_obey(struct term *term, const char *text);
+void image_strings_take_piece(struct term *term, struct string_piece piece);
+
 /* strings.c. Taking a piece tells whether it was a whole string that can act. */
 bool strings_take_piece(struct term *term, struct string_piece piece);
 void strings_window(struct term *term, const struct sequence *csi);
 void strings_mask_title(struct term *term, struct title *title);
+void strings_set_link(struct term *term, const char *target);
 void strings_write_color(int slot, color value, struct buf *out);
 
 /* screens.c */

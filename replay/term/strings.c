@@ -4,9 +4,6 @@
 #include "formats/theme.h"
 #include "replay/term/state.h"
 
-/* A picture's cell at the default font size. */
-enum { CELL_PIXELS_WIDE = 10, CELL_PIXELS_HIGH = 21 };
-
 /* Leaves nothing of a longer title behind, as snapshots store all of it. */
 static void store_title(struct title *title, const struct buf *text)
 {
@@ -49,6 +46,27 @@ static void set_title(struct term *term, const char *text)
     store_title(&term->screen.title, title);
     strings_mask_title(term, &term->screen.title);
     echo_title(term);
+}
+
+void strings_set_link(struct term *term, const char *target)
+{
+    struct buf text = {0};
+    text_add_valid(&text, target, strlen(target));
+    if (term->mask.text && text.length > 0)
+        term->mask.text(term->mask.user, &text);
+    memset(term->link, 0, strlen(term->link));
+    if (text.length <= MAX_LINK && text_is_one_line(buf_string(&text), text.length))
+        memcpy(term->link, text.data, text.length);
+    term->pen.link = 0;
+    buf_free(&text);
+}
+
+static void begin_link(struct term *term, const char *target)
+{
+    if (*target)
+        observers_tell(&term->watch.observers,
+                       &(struct term_event){TERM_LINK, term->stamps.now, .title = target});
+    strings_set_link(term, target);
 }
 
 static void pop_title(struct term *term)
@@ -153,6 +171,8 @@ static void obey_osc(struct term *term, const char *text)
     } else if (number >= 10 && number <= 12) {
         for (int slot = SLOT_FOREGROUND + number - 10; slot < COLOR_SLOTS; slot++)
             take_color(term, &rest, slot);
+    } else if (number == 8 && *rest == ';' && strchr(rest + 1, ';')) {
+        begin_link(term, strchr(rest + 1, ';') + 1);
     } else if (number == 104) {
         reset_palette(term, rest);
     } else if (number >= 110 && number <= 112) {
@@ -160,17 +180,20 @@ static void obey_osc(struct term *term, const char *text)
     }
 }
 
-/* Requests for settings and capabilities get a prompt "unknown". */
+/* Requests for capabilities get a prompt "unknown". */
 static void obey_dcs(struct term *term, const char *text)
 {
-    if (text_starts_with(text, "$q") || text_starts_with(text, "+q"))
-        state_reply(term, "\033P0%cr\033\\", text[0]);
+    if (text_starts_with(text, "$q"))
+        answer_setting(term, text + 2);
+    else if (text_starts_with(text, "+q"))
+        state_reply(term, "\033P0+r\033\\");
 }
 
 bool strings_take_piece(struct term *term, struct string_piece piece)
 {
     observers_tell(&term->watch.observers,
                    &(struct term_event){TERM_STRING, term->stamps.now, .string = piece});
+    image_strings_take_piece(term, piece);
     if (piece.first && !piece.cancelled && piece.introducer == ']')
         marks_obey(term, piece);
     if (!piece.first || !piece.last || piece.cancelled)
@@ -190,10 +213,10 @@ void strings_window(struct term *term, const struct sequence *csi)
     int request = sequence_param(csi, 0, 0);
     bool icon_only = sequence_param(csi, 1, 0) == 1;
     if (request == 14)
-        state_reply(term, "\033[4;%d;%dt", size.rows * CELL_PIXELS_HIGH,
-                    size.cols * CELL_PIXELS_WIDE);
+        state_reply(term, "\033[4;%d;%dt", size.rows * term->traits.cell.height,
+                    size.cols * term->traits.cell.width);
     else if (request == 16)
-        state_reply(term, "\033[6;%d;%dt", CELL_PIXELS_HIGH, CELL_PIXELS_WIDE);
+        state_reply(term, "\033[6;%d;%dt", term->traits.cell.height, term->traits.cell.width);
     else if (request == 18 || request == 19)
         state_reply(term, "\033[%d;%d;%dt", request - 10, size.rows, size.cols);
     else if (request == 22 && !icon_only && term->title_depth < MAX_TITLE_STACK)

@@ -31,11 +31,18 @@ enum underline_shape {
     UNDERLINE_DASHED,
 };
 
+/* From selective erasing, and from the usual kind. */
+enum protection { PROTECTED_BY_DEC = 1 << 0, PROTECTED_BY_ISO = 1 << 1 };
+
 /* Zeroed is the default style. */
 struct style {
     color fg, bg, underline_color;
-    uint16_t attrs;
-    uint16_t underline_shape;
+    uint32_t attrs : 10;
+    uint32_t underline_shape : 3;
+
+    /* These do not show, and row_style leaves them out. */
+    uint32_t protection : 2;
+    uint32_t link : 17; /* 0, or a place in the links of the row, from 1 */
 };
 
 _Static_assert(sizeof(struct style) == 16, "styles have no padding, so memcmp compares them");

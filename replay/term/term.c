@@ -8,8 +8,22 @@ struct term *term_new(struct size size)
     struct term *term = mem_alloc(1, sizeof *term);
     grid_init(&term->grids[0], size, true, &term->stamps);
     grid_init(&term->grids[1], size, false, &term->stamps);
+    term->screen.gallery = &term->gallery;
+    term->traits.cell = USUAL_CELL;
     screens_start(term);
     return term;
+}
+
+void term_set_traits(struct term *term, struct terminal_traits traits)
+{
+    term->traits = traits;
+    if (!traits.cell.width || !traits.cell.height)
+        term->traits.cell = USUAL_CELL;
+}
+
+void term_offer_images(struct term *term)
+{
+    term->offers_images = true;
 }
 
 void term_free(struct term *term)
@@ -18,6 +32,9 @@ void term_free(struct term *term)
         return;
     grid_free(&term->grids[0]);
     grid_free(&term->grids[1]);
+    gallery_free(&term->gallery);
+    buf_free(&term->image_string);
+    buf_free(&term->image_chunks);
     vt_free(term->vt);
     line_free(&term->watch.line);
     buf_free(&term->scratch);
@@ -64,6 +81,13 @@ static void mask_grid(struct grid *grid, const struct write_set *writes)
     }
 }
 
+static void mask_links(struct grid *grid, struct masking mask)
+{
+    for (int y = -grid->history_count; y < grid->rows; y++)
+        if (grid_row(grid, y)->extras)
+            row_change_links(grid_row(grid, y), mask.text, mask.user);
+}
+
 void term_mask(struct term *term, struct masking mask)
 {
     if (mask.writes && mask.writes->count == 0)
@@ -71,6 +95,9 @@ void term_mask(struct term *term, struct masking mask)
     term->mask = mask;
     for (int i = 0; mask.writes && i < 2; i++)
         mask_grid(&term->grids[i], mask.writes);
+    for (int i = 0; mask.text && i < 2; i++)
+        mask_links(&term->grids[i], mask);
+    strings_set_link(term, term->link);
     strings_mask_title(term, &term->screen.title);
     for (int i = 0; i < term->title_depth; i++)
         strings_mask_title(term, &term->title_stack[i]);

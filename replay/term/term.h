@@ -8,6 +8,7 @@
 #ifndef REPLAY_TERM_TERM_H
 #define REPLAY_TERM_TERM_H
 
+#include "formats/cast.h"
 #include "replay/term/screen.h"
 #include "replay/term/watch.h"
 #include "replay/term/write_set.h"
@@ -15,6 +16,9 @@
 struct term;
 
 struct term *term_new(struct size size);
+
+/* Before any output. */
+void term_set_traits(struct term *term, struct terminal_traits traits);
 
 /* Accepts NULL. */
 void term_free(struct term *term);
@@ -27,8 +31,10 @@ void term_unobserve(struct term *term, struct observer *observer);
 void term_reply_to(struct term *term, struct buf *replies);
 
 /* The theme in which pictures will show the program, if not the default one. It is borrowed. */
-struct theme;
 void term_answer_colors_from(struct term *term, const struct theme *theme);
+
+/* Makes the answers say that sixel and kitty images work. They are kept either way. */
+void term_offer_images(struct term *term);
 
 /* A viewer's keys, mouse and scrollback are its own, and must stay as they are. */
 struct audience {
@@ -45,7 +51,7 @@ void term_echo_to(struct term *term, struct buf *echo, struct audience audience)
 
 struct masking {
     const struct write_set *writes;             /* these characters show as '*' */
-    void (*text)(void *user, struct buf *text); /* for titles; may be NULL */
+    void (*text)(void *user, struct buf *text); /* for titles and links; may be NULL */
     void *user;
 };
 

@@ -67,6 +67,37 @@ static void add_spans(const struct grid *grid, cJSON *spans)
     }
 }
 
+static bool is_same_link(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+/* Most screens have none, and then no list. */
+static void add_links(const struct grid *grid, cJSON *object)
+{
+    cJSON *links = NULL;
+    struct buf text = {0};
+    for (int y = 0; y < grid->rows; y++) {
+        const struct row *row = grid->screen[y];
+        for (int x = 0, end = 0; row->extras && x < row->length; x = end) {
+            while (end < row->length && is_same_link(row_link(row, end), row_link(row, x)))
+                end++;
+            if (!row_link(row, x))
+                continue;
+            links = links ? links : cJSON_AddArrayToObject(object, "links");
+            cJSON *link = json_push_object(links);
+            text.length = 0;
+            row_write_text(row, x, end, &text);
+            json_add_count(link, "x", x);
+            json_add_count(link, "y", y);
+            json_add_count(link, "width", end - x);
+            json_add_text(link, "text", buf_string(&text));
+            json_add_text(link, "url", row_link(row, x));
+        }
+    }
+    buf_free(&text);
+}
+
 static void add_lines(const struct grid *grid, int from, int to, cJSON *lines)
 {
     struct buf text = {0};
@@ -93,6 +124,7 @@ void screen_view_add_json(const struct screen_view *view, const struct screen *s
     cJSON_AddBoolToObject(cursor, "visible", screen->cursor_visible);
     add_lines(grid, 0, grid->rows, cJSON_AddArrayToObject(object, "lines"));
     add_spans(grid, cJSON_AddArrayToObject(object, "spans"));
+    add_links(grid, object);
     if (view->scrollback)
         add_lines(grid, -grid->history_count, 0, cJSON_AddArrayToObject(object, "scrollback"));
 }

@@ -18,7 +18,8 @@ static int64_t measure_key(const struct secrets *secrets, size_t number)
 
 static void print_secret(const struct secrets *secrets, size_t number, enum view_format format)
 {
-    static const char *const origins[] = {"screen", "title", "marker", "header", "log", "command"};
+    static const char *const origins[] = {"screen", "title",   "marker", "header",
+                                          "log",    "command", "link"};
     struct finding finding = secrets->items[number].finding;
     int64_t length = finding.kind == KIND_KEY_BLOCK ? measure_key(secrets, number) : finding.length;
     if (format != VIEW_JSON) {

@@ -1,0 +1,125 @@
+/* Gathers the control strings of images, which come in pieces and may be sent in chunks. */
+#include <stdlib.h>
+
+#include "replay/image/sixel.h"
+#include "replay/term/state.h"
+
+/* Room for the largest image in base64. */
+enum { LONGEST_TEXT = MAX_IMAGE_BYTES / 3 * 4 + MAX_STRING };
+
+#define SIXEL_PARAMETERS "0123456789;"
+
+static bool is_of_image(struct string_piece piece)
+{
+    if (piece.introducer == 'P')
+        return piece.text[strspn(piece.text, SIXEL_PARAMETERS)] == 'q';
+    if (piece.introducer == '_')
+        return piece.text[0] == 'G';
+    return piece.introducer == ']' && (text_starts_with(piece.text, "1337;File") ||
+                                       text_starts_with(piece.text, "1337;MultipartFile="));
+}
+
+static void obey_sixel(struct term *term, const char *text)
+{
+    const char *data = strchr(text, 'q') + 1;
+    const char *second = text_after(text + strspn(text, "0123456789"), ";");
+    bool is_transparent = second && strtol(second, NULL, 10) == 1;
+    struct image image = {.format = IMAGE_SIXEL};
+    unsigned fault = sixel_measure(data, &image.size);
+    term->gallery.faults |= fault;
+    if (fault || image.size.width == 0 || image.size.height == 0)
+        return;
+    buf_add_string(&image.data, data);
+    struct rect whole = {0, 0, image.size.width, image.size.height};
+    placing_show(term,
+                 (struct placement){.image = gallery_add_image(&term->gallery, image),
+                                    .geometry = {whole, .box = whole}},
+                 PLACED_IN_CELLS | (is_transparent ? 0 : PLACED_INSTEAD_OF_TEXT) |
+                     (term->modes & MODE_SIXEL_AT_HOME ? PLACED_AT_HOME : 0) |
+                     (term->modes & MODE_SIXEL_BEFORE_CURSOR ? PLACED_BEFORE_CURSOR : 0));
+}
+
+/* Once it is too long, it stays just that. */
+static void gather(struct buf *gathered, const char *text, size_t length)
+{
+    buf_add(gathered, text, LESSER(length, LONGEST_TEXT + 1 - gathered->length));
+}
+
+/* Empties what was gathered. */
+static void obey_gathered(struct term *term, struct buf *gathered,
+                          void (*obey)(struct term *, const char *))
+{
+    if (gathered->length > LONGEST_TEXT)
+        term->gallery.faults |= IMAGE_OVERSIZED;
+    else
+        obey(term, buf_string(gathered));
+    buf_free(gathered);
+}
+
+/* Later chunks have only the keys m and q. Anything else means that the rest will never come. */
+static bool continues_chunks(const char *text)
+{
+    for (size_t i = 0; text[i] && text[i] != ';'; i++)
+        if (text[i + 1] == '=' && is_among(text[i], "fsvd"))
+            return false;
+    return true;
+}
+
+static void take_kitty_chunk(struct term *term, const char *text)
+{
+    struct buf *chunks = &term->image_chunks;
+    const char *payload = strchr(text, ';');
+    if (chunks->length > 0 && !continues_chunks(text)) {
+        term->gallery.faults |= IMAGE_DAMAGED;
+        chunks->length = 0;
+    }
+    if (chunks->length == 0) {
+        gather(chunks, text, strcspn(text, ";"));
+        gather(chunks, ";", 1);
+    }
+    if (payload)
+        gather(chunks, payload + 1, strlen(payload + 1));
+    if (!kitty_goes_on(text))
+        obey_gathered(term, chunks, kitty_obey);
+}
+
+static void take_iterm_string(struct term *term, const char *text)
+{
+    struct buf *chunks = &term->image_chunks;
+    const char *rest;
+    if ((rest = text_after(text, "File="))) {
+        iterm_obey(term, rest);
+    } else if ((rest = text_after(text, "MultipartFile="))) {
+        chunks->length = 0;
+        gather(chunks, rest, strlen(rest));
+        gather(chunks, ":", 1);
+    } else if (chunks->length > 0 && (rest = text_after(text, "FilePart="))) {
+        gather(chunks, rest, strlen(rest));
+    } else if (strcmp(text, "FileEnd") == 0) {
+        obey_gathered(term, chunks, iterm_obey);
+    }
+}
+
+static void obey_string(struct term *term, const char *text)
+{
+    if (text[0] == 'P')
+        obey_sixel(term, text + 1);
+    else if (text[0] == '_')
+        take_kitty_chunk(term, text + strlen("_G"));
+    else
+        take_iterm_string(term, text + strlen("]1337;"));
+}
+
+void image_strings_take_piece(struct term *term, struct string_piece piece)
+{
+    struct buf *string = &term->image_string;
+    if (piece.first && is_of_image(piece))
+        buf_add_char(string, piece.introducer);
+    if (string->length == 0)
+        return;
+    gather(string, piece.text, piece.length);
+    if (piece.cancelled)
+        buf_free(string);
+    else if (piece.last)
+        obey_gathered(term, string, obey_string);
+}

@@ -1,0 +1,124 @@
+/* Gives an image its cells, and takes them from those that are gone. */
+#include "replay/term/state.h"
+
+/* The echo has no images, but must still leave the cursor and the text as they do. */
+static void move_to_column(struct term *term, int x)
+{
+    struct point *cursor = &term->screen.cursor;
+    cursor_return(term);
+    int edge = cursor->x < term->margins.right ? term->margins.right : term->screen.grid->cols;
+    int distance = LESSER(x, edge - 1) - cursor->x;
+    cursor->x += distance;
+    state_echo(term, distance > 0 ? "\r\033[%dC" : "\r", distance);
+}
+
+static void move_down(struct term *term)
+{
+    cursor_index(term);
+    state_echo(term, "\033D");
+}
+
+static void each_row_with_slices(struct term *term,
+                                 void (*visit)(struct term *, struct grid *, struct row *))
+{
+    for (struct grid *grid = term->grids; grid < term->grids + 2; grid++)
+        for (int y = -grid->history_count; y < grid->rows; y++)
+            if (row_slice_count(grid_row(grid, y)) > 0)
+                visit(term, grid, grid_row(grid, y));
+}
+
+static void keep_placements(struct term *term, struct grid *grid, struct row *row)
+{
+    (void)grid;
+    for (size_t i = 0; i < row->extras->slice_count; i++) {
+        struct placement *placement =
+            gallery_placement(&term->gallery, row->extras->slices[i].placement);
+        if (placement)
+            placement->is_gone = false;
+    }
+}
+
+static void drop_loose_slices(struct term *term, struct grid *grid, struct row *row)
+{
+    struct row_extras *extras = row->extras;
+    size_t kept = 0;
+    for (size_t i = 0; i < extras->slice_count; i++)
+        if (gallery_placement(&term->gallery, extras->slices[i].placement))
+            extras->slices[kept++] = extras->slices[i];
+    if (kept < extras->slice_count)
+        row->revision = ++grid->stamps->last_revision;
+    extras->slice_count = kept;
+}
+
+void placing_drop_gone(struct term *term)
+{
+    gallery_tidy(&term->gallery);
+    each_row_with_slices(term, drop_loose_slices);
+}
+
+/* An animation sends a new image for each frame, and few of them still show. */
+void placing_collect(struct term *term)
+{
+    enum { BYTES_OF_AN_ENTRY = 8192, SLACK = 1 << 20 };
+    struct gallery *gallery = &term->gallery;
+    int64_t weight = gallery->bytes + BYTES_OF_AN_ENTRY * (int64_t)gallery->placement_count;
+    if (weight < term->next_collection && !gallery_is_overfull(gallery))
+        return;
+    for (size_t i = 0; i < gallery->placement_count; i++)
+        gallery->placements[i].is_gone = true;
+    each_row_with_slices(term, keep_placements);
+    placing_drop_gone(term);
+    weight = gallery->bytes + BYTES_OF_AN_ENTRY * (int64_t)gallery->placement_count;
+    term->next_collection = 2 * weight + SLACK;
+}
+
+static void add_slice(struct term *term, int y, struct slice slice)
+{
+    struct row *row = term->screen.grid->screen[y];
+    row_add_slice(row, slice);
+    row->time = term->stamps.now;
+    row->revision = ++term->stamps.last_revision;
+}
+
+static int cells_to_cover(int pixels, int cell)
+{
+    return LESSER((pixels + cell - 1) / cell, MAX_SCREEN_SIDE);
+}
+
+void placing_show(struct term *term, struct placement placement, unsigned manner)
+{
+    const struct grid *grid = term->screen.grid;
+    struct point at = manner & PLACED_AT_HOME ? (struct point){0, 0} : term->screen.cursor;
+    struct rect box = placement.geometry.box;
+    placement.geometry.cell = term->traits.cell;
+    placement.writes = term->writes;
+    struct size cells = {cells_to_cover(box.right, term->traits.cell.width),
+                         cells_to_cover(box.bottom, term->traits.cell.height)};
+    struct slice slice = {.placement = gallery_add_placement(&term->gallery, placement),
+                          .left = at.x,
+                          .from = at.x,
+                          .to = LESSER(at.x + cells.cols, grid->cols),
+                          .is_cellular = !!(manner & PLACED_IN_CELLS),
+                          .is_named = gallery_image(&term->gallery, placement.image)->id != 0};
+    bool moves = !(manner & (PLACED_AT_HOME | PLACED_WITHOUT_MOVING));
+    print_end_cluster(term);
+    if (moves)
+        move_to_column(term, at.x);
+    for (; slice.line < cells.rows && (moves || at.y + slice.line < grid->rows); slice.line++) {
+        if (moves && slice.line > 0)
+            move_down(term);
+        int y = moves ? term->screen.cursor.y : at.y + slice.line;
+        if (moves && manner & PLACED_INSTEAD_OF_TEXT) {
+            edit_erase(term, (struct rect){slice.from, y, slice.to, y + 1});
+            state_echo(term, "\033[%dX", slice.to - slice.from);
+        }
+        add_slice(term, y, slice);
+    }
+    if (moves && manner & PLACED_BEFORE_CURSOR) {
+        bool wraps = slice.to == grid->cols && !(manner & PLACED_IN_CELLS);
+        move_to_column(term, wraps ? 0 : slice.to);
+        if (wraps)
+            move_down(term);
+    }
+    placing_collect(term);
+}
