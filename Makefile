@@ -17,16 +17,18 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 # Each library as pkg-config module:Debian package.
 CORE_LIBS := vterm:libvterm-dev libcjson:libcjson-dev zlib:zlib1g-dev \
 	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev libzstd:libzstd-dev
-PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfbuzz-dev
+PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfbuzz-dev \
+	fribidi:libfribidi-dev libjpeg:libjpeg-dev
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
 PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono fonts-dejavu-core \
-	$(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
+	fonts-font-awesome $(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
 DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
-	fzf gdb openssh-client gnome-keyring libsecret-tools dbus
+	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
+	fonts-noto-core python3-fonttools
 
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
@@ -54,6 +56,7 @@ FONT_ROOTS := /usr/share/fonts /usr/local/share/fonts $(HOME)/.local/share/fonts
 font_dir = $(shell find $(FONT_ROOTS) -name $(1) 2>/dev/null | sort | sed 's,/[^/]*$$,,;q')
 JETBRAINS_DIR ?= $(call once,JETBRAINS_DIR,$(call font_dir,JetBrainsMono-Regular.ttf))
 DEJAVU_DIR ?= $(call once,DEJAVU_DIR,$(call font_dir,DejaVuSansMono.ttf))
+AWESOME_DIR ?= $(call once,AWESOME_DIR,$(call font_dir,fontawesome-webfont.ttf))
 INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem %, \
 	$(shell $(PKG_CONFIG) --cflags $(call modules,$(CORE_LIBS) $(PICTURE_LIBS)) \
 		2>/dev/null; $(PKG_CONFIG) --cflags stb 2>/dev/null)))
@@ -63,7 +66,8 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 # No fused multiply-add: a picture has the same bytes on every machine.
 COMPILE = -std=c11 -ffp-contract=off -pthread -I. $(INCLUDES) $(WARNINGS) $(CPPFLAGS) \
 	-D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DTTYREEL_VERSION='"$(VERSION)"' \
-	-DJETBRAINS_DIR='"$(JETBRAINS_DIR)"' -DDEJAVU_DIR='"$(DEJAVU_DIR)"'
+	-DJETBRAINS_DIR='"$(JETBRAINS_DIR)"' -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
+	-DAWESOME_DIR='"$(AWESOME_DIR)"'
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $(filter %.o %.a,$^) $(LIBS) \
 	$(call link,$(CORE_LIBS)) -lm
 
@@ -78,6 +82,7 @@ needs: | $(filter setup setup-dev,$(MAKECMDGOALS))
 	    missing="$$missing $${pair#*:}"; done; \
 	[ -f "$(JETBRAINS_DIR)/JetBrainsMono-Regular.ttf" ] || missing="$$missing fonts-jetbrains-mono"; \
 	[ -f "$(DEJAVU_DIR)/DejaVuSansMono.ttf" ] || missing="$$missing fonts-dejavu-core"; \
+	[ -f "$(AWESOME_DIR)/fontawesome-webfont.ttf" ] || missing="$$missing fonts-font-awesome"; \
 	[ -z "$$missing" ] || { echo "Missing packages:$$missing" >&2; \
 	    echo "Run 'make setup' on Debian or Ubuntu; for others see docs/install.md." >&2; exit 1; }
 
@@ -115,8 +120,7 @@ $(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/main.o $(call archives,replay form
 $(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/main.o $(call archives,snap replay formats)
 $(BUILD)/bin/reel-export: $(BUILD)/obj/export/main.o $(call archives,export snap replay formats)
 $(BUILD)/bin/reel-demo: $(BUILD)/obj/export/demo/main.o $(call archives,$(FOLDERS))
-$(BUILD)/bin/reel-snap: LIBS = $(call link,$(PICTURE_LIBS))
-$(BUILD)/bin/reel-export $(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-snap $(BUILD)/bin/reel-export $(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
 $(PROGRAMS):
 	@mkdir -p $(@D)
 	@echo "LD $@"

@@ -29,6 +29,7 @@ struct job {
     const struct export_options *options;
     enum clip_format format;
     struct timeline timeline; /* borrows its parts and cues */
+    bool is_redacted;
     struct outfile out;
     struct look look;
     struct survey survey;
@@ -151,7 +152,7 @@ static bool write_frames(struct job *job, struct error *err)
 static void tell_outcome(struct job *job, int64_t bytes)
 {
     const struct export_options *options = job->options;
-    glyphs_warn_of_missing(&job->look.glyphs);
+    look_warn(&job->look, job->is_redacted);
     if (job->losses.length > 0)
         inform("to fit %s, gave up: %s", format_bytes(options->max_size).text,
                buf_string(&job->losses));
@@ -183,19 +184,20 @@ static bool deliver(struct job *job, struct error *err)
     if (job->options->check)
         return outfile_check(&job->out, err) && stream_compare(job->out.file, name, err);
     int64_t bytes = outfile_size(&job->out);
+    job->out.keeps_existing = job->options->keeps_existing;
     if (!outfile_commit(&job->out, err))
         return false;
     tell_outcome(job, bytes);
     return true;
 }
 
-static bool export_clip(const struct timeline *timeline, const struct export_options *options,
-                        const char *output, struct error *err)
+static bool export_clip(const struct timeline *timeline, bool is_redacted,
+                        const struct export_options *options, const char *output, struct error *err)
 {
     int format;
     if (!export_format_of(options, output, &format, err))
         return false;
-    struct job job = {options, format, .timeline = *timeline};
+    struct job job = {options, format, .timeline = *timeline, .is_redacted = is_redacted};
     fit_timeline(&job);
     bool is_trial = options->check || format == CLIP_FRAMES;
     bool ok = (is_trial ? outfile_open_trial : outfile_open)(&job.out, output, err) &&
@@ -220,7 +222,8 @@ bool export_clips(struct excerpt *excerpt, const struct export_options *options,
     struct timeline timeline;
     bool ok = timeline_plan(&timeline, excerpt, &options->timeline, err);
     for (size_t i = 0; ok && i < outputs->count; i++)
-        ok = export_clip(&timeline, &chosen, outputs->items[i], err) || count_if_stale(err, stale);
+        ok = export_clip(&timeline, excerpt->redactor != NULL, &chosen, outputs->items[i], err) ||
+             count_if_stale(err, stale);
     timeline_free(&timeline);
     return ok;
 }

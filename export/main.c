@@ -1,11 +1,14 @@
 /* reel-export: recordings as a GIF, an animated SVG, a video or a cleaned cast. */
+#include <stdlib.h>
+
 #include "export/cast/splice.h"
 #include "export/export.h"
 #include "formats/base/message.h"
+#include "formats/cli/outfile.h"
 #include "snap/scene/look.h"
 
 static const char usage[] =
-    "reel-export [OPTIONS] [RECORDING...] -o FILE\n"
+    "reel-export [OPTIONS] [RECORDING...] [-o FILE]\n"
     "Makes a clip of a recording, or of several joined. Well-known credentials are masked.";
 
 static bool protect_takes(const struct words *takes, const struct words *outputs,
@@ -27,8 +30,7 @@ static bool protect_takes(const struct words *takes, const struct words *outputs
 static bool export(const struct export_options *options, struct input_options input,
                    const struct words *takes, size_t *stale, struct error *err)
 {
-    if (options->outputs.count == 0)
-        return fail(err, "name the output with -o FILE, ending in " CLIP_FORMATS);
+
     if (!export_options_check(options, err))
         return false;
     const char *which = takes->count ? takes->items[0] : NULL;
@@ -49,6 +51,22 @@ static bool export(const struct export_options *options, struct input_options in
     return ok;
 }
 
+static bool name_output(struct export_options *options, const struct words *takes, char **name,
+                        struct error *err)
+{
+    const char *ending = CLIP_FORMATS;
+    for (int i = 0; i < options->format; i++)
+        ending = strchr(ending, '|') + 1;
+    char *chosen = format_string("%.*s", (int)strcspn(ending, "|"), ending);
+    *name = recording_name_output(takes->count ? takes->items[0] : NULL, chosen, err);
+    free(chosen);
+    if (!*name)
+        return false;
+    words_add(&options->outputs, *name);
+    options->keeps_existing = true;
+    return options->check || outfile_check_absent(*name, err);
+}
+
 int main(int argc, char **argv)
 {
     program_name = "reel-export";
@@ -64,14 +82,17 @@ int main(int argc, char **argv)
     struct config config = {0};
     struct error err;
     size_t stale = 0;
+    char *usual_output = NULL;
     bool ok = options_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
                             &operands, &err);
     if (ok && options.look.list_themes)
         look_list_themes();
     else if (ok)
         ok = look_options_configure(&options.look, &config, &given, &err) &&
+             (options.outputs.count || name_output(&options, &operands, &usual_output, &err)) &&
              export(&options, input, &operands, &stale, &err);
 
+    free(usual_output);
     words_free(&operands);
     words_free(&given);
     config_free(&config);

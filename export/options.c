@@ -11,8 +11,8 @@ enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };
 #define FIELD(name) .offset = offsetof(struct export_options, name)
 
 const struct option_spec export_option_specs[] = {
-    {"output", "FILE", "its ending picks the format; - is stdout (repeatable)", OPTION_LIST,
-     FIELD(outputs), 'o'},
+    {"output", "FILE", "(NAME.gif); its ending picks the format; - is stdout (repeatable)",
+     OPTION_LIST, FIELD(outputs), 'o'},
     {"format", CLIP_FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(format)},
     {"check", NULL, "write nothing; exit 1 if a FILE is out of date", OPTION_FLAG, FIELD(check)},
     {"cast-version", "2|3", "of a .cast (2)", OPTION_INTEGER, FIELD(cast_version), 0, 2, 3},

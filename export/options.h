@@ -20,6 +20,7 @@ struct export_options {
     micros usual_hold;
     int64_t max_size; /* below 0 for none */
     bool loops, blinks, check;
+    bool keeps_existing; /* the outputs must be new files */
     struct look_options look;
 };
 

@@ -1,11 +1,8 @@
 #include "formats/theme.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "formats/base/text.h"
-
-enum { MAX_THEME_FILE = 1000000 };
 
 rgb theme_color(const struct theme *theme, int index)
 {
@@ -117,39 +114,5 @@ bool theme_change_by_scheme(struct theme *theme, const cJSON *scheme, struct err
               take_color(scheme, "brightMagenta", &theme->palette[BRIGHT_MAGENTA], err);
     for (size_t i = 0; ok && i < COUNT_OF(keys); i++)
         ok = take_color(scheme, keys[i], &theme->palette[i], err);
-    return ok;
-}
-
-static bool read_theme(struct theme *theme, const cJSON *object, struct error *err)
-{
-    if (json_get(object, "theme"))
-        object = json_get(object, "theme");
-    if (!json_get(object, "foreground") && !json_get(object, "background"))
-        return theme_from_json(theme, object, err);
-    *theme = *theme_named("dark");
-    return theme_change_by_scheme(theme, object, err);
-}
-
-bool theme_load(struct theme *theme, const char *name_or_path, struct error *err)
-{
-    const struct theme *named = theme_named(name_or_path);
-    if (named) {
-        *theme = *named;
-        return true;
-    }
-    if (access(name_or_path, F_OK) != 0)
-        return fail(err, "no theme or file named %s (see --list-themes)", name_or_path);
-
-    struct buf text = {0};
-    bool ok = buf_read_file(&text, name_or_path, MAX_THEME_FILE, err);
-    cJSON *object = ok ? json_parse(text.data, text.length) : NULL;
-    if (ok && !cJSON_IsObject(object))
-        ok =
-            fail(err, "%s is not a theme: expected a JSON object with fg, bg and palette, in UTF-8",
-                 name_or_path);
-    if (ok && !read_theme(theme, object, err))
-        ok = error_prefix(err, "%s", name_or_path);
-    cJSON_Delete(object);
-    buf_free(&text);
     return ok;
 }

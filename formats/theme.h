@@ -20,7 +20,10 @@ const char *theme_name(size_t index);
 /* NULL if no built-in theme has that name, whatever its case, spaces and hyphens. */
 const struct theme *theme_named(const char *name);
 
-/* A built-in name, or else a file. */
+/* The built-in name that was probably meant, or NULL. */
+const char *theme_name_near(const char *name);
+
+/* A built-in name, or else a file: asciicast's, Windows Terminal's, kitty's or Ghostty's. */
 bool theme_load(struct theme *theme, const char *name_or_path, struct error *err);
 
 bool theme_from_json(struct theme *theme, const cJSON *object, struct error *err);

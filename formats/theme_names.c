@@ -1,5 +1,6 @@
 /* The built-in themes: see theme.h. */
 #include <ctype.h>
+#include <limits.h>
 
 #include "formats/theme.h"
 
@@ -106,4 +107,56 @@ const struct theme *theme_named(const char *name)
         if (is_same_name(built_in[i].name, name))
             return &built_in[i].theme;
     return NULL;
+}
+
+enum { LONGEST_NAME = 40 };
+
+static void keep_letters(const char *name, char letters[LONGEST_NAME])
+{
+    size_t count = 0;
+    for (; *name && count < LONGEST_NAME - 1; name++)
+        if (isalnum((unsigned char)*name))
+            letters[count++] = (char)tolower((unsigned char)*name);
+    letters[count] = '\0';
+}
+
+/* How many letters must be added, dropped or changed. */
+static int edit_distance(const char *a, const char *b)
+{
+    int length = (int)strlen(b);
+    int costs[LONGEST_NAME];
+    for (int k = 0; k < LONGEST_NAME; k++)
+        costs[k] = k;
+    for (; *a; a++) {
+        int diagonal = costs[0]++;
+        for (int k = 1; k <= length; k++) {
+            int changed = diagonal + (*a != b[k - 1]);
+            diagonal = costs[k];
+            costs[k] = LESSER(changed, LESSER(costs[k], costs[k - 1]) + 1);
+        }
+    }
+    return costs[length];
+}
+
+const char *theme_name_near(const char *name)
+{
+    enum { SHORTEST_STEM = 4, LIKE_A_STEM = 3 };
+    char given[LONGEST_NAME];
+    keep_letters(name, given);
+    const char *nearest = NULL;
+    int least = INT_MAX;
+    for (size_t i = 0; i < COUNT_OF(built_in) && !strpbrk(name, "./"); i++) {
+        char ours[LONGEST_NAME];
+        keep_letters(built_in[i].name, ours);
+        size_t shared = LESSER(strlen(ours), strlen(given));
+        int distance = edit_distance(ours, given);
+        bool is_stem = shared >= SHORTEST_STEM && strncmp(ours, given, shared) == 0;
+        if (is_stem)
+            distance = LESSER(distance, LIKE_A_STEM);
+        if (distance < least && (is_stem || distance <= ((int)strlen(ours) + 2) / 3)) {
+            least = distance;
+            nearest = built_in[i].name;
+        }
+    }
+    return nearest;
 }

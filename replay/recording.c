@@ -162,3 +162,21 @@ char *recording_mask_text(const struct recording *recording, const char *text)
         recording->mask.text(recording->mask.user, &masked);
     return buf_string(&masked);
 }
+
+char *recording_name_output(const char *which, const char *ending, struct error *err)
+{
+    char *path;
+    if (!find_path(which, &path, err))
+        return NULL;
+    char *output = NULL;
+    if (path && recording_can_be_read_twice(path)) {
+        char *name =
+            which && store_name_is_valid(which) ? mem_string(which) : store_name_of_file(path);
+        output = format_string("%s.%s", name, ending);
+        free(name);
+    } else {
+        error_set(err, STATUS_ERROR, "a pipe has no name: name the output with -o FILE");
+    }
+    free(path);
+    return output;
+}

@@ -57,4 +57,7 @@ size_t recording_count_older(const struct recording *recording, const char *whic
 /* A masked copy of a text that is not on the screen, or NULL for NULL. The caller frees it. */
 char *recording_mask_text(const struct recording *recording, const char *text);
 
+/* NAME.ENDING, after the run or the file. The caller frees it. */
+char *recording_name_output(const char *which, const char *ending, struct error *err);
+
 #endif

@@ -1,4 +1,5 @@
 /* reel-snap: one screen, or a contact sheet, as PNG or SVG. */
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "formats/base/message.h"
@@ -8,6 +9,7 @@
 
 struct arguments {
     const char *at, *command;
+    char *usual_output;
     struct still_options still;
     struct input_options input;
 };
@@ -15,19 +17,34 @@ struct arguments {
 #define FIELD(name) .offset = offsetof(struct arguments, name)
 
 static const struct option_spec specs[] = {
-    {"output", "FILE", "FILE.png or FILE.svg; - is stdout", OPTION_TEXT, FIELD(still.output), 'o'},
+    {"output", "FILE", "FILE.png or FILE.svg (NAME.png); - is stdout", OPTION_TEXT,
+     FIELD(still.output), 'o'},
     {"at", "POS", "the moment (end); see reel-replay --help", OPTION_TEXT, FIELD(at)},
     {"command", "N|last|failed", "a command's line, and all of its output", OPTION_TEXT,
      FIELD(command)},
+    {"full", NULL, "all the output up to that moment, not just its screen", OPTION_FLAG,
+     FIELD(still.is_full)},
     {"format", STILL_FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(still.format)},
     {"check", NULL, "write nothing; exit 1 if FILE is out of date", OPTION_FLAG,
      FIELD(still.check)},
+    {"check-content", NULL, "the same by what it shows, however it was drawn", OPTION_FLAG,
+     FIELD(still.checks_content)},
     {"sheet", "N", "a contact sheet of N moments", OPTION_INTEGER, FIELD(still.sheet), 0, 1,
      MAX_SHEET},
     {0}};
 
-static const char usage[] = "reel-snap [OPTIONS] [RECORDING] -o FILE.png|FILE.svg\n"
+static const char usage[] = "reel-snap [OPTIONS] [RECORDING] [-o FILE.png|FILE.svg]\n"
                             "Pictures a recording's screen. Well-known credentials are masked.";
+
+static bool name_output(struct arguments *args, const char *which, struct error *err)
+{
+    struct still_options *still = &args->still;
+    args->usual_output =
+        recording_name_output(which, still->format == STILL_SVG ? "svg" : "png", err);
+    still->output = args->usual_output;
+    still->keeps_existing = true;
+    return still->output && (still->check || outfile_check_absent(still->output, err));
+}
 
 static bool check_arguments(struct arguments *args, const struct words *operands, struct error *err)
 {
@@ -36,6 +53,11 @@ static bool check_arguments(struct arguments *args, const struct words *operands
         return fail(err, "unexpected argument '%s'", operands->items[1]);
     if (args->command && (args->at || still->sheet))
         return fail(err, "--command goes with neither --at nor --sheet");
+    if (still->is_full && still->sheet)
+        return fail(err, "--full does not go with --sheet");
+    still->check |= still->checks_content;
+    if (!still->output && !name_output(args, operands->count ? operands->items[0] : NULL, err))
+        return false;
     if (still->sheet && (still->look.frame.width || still->look.frame.height))
         return fail(err, "--sheet goes with neither --width nor --height");
     if (!outfile_choose_format(still->output, STILL_FORMATS, &still->format, err))
@@ -51,7 +73,7 @@ static bool check_arguments(struct arguments *args, const struct words *operands
 static bool snap(const struct arguments *args, const char *which, struct error *err)
 {
     bool is_sheet = args->still.sheet > 0;
-    enum shown_screens shown = args->command ? SHOWS_WRITTEN : SHOWS_LAST;
+    enum shown_screens shown = args->command || args->still.is_full ? SHOWS_WRITTEN : SHOWS_LAST;
     const struct excerpt_plan plan = {which,         NULL,
                                       args->at,      is_sheet ? SHOWS_RANGE : shown,
                                       args->command, .several_passes = is_sheet};
@@ -60,6 +82,8 @@ static bool snap(const struct arguments *args, const char *which, struct error *
               still_make(&excerpt, excerpt.range.to, &args->still, err);
     if (ok)
         redactor_report(excerpt.redactor);
+    if (ok && args->usual_output && !args->still.check)
+        inform("wrote %s", args->usual_output);
     excerpt_close(&excerpt);
     return ok;
 }
@@ -67,7 +91,7 @@ static bool snap(const struct arguments *args, const char *which, struct error *
 int main(int argc, char **argv)
 {
     program_name = "reel-snap";
-    struct arguments args = {.still = {.format = -1, .look = DEFAULT_LOOK},
+    struct arguments args = {.still = {.format = -1, .hints = true, .look = DEFAULT_LOOK},
                              .input.redact.secrets = true};
     const struct option_group groups[] = {{"Picture", specs, &args},
                                           {"Look", look_option_specs, &args.still.look},
@@ -85,6 +109,7 @@ int main(int argc, char **argv)
         ok = look_options_configure(&args.still.look, &config, &given, &err) &&
              check_arguments(&args, &operands, &err) &&
              snap(&args, operands.count ? operands.items[0] : NULL, &err);
+    free(args.usual_output);
     words_free(&operands);
     words_free(&given);
     config_free(&config);

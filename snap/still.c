@@ -2,26 +2,32 @@
 
 #include <unistd.h>
 
+#include "formats/base/message.h"
 #include "formats/cli/outfile.h"
 #include "replay/query/tall_screen.h"
 #include "snap/raster/png_file.h"
 #include "snap/scene/sheet.h"
+#include "snap/stamp.h"
 #include "snap/svg/svg_file.h"
 
-static bool compose_command(struct picture *picture, struct look *look, struct excerpt *excerpt,
-                            struct error *err)
+static bool compose_tall(struct picture *picture, struct look *look, struct excerpt *excerpt,
+                         struct error *err)
 {
     struct tall_screen tall;
     size_t most_rows = MAX_PICTURE_SIDE / look->glyphs.cell.height;
     /* A crop may want only the first of very many. */
-    bool ok = query_tall_screen(&tall, excerpt, most_rows, err) &&
-              (LESSER(tall.rows, (size_t)look->crop.bottom) <= most_rows ||
-               fail(err,
-                    "the command takes %zu rows, over the limit of %d pixels a side; try --crop or "
-                    "a smaller --font-size, or reel-replay --command",
-                    tall.rows, MAX_PICTURE_SIDE)) &&
-              picture_add(picture, look, &tall.screen, NULL, err) &&
-              picture_arrange(picture, false, err);
+    size_t wanted =
+        look->options.crop ? LESSER((size_t)look->crop.bottom, most_rows + 1) : most_rows + 1;
+    if (excerpt->command.number)
+        look->command = NULL; /* its own line is there */
+    bool ok =
+        query_tall_screen(&tall, excerpt, wanted, err) &&
+        ((size_t)tall.grid.rows <= most_rows ||
+         fail(err,
+              "the output takes more than %zu rows, over the limit of %d pixels a side; try "
+              "--crop or a smaller --font-size, or reel-replay --%s",
+              most_rows, MAX_PICTURE_SIDE, excerpt->command.number ? "command" : "transcript")) &&
+        picture_add(picture, look, &tall.screen, NULL, err) && picture_arrange(picture, false, err);
     tall_screen_free(&tall);
     return ok;
 }
@@ -29,8 +35,8 @@ static bool compose_command(struct picture *picture, struct look *look, struct e
 static bool compose(struct picture *picture, const struct still_options *options, struct look *look,
                     struct excerpt *excerpt, struct moment at, struct error *err)
 {
-    if (excerpt->command.number)
-        return compose_command(picture, look, excerpt, err);
+    if (excerpt->command.number || options->is_full)
+        return compose_tall(picture, look, excerpt, err);
     if (options->sheet)
         return sheet_fill(picture, look, &excerpt->recording, options->sheet, at, err);
     struct player player;
@@ -38,22 +44,34 @@ static bool compose(struct picture *picture, const struct still_options *options
     bool ok = player_seek(&player, at, err) &&
               picture_add(picture, look, term_screen(player.term), NULL, err) &&
               picture_arrange(picture, false, err);
+    if (ok && !look->options.crop)
+        picture->has_lost_top = term_screen(player.term)->grid->history_count > 0;
     player_close(&player);
     return ok;
 }
 
-static bool deliver(const struct picture *picture, const struct still_options *options,
-                    struct error *err)
+static bool check(const struct picture *picture, const struct still_options *options,
+                  struct error *err)
+{
+    const char *path = options->output;
+    if (access(path, F_OK) != 0)
+        return fail_with(err, STATUS_NO_MATCH, "%s is out of date: it does not exist", path);
+    if (options->checks_content)
+        return stamp_compare(picture, path, err);
+    if ((options->format == STILL_SVG ? svg_file_compare : png_file_compare)(picture, path, err))
+        return true;
+    stamp_explain(picture, path, err);
+    return false;
+}
+
+static bool write_file(const struct picture *picture, const struct still_options *options,
+                       struct error *err)
 {
     bool is_svg = options->format == STILL_SVG;
-    if (options->check && access(options->output, F_OK) != 0)
-        return fail_with(err, STATUS_NO_MATCH, "%s is out of date: it does not exist",
-                         options->output);
-    if (options->check)
-        return (is_svg ? svg_file_compare : png_file_compare)(picture, options->output, err);
     struct outfile out;
     if (!outfile_open(&out, options->output, err))
         return false;
+    out.keeps_existing = options->keeps_existing;
     if (is_svg)
         svg_file_write(picture, out.file);
     bool ok = (is_svg || png_file_write(picture, out.file, err)) && outfile_commit(&out, err);
@@ -72,9 +90,12 @@ bool still_make(struct excerpt *excerpt, struct moment at, const struct still_op
     bool ok =
         source_check_output(&excerpt->recording.source, options->output, err) &&
         look_open(&look, &chosen, &excerpt->recording.header, options->format == STILL_SVG, err) &&
-        compose(&picture, options, &look, excerpt, at, err) && deliver(&picture, options, err);
+        compose(&picture, options, &look, excerpt, at, err) &&
+        (options->check ? check : write_file)(&picture, options, err);
     if (ok)
-        glyphs_warn_of_missing(&look.glyphs);
+        look_warn(&look, excerpt->redactor && !options->check);
+    if (ok && options->hints && picture.has_lost_top && !options->check)
+        inform("hint: earlier lines have scrolled off this screen; --full pictures them all");
     picture_free(&picture);
     look_close(&look);
     return ok;

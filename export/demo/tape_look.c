@@ -34,6 +34,9 @@ void tape_look_begin(struct demo *demo)
 static bool set_theme(struct demo *demo, const char *value, struct error *err)
 {
     const struct theme *named = theme_named(*value && *value != '{' ? value : "vhs");
+    if (!named && theme_name_near(value))
+        return fail(err, "there is no theme '%s' here; did you mean %s?", value,
+                    theme_name_near(value));
     if (!named)
         return fail(err,
                     "there is no theme '%s' here (see reel-snap --list-themes); its JSON would do",
@@ -54,11 +57,12 @@ static bool set_font(struct demo *demo, const char *families, struct error *err)
     for (const char *rest = families; *(rest += strspn(rest, ", "));) {
         char *family = demo_own(demo, format_string("%.*s", (int)strcspn(rest, ","), rest));
         rest += strlen(family);
+        const struct texts chosen = {{family}, 1};
         struct fonts fonts;
-        bool is_installed = fonts_open(&fonts, family, true, err);
+        bool is_installed = fonts_open(&fonts, &chosen, true, err);
         fonts_close(&fonts);
         if (is_installed) {
-            demo->clip.look.font = family;
+            demo->clip.look.fonts = chosen;
             return true;
         }
     }
@@ -105,7 +109,7 @@ static bool measure_cell_width(const struct look_options *options, double font_s
 {
     struct glyphs glyphs;
     bool ok =
-        glyphs_open(&glyphs, options->font, true, (struct type_size){font_size, 1, 1, 0}, err);
+        glyphs_open(&glyphs, &options->fonts, true, (struct type_size){font_size, 1, 1, 0}, err);
     *width = glyphs.cell.width;
     glyphs_close(&glyphs);
     return ok;
@@ -120,7 +124,7 @@ bool tape_look_finish(struct demo *demo, struct error *err)
     struct point room = {frame->width - sides,
                          frame->height - sides - (frame->bar_style < 0 ? 0 : frame->bar_height)};
     int advance = (int)(type->font_size * ADVANCE);
-    if (look->font && !measure_cell_width(look, type->font_size, &advance, err))
+    if (look->fonts.count && !measure_cell_width(look, type->font_size, &advance, err))
         return false;
     double line = round(type->font_size * ASCENT) + round(type->font_size * DESCENT);
     struct point cell = {GREATER(advance + (int)lround(type->letter_spacing), 1),

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "formats/cli/cleanup.h"
+#include "snap/svg/svg_ids.h"
 
 #define KEYFRAME_PRECISION (5 * MILLISECOND)
 
@@ -157,7 +158,7 @@ static void write_definitions(struct writer *writer)
         picture->is_defined = picture->uses > 1;
         if (!picture->is_defined)
             continue;
-        fprintf(writer->file, "<g id=\"r%zx\">", i);
+        fprintf(writer->file, "<g id=\"" SVG_ID "r%zx\">", i);
         copy_picture(writer, picture);
         fputs("</g>\n", writer->file);
     }
@@ -186,7 +187,7 @@ static void write_keyframes(struct writer *writer, struct strip *strip)
     double end = (double)writer->projection->end;
     int decimals = GREATER((int)ceil(log10(end / KEYFRAME_PRECISION)) - 2, 0);
     strip->animation = ++writer->animations;
-    fprintf(writer->file, "<style>@keyframes s%x{", strip->animation);
+    fprintf(writer->file, "<style>@keyframes " SVG_ID "s%x{", strip->animation);
     for (const struct change *change = strip->first; change < strip->end; change++) {
         double percent = change == strip->first ? 0 : 100 * (double)change->time / end;
         fprintf(writer->file, "%.*f%%%s", decimals, percent, change + 1 == strip->end ? ",to" : "");
@@ -204,7 +205,8 @@ static void open_moving_group(struct writer *writer, struct strip *strip)
         write_keyframes(writer, strip);
     fputs("<g", writer->file);
     if (moves(strip))
-        fprintf(writer->file, " class=\"a\" style=\"animation-name:s%x\"", strip->animation);
+        fprintf(writer->file, " class=\"a\" style=\"animation-name:" SVG_ID "s%x\"",
+                strip->animation);
     fprintf(writer->file, " transform=\"translate(%d %ld)\">", rest->at.x,
             rest->at.y - offset_of(writer, strip, rest));
 }
@@ -213,7 +215,7 @@ static void place_picture(struct writer *writer, uint32_t number, long y)
 {
     const struct stored_picture *picture = &writer->film->pictures[number];
     if (picture->is_defined) {
-        fprintf(writer->file, "<use href=\"#r%x\" y=\"%ld\"/>", number, y);
+        fprintf(writer->file, "<use href=\"#" SVG_ID "r%x\" y=\"%ld\"/>", number, y);
     } else if (number != BLANK_PICTURE) {
         fprintf(writer->file, "<g transform=\"translate(0 %ld)\">", y);
         copy_picture(writer, picture);
@@ -324,7 +326,8 @@ bool film_write(struct film *film, const struct projection *projection, FILE *fi
      */
     fprintf(file,
             "<style>@supports (translate:0){@media not all and (prefers-reduced-motion:reduce){"
-            ".a{transform:none;animation-duration:%ss;animation-timing-function:step-end;%s}}}</"
+            "#" SVG_ID
+            " .a{transform:none;animation-duration:%ss;animation-timing-function:step-end;%s}}}</"
             "style>\n",
             format_seconds(projection->end).text,
             projection->loops ? "animation-iteration-count:infinite"

@@ -3,6 +3,7 @@
 
 #include "export/encoder.h"
 #include "export/svg/scroll.h"
+#include "snap/svg/svg_images.h"
 
 struct svg_clip {
     struct encoder_settings settings;
@@ -35,7 +36,8 @@ static void *svg_open(const struct encoder_settings *settings, struct error *err
     clip->settings = *settings;
     clip->svg = (struct svg){.look = scene->look, .shares_words = true};
     scroll_init(&clip->scroll, scene, &clip->svg, &clip->film);
-    svg_write_opening(&clip->svg, scene->layout.width, scene->layout.height, &clip->markup);
+    svg_write_opening(&clip->svg, scene, (struct point){scene->layout.width, scene->layout.height},
+                      "Terminal recording", &clip->markup);
     svg_write_backdrop(&clip->svg, scene, &clip->markup);
     buf_add_string(&clip->markup, "<defs>\n");
     buf_flush(&clip->markup, settings->out->file);
@@ -79,6 +81,8 @@ static bool svg_add_frame(void *state, micros start, struct error *err)
     show_decor(clip, PLANE_CHROME, &scene->chrome.window, &clip->chrome_revision, start);
     show_decor(clip, PLANE_FOOTER, &scene->footer, &clip->footer_revision, start);
 
+    for (int y = 0; y < scene->rows; y++)
+        svg_define_images(&clip->svg, scene->lines[y].paints, scene->cols);
     struct rect cursor = scene_cursor_cells(scene);
     struct point corner = {cursor.left, cursor.top};
     struct point edge =
@@ -120,6 +124,7 @@ static bool svg_finish(void *state, micros end, size_t *frames, struct error *er
     clip->markup.length = 0;
     svg_write_rules(&clip->svg, &clip->markup);
     fprintf(file, "<style>%s</style>\n</svg>\n", buf_string(&clip->markup));
+    svg_ids_settle_file(file);
     *frames = clip->frames;
     return true;
 }

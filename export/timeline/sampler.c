@@ -37,6 +37,7 @@ static void capture(struct sampler *sampler)
     struct scene *scene = sampler->sampling->scene;
     scene->scrolled_back = sampler->overlay.scrolled_back;
     sampler->changed |= scene_update(scene, term_screen(sampler->head.player.term), NULL);
+    scene_sweep_images(scene);
 }
 
 /* The screen before a synchronized update is the one to show until it ends. */

@@ -90,6 +90,14 @@ static bool store_number(const struct option_spec *spec, void *field, const char
     return true;
 }
 
+static bool add_text(struct texts *texts, const char *text, struct error *err)
+{
+    if (texts->count == MOST_TEXTS)
+        return fail(err, "it can be given at most %d times", MOST_TEXTS);
+    texts->items[texts->count++] = text;
+    return true;
+}
+
 bool option_store(const struct option_spec *spec, void *field, const char *value, struct error *err)
 {
     switch (spec->kind) {
@@ -100,6 +108,8 @@ bool option_store(const struct option_spec *spec, void *field, const char *value
     case OPTION_TEXT:
         *(const char **)field = value;
         break;
+    case OPTION_TEXTS:
+        return add_text(field, value, err);
     case OPTION_LIST:
     case OPTION_PAIRS:
     case OPTION_TRIPLES:

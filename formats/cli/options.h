@@ -15,6 +15,7 @@ enum option_kind {
     OPTION_FLAG,    /* bool, set */
     OPTION_UNSET,   /* bool, cleared */
     OPTION_TEXT,    /* const char * */
+    OPTION_TEXTS,   /* struct texts, one more each time */
     OPTION_LIST,    /* struct words, one more each time */
     OPTION_PAIRS,   /* struct words, two more each time */
     OPTION_TRIPLES, /* struct words, three more each time */
@@ -52,6 +53,14 @@ struct words {
 
 void words_add(struct words *words, const char *word);
 void words_free(struct words *words);
+
+enum { MOST_TEXTS = 8 };
+
+/* A few borrowed strings, as a plain value. */
+struct texts {
+    const char *items[MOST_TEXTS];
+    int count;
+};
 
 struct command_line {
     const char *usage; /* NULL leaves out --help, --version and --quiet */

@@ -96,6 +96,13 @@ bool outfile_open(struct outfile *out, const char *name, struct error *err)
     return create_temporary(out, choose_paths(out), err);
 }
 
+bool outfile_check_absent(const char *name, struct error *err)
+{
+    struct stat status;
+    return lstat(name, &status) != 0 ||
+           fail(err, "%s exists already; give -o %s to replace it", name, name);
+}
+
 bool outfile_open_trial(struct outfile *out, const char *name, struct error *err)
 {
     *out = (struct outfile){.name = name, .temporary = scratch_template()};
@@ -186,7 +193,7 @@ static bool replace_target(struct outfile *out)
 bool outfile_commit(struct outfile *out, struct error *err)
 {
     bool ok =
-        outfile_check(out, err) &&
+        outfile_check(out, err) && (!out->keeps_existing || outfile_check_absent(out->name, err)) &&
         ((out->target ? replace_target(out) : copy_to_destination(out)) || write_failed(out, err));
     outfile_discard(out);
     return ok;

@@ -18,6 +18,7 @@ struct outfile {
     char *temporary;
     char *target; /* what the rename replaces; NULL when the content is copied */
     mode_t mode;
+    bool keeps_existing; /* set it to make a commit fail if the file has appeared meanwhile */
 };
 
 /* Unless *format is already a place in "png|svg", sets it from the ending of name, which may be
@@ -25,6 +26,9 @@ struct outfile {
 bool outfile_choose_format(const char *name, const char *formats, int *format, struct error *err);
 
 bool outfile_open(struct outfile *out, const char *name, struct error *err);
+
+/* For a name that the user did not choose. */
+bool outfile_check_absent(const char *name, struct error *err);
 
 /* For content that is only to be looked at, and then discarded. */
 bool outfile_open_trial(struct outfile *out, const char *name, struct error *err);

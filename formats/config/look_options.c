@@ -5,13 +5,19 @@
 #define FIELD(name) .offset = offsetof(struct look_options, name)
 
 const struct option_spec look_option_specs[] = {
-    {"theme", "NAME|FILE", "colours (the recording's, else dark); auto for SVG", OPTION_TEXT,
-     FIELD(theme)},
+    {"theme", "NAME|FILE", "colours (the recording's, else dark); SVG: auto[:LIGHT,DARK]",
+     OPTION_TEXT, FIELD(theme)},
     {"list-themes", NULL, "print the names of the built-in themes", OPTION_FLAG,
      FIELD(list_themes)},
-    {"font", "FAMILY|FILE", "the text font (JetBrains Mono)", OPTION_TEXT, FIELD(font)},
+    {"font", "FAMILY|FILE", "the text font (JetBrains Mono); again for fallbacks", OPTION_TEXTS,
+     FIELD(fonts)},
     {"no-system-fonts", NULL, "use only linked-in fonts and files", OPTION_UNSET,
      FIELD(system_fonts)},
+    {"ligatures", NULL, "join what the font joins, such as -> and !=", OPTION_FLAG,
+     FIELD(ligatures)},
+    {"no-bidi", NULL, "leave right-to-left text in the order of its cells", OPTION_UNSET,
+     FIELD(bidi)},
+    {"no-images", NULL, "leave inline images out", OPTION_UNSET, FIELD(images)},
     {"font-size", "PX", "(16)", OPTION_NUMBER, FIELD(type.font_size), 0, 4, LARGEST_EM},
     {"line-height", "X", "as a multiple of the font size (1.3)", OPTION_NUMBER,
      FIELD(type.line_height), 0, 0.5, 4},
@@ -38,9 +44,13 @@ const struct option_spec look_option_specs[] = {
     {"no-cursor", NULL, "leave the cursor out", OPTION_UNSET, FIELD(cursor)},
     {"crop", "X,Y,COLSxROWS", "only these cells, counted from 0", OPTION_TEXT, FIELD(crop)},
     {"trim", NULL, "leave out blank rows and columns at the edges", OPTION_FLAG, FIELD(trim)},
+    {"show-command", NULL, "put the recording's command above the screen", OPTION_FLAG,
+     FIELD(shows_command)},
+    {"highlight", "REGEX", "mark the matches, and dim the rest", OPTION_TEXT, FIELD(highlight)},
+    {"alt", "TEXT", "what an SVG or PNG shows, for screen readers", OPTION_TEXT, FIELD(alt)},
     {"bold-is-bright", NULL, "bold text takes the bright colours", OPTION_FLAG,
      FIELD(bold_is_bright)},
-    {"min-contrast", "RATIO", "lift text to this WCAG contrast (off)", OPTION_NUMBER,
+    {"min-contrast", "RATIO", "lift text to this WCAG contrast; 1 adjusts no colour", OPTION_NUMBER,
      FIELD(min_contrast), 0, 1, 21},
     {"antialias", "LEVELS", "shades at the edges of text (256; GIF: 6)", OPTION_INTEGER,
      FIELD(antialias), 0, 2, 256},
@@ -56,6 +66,22 @@ static bool is_given(const struct words *given, const char *name)
     return false;
 }
 
+/* One string, or a list of them, in place of what an earlier layer said. */
+static bool apply_texts(const struct option_spec *spec, struct texts *texts, const cJSON *member,
+                        struct error *err)
+{
+    texts->count = 0;
+    bool is_list = cJSON_IsArray(member);
+    for (const cJSON *item = is_list ? member->child : member; item;
+         item = is_list ? item->next : NULL) {
+        if (!cJSON_IsString(item))
+            return fail(err, "\"%s\" must be a string, or a list of them", spec->name);
+        if (!option_store(spec, texts, item->valuestring, err))
+            return error_prefix(err, "invalid \"%s\"", spec->name);
+    }
+    return true;
+}
+
 static bool apply_member(struct look_options *look, const cJSON *member, struct error *err)
 {
     const struct option_spec *spec = look_option_specs;
@@ -68,6 +94,8 @@ static bool apply_member(struct look_options *look, const cJSON *member, struct 
         *(bool *)field = cJSON_IsTrue(member) == (spec->kind == OPTION_FLAG);
         return cJSON_IsBool(member) || fail(err, "\"%s\" must be true or false", spec->name);
     }
+    if (spec->kind == OPTION_TEXTS)
+        return apply_texts(spec, field, member, err);
     bool is_text = spec->kind == OPTION_TEXT || spec->kind == OPTION_CHOICE;
     if (!cJSON_IsString(member) && (is_text || !cJSON_IsNumber(member)))
         return fail(err, "\"%s\" must be a %s", spec->name, is_text ? "string" : "number");

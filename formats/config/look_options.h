@@ -22,13 +22,15 @@ struct frame_options {
 };
 
 struct look_options {
-    const char *theme, *font, *title, *crop;
+    const char *theme, *title, *crop, *highlight, *alt;
+    struct texts fonts;
     struct type_size type;
     struct frame_options frame;
-    double min_contrast;
+    double min_contrast; /* 0 for the usual adjustments */
     int padding;
     int antialias; /* levels; 0 until a tool sets its default */
     bool list_themes, no_config, system_fonts, window, cursor, trim, bold_is_bright;
+    bool ligatures, bidi, images, shows_command;
     int scrolled_back;   /* rows of history that a still shows above the screen */
     bool has_svg_beside; /* so other formats take the theme auto for dark */
 };
@@ -36,7 +38,8 @@ struct look_options {
 #define DEFAULT_LOOK                                                                               \
     ((struct look_options){.type = {16, 1.3, 1, 0},                                                \
                            .frame = {.margin = -1, .radius = -1, .bar_style = -1},                 \
-                           .min_contrast = 1,                                                      \
+                           .bidi = true,                                                           \
+                           .images = true,                                                         \
                            .padding = 16,                                                          \
                            .system_fonts = true,                                                   \
                            .cursor = true})

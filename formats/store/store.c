@@ -4,10 +4,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "formats/base/text.h"
 
 /* What follows the name in a run's file name; 0 stands for a digit. */
 static const char run_suffix[] = "-0000-00-00T00-00-00-000Z.cast";
@@ -82,6 +85,22 @@ static bool parse_run_file(const char *file, struct run *run)
     snprintf(run->started.text, sizeof run->started.text, "%.13s:%.2s:%.2s.%.4s", tail + 1,
              tail + 15, tail + 18, tail + 21);
     return store_name_is_valid(run->name);
+}
+
+char *store_name_of_file(const char *path)
+{
+    char *copy = mem_string(path);
+    char *file = basename(copy);
+    struct run run;
+    bool is_run = parse_run_file(file, &run);
+    char *ending = strrchr(file, '.');
+    if (ending && text_choice(".gz|.zst", ending) >= 0)
+        *ending = '\0';
+    if ((ending = strrchr(file, '.')) && ending > file)
+        *ending = '\0';
+    char *name = mem_string(is_run ? run.name : file);
+    free(copy);
+    return name;
 }
 
 static int compare_runs(const void *first, const void *second)

@@ -35,6 +35,9 @@ char *store_make_folder(const char *folder, struct error *err);
 
 char *store_new_run_path(const char *name, micros date, struct error *err);
 
+/* That of the run, if the file is named as the store's are; else the file's without its ending. */
+char *store_name_of_file(const char *path);
+
 void store_list(struct runs *runs);
 
 /* Those of a name, with its newest even if that lies elsewhere; for NULL, as store_list. */

@@ -1,6 +1,7 @@
 #include "replay/image/gallery.h"
 
 #include <stdlib.h>
+#include <zlib.h>
 
 /* Both kinds begin with their serial. */
 static int compare_serials(const void *first, const void *second)
@@ -51,6 +52,7 @@ uint32_t gallery_add_image(struct gallery *gallery, struct image image)
     const uint64_t identity[] = {mem_hash(buf_string(&image.data), image.data.length), image.format,
                                  image.size.width, image.size.height, image.is_deflated};
     image.serial = ++gallery->last_serial;
+    image.checksum = crc32_z(0, (const Bytef *)image.data.data, image.data.length);
     image.hash = mem_hash(identity, sizeof identity);
     append_image(gallery, image);
     return image.serial;
@@ -68,6 +70,7 @@ static struct image with_own_data(struct image image, const char *bytes)
     size_t length = image.data.length;
     image.data = (struct buf){0};
     buf_add(&image.data, bytes, length);
+    buf_string(&image.data);
     return image;
 }
 

@@ -33,9 +33,10 @@ struct image {
     enum image_format format;
     struct pixels size;
     bool is_deflated;
-    bool is_placed; /* as of the last tidying */
+    bool is_placed;    /* as of the last tidying */
+    uint32_t checksum; /* of the data, and the same in every release */
     uint64_t hash;
-    struct buf data;
+    struct buf data; /* has a NUL after it */
 };
 
 /* It has no padding, and depends on nothing but what is drawn. */

@@ -6,10 +6,22 @@
 static struct row *add_row(struct tall_screen *tall)
 {
     struct grid *grid = &tall->grid;
-    if (++tall->rows > tall->limit)
+    if (tall->is_full)
         return NULL;
-    grid->screen = mem_grow(grid->screen, &tall->capacity, tall->rows, sizeof(struct row *));
+    tall->is_full = (size_t)grid->rows + 1 == tall->limit;
+    grid->screen = mem_grow(grid->screen, &tall->capacity, grid->rows + 1, sizeof(struct row *));
     return grid->screen[grid->rows++] = grid_new_row(grid);
+}
+
+static void take_images(struct tall_screen *tall, struct row *row,
+                        const struct transcript_piece *piece)
+{
+    for (size_t i = 0; piece->gallery && i < row_slice_count(piece->row); i++) {
+        struct slice slice = piece->row->extras->slices[i];
+        gallery_adopt(&tall->gallery, piece->gallery, slice.placement);
+        row_add_slice(row, slice);
+        tall->grid.cols = GREATER(tall->grid.cols, slice.to);
+    }
 }
 
 static void take_piece(void *user, const struct transcript_piece *piece)
@@ -22,6 +34,7 @@ static void take_piece(void *user, const struct transcript_piece *piece)
         return;
     for (int x = piece->from; x < piece->to; x++)
         row_copy_cell(row, x - piece->from, piece->row, x);
+    take_images(tall, row, piece);
     row->wrapped = !piece->ends;
     tall->grid.cols = GREATER(tall->grid.cols, row->length);
 }
@@ -30,6 +43,7 @@ static void take_colors(void *user, const struct term *term)
 {
     struct tall_screen *tall = user;
     tall->screen = *term_screen(term);
+    tall->gallery.faults |= tall->screen.gallery->faults;
     tall->grid.cols = GREATER(tall->grid.cols, term_size(term).cols);
 }
 
@@ -37,11 +51,14 @@ bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t
                        struct error *err)
 {
     *tall = (struct tall_screen){.grid.stamps = &tall->stamps, .limit = most_rows};
-    const struct transcript_plan plan = {take_piece, take_colors, tall, .with_prompt = true};
+    const struct transcript_plan plan = {
+        take_piece,          take_colors,         tall,
+        .with_prompt = true, .with_images = true, .has_enough = &tall->is_full};
     bool ok = query_transcript(excerpt, &plan, err);
-    if (tall->rows == 0)
+    if (tall->grid.rows == 0)
         add_row(tall);
     tall->screen.grid = &tall->grid;
+    tall->screen.gallery = &tall->gallery;
     tall->screen.cursor = (struct point){0, 0};
     tall->screen.cursor_visible = tall->screen.alternate = false;
     return ok;
@@ -50,4 +67,5 @@ bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t
 void tall_screen_free(struct tall_screen *tall)
 {
     grid_free(&tall->grid);
+    gallery_free(&tall->gallery);
 }

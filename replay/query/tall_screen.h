@@ -10,11 +10,13 @@ struct tall_screen {
     struct grid grid;
     struct stamps stamps;
     size_t capacity;
-    size_t rows; /* also those past the limit, which the grid does not have */
     size_t limit;
+    bool is_full;
+    struct gallery gallery;
 };
 
-/* Of the excerpt's command with its own line, or else of its range. */
+/* Of the excerpt's command with its own line, or else of its range. Reading ends with the last row
+ * that is wanted. */
 bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t most_rows,
                        struct error *err);
 

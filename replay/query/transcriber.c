@@ -25,6 +25,20 @@ static bool narrow(const struct transcriber *transcriber, struct transcript_piec
     return first < end;
 }
 
+static bool has_wanted_image(const struct transcriber *transcriber, const struct row *row)
+{
+    const struct gallery *gallery = term_screen(transcriber->term)->gallery;
+    for (size_t i = 0; transcriber->with_images && i < row_slice_count(row); i++) {
+        const struct placement *placement =
+            gallery_placement(gallery, row->extras->slices[i].placement);
+        if (placement &&
+            (!transcriber->is_narrowed || (placement->writes >= transcriber->writes_from &&
+                                           placement->writes <= transcriber->writes_to)))
+            return true;
+    }
+    return false;
+}
+
 static void end_line(struct transcriber *transcriber)
 {
     if (transcriber->line_is_open)
@@ -39,13 +53,17 @@ static void take_row(void *user, const struct term_event *event)
     struct transcript_piece piece = {left.row, left.from, left.to, !transcriber->line_is_open,
                                      .ends = !left.goes_on};
     transcriber->has_begun |= left.row->id == transcriber->first_row;
-    if (transcriber->is_narrowed && left.to > 0 && !narrow(transcriber, &piece)) {
+    bool has_image = has_wanted_image(transcriber, left.row);
+    if (has_image)
+        piece.gallery = term_screen(transcriber->term)->gallery;
+    if (transcriber->is_narrowed && left.to > 0 && !narrow(transcriber, &piece) && !has_image) {
         end_line(transcriber);
         return;
     }
     if (piece.begins) {
-        transcriber->blank_lines += left.to == 0 && transcriber->has_begun;
-        if (left.to == 0 || left.row->time < transcriber->from)
+        bool is_blank = left.to == 0 && !has_image;
+        transcriber->blank_lines += is_blank && transcriber->has_begun;
+        if (is_blank || left.row->time < transcriber->from)
             return;
         piece.blank_lines = transcriber->blank_lines;
         transcriber->blank_lines = 0;

@@ -9,7 +9,8 @@ struct transcript_piece {
     const struct row *row; /* NULL in a piece that only ends the last line */
     int from, to;
     bool begins, ends;
-    size_t blank_lines; /* before a line that begins; none trail */
+    size_t blank_lines;            /* before a line that begins; none trail */
+    const struct gallery *gallery; /* if the row's images are wanted */
 };
 
 typedef void transcript_reader(void *user, const struct transcript_piece *piece);
@@ -20,6 +21,7 @@ struct transcriber {
     void *user;
     micros from;
     bool with_alternate;
+    bool with_images;                /* a row with nothing else is then no blank line */
     bool is_narrowed;                /* to the characters printed between these two counts */
     uint64_t writes_from, writes_to; /* the second may be lowered later */
     bool keeps_leading_blanks;       /* from the cursor's row on */

@@ -12,6 +12,8 @@ struct transcript_plan {
     void *user;
     bool with_alternate;
     bool with_prompt; /* and the command's own line */
+    bool with_images;
+    const bool *has_enough; /* optional; the reader sets it to end the pass */
 };
 
 bool query_transcript(struct excerpt *excerpt, const struct transcript_plan *plan,

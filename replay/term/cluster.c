@@ -64,6 +64,11 @@ int code_width(uint32_t code)
     return property->charwidth == 2 && !is_flag_letter(code) ? 2 : 1;
 }
 
+bool code_has_no_ink(uint32_t code)
+{
+    return properties(code)->category == UTF8PROC_CATEGORY_ZS || properties(code)->ignorable;
+}
+
 bool cluster_absorbs(const struct cluster *text, uint32_t code)
 {
     uint32_t first = text->codes[0];

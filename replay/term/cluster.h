@@ -22,6 +22,15 @@ static inline void cluster_begin(struct cluster *text, uint32_t code)
 /* Cells that a code point takes by itself: 0, 1 or 2. */
 int code_width(uint32_t code);
 
+/* A space, or a character that only steers others. */
+bool code_has_no_ink(uint32_t code);
+
+/* Of private use, which in a terminal means an icon. */
+static inline bool code_is_icon(uint32_t code)
+{
+    return (code >= 0xe000 && code <= 0xf8ff) || (code >= 0xf0000 && code <= 0x10ffff);
+}
+
 /* Whether a code point that has a width of its own still belongs to the cluster before it. */
 bool cluster_absorbs(const struct cluster *text, uint32_t code);
 

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "formats/base/text.h"
-
 void line_begin(struct line *line, const struct grid *grid, int first_row)
 {
     line->grid = grid;
@@ -18,7 +16,7 @@ void line_add(struct line *line, int y, int from, int to)
     if (line->part_count == line->part_capacity)
         line->parts =
             mem_grow(line->parts, &line->part_capacity, line->part_count + 1, sizeof *line->parts);
-    line->parts[line->part_count++] = (struct line_part){row, from, to};
+    line->parts[line->part_count++] = (struct line_part){row, from, to, line->text.length};
     line->last_row = y;
     row_write_text(row, from, to, &line->text);
     if (y < 0)
@@ -71,19 +69,6 @@ void grid_each_line(const struct grid *grid,
     }
 }
 
-static size_t bytes_of_cell(const struct row *row, int x)
-{
-    uint32_t code = row->cells[x].text;
-    if (code < 0x80)
-        return code != CELL_TAIL;
-    struct cluster text;
-    row_read_cluster(row, x, &text);
-    size_t bytes = 0;
-    for (uint32_t i = 0; i < text.count; i++)
-        bytes += text_code_length(text.codes[i]);
-    return bytes;
-}
-
 const uint32_t *line_writes(struct line *line)
 {
     if (line->has_writes)
@@ -94,7 +79,7 @@ const uint32_t *line_writes(struct line *line)
     size_t at = 0;
     for (const struct line_part *part = line->parts; part < line->parts + line->part_count; part++)
         for (int x = part->from; x < part->to && at < length; x++)
-            for (size_t end = at + bytes_of_cell(part->row, x); at < end; at++)
+            for (size_t end = at + row_bytes_of_cell(part->row, x); at < end; at++)
                 line->writes[at] = part->row->cells[x].write;
     return line->writes;
 }

@@ -10,6 +10,7 @@ enum { LINE_REACH = 16384 };
 struct line_part {
     const struct row *row;
     int from, to;
+    size_t offset; /* in the text */
 };
 
 /* Zeroed is ready for reading. */

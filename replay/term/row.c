@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "formats/base/text.h"
 #include "replay/term/cell_groups.h"
 
 enum { MAX_STYLES = 2047, CELL_BATCH = 16 };
@@ -261,4 +262,17 @@ void row_extend(struct row *row, int length)
 {
     if (length > row->length)
         row_fill(row, row->length, length, ' ', row->fill);
+}
+
+size_t row_bytes_of_cell(const struct row *row, int x)
+{
+    uint32_t code = row->cells[x].text;
+    if (code < 0x80)
+        return code != CELL_TAIL;
+    struct cluster text;
+    row_read_cluster(row, x, &text);
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < text.count; i++)
+        bytes += text_code_length(text.codes[i]);
+    return bytes;
 }

@@ -131,6 +131,9 @@ static inline int row_line_end(const struct row *row)
 
 void row_write_text(const struct row *row, int from, int to, struct buf *out);
 
+/* How many that writes for one stored cell. */
+size_t row_bytes_of_cell(const struct row *row, int x);
+
 /*
  * A byte for each stored cell, for a quick look: its text if that is ASCII, else 0x80 or more.
  * Tells if all of it was ASCII.

@@ -7,6 +7,7 @@
 #include "formats/base/buf.h"
 #include "snap/glyph/metrics.h"
 #include "snap/glyph/system_fonts.h"
+#include "snap/image/bitmap.h"
 
 /* Zeroed is ready. */
 struct emoji_font {
@@ -16,9 +17,9 @@ struct emoji_font {
 
 /* A picture scaled to sit in its cells. */
 struct emoji {
-    int left, top, width, height;
-    uint32_t *pixels; /* 0xAARRGGBB, not premultiplied */
-    struct buf png;   /* as the font has it */
+    int left, top;
+    struct bitmap bitmap;
+    struct buf png; /* as the font has it */
 };
 
 /* NULL if no font has it. A sequence that the font does not know gives its first picture. */

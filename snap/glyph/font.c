@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <hb-ot.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -11,16 +12,20 @@
 
 enum { DIRECTORY_SIZE = 12, RECORD_SIZE = 16, SMALLEST_FONT = 64 };
 
+static uint32_t read32(const unsigned char *at)
+{
+    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
+}
+
 struct font *font_from_memory(const unsigned char *bytes)
 {
     struct font *font = mem_alloc(1, sizeof *font);
     stbtt_InitFont(&font->info, bytes, 0);
+    for (size_t i = 0; i < read32(bytes + 4) >> 16; i++) {
+        const unsigned char *record = bytes + DIRECTORY_SIZE + i * RECORD_SIZE;
+        font->size = GREATER(font->size, (size_t)read32(record + 8) + read32(record + 12));
+    }
     return font;
-}
-
-static uint32_t read32(const unsigned char *at)
-{
-    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
 }
 
 static uint32_t checksum(const unsigned char *table, size_t length)
@@ -90,6 +95,7 @@ static bool map_file(struct font *font, const char *path, struct error *err)
 struct font *font_open(const char *path, int index, bool verify, struct error *err)
 {
     struct font *font = mem_alloc(1, sizeof *font);
+    font->index = index;
     if (map_file(font, path, err) && read_face(font, index, verify, err))
         return font;
     error_prefix(err, "%s", path);
@@ -100,20 +106,67 @@ struct font *font_open(const char *path, int index, bool verify, struct error *e
 void font_close(void *font)
 {
     struct font *closed = font;
+    if (closed && closed->shaper)
+        hb_font_destroy(closed->shaper);
     if (closed && closed->mapping)
         munmap(closed->mapping, closed->size);
     free(closed);
 }
 
-bool font_has(const struct font *font, uint32_t code)
+int font_glyph(const struct font *font, uint32_t code)
 {
-    return font && stbtt_FindGlyphIndex(&font->info, (int)code) != 0;
+    return stbtt_FindGlyphIndex(&font->info, (int)code);
 }
 
-double font_outline(const struct font *font, uint32_t code, double em, struct path *path)
+bool font_has(const struct font *font, uint32_t code)
 {
-    int glyph = stbtt_FindGlyphIndex(&font->info, (int)code);
-    double scale = em * stbtt_ScaleForMappingEmToPixels(&font->info, 1);
+    return font && font_glyph(font, code) != 0;
+}
+
+bool font_covers(const struct font *font, const struct cluster *text)
+{
+    for (uint32_t i = 0; i < text->count; i++)
+        if (!font_has(font, text->codes[i]) && !code_has_no_ink(text->codes[i]))
+            return false;
+    return font != NULL;
+}
+
+double font_scale(const struct font *font, double em)
+{
+    return em * stbtt_ScaleForMappingEmToPixels(&font->info, 1);
+}
+
+hb_font_t *font_shaper(struct font *font)
+{
+    if (!font->shaper) {
+        hb_blob_t *file = hb_blob_create((const char *)font->info.data, font->size,
+                                         HB_MEMORY_MODE_READONLY, NULL, NULL);
+        hb_face_t *face = hb_face_create(file, font->index);
+        font->shaper = hb_font_create(face);
+        hb_face_destroy(face);
+        hb_blob_destroy(file);
+    }
+    return font->shaper;
+}
+
+uint32_t font_checksum(const struct font *font)
+{
+    enum { PLACE_IN_HEAD = 8 };
+    return read32(font->info.data + font->info.head + PLACE_IN_HEAD);
+}
+
+int font_default_weight(struct font *font)
+{
+    hb_ot_var_axis_info_t axis;
+    hb_face_t *face = hb_font_get_face(font_shaper(font));
+    return hb_ot_var_find_axis_info(face, HB_OT_TAG_VAR_AXIS_WEIGHT, &axis)
+               ? (int)axis.default_value
+               : 0;
+}
+
+double font_outline(const struct font *font, int glyph, double em, struct path *path)
+{
+    double scale = font_scale(font, em);
     stbtt_vertex *vertices = NULL;
     int count = stbtt_GetGlyphShape(&font->info, glyph, &vertices);
     for (const stbtt_vertex *v = vertices; count > 0; count--, v++) {
@@ -138,5 +191,5 @@ double font_middle(const struct font *font, double em)
     int ascent;
     int descent;
     stbtt_GetFontVMetrics(&font->info, &ascent, &descent, NULL);
-    return (ascent + descent) / 2.0 * em * stbtt_ScaleForMappingEmToPixels(&font->info, 1);
+    return (ascent + descent) / 2.0 * font_scale(font, em);
 }

@@ -1,30 +1,39 @@
-/* Which font draws a character: the chosen family, the linked-in ones, then the system's. */
+/* Which font draws a character: the chosen families, the linked-in ones, then the system's. */
 #ifndef SNAP_GLYPH_FONTS_H
 #define SNAP_GLYPH_FONTS_H
 
+#include "formats/cli/options.h"
 #include "snap/glyph/system_fonts.h"
 
-enum { MAX_FAMILIES = 3 };
+enum { MAX_FAMILIES = MOST_TEXTS + 3 };
+
+struct family {
+    struct font *faces[FACES];      /* a missing one is NULL */
+    uint32_t first_icon, last_icon; /* what it has of private use that terminals mean */
+};
 
 struct fonts {
-    const struct font *families[MAX_FAMILIES][FACES]; /* a missing face is NULL */
+    struct family families[MAX_FAMILIES];
     int family_count;
-    struct font *owned[2 * FACES];
+    struct font *owned[MAX_FAMILIES * FACES];
     int owned_count;
     bool use_system;
     struct system_fonts system;
+    uint32_t stamp; /* of the fonts that have drawn something */
 };
 
 struct font_choice {
-    const struct font *font; /* NULL if no font has the character */
+    struct font *font; /* NULL if no font has the text */
     bool is_fallback;
     enum face to_imitate; /* what the family has no real face for */
 };
 
-/* `chosen` is a family, a file or NULL. Close the fonts even if this fails. */
-bool fonts_open(struct fonts *fonts, const char *chosen, bool use_system, struct error *err);
+/* Each of `chosen` is a family or a file. Close the fonts even if this fails. */
+bool fonts_open(struct fonts *fonts, const struct texts *chosen, bool use_system,
+                struct error *err);
 void fonts_close(struct fonts *fonts);
 
-struct font_choice fonts_choose(struct fonts *fonts, uint32_t code, enum face face);
+/* The first that has all of the text. */
+struct font_choice fonts_choose(struct fonts *fonts, const struct cluster *text, enum face face);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "formats/base/message.h"
 
+enum { MOST_WORDS_KEPT = 1 << 16 };
+
 static int whole(double pixels)
 {
     return GREATER((int)lround(pixels), 1);
@@ -22,9 +24,12 @@ static void free_glyph(void *made)
 void glyphs_set_size(struct glyphs *glyphs, struct type_size size)
 {
     map_free(&glyphs->made, free_glyph);
-    const struct font *text = fonts_choose(&glyphs->fonts, '0', FACE_REGULAR).font;
+    map_free(&glyphs->words, free);
+    const struct font *text =
+        fonts_choose(&glyphs->fonts, &(struct cluster){1, {'0'}}, FACE_REGULAR).font;
     struct path zero = {0};
-    double advance = fmin(font_outline(text, '0', size.font_size, &zero), 2 * size.font_size);
+    double advance =
+        fmin(font_outline(text, font_glyph(text, '0'), size.font_size, &zero), 2 * size.font_size);
     path_free(&zero);
 
     /* Rounded before scaling, so that --scale 2 is exactly twice the picture. */
@@ -37,11 +42,11 @@ void glyphs_set_size(struct glyphs *glyphs, struct type_size size)
     cell->stroke = whole(cell->em / 15);
 }
 
-bool glyphs_open(struct glyphs *glyphs, const char *font, bool use_system, struct type_size size,
-                 struct error *err)
+bool glyphs_open(struct glyphs *glyphs, const struct texts *fonts, bool use_system,
+                 struct type_size size, struct error *err)
 {
     *glyphs = (struct glyphs){0};
-    if (!fonts_open(&glyphs->fonts, font, use_system, err))
+    if (!fonts_open(&glyphs->fonts, fonts, use_system, err))
         return false;
     glyphs_set_size(glyphs, size);
     return true;
@@ -51,6 +56,7 @@ void glyphs_close(struct glyphs *glyphs)
 {
     map_free(&glyphs->long_texts_by_hash, free);
     free(glyphs->long_texts);
+    map_free(&glyphs->words, free);
     map_free(&glyphs->made, free_glyph);
     emoji_font_free(&glyphs->emoji_font);
     fonts_close(&glyphs->fonts);
@@ -83,17 +89,17 @@ static void finish_glyph(struct glyph *glyph, const struct metrics *cell, int ce
     glyph->mask = path_rasterize(
         path, (struct bounds){-cell->width, 0, (cells + 1) * cell->width, cell->height});
     if (glyph->emoji)
-        glyph->mask = (struct mask){glyph->emoji->left, glyph->emoji->top, glyph->emoji->width,
-                                    glyph->emoji->height, NULL};
+        glyph->mask = (struct mask){glyph->emoji->left, glyph->emoji->top,
+                                    glyph->emoji->bitmap.width, glyph->emoji->bitmap.height, NULL};
 }
 
-static void note_missing(struct glyphs *glyphs, uint32_t code)
+static void note_missing(struct missing *missing, uint32_t code)
 {
-    for (int i = 0; i < glyphs->missing_count; i++)
-        if (glyphs->missing[i] == code)
+    for (int i = 0; i < missing->count; i++)
+        if (missing->codes[i] == code)
             return;
-    if (glyphs->missing_count <= MAX_MISSING_NAMED)
-        glyphs->missing[glyphs->missing_count++] = code;
+    if (missing->count <= MAX_MISSING_NAMED)
+        missing->codes[missing->count++] = code;
 }
 
 static bool load_emoji(struct glyphs *glyphs, struct glyph *glyph, const struct cluster *text,
@@ -117,13 +123,17 @@ static void draw_text(struct glyphs *glyphs, struct glyph *glyph, const struct c
         glyph->is_block = shape_is_fill(codes[0]);
         return;
     }
-    if (!lettering_draw(&lettering, text, &glyph->path)) {
+    bool is_icon = code_is_icon(codes[0]);
+    if (!lettering_draw(&lettering, text, &glyph->path) && !is_icon) {
         if (load_emoji(glyphs, glyph, text, cells))
             return;
         shape_draw_missing(&glyphs->cell, cells, &glyph->path);
     }
     if (lettering.missing)
-        note_missing(glyphs, lettering.missing);
+        note_missing(is_icon ? &glyphs->missing_icons : &glyphs->missing_letters,
+                     lettering.missing);
+    else
+        glyph->font = fonts_choose(&glyphs->fonts, text, face).font;
 }
 
 struct long_text {
@@ -165,6 +175,8 @@ const struct glyph *glyph_for_text(struct glyphs *glyphs, uint32_t number, enum 
     struct glyph *glyph = map_get(&glyphs->made, key);
     if (!glyph) {
         glyph = add_glyph(glyphs, key);
+        glyph->face = face;
+        glyph->cells = cells;
         struct cluster text = glyphs_text(glyphs, number);
         draw_text(glyphs, glyph, &text, face, cells);
         finish_glyph(glyph, &glyphs->cell, cells);
@@ -183,13 +195,62 @@ const struct glyph *glyph_for_decoration(struct glyphs *glyphs, enum decoration 
     return glyph->mask.width > 0 ? glyph : NULL;
 }
 
-void glyphs_warn_of_missing(const struct glyphs *glyphs)
+/* Takes over the path. Words that look alike in a cell share its glyph. */
+static const struct glyph *glyph_for_path(struct glyphs *glyphs, struct path *path)
+{
+    uint64_t key[2] = {0};
+    for (const struct path_step *step = path->steps; step < path->steps + path->count; step++) {
+        key[1] = mem_hash(step->points, step_points(step) * sizeof(struct vec));
+        key[0] = mem_hash(key, sizeof key);
+    }
+    key[0] |= 1ULL << 63; /* above the keys of letters */
+    struct glyph *glyph = map_get(&glyphs->made, key[0]);
+    if (glyph) {
+        path_free(path);
+    } else {
+        glyph = add_glyph(glyphs, key[0]);
+        glyph->path = *path;
+        finish_glyph(glyph, &glyphs->cell, REACH_RIGHT);
+    }
+    return glyph->mask.width > 0 ? glyph : NULL;
+}
+
+const struct glyph *const *glyphs_for_word(struct glyphs *glyphs, const uint32_t *numbers,
+                                           int count, enum face face)
+{
+    uint64_t key = mem_hash(numbers, count * sizeof *numbers) + face;
+    const struct glyph **word = map_get(&glyphs->words, key);
+    if (word)
+        return word;
+    if (glyphs->words.count == MOST_WORDS_KEPT)
+        map_free(&glyphs->words, free);
+    struct cluster letters[LONGEST_WORD];
+    struct path paths[LONGEST_WORD] = {0};
+    for (int i = 0; i < count; i++)
+        letters[i] = glyphs_text(glyphs, numbers[i]);
+    struct lettering lettering = {&glyphs->fonts, &glyphs->cell, face, 1, 0};
+    lettering_draw_word(&lettering, letters, count, paths);
+    word = mem_alloc(count, sizeof(struct glyph *));
+    for (int i = 0; i < count; i++)
+        word[i] = paths[i].count ? glyph_for_path(glyphs, &paths[i]) : NULL;
+    map_put(&glyphs->words, key, word);
+    return word;
+}
+
+static void warn_of(const struct missing *missing, const char *consequence)
 {
     struct buf names = {0};
-    for (int i = 0; i < LESSER(glyphs->missing_count, MAX_MISSING_NAMED); i++)
-        buf_printf(&names, "%sU+%04X", i ? ", " : "", glyphs->missing[i]);
-    if (glyphs->missing_count > 0)
-        warn("no font has %s%s; a box stands in for a missing character", buf_string(&names),
-             glyphs->missing_count > MAX_MISSING_NAMED ? " and others" : "");
+    for (int i = 0; i < LESSER(missing->count, MAX_MISSING_NAMED); i++)
+        buf_printf(&names, "%sU+%04X", i ? ", " : "", missing->codes[i]);
+    if (missing->count > 0)
+        warn("no font has %s%s; %s", buf_string(&names),
+             missing->count > MAX_MISSING_NAMED ? " and others" : "", consequence);
     buf_free(&names);
+}
+
+void glyphs_warn_of_missing(const struct glyphs *glyphs)
+{
+    warn_of(&glyphs->missing_letters, "a box stands in for a missing character");
+    warn_of(&glyphs->missing_icons, "a missing icon is left blank: install Symbols Nerd Font "
+                                    "(nerdfonts.com), or give its file with --font");
 }

@@ -12,30 +12,38 @@
 struct glyph {
     unsigned id; /* from 1, in the order of first use */
     struct path path;
-    struct mask mask;    /* the path's pixels; for an emoji, only its place */
-    struct emoji *emoji; /* instead of a path */
+    struct mask mask;        /* the path's pixels; for an emoji, only its place */
+    struct emoji *emoji;     /* instead of a path */
+    const struct font *font; /* of a letter that a word may take in; else NULL */
+    enum face face;
+    int cells;
     int opacity;
     bool is_block;  /* an area on whole pixels, not a line */
     bool stretches; /* a run of it looks like one, made wider */
 };
 
-enum { MAX_MISSING_NAMED = 8 };
+enum { MAX_MISSING_NAMED = 8, LONGEST_WORD = 64 };
+
+struct missing {
+    uint32_t codes[MAX_MISSING_NAMED + 1];
+    int count;
+};
 
 struct glyphs {
     struct fonts fonts;
     struct emoji_font emoji_font;
     struct metrics cell;
     struct map made;
+    struct map words; /* the glyphs of each */
     struct map long_texts_by_hash;
     struct long_text **long_texts;
     size_t long_text_count, long_text_capacity;
-    uint32_t missing[MAX_MISSING_NAMED + 1];
-    int missing_count;
+    struct missing missing_letters, missing_icons;
 };
 
 /* Close the glyphs even if this fails. */
-bool glyphs_open(struct glyphs *glyphs, const char *font, bool use_system, struct type_size size,
-                 struct error *err);
+bool glyphs_open(struct glyphs *glyphs, const struct texts *fonts, bool use_system,
+                 struct type_size size, struct error *err);
 void glyphs_close(struct glyphs *glyphs);
 
 /* Ends the life of every glyph so far. */
@@ -51,7 +59,14 @@ const struct glyph *glyph_for_text(struct glyphs *glyphs, uint32_t number, enum 
                                    int cells);
 const struct glyph *glyph_for_decoration(struct glyphs *glyphs, enum decoration decoration);
 
-/* One warning that names the code points that no font has, if there were any. */
+/*
+ * For letters in the order of reading, whose own glyphs have one font: a glyph or NULL for each of
+ * their cells, from the left. The list is borrowed until the next call.
+ */
+const struct glyph *const *glyphs_for_word(struct glyphs *glyphs, const uint32_t *numbers,
+                                           int count, enum face face);
+
+/* Names the code points that no font has, if there were any. */
 void glyphs_warn_of_missing(const struct glyphs *glyphs);
 
 #endif

@@ -1,10 +1,12 @@
-/* A cluster's outline from the fonts: fitted to its cells, with its marks on their base. */
+/* Outlines from the fonts, fitted to their cells. */
 #ifndef SNAP_GLYPH_LETTERING_H
 #define SNAP_GLYPH_LETTERING_H
 
-#include "replay/term/cluster.h"
 #include "snap/glyph/fonts.h"
 #include "snap/glyph/metrics.h"
+
+/* How many cells a word's glyph may reach to either side of the one that it is given to. */
+enum { REACH_LEFT = 1, REACH_RIGHT = 2 };
 
 struct lettering {
     struct fonts *fonts;
@@ -16,5 +18,12 @@ struct lettering {
 
 /* Returns false, with the path untouched, if no font has the base character. */
 bool lettering_draw(struct lettering *lettering, const struct cluster *text, struct path *path);
+
+/*
+ * Letters of one cell each, in the order of reading, shaped together in the font of the first.
+ * There is a path for each cell, from the left.
+ */
+void lettering_draw_word(struct lettering *lettering, const struct cluster *letters, size_t count,
+                         struct path *paths);
 
 #endif

@@ -8,3 +8,4 @@ LINK_FILE(text_italic, JETBRAINS_DIR "/JetBrainsMono-Italic.ttf");
 LINK_FILE(text_bold_italic, JETBRAINS_DIR "/JetBrainsMono-BoldItalic.ttf");
 LINK_FILE(symbols_regular, DEJAVU_DIR "/DejaVuSansMono.ttf");
 LINK_FILE(symbols_bold, DEJAVU_DIR "/DejaVuSansMono-Bold.ttf");
+LINK_FILE(icons_regular, AWESOME_DIR "/fontawesome-webfont.ttf");

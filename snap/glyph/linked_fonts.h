@@ -4,5 +4,6 @@
 
 extern const unsigned char text_regular[], text_bold[], text_italic[], text_bold_italic[];
 extern const unsigned char symbols_regular[], symbols_bold[];
+extern const unsigned char icons_regular[];
 
 #endif

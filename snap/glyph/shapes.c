@@ -4,12 +4,11 @@
 
 #include "formats/base/mem.h"
 #include "snap/glyph/box.h"
+#include "snap/glyph/powerline.h"
 
 enum {
     FIRST_BRAILLE = 0x2800,
     LAST_BRAILLE = 0x28ff,
-    FIRST_SEPARATOR = 0xe0b0,
-    LAST_SEPARATOR = 0xe0bf,
     FIRST_SEXTANT = 0x1fb00,
     LAST_SEXTANT = 0x1fb3b,
     CURVE_SEGMENTS = 16,
@@ -81,30 +80,6 @@ static void draw_braille(uint32_t code, const struct metrics *cell, struct path 
     }
 }
 
-/* They come in fours: solid and thin pointing right, then both pointing left. */
-static void draw_separator(uint32_t code, const struct metrics *cell, struct path *path)
-{
-    enum { ARROW, ROUND, LOWER_WEDGE, UPPER_WEDGE } kind = (code - FIRST_SEPARATOR) / 4;
-    bool thin = code & 1;
-    double width = cell->width - (thin && kind <= ROUND ? cell->stroke / 2.0 : 0);
-    double height = cell->height;
-    struct vec points[CURVE_SEGMENTS + 1] = {{0, 0}, {width, height / 2}, {0, height}};
-    size_t count = kind == ROUND ? COUNT_OF(points) : thin && kind != ARROW ? 2 : 3;
-    for (size_t i = 0; kind == ROUND && i < count; i++) {
-        double angle = M_PI * (double)i / CURVE_SEGMENTS;
-        points[i] = (struct vec){width * sin(angle), height / 2 * (1 - cos(angle))};
-    }
-    if (kind >= LOWER_WEDGE)
-        points[1].y = height;
-    for (size_t i = 0; i < count; i++)
-        points[i] = (struct vec){code & 2 ? cell->width - points[i].x : points[i].x,
-                                 kind == UPPER_WEDGE ? height - points[i].y : points[i].y};
-    if (thin)
-        path_add_stroke(path, points, count, cell->stroke);
-    else
-        path_add_polygon(path, points, count);
-}
-
 static void draw_media_symbol(uint32_t code, const struct metrics *cell, struct path *path)
 {
     static const struct vec pointing[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
@@ -155,8 +130,7 @@ bool shape_draw(uint32_t code, const struct metrics *cell, struct path *path)
         draw_braille(code, cell, path);
     else if (code >= FIRST_SEXTANT && code <= LAST_SEXTANT)
         draw_sextant(code, cell, path);
-    else if (code >= FIRST_SEPARATOR && code <= LAST_SEPARATOR)
-        draw_separator(code, cell, path);
+
     else if (code >= u'⏴' && code <= u'⏺')
         draw_media_symbol(code, cell, path);
     else if (code >= u'⎺' && code <= u'⎽')
@@ -165,7 +139,7 @@ bool shape_draw(uint32_t code, const struct metrics *cell, struct path *path)
     else if (code == u'⎿')
         draw_elbow(cell, path);
     else
-        return false;
+        return powerline_draw(code, cell, path);
     return true;
 }
 
@@ -177,7 +151,7 @@ int shape_opacity(uint32_t code)
 bool shape_is_fill(uint32_t code)
 {
     return (code >= u'▀' && code <= u'▟') || (code >= FIRST_SEXTANT && code <= LAST_SEXTANT) ||
-           (code >= FIRST_SEPARATOR && code <= LAST_SEPARATOR && code % 2 == 0);
+           powerline_is_solid(code);
 }
 
 /* One whole wave a cell, level at both ends, so that it continues into the next. */

@@ -42,7 +42,7 @@ static bool is_color(const FcPattern *font)
     return color;
 }
 
-static const struct font *open_font(struct system_fonts *system, const FcPattern *found)
+static struct font *open_font(struct system_fonts *system, const FcPattern *found)
 {
     const char *path = text_of(found, FC_FILE, 0);
     int index = number_of(found, FC_INDEX);
@@ -79,11 +79,10 @@ static bool is_face_of(const FcPattern *font, const char *family, enum face face
     return named && (int)face == (bold ? FACE_BOLD : 0) + (italic ? FACE_ITALIC : 0);
 }
 
-const struct font *system_font_named(struct system_fonts *system, const char *family,
-                                     enum face face)
+struct font *system_font_named(struct system_fonts *system, const char *family, enum face face)
 {
     FcFontSet *fonts = sort_fonts(system, family, face);
-    const struct font *font = NULL;
+    struct font *font = NULL;
     for (int i = 0; i < fonts->nfont && !font; i++)
         if (is_face_of(fonts->fonts[i], family, face))
             font = open_font(system, fonts->fonts[i]);
@@ -99,31 +98,39 @@ static const FcFontSet *preferred(struct system_fonts *system, bool bold)
     return system->by_preference[bold];
 }
 
-static const struct font *first_covering(struct system_fonts *system, uint32_t code, bool bold,
-                                         const char *family_part)
+/* Many fonts keep odds and ends in private use; in a terminal, a Nerd Font's icons are meant. */
+static bool is_nerd_font(const FcPattern *font)
+{
+    for (int nth = 0; text_of(font, FC_FAMILY, nth); nth++)
+        if (strstr(text_of(font, FC_FAMILY, nth), "Nerd") ||
+            strstr(text_of(font, FC_FAMILY, nth), " NF"))
+            return true;
+    return false;
+}
+
+static bool lists(const FcPattern *font, const struct cluster *text)
+{
+    FcCharSet *coverage;
+    bool has_all = FcPatternGetCharSet(font, FC_CHARSET, 0, &coverage) == FcResultMatch;
+    for (uint32_t i = 0; has_all && i < text->count; i++)
+        has_all = FcCharSetHasChar(coverage, text->codes[i]) || code_has_no_ink(text->codes[i]);
+    return has_all;
+}
+
+struct font *system_font_covering(struct system_fonts *system, const struct cluster *text,
+                                  bool bold)
 {
     const FcFontSet *fonts = preferred(system, bold);
     for (int i = 0; i < fonts->nfont; i++) {
-        FcCharSet *coverage;
         const FcPattern *found = fonts->fonts[i];
-        const char *family = text_of(found, FC_FAMILY, 0);
-        if (is_color(found) || !family || !strstr(family, family_part) ||
-            FcPatternGetCharSet(found, FC_CHARSET, 0, &coverage) != FcResultMatch ||
-            !FcCharSetHasChar(coverage, code))
+        if (is_color(found) || !lists(found, text) ||
+            (code_is_icon(text->codes[0]) && !is_nerd_font(found)))
             continue;
-        const struct font *font = open_font(system, found);
-        if (font_has(font, code))
+        struct font *font = open_font(system, found);
+        if (font_covers(font, text))
             return font;
     }
     return NULL;
-}
-
-const struct font *system_font_covering(struct system_fonts *system, uint32_t code, bool bold)
-{
-    /* Many fonts keep odds and ends in private use; in a terminal, icons are meant. */
-    bool private_use = (code >= 0xe000 && code <= 0xf8ff) || code >= 0xf0000;
-    const struct font *icons = private_use ? first_covering(system, code, bold, "Nerd") : NULL;
-    return icons ? icons : first_covering(system, code, bold, "");
 }
 
 const char *system_color_font(struct system_fonts *system, int nth)

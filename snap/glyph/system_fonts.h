@@ -17,9 +17,9 @@ struct system_fonts {
 };
 
 /* The fonts belong to `system`. NULL if there is none. */
-const struct font *system_font_named(struct system_fonts *system, const char *family,
-                                     enum face face);
-const struct font *system_font_covering(struct system_fonts *system, uint32_t code, bool bold);
+struct font *system_font_named(struct system_fonts *system, const char *family, enum face face);
+struct font *system_font_covering(struct system_fonts *system, const struct cluster *text,
+                                  bool bold);
 
 /* The path of the nth colour font, or NULL. */
 const char *system_color_font(struct system_fonts *system, int nth);

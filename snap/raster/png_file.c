@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "snap/raster/raster.h"
+#include "snap/stamp.h"
 
 struct row_source {
     const struct picture *picture;
@@ -66,6 +67,17 @@ static void write_bytes(png_structp png, png_bytep bytes, size_t length)
     fwrite(bytes, 1, length, png_get_io_ptr(png));
 }
 
+static void add_notes(png_structp png, png_infop info, const struct picture *picture)
+{
+    struct stamp stamp = stamp_of(picture);
+    const char *alt = picture->scenes[0].scene.look->options.alt;
+    png_text description = {PNG_ITXT_COMPRESSION_NONE, "Description", .text = (char *)alt};
+    png_text comment = {PNG_TEXT_COMPRESSION_NONE, "Comment", .text = stamp.text};
+    if (alt)
+        png_set_text(png, info, &description, 1);
+    png_set_text(png, info, &comment, 1);
+}
+
 static bool encode(png_structp png, png_infop info, struct row_source *source, FILE *file)
 {
     if (setjmp(png_jmpbuf(png)))
@@ -80,6 +92,7 @@ static bool encode(png_structp png, png_infop info, struct row_source *source, F
     png_write_info(png, info);
     for (int y = 0; y < source->picture->height; y++)
         png_write_row(png, source_row(source, y));
+    add_notes(png, info, source->picture);
     png_write_end(png, info);
     return true;
 }
@@ -120,14 +133,15 @@ static bool describe_difference(const struct picture *picture, struct rect area,
     const struct scene *scene = &picture->scenes[0].scene;
     const struct metrics *cell = &scene->look->glyphs.cell;
     struct point grid = scene->layout.grid;
+    int top = scene->view.top - scene->heading_rows;
     char cells[80] = "";
     if (!picture->has_backdrop && area.bottom > grid.y)
-        snprintf(
-            cells, sizeof cells, " (columns %d-%d, rows %d-%d)",
-            scene->view.left + clamp((area.left - grid.x) / cell->width, 0, scene->cols - 1),
-            scene->view.left + clamp((area.right - 1 - grid.x) / cell->width, 0, scene->cols - 1),
-            scene->view.top + clamp((area.top - grid.y) / cell->height, 0, scene->rows - 1),
-            scene->view.top + clamp((area.bottom - 1 - grid.y) / cell->height, 0, scene->rows - 1));
+        snprintf(cells, sizeof cells, " (columns %d-%d, rows %d-%d)",
+                 scene->view.left + clamp((area.left - grid.x) / cell->width, 0, scene->cols - 1),
+                 scene->view.left +
+                     clamp((area.right - 1 - grid.x) / cell->width, 0, scene->cols - 1),
+                 top + clamp((area.top - grid.y) / cell->height, 0, scene->rows - 1),
+                 top + clamp((area.bottom - 1 - grid.y) / cell->height, 0, scene->rows - 1));
     return fail_with(err, STATUS_NO_MATCH,
                      "%s is out of date: it differs at pixels x %d-%d, y %d-%d%s", path, area.left,
                      area.right - 1, area.top, area.bottom - 1, cells);

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-/* A wide glyph that overhangs reaches two cells on; any glyph may reach one back. */
-enum { REACH_RIGHT = 2, REACH_LEFT = 1, MAX_STROKES = LAYERS + REACH_RIGHT + REACH_LEFT };
+enum { MAX_STROKES = LAYERS + REACH_RIGHT + REACH_LEFT };
 
 void tiles_init(struct tiles *tiles, const struct look *look)
 {
     int steps = look->options.antialias - 1;
-    *tiles = (struct tiles){.width = look->glyphs.cell.width,
+    *tiles = (struct tiles){.look = look,
+                            .width = look->glyphs.cell.width,
                             .height = look->glyphs.cell.height,
                             .has_soft_edges = look->options.antialias == FULL_ANTIALIAS};
     for (int coverage = 0; coverage < 256; coverage++)
@@ -63,7 +63,8 @@ void tile_draw_glyph(const struct tiles *tiles, struct tile *tile, const struct 
             int from = (y - top) * mask->width + x - left;
             uint32_t *pixel = &tile->pixels[y * tiles->width + x];
             if (glyph->emoji)
-                pixel_blend(pixel, glyph->emoji->pixels[from], glyph->emoji->pixels[from] >> 24);
+                pixel_blend(pixel, glyph->emoji->bitmap.pixels[from],
+                            glyph->emoji->bitmap.pixels[from] >> 24);
             else
                 pixel_blend(pixel, ink, tiles->levels[mask->coverage[from]] * glyph->opacity / 255);
         }
@@ -90,12 +91,14 @@ struct tile *tiles_share(struct tiles *tiles, struct tile *tile)
 /* All that decides a cell's pixels. */
 struct recipe {
     uint64_t ground;
+    struct patch patches[PATCHES];
     struct stroke {
         const struct glyph *glyph;
         int x;
         rgb ink;
     } strokes[MAX_STROKES];
     int count;
+    int below_cursor; /* of the strokes */
 };
 
 static void add_stroke(struct recipe *recipe, const struct layer *layer, int x, int width)
@@ -105,18 +108,56 @@ static void add_stroke(struct recipe *recipe, const struct layer *layer, int x, 
         recipe->strokes[recipe->count++] = (struct stroke){glyph, x, layer->ink.in[0]};
 }
 
+static void draw_patch(const struct tiles *tiles, struct tile *tile, struct patch patch)
+{
+    const struct shown_image *shown = images_find(&tiles->look->images, patch.image);
+    struct bounds source = shown_image_source(shown);
+    struct rect box = shown_image_box(shown, &tiles->look->glyphs.cell);
+    struct point size = {box.right - box.left, box.bottom - box.top};
+    struct point corner = {(int)patch.column * tiles->width - box.left,
+                           (int)patch.line * tiles->height - box.top};
+    for (int y = GREATER(-corner.y, 0); y < LESSER(size.y - corner.y, tiles->height); y++) {
+        for (int x = GREATER(-corner.x, 0); x < LESSER(size.x - corner.x, tiles->width); x++) {
+            uint32_t pixel =
+                bitmap_sample(&shown->decoded->bitmap, source, (struct vec){size.x, size.y},
+                              corner.x + x, corner.y + y);
+            pixel_blend(&tile->pixels[y * tiles->width + x], pixel, pixel >> 24);
+        }
+    }
+}
+
+static void draw_patches(const struct tiles *tiles, struct tile *tile, const struct recipe *recipe,
+                         bool under_text)
+{
+    for (int i = 0; i < PATCHES; i++)
+        if (recipe->patches[i].image && recipe->patches[i].is_under_text == under_text)
+            draw_patch(tiles, tile, recipe->patches[i]);
+}
+
+static void draw_strokes(const struct tiles *tiles, struct tile *tile, const struct stroke *first,
+                         const struct stroke *end)
+{
+    for (const struct stroke *stroke = first; stroke < end; stroke++)
+        tile_draw_glyph(tiles, tile, stroke->glyph, (struct point){stroke->x, 0}, stroke->ink);
+}
+
 struct tile *tile_of_cell(struct tiles *tiles, const struct paint *row, int cols, int x,
                           struct tile *under)
 {
     struct recipe recipe;
     recipe.ground = under ? under->key : row[x].background.in[0];
     recipe.count = 0;
+    for (int i = 0; i < PATCHES; i++)
+        recipe.patches[i] = under ? (struct patch){0} : row[x].patches[i];
     if (!under)
         add_stroke(&recipe, &row[x].layers[LAYER_UNDERLINE], 0, tiles->width);
     for (int from = GREATER(x - REACH_RIGHT, 0); from <= x + REACH_LEFT && from < cols; from++)
         add_stroke(&recipe, &row[from].layers[LAYER_TEXT], (from - x) * tiles->width, tiles->width);
-    for (int layer = LAYER_LINES; !under && layer < LAYERS; layer++)
-        add_stroke(&recipe, &row[x].layers[layer], 0, tiles->width);
+    if (!under)
+        add_stroke(&recipe, &row[x].layers[LAYER_LINES], 0, tiles->width);
+    recipe.below_cursor = recipe.count;
+    if (!under)
+        add_stroke(&recipe, &row[x].layers[LAYER_CURSOR], 0, tiles->width);
     if (under && recipe.count == 0)
         return under;
 
@@ -129,9 +170,10 @@ struct tile *tile_of_cell(struct tiles *tiles, const struct paint *row, int cols
     tile->key = key;
     for (int i = 0; i < tiles->width * tiles->height; i++)
         tile->pixels[i] = under ? under->pixels[i] : OPAQUE | (rgb)recipe.ground;
-    for (const struct stroke *stroke = recipe.strokes; stroke < recipe.strokes + recipe.count;
-         stroke++)
-        tile_draw_glyph(tiles, tile, stroke->glyph, (struct point){stroke->x, 0}, stroke->ink);
+    draw_patches(tiles, tile, &recipe, true);
+    draw_strokes(tiles, tile, recipe.strokes, recipe.strokes + recipe.below_cursor);
+    draw_patches(tiles, tile, &recipe, false);
+    draw_strokes(tiles, tile, recipe.strokes + recipe.below_cursor, recipe.strokes + recipe.count);
     map_put(&tiles->made, key, tile);
     return tile;
 }

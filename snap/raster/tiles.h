@@ -15,6 +15,7 @@ struct tile {
 };
 
 struct tiles {
+    const struct look *look;
     int width, height;
     uint8_t levels[256]; /* coverage, rounded to the look's levels of antialiasing */
     bool has_soft_edges; /* a pixel may be partly transparent */

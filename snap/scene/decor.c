@@ -4,6 +4,7 @@
 
 #include "formats/base/text.h"
 #include "replay/term/term.h"
+#include "snap/scene/typeset.h"
 
 struct phrase phrase_set(struct look *look, const char *text)
 {
@@ -58,32 +59,41 @@ void decor_add_panel(struct decor *decor, struct panel panel)
     decor->panels[decor->panel_count++] = panel;
 }
 
-static void add_letter(struct inscription *inscription, struct look *look, struct letter letter,
-                       enum face face)
+/* Returns the column after it. */
+static int paint_letter(struct look *look, struct paint *paints, int x, struct letter letter,
+                        struct pen_stroke pen)
 {
-    const struct glyph *glyph = glyph_for_text(&look->glyphs, letter.text, face, letter.cells);
-    if (glyph)
-        inscription->glyphs[inscription->count++] =
-            (struct placed_glyph){glyph, inscription->area.right};
-    inscription->area.right += letter.cells * look->glyphs.cell.width;
-    struct cluster text = glyphs_text(&look->glyphs, letter.text);
-    cluster_write(&inscription->text, &text);
+    paints[x].text = letter.text;
+    paints[x].layers[LAYER_TEXT] =
+        make_layer(glyph_for_text(&look->glyphs, letter.text, pen.face, letter.cells), pen.ink);
+    return x + letter.cells;
 }
 
 void decor_inscribe(struct decor *decor, struct look *look, struct phrase phrase, struct point at,
                     struct pen_stroke pen)
 {
-    struct inscription made = {{at.x, at.y, at.x, at.y + look->glyphs.cell.height},
-                               pen.ink,
-                               .glyphs = mem_alloc(phrase.count + 1, sizeof(struct placed_glyph))};
+    const struct metrics *cell = &look->glyphs.cell;
+    struct paint *paints = mem_alloc(phrase_cells(phrase) + 1, sizeof *paints);
     bool is_cut = phrase_cells(phrase) > pen.most_cells;
     int room = is_cut ? pen.most_cells - 1 : pen.most_cells;
-    for (size_t i = 0; i < phrase.count && phrase.letters[i].cells <= room; i++) {
-        add_letter(&made, look, phrase.letters[i], pen.face);
-        room -= phrase.letters[i].cells;
-    }
+    int cols = 0;
+    for (size_t i = 0; i < phrase.count && cols + phrase.letters[i].cells <= room; i++)
+        cols = paint_letter(look, paints, cols, phrase.letters[i], pen);
     if (is_cut && pen.most_cells > 1)
-        add_letter(&made, look, (struct letter){u'…', 1}, pen.face);
+        cols = paint_letter(look, paints, cols, (struct letter){u'…', 1}, pen);
+    typeset_row(look, paints, cols, -1);
+
+    struct inscription made = {{at.x, at.y, at.x + cols * cell->width, at.y + cell->height},
+                               pen.ink,
+                               .glyphs = mem_alloc(cols + 1, sizeof(struct placed_glyph))};
+    for (int x = 0; x < cols; x++) {
+        struct cluster text = glyphs_text(&look->glyphs, paints[x].text);
+        cluster_write(&made.text, &text);
+        if (paints[x].layers[LAYER_TEXT].glyph)
+            made.glyphs[made.count++] =
+                (struct placed_glyph){paints[x].layers[LAYER_TEXT].glyph, at.x + x * cell->width};
+    }
+    free(paints);
     decor->inscriptions = mem_grow(decor->inscriptions, &decor->inscription_capacity,
                                    decor->inscription_count + 1, sizeof made);
     decor->inscriptions[decor->inscription_count++] = made;

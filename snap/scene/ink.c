@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-enum { FAINTNESS = 105, WHITE = 7, BRIGHT_WHITE = 15 };
+enum { FAINTNESS = 105, DIMMING = 140, MARKER_TINT = 70, YELLOW = 3, WHITE = 7, BRIGHT_WHITE = 15 };
 
 /* WCAG contrast ratios. */
+#define CLEAN 7.0
 #define READABLE 4.5
 #define LEGIBLE 3.0
 #define BARELY_THERE 1.6
@@ -36,8 +37,11 @@ static rgb lift_toward(rgb fg, rgb bg, double ratio, rgb extreme)
 {
     if (contrast(fg, bg) >= ratio)
         return fg;
-    if (contrast(extreme, bg) < ratio && contrast(extreme ^ 0xffffff, bg) > contrast(extreme, bg))
+    /* White that only just crossed to the dark side would be a muddy grey. */
+    if (contrast(extreme, bg) < ratio && contrast(extreme ^ 0xffffff, bg) > contrast(extreme, bg)) {
         extreme ^= 0xffffff;
+        ratio = fmax(ratio, CLEAN);
+    }
     unsigned low = 0;
     for (unsigned high = 255; low < high;) {
         unsigned middle = (low + high) / 2;
@@ -93,7 +97,7 @@ static rgb resolve(const struct theme *theme, const struct screen *screen, color
  * Programs assume a dark terminal: they print white on the default background,
  * and default text on dark bars. A pair that a program chose whole is left alone.
  */
-static rgb rescue_in_light_theme(const struct look *look, const struct style *style, rgb fg, rgb bg)
+static rgb rescue_in_light_theme(bool is_built_in, const struct style *style, rgb fg, rgb bg)
 {
     bool is_white =
         style->fg == (COLOR_INDEXED | WHITE) || style->fg == (COLOR_INDEXED | BRIGHT_WHITE);
@@ -101,7 +105,7 @@ static rgb rescue_in_light_theme(const struct look *look, const struct style *st
         return fg;
     if ((is_white || !style->fg) && contrast(fg, bg) < LEGIBLE)
         return lift(fg, bg, style->fg == (COLOR_INDEXED | WHITE) ? READABLE : 2 * READABLE);
-    bool is_ours = look->built_in_theme && is_named(style->fg);
+    bool is_ours = is_built_in && is_named(style->fg);
     return is_ours || contrast(fg, bg) < BARELY_THERE ? lift(fg, bg, LEGIBLE) : fg;
 }
 
@@ -121,10 +125,11 @@ static void resolve_style(const struct look *look, int which, const struct scree
     bool redefined = screen->colors[SLOT_BACKGROUND] ||
                      (asked & COLOR_INDEXED ? screen->colors[asked & COLOR_VALUE]
                                             : !asked && screen->colors[SLOT_FOREGROUND]);
-    if (!redefined && luminance(theme->bg) > luminance(theme->fg) &&
+    bool adjusts = !redefined && look->options.min_contrast != 1;
+    if (adjusts && luminance(theme->bg) > luminance(theme->fg) &&
         (!is_fill || asked & COLOR_INDEXED))
-        fg = rescue_in_light_theme(look, style, fg, bg);
-    if (!redefined && look->built_in_theme && !is_fill && is_named(style->fg) &&
+        fg = rescue_in_light_theme(look->is_built_in[which], style, fg, bg);
+    if (adjusts && look->is_built_in[which] && !is_fill && is_named(style->fg) &&
         is_named(style->bg))
         fg = separate_named_pair(style, fg, bg);
     if (style->attrs & ATTR_REVERSE) {
@@ -167,4 +172,17 @@ struct inks inks_for_cursor(const struct look *look, const struct screen *screen
         inks.fg.in[which] = inks.underline.in[which] = lift(cell.bg.in[which], cursor, LEGIBLE);
     }
     return inks;
+}
+
+struct inks inks_for_highlight(const struct look *look, struct inks cell, struct inks plain,
+                               bool is_marked)
+{
+    if (!is_marked)
+        return (struct inks){ink_mix(cell.fg, plain.bg, DIMMING),
+                             ink_mix(cell.bg, plain.bg, DIMMING),
+                             ink_mix(cell.underline, plain.bg, DIMMING)};
+    struct ink marker = {{look->themes[0].palette[YELLOW], look->themes[1].palette[YELLOW]}};
+    cell.bg = ink_mix(cell.bg, marker, MARKER_TINT);
+    cell.fg = ink_readable(cell.fg, cell.bg, READABLE);
+    return cell;
 }

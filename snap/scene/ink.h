@@ -40,4 +40,8 @@ struct inks inks_for_style(const struct look *look, const struct screen *screen,
 /* For a block cursor on a cell with these inks, fg is what its character is drawn in. */
 struct inks inks_for_cursor(const struct look *look, const struct screen *screen, struct inks cell);
 
+/* With --highlight: a match is marked, and all else recedes. */
+struct inks inks_for_highlight(const struct look *look, struct inks cell, struct inks plain,
+                               bool is_marked);
+
 #endif

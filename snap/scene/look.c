@@ -1,4 +1,6 @@
 #include "snap/scene/look.h"
+#include "formats/base/message.h"
+#include "formats/base/text.h"
 
 #include <stdlib.h>
 
@@ -11,19 +13,38 @@ void look_list_themes(void)
         puts(theme_name(i));
 }
 
+static bool load_theme(struct look *look, int which, const char *name, struct error *err)
+{
+    look->is_built_in[which] = theme_named(name) != NULL;
+    return theme_load(&look->themes[which], name, err);
+}
+
+static bool load_pair(struct look *look, const char *pair, struct error *err)
+{
+    const char *comma = strchr(pair, ',');
+    if (!comma)
+        return fail(err, "invalid --theme 'auto:%s': expected auto:LIGHT,DARK", pair);
+    char *light = format_string("%.*s", (int)(comma - pair), pair);
+    bool ok = load_theme(look, 1, light, err) && load_theme(look, 0, comma + 1, err);
+    free(light);
+    return ok;
+}
+
 static bool load_themes(struct look *look, const struct cast_header *header, bool is_svg,
                         struct error *err)
 {
     const char *name = look->options.theme;
-    bool follows_reader = name && strcmp(name, "auto") == 0;
-    if (follows_reader && !is_svg && !look->options.has_svg_beside)
+    const char *pair = name && strcmp(name, "auto") == 0 ? "light,dark" : text_after(name, "auto:");
+    if (pair && !is_svg && !look->options.has_svg_beside)
         return fail(err, "--theme auto needs SVG output; other formats have fixed colours");
-    look->built_in_theme = name ? follows_reader || theme_named(name) : !header->has_theme;
+    if (pair)
+        return load_pair(look, pair, err);
     if (!name && header->has_theme)
         look->themes[0] = header->theme;
-    else if (!theme_load(&look->themes[0], name && !follows_reader ? name : "dark", err))
+    else if (!load_theme(look, 0, name ? name : "dark", err))
         return false;
-    look->themes[1] = follows_reader ? *theme_named("light") : look->themes[0];
+    look->themes[1] = look->themes[0];
+    look->is_built_in[1] = look->is_built_in[0];
     return true;
 }
 
@@ -66,18 +87,50 @@ static bool parse_backdrop(const char *text, rgb ends[2], struct error *err)
 bool look_open(struct look *look, const struct look_options *options,
                const struct cast_header *header, bool is_svg, struct error *err)
 {
-    *look = (struct look){.options = *options, .default_title = header->title};
+    *look = (struct look){.options = *options,
+                          .default_title = header->title,
+                          .command = options->shows_command ? header->command : NULL,
+                          .asked_font_size = options->type.font_size,
+                          .has_command = header->command != NULL,
+                          .keeps_links = is_svg};
     look->options.window |= options->title || options->frame.bar_style >= 0;
     if (options->type.font_size * options->type.scale > LARGEST_EM)
         return fail(err, "--font-size times --scale is over the limit of %d pixels", LARGEST_EM);
+    if (options->highlight && !(look->highlight.pattern = pattern_new(options->highlight, 0, err)))
+        return error_prefix(err, "--highlight");
     return load_themes(look, header, is_svg, err) && parse_crop(options->crop, &look->crop, err) &&
            parse_backdrop(options->frame.background, look->backdrop, err) &&
-           glyphs_open(&look->glyphs, options->font, options->system_fonts, options->type, err);
+           glyphs_open(&look->glyphs, &options->fonts, options->system_fonts, options->type, err);
 }
 
 void look_close(struct look *look)
 {
     glyphs_close(&look->glyphs);
+    images_free(&look->images);
+    links_free(&look->links);
+    highlight_free(&look->highlight);
+}
+
+void look_warn(struct look *look, bool was_redacted)
+{
+    enum { REGULAR_WEIGHT = 400 };
+    const struct look_options *options = &look->options;
+    for (int i = 0; i < options->fonts.count; i++) {
+        int weight = font_default_weight(look->glyphs.fonts.families[i].faces[FACE_REGULAR]);
+        if (weight && weight != REGULAR_WEIGHT)
+            warn("%s is a variable font, of which only the default weight (%d) can be drawn; give "
+                 "its static Regular file",
+                 options->fonts.items[i], weight);
+    }
+    glyphs_warn_of_missing(&look->glyphs);
+    images_warn(&look->images, was_redacted);
+    struct error gave_up;
+    if (options->highlight && !pattern_check(look->highlight.pattern, &gave_up))
+        warn("--highlight: %s", gave_up.message);
+    else if (options->highlight && !look->highlight.has_matched)
+        warn("--highlight '%s' matches nothing that is shown", options->highlight);
+    if (options->shows_command && !look->has_command)
+        warn("the recording names no command for --show-command");
 }
 
 static bool leaves_a_mark(const struct row *row, int x)
@@ -94,6 +147,18 @@ static void include(struct rect *used, int x, int y)
     *used = used->right == 0 ? cell : rect_union(*used, cell);
 }
 
+static void include_images(const struct row *row, int y, struct rect crop, struct rect *used)
+{
+    for (size_t i = 0; i < row_slice_count(row); i++) {
+        int from = GREATER(row->extras->slices[i].from, crop.left);
+        int to = LESSER(row->extras->slices[i].to, crop.right);
+        if (from < to) {
+            include(used, from, y);
+            include(used, to - 1, y);
+        }
+    }
+}
+
 void look_note_used(const struct look *look, const struct screen *screen, struct rect *used)
 {
     const struct grid *grid = screen->grid;
@@ -107,6 +172,8 @@ void look_note_used(const struct look *look, const struct screen *screen, struct
                 any = true;
             }
         }
+        if (look->options.images)
+            include_images(row, y, crop, used);
         /* After a prompt the cursor belongs to the picture; alone on a row it is a leftover. */
         if (any && y == screen->cursor.y && screen->cursor_visible && look->options.cursor)
             include(used, clamp(screen->cursor.x, crop.left, crop.right - 1), y);
@@ -126,8 +193,11 @@ bool look_choose_view(const struct look *look, struct size size, struct rect use
         return true;
     if (used.right == 0)
         include(&used, crop.left, crop.top);
-    if (look->options.window)
-        used.right = GREATER(used.right, LESSER(used.left + NARROWEST_WINDOW, view->right));
+    int narrowest = look->options.window ? NARROWEST_WINDOW : 0;
+    if (look->command)
+        narrowest = GREATER(narrowest, (int)strnlen(look->command, MAX_SCREEN_SIDE) +
+                                           (int)strlen(HEADING_PROMPT));
+    used.right = GREATER(used.right, LESSER(used.left + narrowest, view->right));
     *view = used;
     return true;
 }

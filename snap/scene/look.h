@@ -6,17 +6,29 @@
 #include "formats/config/look_options.h"
 #include "replay/term/screen.h"
 #include "snap/glyph/glyphs.h"
+#include "snap/image/images.h"
+#include "snap/scene/highlight.h"
+#include "snap/scene/links.h"
 
 enum { FULL_ANTIALIAS = 256 };
+
+#define HEADING_PROMPT "$ "
 
 struct look {
     struct look_options options;
     struct theme themes[2]; /* the second is for readers who prefer light; often the same */
-    bool built_in_theme;    /* whose palette is ours to keep readable */
+    bool is_built_in[2];    /* so its palette is ours to keep readable */
     struct rect crop;
     rgb backdrop[2];           /* at the top and the bottom, with --background */
     const char *default_title; /* borrowed from the header; may be NULL */
+    const char *command;       /* with --show-command; borrowed likewise */
+    double asked_font_size;    /* before it shrank to fit */
+    bool has_command;          /* though it may be shown in another way */
+    bool keeps_links;
     struct glyphs glyphs;
+    struct images images;
+    struct links links;
+    struct highlight highlight;
 };
 
 void look_list_themes(void);
@@ -25,6 +37,9 @@ void look_list_themes(void);
 bool look_open(struct look *look, const struct look_options *options,
                const struct cast_header *header, bool is_svg, struct error *err);
 void look_close(struct look *look);
+
+/* Of all that could not be drawn as it should. */
+void look_warn(struct look *look, bool was_redacted);
 
 /* Grows `used`, which starts out zeroed, to hold what the screen shows within --crop. */
 void look_note_used(const struct look *look, const struct screen *screen, struct rect *used);

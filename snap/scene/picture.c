@@ -1,4 +1,5 @@
 #include "snap/scene/picture.h"
+#include "snap/scene/content.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ bool picture_add(struct picture *picture, struct look *look, const struct screen
         !scene_init(&scene, look, view, (struct footer_plan){0}, err))
         return false;
     scene_update(&scene, screen, title);
+    picture->content = content_add_scene(picture->content, &scene, screen);
     picture->scenes = mem_resize(picture->scenes, picture->count + 1, sizeof *picture->scenes);
     picture->scenes[picture->count++] = (struct placed_scene){.scene = scene};
     return true;

@@ -14,6 +14,8 @@ struct picture {
     int width, height;
     struct placed_scene *scenes;
     size_t count;
+    uint32_t content;  /* see content.h */
+    bool has_lost_top; /* lines have scrolled off its screen */
     bool has_backdrop;
     struct ink backdrop;
 };

@@ -1,9 +1,35 @@
 #include "snap/scene/scene.h"
+#include "formats/base/text.h"
+#include "replay/term/term.h"
+#include "snap/scene/painter.h"
 
 #include <stdlib.h>
 
 /* The source of a row that lies below the screen; no real row has this revision. */
 #define BELOW_THE_SCREEN UINT64_MAX
+
+enum { MOST_HEADING_ROWS = 8 };
+
+/* A longer command is cut at its last row. */
+static void write_heading(struct scene *scene, const char *command, int cols)
+{
+    struct buf text = {0};
+    buf_add_string(&text, "\033[32m" HEADING_PROMPT "\033[0;1m");
+    text_add_printable(&text, command);
+    scene->heading = term_new((struct size){cols, MOST_HEADING_ROWS});
+    const struct screen *screen = term_screen(scene->heading);
+    const struct point last = {cols - 2, MOST_HEADING_ROWS - 1};
+    size_t at = 0;
+    while (at < text.length && (screen->cursor.y < last.y || screen->cursor.x < last.x)) {
+        size_t length = text_decode(text.data + at, text.length - at, &(uint32_t){0});
+        term_write(scene->heading, 0, text.data + at, length);
+        at += length;
+    }
+    if (at < text.length)
+        term_write(scene->heading, 0, "…", strlen("…"));
+    scene->heading_rows = screen->cursor.y + 1;
+    buf_free(&text);
+}
 
 bool scene_init(struct scene *scene, struct look *look, struct rect view, struct footer_plan footer,
                 struct error *err)
@@ -11,8 +37,13 @@ bool scene_init(struct scene *scene, struct look *look, struct rect view, struct
     *scene = (struct scene){
         .look = look, .view = view, .cursor_row = -1, .scrolled_back = look->options.scrolled_back};
     struct size cells = {view.right - view.left, view.bottom - view.top};
-    if (!layout_plan(&scene->layout, look, cells, footer, err))
+    if (look->command)
+        write_heading(scene, look->command, cells.cols);
+    cells.rows += scene->heading_rows;
+    if (!layout_plan(&scene->layout, look, cells, footer, err)) {
+        scene_free(scene);
         return false;
+    }
     scene->cols = cells.cols;
     scene->rows = cells.rows;
     scene->lines = mem_alloc(cells.rows, sizeof *scene->lines);
@@ -28,6 +59,7 @@ void scene_free(struct scene *scene)
     for (int y = 0; y < scene->rows; y++)
         free(scene->lines[y].paints);
     free(scene->lines);
+    term_free(scene->heading);
     free(scene->spare);
     free(scene->blink_row);
     decor_free(&scene->chrome.window);
@@ -35,112 +67,39 @@ void scene_free(struct scene *scene)
     *scene = (struct scene){0};
 }
 
-struct shown_cell {
-    uint32_t text;
-    struct style style;
-};
-
-static struct layer make_layer(const struct glyph *glyph, struct ink ink)
+int scene_source_row(const struct scene *scene, const struct screen *screen, int y)
 {
-    return (struct layer){glyph, glyph && !glyph->emoji ? ink : (struct ink){{0}}};
+    return y < screen->grid->rows ? y - LESSER(scene->scrolled_back, screen->grid->history_count)
+                                  : y;
 }
 
-static void paint_cell(struct paint *paint, struct glyphs *glyphs, const struct shown_cell *cell,
-                       int width, const struct inks *inks)
+/* A match can begin or end in another row of the line. */
+static bool may_change_with_others(const struct painter *painter, int y)
 {
-    unsigned attrs = cell->style.attrs;
-    *paint = (struct paint){.background = inks->bg, .text = ' '};
-    if (attrs & ATTR_CONCEAL)
-        return;
-    paint->text = cell->text;
-    enum face face = (attrs & ATTR_BOLD ? FACE_BOLD : 0) | (attrs & ATTR_ITALIC ? FACE_ITALIC : 0);
-    paint->layers[LAYER_TEXT] =
-        make_layer(glyph_for_text(glyphs, cell->text, face, width), inks->fg);
-    if (attrs & ATTR_UNDERLINE)
-        paint->layers[LAYER_UNDERLINE] =
-            make_layer(glyph_for_decoration(glyphs, DECOR_UNDERLINE + cell->style.underline_shape),
-                       inks->underline);
-    if (attrs & (ATTR_STRIKE | ATTR_OVERLINE)) {
-        enum decoration lines = !(attrs & ATTR_OVERLINE) ? DECOR_STRIKE
-                                : attrs & ATTR_STRIKE    ? DECOR_STRIKE_AND_OVERLINE
-                                                         : DECOR_OVERLINE;
-        paint->layers[LAYER_LINES] = make_layer(glyph_for_decoration(glyphs, lines), inks->fg);
-    }
+    const struct grid *grid = painter->screen->grid;
+    return painter->highlights && y < grid->rows &&
+           (grid_row(grid, y)->wrapped || line_first_row(grid, y) < y);
 }
 
-/* Half of a wide character at the edge of the view is left blank. */
-static inline struct shown_cell visible_cell(const struct scene *scene, const struct row *row,
-                                             int x)
+/* Shows row y of the painter's screen at that place. */
+static bool update_row(struct scene *scene, const struct painter *painter, int y, int place)
 {
-    struct shown_cell cell = {glyphs_number_text(&scene->look->glyphs, row, x), row_style(row, x)};
-    if ((x == scene->view.left && cell.text == CELL_TAIL) ||
-        (x == scene->view.right - 1 && row_cell_width(row, x) == 2))
-        cell.text = ' ';
-    return cell;
-}
-
-static void paint_cursor(struct scene *scene, const struct screen *screen, const struct row *row)
-{
-    struct glyphs *glyphs = &scene->look->glyphs;
-    int first = screen->cursor.x - (row_text(row, screen->cursor.x) == CELL_TAIL);
-    int end = first + (screen->cursor_shape == CURSOR_BAR ? 1 : row_cell_width(row, first));
-    for (int x = GREATER(first, scene->view.left); x < LESSER(end, scene->view.right); x++) {
-        struct paint *paint = &scene->spare[x - scene->view.left];
-        struct shown_cell cell = visible_cell(scene, row, x);
-        struct inks inks = inks_for_cursor(scene->look, screen,
-                                           inks_for_style(scene->look, screen, &cell.style, false));
-        enum decoration shape =
-            screen->cursor_shape == CURSOR_BAR ? DECOR_BAR_CURSOR : DECOR_UNDERLINE_CURSOR;
-        if (screen->cursor_shape == CURSOR_BLOCK)
-            paint_cell(paint, glyphs, &cell, row_cell_width(row, x), &inks);
-        else
-            paint->layers[LAYER_CURSOR] = make_layer(glyph_for_decoration(glyphs, shape), inks.bg);
-    }
-}
-
-static void paint_row(struct scene *scene, const struct screen *screen, const struct row *row,
-                      struct inks plain)
-{
-    struct style style = {0};
-    struct inks inks = plain;
-    bool is_fill = false;
-    int end =
-        row ? clamp(row_styled_end(row, screen->grid->cols), scene->view.left, scene->view.right)
-            : scene->view.left;
-    for (int x = end; x < scene->view.right; x++)
-        scene->spare[x - scene->view.left] = (struct paint){.background = plain.bg, .text = ' '};
-    for (int x = scene->view.left; x < end; x++) {
-        struct shown_cell cell = visible_cell(scene, row, x);
-        bool fills = cell.text > 0x7f && shape_is_fill(cell.text);
-        if (!style_equal(&cell.style, &style) || fills != is_fill)
-            inks = inks_for_style(scene->look, screen, &cell.style, fills);
-        style = cell.style;
-        is_fill = fills;
-        paint_cell(&scene->spare[x - scene->view.left], &scene->look->glyphs, &cell,
-                   row_cell_width(row, x), &inks);
-    }
-}
-
-static bool update_row(struct scene *scene, const struct screen *screen, int y, struct inks plain)
-{
-    struct scene_row *line = &scene->lines[y - scene->view.top];
-    int from = y - LESSER(scene->scrolled_back, screen->grid->history_count);
-    const struct row *row = y < screen->grid->rows ? grid_row(screen->grid, from) : NULL;
-    uint64_t source = row ? row->revision : BELOW_THE_SCREEN;
-    bool has_cursor =
-        row && from == screen->cursor.y && screen->cursor_visible && scene->look->options.cursor;
+    const struct screen *screen = painter->screen;
+    struct scene_row *line = &scene->lines[place];
+    uint64_t source =
+        y < screen->grid->rows ? grid_row(screen->grid, y)->revision : BELOW_THE_SCREEN;
+    bool has_cursor = place >= scene->heading_rows && y == screen->cursor.y &&
+                      screen->cursor_visible && scene->look->options.cursor;
     int cursor = has_cursor ? (screen->cursor.x + 1) << 2 | (int)screen->cursor_shape : 0;
     if (has_cursor)
-        scene->cursor_row = y - scene->view.top;
-    if (source == line->source && cursor == line->cursor)
+        scene->cursor_row = place;
+    if (source == line->source && cursor == line->cursor && !may_change_with_others(painter, y))
         return false;
     line->source = source;
     line->cursor = cursor;
-    paint_row(scene, screen, row, plain);
-    if (has_cursor) {
-        memcpy(scene->blink_row, scene->spare, scene->cols * sizeof(struct paint));
-        paint_cursor(scene, screen, row);
-    }
+    paint_row(painter, y, has_cursor ? scene->blink_row : scene->spare);
+    if (has_cursor)
+        paint_row_with_cursor(painter, scene->spare);
     if (line->revision &&
         memcmp(scene->spare, line->paints, scene->cols * sizeof(struct paint)) == 0)
         return false;
@@ -149,6 +108,45 @@ static bool update_row(struct scene *scene, const struct screen *screen, int y, 
     line->paints = fresh;
     line->revision++;
     return true;
+}
+
+static bool update_rows(struct scene *scene, const struct screen *screen)
+{
+    struct look *look = scene->look;
+    struct painter painter = {look,        screen,       scene->view.left,
+                              scene->cols, scene->plain, look->options.highlight != NULL};
+    bool changed = false;
+    highlight_forget(&look->highlight);
+    scene->cursor_row = -1;
+    for (int y = scene->view.top; y < scene->view.bottom; y++)
+        changed |= update_row(scene, &painter, scene_source_row(scene, screen, y),
+                              scene->heading_rows + y - scene->view.top);
+    if (!scene->heading)
+        return changed;
+    /* It takes the colours that the program has set. */
+    struct screen heading = *screen;
+    heading.grid = term_screen(scene->heading)->grid;
+    painter = (struct painter){look, &heading, 0, scene->cols, scene->plain, false};
+    for (int y = 0; y < scene->heading_rows; y++)
+        changed |= update_row(scene, &painter, y, y);
+    return changed;
+}
+
+static void keep_images(const struct scene *scene, const struct paint *paints)
+{
+    for (int x = 0; x < scene->cols; x++)
+        for (int i = 0; i < PATCHES; i++)
+            if (paints[x].patches[i].image)
+                images_find(&scene->look->images, paints[x].patches[i].image)->is_kept = true;
+}
+
+void scene_sweep_images(const struct scene *scene)
+{
+    if (!images_are_crowded(&scene->look->images))
+        return;
+    for (int y = 0; y < scene->rows; y++)
+        keep_images(scene, scene->lines[y].paints);
+    images_sweep(&scene->look->images);
 }
 
 bool scene_blink(struct scene *scene, bool is_lit)
@@ -193,15 +191,17 @@ bool scene_update(struct scene *scene, const struct screen *screen, const char *
         title = look->options.title                           ? look->options.title
                 : *screen->title.text || !look->default_title ? screen->title.text
                                                               : look->default_title;
+    if (look->options.window)
+        snprintf(scene->title.text, sizeof scene->title.text, "%s", title);
+    if (look->options.images)
+        look->images.faults |= screen->gallery->faults;
     scene->plain = inks_for_style(look, screen, &(struct style){0}, false);
     uint64_t before = scene->chrome.window.revision;
     chrome_update(&scene->chrome, look, &scene->layout, scene->plain, title);
     bool changed = scene->chrome.window.revision != before;
     bool was_unlit = scene->is_unlit;
     scene_blink(scene, true);
-    scene->cursor_row = -1;
-    for (int y = scene->view.top; y < scene->view.bottom; y++)
-        changed |= update_row(scene, screen, y, scene->plain);
+    changed |= update_rows(scene, screen);
     scene_blink(scene, changed || !was_unlit);
     return changed;
 }

@@ -6,21 +6,7 @@
 #define SNAP_SCENE_SCENE_H
 
 #include "snap/scene/footer.h"
-
-/* In drawing order. */
-enum layer_kind { LAYER_UNDERLINE, LAYER_TEXT, LAYER_LINES, LAYER_CURSOR, LAYERS };
-
-struct layer {
-    const struct glyph *glyph; /* NULL for none, with a zeroed ink */
-    struct ink ink;
-};
-
-struct paint {
-    struct layer layers[LAYERS];
-    struct ink background;
-    uint32_t text;    /* as glyphs_number_text gives it; a space if concealed */
-    uint32_t padding; /* so that memcmp compares paints */
-};
+#include "snap/scene/paint.h"
 
 struct scene_row {
     struct paint *paints;
@@ -33,6 +19,9 @@ struct scene {
     struct look *look;
     struct rect view; /* in cells of the screen, which may be smaller */
     int cols, rows;
+    int heading_rows;     /* of those, above the view */
+    struct term *heading; /* has the command, with --show-command */
+    struct title title;
     struct layout layout;
     struct chrome chrome;
     struct decor footer;
@@ -54,6 +43,12 @@ bool scene_init(struct scene *scene, struct look *look, struct rect view, struct
 
 /* Repaints the rows that changed, and tells if any did. A NULL title means the usual one. */
 bool scene_update(struct scene *scene, const struct screen *screen, const char *title);
+
+/* Which row of the screen, or of its history, stands at row y of the view. */
+int scene_source_row(const struct scene *scene, const struct screen *screen, int y);
+
+/* Lets the look forget the images that this scene no longer shows, once they take much room. */
+void scene_sweep_images(const struct scene *scene);
 
 /* After an update. Tells if the footer changed. */
 bool scene_set_footer(struct scene *scene, const struct footer_text *text);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "snap/svg/svg_images.h"
 
 /* Past this many, shared words are forgotten and defined again, so that memory stays bounded. */
 enum { MAX_SHARED_WORDS = 1 << 14, SHORTEST_SHARED_WORD = 3 };
@@ -11,13 +12,47 @@ enum { MAX_SHARED_WORDS = 1 << 14, SHORTEST_SHARED_WORD = 3 };
 /* The value of a map that is only a set. */
 static char present;
 
-void svg_write_opening(const struct svg *svg, int width, int height, struct buf *out)
+static void write_escaped(const char *text, size_t length, struct buf *out)
 {
+    for (size_t at = 0; at < length;) {
+        uint32_t code;
+        at += text_decode(text + at, length - at, &code);
+        if (code == '<' || code == '>' || code == '&')
+            buf_add_string(out, code == '<' ? "&lt;" : code == '>' ? "&gt;" : "&amp;");
+        else
+            text_add_code(
+                out, code < ' ' || code == 0xfffe || code == 0xffff ? REPLACEMENT_CHARACTER : code);
+    }
+}
+
+static void write_attribute(const char *name, const char *value, struct buf *out)
+{
+    buf_printf(out, " %s=\"", name);
+    for (size_t length; *value; value += length) {
+        length = GREATER(strcspn(value, "\""), 1);
+        if (*value == '"')
+            buf_add_string(out, "&quot;");
+        else
+            write_escaped(value, length, out);
+    }
+    buf_add_char(out, '"');
+}
+
+void svg_write_opening(const struct svg *svg, const struct scene *scene, struct point size,
+                       const char *kind, struct buf *out)
+{
+    const char *name = *scene->title.text ? scene->title.text : kind;
+    if (svg->look->options.alt)
+        name = svg->look->options.alt;
     buf_printf(out,
-               "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 "
-               "%d %d\" "
-               "font-family=\"monospace\" font-size=\"%g\" xml:space=\"preserve\">\n",
-               width, height, width, height, svg->look->glyphs.cell.em);
+               "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+               "viewBox=\"0 0 %d %d\" id=\"" SVG_ID "\" role=\"img\"",
+               size.x, size.y, size.x, size.y);
+    write_attribute("aria-label", name, out);
+    buf_printf(out, " font-family=\"monospace\" font-size=\"%g\" xml:space=\"preserve\"><title>",
+               svg->look->glyphs.cell.em);
+    write_escaped(name, strlen(name), out);
+    buf_add_string(out, "</title>\n");
 }
 
 /* Viewers that know no colour scheme get the fill; the class overrides it for light ones. */
@@ -32,7 +67,7 @@ static void write_fill(struct svg *svg, struct ink ink, struct buf *out)
 
 void svg_write_rules(const struct svg *svg, struct buf *out)
 {
-    buf_add_string(out, "text{white-space:pre}");
+    buf_add_string(out, "#" SVG_ID " text{white-space:pre}");
     if (svg->light_inks.count == 0)
         return;
     buf_add_string(out, "@media (prefers-color-scheme:light){");
@@ -93,13 +128,13 @@ static void define_glyph(struct svg *svg, const struct glyph *glyph)
     map_put(&svg->defined, glyph->id, &present);
     if (emoji) {
         buf_printf(defs,
-                   "<image id=\"g%x\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" "
+                   "<image id=\"" SVG_ID "%x\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" "
                    "href=\"data:image/png;base64,",
-                   glyph->id, emoji->left, emoji->top, emoji->width, emoji->height);
+                   glyph->id, emoji->left, emoji->top, emoji->bitmap.width, emoji->bitmap.height);
         text_add_base64(defs, emoji->png.data, emoji->png.length);
     } else {
         /* Unsmoothed, blocks join at any zoom; but a thin line would vanish when scaled down. */
-        buf_printf(defs, "<path id=\"g%x\"%s", glyph->id,
+        buf_printf(defs, "<path id=\"" SVG_ID "%x\"%s", glyph->id,
                    glyph->is_block ? " shape-rendering=\"crispEdges\"" : "");
         if (glyph->opacity < 255)
             buf_printf(defs, " fill-opacity=\"%.3f\"", glyph->opacity / 255.0);
@@ -109,22 +144,11 @@ static void define_glyph(struct svg *svg, const struct glyph *glyph)
     buf_add_string(defs, "\"/>\n");
 }
 
-static void write_use(char kind, unsigned id, int x, struct buf *out)
+static void write_use(const char *kind, unsigned id, int x, struct buf *out)
 {
-    buf_printf(out, x ? "<use href=\"#%c%x\" x=\"%d\"/>" : "<use href=\"#%c%x\"/>", kind, id, x);
-}
-
-static void write_escaped(const struct buf *text, struct buf *out)
-{
-    for (size_t at = 0; at < text->length;) {
-        uint32_t code;
-        at += text_decode(text->data + at, text->length - at, &code);
-        if (code == '<' || code == '>' || code == '&')
-            buf_add_string(out, code == '<' ? "&lt;" : code == '>' ? "&gt;" : "&amp;");
-        else
-            text_add_code(
-                out, code < ' ' || code == 0xfffe || code == 0xffff ? REPLACEMENT_CHARACTER : code);
-    }
+    buf_printf(out,
+               x ? "<use href=\"#" SVG_ID "%s%x\" x=\"%d\"/>" : "<use href=\"#" SVG_ID "%s%x\"/>",
+               kind, id, x);
 }
 
 static void write_text(const struct svg *svg, const struct buf *text, struct rect area,
@@ -135,7 +159,7 @@ static void write_text(const struct svg *svg, const struct buf *text, struct rec
     buf_printf(out, area.left ? "<text x=\"%d\"" : "<text", area.left);
     buf_printf(out, " y=\"%d\" textLength=\"%d\" fill-opacity=\"0\">",
                area.top + svg->look->glyphs.cell.baseline, area.right - area.left);
-    write_escaped(text, out);
+    write_escaped(text->data, text->length, out);
     buf_add_string(out, "</text>");
 }
 
@@ -171,7 +195,7 @@ static void write_inscription(struct svg *svg, const struct inscription *words, 
     buf_add_char(out, '>');
     for (size_t i = 0; i < words->count; i++) {
         define_glyph(svg, words->glyphs[i].glyph);
-        write_use('g', words->glyphs[i].glyph->id, words->glyphs[i].x, out);
+        write_use("", words->glyphs[i].glyph->id, words->glyphs[i].x, out);
     }
     buf_add_string(out, "</g>");
     write_text(svg, &words->text, words->area, out);
@@ -191,12 +215,13 @@ void svg_write_backdrop(struct svg *svg, const struct scene *scene, struct buf *
     if (svg->look->options.frame.background) {
         if (!svg->has_gradient)
             buf_printf(&svg->defs,
-                       "<linearGradient id=\"b\" x2=\"0\" y2=\"1\"><stop stop-color=\"#%06x\"/>"
+                       "<linearGradient id=\"" SVG_ID
+                       "k\" x2=\"0\" y2=\"1\"><stop stop-color=\"#%06x\"/>"
                        "<stop offset=\"1\" stop-color=\"#%06x\"/></linearGradient>\n",
                        ends[0], ends[1]);
         svg->has_gradient = true;
-        buf_printf(out, "<path d=\"M0 0H%dV%dH0z\" fill=\"url(#b)\"/>", scene->layout.width,
-                   scene->layout.height);
+        buf_printf(out, "<path d=\"M0 0H%dV%dH0z\" fill=\"url(#" SVG_ID "k)\"/>",
+                   scene->layout.width, scene->layout.height);
     }
     if (scene->chrome.shadow_count == 0)
         return;
@@ -250,10 +275,10 @@ static void write_letters(struct svg *svg, struct word word, int origin, struct 
                 break;
         define_glyph(svg, glyph);
         if (count == 1)
-            write_use('g', glyph->id, (x - origin) * width, out);
+            write_use("", glyph->id, (x - origin) * width, out);
         else
-            buf_printf(out, "<use href=\"#g%x\" transform=\"matrix(%d 0 0 1 %d 0)\"/>", glyph->id,
-                       count, (x - origin) * width);
+            buf_printf(out, "<use href=\"#" SVG_ID "%x\" transform=\"matrix(%d 0 0 1 %d 0)\"/>",
+                       glyph->id, count, (x - origin) * width);
     }
 }
 
@@ -281,10 +306,10 @@ static void write_word(struct svg *svg, struct word word, struct buf *out)
         *id = ++svg->word_count;
         struct buf letters = {0};
         write_letters(svg, word, word.from, &letters);
-        buf_printf(&svg->defs, "<g id=\"w%x\">%s</g>\n", *id, buf_string(&letters));
+        buf_printf(&svg->defs, "<g id=\"" SVG_ID "w%x\">%s</g>\n", *id, buf_string(&letters));
         buf_free(&letters);
     }
-    write_use('w', *id, word.from * svg->look->glyphs.cell.width, out);
+    write_use("w", *id, word.from * svg->look->glyphs.cell.width, out);
 }
 
 /* Empties the uses. In a clip, a single one takes the ink itself. */
@@ -330,8 +355,27 @@ void svg_write_cells(struct svg *svg, const struct paint *paints, int cols,
                      const struct ink *ground, struct buf *out)
 {
     write_backgrounds(svg, paints, cols, ground, out);
-    for (int layer = 0; layer < LAYERS; layer++)
+    svg_write_patches(svg, paints, cols, true, out);
+    for (int layer = 0; layer < LAYER_CURSOR; layer++)
         write_layer(svg, paints, cols, layer, out);
+    svg_write_patches(svg, paints, cols, false, out);
+    write_layer(svg, paints, cols, LAYER_CURSOR, out);
+}
+
+static void write_links(const struct svg *svg, const struct paint *paints, int cols,
+                        struct buf *out)
+{
+    const struct metrics *cell = &svg->look->glyphs.cell;
+    for (int x = 0, end = 0; x < cols; x = end) {
+        while (end < cols && paints[end].link == paints[x].link)
+            end++;
+        if (!paints[x].link)
+            continue;
+        buf_add_string(out, "<a");
+        write_attribute("href", links_target(&svg->look->links, paints[x].link), out);
+        buf_printf(out, " target=\"_top\"><path d=\"M%d 0H%dV%dH%dz\" fill-opacity=\"0\"/></a>",
+                   x * cell->width, end * cell->width, cell->height, x * cell->width);
+    }
 }
 
 void svg_write_row(struct svg *svg, const struct paint *paints, int cols, struct ink ground,
@@ -347,6 +391,7 @@ void svg_write_row(struct svg *svg, const struct paint *paints, int cols, struct
         cluster_write(&text, &cell);
     }
     write_text(svg, &text, (struct rect){.right = end * svg->look->glyphs.cell.width}, out);
+    write_links(svg, paints, cols, out);
     buf_free(&text);
 }
 
@@ -355,5 +400,6 @@ void svg_free(struct svg *svg)
     buf_free(&svg->defs);
     map_free(&svg->defined, NULL);
     map_free(&svg->light_inks, NULL);
+    map_free(&svg->images, free);
     map_free(&svg->words, free);
 }

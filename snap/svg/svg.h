@@ -6,12 +6,13 @@
 #define SNAP_SVG_SVG_H
 
 #include "snap/scene/scene.h"
+#include "snap/svg/svg_ids.h"
 
 /* Zeroed, with the look set, is ready. */
 struct svg {
     const struct look *look;
     struct buf defs; /* what the parts refer to; the caller puts it in <defs>, and may empty it */
-    struct map defined;
+    struct map defined, images;
     struct map light_inks;
     bool has_gradient;
     bool shares_words; /* pays off in clips, where rows come back with little changed */
@@ -19,7 +20,9 @@ struct svg {
     unsigned word_count;
 };
 
-void svg_write_opening(const struct svg *svg, int width, int height, struct buf *out);
+/* Its name for screen readers is --alt, else the window's title, else `kind`. */
+void svg_write_opening(const struct svg *svg, const struct scene *scene, struct point size,
+                       const char *kind, struct buf *out);
 void svg_write_rect(struct svg *svg, struct rect area, struct ink ink, struct buf *out);
 void svg_write_decor(struct svg *svg, const struct decor *decor, struct buf *out);
 

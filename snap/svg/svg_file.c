@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "snap/stamp.h"
 #include "snap/svg/svg.h"
+#include "snap/svg/svg_images.h"
 
 #define ROW_OPENING "<g data-row=\""
 
@@ -16,10 +18,11 @@ static void write_scene(struct svg *svg, const struct placed_scene *placed, stru
     buf_add_char(out, '\n');
     for (int y = 0; y < scene->rows; y++) {
         size_t before = out->length;
-        buf_printf(out, ROW_OPENING "%d\" transform=\"translate(%d %d)\">", scene->view.top + y,
-                   scene->layout.grid.x,
+        buf_printf(out, ROW_OPENING "%d\" transform=\"translate(%d %d)\">",
+                   scene->view.top + y - scene->heading_rows, scene->layout.grid.x,
                    scene->layout.grid.y + y * scene->look->glyphs.cell.height);
         size_t opened = out->length;
+        svg_define_images(svg, scene->lines[y].paints, scene->cols);
         svg_write_row(svg, scene->lines[y].paints, scene->cols, scene->chrome.background, out);
         if (out->length == opened)
             out->length = before;
@@ -33,7 +36,8 @@ static void write_scene(struct svg *svg, const struct placed_scene *placed, stru
 static void write_document(const struct picture *picture, struct buf *out)
 {
     struct svg svg = {.look = picture->scenes[0].scene.look};
-    svg_write_opening(&svg, picture->width, picture->height, out);
+    svg_write_opening(&svg, &picture->scenes[picture->count - 1].scene,
+                      (struct point){picture->width, picture->height}, "Terminal screen", out);
     if (picture->has_backdrop)
         svg_write_rect(&svg, (struct rect){0, 0, picture->width, picture->height},
                        picture->backdrop, out);
@@ -41,7 +45,7 @@ static void write_document(const struct picture *picture, struct buf *out)
         write_scene(&svg, &picture->scenes[i], out);
     buf_printf(out, "<defs>\n%s</defs>\n<style>", buf_string(&svg.defs));
     svg_write_rules(&svg, out);
-    buf_add_string(out, "</style>\n</svg>\n");
+    buf_printf(out, "</style>\n<metadata>%s</metadata>\n</svg>\n", stamp_of(picture).text);
     svg_free(&svg);
 }
 
@@ -49,6 +53,7 @@ void svg_file_write(const struct picture *picture, FILE *file)
 {
     struct buf document = {0};
     write_document(picture, &document);
+    svg_ids_settle(&document);
     buf_flush(&document, file);
     buf_free(&document);
 }
@@ -81,6 +86,14 @@ static bool compare_documents(struct buf *ours, struct buf *stored, const char *
                      path, line, place);
 }
 
+/* With its own, any change would make the documents differ from their first line on. */
+static void take_ids_of(struct buf *ours, struct buf *stored)
+{
+    const char *prefix = text_after(strstr(buf_string(stored), " id=\""), " id=\"");
+    if (prefix && strlen(prefix) >= SVG_ID_LENGTH)
+        svg_ids_replace(ours, prefix);
+}
+
 bool svg_file_compare(const struct picture *picture, const char *path, struct error *err)
 {
     struct buf ours = {0};
@@ -88,6 +101,7 @@ bool svg_file_compare(const struct picture *picture, const char *path, struct er
     write_document(picture, &ours);
     /* A file that is too long has still been read far enough to tell where it differs. */
     bool readable = buf_read_file(&stored, path, ours.length, err) || stored.length > ours.length;
+    take_ids_of(&ours, &stored);
     bool same = readable && compare_documents(&ours, &stored, path, err);
     buf_free(&ours);
     buf_free(&stored);

@@ -1,0 +1,11 @@
+/* An image that a terminal holds, as pixels. Of an animated GIF, the first frame. */
+#ifndef SNAP_IMAGE_DECODE_H
+#define SNAP_IMAGE_DECODE_H
+
+#include "replay/image/gallery.h"
+#include "snap/image/bitmap.h"
+
+/* It has the image's size; or it is zeroed, if the image is damaged. */
+struct bitmap image_decode(const struct image *image);
+
+#endif
