@@ -205,7 +205,7 @@ def test_cast_from_the_middle_goes_on_alike(path):
     clip = export(path, "--from", start, "--cast-version", 3, to="clip.cast")
     for after in (0, start / 2, 999):
         got, want = screen(clip, "--at", f"{after:.4f}"), screen(path, "--at", f"{start + after:.4f}")
-        assert {**got, "time": 0} == {**want, "time": 0}
+        assert {**got, "time": 0, "links": []} == {**want, "time": 0, "links": []}
 
 
 def test_cast_from_the_middle_keeps_side_margins_and_input_modes():

@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from tools import SCREENS, cast, eventually, replay, screen
+from tools import CELL_W, SCREENS, cast, eventually, export, replay, run, screen, snap
 
 E = "\x1b"
 C = "\x1b["
@@ -58,6 +58,18 @@ CASES = [
     ("an invalid region is ignored", f"{C}2;3r{C}3;2r{C}3Ha\nb", "|a| b", (2, 2)),
     ("full bottom row, then LF", f"{C}4H0123456789\nX", "||0123456789|         X", (9, 3)),
     ("wide in insert mode", f"abc\r{C}4h漢", "漢abc", (2, 0)),
+    ("backspace stops at the left margin", f"{C}?69h{C}5;8s{C}1;5H\bL", "    L", (5, 0)),
+    ("selective erase spares what is protected", f'a{C}1"qKEEP{C}0"qb{C}?2K', " KEEP", (6, 0)),
+    ("the usual erase does not", f'a{C}1"qKEEP{C}0"qb{C}2K', "", (6, 0)),
+    ("but spares a guarded area", f"a{E}VKEEP{E}Wb{C}2K", " KEEP", (6, 0)),
+    ("scroll left", f"abcdef{C}2 @", "cdef", (6, 0)),
+    ("scroll right", f"abcdef{C}2 A", "  abcdef", (6, 0)),
+    ("column mode clears", f"old{C}?40h{C}?3lnew", "new", (3, 0)),
+    ("but only if it is allowed", f"old{C}?3lnew", "oldnew", (6, 0)),
+    ("reverse wrap goes back within a line", f"{C}?45h0123456789a\b\bX", "012345678X|a", (9, 0)),
+    ("and no further", f"{C}?45ha\r\n\bX", "a|X", (1, 1)),
+    ("unless it is the extended one", f"{C}?1045ha\r\n\bX", "a        X", (9, 0)),
+    ("fill, copy and erase a rectangle", f"{C}65;1;1;2;3$x{C}1;1;1;2;1;3;5$v{C}2;2;2;2$z", "AAA|A A|    AA", (0, 0)),
     ("delete outside the region", f"abc{C}2;3r{C}P", "bc", (0, 0)),
     ("side margins", f"abcdef{C}?69h{C}2;4s{C}1;2H{C}P", "acd ef", (1, 0)),
     ("insert into side margins", f"abcdef{C}?69h{C}3;9s{C}4hWXYZ", "WXYZcdef", (4, 0)),
@@ -149,3 +161,31 @@ def test_live_program_agrees_with_tmux(tmux, command, ready, keys):
     tmux.wait_for("the-end")
     eventually(lambda: tmux.text().rstrip() == replay("live.cast").rstrip(),
                lambda: tmux.text() + replay("live.cast"))
+
+
+@pytest.mark.parametrize("output, answer", [
+    (f"{C}5;10r{C}?6h{C}H{C}6n", f"{C}1;1R"),
+    (f"{C}?1006h{C}?1005l{C}?1006$p", f"{C}?1006;1$y"),
+    (f"{C}4h{C}4$p", f"{C}4;1$y"),
+    (f"{C}?7777$p", f"{C}?7777;0$y"),
+    (f"{C}?7s{C}?7l{C}?7r{C}?7$p", f"{C}?7;1$y"),
+    (f"{C}1;31m{E}P$qm{ST}", f"{E}P1$r0;1;31m{ST}"),
+    (f"{C}2;5r{E}P$qr{ST}", f"{E}P1$r2;5r{ST}"),
+    (f"{C}?69h{C}3;7s{E}P$qs{ST}", f"{E}P1$r3;7s{ST}"),
+    (f"{C}4 q{E}P$q q{ST}", f"{E}P1$r4 q{ST}"),
+    (f"{E}P$qnone{ST}", f"{E}P0$r{ST}"),
+    (f"AB{C}7;0;1;1;1;2*y", f"{E}P7!~FF7D{ST}"),
+])
+def test_answers_with_no_real_terminal(output, answer):
+    script = r"""stty raw -echo; printf '%s\e[5n' "$0"; IFS= read -rd n got; printf %s "$got" >got"""
+    run("record", "--headless", "--no-log", "--", "bash", "-c", script, output)
+    assert Path("got").read_text() == f"{answer}{C}0"
+
+
+def test_narrow_emoji_in_every_tool():
+    recording = cast("❤\ufe0fx")
+    assert screen(recording)["cursor"]["x"] == 3 and screen(recording, "--narrow-emoji")["cursor"]["x"] == 2
+    assert snap(recording, "--narrow-emoji", "--trim", "--no-cursor").width == 2 * CELL_W
+    assert screen(export(recording, "--narrow-emoji", to="clip.cast"))["cursor"]["x"] == 2
+    run("record", "--headless", "--narrow-emoji", "-o", "run.cast", "--", "printf", "❤\ufe0fx")
+    assert screen("run.cast")["cursor"]["x"] == 2

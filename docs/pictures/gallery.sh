@@ -13,5 +13,9 @@ reel-snap specimen --title specimen --scale 2 -o "$out/specimen.png"
 for theme in light dracula solarized-light; do
     reel-snap specimen --title "$theme" --theme "$theme" --font-size 12 -o "$out/theme-$theme.png"
 done
+reel-record --headless --images --name modern --size 58x15 -- "$here/modern.sh"
+reel-snap modern --full --title 'icons, scripts and images' --ligatures --shadow \
+    --background '#4f46e5,#0f172a' -o "$out/modern.png"
+reel-snap -q "$real/gcc-errors.cast" --trim --highlight 'error.*' --window --font-size 13 -o "$out/highlight.png"
 reel-snap "$real/mc-panels.cast" --at 50% --title mc --font-size 14 -o "$out/tui.png"
 reel-snap "$real/dialog-wizard.cast" --sheet 4 --font-size 9 -o "$out/sheet.png"

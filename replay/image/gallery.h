@@ -51,7 +51,7 @@ struct placement {
     uint32_t id; /* the program's name for it, or 0 */
     int32_t z;   /* below 0, it lies under the text */
     struct geometry geometry;
-    uint64_t writes; /* characters printed before it */
+    uint64_t write; /* it is counted as a character is */
     bool is_gone;
 };
 

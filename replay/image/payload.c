@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "formats/base/text.h"
+#include "replay/image/tiff.h"
 
 unsigned payload_decode(const char *text, struct buf *out)
 {
@@ -64,7 +65,8 @@ unsigned payload_identify(struct image *image)
         width = frame ? big_endian(bytes + frame + 7, 2) : 0;
         height = big_endian(bytes + frame + 5, 2);
     } else {
-        return IMAGE_UNSUPPORTED;
+        return memcmp(bytes, TIFF_SIGNATURE, sizeof TIFF_SIGNATURE) == 0 ? tiff_unwrap(image)
+                                                                         : IMAGE_UNSUPPORTED;
     }
     if (!image_size_is_allowed(width, height))
         return IMAGE_OVERSIZED;

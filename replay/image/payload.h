@@ -12,7 +12,7 @@ unsigned payload_decode(const char *text, struct buf *out);
 /* Appends what zlib data holds, if that is at most `most` bytes. */
 unsigned payload_inflate(const struct buf *data, size_t most, struct buf *out);
 
-/* Sets the format and the size from the header of a PNG, JPEG or GIF file. */
+/* Sets the format and the size from the header of a PNG, JPEG, GIF or plain TIFF file. */
 unsigned payload_identify(struct image *image);
 
 #endif

@@ -32,8 +32,8 @@ static bool has_wanted_image(const struct transcriber *transcriber, const struct
         const struct placement *placement =
             gallery_placement(gallery, row->extras->slices[i].placement);
         if (placement &&
-            (!transcriber->is_narrowed || (placement->writes >= transcriber->writes_from &&
-                                           placement->writes <= transcriber->writes_to)))
+            (!transcriber->is_narrowed || (placement->write > transcriber->writes_from &&
+                                           placement->write <= transcriber->writes_to)))
             return true;
     }
     return false;

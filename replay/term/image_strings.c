@@ -19,6 +19,13 @@ static bool is_of_image(struct string_piece piece)
                                        text_starts_with(piece.text, "1337;MultipartFile="));
 }
 
+/* gnuplot and older versions of chafa count on that to put the cursor below the image. */
+static bool ends_in_newline(const char *sixels)
+{
+    const char *last = strrchr(sixels, '-');
+    return last && !last[1 + strspn(last + 1, "\r\n")];
+}
+
 static void obey_sixel(struct term *term, const char *text)
 {
     const char *data = strchr(text, 'q') + 1;
@@ -36,7 +43,8 @@ static void obey_sixel(struct term *term, const char *text)
                                     .geometry = {whole, .box = whole}},
                  PLACED_IN_CELLS | (is_transparent ? 0 : PLACED_INSTEAD_OF_TEXT) |
                      (term->modes & MODE_SIXEL_AT_HOME ? PLACED_AT_HOME : 0) |
-                     (term->modes & MODE_SIXEL_BEFORE_CURSOR ? PLACED_BEFORE_CURSOR : 0));
+                     (term->modes & MODE_SIXEL_BEFORE_CURSOR ? PLACED_BEFORE_CURSOR : 0) |
+                     (ends_in_newline(data) ? PLACED_ABOVE_CURSOR : 0));
 }
 
 /* Once it is too long, it stays just that. */

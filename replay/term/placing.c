@@ -91,7 +91,7 @@ void placing_show(struct term *term, struct placement placement, unsigned manner
     struct point at = manner & PLACED_AT_HOME ? (struct point){0, 0} : term->screen.cursor;
     struct rect box = placement.geometry.box;
     placement.geometry.cell = term->traits.cell;
-    placement.writes = term->writes;
+    placement.write = ++term->writes;
     struct size cells = {cells_to_cover(box.right, term->traits.cell.width),
                          cells_to_cover(box.bottom, term->traits.cell.height)};
     struct slice slice = {.placement = gallery_add_placement(&term->gallery, placement),
@@ -119,6 +119,8 @@ void placing_show(struct term *term, struct placement placement, unsigned manner
         move_to_column(term, wraps ? 0 : slice.to);
         if (wraps)
             move_down(term);
+    } else if (moves && manner & PLACED_ABOVE_CURSOR && cells.rows > 1) {
+        move_down(term);
     }
     placing_collect(term);
 }

@@ -268,6 +268,7 @@ enum placing_manner {
     PLACED_BEFORE_CURSOR = 1 << 2,
     PLACED_WITHOUT_MOVING = 1 << 3,
     PLACED_AT_HOME = 1 << 4,
+    PLACED_ABOVE_CURSOR = 1 << 5,
 };
 void placing_show(struct term *term, struct placement placement, unsigned manner);
 void placing_drop_gone(struct term *term);

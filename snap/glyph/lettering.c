@@ -113,7 +113,8 @@ static double add_outline(struct font *font, const struct cluster *text, double 
         return font_outline(font, font_glyph(font, text->codes[0]), em, path);
     struct shaped shaped = shape_letters(font, text, 1, em);
     double advance = 0;
-    for (struct shaped_glyph *glyph = shaped.glyphs; glyph < shaped.glyphs + shaped.count; glyph++) {
+    for (struct shaped_glyph *glyph = shaped.glyphs; glyph < shaped.glyphs + shaped.count;
+         glyph++) {
         /* Some fonts give a mark a width of its own, but it has no cell. */
         if (advance > 0 && glyph->advance > 0)
             glyph->at.x = (advance - glyph->advance) / 2;
@@ -128,7 +129,7 @@ static double add_outline(struct font *font, const struct cluster *text, double 
 bool lettering_draw(struct lettering *lettering, const struct cluster *text, struct path *path)
 {
     struct cluster drawn = base_and_marks(text);
- if (drawn.count == 1 && code_has_no_ink(text->codes[0]))
+    if (drawn.count == 1 && code_has_no_ink(text->codes[0]))
         return true;
     struct font_choice choice = choose_font(lettering, &drawn);
     if (!choice.font)

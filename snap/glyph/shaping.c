@@ -35,14 +35,16 @@ struct shaped shape_letters(struct font *font, const struct cluster *letters, si
     const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(buffer, &length);
     const hb_glyph_position_t *positions = hb_buffer_get_glyph_positions(buffer, NULL);
     double scale = font_scale(font, em);
-    struct shaped shaped = {mem_alloc(length + 1, sizeof *shaped.glyphs), length, 0, hb_buffer_get_direction(buffer) == HB_DIRECTION_RTL};
+    struct shaped shaped = {mem_alloc(length + 1, sizeof *shaped.glyphs), length, 0,
+                            hb_buffer_get_direction(buffer) == HB_DIRECTION_RTL};
     for (unsigned i = 0; i < length; i++) {
         const struct cluster *letter = &letters[infos[i].cluster];
         int id = (int)infos[i].codepoint;
         shaped.glyphs[i] = (struct shaped_glyph){
             id,
             infos[i].cluster,
-            {shaped.advance + positions[i].x_offset * scale, -positions[i].y_offset * scale}, positions[i].x_advance * scale,
+            {shaped.advance + positions[i].x_offset * scale, -positions[i].y_offset * scale},
+            positions[i].x_advance * scale,
             letter->count == 1 && id == font_glyph(font, letter->codes[0])};
         shaped.advance += shaped.glyphs[i].advance;
     }

@@ -9,15 +9,15 @@ struct shaped_glyph {
     size_t letter; /* the first that it stands for */
     struct vec at; /* from the left end of the baseline */
     double advance;
- bool is_plain; /* it is just what its letter would be alone */
+    bool is_plain; /* it is just what its letter would be alone */
 };
 
 /* From left to right. The caller frees the glyphs. */
 struct shaped {
     struct shaped_glyph *glyphs;
     size_t count;
- double advance;
- bool is_right_to_left;
+    double advance;
+    bool is_right_to_left;
 };
 
 /* The letters are in the order of reading. */

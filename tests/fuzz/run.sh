@@ -18,6 +18,7 @@ for target; do
     mkdir -p "$corpus" "$build/scratch/$target"
     case $target in
     cast) cp tests/screens/small/*.cast "$corpus" ;;
+    image) cp tests/fuzz/images/* "$corpus" ;;
     config) cp record/autopilot/built_in.json "$corpus" ;;
     script | demo) cp docs/pictures/*.reel "$corpus" ;;
     github | gitlab | buildkite | jenkins | tlog) cp "$samples/synth-$target"* "$corpus" ;;
