@@ -19,16 +19,19 @@ CORE_LIBS := vterm:libvterm-dev libcjson:libcjson-dev zlib:zlib1g-dev \
 	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev libzstd:libzstd-dev
 PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfbuzz-dev \
 	fribidi:libfribidi-dev libjpeg:libjpeg-dev
+ADAPTER_LIBS := lua5.4:liblua5.4-dev
+RECORDER_LIBS := $(ADAPTER_LIBS) nettle:nettle-dev
+ALL_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(RECORDER_LIBS)
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
 PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono fonts-dejavu-core \
-	fonts-font-awesome $(call packages,$(CORE_LIBS) $(PICTURE_LIBS))
+	fonts-font-awesome $(call packages,$(ALL_LIBS))
 DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
-	fonts-noto-core python3-fonttools
+	fonts-noto-core python3-fonttools lua-check python3-venv
 
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
@@ -58,7 +61,7 @@ JETBRAINS_DIR ?= $(call once,JETBRAINS_DIR,$(call font_dir,JetBrainsMono-Regular
 DEJAVU_DIR ?= $(call once,DEJAVU_DIR,$(call font_dir,DejaVuSansMono.ttf))
 AWESOME_DIR ?= $(call once,AWESOME_DIR,$(call font_dir,fontawesome-webfont.ttf))
 INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem %, \
-	$(shell $(PKG_CONFIG) --cflags $(call modules,$(CORE_LIBS) $(PICTURE_LIBS)) \
+	$(shell $(PKG_CONFIG) --cflags $(call modules,$(ALL_LIBS)) \
 		2>/dev/null; $(PKG_CONFIG) --cflags stb 2>/dev/null)))
 link = $(shell $(PKG_CONFIG) --libs $(call modules,$(1)))
 
@@ -75,7 +78,7 @@ needs: | $(filter setup setup-dev,$(MAKECMDGOALS))
 	@missing=; \
 	command -v $(firstword $(CC)) >/dev/null || missing=" gcc"; \
 	command -v $(PKG_CONFIG) >/dev/null || missing="$$missing pkg-config"; \
-	for pair in $(CORE_LIBS) $(PICTURE_LIBS); do \
+	for pair in $(ALL_LIBS); do \
 	    $(PKG_CONFIG) --exists $${pair%:*} 2>/dev/null || missing="$$missing $${pair#*:}"; done; \
 	for pair in gif_lib.h:libgif-dev stb_truetype.h:libstb-dev; do \
 	    $(CC) $(INCLUDES) $(CPPFLAGS) -include $${pair%:*} -E -xc /dev/null >/dev/null 2>&1 || \
@@ -120,13 +123,17 @@ $(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/main.o $(call archives,replay form
 $(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/main.o $(call archives,snap replay formats)
 $(BUILD)/bin/reel-export: $(BUILD)/obj/export/main.o $(call archives,export snap replay formats)
 $(BUILD)/bin/reel-demo: $(BUILD)/obj/export/demo/main.o $(call archives,$(FOLDERS))
-$(BUILD)/bin/reel-snap $(BUILD)/bin/reel-export $(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-record $(BUILD)/bin/reel-ctl: LIBS = $(call link,$(RECORDER_LIBS))
+$(BUILD)/bin/reel-replay: LIBS = $(call link,$(ADAPTER_LIBS))
+$(BUILD)/bin/reel-snap $(BUILD)/bin/reel-export: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS)) -lgif
 $(PROGRAMS):
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(LINK)
 
 $(BUILD)/obj/record/shell/shell_marks.o: $(wildcard record/shell/marks.*)
+$(BUILD)/obj/replay/adapter/adapter.o: $(wildcard replay/adapter/*.lua)
 $(BUILD)/obj/record/autopilot/policy.o: record/autopilot/built_in.json
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
@@ -157,8 +164,8 @@ C_FILES := $(call sources,$(FOLDERS) tests)
 H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-$(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) cmocka) -lgif
-$(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS)) -lgif -fsanitize=fuzzer
+$(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS) cmocka) -lgif
+$(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS)) -lgif -fsanitize=fuzzer
 $(UNIT_TESTS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(call archives,$(FOLDERS))
 	@mkdir -p $(@D)
 	@$(LINK)
@@ -174,6 +181,7 @@ $(TIDY): tidy/%: | needs
 lint: $(TIDY)
 	clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
 	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh record/shell/*.bash
+	luacheck --quiet --std lua54 replay/adapter
 	zsh -n record/shell/*.zsh
 	fish --no-execute record/shell/*.fish
 	fish_indent --check record/shell/*.fish

@@ -41,6 +41,8 @@ static const char *const terminal_prefixes[] = {
     "WT_SESSION=",
     "WT_PROFILE_ID=",
     "VSCODE_INJECTION=",
+    "TERMWRIGHT_ENDPOINT=",
+    "TERMWRIGHT_TOKEN=",
     NULL,
 };
 

@@ -200,6 +200,8 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
     if (!launch_options_check(options, err) || !load_script(recorder, options, err) ||
         !read_pause_key(recorder, options->pause_key, err) ||
         !find_folder(recorder, options, err) || !prepare_autopilot(recorder, options, err) ||
+        (options->adapter &&
+         !state_watch_open(&recorder->states, session, options->adapter, err)) ||
         !become_reachable(recorder, options, err))
         return false;
     micros date = date_now();
@@ -221,7 +223,8 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
         plan.size = DEFAULT_SIZE;
     plan.pixels = console_pixels(&session->console, plan.size);
     environment_prepare(session, &options->env);
-    if (!start_command(session, options, plan, err))
+    if ((options->semantic && !receiver_open(&recorder->widgets, session, err)) ||
+        !start_command(session, options, plan, err))
         return false;
 
     console_take_keyboard(&session->console);

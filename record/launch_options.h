@@ -8,10 +8,12 @@
 struct launch_options {
     const char *output, *name, *title, *cwd, *cwd_of, *script, *pause_key;
     struct policy_plan policy; /* its patience is below 0 unless it is given */
+    const char *adapter;
     struct words env, steps, command;
     struct size size;
     micros timeout;
     bool overwrite, headless, detach, keep, no_shell_marks, no_log, autopilot, images, narrow_emoji;
+    bool semantic;
     bool is_private; /* it leaves no trace in the store, and takes a name only if it is given one */
 };
 

@@ -69,6 +69,8 @@ static int record(const struct launch_options *options, int report_fd)
         recorder_close(&recorder);
     tell_script_outcome(&recorder.script, options->output && strcmp(options->output, "-") == 0);
     tell_autopilot_outcome(&recorder.autopilot);
+    if (*recorder.states.fault.message)
+        warn("the adapter failed: %s", recorder.states.fault.message);
     script_free(&recorder.script);
     free(recorder.autopilot.line);
     return status;

@@ -187,6 +187,18 @@ static micros leave_if_done(void *user)
     return recorder->give_up_at;
 }
 
+static void open_tasks(struct recorder *recorder)
+{
+    struct tasks *tasks = &recorder->tasks;
+    state_watch_start(&recorder->states);
+    receiver_start(&recorder->widgets);
+    tasks_open(tasks, &recorder->session);
+    tasks->states = recorder->states.session ? &recorder->states : NULL;
+    tasks->widgets = recorder->widgets.session ? &recorder->widgets : NULL;
+    tasks->check = request_check;
+    tasks->run = ops_run;
+}
+
 int recorder_run(struct recorder *recorder)
 {
     struct loop *loop = &recorder->loop;
@@ -201,7 +213,7 @@ int recorder_run(struct recorder *recorder)
     /* Requests are started before tasks move on, so that what is quick is done in one turn. */
     server_start(&recorder->server, loop, &recorder->tasks);
     loop_add_chore(loop, &recorder->scripting);
-    tasks_open(&recorder->tasks, session);
+    open_tasks(recorder);
     autopilot_open(&recorder->autopilot, &recorder->tasks);
     loop_add_chore(loop, &recorder->finishing);
     loop_add_chore(loop, &recorder->leaving);
@@ -222,10 +234,12 @@ int recorder_run(struct recorder *recorder)
 
 void recorder_close(struct recorder *recorder)
 {
+    receiver_close(&recorder->widgets);
     session_close(&recorder->session);
     server_close(&recorder->server);
     autopilot_close(&recorder->autopilot);
     tasks_close(&recorder->tasks);
+    state_watch_close(&recorder->states);
     session_free(&recorder->session);
     loop_free(&recorder->loop);
     free(recorder->folder);

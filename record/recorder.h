@@ -16,6 +16,8 @@ struct recorder {
     struct server server;
     struct script script;
     struct autopilot autopilot;
+    struct state_watch states;
+    struct receiver widgets;
     struct key pause_key;
     char *folder; /* where the command starts, or NULL */
     struct claim_watch claim_watch;

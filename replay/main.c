@@ -5,8 +5,8 @@
 struct arguments {
     struct view_request request;
     struct input_options input;
-    const char *at, *from, *to, *command, *diff;
-    bool transcript, info, events, commands, list, play, list_secrets, all, follow;
+    const char *at, *from, *to, *command, *diff, *adapter;
+    bool transcript, info, events, commands, list, play, list_secrets, all, follow, states;
 };
 
 #define FIELD(name) .offset = offsetof(struct arguments, name)
@@ -30,6 +30,9 @@ static const struct option_spec specs[] = {
      FIELD(all)},
     {"diff", "RECORDING", "how this run differs from that one", OPTION_TEXT, FIELD(diff)},
     {"events", NULL, "the event log, markers and resizes", OPTION_FLAG, FIELD(events)},
+    {"states", NULL, "the states that the program was in", OPTION_FLAG, FIELD(states)},
+    {"adapter", "NAME|FILE.lua", "finds them, for --states and --info: python, gdb or vim",
+     OPTION_TEXT, FIELD(adapter)},
     {"follow", NULL, "keep printing until the run ends", OPTION_FLAG, FIELD(follow), 'f'},
     {"list-secrets", NULL, "what pictures and clips would mask, without the values", OPTION_FLAG,
      FIELD(list_secrets)},
@@ -56,14 +59,20 @@ static bool check_arguments(const struct arguments *args, const struct words *op
     bool greps = args->request.grep;
     bool streams = args->transcript || greps || args->events || args->commands;
     int views = args->transcript + greps + args->events + args->play + args->info + args->list +
-                args->list_secrets + !!args->at + args->commands + !!args->command + !!args->diff;
+                args->list_secrets + !!args->at + args->commands + !!args->command + !!args->diff +
+                (args->states && !args->info);
     if (views > 1)
         return fail(err,
                     "give only one of --at, --transcript, --grep, --info, --commands, --command, "
-                    "--diff, --events, --list, --list-secrets and --play");
-    if ((args->from || args->to) && !streams && !args->play && !args->list_secrets)
+                    "--diff, --events, --states, --list, --list-secrets and --play");
+    if ((args->from || args->to) && !streams && !args->play && !args->list_secrets &&
+        (!args->states || args->info))
         return fail(err, "--from and --to go with --transcript, --grep, --commands, --events, "
-                         "--list-secrets or --play");
+                         "--states, --list-secrets or --play");
+    if (args->adapter && !args->states && !args->info)
+        return fail(err, "--adapter goes with --states or --info");
+    if (args->request.format == VIEW_TREE && views > !!args->at)
+        return fail(err, "--format tree shows one moment, so it goes only with --at");
     if (args->follow && !streams)
         return fail(err, "--follow goes with --transcript, --grep, --commands or --events");
     if (args->follow && (args->to || args->all || operands->count > 1))
@@ -91,7 +100,9 @@ static struct view choose_view(const struct arguments *args)
     if (args->diff)
         return (struct view){view_diff, SHOWS_WRITTEN};
     if (args->info)
-        return (struct view){view_info, SHOWS_NONE};
+        return (struct view){view_info, args->adapter ? SHOWS_RANGE : SHOWS_NONE};
+    if (args->states)
+        return (struct view){view_states, args->adapter ? SHOWS_ANY : SHOWS_NONE};
     if (args->commands)
         return (struct view){view_commands, SHOWS_NONE};
     if (args->events)
@@ -109,13 +120,14 @@ static struct excerpt_plan plan_for(const struct arguments *args, const char *wh
                                  args->at ? args->at : args->to,
                                  choose_view(args).shown,
                                  args->command,
-                                 .several_passes = args->play || args->diff,
+                                 .several_passes = args->play || args->diff || args->adapter,
                                  .follows = args->follow};
 }
 
 static bool replay(const struct arguments *args, const char *which, struct error *err)
 {
-    struct excerpt excerpt;
+    struct adapter adapter = {0};
+    struct excerpt excerpt = {0};
     struct excerpt other = {0};
     const struct excerpt_plan plan = plan_for(args, which);
     const struct excerpt_plan other_plan = plan_for(args, args->diff);
@@ -124,13 +136,16 @@ static bool replay(const struct arguments *args, const char *which, struct error
     request.other = &other;
     request.names[0] = which;
     request.names[1] = args->diff;
-    bool ok = excerpt_open(&excerpt, &plan, &args->input, err) &&
+    request.adapter = args->adapter ? &adapter : NULL;
+    bool ok = (!args->adapter || adapter_open(&adapter, args->adapter, err)) &&
+              excerpt_open(&excerpt, &plan, &args->input, err) &&
               (!args->diff || excerpt_open(&other, &other_plan, &args->input, err));
     if (ok && args->diff && !which)
         request.names[0] = excerpt.recording.source.name;
     ok = ok && choose_view(args).show(&request, err);
     if (ok && !args->list_secrets)
         redactor_report(excerpt.redactor);
+    adapter_close(&adapter);
     excerpt_close(&other);
     excerpt_close(&excerpt);
     return ok;

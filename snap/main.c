@@ -4,11 +4,12 @@
 
 #include "formats/base/message.h"
 #include "formats/cli/outfile.h"
+#include "replay/widgets/selector.h"
 #include "snap/scene/sheet.h"
 #include "snap/still.h"
 
 struct arguments {
-    const char *at, *command;
+    const char *at, *command, *widget;
     char *usual_output;
     struct still_options still;
     struct input_options input;
@@ -24,6 +25,8 @@ static const struct option_spec specs[] = {
      FIELD(command)},
     {"full", NULL, "all the output up to that moment, not just its screen", OPTION_FLAG,
      FIELD(still.is_full)},
+    {"widget", "WIDGET", "crop to this one: ROLE, ROLE:NAME or #TESTID", OPTION_TEXT,
+     FIELD(widget)},
     {"format", STILL_FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(still.format)},
     {"check", NULL, "write nothing; exit 1 if FILE is out of date", OPTION_FLAG,
      FIELD(still.check)},
@@ -53,6 +56,10 @@ static bool check_arguments(struct arguments *args, const struct words *operands
         return fail(err, "unexpected argument '%s'", operands->items[1]);
     if (args->command && (args->at || still->sheet))
         return fail(err, "--command goes with neither --at nor --sheet");
+    if (args->widget && (args->command || still->is_full || still->sheet || still->look.crop))
+        return fail(err, "--widget goes with none of --command, --full, --sheet and --crop");
+    if (args->widget && !selector_check(args->widget, err))
+        return false;
     if (still->is_full && still->sheet)
         return fail(err, "--full does not go with --sheet");
     still->check |= still->checks_content;
@@ -70,6 +77,20 @@ static bool check_arguments(struct arguments *args, const struct words *operands
     return true;
 }
 
+static bool crop_to_widget(const char *selector, const struct excerpt *excerpt, struct label *crop,
+                           struct error *err)
+{
+    struct tree tree;
+    const cJSON *widget = tree_read(&tree, &excerpt->recording.source, excerpt->range.to.time, err)
+                              ? selector_find_one(&tree, selector, err)
+                              : NULL;
+    struct rect area = widget_area(widget);
+    snprintf(crop->text, sizeof crop->text, "%hd,%hd,%hdx%hd", (short)area.left, (short)area.top,
+             (short)(area.right - area.left), (short)(area.bottom - area.top));
+    tree_free(&tree);
+    return widget != NULL;
+}
+
 static bool snap(const struct arguments *args, const char *which, struct error *err)
 {
     bool is_sheet = args->still.sheet > 0;
@@ -78,8 +99,13 @@ static bool snap(const struct arguments *args, const char *which, struct error *
                                       args->at,      is_sheet ? SHOWS_RANGE : shown,
                                       args->command, .several_passes = is_sheet};
     struct excerpt excerpt;
+    struct label crop;
+    struct still_options still = args->still;
+    if (args->widget)
+        still.look.crop = crop.text;
     bool ok = excerpt_open(&excerpt, &plan, &args->input, err) &&
-              still_make(&excerpt, excerpt.range.to, &args->still, err);
+              (!args->widget || crop_to_widget(args->widget, &excerpt, &crop, err)) &&
+              still_make(&excerpt, excerpt.range.to, &still, err);
     if (ok)
         redactor_report(excerpt.redactor);
     if (ok && args->usual_output && !args->still.check)

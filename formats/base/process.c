@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "formats/base/signals.h"
+
 #ifndef __GLIBC__
 extern char **environ;
 #endif
@@ -71,6 +73,22 @@ pid_t process_start_apart(const char *const *argv, const int stdio[3], const cha
     buf_free(&environment);
     errno = failure;
     return pid;
+}
+
+pid_t process_fork_apart(int kept)
+{
+    enum { HIGHEST_LIKELY = 4096 };
+    pid_t pid = fork();
+    if (pid != 0)
+        return pid;
+    setsid();
+    signals_release();
+    for (int fd = 0; fd < HIGHEST_LIKELY; fd++)
+        if (fd != kept)
+            close(fd);
+    for (int fd = 0; fd >= 0 && fd < STDERR_FILENO;)
+        fd = open("/dev/null", O_RDWR);
+    return 0;
 }
 
 int process_status(int wait_status)

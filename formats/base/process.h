@@ -19,6 +19,10 @@ pid_t process_start(const char *const *argv, const int stdio[3]);
  */
 pid_t process_start_apart(const char *const *argv, const int stdio[3], const char *const *withheld);
 
+/* Like fork(), but the copy has a session of its own, catches no signal, and keeps one descriptor.
+ */
+pid_t process_fork_apart(int kept);
+
 /* The exit status as a shell would give it. */
 int process_wait(pid_t pid);
 int process_status(int wait_status);

@@ -109,3 +109,20 @@ bool json_has_nul(const char *text, size_t length)
             return true;
     return memchr(text, '\0', length);
 }
+
+bool json_is(const cJSON *object, const char *key, const char *text)
+{
+    return json_text(object, key) && strcmp(json_text(object, key), text) == 0;
+}
+
+void json_add_copy(cJSON *object, const char *key, const cJSON *value)
+{
+    cJSON_AddItemToObject(object, key, value ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
+}
+
+void json_move_members(cJSON *object, cJSON *from)
+{
+    while (cJSON_IsObject(from) && from->child)
+        cJSON_AddItemToArray(object, cJSON_DetachItemViaPointer(from, from->child));
+    cJSON_Delete(from);
+}

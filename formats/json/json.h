@@ -34,4 +34,13 @@ void json_write_line(struct buf *out, const cJSON *value);
 /* Prints value as one line on stdout and deletes it. */
 void json_print_line(cJSON *value);
 
+/* Whether that member is this string. */
+bool json_is(const cJSON *object, const char *key, const char *text);
+
+/* A NULL value is added as null. */
+void json_add_copy(cJSON *object, const char *key, const cJSON *value);
+
+/* Takes over `from`, which may be NULL. */
+void json_move_members(cJSON *object, cJSON *from);
+
 #endif

@@ -7,9 +7,9 @@
 #include "record/ctl/attach.h"
 #include "record/ctl/config.h"
 #include "record/ctl/cred.h"
+#include "record/ctl/servers.h"
 #include "record/ops/replies.h"
 #include "record/rpc/client.h"
-#include "record/rpc/mcp.h"
 #include "record/script/verbs.h"
 #include "replay/redact/redactor.h"
 
@@ -36,6 +36,8 @@ static void write_usage(struct buf *out)
                "Keep credentials in the system keyring");
     buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "config show|check",
                "Print the merged configuration, or check it");
+    buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "serve --stdio|--socket PATH",
+               "Serve all of these as JSON-RPC 2.0");
     buf_printf(out, "  %-*s%s", SYNOPSIS_WIDTH, "mcp", "Serve the Model Context Protocol on stdio");
 }
 
@@ -110,7 +112,8 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
                json_integer(reply, "waitedMs", 0));
     if (cJSON_IsFalse(json_get(reply, "settled")))
         warn("the screen did not settle");
-    return cJSON_IsFalse(json_get(reply, "met")) ? STATUS_NO_MATCH : STATUS_DONE;
+    return cJSON_IsFalse(json_get(reply, "met")) || json_flag(reply, "timedOut") ? STATUS_NO_MATCH
+                                                                                 : STATUS_DONE;
 }
 
 static int run_verb(const struct verb *verb)
@@ -131,7 +134,7 @@ static int run_verb(const struct verb *verb)
     return status;
 }
 
-/* `list`, `mcp`, and a command line without a verb. */
+/* `list`, and a command line without a verb. */
 static bool run_general(int argc, char **argv, struct error *err)
 {
     bool json = false;
@@ -144,9 +147,7 @@ static bool run_general(int argc, char **argv, struct error *err)
     if (ok && operands.count != 1)
         ok = fail(err, operands.count ? "too many arguments (see --help)"
                                       : "a verb is needed (see --help)");
-    if (ok && strcmp(operands.items[0], "mcp") == 0)
-        mcp_serve(argv[0]);
-    else if (ok)
+    if (ok)
         print_sessions(json);
     words_free(&operands);
     buf_free(&usage);
@@ -160,13 +161,15 @@ int main(int argc, char **argv)
     int at = 1;
     while (at < argc && argv[at][0] == '-')
         at++;
-    if (at == argc || strcmp(argv[at], "list") == 0 || strcmp(argv[at], "mcp") == 0)
+    if (at == argc || strcmp(argv[at], "list") == 0)
         return flush_results(run_general(argc, argv, &err) ? STATUS_DONE : error_report(&err));
 
     /* Flags before the verb belong to it. */
     char *name = argv[at];
     memmove(argv + 2, argv + 1, (at - 1) * sizeof *argv);
     argv[1] = name;
+    if (text_choice("serve|mcp", name) >= 0)
+        return servers_run(argv[0], argc - 1, argv + 1, &err) ? STATUS_DONE : error_report(&err);
     bool (*run_own)(int, char **, struct error *) = strcmp(name, "cred") == 0     ? cred_run
                                                     : strcmp(name, "config") == 0 ? config_run
                                                                                   : NULL;

@@ -50,20 +50,15 @@ micros request_millis(const cJSON *request, const char *key, micros fallback)
     return millis < 0 ? fallback : micros_from_seconds(millis / 1000);
 }
 
-void fields_add_to_schema(const struct field *fields, cJSON *schema)
+cJSON *field_add_to_schema(const struct field *field, cJSON *schema)
 {
-    if (!json_get(schema, "type")) {
-        json_add_text(schema, "type", "object");
-        cJSON_AddObjectToObject(schema, "properties");
+    cJSON *property = cJSON_AddObjectToObject(json_get(schema, "properties"), field->key);
+    json_add_text(property, "type", types[field->type].schema);
+    if (field->type == FIELD_WORDS)
+        json_add_text(cJSON_AddObjectToObject(property, "items"), "type", "string");
+    if (field->required && !json_get(schema, "required"))
         cJSON_AddArrayToObject(schema, "required");
-    }
-    for (const struct field *field = fields; field->key; field++) {
-        cJSON *property = cJSON_AddObjectToObject(json_get(schema, "properties"), field->key);
-        json_add_text(property, "type", types[field->type].schema);
-        json_add_text(property, "description", field->help);
-        if (field->type == FIELD_WORDS)
-            json_add_text(cJSON_AddObjectToObject(property, "items"), "type", "string");
-        if (field->required)
-            cJSON_AddItemToArray(json_get(schema, "required"), cJSON_CreateString(field->key));
-    }
+    if (field->required)
+        cJSON_AddItemToArray(json_get(schema, "required"), cJSON_CreateString(field->key));
+    return property;
 }

@@ -31,7 +31,7 @@ bool fields_check(const struct field *fields, const cJSON *request, struct error
 
 micros request_millis(const cJSON *request, const char *key, micros fallback);
 
-/* Adds the fields to a JSON Schema of an object. */
-void fields_add_to_schema(const struct field *fields, cJSON *schema);
+/* Adds it to the `properties` of a JSON Schema, and returns its own. */
+cJSON *field_add_to_schema(const struct field *field, cJSON *schema);
 
 #endif

@@ -3,6 +3,7 @@
 #include "record/ops/delivery.h"
 #include "record/ops/op_screen.h"
 #include "record/steady/clock.h"
+#include "replay/query/app_logs.h"
 
 static struct size requested_size(const cJSON *request)
 {
@@ -92,4 +93,30 @@ bool op_sleep(struct task *task)
     task->state = due;
     task->advance = advance_sleep;
     return true;
+}
+
+bool check_log(const cJSON *request, struct error *err)
+{
+    const char *level = json_text(request, "level");
+    return !level || text_choice(LOG_LEVELS, level) >= 0 ||
+           fail(err, "invalid level '%s': expected " LOG_LEVELS, level);
+}
+
+bool op_log(struct task *task)
+{
+    struct run_files *files = &task->session->files;
+    const char *level = json_text(task->request, "level");
+    if (files->finished)
+        return fail(&task->err, COMMAND_HAS_ENDED);
+    session_catch_up(task->session);
+    cJSON *entry = run_files_entry(files, "log", task->source);
+    json_add_text(entry, "level", level ? level : "info");
+    json_add_text(entry, "message", json_text(task->request, "message"));
+    run_files_log(files, entry);
+    return true;
+}
+
+bool check_start(const cJSON *request, struct error *err)
+{
+    return json_get(request, "command")->child || fail(err, "\"command\" must name a program");
 }

@@ -15,4 +15,8 @@ bool op_sleep(struct task *task);
 
 bool check_resize(const cJSON *request, struct error *err);
 
+bool op_log(struct task *task);
+bool check_log(const cJSON *request, struct error *err);
+bool check_start(const cJSON *request, struct error *err);
+
 #endif

@@ -1,7 +1,9 @@
 #include "record/ops/op_mouse.h"
 
 #include "record/ops/delivery.h"
+#include "record/ops/op_screen.h"
 #include "replay/term/input.h"
+#include "replay/widgets/selector.h"
 
 enum { MAX_SCROLL = 1000 };
 
@@ -30,9 +32,14 @@ bool check_mouse(const cJSON *request, struct error *err)
         return fail(err, "the direction must be up or down");
     if (json_integer(request, "count", 1) > MAX_SCROLL)
         return fail(err, "the count must be at most %d", MAX_SCROLL);
-    if (action != MOUSE_SCROLL &&
-        (json_integer(request, "x", -1) < 0 || json_integer(request, "y", -1) < 0))
-        return fail(err, "\"x\" and \"y\" are needed");
+    const char *widget = json_text(request, "widget");
+    int coordinates = (json_integer(request, "x", -1) >= 0) + (json_integer(request, "y", -1) >= 0);
+    if (widget && coordinates > 0)
+        return fail(err, "give either a cell or a widget");
+    if (widget && !selector_check(widget, err))
+        return false;
+    if (action != MOUSE_SCROLL && !widget && coordinates < 2)
+        return fail(err, "\"x\" and \"y\" are needed, or a widget");
     if (action == MOUSE_DRAG &&
         (json_integer(request, "toX", -1) < 0 || json_integer(request, "toY", -1) < 0))
         return fail(err, "\"toX\" and \"toY\" are needed");
@@ -41,7 +48,8 @@ bool check_mouse(const cJSON *request, struct error *err)
 
 static void log_mouse(struct task *task)
 {
-    static const char *const keys[] = {"x", "y", "toX", "toY", "button", "direction", "count"};
+    static const char *const keys[] = {"x",      "y",         "toX",   "toY",
+                                       "button", "direction", "count", "widget"};
     cJSON *entry = run_files_entry(&task->session->files, "mouse", task->source);
     json_add_text(entry, "action", action_name(task->request));
     for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -51,9 +59,30 @@ static void log_mouse(struct task *task)
     run_files_log(&task->session->files, entry);
 }
 
+/* Puts the cell into the request, and so into the log. */
+static bool aim_at_widget(struct task *task)
+{
+    session_catch_up(task->session);
+    if (!task_check_semantic(task))
+        return false;
+    const struct snapshot *snapshot = receiver_current(task->tasks->widgets);
+    struct point cell;
+    if (!snapshot)
+        return fail(&task->err, "no application is showing widgets; nothing was sent");
+    if (!snapshot_aim(snapshot, json_text(task->request, "widget"), &cell, &task->err))
+        return false;
+    cJSON_DeleteItemFromObjectCaseSensitive(task->request, "x");
+    cJSON_DeleteItemFromObjectCaseSensitive(task->request, "y");
+    json_add_count(task->request, "x", cell.x);
+    json_add_count(task->request, "y", cell.y);
+    return true;
+}
+
 bool op_mouse(struct task *task)
 {
     const cJSON *request = task->request;
+    if (json_text(request, "widget") && !aim_at_widget(task))
+        return false;
     struct term *term = task->session->term;
     struct size size = term_size(term);
     struct point at = {json_integer(request, "x", size.cols / 2),

@@ -56,6 +56,72 @@ bool check_screen_request(const cJSON *request, struct error *err)
     return ok;
 }
 
+const char *task_current_state(const struct task *task)
+{
+    const struct state_watch *states = task->tasks->states;
+    return states && state_watch_is_current(states) ? json_text(states->state, "state") : NULL;
+}
+
+bool task_check_semantic(struct task *task)
+{
+    return task->tasks->widgets ||
+           fail(&task->err, "this session takes no widget trees; start it with --semantic");
+}
+
+/* Leaves *reader NULL if nothing is to be masked. */
+static bool open_reader(struct task *task, struct redactor **reader)
+{
+    struct redact_options options = request_redaction(task->request);
+    bool redacts = redact_is_wanted(&options);
+    *reader =
+        redacts ? live_redaction_reader(task->session->redaction, &options, &task->err) : NULL;
+    redact_options_free(&options);
+    return !redacts || *reader;
+}
+
+bool task_mask_json(struct task *task, cJSON *object)
+{
+    struct redactor *reader;
+    bool ok = open_reader(task, &reader);
+    if (reader)
+        redactor_mask_json(reader, object);
+    redactor_free(reader);
+    return ok;
+}
+
+bool task_mask_lines(struct task *task, struct buf *lines)
+{
+    struct redact_options options = request_redaction(task->request);
+    bool ok =
+        !redact_is_wanted(&options) || live_redaction_mask_lines(task->session->redaction, &options,
+                                                                 lines, &(size_t){0}, &task->err);
+    redact_options_free(&options);
+    return ok;
+}
+
+static bool add_widgets(struct task *task)
+{
+    struct redactor *reader = NULL;
+    if (!task_check_semantic(task) || !open_reader(task, &reader))
+        return false;
+    const struct tree *tree = &task->tasks->widgets->shown.tree;
+    if (tree->widgets)
+        reply_add_tree(task->reply, tree, reader);
+    redactor_free(reader);
+    return tree->widgets || fail(&task->err, "the application has sent no widget tree yet");
+}
+
+static bool add_state(struct task *task)
+{
+    if (!task_current_state(task))
+        return true;
+    cJSON *state = cJSON_CreateObject();
+    json_add_text(state, "state", task_current_state(task));
+    bool ok = task_mask_json(task, state);
+    json_move_members(task->reply, state);
+    return ok;
+}
+
 bool op_read(struct task *task)
 {
     struct session *session = task->session;
@@ -74,7 +140,7 @@ bool op_read(struct task *task)
     if (masked)
         json_add_count(task->reply, "masked", (int64_t)count);
     term_free(masked);
-    return true;
+    return add_state(task) && (!json_is(task->request, "format", "tree") || add_widgets(task));
 }
 
 static void send_echo(void *user, const struct session_event *event)

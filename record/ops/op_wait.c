@@ -1,6 +1,7 @@
 #include "record/ops/op_wait.h"
 
 #include "record/ops/op_screen.h"
+#include "record/ops/op_states.h"
 #include "record/waiting/prompt_watch.h"
 
 struct waiting {
@@ -18,18 +19,14 @@ bool check_wait(const cJSON *request, struct error *err)
 
 static bool add_outcome(struct task *task, const struct wait *wait)
 {
-    struct redact_options options = request_redaction(task->request);
     struct buf line = {0};
-    size_t count;
     buf_add(&line, wait->lookout.line.data, wait->lookout.line.length);
     buf_add_char(&line, '\n');
-    bool ok =
-        !redact_is_wanted(&options) || !wait->lookout.matched ||
-        live_redaction_mask_lines(task->session->redaction, &options, &line, &count, &task->err);
+    bool ok = !wait->lookout.matched || task_mask_lines(task, &line);
     line.length--;
     reply_add_outcome(task->reply, wait, &line);
     buf_free(&line);
-    redact_options_free(&options);
+
     return ok;
 }
 
@@ -57,7 +54,14 @@ static micros advance(struct task *task)
 {
     struct waiting *waiting = task->state;
     const struct session *session = task->session;
-    struct activity activity = {session->last_output, NEVER, session->child.alive};
+    const struct snapshot *widgets =
+        waiting->wait.widget ? receiver_current(task->tasks->widgets) : NULL;
+    struct activity activity = {session->last_output, NEVER, session->child.alive,
+                                waiting->wait.states ? task_current_state(task) : NULL,
+                                widgets ? &widgets->tree : NULL};
+    task->has_failed = waiting->wait.states && !task_check_adapter(task);
+    if (task->has_failed)
+        return 0;
     if (json_flag(task->request, "prompt"))
         activity.prompt_from = prompt_watch_update(&waiting->prompt, session);
     if (waiting->prompt.is_asking)
@@ -82,5 +86,6 @@ bool op_wait(struct task *task)
     task->advance = advance;
     task->release = release;
     return wait_begin(&waiting->wait, task->request, session->term, &session->since_input,
-                      &task->err);
+                      &task->err) &&
+           (!waiting->wait.widget || task_check_semantic(task));
 }

@@ -1,4 +1,4 @@
-/* The operations on a session. One table serves the socket, reel-ctl, scripts and MCP. */
+/* The operations on a session. One table serves the socket, reel-ctl, scripts, JSON-RPC and MCP. */
 #ifndef RECORD_OPS_OPS_H
 #define RECORD_OPS_OPS_H
 
@@ -23,6 +23,23 @@ enum op_trait {
     OP_SETTLES = 1 << 12,       /* it gives input, and shows the screen if asked to settle */
     OP_MARKS_RESULT = 1 << 13,  /* after input, it is meant for what that input causes */
     OP_TAKES_NO_TIME = 1 << 14, /* on a steady clock, it only plans, and waits for nothing */
+    OP_NOTIFIES = 1 << 15,      /* after its reply, a connection carries events */
+    OP_MASKS = 1 << 16,         /* it takes the fields of redaction */
+    OP_LISTS = 1 << 17,         /* the sessions, so no one of them can answer it */
+    OP_ONLY_READS = 1 << 18,
+    OP_IS_HARMLESS = 1 << 19, /* it changes something, but destroys nothing */
+};
+
+/* Those from GIVES_OBJECT on can print JSON. */
+enum program_result { GIVES_FILE, GIVES_NAME, GIVES_PNG, GIVES_OBJECT, GIVES_LIST, GIVES_MATCHES };
+
+/* Another of our programs, which a server runs with the fields as its arguments. */
+struct program {
+    const char *name;
+    const char *fixed[3]; /* arguments that it gets, unless the request has the field `unless` */
+    enum program_result gives;
+    const char *list; /* the key for what it lists */
+    const char *unless;
 };
 
 struct op {
@@ -30,12 +47,16 @@ struct op {
     const char *help;
     const struct field *fields;
     unsigned traits;
-    bool (*begin)(struct task *task);
+    bool (*begin)(struct task *task); /* NULL if it is not for a session to do */
     bool (*check)(const cJSON *request, struct error *err); /* beyond types; may be NULL */
+    struct program program;
 };
 
 /* Ends with a zeroed entry. */
 extern const struct op ops[];
+
+/* With which a client of a server says whom it means. */
+extern const struct field session_name_fields[];
 
 /* What it takes besides its own: those of redaction, and for a screen more. */
 const struct field *op_shared_fields(const struct op *op);

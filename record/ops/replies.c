@@ -49,13 +49,25 @@ void reply_add_screen(cJSON *reply, const cJSON *request, const struct standing 
     add_liveness(reply, standing);
     add_troubles(reply, standing);
     screen_view_add_json(&view, screen, reply);
-    if (!format)
+    if (!format || strcmp(format, "tree") == 0)
         return;
     struct buf text = {0};
     view.format = text_choice(VIEW_FORMATS, format);
     screen_view_write(&view, screen, &text);
     json_add_text(reply, "text", buf_string(&text));
     buf_free(&text);
+}
+
+void reply_add_tree(cJSON *reply, const struct tree *tree, struct redactor *redactor)
+{
+    struct tree shown;
+    struct buf text = {0};
+    tree_copy_masked(&shown, tree, redactor);
+    tree_write_outline(&shown, &text);
+    json_add_text(reply, "text", buf_string(&text));
+    json_add_copy(reply, "widgets", shown.widgets);
+    buf_free(&text);
+    tree_free(&shown);
 }
 
 void reply_add_wait(cJSON *reply, const struct wait *wait)

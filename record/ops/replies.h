@@ -4,7 +4,7 @@
 
 #include "record/ops/fields.h"
 #include "record/ops/wait.h"
-#include "replay/redact/matcher.h"
+#include "replay/widgets/outline.h"
 
 #define COMMAND_HAS_ENDED "the command has ended"
 
@@ -23,6 +23,9 @@ void reply_add_info(cJSON *reply, const struct standing *standing);
 /* The screen as the request wants it, and whether the command lives. */
 void reply_add_screen(cJSON *reply, const cJSON *request, const struct standing *standing,
                       const struct screen *screen);
+
+/* For the format tree. The redactor may be NULL. */
+void reply_add_tree(cJSON *reply, const struct tree *tree, struct redactor *redactor);
 
 /* Also for the event log. */
 void reply_add_wait(cJSON *reply, const struct wait *wait);

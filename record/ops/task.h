@@ -5,7 +5,8 @@
 #ifndef RECORD_OPS_TASK_H
 #define RECORD_OPS_TASK_H
 
-#include "record/session/session.h"
+#include "record/semantic/receiver.h"
+#include "record/semantic/state_watch.h"
 
 struct caller {
     const char *source; /* as the event log names it */
@@ -31,6 +32,12 @@ struct tasks {
     uint64_t last_id;
     struct chore chore;
     struct pilot_switch pilot;
+    struct state_watch *states; /* NULL without an adapter */
+    struct receiver *widgets;   /* NULL without --semantic */
+
+    /* For an operation that is made of others: request_check and ops_run. */
+    const struct op *(*check)(const cJSON *request, struct error *err);
+    uint64_t (*run)(struct tasks *tasks, struct caller *caller, const cJSON *request);
 };
 
 struct task {

@@ -2,15 +2,15 @@
 
 #include "formats/base/text.h"
 #include "record/ops/fields.h"
-#include "record/session/revision.h"
+#include "replay/widgets/selector.h"
 
 #define DEFAULT_IDLE (2 * SECOND)
 #define DEFAULT_TIMEOUT (60 * SECOND)
 
 const char *wait_reason_name(enum wait_reason reason)
 {
-    static const char *const names[] = {"fail",   "pattern", "gone", "cursor", "exit",
-                                        "prompt", "stable",  "idle", "timeout"};
+    static const char *const names[] = {"fail", "pattern", "gone",   "cursor", "state",  "widget",
+                                        "exit", "prompt",  "stable", "idle",   "timeout"};
     return names[reason];
 }
 
@@ -45,14 +45,19 @@ bool wait_read(struct wait *wait, const cJSON *request, struct error *err)
         .deadline = now + wait_timeout(request),
         .idle = request_millis(request, "idleMs", -1),
         .stable = request_millis(request, "stableMs", -1),
+        .states = cJSON_IsNull(json_get(request, "state")) ? NULL : json_get(request, "state"),
+        .widget = json_text(request, "widget"),
     };
     const char *cursor = json_text(request, "cursor");
     if (!lookout_read(&wait->lookout, request, err) ||
-        (cursor && !parse_cell(cursor, &wait->cursor, err)))
+        (cursor && !parse_cell(cursor, &wait->cursor, err)) ||
+        (wait->widget && !selector_check(wait->widget, err)))
         return false;
     wait->wanted = lookout_has(&wait->lookout, SOUGHT_TO_COME) << REASON_PATTERN |
                    lookout_has(&wait->lookout, SOUGHT_TO_GO) << REASON_GONE |
-                   (cursor != NULL) << REASON_CURSOR | json_flag(request, "exit") << REASON_EXIT |
+                   (cursor != NULL) << REASON_CURSOR | (wait->states != NULL) << REASON_STATE |
+                   (wait->widget != NULL) << REASON_WIDGET |
+                   json_flag(request, "exit") << REASON_EXIT |
                    json_flag(request, "prompt") << REASON_PROMPT |
                    (wait->stable >= 0) << REASON_STABLE | (wait->idle >= 0) << REASON_IDLE;
     if (!wait->wanted) {
@@ -71,6 +76,15 @@ bool wait_begin(struct wait *wait, const cJSON *request, struct term *term,
     return true;
 }
 
+static bool is_among_states(const cJSON *states, const char *state)
+{
+    for (const cJSON *item = cJSON_IsArray(states) ? states->child : states; item && state;
+         item = item == states ? NULL : item->next)
+        if (strcmp(item->valuestring, state) == 0)
+            return true;
+    return false;
+}
+
 /* When each condition holds if nothing more happens: 0 if already, NEVER if not by waiting. */
 static micros holds_from(struct wait *wait, enum wait_reason reason,
                          const struct activity *activity, micros now)
@@ -86,6 +100,10 @@ static micros holds_from(struct wait *wait, enum wait_reason reason,
         return lookout_holds(&wait->lookout, SOUGHT_TO_GO) ? 0 : NEVER;
     case REASON_CURSOR:
         return screen->cursor.x == wait->cursor.x && screen->cursor.y == wait->cursor.y ? 0 : NEVER;
+    case REASON_STATE:
+        return is_among_states(wait->states, activity->state) ? 0 : NEVER;
+    case REASON_WIDGET:
+        return activity->tree && selector_finds_any(activity->tree, wait->widget) ? 0 : NEVER;
     case REASON_EXIT:
         return activity->alive ? NEVER : 0;
     case REASON_PROMPT:

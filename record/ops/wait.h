@@ -3,6 +3,7 @@
 #define RECORD_OPS_WAIT_H
 
 #include "record/ops/lookout.h"
+#include "replay/widgets/tree.h"
 
 /* In the order in which they are named when several hold at once. */
 enum wait_reason {
@@ -10,6 +11,8 @@ enum wait_reason {
     REASON_PATTERN,
     REASON_GONE,
     REASON_CURSOR,
+    REASON_STATE,
+    REASON_WIDGET,
     REASON_EXIT,
     REASON_PROMPT,
     REASON_STABLE,
@@ -22,6 +25,8 @@ struct activity {
     micros last_output;
     micros prompt_from; /* 0 while the command asks; else when it next might */
     bool alive;
+    const char *state;       /* NULL unless one holds for the screen as it is */
+    const struct tree *tree; /* likewise */
 };
 
 struct wait {
@@ -29,6 +34,8 @@ struct wait {
     unsigned wanted, met; /* a bit for each reason */
     micros began, deadline, idle, stable;
     struct point cursor;
+    const cJSON *states; /* these two are borrowed from the request */
+    const char *widget;
     micros changed_at;
     uint64_t screen_hash;
 

@@ -112,11 +112,15 @@ static micros longest_input(const cJSON *request)
     return longest_typing(request) + longest_pressing(request) + delivery_patience(request);
 }
 
+micros client_patience(const cJSON *request)
+{
+    return is_wait(request) ? wait_timeout(request) + PATIENCE_AFTER_WAIT
+                            : longest_input(request) + request_millis(request, "ms", 0) + PATIENCE;
+}
+
 cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply)
 {
-    micros patience = is_wait(request) ? wait_timeout(request) + PATIENCE_AFTER_WAIT
-                                       : longest_input(request) + PATIENCE;
-    micros deadline = monotonic_now() + patience;
+    micros deadline = monotonic_now() + client_patience(request);
     return send_request(fd, request, deadline) ? receive_reply(fd, deadline, after_reply) : NULL;
 }
 

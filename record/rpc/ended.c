@@ -7,6 +7,7 @@
 #include "formats/source/log_reader.h"
 #include "record/ops/replies.h"
 #include "replay/excerpt.h"
+#include "replay/query/states.h"
 
 /* The text is that of the last `send`, unless more than one key followed it, which may be Enter. */
 static micros find_last_input(const struct source *source, struct buf *text)
@@ -45,7 +46,7 @@ static bool play_since_input(struct player *player, struct since_input *since, s
 
 /* No more will happen, so the first look decides. */
 static bool add_wait(cJSON *reply, const cJSON *request, struct player *player,
-                     struct redactor *redactor, struct error *err)
+                     struct redactor *redactor, const struct activity *last, struct error *err)
 {
     struct since_input since = {0};
     struct wait wait = {0};
@@ -53,7 +54,7 @@ static bool add_wait(cJSON *reply, const cJSON *request, struct player *player,
               wait_begin(&wait, request, player->term, &since, err);
     if (ok) {
         struct buf line = {0};
-        wait_advance(&wait, &(struct activity){.prompt_from = NEVER});
+        wait_advance(&wait, last);
         buf_add(&line, wait.lookout.line.data, wait.lookout.line.length);
         if (redactor)
             redactor_mask_text(redactor, "", &line);
@@ -86,6 +87,30 @@ static bool add_screen(cJSON *reply, const cJSON *request, struct excerpt *excer
     return ok;
 }
 
+static void keep_last_state(void *user, const cJSON *state)
+{
+    cJSON **last = user;
+    cJSON_Delete(*last);
+    *last = cJSON_Duplicate(state, true);
+}
+
+/* The state and the widgets with which a run ended. */
+struct last_word {
+    cJSON *state;
+    struct tree tree;
+};
+
+static bool read_last_word(struct last_word *last, const cJSON *request, struct excerpt *excerpt,
+                           struct error *err)
+{
+    bool wants_tree = json_text(request, "widget") || json_is(request, "format", "tree");
+    bool wants_state = json_get(request, "state") || json_is(request, "op", "state");
+    return (!wants_tree || tree_read(&last->tree, &excerpt->recording.source, NEVER, err)) &&
+           (!wants_state ||
+            (query_states(excerpt, NULL, keep_last_state, &last->state, err) &&
+             (last->state || fail(err, "the run has ended, and no states were logged"))));
+}
+
 static bool answer(cJSON *reply, const char *name, const cJSON *request, struct excerpt *excerpt,
                    struct error *err)
 {
@@ -108,12 +133,21 @@ static bool answer(cJSON *reply, const char *name, const cJSON *request, struct 
         .date = source->header.date,
         .time = GREATER(player.time, eventlog_time(story.exit)),
     };
+    struct last_word last = {0};
+    ok = ok && read_last_word(&last, request, excerpt, err);
+    const struct activity activity = {0, NEVER, false, json_text(last.state, "state"), &last.tree};
     if (op->traits & OP_TAKES_PATTERNS)
-        ok = ok && add_wait(reply, request, &player, excerpt->redactor, err);
+        ok = ok && add_wait(reply, request, &player, excerpt->redactor, &activity, err);
     if (op->traits & OP_SHOWS_SCREEN)
         ok = ok && add_screen(reply, request, excerpt, &standing, &player, err);
+    else if (json_is(request, "op", "state"))
+        state_add_to(reply, last.state);
     else
         reply_add_info(reply, &standing);
+    if (op->traits & OP_SHOWS_SCREEN && json_is(request, "format", "tree"))
+        reply_add_tree(reply, &last.tree, excerpt->redactor);
+    cJSON_Delete(last.state);
+    tree_free(&last.tree);
     run_story_free(&story);
     player_close(&player);
     return ok;

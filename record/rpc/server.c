@@ -18,8 +18,9 @@ struct connection {
     struct descriptor socket;
     uint64_t task; /* in hand, as requests are answered in order */
     uint64_t answered;
-    bool only_paces; /* that task has queued all of its input */
-    bool streams;    /* that task does, and what is received is keys */
+    uint64_t subscription; /* a task that goes on after its reply, or 0 */
+    bool only_paces;       /* that task has queued all of its input */
+    bool streams;          /* that task does, and what is received is keys */
     struct buf received;
     size_t taken;    /* bytes of `received` that have been run */
     size_t searched; /* bytes after those that are known to hold no newline */
@@ -126,19 +127,24 @@ static bool is_ready(struct connection *connection)
 
 static void run_line(struct connection *connection, const char *line, size_t length)
 {
-    static const char *const sources[] = {"socket", "cli", "mcp"};
+    static const char *const sources[] = {"socket", "cli", "mcp", "rpc"};
     struct tasks *tasks = connection->server->tasks;
     struct error err;
     cJSON *request = request_parse(line, length, &err);
     const char *source = json_text(request, "source");
     const struct op *op = op_named(json_text(request, "op"));
     connection->caller.source =
-        sources[source ? GREATER(text_choice("socket|cli|mcp", source), 0) : 0];
+        sources[source ? GREATER(text_choice("socket|cli|mcp|rpc", source), 0) : 0];
     connection->streams = op && op->traits & OP_STREAMS;
-    connection->only_paces = op && op->traits & OP_SETTLES && op != op_named("type") &&
-                             !json_get(request, "delayMs") && !json_get(request, "cred");
+    connection->only_paces = op && (op->traits & (OP_SETTLES | OP_WAITS)) == OP_SETTLES &&
+                             op != op_named("type") && !json_get(request, "delayMs") &&
+                             !json_get(request, "cred");
     connection->task = request ? ops_run(tasks, &connection->caller, request)
                                : tasks_refuse(tasks, &connection->caller, err.message);
+    if (op && op->traits & OP_NOTIFIES) {
+        tasks_cancel(tasks, connection->subscription);
+        connection->subscription = connection->task;
+    }
     cJSON_Delete(request);
 }
 
@@ -175,6 +181,7 @@ static void drop(struct server *server, size_t index)
 {
     struct connection *connection = server->connections[index];
     tasks_cancel(server->tasks, connection->task);
+    tasks_cancel(server->tasks, connection->subscription);
     loop_remove(server->loop, &connection->socket);
     outlet_close(&connection->out);
     buf_free(&connection->received);
@@ -189,7 +196,8 @@ static bool is_done(const struct connection *connection)
     if (connection->streams)
         return connection->at_end || connection->hung_up ||
                (!connection->server->tasks->session->child.alive && is_sent);
-    if (is_busy(connection))
+    if (is_busy(connection) ||
+        (connection->subscription && connection->server->tasks->session->child.alive))
         return connection->hung_up;
     return connection->at_end && connection->received.length == 0 && is_sent;
 }

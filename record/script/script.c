@@ -31,7 +31,8 @@ bool script_add_step(struct script *script, const char *where, const char *text,
     struct words words = {0};
     char *line = mem_string(text);
     bool ok = quoting_split(line, &words, err);
-    if (ok && words.count > 0 && text_choice("attach|list|mcp|cred|config", words.items[0]) >= 0)
+    if (ok && words.count > 0 &&
+        text_choice("attach|list|mcp|serve|cred|config", words.items[0]) >= 0)
         ok = fail(err, "a script cannot use %s", words.items[0]);
     if (ok && words.count > 0) {
         struct step *step = add_step(script, format_string("%s (%s)", where, words.items[0]));

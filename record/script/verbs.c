@@ -38,16 +38,26 @@ static void add_flag(struct parser *parser, const char *name, const char *help, 
         (struct option_spec){name, NULL, help, OPTION_FLAG, offset, .letter = letter};
 }
 
+static bool has_option(const struct parser *parser, const char *name)
+{
+    for (size_t i = 0; i < parser->count; i++)
+        if (strcmp(parser->specs[i].name, name) == 0)
+            return true;
+    return false;
+}
+
 static void add_options(struct parser *parser, const struct field *fields)
 {
     static const char *const values[] = {[FIELD_TEXT] = "TEXT",
                                          [FIELD_COUNT] = "N",
                                          [FIELD_MILLIS] = "TIME",
-                                         [FIELD_WORDS] = "REGEX",
-                                         [FIELD_TEXTS] = "REGEX"};
+                                         [FIELD_WORDS] = "TEXT",
+                                         [FIELD_TEXTS] = "TEXT"};
     for (const struct field *field = fields; field->key; field++) {
-        if (!is_option(field))
+        if (!is_option(field) || has_option(parser, field->usage + 2))
             continue;
+        const char *value =
+            strstr(field->help, "regular expression") ? "REGEX" : values[field->type];
         struct slot *slot = &parser->slots[parser->count];
         enum option_kind kind = field->type == FIELD_FLAG    ? OPTION_FLAG
                                 : field->type >= FIELD_WORDS ? OPTION_LIST
@@ -56,9 +66,8 @@ static void add_options(struct parser *parser, const struct field *fields)
                        : kind == OPTION_LIST ? (char *)&slot->words
                                              : (char *)&slot->text;
         slot->field = field;
-        parser->specs[parser->count++] =
-            (struct option_spec){field->usage + 2, values[field->type], field->help, kind,
-                                 .offset = target - (char *)parser};
+        parser->specs[parser->count++] = (struct option_spec){
+            field->usage + 2, value, field->help, kind, .offset = target - (char *)parser};
     }
 }
 
@@ -66,7 +75,7 @@ static bool add_text(cJSON *request, const struct field *field, const char *word
 {
     struct buf text = {0};
     bool ok = true;
-    if (strcmp(field->key, "data") == 0 && strcmp(word, "-") == 0)
+    if (text_choice("data|message", field->key) >= 0 && strcmp(word, "-") == 0)
         ok = buf_read_file(&text, "-", MAX_REQUEST, err);
     else
         buf_add_string(&text, word);
@@ -212,7 +221,8 @@ void verb_write_info(const cJSON *reply, struct buf *out)
 {
     const cJSON *member;
     cJSON_ArrayForEach (member, reply) {
-        if (strcmp(member->string, "ok") == 0 || cJSON_IsNull(member))
+        if (strcmp(member->string, "ok") == 0 || cJSON_IsNull(member) ||
+            (cJSON_IsObject(member) && !member->child))
             continue;
         buf_printf(out, "%-10s ", member->string);
         if (cJSON_IsString(member)) {

@@ -18,7 +18,4 @@ void revision_update(struct revision *revision, const struct screen *screen);
 /* The same, but so seldom that a flood of output is not slowed. Returns when to call again. */
 micros revision_follow(struct revision *revision, const struct screen *screen);
 
-/* Of the text and its styles, without the cursor. */
-uint64_t grid_hash(const struct grid *grid);
-
 #endif

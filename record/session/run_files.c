@@ -188,11 +188,16 @@ static void release_entries(struct run_files *files, bool gives_up)
         write_entry(files, entry);
 }
 
+static bool outlasts_pause(const cJSON *entry)
+{
+    return text_choice("mark|log|kill|castError|exit", json_text(entry, "type")) >= 0 &&
+           !json_is(entry, "source", "app");
+}
+
 void run_files_log_if_shown(struct run_files *files, cJSON *entry, const char *key,
                             const char *text)
 {
-    if (files->finished ||
-        (files->paused_at && text_choice("mark|kill|castError|exit", json_text(entry, "type")) < 0))
+    if (files->finished || (files->paused_at && !outlasts_pause(entry)))
         cJSON_Delete(entry);
     else if (text || files->sent.first)
         sent_text_hold(&files->sent, files->term, entry, key, text);

@@ -34,10 +34,10 @@ static void weigh(struct gallery *gallery, const struct image *image, int64_t si
 
 static void append_image(struct gallery *gallery, struct image image)
 {
+    weigh(gallery, &image, 1);
     gallery->images =
         mem_grow(gallery->images, &gallery->image_capacity, gallery->image_count + 1, sizeof image);
     gallery->images[gallery->image_count++] = image;
-    weigh(gallery, &image, 1);
 }
 
 static void append_placement(struct gallery *gallery, struct placement placement)

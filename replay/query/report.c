@@ -4,6 +4,7 @@
 
 #include "formats/source/log_reader.h"
 #include "formats/store/store.h"
+#include "replay/query/app_logs.h"
 #include "replay/query/commands.h"
 #include "replay/query/questions.h"
 
@@ -248,6 +249,7 @@ cJSON *query_report(struct excerpt *excerpt, struct story *story, struct error *
         add_facts(info, &survey);
     add_story(info, story, &excerpt->recording);
     questions_add(info, &excerpt->recording);
+    app_logs_add(info, &excerpt->recording);
     cJSON_AddItemToObject(info, "markers", survey.markers);
     cJSON *stalls = cJSON_AddArrayToObject(info, "stalls");
     ok = ok && add_last_lines(&survey, cJSON_AddArrayToObject(info, "lastLines"), err) &&

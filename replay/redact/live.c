@@ -94,16 +94,23 @@ static void hand_over(struct live_redaction *live, struct redactor *reader)
         add_masks_held(live, &reader->masked);
 }
 
+struct redactor *live_redaction_reader(struct live_redaction *live,
+                                       const struct redact_options *options, struct error *err)
+{
+    struct redactor *reader = redactor_new(options, err);
+    live_redaction_update(live);
+    if (reader && options->secrets)
+        hand_over(live, reader);
+    return reader;
+}
+
 struct term *live_redaction_copy(struct live_redaction *live, const struct redact_options *options,
                                  size_t *count, struct error *err)
 {
-    struct redactor *reader = redactor_new(options, err);
+    struct redactor *reader = live_redaction_reader(live, options, err);
     if (!reader)
         return NULL;
     const struct screen *screen = term_screen(live->term);
-    live_redaction_update(live);
-    if (options->secrets)
-        hand_over(live, reader);
     if (options->patterns.count > 0) {
         struct finder *finder = finder_new(reader->matcher);
         finder_review(finder, screen->grid);
@@ -159,12 +166,9 @@ static void mask_line(struct redactor *reader, struct buf *line)
 bool live_redaction_mask_lines(struct live_redaction *live, const struct redact_options *options,
                                struct buf *lines, size_t *count, struct error *err)
 {
-    struct redactor *reader = redactor_new(options, err);
+    struct redactor *reader = live_redaction_reader(live, options, err);
     if (!reader)
         return false;
-    live_redaction_update(live);
-    if (options->secrets)
-        hand_over(live, reader);
     if (options->patterns.count > 0)
         each_line(lines, reader, learn_line);
     each_line(lines, reader, mask_line);

@@ -24,6 +24,10 @@ void live_redaction_learn(struct live_redaction *live, const char *text);
 /* Learns that the whole of it is one, whatever it looks like. */
 void live_redaction_learn_value(struct live_redaction *live, const char *value);
 
+/* One that knows the secrets so far, for the caller to free; NULL if a pattern is invalid. */
+struct redactor *live_redaction_reader(struct live_redaction *live,
+                                       const struct redact_options *options, struct error *err);
+
 /* A masked copy of the terminal for the caller to free, or NULL. Sets *count to the secrets known.
  */
 struct term *live_redaction_copy(struct live_redaction *live, const struct redact_options *options,

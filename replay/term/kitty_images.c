@@ -193,11 +193,11 @@ static void delete_chosen(struct term *term, const struct kitty_command *command
     bool frees = selector != command->of['d'];
     const struct image *named = find_image(term, selector == 'i' ? command->of['i'] : 0,
                                            selector == 'n' ? command->of['I'] : 0);
-    for (struct image *image = gallery->images; image < gallery->images + gallery->image_count;
-         image++) {
+    for (size_t i = 0; i < gallery->image_count; i++) {
+        struct image *image = &gallery->images[i];
         bool is_in_range = selector == 'r' && image->id && image->id >= command->of['x'] &&
                            image->id <= command->of['y'];
-        if (image != named && !is_in_range)
+        if ((!named || image->serial != named->serial) && !is_in_range)
             continue;
         mark_placements(term, image, is_in_range ? 0 : command->of['p']);
         if (frees && (is_in_range || !command->of['p']))

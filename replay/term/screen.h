@@ -28,4 +28,10 @@ struct screen {
     color colors[COLOR_SLOTS]; /* as the program redefined them, else COLOR_DEFAULT */
 };
 
+/* Of the text and its styles, without the cursor. */
+uint64_t grid_hash(const struct grid *grid);
+
+/* Of all that a person would see change. */
+uint64_t screen_hash(const struct screen *screen);
+
 #endif

@@ -16,6 +16,10 @@ static void print_in_words(void *user, const cJSON *entry)
         buf_add_char(&line, ' ');
         text_add_printable(&line, member->string);
         buf_add_char(&line, '=');
+        if (eventlog_is(entry, "tree") && cJSON_IsArray(member)) {
+            buf_printf(&line, "%d", cJSON_GetArraySize(member));
+            continue;
+        }
         json_write_line(&line, member);
         line.length--;
     }

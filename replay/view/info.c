@@ -1,6 +1,7 @@
 #include "formats/base/text.h"
 #include "formats/cli/tty.h"
 #include "replay/query/report.h"
+#include "replay/query/states.h"
 #include "replay/view/views.h"
 
 static void write_field(struct buf *out, const char *name, const char *value)
@@ -134,6 +135,34 @@ static void write_questions(struct buf *out, const cJSON *info)
     }
 }
 
+static void write_logs(struct buf *out, const cJSON *info)
+{
+    const cJSON *logs = json_get(info, "logs");
+    bool has_all = cJSON_GetArraySize(logs) == json_integer(info, "logCount", 0);
+    if (logs->child)
+        buf_printf(out, "\n%s:\n", has_all ? "Log" : "From the log (--events has all)");
+    const cJSON *record;
+    cJSON_ArrayForEach (record, logs) {
+        buf_printf(out, "%*s  ", TIME_COLUMN, time_of(record, "time").text);
+        text_add_printable(out, json_text(record, "level"));
+        buf_add_string(out, ": ");
+        view_write_on_one_line(out, json_text(record, "message"));
+        buf_add_char(out, '\n');
+    }
+}
+
+static void write_states(struct buf *out, const cJSON *states)
+{
+    if (states->child)
+        buf_add_string(out, "\nStates:\n");
+    const cJSON *state;
+    cJSON_ArrayForEach (state, states) {
+        buf_printf(out, "%*s  ", TIME_COLUMN, duration_of(state).text);
+        text_add_printable(out, json_text(state, "state"));
+        buf_printf(out, " (%dx)\n", json_integer(state, "count", 0));
+    }
+}
+
 static void write_report(struct buf *out, const cJSON *info, const char *name)
 {
     write_ending(out, info);
@@ -145,6 +174,8 @@ static void write_report(struct buf *out, const cJSON *info, const char *name)
     }
     write_failures(out, info);
     write_questions(out, info);
+    write_logs(out, info);
+    write_states(out, json_get(info, "states"));
     write_commands(out, "Slowest", json_get(info, "slowestCommands"));
     write_list(out, "Longest silences", json_get(info, "stalls"));
     write_list(out, "Markers", json_get(info, "markers"));
@@ -164,8 +195,10 @@ bool view_info(const struct view_request *request, struct error *err)
     struct story story;
     cJSON *info = query_report(request->excerpt, &story, err);
     story_free(&story);
-    if (!info)
+    if (!info || !states_add_totals(info, request->excerpt, request->adapter, err)) {
+        cJSON_Delete(info);
         return false;
+    }
     struct buf out = {0};
     if (request->format == VIEW_JSON)
         json_write_line(&out, info);

@@ -5,8 +5,14 @@
 #include "formats/json/json.h"
 #include "replay/term/screen.h"
 
-#define VIEW_FORMATS "text|ansi|json|attrs"
-enum view_format { VIEW_TEXT, VIEW_ANSI, VIEW_JSON, VIEW_ATTRS };
+#define VIEW_FORMATS "text|ansi|json|attrs|tree"
+enum view_format {
+    VIEW_TEXT,
+    VIEW_ANSI,
+    VIEW_JSON,
+    VIEW_ATTRS,
+    VIEW_TREE /* not of the screen itself */
+};
 
 struct screen_view {
     enum view_format format;

@@ -2,6 +2,7 @@
 #ifndef REPLAY_VIEW_VIEWS_H
 #define REPLAY_VIEW_VIEWS_H
 
+#include "replay/adapter/adapter.h"
 #include "replay/excerpt.h"
 #include "replay/view/screen_view.h"
 
@@ -11,6 +12,7 @@ struct view_request {
     const char *names[2];  /* of these two, as they were given */
     int format;            /* an enum view_format */
     bool timestamps, with_alternate;
+    struct adapter *adapter; /* or NULL */
     const char *grep;
     bool ignore_case;
     int context;
@@ -23,6 +25,7 @@ bool view_transcript(const struct view_request *request, struct error *err);
 bool view_grep(const struct view_request *request, struct error *err);
 bool view_info(const struct view_request *request, struct error *err);
 bool view_events(const struct view_request *request, struct error *err);
+bool view_states(const struct view_request *request, struct error *err);
 bool view_secrets(const struct view_request *request, struct error *err);
 bool view_play(const struct view_request *request, struct error *err);
 bool view_commands(const struct view_request *request, struct error *err);

@@ -1,0 +1,168 @@
+#include "replay/adapter/adapter.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "formats/base/linked_file.h"
+#include "formats/base/process.h"
+#include "formats/base/text.h"
+#include "replay/adapter/sandbox.h"
+#include "replay/view/screen_view.h"
+
+enum { MAX_SOURCE = 1000000, READ_SIZE = 1 << 16 };
+
+#define BUILT_IN "python|gdb|vim"
+
+extern const char python_adapter[], gdb_adapter[], vim_adapter[];
+LINK_FILE(python_adapter, "replay/adapter/python.lua");
+LINK_FILE(gdb_adapter, "replay/adapter/gdb.lua");
+LINK_FILE(vim_adapter, "replay/adapter/vim.lua");
+
+static bool read_source(const char *name, struct buf *source, struct error *err)
+{
+    const char *const built_in[] = {python_adapter, gdb_adapter, vim_adapter};
+    int choice = text_choice(BUILT_IN, name);
+    if (choice >= 0)
+        buf_add_string(source, built_in[choice]);
+    else if (access(name, F_OK) != 0)
+        return fail(err, "no adapter or file named %s; built in are " BUILT_IN, name);
+    else if (!buf_read_file(source, name, MAX_SOURCE, err))
+        return false;
+    if (text_starts_with(buf_string(source), UTF8_BOM))
+        buf_drop(source, strlen(UTF8_BOM));
+    return (!memchr(source->data, '\0', source->length) &&
+            text_is_valid(source->data, source->length)) ||
+           fail(err, "%s is not an adapter: expected Lua source in UTF-8", name);
+}
+
+static bool start(struct adapter *adapter, const struct buf *source, struct error *err)
+{
+    int ends[2];
+    void *shared =
+        mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    adapter->line = mem_checked(shared == MAP_FAILED ? NULL : shared);
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+        return fail(err, "cannot start the adapter: %s", strerror(errno));
+    pid_t pid = process_fork_apart(ends[1]);
+    if (pid == 0) {
+        signal(SIGVTALRM, SIG_DFL);
+        sandbox_serve(source, mem_checked(fdopen(ends[1], "r")),
+                      mem_checked(fdopen(dup(ends[1]), "w")), adapter->line);
+        _exit(0);
+    }
+    close(ends[1]);
+    if (pid < 0) {
+        close(ends[0]);
+        return fail(err, "cannot start the adapter: %s", strerror(errno));
+    }
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    adapter->fd = ends[0];
+    adapter->pid = pid;
+    return true;
+}
+
+bool adapter_open(struct adapter *adapter, const char *name_or_path, struct error *err)
+{
+    *adapter = (struct adapter){.name = mem_string(name_or_path)};
+    struct buf source = {0};
+    bool ok = read_source(name_or_path, &source, err) && start(adapter, &source, err);
+    buf_free(&source);
+    cJSON *loaded = ok ? adapter_receive(adapter, err) : NULL;
+    ok = loaded != NULL;
+    cJSON_Delete(loaded);
+    return ok;
+}
+
+static void stop(struct adapter *adapter)
+{
+    if (!adapter->pid)
+        return;
+    kill(adapter->pid, SIGKILL);
+    process_wait(adapter->pid);
+    close(adapter->fd);
+    adapter->pid = 0;
+}
+
+void adapter_close(struct adapter *adapter)
+{
+    stop(adapter);
+    if (adapter->line)
+        munmap((void *)adapter->line, sizeof(int));
+    free(adapter->name);
+    *adapter = (struct adapter){0};
+}
+
+/* If that fails, so does the answer. */
+static void ask(struct adapter *adapter, cJSON *request)
+{
+    struct buf text = {0};
+    json_write_line(&text, request);
+    for (size_t sent = 0; adapter->pid && sent < text.length;) {
+        ssize_t length = send(adapter->fd, text.data + sent, text.length - sent, MSG_NOSIGNAL);
+        if (length < 0 && errno != EINTR)
+            break;
+        sent += GREATER(length, 0);
+    }
+    buf_free(&text);
+    cJSON_Delete(request);
+}
+
+void adapter_ask_state(struct adapter *adapter, const struct screen *screen, micros time)
+{
+    cJSON *request = cJSON_CreateObject();
+    screen_view_add_json(&(struct screen_view){.time = time}, screen,
+                         cJSON_AddObjectToObject(request, "screen"));
+    ask(adapter, request);
+}
+
+void adapter_ask_intent(struct adapter *adapter, const char *intent, const cJSON *args)
+{
+    cJSON *request = cJSON_CreateObject();
+    json_add_text(request, "intent", intent);
+    json_add_copy(request, "args", args);
+    ask(adapter, request);
+}
+
+static cJSON *read_answer(struct adapter *adapter)
+{
+    struct buf text = {0};
+    while (adapter->pid && (text.length == 0 || text.data[text.length - 1] != '\n')) {
+        ssize_t length = read(adapter->fd, buf_reserve(&text, READ_SIZE), READ_SIZE);
+        if (length == 0 || (length < 0 && errno != EINTR))
+            stop(adapter);
+        text.length += GREATER(length, 0);
+    }
+    cJSON *answer = json_parse(buf_string(&text), text.length);
+    buf_free(&text);
+    return answer;
+}
+
+cJSON *adapter_receive(struct adapter *adapter, struct error *err)
+{
+    cJSON *answer = read_answer(adapter);
+    cJSON *value = cJSON_DetachItemFromObjectCaseSensitive(answer, "value");
+    const char *why = answer ? json_text(answer, "error")
+                             : "it was stopped, as a call may take at most 1 s of processor time";
+    int line = json_integer(answer, "line", *adapter->line);
+    if (!value && line > 0)
+        error_set(err, STATUS_ERROR, "%s:%d: %s", adapter->name, line, why);
+    else if (!value)
+        error_set(err, STATUS_ERROR, "%s: %s", adapter->name, why);
+    cJSON_Delete(answer);
+    return value;
+}
+
+void state_add_to(cJSON *object, const cJSON *state)
+{
+    json_add_text(object, "state", json_text(state, "state"));
+    json_add_copy(object, "evidence", json_get(state, "evidence"));
+    if (cJSON_IsObject(json_get(state, "metadata")))
+        json_add_copy(object, "metadata", json_get(state, "metadata"));
+    else
+        cJSON_AddObjectToObject(object, "metadata");
+}

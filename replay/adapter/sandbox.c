@@ -1,0 +1,180 @@
+#include "replay/adapter/sandbox.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <stdlib.h>
+#include <sys/time.h>
+
+#include "formats/base/text.h"
+#include "replay/adapter/lua_json.h"
+
+#define CHUNK "adapter"
+
+struct sandbox {
+    const struct buf *source;
+    const cJSON *request; /* NULL while loading */
+    volatile int *line;
+    size_t bytes;
+};
+
+static struct sandbox *sandbox_of(lua_State *lua)
+{
+    void *user;
+    lua_getallocf(lua, &user);
+    return user;
+}
+
+static void *allocate(void *user, void *block, size_t old_size, size_t size)
+{
+    struct sandbox *sandbox = user;
+    size_t others = sandbox->bytes - (block ? old_size : 0);
+    if (size > (size_t)ADAPTER_MEGABYTES * 1000000 - others)
+        return NULL;
+    sandbox->bytes = others + size;
+    if (size > 0)
+        return mem_checked(realloc(block, size));
+    free(block);
+    return NULL;
+}
+
+static void note_line(lua_State *lua, lua_Debug *activation)
+{
+    *sandbox_of(lua)->line = activation->currentline;
+}
+
+static void open_pure_libraries(lua_State *lua)
+{
+    static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base},
+                                         {LUA_STRLIBNAME, luaopen_string},
+                                         {LUA_TABLIBNAME, luaopen_table},
+                                         {LUA_MATHLIBNAME, luaopen_math},
+                                         {LUA_UTF8LIBNAME, luaopen_utf8}};
+    static const char *const impure[] = {"dofile", "loadfile", "load",
+                                         "print",  "warn",     "collectgarbage"};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
+    for (size_t i = 0; i < COUNT_OF(impure); i++) {
+        lua_pushnil(lua);
+        lua_setglobal(lua, impure[i]);
+    }
+}
+
+static int load_adapter(lua_State *lua)
+{
+    const struct buf *source = sandbox_of(lua)->source;
+    open_pure_libraries(lua);
+    if (luaL_loadbufferx(lua, source->data, source->length, "=" CHUNK, "t") != LUA_OK)
+        return lua_error(lua);
+    lua_call(lua, 0, 1);
+    if (!lua_istable(lua, -1) || lua_getfield(lua, -1, "classify") != LUA_TFUNCTION)
+        return luaL_error(lua, "it must return a table with the function classify");
+    lua_pop(lua, 1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, CHUNK);
+    return 0;
+}
+
+static int classify(lua_State *lua)
+{
+    lua_getfield(lua, LUA_REGISTRYINDEX, CHUNK);
+    lua_getfield(lua, -1, "classify");
+    lua_push_json(lua, json_get(sandbox_of(lua)->request, "screen"));
+    lua_call(lua, 1, 1);
+    if (!lua_istable(lua, -1) || lua_getfield(lua, -1, "state") != LUA_TSTRING ||
+        lua_rawlen(lua, -1) == 0)
+        return luaL_error(lua, "classify must return a table with a state, which is a string");
+    lua_pop(lua, 1);
+    return 1;
+}
+
+/* The table is on top of the stack. */
+static int refuse_intent(lua_State *lua, const char *name)
+{
+    int intents = lua_gettop(lua);
+    lua_pushfstring(lua, "there is no intent '%s'; it has:", name);
+    for (lua_pushnil(lua); lua_istable(lua, intents) && lua_next(lua, intents); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) != LUA_TSTRING)
+            continue;
+        lua_pushfstring(lua, "%s %s", lua_tostring(lua, intents + 1), lua_tostring(lua, -2));
+        lua_replace(lua, intents + 1);
+    }
+    *sandbox_of(lua)->line = 0;
+    lua_settop(lua, intents + 1);
+    return lua_error(lua);
+}
+
+static int plan_intent(lua_State *lua)
+{
+    const cJSON *request = sandbox_of(lua)->request;
+    const char *name = json_text(request, "intent");
+    lua_getfield(lua, LUA_REGISTRYINDEX, CHUNK);
+    if (lua_getfield(lua, -1, "intents") != LUA_TTABLE)
+        return refuse_intent(lua, name);
+    if (lua_getfield(lua, -1, name) != LUA_TFUNCTION) {
+        lua_pop(lua, 1);
+        return refuse_intent(lua, name);
+    }
+    const cJSON *argument;
+    cJSON_ArrayForEach (argument, json_get(request, "args"))
+        lua_push_json(lua, argument);
+    lua_call(lua, cJSON_GetArraySize(json_get(request, "args")), 1);
+    return lua_istable(lua, -1) ? 1 : luaL_error(lua, "an intent must return a list of requests");
+}
+
+static void add_error(cJSON *answer, const char *message, int line)
+{
+    int64_t named;
+    const char *rest = text_after(scan_count(text_after(message, CHUNK ":"), &named), ": ");
+    json_add_count(answer, "line", rest ? named : line);
+    json_add_text(answer, "error", rest ? rest : message);
+}
+
+/* A pattern can match for ever inside one instruction, where no hook of Lua's gets a turn. */
+static void limit_processor_time(int seconds)
+{
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
+}
+
+static void answer(lua_State *lua, lua_CFunction work, FILE *answers)
+{
+    cJSON *answer = cJSON_CreateObject();
+    limit_processor_time(ADAPTER_SECONDS);
+    lua_pushcfunction(lua, work);
+    int status = lua_pcall(lua, 0, 1, 0);
+    cJSON *value = status == LUA_OK ? lua_top_to_json(lua) : NULL;
+    int line = *sandbox_of(lua)->line;
+    if (value)
+        cJSON_AddItemToObject(answer, "value", value);
+    else if (status == LUA_OK)
+        add_error(answer, "what it returns must be plain data with no NUL, and at most 1 MB", line);
+    else if (status == LUA_ERRMEM)
+        add_error(answer, "it needs more memory than the limit of 64 MB", line);
+    else
+        add_error(answer, lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error",
+                  line);
+    lua_settop(lua, 0);
+    struct buf text = {0};
+    json_write_line(&text, answer);
+    buf_flush(&text, answers);
+    fflush(answers);
+    buf_free(&text);
+    cJSON_Delete(answer);
+    limit_processor_time(0);
+}
+
+void sandbox_serve(const struct buf *source, FILE *requests, FILE *answers, volatile int *line)
+{
+    struct sandbox sandbox = {.source = source};
+    sandbox.line = line;
+    lua_State *lua = mem_checked(lua_newstate(allocate, &sandbox));
+    lua_sethook(lua, note_line, LUA_MASKLINE, 0);
+    answer(lua, load_adapter, answers);
+    char *text = NULL;
+    size_t capacity = 0;
+    for (ssize_t length; (length = getline(&text, &capacity, requests)) > 0;) {
+        cJSON *request = json_parse(text, length);
+        sandbox.request = request;
+        answer(lua, json_get(request, "screen") ? classify : plan_intent, answers);
+        cJSON_Delete(request);
+    }
+    free(text);
+}

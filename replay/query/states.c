@@ -1,0 +1,183 @@
+#include "replay/query/states.h"
+
+#include <stdlib.h>
+
+#include "formats/base/map.h"
+#include "formats/source/log_reader.h"
+
+struct chronicle {
+    struct excerpt *excerpt;
+    state_reader *read;
+    void *user;
+    cJSON *current;
+    micros since;
+};
+
+static void end_state(struct chronicle *chronicle, micros time)
+{
+    struct range range = chronicle->excerpt->range;
+    if (!chronicle->current || time < range.from.time || chronicle->since > range.to.time)
+        return;
+    cJSON *state = cJSON_CreateObject();
+    state_add_to(state, chronicle->current);
+    json_add_seconds(state, "start", chronicle->since);
+    json_add_seconds(state, "duration", GREATER(time - chronicle->since, 0));
+    if (chronicle->excerpt->redactor)
+        redactor_mask_json(chronicle->excerpt->redactor, state);
+    chronicle->read(chronicle->user, state);
+    cJSON_Delete(state);
+}
+
+/* Takes over the state. */
+static void note_state(struct chronicle *chronicle, cJSON *state, micros since)
+{
+    if (cJSON_Compare(json_get(state, "state"), json_get(chronicle->current, "state"), true)) {
+        cJSON_Delete(state);
+        return;
+    }
+    end_state(chronicle, since);
+    cJSON_Delete(chronicle->current);
+    chronicle->current = state;
+    chronicle->since = since;
+}
+
+/* Returns the time of the last entry. */
+static micros read_log(struct chronicle *chronicle, bool wants_states)
+{
+    const struct source *source = &chronicle->excerpt->recording.source;
+    struct log_reader log;
+    micros end = 0;
+    log_reader_open(&log, source->path, &source->header);
+    for (cJSON *entry; log.is_open && (entry = log_reader_next(&log));) {
+        end = GREATER(end, eventlog_time(entry));
+        if (wants_states && eventlog_is(entry, "state") && json_text(entry, "state"))
+            note_state(chronicle, entry, micros_from_seconds(json_number(entry, "start", 0)));
+        else
+            cJSON_Delete(entry);
+    }
+    log_reader_close(&log);
+    return end;
+}
+
+/* The screen as it was last looked at. */
+struct look_back {
+    uint64_t hash;
+    micros time, changed_at;
+    bool is_classified;
+};
+
+/* A pause settles a screen, and so does output that leaves it as it is. */
+static bool look_at_screen(struct chronicle *chronicle, struct adapter *adapter,
+                           const struct player *player, bool rests, struct look_back *seen,
+                           struct error *err)
+{
+    micros time = player->time;
+    if (term_is_updating(player->term) || (!rests && time - seen->time < SETTLING_TIME))
+        return true;
+    uint64_t hash = screen_hash(term_screen(player->term));
+    bool has_changed = hash != seen->hash;
+    *seen = has_changed ? (struct look_back){hash, time, time, false}
+                        : (struct look_back){hash, time, seen->changed_at, seen->is_classified};
+    if (!rests && (has_changed || seen->is_classified))
+        return true;
+    adapter_ask_state(adapter, term_screen(player->term), time);
+    cJSON *state = adapter_receive(adapter, err);
+    if (!state)
+        return error_prefix(err, "at %s", format_time(time).text);
+    note_state(chronicle, state, seen->is_classified ? time : seen->changed_at);
+    seen->is_classified = true;
+    return true;
+}
+
+static bool apply(struct chronicle *chronicle, struct adapter *adapter, struct player *player,
+                  struct error *err)
+{
+    struct moment end = chronicle->excerpt->range.to;
+    struct look_back seen = {0};
+    bool is_fresh = false;
+    for (enum cast_step step = CAST_GOT_EVENT; step == CAST_GOT_EVENT;) {
+        step = player_peek(player, end, err);
+        bool is_last = step != CAST_GOT_EVENT;
+        bool rests = is_last || player->event.time - player->time >= SETTLING_TIME;
+        if (step == CAST_FAILED ||
+            (is_fresh && !look_at_screen(chronicle, adapter, player, rests, &seen, err)))
+            return false;
+        if (is_last)
+            break;
+        is_fresh = (is_fresh && !rests) || player->event.code == CAST_OUTPUT ||
+                   player->event.code == CAST_RESIZE;
+        player_play(player, end);
+    }
+    return true;
+}
+
+bool query_states(struct excerpt *excerpt, struct adapter *adapter, state_reader *read, void *user,
+                  struct error *err)
+{
+    struct chronicle chronicle = {excerpt, read, .user = user};
+    micros end = read_log(&chronicle, !adapter);
+    if (!adapter && !chronicle.current)
+        return true;
+    struct player player;
+    player_open(&player, &excerpt->recording, adapter ? PLAYER_MASKED : PLAYER_SKIMMING);
+    bool ok =
+        adapter ? apply(&chronicle, adapter, &player, err) : player_seek(&player, MOMENT_END, err);
+    if (ok)
+        end_state(&chronicle, LESSER(GREATER(end, player_time_at(&player, excerpt->range.to)),
+                                     excerpt->range.to.time));
+    player_close(&player);
+    cJSON_Delete(chronicle.current);
+    return ok;
+}
+
+struct total {
+    char *state;
+    micros duration;
+    int64_t count;
+};
+
+static void add_to_total(void *user, const cJSON *state)
+{
+    const char *name = json_text(state, "state");
+    struct total *total = map_get(user, mem_hash(name, strlen(name)));
+    if (!total) {
+        total = mem_alloc(1, sizeof *total);
+        total->state = mem_string(name);
+        map_put(user, mem_hash(name, strlen(name)), total);
+    }
+    total->duration += micros_from_seconds(json_number(state, "duration", 0));
+    total->count++;
+}
+
+static int compare_totals(const void *first, const void *second)
+{
+    const struct total *a = first;
+    const struct total *b = second;
+    return a->duration == b->duration  ? strcmp(a->state, b->state)
+           : a->duration < b->duration ? 1
+                                       : -1;
+}
+
+bool states_add_totals(cJSON *info, struct excerpt *excerpt, struct adapter *adapter,
+                       struct error *err)
+{
+    struct map by_name = {0};
+    bool ok = query_states(excerpt, adapter, add_to_total, &by_name, err);
+    struct total *totals = mem_alloc(by_name.count + 1, sizeof *totals);
+    size_t count = 0;
+    for (size_t i = 0; i < by_name.capacity; i++)
+        if (by_name.slots[i].value)
+            totals[count++] = *(struct total *)by_name.slots[i].value;
+    qsort(totals, count, sizeof *totals, compare_totals);
+    cJSON *list = cJSON_AddArrayToObject(info, "states");
+    for (size_t i = 0; i < count; i++) {
+        cJSON *item = json_push_object(list);
+        json_add_text(item, "state", totals[i].state);
+        json_add_seconds(item, "duration", totals[i].duration);
+        json_add_count(item, "count", totals[i].count);
+        free(totals[i].state);
+    }
+    free(totals);
+    map_free(&by_name, free);
+    return ok;
+}

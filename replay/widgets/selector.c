@@ -1,0 +1,73 @@
+#include "replay/widgets/selector.h"
+
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+
+bool selector_check(const char *selector, struct error *err)
+{
+    char *role = format_string("%.*s", (int)strcspn(selector, ":"), selector);
+    bool ok = selector[0] == '#' ? selector[1] != '\0' : text_choice(WIDGET_ROLES, role) >= 0;
+    free(role);
+    return ok || fail(err,
+                      "invalid widget '%s': expected ROLE, ROLE:NAME or #TESTID, where ROLE "
+                      "is " WIDGET_ROLES,
+                      selector);
+}
+
+static bool is_text(const char *text, const char *wanted)
+{
+    return strcmp(text ? text : "", wanted) == 0;
+}
+
+static bool matches(const cJSON *widget, const char *selector)
+{
+    if (selector[0] == '#')
+        return is_text(json_text(widget, "testId"), selector + 1);
+    const char *rest = text_after(selector, json_text(widget, "role"));
+    return rest && (!*rest || (*rest == ':' && is_text(json_text(widget, "name"), rest + 1)));
+}
+
+struct finds {
+    const cJSON *first_shown;
+    int shown, hidden;
+};
+
+static struct finds find(const struct tree *tree, const char *selector)
+{
+    struct finds finds = {0};
+    const cJSON *widget;
+    cJSON_ArrayForEach (widget, tree->widgets) {
+        if (!matches(widget, selector))
+            continue;
+        if (json_flag(widget, "hidden"))
+            finds.hidden++;
+        else if (finds.shown++ == 0)
+            finds.first_shown = widget;
+    }
+    return finds;
+}
+
+bool selector_finds_any(const struct tree *tree, const char *selector)
+{
+    return find(tree, selector).shown > 0;
+}
+
+const cJSON *selector_find_one(const struct tree *tree, const char *selector, struct error *err)
+{
+    struct finds finds = find(tree, selector);
+    struct rect area = widget_area(finds.first_shown);
+    if (finds.shown > 1)
+        error_set(err, STATUS_ERROR, "the widget %s is ambiguous: %d are shown (see --format tree)",
+                  selector, finds.shown);
+    else if (finds.shown == 0 && finds.hidden > 0)
+        error_set(err, STATUS_NO_MATCH, "the widget %s is hidden", selector);
+    else if (finds.shown == 0)
+        error_set(err, STATUS_NO_MATCH, "there is no widget %s (see --format tree)", selector);
+    else if (area.left == area.right || area.top == area.bottom)
+        error_set(err, STATUS_ERROR, "the application does not tell where the widget %s is",
+                  selector);
+    else
+        return finds.first_shown;
+    return NULL;
+}

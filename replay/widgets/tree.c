@@ -1,0 +1,147 @@
+#include "replay/widgets/tree.h"
+
+#include "formats/source/log_reader.h"
+
+static uint64_t key_of(const char *id)
+{
+    return mem_hash(id, strlen(id));
+}
+
+static const char *id_of(const cJSON *widget)
+{
+    return json_text(widget, "id");
+}
+
+void tree_free(struct tree *tree)
+{
+    cJSON_Delete(tree->widgets);
+    map_free(&tree->by_id, NULL);
+    tree->widgets = NULL;
+}
+
+void tree_set(struct tree *tree, cJSON *widgets)
+{
+    tree_free(tree);
+    tree->widgets = widgets;
+    for (cJSON *widget = widgets->child, *next; widget; widget = next) {
+        next = widget->next;
+        if (id_of(widget) && json_text(widget, "role") && !tree_widget(tree, id_of(widget)))
+            map_put(&tree->by_id, key_of(id_of(widget)), widget);
+        else
+            cJSON_Delete(cJSON_DetachItemViaPointer(widgets, widget));
+    }
+}
+
+cJSON *tree_widget(const struct tree *tree, const char *id)
+{
+    return id ? map_get(&tree->by_id, key_of(id)) : NULL;
+}
+
+cJSON *tree_parent(const struct tree *tree, const cJSON *widget)
+{
+    return tree_widget(tree, json_text(widget, "parent"));
+}
+
+bool tree_is_within(const struct tree *tree, const cJSON *widget, const cJSON *ancestor)
+{
+    for (int depth = 0; widget && widget != ancestor && depth < DEEPEST_WIDGET; depth++)
+        widget = tree_parent(tree, widget);
+    return widget && widget == ancestor;
+}
+
+/* Unless it is told otherwise, a reader keeps the order, and puts new widgets last. */
+static bool keeps_order(const struct tree *before, const struct tree *after)
+{
+    const cJSON *next = after->widgets->child;
+    const cJSON *widget;
+    cJSON_ArrayForEach (widget, before->widgets) {
+        const cJSON *same = tree_widget(after, id_of(widget));
+        if (same && same != next)
+            return false;
+        next = same ? same->next : next;
+    }
+    return true;
+}
+
+static void add_to_list(cJSON *entry, const char *key, cJSON *item)
+{
+    cJSON_AddItemToArray(
+        json_get(entry, key) ? json_get(entry, key) : cJSON_AddArrayToObject(entry, key), item);
+}
+
+bool tree_add_changes(cJSON *entry, const struct tree *before, const struct tree *after)
+{
+    const cJSON *widget;
+    cJSON_ArrayForEach (widget, after->widgets)
+        if (!cJSON_Compare(widget, tree_widget(before, id_of(widget)), true))
+            add_to_list(entry, "set", cJSON_Duplicate(widget, true));
+    cJSON_ArrayForEach (widget, before->widgets)
+        if (!tree_widget(after, id_of(widget)))
+            add_to_list(entry, "remove", cJSON_CreateString(id_of(widget)));
+    if (!keeps_order(before, after))
+        cJSON_ArrayForEach (widget, after->widgets)
+            add_to_list(entry, "order", cJSON_CreateString(id_of(widget)));
+    return !before->widgets || json_get(entry, "set") || json_get(entry, "remove") ||
+           json_get(entry, "order");
+}
+
+static void put_widget(struct tree *tree, cJSON *widget)
+{
+    cJSON *old = tree_widget(tree, id_of(widget));
+    map_put(&tree->by_id, key_of(id_of(widget)), widget);
+    if (old)
+        cJSON_ReplaceItemViaPointer(tree->widgets, old, widget);
+    else
+        cJSON_AddItemToArray(tree->widgets, widget);
+}
+
+/* A widget without its id is dropped when the array is taken anew. */
+static void remove_widgets(struct tree *tree, const cJSON *ids)
+{
+    const cJSON *id;
+    cJSON_ArrayForEach (id, ids)
+        cJSON_DeleteItemFromObjectCaseSensitive(tree_widget(tree, cJSON_GetStringValue(id)), "id");
+    cJSON *widgets = tree->widgets;
+    tree->widgets = NULL;
+    tree_set(tree, widgets);
+}
+
+void tree_apply_changes(struct tree *tree, cJSON *entry)
+{
+    if (!tree->widgets)
+        tree_set(tree, cJSON_CreateArray());
+    if (json_get(entry, "remove"))
+        remove_widgets(tree, json_get(entry, "remove"));
+    cJSON *item;
+    cJSON_ArrayForEach (item, json_get(entry, "set"))
+        if (id_of(item) && json_text(item, "role"))
+            put_widget(tree, cJSON_Duplicate(item, true));
+    cJSON_ArrayForEach (item, json_get(entry, "order")) {
+        cJSON *widget = tree_widget(tree, cJSON_GetStringValue(item));
+        if (widget)
+            cJSON_AddItemToArray(tree->widgets, cJSON_DetachItemViaPointer(tree->widgets, widget));
+    }
+}
+
+bool tree_read(struct tree *tree, const struct source *source, micros time, struct error *err)
+{
+    struct log_reader log;
+    *tree = (struct tree){0};
+    log_reader_open(&log, source->path, &source->header);
+    for (cJSON *entry; log.is_open && (entry = log_reader_next(&log)); cJSON_Delete(entry))
+        if (eventlog_is(entry, "tree") && eventlog_time(entry) <= time)
+            tree_apply_changes(tree, entry);
+    log_reader_close(&log);
+    return tree->widgets ||
+           fail_with(err, STATUS_NO_MATCH,
+                     "%s has no widget tree at that moment; reel-record --semantic records one",
+                     source->name);
+}
+
+struct rect widget_area(const cJSON *widget)
+{
+    int x = clamp(json_integer(widget, "x", 0), 0, MAX_SCREEN_SIDE);
+    int y = clamp(json_integer(widget, "y", 0), 0, MAX_SCREEN_SIDE);
+    return (struct rect){x, y, x + clamp(json_integer(widget, "width", 0), 0, MAX_SCREEN_SIDE - x),
+                         y + clamp(json_integer(widget, "height", 0), 0, MAX_SCREEN_SIDE - y)};
+}
