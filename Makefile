@@ -33,6 +33,8 @@ DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle libr
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
 	fonts-noto-core python3-fonttools lua-check python3-venv
 
+# Node.js from elsewhere brings its own, and conflicts with the package.
+DEV_PACKAGES += $(if $(shell command -v npm),,npm)
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
 # Ubuntu 22.04 has libFuzzer inside its clang package.
@@ -51,6 +53,15 @@ setup:
 
 setup-dev: setup
 	$(call install_packages,$(DEV_PACKAGES))
+	@$(MAKE) --no-print-directory $(CLIENTS)/installed
+
+# Others' clients of our protocols, which only the tests run.
+CLIENTS := build/clients
+$(CLIENTS)/installed: tests/clients/requirements.txt
+	$(PYTHON) -m venv $(CLIENTS)
+	$(CLIENTS)/bin/pip install --quiet --requirement $<
+	npm install --silent --prefix $(CLIENTS) vscode-jsonrpc@8.2.1 eslint@9.39.1 @eslint/js@9.39.1
+	touch $@
 
 # ---- Flags. They are worked out on first use, so that `make setup demo` sees what setup installed.
 
@@ -181,6 +192,7 @@ $(TIDY): tidy/%: | needs
 lint: $(TIDY)
 	clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
 	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh record/shell/*.bash
+	NODE_PATH=$(CLIENTS)/node_modules $(CLIENTS)/node_modules/.bin/eslint --config tests/eslint.config.cjs tests
 	luacheck --quiet --std lua54 replay/adapter
 	zsh -n record/shell/*.zsh
 	fish --no-execute record/shell/*.fish

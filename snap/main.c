@@ -84,7 +84,7 @@ static bool crop_to_widget(const char *selector, const struct excerpt *excerpt, 
     const cJSON *widget = tree_read(&tree, &excerpt->recording.source, excerpt->range.to.time, err)
                               ? selector_find_one(&tree, selector, err)
                               : NULL;
-    struct rect area = widget_area(widget);
+    struct rect area = tree_area_to_picture(&tree, widget);
     snprintf(crop->text, sizeof crop->text, "%hd,%hd,%hdx%hd", (short)area.left, (short)area.top,
              (short)(area.right - area.left), (short)(area.bottom - area.top));
     tree_free(&tree);

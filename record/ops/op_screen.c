@@ -92,9 +92,9 @@ bool task_mask_json(struct task *task, cJSON *object)
 bool task_mask_lines(struct task *task, struct buf *lines)
 {
     struct redact_options options = request_redaction(task->request);
-    bool ok =
-        !redact_is_wanted(&options) || live_redaction_mask_lines(task->session->redaction, &options,
-                                                                 lines, &(size_t){0}, &task->err);
+    bool ok = !live_redaction_may_mask(task->session->redaction, &options) ||
+              live_redaction_mask_lines(task->session->redaction, &options, lines, &(size_t){0},
+                                        &task->err);
     redact_options_free(&options);
     return ok;
 }
@@ -127,7 +127,8 @@ bool op_read(struct task *task)
     struct session *session = task->session;
     struct standing standing = standing_of(session);
     struct redact_options options = request_redaction(task->request);
-    bool redacts = redact_is_wanted(&options);
+    bool is_wanted = redact_is_wanted(&options);
+    bool redacts = live_redaction_may_mask(session->redaction, &options);
     size_t count = 0;
     struct term *masked =
         redacts ? live_redaction_copy(session->redaction, &options, &count, &task->err) : NULL;
@@ -137,7 +138,7 @@ bool op_read(struct task *task)
     reply_add_screen(task->reply, task->request, &standing,
                      term_screen(masked ? masked : session->term));
     json_add_count(task->reply, "revision", (int64_t)session_revision(session));
-    if (masked)
+    if (is_wanted)
         json_add_count(task->reply, "masked", (int64_t)count);
     term_free(masked);
     return add_state(task) && (!json_is(task->request, "format", "tree") || add_widgets(task));

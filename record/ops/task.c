@@ -93,17 +93,20 @@ uint64_t tasks_refuse(struct tasks *tasks, struct caller *caller, const char *wh
     return id;
 }
 
+/* A task may wait for another, and the session may close before the next turn. */
 micros tasks_advance(struct tasks *tasks)
 {
     micros next = NEVER;
-    for (struct task *task = tasks->first; task; task = task->next) {
-        if (task->is_over)
-            continue;
-        micros due = task->advance(task);
-        next = LESSER(next, due);
-        if (due == 0) {
-            end_task(task);
-            task_reply(task);
+    for (bool has_ended_one = true; has_ended_one;) {
+        has_ended_one = false;
+        for (struct task *task = tasks->first; task; task = task->next) {
+            micros due = task->is_over ? NEVER : task->advance(task);
+            next = LESSER(next, due);
+            if (due == 0) {
+                end_task(task);
+                task_reply(task);
+                has_ended_one = true;
+            }
         }
     }
     sweep(tasks);

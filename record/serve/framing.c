@@ -76,8 +76,10 @@ static enum frame_result next_with_header(struct unframer *unframer, size_t most
     unframer->skipping -= (int64_t)skipped;
     if (unread(unframer) == 0)
         return FRAME_NONE;
-    const char *end =
-        memmem(header, LESSER(unread(unframer), LONGEST_HEADER), HEADER_END, strlen(HEADER_END));
+    /* JSON with no header will not get one. */
+    const char *end = *header == '{' ? NULL
+                                     : memmem(header, LESSER(unread(unframer), LONGEST_HEADER),
+                                              HEADER_END, strlen(HEADER_END));
     if (!end && unread(unframer) < LONGEST_HEADER && !unframer->at_end && *header != '{')
         return FRAME_NONE;
     int64_t announced = end ? content_length(header, end) : -1;

@@ -94,6 +94,15 @@ static void hand_over(struct live_redaction *live, struct redactor *reader)
         add_masks_held(live, &reader->masked);
 }
 
+bool live_redaction_may_mask(struct live_redaction *live, const struct redact_options *options)
+{
+    const struct redactor *known = live->redactor;
+    live_redaction_update(live);
+    bool knows_any = secrets_total(&known->secrets) > 0 || known->masked.count > 0 ||
+                     !matcher_check(known->matcher, &(struct error){0});
+    return options->patterns.count > 0 || (options->secrets && knows_any);
+}
+
 struct redactor *live_redaction_reader(struct live_redaction *live,
                                        const struct redact_options *options, struct error *err)
 {

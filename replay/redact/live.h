@@ -24,6 +24,9 @@ void live_redaction_learn(struct live_redaction *live, const char *text);
 /* Learns that the whole of it is one, whatever it looks like. */
 void live_redaction_learn_value(struct live_redaction *live, const char *value);
 
+/* False if such a reader would find nothing in what the terminal has shown. */
+bool live_redaction_may_mask(struct live_redaction *live, const struct redact_options *options);
+
 /* One that knows the secrets so far, for the caller to free; NULL if a pattern is invalid. */
 struct redactor *live_redaction_reader(struct live_redaction *live,
                                        const struct redact_options *options, struct error *err);

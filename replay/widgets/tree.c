@@ -145,3 +145,16 @@ struct rect widget_area(const cJSON *widget)
     return (struct rect){x, y, x + clamp(json_integer(widget, "width", 0), 0, MAX_SCREEN_SIDE - x),
                          y + clamp(json_integer(widget, "height", 0), 0, MAX_SCREEN_SIDE - y)};
 }
+
+/* In Textual, a dialog is a screen of its own, with the box that people see somewhere on it. */
+struct rect tree_area_to_picture(const struct tree *tree, const cJSON *widget)
+{
+    struct rect content = {MAX_SCREEN_SIDE, MAX_SCREEN_SIDE, 0, 0};
+    bool is_screen = json_is(widget, "role", "dialog") && !tree_parent(tree, widget) &&
+                     widget_area(widget).left == 0 && widget_area(widget).top == 0;
+    const cJSON *other;
+    cJSON_ArrayForEach (other, tree->widgets)
+        if (is_screen && tree_parent(tree, other) == widget && json_get(other, "width"))
+            content = rect_union(content, widget_area(other));
+    return content.right > 0 ? content : widget_area(widget);
+}

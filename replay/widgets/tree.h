@@ -39,4 +39,7 @@ bool tree_read(struct tree *tree, const struct source *source, micros time, stru
 /* Empty if the application does not tell. */
 struct rect widget_area(const cJSON *widget);
 
+/* The same, but of a dialog that fills the screen only what is in it. */
+struct rect tree_area_to_picture(const struct tree *tree, const cJSON *widget);
+
 #endif

@@ -16,6 +16,7 @@ import peers
 import sharing
 from measure import Command, compare, in_turns, peak_megabytes, row
 from prompts import bench_prompts
+from serving import bench_serving
 from workloads import generate, write_last_seconds, write_runs
 
 HERE = Path(__file__).resolve().parent
@@ -170,7 +171,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the long workloads out")
     parser.add_argument("--only", action="append",
-                        choices=["record", "replay", "still", "masking", "index", "runs", "prompts", "clips",
+                        choices=["record", "replay", "still", "masking", "index", "runs", "prompts", "serving", "clips",
                                  "sharing", "peers"])
     arguments = parser.parse_intermixed_args()
     casts = [path.resolve() for path in arguments.casts]
@@ -186,7 +187,7 @@ def main() -> None:
     print("| Work | ttyreel | Beside | Ratio |\n| --- | --- | --- | --- |")
     parts: dict[str, Callable[[int], None]] = {
         "record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
-        "index": bench_index, "runs": bench_runs, "prompts": bench_prompts,
+        "index": bench_index, "runs": bench_runs, "prompts": bench_prompts, "serving": bench_serving,
         "clips": lambda runs: bench_clips(clips, runs), "sharing": lambda runs: sharing.bench(casts, runs),
         "peers": lambda runs: peers.bench(casts, runs)}
     for name in arguments.only or parts:

@@ -1,0 +1,38 @@
+/* A server's input, in both framings, as far as its messages and their ids. */
+#include "record/serve/envelope.h"
+#include "record/serve/framing.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { MOST_BYTES = 300, PIECE = 7 };
+
+static void read_frames(struct unframer *unframer)
+{
+    const char *frame;
+    size_t length;
+    for (enum frame_result result;
+         (result = unframer_next(unframer, MOST_BYTES, &frame, &length)) != FRAME_NONE;) {
+        struct envelope envelope = {0};
+        if (result == FRAME_WHOLE)
+            envelope_open(&envelope, frame, length);
+        for (const struct message *message = envelope.messages; message && message->value;
+             message++)
+            require(!message->id || message->has_bad_text ||
+                    id_is(message->id, json_get(message->value, "id")));
+        envelope_free(&envelope);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    for (enum framing framing = FRAMING_LINES; framing <= FRAMING_HEADERS; framing++) {
+        struct unframer unframer = {.framing = framing};
+        for (size_t at = 0; at < size && !unframer.at_end; at += PIECE) {
+            buf_add(&unframer.received, data + at, LESSER(PIECE, size - at));
+            unframer.at_end = at + PIECE >= size;
+            read_frames(&unframer);
+        }
+        require(unframer.taken == unframer.received.length);
+        buf_free(&unframer.received);
+    }
+    return 0;
+}
