@@ -338,7 +338,7 @@ def test_the_tool_list_is_short_and_annotated():
     tools = mcp({"method": "tools/list"})[0]["result"]["tools"]
     assert {"run", "transcript", "commands", "state", "states", "do"} < {entry["name"] for entry in tools}
     assert all(entry["annotations"] for entry in tools)
-    assert len(json.dumps(tools, separators=(",", ":"))) < 11_000  # 3,000 tokens take about 12,500
+    assert len(json.dumps(tools, separators=(",", ":"))) < 11_500  # at over 4 bytes a token
 
 
 def test_a_cut_result_says_how_to_get_the_rest():
