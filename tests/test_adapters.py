@@ -31,7 +31,8 @@ def classifying(body):
 
 
 def states(recording, *options):
-    return [(state["state"], state["start"], state["duration"]) for state in replay_json(recording, "--states", *options)]
+    return [(state["state"], state["start"], state["duration"])
+            for state in replay_json(recording, "--states", *options)]
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tests/adapters/*/*.cast")),
@@ -75,7 +76,8 @@ def test_live_states_are_logged_and_waited_for():
 
 
 def test_a_state_from_before_the_input_does_not_count():
-    session("stty -echo; printf ready; read a; sleep 0.2; printf '\nbusy'; sleep 0.3; printf '\nagain ready'; cat", *adapter())
+    session("stty -echo; printf ready; read a; sleep 0.2; printf '\nbusy'; sleep 0.3; printf '\nagain ready'; cat",
+            *adapter())
     ctl("wait", "s", "--state", "ready")
     ctl("keys", "s", "enter")
     assert "again" in ctl("wait", "s", "--state", "ready")

@@ -22,7 +22,8 @@ def same(frame, recording, *options):
 
 def footer_texts(recording, *options):
     """All that an SVG ever shows below the grid, as a row's text has its own origin."""
-    return re.findall(r'<text[^>]* y="\d\d+(?<!"16)"[^>]*>([^<]*)<', Path(export(recording, *options, to="clip.svg")).read_text())
+    return re.findall(r'<text[^>]* y="\d\d+(?<!"16)"[^>]*>([^<]*)<',
+                      Path(export(recording, *options, to="clip.svg")).read_text())
 
 
 def with_log(recording, *entries):
@@ -31,7 +32,8 @@ def with_log(recording, *entries):
 
 
 def test_each_take_starts_on_a_clean_screen():
-    first = cast("\x1b]2;old\a\x1b[?1049h\x1b[41;1m\x1b[2;3r\x1b[?25l\x1b]11;#102030\aone", "\x1b]0;open", name="a.cast")
+    first = cast("\x1b]2;old\a\x1b[?1049h\x1b[41;1m\x1b[2;3r\x1b[?25l\x1b]11;#102030\aone", "\x1b]0;open",
+                 name="a.cast")
     second = cast("two", (1, "m", "here"), (2, "\r\nthree"), size=(20, 3), name="b.cast")
     export(first, second, "--hold", 0.5, to="both.cast")
     assert replay("both.cast", "--at", 1.4) == "one\n" and replay("both.cast", "--at", "marker:here") == "two\n"
@@ -104,7 +106,8 @@ def test_captions_wrap_stay_text_and_are_masked():
 
 def test_captions_can_be_read_in_every_theme():
     def luminance(color):
-        return sum(weight * ((value / 255 + 0.055) / 1.055) ** 2.4 for weight, value in zip((.2126, .7152, .0722), color))
+        return sum(weight * ((value / 255 + 0.055) / 1.055) ** 2.4 for weight,
+                   value in zip((.2126, .7152, .0722), color))
     for theme in run("snap", "--list-themes").out.split():
         frame = frames_of(cast("a"), "--theme", theme, "--caption", "█", 0, "end")[0]
         shades = sorted(map(luminance, colors(frame.crop((0, 130, 400, frame.height)))))
@@ -169,7 +172,8 @@ def test_several_outputs_and_their_check():
     outputs = ["-o", "x.gif", "-o", "x.svg", "-o", "x.cast", "-o", "x.mp4", "--theme", "auto"]
     run("export", cast("a", "b"), *outputs)
     before = {path: path.read_bytes() for path in Path().glob("x.*")}
-    assert len(before) == 4 and len(events_of("x.cast")) == 2 and run("export", "in.cast", "--check", *outputs).err == ""
+    assert len(before) == 4 and len(events_of("x.cast")) == 2 and run("export", "in.cast", "--check",
+                                                                      *outputs).err == ""
     assert run("export", cast("a", "c"), "--check", *outputs, status=1).err.count("out of date") == 4
     assert "does not exist" in refusal("export", "in.cast", "--check", "-o", "y.gif", status=1)
     assert {path: path.read_bytes() for path in Path().glob("[xy].*")} == before

@@ -51,7 +51,8 @@ def test_all_formats_agree(options):
     want = framed(*options).convert("RGB")
     run("snap", "in.cast", "-o", "x.svg", *options)
     run("export", "in.cast", "-o", "clip.svg", "-o", "x.gif", *options)
-    assert all(share_unlike(got, want) < 0.001 for got in (rsvg("x.svg"), rsvg("clip.svg"), next(gif_frames("x.gif"))[2]))
+    assert all(share_unlike(got, want) < 0.001
+               for got in (rsvg("x.svg"), rsvg("clip.svg"), next(gif_frames("x.gif"))[2]))
 
 
 @pytest.mark.parametrize("options, why", [

@@ -126,7 +126,8 @@ def test_the_checksum_of_content_never_changes():
 
 @pytest.mark.parametrize("tool", ["snap", "export"])
 def test_an_svg_has_a_name_for_screen_readers(tool):
-    for options, name in [([], "Terminal "), (["--title", "Build"], "Build"), (["--alt", 'a "<b>" & c'], 'a "<b>" & c')]:
+    for options, name in [([], "Terminal "), (["--title", "Build"], "Build"),
+                          (["--alt", 'a "<b>" & c'], 'a "<b>" & c')]:
         run(tool, cast("a"), "-o", "a.svg", *options)
         root = ElementTree.parse("a.svg").getroot()
         assert root.get("role") == "img" and root.get("aria-label") == root.find(f"{SVG}title").text
@@ -136,7 +137,8 @@ def test_an_svg_has_a_name_for_screen_readers(tool):
 def inline_pair():
     documents = []
     for tool, text in ("snap", "first words"), ("export", "other text"), ("export", "THIRD ONE"):
-        run(tool, cast("", text, size=(12, 1)), "--padding", 0, "-o", f"{len(documents)}.svg", "--background", "#123456",
+        run(tool, cast("", text, size=(12, 1)), "--padding", 0, "-o", f"{len(documents)}.svg", "--background",
+            "#123456",
             *(["--poster", "end", "--hold", 1000] if tool == "export" else []))
         documents.append(Path(f"{len(documents)}.svg").read_text())
     return documents
@@ -160,7 +162,8 @@ def test_svgs_stand_inline_together():
 SCHEME = {"name": "Mine", "background": "#102030", "foreground": "#e0e0e0", "red": "#ff1122", "cursorColor": "#00ff00"}
 THEME_FILES = {
     "scheme": json.dumps(SCHEME),
-    "settings": '// mine\n' + json.dumps({"$schema": "https://a.test", "profiles": {"defaults": {"colorScheme": "Mine"}},
+    "settings": '// mine\n' + json.dumps({"$schema": "https://a.test",
+                                          "profiles": {"defaults": {"colorScheme": "Mine"}},
                                           "schemes": [{"name": "Other", "background": "#000000"}, SCHEME]}),
     "kitty": "# vim:ft=kitty\n## name: Mine\nbackground  #102030\nforeground\t#e0e0e0\ncolor1 #ff1122\ncolor100 #000\n"
              "cursor #00ff00\ncursor_text_color background\nselection_background none\n",

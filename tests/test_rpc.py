@@ -180,7 +180,8 @@ def test_results_are_masked_unless_the_caller_says_otherwise(client):
 
 def test_a_finished_run_answers_too(client):
     run("record", "--headless", "--name", "job", "--step", "run 'echo one; false'", *BASH)
-    assert [(c["command"], c["exitCode"]) for c in client("commands", name="job")["commands"]] == [("echo one; false", 1)]
+    assert [(c["command"], c["exitCode"])
+            for c in client("commands", name="job")["commands"]] == [("echo one; false", 1)]
     assert [line["text"] for line in client("transcript", name="job", command="failed")["lines"]] == ["one"]
     assert [match["text"] for match in client("grep", pattern="^one", all=True)["matches"]] == ["one"]
     assert client("grep", name="job", pattern="absent")["matches"] == []
@@ -264,7 +265,8 @@ def test_the_socket_is_private_and_replaces_only_a_stale_one(servers):
 ], ids=range(4))
 def test_lsp_framing(before, codes):
     body = json.dumps(request("server.capabilities")).encode()
-    done = run("ctl", "serve", "--stdio", "--framing", "lsp", stdin=before + b"Content-Length: %d\r\n\r\n" % len(body) + body)
+    done = run("ctl", "serve", "--stdio", "--framing", "lsp",
+               stdin=before + b"Content-Length: %d\r\n\r\n" % len(body) + body)
     _, *parts = re.split(rb"Content-Length: (\d+)\r\n\r\n", done.stdout)
     assert [int(length) for length in parts[::2]] == [len(part) for part in parts[1::2]]
     assert [json.loads(part).get("error", {}).get("code") for part in parts[1::2]] == codes

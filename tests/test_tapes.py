@@ -46,7 +46,8 @@ def test_default_look():
 def test_margin_bar_radius_and_themes():
     picture = still('Set Margin 20 Set MarginFill "#6B50FF" Set BorderRadius 12 Set WindowBar Colorful '
                     'Set Theme { "name": "x", "background": "#102030" }')
-    assert [picture.getpixel(at) for at in ((19, 300), (21, 21), (21, 300))] == [(0x6B, 0x50, 0xFF)] * 2 + [(16, 32, 48)]
+    assert [picture.getpixel(at) for at in ((19, 300), (21, 21), (21, 300))] == \
+        [(0x6B, 0x50, 0xFF)] * 2 + [(16, 32, 48)]
     assert any(red > 240 and green < 120 > blue for red, green, blue in colors(picture.crop((20, 20, 120, 50))))
     assert still('Set Theme "Catppuccin Mocha"').getpixel((600, 300)) == (0x1E, 0x1E, 0x2E)
 

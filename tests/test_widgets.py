@@ -82,7 +82,8 @@ def test_nothing_is_set_or_opened_without_the_option(monkeypatch):
     session("env; echo end; cat", "--size", "200x200")
     assert "TERMWRIGHT" not in ctl("wait", "s", "--for", "^end$")
     assert not list(Path("store/run").glob("*widgets*"))
-    for verb in ["wait", "s", "--widget", "button"], ["click", "s", "--widget", "button"], ["read", "s", "--format", "tree"]:
+    for verb in ["wait", "s", "--widget", "button"], ["click", "s", "--widget", "button"], ["read", "s", "--format",
+                                                                                            "tree"]:
         assert "--semantic" in refusal("ctl", *verb)
     assert "--semantic" in refusal("replay", "s", "--format", "tree", status=1)
     assert "ROLE:NAME" in refusal("ctl", "wait", "s", "--widget", "buton:OK")
@@ -133,7 +134,8 @@ show(1, node('a', 'textbox', 'typed words', value=value, extended={{'draft': 'ty
      node('b', 'text', 'typed words', parentId='a'), node('c', 'text', '{TOKEN} \x1b[2J'))""")
     assert "typed" not in stored("jsonl") + tree() and f"{TOKEN} \\x1b[2J" in tree()
     for text in (tree("--redact-secrets"), tool_text("read", name="s", format="tree"),
-                 replay("s", "--format", "tree", "--redact-secrets"), replay("s", "--format", "json", "--redact-secrets")):
+                 replay("s", "--format", "tree", "--redact-secrets"),
+                 replay("s", "--format", "json", "--redact-secrets")):
         assert "*" * 40 in text and TOKEN[4:] not in text
 
 

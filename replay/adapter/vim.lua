@@ -22,7 +22,8 @@ local function classify(screen)
   elseif is_on_last and last:match("^[/?]") then
     return {state = "search", evidence = last}
   end
-  return {state = "normal", evidence = last, metadata = {error = last:match("^(E%d+: .-)  ") or last:match("^E%d+: .*")}}
+  local message = last:match("^(E%d+: .-)  ") or last:match("^E%d+: .*")
+  return {state = "normal", evidence = last, metadata = {error = message}}
 end
 
 -- Unlike Escape, this leads to normal mode from any other, and never beeps.

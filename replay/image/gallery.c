@@ -165,19 +165,20 @@ void gallery_restore(struct gallery *gallery, const char **saved)
 {
     struct gallery head;
     mem_take(saved, &head, sizeof head);
-    gallery_free(gallery);
-    *gallery = (struct gallery){.last_serial = head.last_serial, .faults = head.faults};
+    struct gallery restored = {.last_serial = head.last_serial, .faults = head.faults};
     for (size_t i = 0; i < head.placement_count; i++) {
         struct placement placement;
         mem_take(saved, &placement, sizeof placement);
-        append_placement(gallery, placement);
+        append_placement(&restored, placement);
     }
     for (size_t i = 0; i < head.image_count; i++) {
         struct image image;
         mem_take(saved, &image, sizeof image);
-        append_image(gallery, with_own_data(image, *saved));
+        append_image(&restored, with_own_data(image, *saved));
         *saved += image.data.length;
     }
+    gallery_free(gallery);
+    *gallery = restored;
 }
 
 void gallery_free(struct gallery *gallery)

@@ -27,7 +27,8 @@ def connect(token=TOKEN):
 
 def node(id, role, name="", x=0, y=0, width=8, height=1, **more):
     rect = {"row": y, "column": x, "width": width, "height": height}
-    return {"id": id, "role": role, "name": name, "geometry": {"visibleRect": {"status": "known", "value": rect}}, **more}
+    return {"id": id, "role": role, "name": name, "geometry": {"visibleRect": {"status": "known", "value": rect}},
+            **more}
 
 
 def snapshot(revision, *nodes):
