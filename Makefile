@@ -20,14 +20,16 @@ CORE_LIBS := vterm:libvterm-dev libcjson:libcjson-dev zlib:zlib1g-dev \
 PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfbuzz-dev \
 	fribidi:libfribidi-dev libjpeg:libjpeg-dev
 ADAPTER_LIBS := lua5.4:liblua5.4-dev
-RECORDER_LIBS := $(ADAPTER_LIBS) nettle:nettle-dev
-ALL_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(RECORDER_LIBS)
+HASH_LIBS := nettle:nettle-dev
+RECORDER_LIBS := $(ADAPTER_LIBS) $(HASH_LIBS)
+WEB_LIBS := libmicrohttpd:libmicrohttpd-dev
+ALL_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(RECORDER_LIBS) $(WEB_LIBS)
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
 PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono fonts-dejavu-core \
 	fonts-font-awesome $(call packages,$(ALL_LIBS))
-DEV_PACKAGES := libcmocka-dev python3-pytest python3-pil asciinema gifsicle librsvg2-bin tmux vim \
+DEV_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
@@ -55,12 +57,13 @@ setup-dev: setup
 	$(call install_packages,$(DEV_PACKAGES))
 	@$(MAKE) --no-print-directory $(CLIENTS)/installed
 
-# Others' clients of our protocols, which only the tests run.
+# What only the checks run: others' clients of our protocols, a browser's driver, and linters.
 CLIENTS := build/clients
 $(CLIENTS)/installed: tests/clients/requirements.txt
 	$(PYTHON) -m venv $(CLIENTS)
 	$(CLIENTS)/bin/pip install --quiet --requirement $<
-	npm install --silent --prefix $(CLIENTS) vscode-jsonrpc@8.2.1 eslint@9.39.1 @eslint/js@9.39.1
+	npm install --silent --prefix $(CLIENTS) vscode-jsonrpc@8.2.1 eslint@9.39.1 @eslint/js@9.39.1 \
+	    typescript@5.9.3 prettier@3.6.2
 	touch $@
 
 # ---- Flags. They are worked out on first use, so that `make setup demo` sees what setup installed.
@@ -103,7 +106,7 @@ needs: | $(filter setup setup-dev,$(MAKECMDGOALS))
 # ---- The tools
 
 FOLDERS := export snap record replay formats
-TOOLS := record replay snap export ctl demo
+TOOLS := record replay snap export ctl demo web
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/reel-%)
 sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$(1))))
@@ -134,9 +137,12 @@ $(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/main.o $(call archives,replay form
 $(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/main.o $(call archives,snap replay formats)
 $(BUILD)/bin/reel-export: $(BUILD)/obj/export/main.o $(call archives,export snap replay formats)
 $(BUILD)/bin/reel-demo: $(BUILD)/obj/export/demo/main.o $(call archives,$(FOLDERS))
+$(BUILD)/bin/reel-web: $(BUILD)/obj/export/web/main.o $(call archives,$(FOLDERS))
 $(BUILD)/bin/reel-record $(BUILD)/bin/reel-ctl: LIBS = $(call link,$(RECORDER_LIBS))
 $(BUILD)/bin/reel-replay: LIBS = $(call link,$(ADAPTER_LIBS))
-$(BUILD)/bin/reel-snap $(BUILD)/bin/reel-export: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-snap: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-export: LIBS = $(call link,$(PICTURE_LIBS) $(HASH_LIBS)) -lgif
+$(BUILD)/bin/reel-web: LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS) $(WEB_LIBS)) -lgif
 $(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS)) -lgif
 $(PROGRAMS):
 	@mkdir -p $(@D)
@@ -145,6 +151,9 @@ $(PROGRAMS):
 
 $(BUILD)/obj/record/shell/shell_marks.o: $(wildcard record/shell/marks.*)
 $(BUILD)/obj/replay/adapter/adapter.o: $(wildcard replay/adapter/*.lua)
+$(BUILD)/obj/snap/html/fragment.o: snap/html/screen.css
+$(BUILD)/obj/export/html/page.o $(BUILD)/obj/export/html/html_clip.o: $(wildcard export/html/page/*)
+$(BUILD)/obj/export/web/site.o: $(wildcard export/web/*.js export/web/*.css)
 $(BUILD)/obj/record/autopilot/policy.o: record/autopilot/built_in.json
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
@@ -162,6 +171,7 @@ README_DEMOS := build tour report
 pictures: all
 	@cd docs/pictures && for demo in $(README_DEMOS); do $(WITH_TOOLS) reel-demo $$demo.reel || exit; done
 	@$(WITH_TOOLS) docs/pictures/gallery.sh docs/pictures
+	@$(WITH_TOOLS) docs/pictures/page.sh docs/pictures
 
 check-pictures: all
 	@cd docs/pictures && for demo in $(README_DEMOS); do \
@@ -173,6 +183,9 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 C_FILES := $(call sources,$(FOLDERS) tests)
 H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
+WEB_FILES := $(wildcard export/html/page/* export/web/*.js export/web/*.css snap/html/*.css \
+	tests/*.cjs tests/*/*.cjs)
+NODE_TOOLS := $(CLIENTS)/node_modules/.bin
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS) cmocka) -lgif
@@ -192,7 +205,9 @@ $(TIDY): tidy/%: | needs
 lint: $(TIDY)
 	clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
 	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh record/shell/*.bash
-	NODE_PATH=$(CLIENTS)/node_modules $(CLIENTS)/node_modules/.bin/eslint --config tests/eslint.config.cjs tests
+	$(NODE_TOOLS)/prettier --log-level warn --print-width 120 --check $(WEB_FILES)
+	NODE_PATH=$(CLIENTS)/node_modules $(NODE_TOOLS)/eslint --config tests/eslint.config.cjs export tests
+	$(NODE_TOOLS)/tsc --project export
 	luacheck --quiet --std lua54 replay/adapter
 	zsh -n record/shell/*.zsh
 	fish --no-execute record/shell/*.fish
@@ -203,6 +218,7 @@ lint: $(TIDY)
 
 format:
 	clang-format -i $(C_FILES) $(H_FILES)
+	$(NODE_TOOLS)/prettier --log-level warn --print-width 120 --write $(WEB_FILES)
 
 bench: all
 	@$(WITH_TOOLS) $(PYTHON) -B tests/bench/bench.py $(BUILD)/bench $(BENCH_FLAGS) $(BENCH_CASTS)
@@ -216,7 +232,7 @@ fuzz:
 
 # ---- Installing
 
-MANUALS := $(wildcard */reel-*.1 record/ctl/reel-*.1 export/demo/reel-*.1)
+MANUALS := $(wildcard */reel-*.1 */*/reel-*.1)
 LICENCES := LICENSE $(wildcard docs/licenses/*)
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 MAN_DIR = $(DESTDIR)$(PREFIX)/share/man/man1

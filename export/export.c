@@ -4,6 +4,7 @@
 
 #include "export/budget.h"
 #include "export/cast/cast_clip.h"
+#include "export/html/html_clip.h"
 #include "export/timeline/overlay.h"
 #include "export/timeline/sampler.h"
 #include "formats/base/message.h"
@@ -29,7 +30,7 @@ struct job {
     const struct export_options *options;
     enum clip_format format;
     struct timeline timeline; /* borrows its parts and cues */
-    bool is_redacted;
+    struct excerpt *excerpt;
     struct outfile out;
     struct look look;
     struct survey survey;
@@ -77,7 +78,7 @@ static bool open_look(struct job *job, const struct quality *quality, struct err
         options.antialias = FULL_ANTIALIAS;
     look_close(&job->look);
     return look_open(&job->look, &options, &job->timeline.recording->header,
-                     job->format == CLIP_SVG, err);
+                     job->format == CLIP_SVG || job->format == CLIP_HTML, err);
 }
 
 /* With may_give_up, stops as soon as the output is over budget. */
@@ -149,14 +150,33 @@ static bool write_frames(struct job *job, struct error *err)
     return true;
 }
 
+static bool write_page(struct job *job, struct error *err)
+{
+    const struct export_options *options = job->options;
+    if (options->timeline.captions.count > 0 || options->timeline.speed_ranges.count > 0)
+        warn("%s: a page has neither captions nor ranges of speed", job->out.name);
+    buf_add_string(&job->summary, options->player_only ? "a player" : "a report with its player");
+    return open_look(job, &(struct quality){0}, err) &&
+           html_clip_write(job->excerpt, &job->timeline, &job->look, options, &job->out, err) &&
+           (!exceeds_budget(job) || refuse_size(job, err));
+}
+
+static bool write_clip(struct job *job, struct error *err)
+{
+    if (job->format == CLIP_HTML)
+        return write_page(job, err);
+    return (job->format == CLIP_CAST ? write_cast : write_frames)(job, err);
+}
+
 static void tell_outcome(struct job *job, int64_t bytes)
 {
     const struct export_options *options = job->options;
-    look_warn(&job->look, job->is_redacted);
+    look_warn(&job->look, job->excerpt->redactor != NULL);
     if (job->losses.length > 0)
         inform("to fit %s, gave up: %s", format_bytes(options->max_size).text,
                buf_string(&job->losses));
-    if (options->max_size < 0 && bytes > GITHUB_LIMIT && job->format != CLIP_CAST)
+    if (options->max_size < 0 && bytes > GITHUB_LIMIT && job->format != CLIP_CAST &&
+        job->format != CLIP_HTML)
         inform("hint: GitHub takes pictures up to 10 MB; --max-size 10MB gets under that");
     inform("%s: %s, %s", job->out.name, buf_string(&job->summary), format_bytes(bytes).text);
 }
@@ -191,17 +211,17 @@ static bool deliver(struct job *job, struct error *err)
     return true;
 }
 
-static bool export_clip(const struct timeline *timeline, bool is_redacted,
+static bool export_clip(const struct timeline *timeline, struct excerpt *excerpt,
                         const struct export_options *options, const char *output, struct error *err)
 {
     int format;
     if (!export_format_of(options, output, &format, err))
         return false;
-    struct job job = {options, format, .timeline = *timeline, .is_redacted = is_redacted};
+    struct job job = {options, format, .timeline = *timeline, .excerpt = excerpt};
     fit_timeline(&job);
     bool is_trial = options->check || format == CLIP_FRAMES;
     bool ok = (is_trial ? outfile_open_trial : outfile_open)(&job.out, output, err) &&
-              (format == CLIP_CAST ? write_cast : write_frames)(&job, err) && deliver(&job, err);
+              write_clip(&job, err) && deliver(&job, err);
     outfile_discard(&job.out);
     look_close(&job.look);
     buf_free(&job.summary);
@@ -222,7 +242,7 @@ bool export_clips(struct excerpt *excerpt, const struct export_options *options,
     struct timeline timeline;
     bool ok = timeline_plan(&timeline, excerpt, &options->timeline, err);
     for (size_t i = 0; ok && i < outputs->count; i++)
-        ok = export_clip(&timeline, excerpt->redactor != NULL, &chosen, outputs->items[i], err) ||
+        ok = export_clip(&timeline, excerpt, &chosen, outputs->items[i], err) ||
              count_if_stale(err, stale);
     timeline_free(&timeline);
     return ok;

@@ -1,4 +1,4 @@
-/* reel-export: recordings as a GIF, an animated SVG, a video or a cleaned cast. */
+/* reel-export: recordings as a GIF, an animated SVG, a video, a page or a cleaned cast. */
 #include <stdlib.h>
 
 #include "export/cast/splice.h"

@@ -15,6 +15,7 @@ const struct option_spec export_option_specs[] = {
      OPTION_LIST, FIELD(outputs), 'o'},
     {"format", CLIP_FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(format)},
     {"check", NULL, "write nothing; exit 1 if a FILE is out of date", OPTION_FLAG, FIELD(check)},
+    {"player-only", NULL, "of a .html: no report, for embedding", OPTION_FLAG, FIELD(player_only)},
     {"cast-version", "2|3", "of a .cast (2)", OPTION_INTEGER, FIELD(cast_version), 0, 2, 3},
     {"fps", "N", "the most frames a second (30)", OPTION_NUMBER, FIELD(fps), 0, 0.1, 1000},
     {"no-loop", NULL, "play once", OPTION_UNSET, FIELD(loops)},
@@ -79,7 +80,7 @@ static bool check_output(const struct export_options *options, size_t index, str
     for (size_t i = 0; i < index; i++)
         if (strcmp(options->outputs.items[i], output) == 0)
             return fail(err, "the output %s is named twice", output);
-    bool is_text = format == CLIP_CAST || format == CLIP_SVG;
+    bool is_text = format == CLIP_CAST || format == CLIP_SVG || format == CLIP_HTML;
     if (strcmp(output, "-") != 0)
         return true;
     if (options->check)

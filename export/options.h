@@ -5,8 +5,17 @@
 #include "export/timeline/timeline.h"
 #include "formats/config/look_options.h"
 
-#define CLIP_FORMATS "gif|svg|cast|mp4|webm|webp"
-enum clip_format { CLIP_GIF, CLIP_SVG, CLIP_CAST, CLIP_MP4, CLIP_WEBM, CLIP_WEBP, CLIP_FRAMES };
+#define CLIP_FORMATS "gif|svg|cast|mp4|webm|webp|html"
+enum clip_format {
+    CLIP_GIF,
+    CLIP_SVG,
+    CLIP_CAST,
+    CLIP_MP4,
+    CLIP_WEBM,
+    CLIP_WEBP,
+    CLIP_HTML,
+    CLIP_FRAMES
+};
 
 #define USUAL_HOLD (2 * SECOND)
 
@@ -19,7 +28,7 @@ struct export_options {
     micros hold; /* below 0 for the usual one, or as long as a final pause */
     micros usual_hold;
     int64_t max_size; /* below 0 for none */
-    bool loops, blinks, check;
+    bool loops, blinks, check, player_only;
     bool keeps_existing; /* the outputs must be new files */
     struct look_options look;
 };

@@ -18,7 +18,7 @@ struct arguments {
 #define FIELD(name) .offset = offsetof(struct arguments, name)
 
 static const struct option_spec specs[] = {
-    {"output", "FILE", "FILE.png or FILE.svg (NAME.png); - is stdout", OPTION_TEXT,
+    {"output", "FILE", "FILE.png, .svg or .html (NAME.png); - is stdout", OPTION_TEXT,
      FIELD(still.output), 'o'},
     {"at", "POS", "the moment (end); see reel-replay --help", OPTION_TEXT, FIELD(at)},
     {"command", "N|last|failed", "a command's line, and all of its output", OPTION_TEXT,
@@ -36,14 +36,14 @@ static const struct option_spec specs[] = {
      MAX_SHEET},
     {0}};
 
-static const char usage[] = "reel-snap [OPTIONS] [RECORDING] [-o FILE.png|FILE.svg]\n"
+static const char usage[] = "reel-snap [OPTIONS] [RECORDING] [-o FILE.png|FILE.svg|FILE.html]\n"
                             "Pictures a recording's screen. Well-known credentials are masked.";
 
 static bool name_output(struct arguments *args, const char *which, struct error *err)
 {
+    static const char *const endings[] = {"png", "svg", "html"};
     struct still_options *still = &args->still;
-    args->usual_output =
-        recording_name_output(which, still->format == STILL_SVG ? "svg" : "png", err);
+    args->usual_output = recording_name_output(which, endings[GREATER(still->format, 0)], err);
     still->output = args->usual_output;
     still->keeps_existing = true;
     return still->output && (still->check || outfile_check_absent(still->output, err));
@@ -69,6 +69,8 @@ static bool check_arguments(struct arguments *args, const struct words *operands
         return fail(err, "--sheet goes with neither --width nor --height");
     if (!outfile_choose_format(still->output, STILL_FORMATS, &still->format, err))
         return false;
+    if (still->format == STILL_HTML && still->sheet)
+        return fail(err, "a --sheet is a PNG or an SVG");
     bool to_stdout = strcmp(still->output, "-") == 0;
     if (to_stdout && still->check)
         return fail(err, "--check needs a file to compare with");

@@ -5,8 +5,8 @@
 #include "replay/excerpt.h"
 #include "snap/scene/look.h"
 
-#define STILL_FORMATS "png|svg"
-enum still_format { STILL_PNG, STILL_SVG };
+#define STILL_FORMATS "png|svg|html"
+enum still_format { STILL_PNG, STILL_SVG, STILL_HTML };
 
 struct still_options {
     const char *output;

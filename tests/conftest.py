@@ -1,8 +1,13 @@
 import os
+import signal
 import subprocess
 
 import pytest
+from browser import browser, visit  # noqa: F401 (fixtures)
 from tools import BIN, Tmux, json_lines
+
+# A shell starts its background jobs with SIGINT ignored, which every program under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

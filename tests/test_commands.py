@@ -109,7 +109,7 @@ def test_a_picture_has_the_line_and_all_the_output():
 
 def test_too_much_output_for_a_picture():
     name = session(("yes", "y\n" * 5000, 0, 1))
-    assert "5001 rows" in refusal("snap", name, "--command", 1, "-o", "a.png")
+    assert "more than 780 rows" in refusal("snap", name, "--command", 1, "-o", "a.png")
     assert snap(name, "--command", 1, "--crop", "0,0,40x3").height == 3 * CELL_H
 
 

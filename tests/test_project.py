@@ -12,7 +12,7 @@ from tools import BUILD, DEADLINE, ROOT, SANITIZED, run
 MAY_INCLUDE = {"export": "export snap replay formats", "snap": "snap replay formats",
                "record": "record replay formats", "replay": "replay formats", "formats": "formats"}
 MANUALS = {path.stem[5:]: path for folder in MAY_INCLUDE for path in (ROOT / folder).rglob("reel-*.1")}
-TOOLS = ["record", "replay", "snap", "export", "ctl", "demo"]
+TOOLS = ["record", "replay", "snap", "export", "ctl", "demo", "web"]
 
 
 def make(*args):
@@ -30,7 +30,7 @@ def test_unit(source):
 def test_includes_point_down(folder):
     for path in (ROOT / folder).rglob("*.[ch]"):
         text = path.read_text()
-        allowed = MAY_INCLUDE[folder].split() + (["record"] if path.parent.name == "demo" else [])
+        allowed = MAY_INCLUDE[folder].split() + (["record"] if path.parent.name in ("demo", "web") else [])
         assert set(re.findall(r'#include "(\w+)/', text)) <= set(allowed), path
         assert not re.search(r"<vterm|\bVTerm|\bvterm_", text) or path.name == "vt.c", path
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -89,6 +90,15 @@ pid_t process_fork_apart(int kept)
     for (int fd = 0; fd >= 0 && fd < STDERR_FILENO;)
         fd = open("/dev/null", O_RDWR);
     return 0;
+}
+
+char *process_path_beside(const char *self, const char *program)
+{
+    char *real = strchr(self, '/') ? realpath(self, NULL) : NULL;
+    int folder = real ? (int)(strrchr(real, '/') + 1 - real) : 0;
+    char *path = format_string("%.*s%s", folder, real ? real : "", program);
+    free(real);
+    return path;
 }
 
 int process_status(int wait_status)

@@ -23,6 +23,9 @@ pid_t process_start_apart(const char *const *argv, const int stdio[3], const cha
  */
 pid_t process_fork_apart(int kept);
 
+/* Of another of our programs, where `self` is this one's argv[0]. The caller frees it. */
+char *process_path_beside(const char *self, const char *program);
+
 /* The exit status as a shell would give it. */
 int process_wait(pid_t pid);
 int process_status(int wait_status);

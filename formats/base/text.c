@@ -1,6 +1,8 @@
 #include "formats/base/text.h"
 
+#include <errno.h>
 #include <strings.h>
+#include <sys/random.h>
 #include <utf8proc.h>
 
 size_t text_decode(const char *bytes, size_t length, uint32_t *code)
@@ -132,4 +134,14 @@ bool text_decode_base64(struct buf *out, const char *text)
         }
     }
     return *text == '\0';
+}
+
+bool text_add_token(struct buf *out, struct error *err)
+{
+    uint8_t secret[24];
+    if (getentropy(secret, sizeof secret) != 0)
+        return fail(err, "cannot make a token: %s", strerror(errno));
+    for (size_t i = 0; i < sizeof secret; i++)
+        buf_printf(out, "%02x", secret[i]);
+    return true;
 }

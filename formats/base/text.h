@@ -33,6 +33,9 @@ void text_add_printable(struct buf *out, const char *text);
 
 void text_add_base64(struct buf *out, const char *bytes, size_t length);
 
+/* Appends random hex digits that nobody can guess. */
+bool text_add_token(struct buf *out, struct error *err);
+
 /* Appends the bytes. Padding may come anywhere, or not at all. False at any other character. */
 bool text_decode_base64(struct buf *out, const char *text);
 

@@ -61,6 +61,7 @@ static void open_question(struct autopilot *pilot, struct asking asking, uint64_
         pilot->deciders_asked = 0;
     }
     pilot->repeats = is_same_line && pilot->handling == ANSWERED ? pilot->repeats + 1 : 0;
+    pilot->serial += !is_same_line || had_input;
     pilot->row = row;
     pilot->inputs = session->inputs;
     if (pilot->handling == DECIDING)
@@ -108,6 +109,8 @@ static void notice_question(struct autopilot *pilot)
 static void leave_open(struct autopilot *pilot, const char *why)
 {
     answer_nothing(pilot->tasks->session, why);
+    free(pilot->why_open);
+    pilot->why_open = mem_string(why);
     pilot->handling = LEFT_OPEN;
 }
 
@@ -210,6 +213,7 @@ static micros watch(struct autopilot *pilot)
     }
     if (!was_asking || quiet_since != pilot->prompt.quiet_since)
         notice_question(pilot);
+    pilot->judged_output = session->last_output;
     return attend(pilot);
 }
 
@@ -267,11 +271,29 @@ static bool switch_to(void *user, bool on, const char *source, struct error *err
     return true;
 }
 
+/* Not once there was input, or output that has not been judged, or nothing reads any more. */
+static bool has_question(void *user, struct open_question *question)
+{
+    const struct autopilot *pilot = user;
+    struct session *session = pilot->tasks->session;
+    if (!pilot->tasks->pilot.is_on || pilot->handling != LEFT_OPEN || pilot->gave_up ||
+        !session->child.alive)
+        return false;
+    session_catch_up(session);
+    struct prompt_watch prompt = {0};
+    prompt_watch_update(&prompt, session);
+    *question = (struct open_question){pilot->serial, pilot->line,
+                                       question_class_name(pilot->asking.class), pilot->why_open};
+    return prompt.is_asking && session->inputs == pilot->inputs &&
+           session->last_output == pilot->judged_output;
+}
+
 void autopilot_open(struct autopilot *pilot, struct tasks *tasks)
 {
     pilot->tasks = tasks;
     pilot->chore = (struct chore){STAGE_ACT, steer, pilot};
-    tasks->pilot = (struct pilot_switch){switch_to, pilot, pilot->policy.merged != NULL};
+    tasks->pilot =
+        (struct pilot_switch){switch_to, has_question, pilot, pilot->policy.merged != NULL};
     answerer_open(&pilot->answerer, tasks);
     loop_add_chore(tasks->session->loop, &pilot->chore);
 }
@@ -281,5 +303,6 @@ void autopilot_close(struct autopilot *pilot)
     answerer_stop(&pilot->answerer);
     decider_free(&pilot->decider);
     asking_free(&pilot->asking);
+    free(pilot->why_open);
     policy_free(&pilot->policy);
 }

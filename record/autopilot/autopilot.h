@@ -27,6 +27,9 @@ struct autopilot {
     micros asked_at, paused_at; /* the second: since when it has not been asking, or 0 */
     int repeats, deciders_asked;
     bool is_outdated;
+    uint64_t serial;
+    micros judged_output; /* when the output came after which it was last seen to stand */
+    char *why_open;
     uint64_t answered_row; /* of the one before */
 
     const char *gave_up; /* why, or NULL */

@@ -76,8 +76,25 @@ static enum piece_kind kind_of_text(const struct session *session)
     return question.class == CLASS_SHELL || is_named_repl ? PIECE_LINE_TEXT : PIECE_TEXT;
 }
 
+static bool check_question(struct task *task)
+{
+    struct open_question open;
+    if (!cJSON_IsNumber(json_get(task->request, "question")))
+        return true;
+    if (!tasks_have_question(task->tasks, &open) ||
+        (double)open.id != json_number(task->request, "question", 0))
+        return fail(&task->err, "that question is no longer open");
+    if (strcmp(open.class, "password") == 0) {
+        cJSON_DeleteItemFromObjectCaseSensitive(task->request, "secret");
+        cJSON_AddTrueToObject(task->request, "secret");
+    }
+    return true;
+}
+
 bool op_send(struct task *task)
 {
+    if (!check_question(task))
+        return false;
     if (json_text(task->request, "cred"))
         return op_send_credential(task);
     const char *text = json_text(task->request, "data");

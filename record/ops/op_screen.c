@@ -31,6 +31,18 @@ static struct standing standing_of(const struct session *session)
     };
 }
 
+static void add_question(struct task *task)
+{
+    struct open_question open;
+    if (!tasks_have_question(task->tasks, &open))
+        return;
+    cJSON *question = cJSON_AddObjectToObject(task->reply, "question");
+    json_add_count(question, "id", (int64_t)open.id);
+    json_add_text(question, "line", open.line);
+    json_add_text(question, "class", open.class);
+    json_add_text(question, "reason", open.reason);
+}
+
 bool op_info(struct task *task)
 {
     struct standing standing = standing_of(task->session);
@@ -38,6 +50,8 @@ bool op_info(struct task *task)
     standing.folder = folder;
     standing.is_piloted = task->tasks->pilot.is_on;
     reply_add_info(task->reply, &standing);
+    json_add_count(task->reply, "revision", (int64_t)task->session->revision.count);
+    add_question(task);
     free(folder);
     return true;
 }

@@ -89,6 +89,7 @@ const struct op ops[] = {
     {"send", "Send text, then Enter",
      FIELDS({"data", FIELD_TEXT, "the text", "TEXT", false},
             {"enter", FIELD_FLAG, "whether Enter follows (it does)", "--no-enter", false}, SECRET,
+            {"question", FIELD_COUNT, "only if the question with this id is still open", NULL, false},
             {"cred", FIELD_TEXT, "a credential to send instead: NAME, env:NAME or file:PATH", "--cred", false}),
      EVERYWHERE | INPUT, .begin = op_send, .check = check_send},
     {"paste", "Paste text, bracketed if the program asked for that", FIELDS(DATA, SECRET),

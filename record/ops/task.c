@@ -143,3 +143,8 @@ void tasks_close(struct tasks *tasks)
     if (tasks->session)
         loop_remove(tasks->session->loop, &tasks->chore);
 }
+
+bool tasks_have_question(const struct tasks *tasks, struct open_question *question)
+{
+    return tasks->pilot.has_question && tasks->pilot.has_question(tasks->pilot.user, question);
+}

@@ -18,9 +18,16 @@ struct caller {
     bool is_on_clock;      /* its steps go by the session's steady clock, if there is one */
 };
 
+/* One that the autopilot has left to a person. Its texts are masked, and borrowed. */
+struct open_question {
+    uint64_t id;
+    const char *line, *class, *reason;
+};
+
 /* The autopilot is a caller too, so operations reach it only through this. */
 struct pilot_switch {
     bool (*set)(void *user, bool on, const char *source, struct error *err);
+    bool (*has_question)(void *user, struct open_question *question);
     void *user;
     bool is_on;
 };
@@ -89,5 +96,8 @@ void task_subscribe(struct task *task, unsigned kinds,
 
 /* A reply that says "ok", or if `why` is not NULL, says why not. */
 cJSON *reply_new(const char *why);
+
+/* False if the autopilot has left none open. */
+bool tasks_have_question(const struct tasks *tasks, struct open_question *question);
 
 #endif

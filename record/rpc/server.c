@@ -127,14 +127,14 @@ static bool is_ready(struct connection *connection)
 
 static void run_line(struct connection *connection, const char *line, size_t length)
 {
-    static const char *const sources[] = {"socket", "cli", "mcp", "rpc"};
+    static const char *const sources[] = {"socket", "cli", "mcp", "rpc", "web"};
     struct tasks *tasks = connection->server->tasks;
     struct error err;
     cJSON *request = request_parse(line, length, &err);
     const char *source = json_text(request, "source");
     const struct op *op = op_named(json_text(request, "op"));
     connection->caller.source =
-        sources[source ? GREATER(text_choice("socket|cli|mcp|rpc", source), 0) : 0];
+        sources[source ? GREATER(text_choice("socket|cli|mcp|rpc|web", source), 0) : 0];
     connection->streams = op && op->traits & OP_STREAMS;
     connection->only_paces = op && (op->traits & (OP_SETTLES | OP_WAITS)) == OP_SETTLES &&
                              op != op_named("type") && !json_get(request, "delayMs") &&

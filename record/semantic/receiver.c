@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include "formats/eventlog.h"
@@ -197,11 +196,8 @@ static micros keep_up(void *user)
 bool receiver_open(struct receiver *receiver, struct session *session, struct error *err)
 {
     *receiver = (struct receiver){.session = session, .listener = -1};
-    uint8_t secret[TOKEN_BYTES];
-    if (getentropy(secret, sizeof secret) != 0)
-        return fail(err, "cannot make a token: %s", strerror(errno));
-    for (size_t i = 0; i < sizeof secret; i++)
-        buf_printf(&receiver->token, "%02x", secret[i]);
+    if (!text_add_token(&receiver->token, err))
+        return false;
     char *name = session->claim.lock_path ? format_string("%s.widgets", session->claim.name)
                                           : format_string("%ld.unnamed", (long)getpid());
     receiver->path = registry_socket(name, err);

@@ -5,7 +5,7 @@
 #include "record/semantic/channel.h"
 #include "record/session/session.h"
 
-enum { MOST_CALLERS = 8, TOKEN_BYTES = 24 };
+enum { MOST_CALLERS = 8 };
 
 struct application;
 

@@ -4,7 +4,7 @@
 #include "formats/base/text.h"
 
 /* An agent cannot use these, or has no need to be told of them. */
-#define NEVER_LISTED "redactSecrets|noRedact|cred|keep|policy"
+#define NEVER_LISTED "redactSecrets|noRedact|cred|question|keep|policy"
 #define ONLY_FOR_READING "scrollback|format|redact"
 
 /* As a tool, the report is called what reel-replay calls it. */

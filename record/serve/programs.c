@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "formats/base/process.h"
 #include "formats/base/text.h"
 #include "formats/cli/options.h"
 
@@ -34,10 +35,7 @@ static void build_argv(struct words *argv, const char *self, const cJSON *reques
 {
     const struct op *op = op_named(json_text(request, "op"));
     const struct program *program = &op->program;
-    char *real = strchr(self, '/') ? realpath(self, NULL) : NULL;
-    int folder = real ? (int)(strrchr(real, '/') + 1 - real) : 0;
-    words_add(argv, format_string("%.*s%s", folder, real ? real : "", program->name));
-    free(real);
+    words_add(argv, process_path_beside(self, program->name));
     bool has_other_view = program->unless && json_text(request, program->unless);
     for (const char *const *fixed = program->fixed; *fixed && !has_other_view; fixed++)
         words_add(argv, mem_string(*fixed));

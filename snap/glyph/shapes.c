@@ -143,6 +143,13 @@ bool shape_draw(uint32_t code, const struct metrics *cell, struct path *path)
     return true;
 }
 
+bool shape_is_ours(uint32_t code)
+{
+    return (code >= u'─' && code <= u'▟') || (code >= FIRST_BRAILLE && code <= LAST_BRAILLE) ||
+           (code >= FIRST_SEXTANT && code <= LAST_SEXTANT) || (code >= u'⏴' && code <= u'⏺') ||
+           (code >= u'⎺' && code <= u'⎽') || code == u'⎿';
+}
+
 int shape_opacity(uint32_t code)
 {
     return code >= u'░' && code <= u'▓' ? 64 * (int)(code - u'░' + 1) : 255;

@@ -21,6 +21,8 @@ enum decoration {
 
 /* False if the character is left to the fonts. */
 bool shape_draw(uint32_t code, const struct metrics *cell, struct path *path);
+/* Whether that draws it, leaving aside powerline's, which are icons. */
+bool shape_is_ours(uint32_t code);
 
 /* From 0 to 255; below that only for the three shades. */
 int shape_opacity(uint32_t code);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "formats/base/message.h"
+#include "formats/base/text.h"
 #include "snap/image/decode.h"
 
 enum { SPARE_BYTES = 16000000, BYTES_OF_AN_ENTRY = 256 };
@@ -78,6 +79,28 @@ struct rect shown_image_box(const struct shown_image *shown, const struct metric
     return (struct rect){left, top,
                          GREATER(rescale(box.right, theirs.width, cell->width), left + 1),
                          GREATER(rescale(box.bottom, theirs.height, cell->height), top + 1)};
+}
+
+static int stored_length(double source, int shown)
+{
+    enum { DENSEST_SCREEN = 2 };
+    return (int)LESSER(source, (double)DENSEST_SCREEN * shown);
+}
+
+void shown_image_write_base64(const struct shown_image *shown, const struct metrics *cell,
+                              struct buf *out)
+{
+    struct bounds source = shown_image_source(shown);
+    struct rect box = shown_image_box(shown, cell);
+    struct bitmap stored =
+        bitmap_scale(&shown->decoded->bitmap, source,
+                     stored_length(source.right - source.left, box.right - box.left),
+                     stored_length(source.bottom - source.top, box.bottom - box.top));
+    struct buf png = {0};
+    bitmap_write_png(&stored, &png);
+    text_add_base64(out, png.data, png.length);
+    buf_free(&png);
+    bitmap_free(&stored);
 }
 
 bool images_are_crowded(const struct images *images)

@@ -41,6 +41,10 @@ struct bounds shown_image_source(const struct shown_image *shown);
 /* In a picture with such cells, from the corner of its first one. It is never empty. */
 struct rect shown_image_box(const struct shown_image *shown, const struct metrics *cell);
 
+/* Its pixels alone as a PNG, and no more of them than a dense screen would show. */
+void shown_image_write_base64(const struct shown_image *shown, const struct metrics *cell,
+                              struct buf *out);
+
 /* True when a sweep is due, which frees all that is not marked as kept, and clears the marks. */
 bool images_are_crowded(const struct images *images);
 void images_sweep(struct images *images);

@@ -30,13 +30,13 @@ static bool load_pair(struct look *look, const char *pair, struct error *err)
     return ok;
 }
 
-static bool load_themes(struct look *look, const struct cast_header *header, bool is_svg,
+static bool load_themes(struct look *look, const struct cast_header *header, bool is_for_browsers,
                         struct error *err)
 {
     const char *name = look->options.theme;
     const char *pair = name && strcmp(name, "auto") == 0 ? "light,dark" : text_after(name, "auto:");
-    if (pair && !is_svg && !look->options.has_svg_beside)
-        return fail(err, "--theme auto needs SVG output; other formats have fixed colours");
+    if (pair && !is_for_browsers && !look->options.has_svg_beside)
+        return fail(err, "--theme auto needs SVG or HTML output; other formats have fixed colours");
     if (pair)
         return load_pair(look, pair, err);
     if (!name && header->has_theme)
@@ -85,20 +85,21 @@ static bool parse_backdrop(const char *text, rgb ends[2], struct error *err)
 }
 
 bool look_open(struct look *look, const struct look_options *options,
-               const struct cast_header *header, bool is_svg, struct error *err)
+               const struct cast_header *header, bool is_for_browsers, struct error *err)
 {
     *look = (struct look){.options = *options,
                           .default_title = header->title,
                           .command = options->shows_command ? header->command : NULL,
                           .asked_font_size = options->type.font_size,
                           .has_command = header->command != NULL,
-                          .keeps_links = is_svg};
+                          .keeps_links = is_for_browsers};
     look->options.window |= options->title || options->frame.bar_style >= 0;
     if (options->type.font_size * options->type.scale > LARGEST_EM)
         return fail(err, "--font-size times --scale is over the limit of %d pixels", LARGEST_EM);
     if (options->highlight && !(look->highlight.pattern = pattern_new(options->highlight, 0, err)))
         return error_prefix(err, "--highlight");
-    return load_themes(look, header, is_svg, err) && parse_crop(options->crop, &look->crop, err) &&
+    return load_themes(look, header, is_for_browsers, err) &&
+           parse_crop(options->crop, &look->crop, err) &&
            parse_backdrop(options->frame.background, look->backdrop, err) &&
            glyphs_open(&look->glyphs, &options->fonts, options->system_fonts, options->type, err);
 }

@@ -33,9 +33,9 @@ struct look {
 
 void look_list_themes(void);
 
-/* Only SVG can follow the reader's scheme. Close the look even if this fails. */
+/* Only SVG and HTML can follow the reader's scheme. Close the look even if this fails. */
 bool look_open(struct look *look, const struct look_options *options,
-               const struct cast_header *header, bool is_svg, struct error *err);
+               const struct cast_header *header, bool is_for_browsers, struct error *err);
 void look_close(struct look *look);
 
 /* Of all that could not be drawn as it should. */

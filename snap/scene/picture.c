@@ -50,4 +50,5 @@ void picture_free(struct picture *picture)
     for (size_t i = 0; i < picture->count; i++)
         scene_free(&picture->scenes[i].scene);
     free(picture->scenes);
+    buf_free(&picture->fragment);
 }

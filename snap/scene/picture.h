@@ -14,8 +14,9 @@ struct picture {
     int width, height;
     struct placed_scene *scenes;
     size_t count;
-    uint32_t content;  /* see content.h */
-    bool has_lost_top; /* lines have scrolled off its screen */
+    uint32_t content;    /* see content.h */
+    bool has_lost_top;   /* lines have scrolled off its screen */
+    struct buf fragment; /* its screen as HTML, if that is wanted */
     bool has_backdrop;
     struct ink backdrop;
 };

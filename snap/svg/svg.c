@@ -94,7 +94,7 @@ static void write_number(long hundredths, struct buf *out)
         buf_printf(out, ".%ld", hundredths % 100 / 10);
 }
 
-static void write_path(const struct path *path, struct buf *out)
+void svg_write_path(const struct path *path, struct buf *out)
 {
     long x = 0;
     long y = 0;
@@ -139,7 +139,7 @@ static void define_glyph(struct svg *svg, const struct glyph *glyph)
         if (glyph->opacity < 255)
             buf_printf(defs, " fill-opacity=\"%.3f\"", glyph->opacity / 255.0);
         buf_add_string(defs, " d=\"");
-        write_path(&glyph->path, defs);
+        svg_write_path(&glyph->path, defs);
     }
     buf_add_string(defs, "\"/>\n");
 }

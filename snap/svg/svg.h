@@ -40,6 +40,9 @@ void svg_write_cells(struct svg *svg, const struct paint *paints, int cols,
 void svg_write_row(struct svg *svg, const struct paint *paints, int cols, struct ink ground,
                    struct buf *out);
 
+/* As the data of a path, after its opening quote. */
+void svg_write_path(const struct path *path, struct buf *out);
+
 /* The CSS rules that the parts written so far need. */
 void svg_write_rules(const struct svg *svg, struct buf *out);
 

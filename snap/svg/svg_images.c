@@ -2,28 +2,13 @@
 
 #include <stdlib.h>
 
-#include "formats/base/text.h"
-
-/* An image keeps no more pixels than a screen of this density shows. */
-enum { DENSEST_SCREEN = 2 };
-
-static int stored_length(double source, int shown)
-{
-    return (int)LESSER(source, (double)DENSEST_SCREEN * shown);
-}
-
 static void define_image(struct svg *svg, uint64_t key)
 {
     const struct metrics *cell = &svg->look->glyphs.cell;
     const struct shown_image *shown = images_find(&svg->look->images, key);
-    struct bounds source = shown_image_source(shown);
+
     struct rect box = shown_image_box(shown, cell);
     struct point size = {box.right - box.left, box.bottom - box.top};
-    struct bitmap stored = bitmap_scale(&shown->decoded->bitmap, source,
-                                        stored_length(source.right - source.left, size.x),
-                                        stored_length(source.bottom - source.top, size.y));
-    struct buf png = {0};
-    bitmap_write_png(&stored, &png);
     unsigned *id = mem_alloc(1, sizeof *id);
     map_put(&svg->images, key, id);
     *id = (unsigned)svg->images.count;
@@ -37,10 +22,8 @@ static void define_image(struct svg *svg, uint64_t key)
                *id, LESSER(box.right, MAX_PICTURE_SIDE) + 2 * cell->width,
                LESSER(box.bottom, MAX_PICTURE_SIDE) + 2 * cell->height, box.left, box.top, size.x,
                size.y);
-    text_add_base64(&svg->defs, png.data, png.length);
+    shown_image_write_base64(shown, cell, &svg->defs);
     buf_add_string(&svg->defs, "\"/></pattern>\n");
-    buf_free(&png);
-    bitmap_free(&stored);
 }
 
 void svg_define_images(struct svg *svg, const struct paint *paints, int cols)

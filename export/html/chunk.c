@@ -1,0 +1,159 @@
+#include "export/html/chunk.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "formats/json/json_string.h"
+
+/* About what a browser unpacks in 10 ms. */
+enum { USUAL_BYTES = 1 << 18, BYTES_FOR_A_FIRST_FRAME = 4 };
+
+static void remember(struct map *map, uint64_t key, uint32_t number)
+{
+    uint32_t *value = mem_alloc(1, sizeof *value);
+    *value = number;
+    map_put(map, key, value);
+}
+
+static uint32_t number_content(struct chunk *chunk)
+{
+    if (chunk->runs.count == 0)
+        return 0;
+    size_t start = chunk->rows.length;
+    buf_add_char(&chunk->rows, ',');
+    row_runs_write_json(&chunk->runs, &chunk->rows);
+    uint64_t key = mem_hash(chunk->rows.data + start, chunk->rows.length - start);
+    const uint32_t *known = map_get(&chunk->by_content, key);
+    if (known)
+        chunk->rows.length = start;
+    else
+        remember(&chunk->by_content, key, ++chunk->row_count);
+    return known ? *known : chunk->row_count;
+}
+
+uint32_t chunk_add_row(struct chunk *chunk, const struct screen *screen, const struct row *row)
+{
+    enum { MOST_REVISIONS = 1 << 16 };
+    uint64_t key = row->revision << 1 | row->wrapped;
+    const uint32_t *known = map_get(&chunk->by_revision, key);
+    if (known)
+        return *known;
+    if (chunk->by_revision.count == MOST_REVISIONS)
+        map_free(&chunk->by_revision, free);
+    row_runs_fill(&chunk->runs, &chunk->book, screen, row, 0,
+                  GREATER(screen->grid->cols, row->length));
+    uint32_t number = number_content(chunk);
+    remember(&chunk->by_revision, key, number);
+    return number;
+}
+
+static void begin_entry(struct entries *entries, micros time)
+{
+    buf_printf(&entries->json, "%s[%" PRId64, entries->json.length ? "," : "",
+               time - entries->time);
+    entries->time = time;
+}
+
+static void add_row_number(struct entries *entries, uint32_t row)
+{
+    buf_printf(&entries->json, ",%" PRId64, row - entries->row);
+    entries->row = row;
+}
+
+void entries_add(struct entries *entries, micros time, const uint32_t *rows, size_t count)
+{
+    begin_entry(entries, time);
+    for (size_t i = 0; i < count; i++)
+        add_row_number(entries, rows[i]);
+    buf_add_char(&entries->json, ']');
+}
+
+static size_t chunk_bytes(const struct chunk *chunk)
+{
+    return chunk->rows.length + chunk->book.bytes + chunk->frames.json.length +
+           chunk->lines.json.length + chunk->seen.json.length;
+}
+
+bool chunk_add_frame(struct chunk *chunk, const struct screen *screen, micros time)
+{
+    const struct grid *grid = screen->grid;
+    struct entries *frames = &chunk->frames;
+    const struct entries before = *frames;
+    size_t bytes_before = chunk_bytes(chunk);
+    bool has_cursor = screen->cursor_visible && chunk->book.look->options.cursor;
+    const int64_t frame[] = {grid->cols, grid->rows, has_cursor ? screen->cursor.x : 0,
+                             has_cursor ? screen->cursor.y : -1};
+    bool has_changed = memcmp(frame, chunk->last_frame, sizeof frame) != 0;
+    memcpy(chunk->last_frame, frame, sizeof frame);
+    begin_entry(frames, time);
+    for (size_t i = 0; i < COUNT_OF(frame); i++)
+        buf_printf(&frames->json, ",%" PRId64, frame[i]);
+    for (int y = 0, last = 0; y < grid->rows; y++) {
+        uint32_t row = chunk_add_row(chunk, screen, grid->screen[y]);
+        if (row == chunk->on_screen[y])
+            continue;
+        buf_printf(&frames->json, ",%d", y - last);
+        add_row_number(frames, row);
+        chunk->on_screen[y] = row;
+        last = y;
+        has_changed = true;
+    }
+    buf_add_char(&frames->json, ']');
+    if (!has_changed) {
+        frames->json.length = before.json.length;
+        frames->time = before.time;
+    }
+    if (!chunk->first_frame_bytes) {
+        chunk->first_frame_bytes = chunk_bytes(chunk) - bytes_before;
+        stylebook_write_ground(&chunk->book, screen, &chunk->ground);
+    }
+    return has_changed;
+}
+
+bool chunk_is_full(const struct chunk *chunk)
+{
+    return chunk_bytes(chunk) > USUAL_BYTES + BYTES_FOR_A_FIRST_FRAME * chunk->first_frame_bytes;
+}
+
+static void write_string(const char *before, const char *text, struct buf *out)
+{
+    buf_add_string(out, before);
+    json_string_write(out, text, strlen(text));
+}
+
+void chunk_write(struct chunk *chunk, struct buf *out)
+{
+    struct stylebook *book = &chunk->book;
+    write_string("{\"ground\":", buf_string(&chunk->ground), out);
+    buf_add_string(out, ",\"styles\":[[\"\",\"\"]");
+    for (const struct run_style *style = book->styles; style && style < book->styles + book->count;
+         style++) {
+        write_string(",[", style->declarations, out);
+        write_string(",", run_kind_class(style->kind), out);
+        if (style->link)
+            write_string(",", style->link, out);
+        buf_add_char(out, ']');
+    }
+    buf_add_string(out, "],\"images\":{");
+    for (size_t i = 0; i < book->image_count; i++)
+        buf_printf(out, "%s\"--i%" PRIx64 "\":\"%s\"", i ? "," : "", book->images[i].key,
+                   buf_string(&book->images[i].base64));
+    buf_printf(out, "},\"rows\":[\"\"%s],\"frames\":[%s],\"lines\":[%s],\"seen\":[%s]}",
+               buf_string(&chunk->rows), buf_string(&chunk->frames.json),
+               buf_string(&chunk->lines.json), buf_string(&chunk->seen.json));
+    chunk_free(chunk);
+}
+
+void chunk_free(struct chunk *chunk)
+{
+    stylebook_empty(&chunk->book);
+    row_runs_free(&chunk->runs);
+    buf_free(&chunk->rows);
+    buf_free(&chunk->ground);
+    buf_free(&chunk->frames.json);
+    buf_free(&chunk->lines.json);
+    buf_free(&chunk->seen.json);
+    map_free(&chunk->by_revision, free);
+    map_free(&chunk->by_content, free);
+    *chunk = (struct chunk){.book = chunk->book};
+}

@@ -1,0 +1,73 @@
+#include "export/html/page.h"
+
+#include <nettle/sha2.h>
+#include <zlib.h>
+
+#include "formats/base/linked_file.h"
+#include "formats/base/text.h"
+#include "snap/html/fragment.h"
+#include "snap/html/markup.h"
+
+extern const char page_css[], dom_js[], chunk_js[], screen_js[], list_js[];
+LINK_FILE(page_css, "export/html/page/page.css");
+LINK_FILE(dom_js, "export/html/page/dom.js");
+LINK_FILE(chunk_js, "export/html/page/chunk.js");
+LINK_FILE(screen_js, "export/html/page/screen.js");
+LINK_FILE(list_js, "export/html/page/list.js");
+
+void page_add_css(struct buf *css)
+{
+    buf_printf(css, "%s%s", screen_css, page_css);
+}
+
+void page_add_scripts(struct buf *script)
+{
+    buf_printf(script, "%s%s%s%s", dom_js, chunk_js, screen_js, list_js);
+}
+
+static void write_hash(const char *directive, const struct buf *text, struct buf *out)
+{
+    struct sha256_ctx hash;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_init(&hash);
+    sha256_update(&hash, text->length, (const uint8_t *)text->data);
+    sha256_digest(&hash, sizeof digest, digest);
+    buf_printf(out, "; %s 'sha256-", directive);
+    text_add_base64(out, (const char *)digest, sizeof digest);
+    buf_add_char(out, '\'');
+}
+
+void page_write_head(const char *title, struct buf *css, struct buf *script, bool connects,
+                     struct buf *out)
+{
+    buf_add_string(out, "<!doctype html>\n<html lang=\"en\" class=\"tr-document\">\n<head>\n<meta "
+                        "charset=\"utf-8\">\n"
+                        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src "
+                        "'none'; img-src data: blob:; "
+                        "base-uri 'none'; form-action 'none'");
+    write_hash("script-src", script, out);
+    write_hash("style-src", css, out);
+    buf_printf(out,
+               "%s\">\n<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+               "<link rel=\"icon\" href=\"data:,\">\n<title>",
+               connects ? "; connect-src 'self'" : "");
+    html_add_string(out, title);
+    buf_printf(out, "</title>\n<style>%s</style>\n</head>\n", buf_string(css));
+}
+
+int64_t page_write_block(const struct buf *json, FILE *file)
+{
+    struct buf deflated = {0};
+    struct buf element = {0};
+    uLongf length = compressBound(json->length);
+    compress((Bytef *)buf_reserve(&deflated, length), &length, (const Bytef *)json->data,
+             json->length);
+    buf_add_string(&element, "<script type=\"application/octet-stream\">");
+    text_add_base64(&element, deflated.data, length);
+    buf_add_string(&element, "</script>\n");
+    int64_t written = (int64_t)element.length;
+    buf_flush(&element, file);
+    buf_free(&element);
+    buf_free(&deflated);
+    return written;
+}

@@ -1,0 +1,21 @@
+/* What our pages share: their code, their head, and how data lies in them. */
+#ifndef EXPORT_HTML_PAGE_H
+#define EXPORT_HTML_PAGE_H
+
+#include "formats/base/buf.h"
+
+/* The rules of every page, and the scripts that every player needs. */
+void page_add_css(struct buf *css);
+void page_add_scripts(struct buf *script);
+
+/*
+ * Up to the end of the head. Its policy lets nothing run or apply but this script and these rules,
+ * and nothing be fetched, unless `connects` lets it talk to its own server.
+ */
+void page_write_head(const char *title, struct buf *css, struct buf *script, bool connects,
+                     struct buf *out);
+
+/* As an element that holds it deflated, in base64. Returns its length. */
+int64_t page_write_block(const struct buf *json, FILE *file);
+
+#endif

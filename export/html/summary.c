@@ -1,0 +1,140 @@
+#include "export/html/summary.h"
+
+#include <stdlib.h>
+
+#include "snap/html/markup.h"
+
+enum { MOST_FAILURES = 5 };
+
+static int count_failed(const cJSON *commands)
+{
+    int count = 0;
+    const cJSON *command;
+    cJSON_ArrayForEach (command, commands)
+        count += json_integer(command, "exitCode", 0) > 0;
+    return count;
+}
+
+static void write_ending(const struct account *account, struct buf *words)
+{
+    const cJSON *report = account->report;
+    int code = json_integer(report, "exitCode", -1);
+    if (!account->has_ending)
+        buf_add_string(words, "A part of the run");
+    else if (json_text(report, "gaveUp"))
+        buf_printf(words, "The autopilot gave up (%s)", json_text(report, "gaveUp"));
+    else if (json_text(report, "endedBy"))
+        buf_printf(words, "Stopped by ttyreel (%s)", json_text(report, "endedBy"));
+    else if (json_text(report, "signal"))
+        buf_printf(words, "Killed by %s", json_text(report, "signal"));
+    else if (code >= 0)
+        buf_printf(words, "Exited with status %d", code);
+    else if (json_flag(report, "live"))
+        buf_add_string(words, "Still running");
+    else
+        buf_add_string(words, cJSON_IsFalse(json_get(report, "complete"))
+                                  ? "Never ended: the recorder stopped first"
+                                  : "No exit was recorded");
+}
+
+static void write_outcome(const struct account *account, struct buf *out)
+{
+    int failed = count_failed(account->commands);
+    int all = cJSON_GetArraySize(account->commands);
+    bool is_good = account->has_ending && json_integer(account->report, "exitCode", -1) == 0;
+    struct buf words = {0};
+    if (failed > 0)
+        buf_printf(&words, "%d of %d command%s failed · ", failed, all, all == 1 ? "" : "s");
+    write_ending(account, &words);
+    if (account->has_ending && json_text(account->report, "castError"))
+        buf_add_string(&words, " · The recording ends early");
+    buf_printf(out, "<p class=\"tr-outcome %s\">",
+               failed > 0 || account_has_failed(account) ? "tr-bad"
+               : is_good                                 ? "tr-good"
+                                                         : "");
+    html_add_string(out, buf_string(&words));
+    buf_add_string(out, "</p>\n");
+    buf_free(&words);
+}
+
+static void write_facts(const struct account *account, const char *title, struct buf *out)
+{
+    const char *started = json_text(account->report, "startedAt");
+    const char *command = json_text(account->report, "command");
+    buf_add_string(out, "<p class=\"tr-facts\">");
+    if (command && strcmp(command, title) != 0) {
+        buf_add_string(out, "<code>");
+        html_add_string(out, command);
+        buf_add_string(out, "</code>");
+    }
+    if (started) {
+        char *date = format_string("%.10s %.5s UTC", started,
+                                   started + strnlen(started, strlen("2026-01-31T")));
+        buf_add_string(out, "<span>");
+        html_add_string(out, date);
+        buf_add_string(out, "</span>");
+        free(date);
+    }
+    buf_printf(out, "<span>%s</span></p>\n", format_duration(account->end - account->start).text);
+}
+
+/* As the player shows it. */
+static void write_clock(micros time, struct buf *out)
+{
+    int seconds = (int)(time / SECOND % 60);
+    int minutes = (int)(time / SECOND / 60 % 60);
+    long long hours = time / SECOND / 3600;
+    if (hours > 0)
+        buf_printf(out, "%lld:%02d:%02d", hours, minutes, seconds);
+    else
+        buf_printf(out, "%d:%02d", minutes, seconds);
+}
+
+static void write_finding(const char *label, const char *text, micros time, struct buf *out)
+{
+    buf_printf(out, "<li><a href=\"#t=%s\"><span class=\"tr-tag\">%s</span> <code>",
+               format_seconds(time).text, label);
+    html_add_string(out, text ? text : "(its text is not known)");
+    buf_add_string(out, "</code> <span class=\"tr-time\">");
+    write_clock(time, out);
+    buf_add_string(out, "</span></a></li>\n");
+}
+
+static void write_error(const char *label, const cJSON *error, struct buf *out)
+{
+    if (error)
+        write_finding(label, json_text(error, "line"),
+                      micros_from_seconds(json_number(error, "time", 0)), out);
+}
+
+static void write_failures(const struct account *account, struct buf *out)
+{
+    int failed = count_failed(account->commands);
+    bool has_one_error = cJSON_Compare(json_get(account->first_error, "line"),
+                                       json_get(account->last_error, "line"), true);
+    if (failed == 0 && !account->first_error && !account->last_error)
+        return;
+    buf_add_string(out, "<ul class=\"tr-findings\" aria-label=\"What failed\">\n");
+    const cJSON *command;
+    cJSON_ArrayForEach (command, account->commands) {
+        struct label label;
+        snprintf(label.text, sizeof label.text, "Status %d", json_integer(command, "exitCode", 0));
+        if (json_integer(command, "exitCode", 0) > 0 && failed-- <= MOST_FAILURES)
+            write_finding(label.text, json_text(command, "command"),
+                          account_end_of(account, command), out);
+    }
+    write_error("First error", has_one_error ? NULL : account->first_error, out);
+    write_error(has_one_error ? "Error" : "Last error", account->last_error, out);
+    buf_add_string(out, "</ul>\n");
+}
+
+void summary_write(const struct account *account, const char *title, struct buf *out)
+{
+    buf_add_string(out, "<header class=\"tr-summary\">\n<h1>");
+    html_add_string(out, title);
+    buf_add_string(out, "</h1>\n");
+    write_outcome(account, out);
+    write_facts(account, title, out);
+    write_failures(account, out);
+    buf_add_string(out, "</header>\n");
+}

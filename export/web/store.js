@@ -1,0 +1,188 @@
+// The store's page: its runs, a search through them, and a tab for each live session.
+
+/** @typedef {{name: string, run: string, command: string | null, startedAt: string, duration: number | null, exitCode: number | null, live: boolean}} Run */
+
+const POLL_MS = 500;
+const POLLS_BETWEEN_LISTINGS = 10;
+const SEARCH_PAUSE_MS = 250;
+
+/** @param {Run} run */
+function outcomeOf(run) {
+  if (run.live) return span("tr-outcome tr-live", "live");
+  if (run.exitCode === null) return span("tr-outcome", "no exit");
+  return run.exitCode ? span("tr-outcome tr-bad", `status ${run.exitCode}`) : span("tr-outcome tr-good", "ok");
+}
+
+/** @param {Run} run */
+function dateOf(run) {
+  return span(
+    "tr-time",
+    new Date(run.startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+  );
+}
+
+/** @param {string} href @param {(Node | string)[]} cells */
+function linkRow(href, ...cells) {
+  return element("li", {}, element("a", { href }, ...cells));
+}
+
+class RunsView {
+  /** @type {Run[]} */
+  runs = [];
+  #listed = "";
+  #searches = 0;
+  #field = element("input", { type: "search", placeholder: "Search every run", "aria-label": "Search every run" });
+  #list = element("ul", { class: "tr-runs" });
+  #note = element("p", { class: "tr-note", role: "status" });
+  root = element(
+    "div",
+    { class: "tr-stack" },
+    this.#field,
+    element("div", { class: "tr-card" }, this.#note, this.#list),
+  );
+
+  constructor() {
+    this.#field.addEventListener("input", () => {
+      const number = ++this.#searches;
+      if (this.#field.value) setTimeout(() => number === this.#searches && this.#search(number), SEARCH_PAUSE_MS);
+      else this.#showRuns();
+    });
+  }
+
+  async refresh() {
+    const listed = await (await call("runs")).text();
+    if (listed === this.#listed) return;
+    this.#listed = listed;
+    this.runs = JSON.parse(listed);
+    if (!this.#field.value) this.#showRuns();
+  }
+
+  #showRuns() {
+    this.#note.textContent = this.runs.length
+      ? ""
+      : "The store has no runs yet. Record one with reel-record, and it appears here.";
+    this.#list.replaceChildren(
+      ...this.runs.map((run) => {
+        const duration = span("tr-time", run.live || run.duration === null ? "" : formatDuration(run.duration));
+        return linkRow(
+          runAddress(run.run),
+          outcomeOf(run),
+          element("b", {}, run.name),
+          span("tr-text", run.command ?? ""),
+          dateOf(run),
+          duration,
+        );
+      }),
+    );
+  }
+
+  /** @param {number} number */
+  async #search(number) {
+    this.#note.textContent = "Searching\u2026";
+    this.#list.replaceChildren();
+    try {
+      const text = await (await call(`search?q=${encodeURIComponent(this.#field.value)}`)).text();
+      if (number === this.#searches) this.#showHits(text.split("\n").slice(0, -1));
+    } catch (error) {
+      this.#note.textContent = error instanceof Error ? error.message : String(error);
+    }
+  }
+
+  /** A search of only one run does not name it. @param {string[]} lines */
+  #showHits(lines) {
+    const runs = new Map(this.runs.map((run) => [run.run, run]));
+    this.#note.textContent = lines.length ? "" : "No run showed that.";
+    for (const hit of lines.map((line) => JSON.parse(line))) {
+      const run = hit.run ? runs.get(runOfPath(hit.run)) : this.runs[0];
+      if (!run) continue;
+      const cells = [
+        element("b", {}, run.name),
+        span("tr-text", hit.text),
+        dateOf(run),
+        span("tr-time", formatClock(micros(hit.first))),
+      ];
+      this.#list.append(linkRow(runAddress(run.run, hit.first), outcomeOf(run), ...cells));
+    }
+  }
+}
+
+class StorePage {
+  #runs = new RunsView();
+  #tabs = tabList("Runs and live sessions");
+  #runsTab = this.#tabs.appendChild(tab(() => this.#open(undefined), "Runs"));
+  #body = element("main", { role: "tabpanel" });
+  #status = element("p", { class: "tr-facts", role: "status" });
+  /** @type {Map<string, {tab: HTMLElement, session: Session}>} */
+  #sessions = new Map();
+  /** @type {{name: string, view: LiveView} | undefined} */
+  #shown;
+  #polls = 0;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    root.append(
+      element("header", { class: "tr-summary" }, element("h1", {}, "ttyreel"), this.#status),
+      this.#tabs,
+      this.#body,
+    );
+    this.#open(undefined);
+  }
+
+  /** @param {string | undefined} name of a session; else the runs */
+  #open(name) {
+    const known = this.#sessions.get(name ?? "");
+    const isStored = this.#runs.runs.some((run) => run.run === runOfPath(known?.session.path ?? ""));
+    this.#shown?.view.close();
+    this.#shown = known && { name: known.session.name, view: new LiveView(known.session, isStored) };
+    this.#body.replaceChildren(this.#shown?.view.root ?? this.#runs.root);
+    selectTab(this.#tabs, known?.tab ?? this.#runsTab);
+  }
+
+  /** The tab that is open stays when its session ends. @param {Session[]} sessions */
+  #showTabs(sessions) {
+    for (const session of sessions) {
+      const known = this.#sessions.get(session.name);
+      const made = known?.tab ?? this.#tabs.appendChild(tab(() => this.#open(session.name), session.name));
+      made.className = session.question ? "tr-asking" : "tr-live";
+      made.title = session.question ? `${session.name} waits for your answer` : session.command;
+      this.#sessions.set(session.name, { tab: made, session });
+    }
+    for (const [name, known] of this.#sessions) {
+      if (sessions.some((session) => session.name === name)) continue;
+      known.tab.className = "";
+      if (name === this.#shown?.name) continue;
+      known.tab.remove();
+      this.#sessions.delete(name);
+    }
+    const asking = sessions.filter((session) => session.question).map((session) => session.name);
+    const live = `${sessions.length || "No"} live session${sessions.length === 1 ? "" : "s"}`;
+    this.#say(asking.length ? `${live}. Waiting for your answer: ${asking.join(", ")}` : live);
+    document.title = asking.length ? `(${asking.length}) ttyreel` : "ttyreel";
+  }
+
+  /** A screen reader says it each time that it is set. @param {string} words */
+  #say(words) {
+    if (this.#status.textContent !== words) this.#status.textContent = words;
+  }
+
+  async poll() {
+    try {
+      /** @type {Session[]} */
+      const sessions = (await (await call("sessions")).json()).filter(
+        (/** @type {Session} */ session) => session.alive,
+      );
+      const isSame =
+        sessions.length === this.#sessions.size && sessions.every((session) => this.#sessions.has(session.name));
+      if (this.#polls++ % POLLS_BETWEEN_LISTINGS === 0 || !isSame) await this.#runs.refresh();
+      this.#showTabs(sessions);
+    } catch {
+      this.#say("reel-web does not answer. If it was started again, open its new address.");
+    }
+    setTimeout(() => this.poll(), POLL_MS);
+  }
+}
+
+/** @param {HTMLElement} root */
+function openStore(root) {
+  new StorePage(root).poll();
+}
