@@ -1,4 +1,4 @@
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -10,7 +10,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint format bench fuzz \
-	install uninstall dist clean
+	install uninstall dist deb clean
 
 # ---- Packages
 
@@ -33,7 +33,7 @@ DEV_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist python3-pil as
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
-	fonts-noto-core python3-fonttools lua-check python3-venv
+	fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm),,npm)
@@ -71,7 +71,8 @@ $(CLIENTS)/installed: tests/clients/requirements.txt
 once = $(eval $(1) := $(2))$($(1))
 FONT_ROOTS := /usr/share/fonts /usr/local/share/fonts $(HOME)/.local/share/fonts $(HOME)/Library/Fonts
 font_dir = $(shell find $(FONT_ROOTS) -name $(1) 2>/dev/null | sort | sed 's,/[^/]*$$,,;q')
-JETBRAINS_DIR ?= $(call once,JETBRAINS_DIR,$(call font_dir,JetBrainsMono-Regular.ttf))
+JETBRAINS_DIR ?= $(call once,JETBRAINS_DIR,$(call font_dir,'JetBrainsMono-Regular.[ot]tf'))
+JETBRAINS_TYPE = $(if $(wildcard $(JETBRAINS_DIR)/JetBrainsMono-Regular.ttf),ttf,otf)
 DEJAVU_DIR ?= $(call once,DEJAVU_DIR,$(call font_dir,DejaVuSansMono.ttf))
 AWESOME_DIR ?= $(call once,AWESOME_DIR,$(call font_dir,fontawesome-webfont.ttf))
 INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem %, \
@@ -84,7 +85,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 COMPILE = -std=c11 -ffp-contract=off -pthread -I. $(INCLUDES) $(WARNINGS) $(CPPFLAGS) \
 	-D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DTTYREEL_VERSION='"$(VERSION)"' \
 	-DJETBRAINS_DIR='"$(JETBRAINS_DIR)"' -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
-	-DAWESOME_DIR='"$(AWESOME_DIR)"'
+	-DAWESOME_DIR='"$(AWESOME_DIR)"' -DJETBRAINS_TYPE='"$(JETBRAINS_TYPE)"'
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $(filter %.o %.a,$^) $(LIBS) \
 	$(call link,$(CORE_LIBS)) -lm
 
@@ -97,7 +98,7 @@ needs: | $(filter setup setup-dev,$(MAKECMDGOALS))
 	for pair in gif_lib.h:libgif-dev stb_truetype.h:libstb-dev; do \
 	    $(CC) $(INCLUDES) $(CPPFLAGS) -include $${pair%:*} -E -xc /dev/null >/dev/null 2>&1 || \
 	    missing="$$missing $${pair#*:}"; done; \
-	[ -f "$(JETBRAINS_DIR)/JetBrainsMono-Regular.ttf" ] || missing="$$missing fonts-jetbrains-mono"; \
+	[ -f "$(JETBRAINS_DIR)/JetBrainsMono-Regular.$(JETBRAINS_TYPE)" ] || missing="$$missing fonts-jetbrains-mono"; \
 	[ -f "$(DEJAVU_DIR)/DejaVuSansMono.ttf" ] || missing="$$missing fonts-dejavu-core"; \
 	[ -f "$(AWESOME_DIR)/fontawesome-webfont.ttf" ] || missing="$$missing fonts-font-awesome"; \
 	[ -z "$$missing" ] || { echo "Missing packages:$$missing" >&2; \
@@ -204,14 +205,14 @@ $(TIDY): tidy/%: | needs
 
 lint: $(TIDY)
 	clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
-	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh record/shell/*.bash
+	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh .packaging/*.sh record/*/*.bash
 	$(NODE_TOOLS)/prettier --log-level warn --print-width 120 --check $(WEB_FILES)
 	NODE_PATH=$(CLIENTS)/node_modules $(NODE_TOOLS)/eslint --config tests/eslint.config.cjs export tests
 	$(NODE_TOOLS)/tsc --project export
 	luacheck --quiet --std lua54 replay/adapter
-	zsh -n record/shell/*.zsh
-	fish --no-execute record/shell/*.fish
-	fish_indent --check record/shell/*.fish
+	for file in record/*/*.zsh; do zsh -n $$file || exit; done
+	for file in record/*/*.fish; do fish --no-execute $$file || exit; done
+	fish_indent --check record/*/*.fish
 	$(PYTHON) -m flake8 tests
 	$(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
 	mandoc -Tlint -Wwarning $(MANUALS)
@@ -237,14 +238,23 @@ LICENCES := LICENSE $(wildcard docs/licenses/*)
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 MAN_DIR = $(DESTDIR)$(PREFIX)/share/man/man1
 DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/ttyreel
+BASH_DIR = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
+FISH_DIR = $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d
+ZSH_FOLDER ?= site-functions
+ZSH_DIR = $(DESTDIR)$(PREFIX)/share/zsh/$(ZSH_FOLDER)
 
 install: all
-	install -d "$(BIN_DIR)" "$(MAN_DIR)" "$(DOC_DIR)"
+	install -d "$(BIN_DIR)" "$(MAN_DIR)" "$(DOC_DIR)" "$(BASH_DIR)" "$(FISH_DIR)" "$(ZSH_DIR)"
 	install -m 755 $(PROGRAMS) "$(BIN_DIR)"
 	install -m 644 $(MANUALS) "$(MAN_DIR)"
 	install -m 644 $(LICENCES) "$(DOC_DIR)"
+	install -m 644 record/ctl/completion.zsh "$(ZSH_DIR)/_ttyreel"
+	for tool in $(TOOLS); do \
+	    install -m 644 record/ctl/completion.bash "$(BASH_DIR)/reel-$$tool" && \
+	    install -m 644 record/ctl/completion.fish "$(FISH_DIR)/reel-$$tool.fish" || exit; done
 
 uninstall:
+	rm -f "$(ZSH_DIR)/_ttyreel" $(TOOLS:%="$(BASH_DIR)/reel-%") $(TOOLS:%="$(FISH_DIR)/reel-%.fish")
 	rm -f $(foreach file,$(notdir $(PROGRAMS)),"$(BIN_DIR)/$(file)")
 	rm -f $(foreach file,$(notdir $(MANUALS)),"$(MAN_DIR)/$(file)")
 	rm -f $(foreach file,$(notdir $(LICENCES)),"$(DOC_DIR)/$(file)")
@@ -255,10 +265,15 @@ DIST_DIR ?= .
 dist:
 	rm -rf $(BUILD)/$(DIST)
 	mkdir -p $(BUILD)/$(DIST)
-	cp -R $(FOLDERS) tests docs Makefile README.md LICENSE .ci .clang-format .clang-tidy .flake8 \
+	cp -R $(FOLDERS) tests docs Makefile README.md LICENSE .ci .packaging .clang-format .clang-tidy .flake8 \
 	    $(BUILD)/$(DIST)
 	tar -C $(BUILD) --exclude=__pycache__ -czf $(DIST_DIR)/$(DIST).tar.gz $(DIST)
 	rm -rf $(BUILD)/$(DIST)
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/debian/ttyreel PREFIX=/usr ZSH_FOLDER=vendor-completions
+	.packaging/deb.sh $(BUILD)/deb $(VERSION) $(DIST_DIR)
 
 clean:
 	rm -rf $(BUILD) $(DIST).tar.gz

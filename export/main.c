@@ -9,7 +9,8 @@
 
 static const char usage[] =
     "reel-export [OPTIONS] [RECORDING...] [-o FILE]\n"
-    "Makes a clip of a recording, or of several joined. Well-known credentials are masked.";
+    "Makes a clip of a recording, or of several joined. Well-known credentials are masked.\n"
+    "Example: reel-export build --from marker:tests --max-size 5MB -o tests.gif";
 
 static bool protect_takes(const struct words *takes, const struct words *outputs,
                           const struct recording_options *reading, struct error *err)

@@ -9,7 +9,8 @@
 #include "record/launch.h"
 
 static const char usage[] = "reel-record [OPTIONS] [-- COMMAND [ARG...]]\n"
-                            "Records COMMAND (default: $SHELL) and exits with its status.";
+                            "Records COMMAND (default: $SHELL) and exits with its status.\n"
+                            "Example: reel-record --name build -- make test";
 
 /* What a detached recorder tells the process that started it. */
 struct start_report {

@@ -51,7 +51,8 @@ static const char usage[] =
     "run),\n"
     "or NAME~N (N runs before that). --grep takes several.\n"
     "POS is a time, start, end, 50%, marker:LABEL, match:REGEX, last-match:REGEX, alt, byte:N,\n"
-    "command:N, command-start:N, or an offset from one of them, such as -2s:end.";
+    "command:N, command-start:N, or an offset from one of them, such as -2s:end.\n"
+    "Example: reel-replay build --grep error";
 
 static bool check_arguments(const struct arguments *args, const struct words *operands,
                             struct error *err)

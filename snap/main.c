@@ -37,7 +37,8 @@ static const struct option_spec specs[] = {
     {0}};
 
 static const char usage[] = "reel-snap [OPTIONS] [RECORDING] [-o FILE.png|FILE.svg|FILE.html]\n"
-                            "Pictures a recording's screen. Well-known credentials are masked.";
+                            "Pictures a recording's screen. Well-known credentials are masked.\n"
+                            "Example: reel-snap build --at match:error --window -o error.png";
 
 static bool name_output(struct arguments *args, const char *which, struct error *err)
 {

@@ -88,7 +88,7 @@ def test_dist_builds_demos_installs_and_uninstalls():
     assert "Makefile" in (tree / "build/demo/demo.txt").read_text()
     assert {path.suffix for path in (tree / "build/demo").iterdir()} >= {".png", ".svg", ".gif"}
     installed = {path.name for path in Path("root/opt/t").rglob("*") if path.is_file()}
-    assert installed == {"LICENSE", "JetBrainsMono.txt", "DejaVu.txt", "FontAwesome.txt",
-                         *(f"reel-{tool}{ending}" for tool in TOOLS for ending in ("", ".1"))}
+    assert installed == {"LICENSE", "JetBrainsMono.txt", "DejaVu.txt", "FontAwesome.txt", "_ttyreel",
+                         *(f"reel-{tool}{ending}" for tool in TOOLS for ending in ("", ".1", ".fish"))}
     make("-C", tree, "uninstall", *places)
     assert not any(path.is_file() for path in Path("root").rglob("*"))

@@ -27,7 +27,8 @@ static const struct option_spec specs[] = {
     {0}};
 
 static const char usage[] = "reel-demo [OPTIONS] FILE.reel|FILE.tape\n"
-                            "Runs a demo, and writes its clips and stills: the same every time.";
+                            "Runs a demo, and writes its clips and stills: the same every time.\n"
+                            "Example: reel-demo demo.reel --check";
 
 static struct footer_plan plan_footer(const struct demo *demo, struct look *look, int cols)
 {

@@ -12,7 +12,8 @@ static const struct option_spec specs[] = {
 
 static const char usage[] =
     "reel-web [--port N]\n"
-    "Serves the store's runs and live sessions to your browser, and prints the address.";
+    "Serves the store's runs and live sessions to your browser, and prints the address.\n"
+    "Example: reel-web --port 8080";
 
 static bool serve(const char *self, int port, struct error *err)
 {

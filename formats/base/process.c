@@ -10,6 +10,13 @@
 
 #include "formats/base/signals.h"
 
+/* Where a session cannot be asked for, a process group still keeps the terminal's signals away. */
+#ifdef POSIX_SPAWN_SETSID
+#define SPAWN_APART POSIX_SPAWN_SETSID
+#else
+#define SPAWN_APART POSIX_SPAWN_SETPGROUP
+#endif
+
 #ifndef __GLIBC__
 extern char **environ;
 #endif
@@ -67,7 +74,7 @@ pid_t process_start_apart(const char *const *argv, const int stdio[3], const cha
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes, SPAWN_APART | POSIX_SPAWN_SETSIGDEF);
     pid_t pid = spawn(argv, stdio, &attributes, (char *const *)environment.data);
     int failure = errno;
     posix_spawnattr_destroy(&attributes);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <strings.h>
 #include <sys/random.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
 size_t text_decode(const char *bytes, size_t length, uint32_t *code)

@@ -5,6 +5,7 @@
 
 #include "formats/base/message.h"
 #include "formats/base/text.h"
+#include "formats/json/json.h"
 
 enum { MAX_OPTIONS = 96, OPERAND = 1, FIRST_LONG_CODE = 256, HELP_COLUMN = 30 };
 
@@ -165,11 +166,35 @@ static bool take_option(const struct table *table, int code, int argc, char **ar
     return true;
 }
 
-static void obey_standard(const struct command_line *line, const struct option_group *general)
+static void print_as_json(const struct table *table)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (int i = 0; i < table->count; i++) {
+        const struct option_spec *spec = table->specs[i];
+        cJSON *option = json_push_object(list);
+        char *name = format_string("--%s", spec->name);
+        json_add_text(option, "name", name);
+        json_add_text(option, "letter", spec->letter ? (char[]){'-', spec->letter, 0} : NULL);
+        json_add_text(option, "value", spec->value);
+        json_add_count(option, "values", option_value_count(spec));
+        json_add_text(option, "help", spec->help);
+        free(name);
+    }
+    struct buf out = {0};
+    json_write_line(&out, list);
+    buf_flush(&out, stdout);
+    buf_free(&out);
+    cJSON_Delete(list);
+}
+
+static void obey_standard(const struct command_line *line, const struct table *table,
+                          const struct option_group *general)
 {
     const struct standard *standard = general->fields;
     quiet |= standard->quiet;
-    if (standard->help) {
+    if (standard->help && getenv(OPTIONS_AS_JSON)) {
+        print_as_json(table);
+    } else if (standard->help) {
         printf("Usage: %s\n", line->usage);
         for (const struct option_group *group = line->groups; group->specs; group++)
             if (group->specs->name)
@@ -204,6 +229,6 @@ bool options_parse(const struct command_line *line, int argc, char **argv, struc
     }
     for (int i = optind; i < argc; i++)
         words_add(operands, argv[i]);
-    obey_standard(line, &general);
+    obey_standard(line, &table, &general);
     return true;
 }

@@ -69,6 +69,9 @@ struct command_line {
     struct words *given;  /* gets the long name of each option that is used; may be NULL */
 };
 
+/* With this variable set, --help prints the options as JSON, for the shells' completions. */
+#define OPTIONS_AS_JSON "TTYREEL_OPTIONS_AS_JSON"
+
 int option_value_count(const struct option_spec *spec);
 
 /* Fills one field, as the option does. A text is borrowed. */

@@ -2,10 +2,8 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 
-#include "formats/base/signals.h"
 #include "formats/base/text.h"
 
 #define TOOL "secret-tool"
@@ -27,16 +25,15 @@ bool keyring_name_is_valid(const char *name)
     return length > 0 && length <= LONGEST_NAME && !name[length];
 }
 
-static bool start(struct helper *helper, const char *const *argv, const char *input,
-                  struct error *err)
+static bool fail_to_start(struct error *err)
 {
-    return helper_start(helper, argv, input, NULL, KEYRING_PATIENCE) ||
-           fail(err, "no keyring (cannot run " TOOL ": %s); " CURE, strerror(errno));
+    return fail(err, "no keyring (cannot run " TOOL ": %s); " CURE, strerror(errno));
 }
 
 bool keyring_begin_lookup(struct helper *helper, const char *name, struct error *err)
 {
-    return start(helper, (const char *const[]){TOOL, "lookup", OURS, "name", name, NULL}, "", err);
+    const char *const argv[] = {TOOL, "lookup", OURS, "name", name, NULL};
+    return helper_start(helper, argv, "", NULL, KEYRING_PATIENCE) || fail_to_start(err);
 }
 
 bool keyring_check(const struct helper *helper, struct error *err)
@@ -54,11 +51,8 @@ bool keyring_check(const struct helper *helper, struct error *err)
 static bool run(struct helper *helper, const char *const *argv, const char *input,
                 struct error *err)
 {
-    if (!start(helper, argv, input, err))
-        return false;
-    for (micros due; (due = helper_advance(helper));)
-        poll(NULL, 0, poll_timeout(due));
-    return keyring_check(helper, err);
+    return helper_run(helper, argv, input, KEYRING_PATIENCE) ? keyring_check(helper, err)
+                                                             : fail_to_start(err);
 }
 
 bool keyring_store(const char *name, const char *value, struct error *err)

@@ -5,8 +5,10 @@
 #include "formats/base/signals.h"
 #include "formats/base/text.h"
 #include "record/ctl/attach.h"
+#include "record/ctl/complete.h"
 #include "record/ctl/config.h"
 #include "record/ctl/cred.h"
+#include "record/ctl/doctor.h"
 #include "record/ctl/servers.h"
 #include "record/ops/replies.h"
 #include "record/rpc/client.h"
@@ -18,27 +20,51 @@ enum { SYNOPSIS_WIDTH = 28 };
 static const struct option_spec general_specs[] = {
     {"json", NULL, "print the reply as it is", OPTION_FLAG, .offset = 0}, {0}};
 
-static void write_usage(struct buf *out)
+/* Those that are no operation of a session. */
+static const char own_verbs[] =
+    "cred set|list|rm [NAME]\tKeep credentials in the system keyring\n"
+    "config show|check\tPrint the merged configuration, or check it\n"
+    "doctor\tCheck the store, fonts, ffmpeg, the keyring and the shell\n"
+    "serve --stdio|--socket PATH\tServe all of these as JSON-RPC 2.0\n"
+    "mcp\tServe the Model Context Protocol on stdio\n";
+
+/* A line for each: its synopsis, a tab and its help. */
+static void write_verbs(struct buf *out)
 {
-    buf_add_string(out, "reel-ctl VERB [NAME] [ARG...]\n"
-                        "Drives a live session. reel-ctl VERB --help lists the verb's options.\n\n"
-                        "Verbs:\n");
-    buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "list", "List the live sessions");
+    buf_add_string(out, "list\tList the live sessions\n");
     for (const struct op *op = ops; op->name; op++) {
         if (!(op->traits & OP_IS_VERB))
             continue;
-        buf_add_string(out, "  ");
-        size_t start = out->length;
         verb_write_synopsis(op, out);
-        buf_printf(out, "%*s%s\n", SYNOPSIS_WIDTH - (int)(out->length - start), "", op->help);
+        buf_printf(out, "\t%s\n", op->help);
     }
-    buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "cred set|list|rm [NAME]",
-               "Keep credentials in the system keyring");
-    buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "config show|check",
-               "Print the merged configuration, or check it");
-    buf_printf(out, "  %-*s%s\n", SYNOPSIS_WIDTH, "serve --stdio|--socket PATH",
-               "Serve all of these as JSON-RPC 2.0");
-    buf_printf(out, "  %-*s%s", SYNOPSIS_WIDTH, "mcp", "Serve the Model Context Protocol on stdio");
+    buf_add_string(out, own_verbs);
+}
+
+static void write_usage(struct buf *out)
+{
+    struct buf verbs = {0};
+    write_verbs(&verbs);
+    buf_add_string(out, "reel-ctl VERB [NAME] [ARG...]\n"
+                        "Drives a live session. reel-ctl VERB --help lists the verb's options.\n"
+                        "Example: reel-ctl send py '6 * 7' --settle\n\n"
+                        "Verbs:");
+    for (const char *line = buf_string(&verbs); *line; line = strchr(line, '\n') + 1) {
+        const char *help = strchr(line, '\t') + 1;
+        buf_printf(out, "\n  %-*.*s%.*s", SYNOPSIS_WIDTH, (int)strcspn(line, "\t"), line,
+                   (int)strcspn(help, "\n"), help);
+    }
+    buf_free(&verbs);
+}
+
+static int run_completion(int argc, char **argv)
+{
+    struct error err;
+    struct buf verbs = {0};
+    write_verbs(&verbs);
+    bool ok = complete_run(argv[0], buf_string(&verbs), argc - 2, argv + 2, &err);
+    buf_free(&verbs);
+    return ok ? STATUS_DONE : error_report(&err);
 }
 
 static void print_sessions(bool json)
@@ -168,6 +194,11 @@ int main(int argc, char **argv)
     char *name = argv[at];
     memmove(argv + 2, argv + 1, (at - 1) * sizeof *argv);
     argv[1] = name;
+    if (strcmp(name, "complete") == 0)
+        return flush_results(run_completion(argc, argv));
+    if (strcmp(name, "doctor") == 0)
+        return flush_results(doctor_run(argv[0], argc - 1, argv + 1));
+
     if (text_choice("serve|mcp", name) >= 0)
         return servers_run(argv[0], argc - 1, argv + 1, &err) ? STATUS_DONE : error_report(&err);
     bool (*run_own)(int, char **, struct error *) = strcmp(name, "cred") == 0     ? cred_run

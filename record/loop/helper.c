@@ -1,6 +1,7 @@
 #include "record/loop/helper.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -69,6 +70,15 @@ micros helper_advance(struct helper *helper)
     helper->status = process_status(status);
     close_pipes(helper);
     return 0;
+}
+
+bool helper_run(struct helper *helper, const char *const *argv, const char *input, micros patience)
+{
+    if (!helper_start(helper, argv, input, NULL, patience))
+        return false;
+    for (micros due; (due = helper_advance(helper));)
+        poll(NULL, 0, poll_timeout(due));
+    return true;
 }
 
 void helper_free(struct helper *helper)

@@ -28,6 +28,9 @@ bool helper_start(struct helper *helper, const char *const *argv, const char *in
 /* Never blocks. Returns when to call again, or 0 once it has exited or its time is up. */
 micros helper_advance(struct helper *helper);
 
+/* Starts it, and blocks until it has exited or its time is up. */
+bool helper_run(struct helper *helper, const char *const *argv, const char *input, micros patience);
+
 /* Kills what still runs of it. */
 void helper_free(struct helper *helper);
 

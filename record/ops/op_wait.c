@@ -5,19 +5,19 @@
 #include "record/waiting/prompt_watch.h"
 
 struct waiting {
-    struct wait wait;
+    struct screen_wait wait;
     struct prompt_watch prompt;
 };
 
 bool check_wait(const cJSON *request, struct error *err)
 {
-    struct wait wait;
+    struct screen_wait wait;
     bool ok = wait_read(&wait, request, err);
     wait_free(&wait);
     return ok;
 }
 
-static bool add_outcome(struct task *task, const struct wait *wait)
+static bool add_outcome(struct task *task, const struct screen_wait *wait)
 {
     struct buf line = {0};
     buf_add(&line, wait->lookout.line.data, wait->lookout.line.length);

@@ -70,7 +70,7 @@ void reply_add_tree(cJSON *reply, const struct tree *tree, struct redactor *reda
     tree_free(&shown);
 }
 
-void reply_add_wait(cJSON *reply, const struct wait *wait)
+void reply_add_wait(cJSON *reply, const struct screen_wait *wait)
 {
     json_add_text(reply, "reason", wait_reason_name(wait->reason));
     json_add_count(reply, "waitedMs", wait->waited / MILLISECOND);
@@ -103,7 +103,7 @@ static cJSON *text_of_span(const struct buf *line, const struct buf *masked, str
     return item;
 }
 
-void reply_add_outcome(cJSON *reply, const struct wait *wait, struct buf *masked_line)
+void reply_add_outcome(cJSON *reply, const struct screen_wait *wait, struct buf *masked_line)
 {
     const struct lookout *lookout = &wait->lookout;
     reply_add_wait(reply, wait);

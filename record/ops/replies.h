@@ -28,10 +28,10 @@ void reply_add_screen(cJSON *reply, const cJSON *request, const struct standing 
 void reply_add_tree(cJSON *reply, const struct tree *tree, struct redactor *redactor);
 
 /* Also for the event log. */
-void reply_add_wait(cJSON *reply, const struct wait *wait);
+void reply_add_wait(cJSON *reply, const struct screen_wait *wait);
 
 /* The same and more. `masked_line` is the line that matched, after any redaction. */
-void reply_add_outcome(cJSON *reply, const struct wait *wait, struct buf *masked_line);
+void reply_add_outcome(cJSON *reply, const struct screen_wait *wait, struct buf *masked_line);
 
 /* What a reader of a reply to `run` should be told, or NULL. */
 const char *reply_run_trouble(const cJSON *reply);

@@ -14,7 +14,7 @@ const char *wait_reason_name(enum wait_reason reason)
     return names[reason];
 }
 
-static bool wants(const struct wait *wait, enum wait_reason reason)
+static bool wants(const struct screen_wait *wait, enum wait_reason reason)
 {
     return wait->wanted >> reason & 1;
 }
@@ -36,10 +36,10 @@ static bool parse_cell(const char *text, struct point *cell, struct error *err)
     return true;
 }
 
-bool wait_read(struct wait *wait, const cJSON *request, struct error *err)
+bool wait_read(struct screen_wait *wait, const cJSON *request, struct error *err)
 {
     micros now = monotonic_now();
-    *wait = (struct wait){
+    *wait = (struct screen_wait){
         .began = now,
         .changed_at = now,
         .deadline = now + wait_timeout(request),
@@ -67,7 +67,7 @@ bool wait_read(struct wait *wait, const cJSON *request, struct error *err)
     return true;
 }
 
-bool wait_begin(struct wait *wait, const cJSON *request, struct term *term,
+bool wait_begin(struct screen_wait *wait, const cJSON *request, struct term *term,
                 const struct since_input *since, struct error *err)
 {
     if (!wait_read(wait, request, err))
@@ -86,7 +86,7 @@ static bool is_among_states(const cJSON *states, const char *state)
 }
 
 /* When each condition holds if nothing more happens: 0 if already, NEVER if not by waiting. */
-static micros holds_from(struct wait *wait, enum wait_reason reason,
+static micros holds_from(struct screen_wait *wait, enum wait_reason reason,
                          const struct activity *activity, micros now)
 {
     const struct screen *screen = term_screen(wait->lookout.term);
@@ -120,7 +120,7 @@ static micros holds_from(struct wait *wait, enum wait_reason reason,
     }
 }
 
-micros wait_advance(struct wait *wait, const struct activity *activity)
+micros wait_advance(struct screen_wait *wait, const struct activity *activity)
 {
     micros now = monotonic_now();
     micros next = wait->deadline;
@@ -148,7 +148,7 @@ micros wait_advance(struct wait *wait, const struct activity *activity)
     return wait->satisfied || !activity->alive || now >= wait->deadline ? 0 : next;
 }
 
-void wait_free(struct wait *wait)
+void wait_free(struct screen_wait *wait)
 {
     lookout_free(&wait->lookout);
 }

@@ -29,7 +29,7 @@ struct activity {
     const struct tree *tree; /* likewise */
 };
 
-struct wait {
+struct screen_wait {
     struct lookout lookout;
     unsigned wanted, met; /* a bit for each reason */
     micros began, deadline, idle, stable;
@@ -46,17 +46,17 @@ struct wait {
 };
 
 /* Reads the request. Free the wait even if this fails. */
-bool wait_read(struct wait *wait, const cJSON *request, struct error *err);
+bool wait_read(struct screen_wait *wait, const cJSON *request, struct error *err);
 
 /* The same, and watches the terminal until it is freed. */
-bool wait_begin(struct wait *wait, const cJSON *request, struct term *term,
+bool wait_begin(struct screen_wait *wait, const cJSON *request, struct term *term,
                 const struct since_input *since, struct error *err);
 
 /* Returns 0 once the wait is over, else when to call again at the latest. */
-micros wait_advance(struct wait *wait, const struct activity *activity);
+micros wait_advance(struct screen_wait *wait, const struct activity *activity);
 
 micros wait_timeout(const cJSON *request);
 const char *wait_reason_name(enum wait_reason reason);
-void wait_free(struct wait *wait);
+void wait_free(struct screen_wait *wait);
 
 #endif

@@ -49,7 +49,7 @@ static bool add_wait(cJSON *reply, const cJSON *request, struct player *player,
                      struct redactor *redactor, const struct activity *last, struct error *err)
 {
     struct since_input since = {0};
-    struct wait wait = {0};
+    struct screen_wait wait = {0};
     bool ok = (!json_flag(request, "sinceInput") || play_since_input(player, &since, err)) &&
               wait_begin(&wait, request, player->term, &since, err);
     if (ok) {
