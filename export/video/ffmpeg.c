@@ -41,7 +41,8 @@ static bool spawn(struct ffmpeg *ffmpeg, const char *const *argv, const int stdi
     cleanup_set_writer(ffmpeg->pid);
     return ffmpeg->pid > 0 ||
            fail(err, "%s needs ffmpeg, which %s; install it, or export a .gif or .svg",
-                ffmpeg->output_name, errno == ENOENT ? "is not on the PATH" : "cannot be run");
+                strcmp(ffmpeg->output_name, "-") == 0 ? "video" : ffmpeg->output_name,
+                errno == ENOENT ? "is not on the PATH" : "cannot be run");
 }
 
 static int await_exit(struct ffmpeg *ffmpeg)
