@@ -9,7 +9,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint format bench fuzz \
+.PHONY: all needs setup setup-dev demo pictures check-pictures test lint format bench fuzz \
 	install uninstall dist deb clean
 
 # ---- Packages
@@ -29,11 +29,11 @@ packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
 PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono fonts-dejavu-core \
 	fonts-font-awesome $(call packages,$(ALL_LIBS))
-DEV_PACKAGES := libcmocka-dev python3-pytest python3-pytest-xdist python3-pil asciinema gifsicle librsvg2-bin tmux vim \
+DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist python3-pil asciinema gifsicle librsvg2-bin tmux vim \
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
-	fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
+	htop sqlite3 fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm),,npm)
@@ -110,7 +110,8 @@ FOLDERS := export snap record replay formats
 TOOLS := record replay snap export ctl demo web
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/reel-%)
 sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$(1))))
+OTHER_SYSTEMS := $(if $(filter Linux,$(shell uname -s)),formats/os/portable.c,formats/os/linux%)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c $(OTHER_SYSTEMS),$(call sources,$(1))))
 archives = $(1:%=$(BUILD)/lib/%.a)
 
 all: $(PROGRAMS)
@@ -192,10 +193,22 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 $(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS) cmocka) -lgif
 $(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS)) -lgif -fsanitize=fuzzer
 $(UNIT_TESTS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(call archives,$(FOLDERS))
+
+# The recorder as other systems get it. Linux has their getpeereid in libbsd.
+PORTABLE_RECORDER := $(BUILD)/tests/portable/reel-record
+$(BUILD)/tests/portable/os.o tidy/formats/os/portable.c: override CPPFLAGS += -include bsd/unistd.h
+$(BUILD)/tests/portable/os.o: formats/os/portable.c formats/os/os.h | needs
+	@mkdir -p $(@D)
+	@$(CC) $(COMPILE) $(CFLAGS) -c $< -o $@
+$(PORTABLE_RECORDER): LIBS = $(call link,$(RECORDER_LIBS) libbsd)
+$(PORTABLE_RECORDER): $(BUILD)/obj/record/main.o $(BUILD)/tests/portable/os.o \
+	$(call archives,record replay formats)
+
+$(UNIT_TESTS) $(FUZZERS) $(PORTABLE_RECORDER):
 	@mkdir -p $(@D)
 	@$(LINK)
 
-test: all $(UNIT_TESTS)
+test: all $(UNIT_TESTS) $(PORTABLE_RECORDER)
 	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -B -m pytest -c tests/pytest.ini tests $(TEST_FLAGS)
 
 TIDY := $(C_FILES:%=tidy/%)
@@ -204,7 +217,7 @@ $(TIDY): tidy/%: | needs
 	@report=$$(clang-tidy --quiet $* -- $(COMPILE) 2>&1) || { echo "$$report"; exit 1; }
 
 lint: $(TIDY)
-	clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
+	@clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
 	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh .packaging/*.sh record/*/*.bash
 	$(NODE_TOOLS)/prettier --log-level warn --print-width 120 --check $(WEB_FILES)
 	NODE_PATH=$(CLIENTS)/node_modules $(NODE_TOOLS)/eslint --config tests/eslint.config.cjs export tests
@@ -218,7 +231,7 @@ lint: $(TIDY)
 	mandoc -Tlint -Wwarning $(MANUALS)
 
 format:
-	clang-format -i $(C_FILES) $(H_FILES)
+	@clang-format -i $(C_FILES) $(H_FILES)
 	$(NODE_TOOLS)/prettier --log-level warn --print-width 120 --write $(WEB_FILES)
 
 bench: all

@@ -5,6 +5,7 @@
 #include "formats/base/text.h"
 #include "formats/base/thread.h"
 #include "formats/cli/outfile.h"
+#include "formats/os/os.h"
 
 enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };
 
@@ -53,7 +54,7 @@ struct export_options export_options_default(void)
     return (struct export_options){
         .format = -1,
         .cast_version = 2,
-        .jobs = clamp(core_count(), 1, MAX_DEFAULT_JOBS),
+        .jobs = clamp(os_core_count(), 1, MAX_DEFAULT_JOBS),
         .timeline = {.speed = 1, .idle_limit = -1},
         .fps = 30,
         .hold = -1,

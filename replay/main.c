@@ -12,9 +12,14 @@ struct arguments {
 #define FIELD(name) .offset = offsetof(struct arguments, name)
 
 static const struct option_spec specs[] = {
-    {"at", "POS", "the screen at this moment (end)", OPTION_TEXT, FIELD(at)},
-    {"format", VIEW_FORMATS, "how to print it (text)", OPTION_CHOICE, FIELD(request.format)},
     {"info", NULL, "the post-mortem", OPTION_FLAG, FIELD(info)},
+    {"at", "POS", "the screen at this moment (end)", OPTION_TEXT, FIELD(at)},
+    {"grep", "REGEX", "each matching line ever shown", OPTION_TEXT, FIELD(request.grep)},
+    {"ignore-case", NULL, "for --grep", OPTION_FLAG, FIELD(request.ignore_case), 'i'},
+    {"context", "N", "lines around each match", OPTION_INTEGER, FIELD(request.context), 'C', 0,
+     1000},
+    {"all", NULL, "for --grep: every run in the store, or of the NAME given", OPTION_FLAG,
+     FIELD(all)},
     {"commands", NULL, "a shell's commands, or a log's sections", OPTION_FLAG, FIELD(commands)},
     {"command", "N|last|failed", "the output of one of them", OPTION_TEXT, FIELD(command)},
     {"transcript", NULL, "every line that stood on the main screen", OPTION_FLAG,
@@ -22,27 +27,22 @@ static const struct option_spec specs[] = {
     {"alt-screen", NULL, "and on the alternate screen, as in tmux", OPTION_FLAG,
      FIELD(request.with_alternate)},
     {"timestamps", NULL, "with the time of each line", OPTION_FLAG, FIELD(request.timestamps)},
-    {"grep", "REGEX", "each matching line ever shown", OPTION_TEXT, FIELD(request.grep)},
-    {"ignore-case", NULL, "for --grep", OPTION_FLAG, FIELD(request.ignore_case), 'i'},
-    {"context", "N", "lines around each match", OPTION_INTEGER, FIELD(request.context), 'C', 0,
-     1000},
-    {"all", NULL, "for --grep: every run in the store, or of the NAME given", OPTION_FLAG,
-     FIELD(all)},
+    {"format", VIEW_FORMATS, "how to print it (text)", OPTION_CHOICE, FIELD(request.format)},
+    {"from", "POS", "start of --transcript, --grep, --commands, --events, --play", OPTION_TEXT,
+     FIELD(from)},
+    {"to", "POS", "their end", OPTION_TEXT, FIELD(to)},
+    {"follow", NULL, "keep printing until the run ends", OPTION_FLAG, FIELD(follow), 'f'},
+    {"list", NULL, "the runs in the store, or of the NAME given", OPTION_FLAG, FIELD(list)},
     {"diff", "RECORDING", "how this run differs from that one", OPTION_TEXT, FIELD(diff)},
     {"events", NULL, "the event log, markers and resizes", OPTION_FLAG, FIELD(events)},
     {"states", NULL, "the states that the program was in", OPTION_FLAG, FIELD(states)},
     {"adapter", "NAME|FILE.lua", "finds them, for --states and --info: python, gdb or vim",
      OPTION_TEXT, FIELD(adapter)},
-    {"follow", NULL, "keep printing until the run ends", OPTION_FLAG, FIELD(follow), 'f'},
     {"list-secrets", NULL, "what pictures and clips would mask, without the values", OPTION_FLAG,
      FIELD(list_secrets)},
-    {"list", NULL, "the runs in the store, or of the NAME given", OPTION_FLAG, FIELD(list)},
     {"play", NULL, "play here; keys: space . ] left right + - q", OPTION_FLAG, FIELD(play)},
     {"speed", "X", "for --play (1)", OPTION_NUMBER, FIELD(request.speed), 0, 0.01, 1000},
     {"idle-limit", "TIME", "for --play: the longest pause", OPTION_TIME, FIELD(request.idle_limit)},
-    {"from", "POS", "start of --transcript, --grep, --commands, --events, --play", OPTION_TEXT,
-     FIELD(from)},
-    {"to", "POS", "their end", OPTION_TEXT, FIELD(to)},
     {0}};
 
 static const char usage[] =
@@ -59,9 +59,13 @@ static bool check_arguments(const struct arguments *args, const struct words *op
 {
     bool greps = args->request.grep;
     bool streams = args->transcript || greps || args->events || args->commands;
-    int views = args->transcript + greps + args->events + args->play + args->info + args->list +
-                args->list_secrets + !!args->at + args->commands + !!args->command + !!args->diff +
-                (args->states && !args->info);
+    const bool asked[] = {args->transcript,   greps,      args->events,
+                          args->play,         args->info, args->list,
+                          args->list_secrets, args->at,   args->commands,
+                          args->command,      args->diff, args->states && !args->info};
+    int views = 0;
+    for (size_t i = 0; i < COUNT_OF(asked); i++)
+        views += asked[i];
     if (views > 1)
         return fail(err,
                     "give only one of --at, --transcript, --grep, --info, --commands, --command, "
@@ -72,7 +76,7 @@ static bool check_arguments(const struct arguments *args, const struct words *op
                          "--states, --list-secrets or --play");
     if (args->adapter && !args->states && !args->info)
         return fail(err, "--adapter goes with --states or --info");
-    if (args->request.format == VIEW_TREE && views > !!args->at)
+    if (args->request.format == VIEW_TREE && views == 1 && !args->at)
         return fail(err, "--format tree shows one moment, so it goes only with --at");
     if (args->follow && !streams)
         return fail(err, "--follow goes with --transcript, --grep, --commands or --events");

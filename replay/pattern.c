@@ -4,6 +4,7 @@
 #include <pcre2.h>
 #include <stdlib.h>
 
+#include "formats/base/text.h"
 #include "replay/term/line.h"
 
 enum { JIT_STACK_START = 1 << 15, JIT_STACK_LIMIT = 1 << 22 };
@@ -108,7 +109,7 @@ bool pattern_next(struct pattern *pattern, const char *text, size_t length, stru
             return false;
         if (match->end > GREATER(match->start, from))
             return true;
-        for (from = match->end + 1; from < length && (text[from] & 0xc0) == 0x80;)
+        for (from = match->end + 1; from < length && is_continuation_byte(text[from]);)
             from++;
     }
     return false;

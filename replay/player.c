@@ -143,9 +143,11 @@ static void offer_stretch(struct player *player)
 {
     struct index *index = &player->recording->index;
     int64_t offset = player->at.place.offset;
+    bool can_add = player->term && player->has_whole_outline && player->stretch >= index->count;
+    if (!can_add || !index_wants(index, offset))
+        return;
     /* What ends the file may be the beginning of something that is still to be written. */
-    if (!player->term || !player->has_whole_outline || player->stretch < index->count ||
-        !index_wants(index, offset) || (index->is_kept && offset >= index->source->extent.length))
+    if (index->is_kept && offset >= index->source->extent.length)
         return;
     struct buf snapshot = {0};
     term_save(player->term, &snapshot);

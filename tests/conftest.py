@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from browser import browser, visit  # noqa: F401 (fixtures)
+from secret_service import keyring  # noqa: F401 (fixture)
 from tools import BIN, Tmux, json_lines
 
 # A shell starts its background jobs with SIGINT ignored, which every program under test would inherit.

@@ -2,13 +2,11 @@
 
 import json
 import os
-import subprocess
-import tempfile
 from pathlib import Path
 
 import pytest
 from sessions import logged, mcp, reply, session, tool
-from tools import BIN, ctl, eventually, refusal, replay, run
+from tools import BIN, ctl, refusal, replay, run
 
 VALUE = "zebra 9 häns"
 HIDDEN = "stty -echo; printf 'Password: '; read a; stty echo; echo \"$a\" >got"
@@ -18,31 +16,6 @@ def assert_typed_and_not_kept():
     ctl("wait", "s", "--exit")
     assert Path("got").read_text() == VALUE + "\n"
     assert not any(b"zebra" in path.read_bytes() for path in Path("store").rglob("*") if path.is_file())
-
-
-@pytest.fixture
-def keyring(monkeypatch):
-    """A real gnome-keyring, on a bus of its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("HOME", "XDG_RUNTIME_DIR", "XDG_DATA_HOME"):
-            monkeypatch.setenv(name, folder)
-        monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={folder}/bus")
-        Path("bus.conf").write_text(
-            f"<busconfig><type>session</type><listen>unix:path={folder}/bus</listen><policy context='default'>"
-            "<allow send_destination='*'/><allow receive_sender='*'/><allow own='*'/></policy></busconfig>")
-        bus = subprocess.Popen(["dbus-daemon", "--config-file=bus.conf", "--nofork"])
-        eventually(Path(f"{folder}/bus").exists)
-        daemon = subprocess.Popen(["gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets"],
-                                  stdin=subprocess.PIPE)
-        daemon.stdin.write(b"login")
-        daemon.stdin.close()
-        try:
-            eventually(lambda: run("ctl", "cred", "list", status=None).returncode == 0)
-            yield
-        finally:
-            for process in (daemon, bus):
-                process.terminate()
-                process.wait()
 
 
 def test_keyring(keyring):

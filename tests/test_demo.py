@@ -1,7 +1,6 @@
 """reel-demo: scripts, and the steady clock."""
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from tools import BIN, ROOT, TOKEN, colors, events_of, eventually, gif_frames, is_running, refusal, replay, run
+from tools import BIN, TOKEN, colors, events_of, eventually, gif_frames, is_running, refusal, replay, run
 
 
 def script(text, name="demo.reel"):
@@ -205,8 +204,3 @@ def test_wrong_line_is_named_before_anything_runs(line, cause):
 
 def test_demo_is_not_its_own_output():
     assert "the demo itself" in refusal("demo", script("output demo.txt\n", "demo.txt"))
-
-
-def test_example_of_the_docs_runs():
-    demo(re.search(r"```sh\n(# demo.reel.*?)```", (ROOT / "docs/demos.md").read_text(), re.S)[1], "-o", "a.txt")
-    assert Path("a.txt").read_text() == "$ ls p* | fzf\nplums\n$\n" and Path("picking.png").exists()

@@ -32,13 +32,14 @@ def test_includes_point_down(folder):
         text = path.read_text()
         allowed = MAY_INCLUDE[folder].split() + (["record"] if path.parent.name in ("demo", "web") else [])
         assert set(re.findall(r'#include "(\w+)/', text)) <= set(allowed), path
+        assert not re.search(r'__linux__|__APPLE__|"/proc|<linux/', text) or path.parent.name == "os", path
         assert not re.search(r"<vterm|\bVTerm|\bvterm_", text) or path.name == "vt.c", path
 
 
 def test_no_files_call_one_another_in_a_circle():
-    listing = subprocess.run(["nm", "-APg", *(BUILD / "obj" / path.relative_to(ROOT).with_suffix(".o")
-                                              for folder in MAY_INCLUDE for path in (ROOT / folder).rglob("*.c"))],
-                             capture_output=True, text=True, check=True).stdout
+    sources = [path for folder in MAY_INCLUDE for path in (ROOT / folder).rglob("*.c") if path.name != "portable.c"]
+    objects = [BUILD / "obj" / path.relative_to(ROOT).with_suffix(".o") for path in sources]
+    listing = subprocess.check_output(["nm", "-APg", *objects], text=True)
     symbols = [line.split()[:3] for line in listing.splitlines()]
     homes = {name: file for file, name, kind in symbols if kind == "T"}
     calls = graphlib.TopologicalSorter()

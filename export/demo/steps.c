@@ -64,7 +64,8 @@ static bool screen_matches(struct pattern *pattern, const struct screen *screen,
     int first = is_whole ? 0 : screen->cursor.y;
     int end = is_whole ? screen->grid->rows : first + 1;
     for (int y = first; y < end; y++) {
-        buf_add(&text, "\n", y > first);
+        if (y > first)
+            buf_add_char(&text, '\n');
         row_write_text(screen->grid->screen[y], 0, row_text_end(screen->grid->screen[y]), &text);
     }
     bool found = pattern_find(pattern, buf_string(&text), text.length, 0, NULL);

@@ -1,16 +1,19 @@
+/*
+ * A tape is a row of commands, each of which takes the words that it needs. Settings of the look
+ * count only before the first command that acts; the rest become the steps of a script.
+ */
 #include "export/demo/tape.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "export/demo/outputs.h"
 #include "export/demo/steps.h"
+#include "export/demo/tape_chord.h"
 #include "export/demo/tape_look.h"
 #include "export/demo/tape_words.h"
 #include "formats/base/message.h"
 #include "formats/base/text.h"
-#include "replay/term/input.h"
-#include "replay/term/key_names.h"
+#include "replay/term/key.h"
 
 #define KEYS                                                                                       \
     "Enter|Space|Backspace|Delete|Insert|Escape|Tab|Up|Down|Left|Right|PageUp|PageDown|Home|End"
@@ -132,38 +135,11 @@ static bool take_key(struct tape *tape, struct error *err)
     return true;
 }
 
-static bool can_be_pressed(const char *name)
-{
-    struct term *term = term_new((struct size){1, 1});
-    struct buf bytes = {0};
-    struct error ignored;
-    struct key key;
-    bool ok = key_parse(&key, name, &ignored) && term_encode_key(term, key, &bytes);
-    buf_free(&bytes);
-    term_free(term);
-    return ok;
-}
-
-/* A modifier that a plain terminal cannot tell of is lost, as it is in vhs's. */
 static void add_chord(struct tape *tape, unsigned modifiers, const char *key)
 {
-    const unsigned kept[] = {modifiers, modifiers & ~WITH_SHIFT, modifiers & WITH_ALT};
-    char letter[] = {key[0], '\0'};
-    if (!key[1] && modifiers & (WITH_CTRL | WITH_SHIFT)) {
-        letter[0] = (char)(modifiers & WITH_CTRL ? tolower((unsigned char)key[0])
-                                                 : toupper((unsigned char)key[0]));
-        key = modifiers & WITH_CTRL && key[0] == '-' ? "_" : letter;
-    }
-    for (size_t i = 0; i < COUNT_OF(kept); i++) {
-        char *name =
-            demo_own(tape->demo, format_string("%s%s%s%s", kept[i] & WITH_CTRL ? "ctrl-" : "",
-                                               kept[i] & WITH_ALT ? "alt-" : "",
-                                               kept[i] & WITH_SHIFT ? "shift-" : "", key));
-        if (can_be_pressed(name)) {
-            add_keys(tape, name, 1, 0);
-            return;
-        }
-    }
+    char *name = tape_chord_name(modifiers, key);
+    if (name)
+        add_keys(tape, demo_own(tape->demo, name), 1, 0);
 }
 
 static unsigned modifier_of(struct tape_word word)

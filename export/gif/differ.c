@@ -9,7 +9,7 @@ enum {
 };
 
 /* A tile's own colours, and its pixels as numbers among them. */
-struct swatch {
+struct indexed_tile {
     uint64_t stamp; /* of the last frame that used it, and where that has it */
     uint32_t place;
     uint32_t inked; /* as in a piece */
@@ -23,7 +23,7 @@ static size_t tile_area(const struct differ *differ)
     return (size_t)differ->tiles.width * differ->tiles.height;
 }
 
-static struct swatch *swatch_of(struct differ *differ, struct tile *tile)
+static struct indexed_tile *index_tile(struct differ *differ, struct tile *tile)
 {
     if (tile->derived)
         return tile->derived;
@@ -33,19 +33,20 @@ static struct swatch *swatch_of(struct differ *differ, struct tile *tile)
     for (size_t i = 0; i < area; i++)
         census_add(colors, tile->pixels[i], 1);
     size_t color_bytes = colors->count * sizeof *colors->entries;
-    struct swatch *swatch = mem_alloc(1, sizeof *swatch + color_bytes + area * sizeof(uint32_t));
-    swatch->color_count = colors->count;
-    swatch->colors = memcpy(swatch + 1, colors->entries, color_bytes);
-    swatch->numbers = (uint32_t *)(swatch->colors + colors->count);
+    struct indexed_tile *indexed =
+        mem_alloc(1, sizeof *indexed + color_bytes + area * sizeof(uint32_t));
+    indexed->color_count = colors->count;
+    indexed->colors = memcpy(indexed + 1, colors->entries, color_bytes);
+    indexed->numbers = (uint32_t *)(indexed->colors + colors->count);
     for (int y = 0, i = 0; y < differ->tiles.height; y++) {
         for (int x = 0; x < differ->tiles.width; x++, i++) {
-            swatch->numbers[i] = census_add(colors, tile->pixels[i], 0) - colors->entries;
+            indexed->numbers[i] = census_add(colors, tile->pixels[i], 0) - colors->entries;
             if (x > 0 && tile->pixels[i] != tile->pixels[i - 1])
-                swatch->inked |= band_of_line(y, differ->tiles.height);
+                indexed->inked |= band_of_line(y, differ->tiles.height);
         }
     }
-    tile->derived = swatch;
-    return swatch;
+    tile->derived = indexed;
+    return indexed;
 }
 
 static void choose_global_palette(struct differ *differ, const struct scene *scene)
@@ -95,14 +96,15 @@ static bool take_census(struct differ *differ, struct rect area, bool all)
         for (size_t at = place_at(differ, area.left, y); at < place_at(differ, area.right, y);
              at++) {
             bool counts = all || differ->states[at] & PAINTED;
-            struct swatch *swatch = counts ? swatch_of(differ, differ->raster.lattice[at]) : NULL;
+            struct indexed_tile *indexed =
+                counts ? index_tile(differ, differ->raster.lattice[at]) : NULL;
             any_left_out |= !counts;
             /* A plain tile counts each time, so that backgrounds weigh what they should. */
-            if (!swatch || (swatch->stamp == differ->stamp && swatch->color_count > 1))
+            if (!indexed || (indexed->stamp == differ->stamp && indexed->color_count > 1))
                 continue;
-            swatch->stamp = differ->stamp;
-            for (uint32_t i = 0; i < swatch->color_count; i++)
-                census_add(&differ->census, swatch->colors[i].pixel, swatch->colors[i].count);
+            indexed->stamp = differ->stamp;
+            for (uint32_t i = 0; i < indexed->color_count; i++)
+                census_add(&differ->census, indexed->colors[i].pixel, indexed->colors[i].count);
         }
     }
     /* The compressor can use transparency for unchanged lines, if there is an entry to spare. */
@@ -215,20 +217,20 @@ static bool plan_painting(struct differ *differ, struct rect area)
     return take_census(differ, area, false);
 }
 
-static uint32_t add_tile(struct differ *differ, struct frame *frame, struct swatch *swatch)
+static uint32_t add_tile(struct differ *differ, struct frame *frame, struct indexed_tile *indexed)
 {
-    if (swatch->stamp == differ->stamp)
-        return swatch->place;
-    swatch->stamp = differ->stamp;
-    swatch->place = frame->indices.length;
-    for (uint32_t i = 0; i < swatch->color_count; i++)
-        swatch->colors[i].index = census_add(&differ->census, swatch->colors[i].pixel, 0)->index;
+    if (indexed->stamp == differ->stamp)
+        return indexed->place;
+    indexed->stamp = differ->stamp;
+    indexed->place = frame->indices.length;
+    for (uint32_t i = 0; i < indexed->color_count; i++)
+        indexed->colors[i].index = census_add(&differ->census, indexed->colors[i].pixel, 0)->index;
     size_t area = tile_area(differ);
     char *indices = buf_reserve(&frame->indices, area + COPY_STEP);
     for (size_t i = 0; i < area; i++)
-        indices[i] = (char)swatch->colors[swatch->numbers[i]].index;
+        indices[i] = (char)indexed->colors[indexed->numbers[i]].index;
     frame->indices.length += area;
-    return swatch->place;
+    return indexed->place;
 }
 
 static uint32_t changed_bands(const struct differ *differ, size_t at, bool exact)
@@ -267,13 +269,16 @@ static void fill_frame(struct differ *differ, struct frame *frame, struct rect a
         for (size_t at = place_at(differ, area.left, y); at < place_at(differ, area.right, y);
              at++) {
             uint8_t *state = &differ->states[at];
-            struct swatch *swatch =
-                *state & PAINTED ? swatch_of(differ, differ->raster.lattice[at]) : NULL;
-            *piece++ = swatch ? (struct piece){add_tile(differ, frame, swatch),
-                                               changed_bands(differ, at, exact), swatch->inked}
-                              : (struct piece){0};
+            struct indexed_tile *indexed =
+                *state & PAINTED ? index_tile(differ, differ->raster.lattice[at]) : NULL;
+            *piece++ = indexed ? (struct piece){add_tile(differ, frame, indexed),
+                                                changed_bands(differ, at, exact), indexed->inked}
+                               : (struct piece){0};
             if (*state & CHANGED) {
-                differ->approximate_count += !exact - !!(*state & APPROXIMATE);
+                if (*state & APPROXIMATE)
+                    differ->approximate_count--;
+                if (!exact)
+                    differ->approximate_count++;
                 differ->shown[at] = differ->raster.lattice[at];
                 *state = exact ? 0 : APPROXIMATE;
             }

@@ -5,8 +5,8 @@
 
 #include "export/html/page.h"
 #include "export/html/summary.h"
-#include "formats/base/linked_file.h"
 #include "formats/cli/cleanup.h"
+#include "formats/os/linked_file.h"
 
 enum { LARGEST_PAGE = 100000000 };
 

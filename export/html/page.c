@@ -3,8 +3,8 @@
 #include <nettle/sha2.h>
 #include <zlib.h>
 
-#include "formats/base/linked_file.h"
 #include "formats/base/text.h"
+#include "formats/os/linked_file.h"
 #include "snap/html/fragment.h"
 #include "snap/html/markup.h"
 

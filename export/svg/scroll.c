@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "snap/svg/svg_row.h"
+
 void scroll_init(struct scroll *scroll, const struct scene *scene, struct svg *svg,
                  struct film *film)
 {

@@ -4,6 +4,7 @@
 #include "export/encoder.h"
 #include "export/svg/scroll.h"
 #include "snap/svg/svg_images.h"
+#include "snap/svg/svg_row.h"
 
 struct svg_clip {
     struct encoder_settings settings;

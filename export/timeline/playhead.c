@@ -90,7 +90,8 @@ static bool leave_part(struct playhead *head)
     } else if (!head->player.at_end) {
         pass_time_until(head, part->to.time);
     }
-    head->parts_done += !is_last;
+    if (!is_last)
+        head->parts_done++;
     return !is_last;
 }
 

@@ -10,9 +10,9 @@
 #include "export/html/page.h"
 #include "export/web/live.h"
 #include "export/web/runs.h"
-#include "formats/base/linked_file.h"
 #include "formats/base/signals.h"
 #include "formats/base/text.h"
+#include "formats/os/linked_file.h"
 
 enum { MOST_CONNECTIONS = 128, IDLE_SECONDS = 120, LARGEST_BODY = 1000000 };
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/thread.h"
+#include "formats/os/os.h"
 
 enum { MAX_HELPERS = 8, ALL_RESULTS = 12000000 };
 
@@ -87,7 +88,7 @@ static bool take_next(struct crew *crew, struct error *err)
 
 bool crew_run(size_t first, size_t end, const struct crew_job *job, struct error *err)
 {
-    size_t wanted = LESSER((size_t)LESSER(core_count(), MAX_HELPERS), end - first);
+    size_t wanted = LESSER((size_t)LESSER(os_core_count(), MAX_HELPERS), end - first);
     struct crew *crew = mem_alloc(1, sizeof *crew);
     *crew = (struct crew){
         .job = job, .slot_count = wanted + 2, .handed_out = first, .taken = first, .end = end};

@@ -35,7 +35,8 @@ void map_put(struct map *map, uint64_t key, void *value)
     if (2 * map->count >= map->capacity)
         grow(map);
     struct map_slot *slot = find_slot(map, key);
-    map->count += !slot->value;
+    if (!slot->value)
+        map->count++;
     *slot = (struct map_slot){key, value};
 }
 

@@ -30,7 +30,7 @@ size_t text_unfinished(const char *bytes, size_t length)
 {
     for (size_t back = 1; back < UTF8_MAX && back <= length; back++) {
         unsigned char byte = bytes[length - back];
-        if ((byte & 0xc0) != 0x80)
+        if (!is_continuation_byte((char)byte))
             return (size_t)utf8proc_utf8class[byte] > back ? back : 0;
     }
     return 0;

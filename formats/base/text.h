@@ -42,6 +42,11 @@ bool text_decode_base64(struct buf *out, const char *text);
 /* Appends bytes with U+FFFD for what is invalid, and leaves a NUL after them. */
 void text_add_valid(struct buf *out, const char *bytes, size_t length);
 
+static inline bool is_continuation_byte(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
 static inline bool is_among(char c, const char *characters)
 {
     return c && strchr(characters, c);

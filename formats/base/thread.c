@@ -1,21 +1,8 @@
 #include "formats/base/thread.h"
 
-#include <sched.h>
 #include <signal.h>
-#include <unistd.h>
 
 enum { STACK_BYTES = 1 << 19 };
-
-int core_count(void)
-{
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-#endif
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (int)count : 1;
-}
 
 bool thread_start(pthread_t *thread, void *(*run)(void *user), void *user)
 {

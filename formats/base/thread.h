@@ -5,9 +5,6 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* The cores that this process may run on. */
-int core_count(void);
-
 /* The thread has a small stack and takes no signals. False if the system gives none. */
 bool thread_start(pthread_t *thread, void *(*run)(void *user), void *user);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/thread.h"
+#include "formats/os/os.h"
 #include "formats/source/batch.h"
 #include "formats/source/log_reader.h"
 
@@ -88,7 +89,7 @@ static void refill(struct cursor *cursor)
     const struct source_format *format = cursor->source->format;
     if (!cursor->ahead && cursor->may_read_ahead &&
         cursor->reader.place.offset >= cursor->thread_from) {
-        cursor->ahead = core_count() > 1 ? read_ahead_start(format, &cursor->reader) : NULL;
+        cursor->ahead = os_core_count() > 1 ? read_ahead_start(format, &cursor->reader) : NULL;
         cursor->may_read_ahead = cursor->ahead != NULL;
     }
     if (cursor->ahead)

@@ -127,7 +127,8 @@ char *take_record_line(struct reader *reader)
     if (length == 0 || length > MAX_RECORD_LINE || line[length - 1] != '\n')
         return NULL;
     input->at += length;
-    line[length - 1 - (length > 1 && line[length - 2] == '\r')] = '\0';
+    bool has_return = length > 1 && line[length - 2] == '\r';
+    line[length - (has_return ? 2 : 1)] = '\0';
     return line;
 }
 

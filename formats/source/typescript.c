@@ -119,7 +119,7 @@ static size_t find_ending(const char *bytes, size_t length)
         return length;
     if (text_starts_with(bytes + last_line(bytes, start), BSD_STATUS))
         start = last_line(bytes, start);
-    return start - (start > 0);
+    return start > 0 ? start - 1 : 0;
 }
 
 bool typescript_is_at_end(struct input *data)

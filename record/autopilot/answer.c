@@ -37,9 +37,9 @@ static bool awaits_enter(const struct answerer *answerer)
     const struct session *session = answerer->tasks->session;
     const struct screen *screen = term_screen(session->term);
     const struct row *row = screen->grid->screen[screen->cursor.y];
-    if (!answerer->last_typed || !session->child.alive || session->inputs != answerer->inputs ||
-        row->id != answerer->row || screen->cursor.x == 0 ||
-        row_text(row, screen->cursor.x - 1) != (uint32_t)answerer->last_typed)
+    bool shows_key = answerer->last_typed && row->id == answerer->row && screen->cursor.x > 0 &&
+                     row_text(row, screen->cursor.x - 1) == (uint32_t)answerer->last_typed;
+    if (!shows_key || !session->child.alive || session->inputs != answerer->inputs)
         return false;
     enum readers readers = readers_probe(&session->child);
     return readers != READERS_WORK && readers != READERS_NAP;

@@ -61,7 +61,8 @@ static void open_question(struct autopilot *pilot, struct asking asking, uint64_
         pilot->deciders_asked = 0;
     }
     pilot->repeats = is_same_line && pilot->handling == ANSWERED ? pilot->repeats + 1 : 0;
-    pilot->serial += !is_same_line || had_input;
+    if (!is_same_line || had_input)
+        pilot->serial++;
     pilot->row = row;
     pilot->inputs = session->inputs;
     if (pilot->handling == DECIDING)

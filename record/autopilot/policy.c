@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "formats/base/linked_file.h"
 #include "formats/base/text.h"
 #include "formats/config/look_options.h"
+#include "formats/os/linked_file.h"
 
 extern const char built_in_policy[];
 LINK_FILE(built_in_policy, "record/autopilot/built_in.json");

@@ -37,7 +37,7 @@ bool servers_run(const char *self, int argc, char **argv, struct error *err)
     bool ok = options_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv,
                             &operands, err) &&
               (operands.count == 0 || fail(err, "too many arguments (see --help)")) &&
-              (is_mcp || args.stdio != !!args.socket ||
+              (is_mcp || args.stdio == (args.socket == NULL) ||
                fail(err, "serve needs either --stdio or --socket PATH"));
     words_free(&operands);
     return ok && serve(&(struct serve_plan){is_mcp ? &mcp_dialect : &session_dialect, args.framing,

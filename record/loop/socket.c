@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -10,6 +9,7 @@
 #include <unistd.h>
 
 #include "formats/base/signals.h"
+#include "formats/os/os.h"
 
 static int give_up(int fd, int why)
 {
@@ -17,19 +17,6 @@ static int give_up(int fd, int why)
         close(fd);
     errno = why;
     return -1;
-}
-
-static bool peer_is_us(int fd)
-{
-#ifdef __linux__
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
-#else
-    uid_t user;
-    gid_t group;
-    return getpeereid(fd, &user, &group) == 0 && user == geteuid();
-#endif
 }
 
 static int open_socket(struct sockaddr_un *address, const char *path)
@@ -56,7 +43,7 @@ int socket_listen(const char *path)
 int socket_accept(int listener)
 {
     int fd = accept(listener, NULL, NULL);
-    if (fd < 0 || !peer_is_us(fd))
+    if (fd < 0 || !os_socket_peer_is_us(fd))
         return give_up(fd, fd < 0 ? errno : EPERM);
     fd_make_pollable(fd);
     return fd;
@@ -68,5 +55,5 @@ int socket_connect(const char *path)
     int fd = open_socket(&address, path);
     if (fd < 0 || connect(fd, (struct sockaddr *)&address, sizeof address) != 0)
         return give_up(fd, errno);
-    return peer_is_us(fd) ? fd : give_up(fd, EPERM);
+    return os_socket_peer_is_us(fd) ? fd : give_up(fd, EPERM);
 }

@@ -84,6 +84,7 @@ static micros advance(struct task *task)
         if (due || task->has_failed)
             return due;
         delivery->fed_at = monotonic_now();
+        task->has_queued_input = true;
         delivery->last_piece = session->pacer.added;
     }
     micros pacing_due = session_feed(session);

@@ -12,7 +12,7 @@
 struct delivery {
     /* Gives the session more input. Returns when to be called again, or 0 after the last. */
     micros (*feed)(struct task *task, struct delivery *delivery);
-    void *user; /* these four are the feeder's */
+    void *user; /* these four are for `feed` to use */
     size_t offset;
     uint64_t count;
     micros due;
@@ -28,7 +28,7 @@ struct delivery {
 struct delivery *delivery_begin(struct task *task,
                                 micros (*feed)(struct task *, struct delivery *));
 
-/* For a feeder. The first returns 0 once the next key is due, else when to ask again. */
+/* For `feed`. The first returns 0 once the next key is due, else when to ask again. */
 micros delivery_await(struct task *task, const struct delivery *delivery);
 void delivery_note_key(struct task *task, struct delivery *delivery, micros until_next);
 

@@ -101,15 +101,19 @@ static micros press_keys(struct task *task, struct delivery *delivery)
 {
     while (has_keys_left(task, delivery)) {
         micros due = delivery_await(task, delivery);
-        task->has_failed = !task->session->child.alive && !fail(&task->err, COMMAND_HAS_ENDED);
-        if (task->has_failed || due)
-            return task->has_failed ? 0 : due;
+        if (!task->session->child.alive) {
+            task->has_failed = !fail(&task->err, COMMAND_HAS_ENDED);
+            return 0;
+        }
+        if (due)
+            return due;
         const cJSON *name =
             delivery->user ? delivery->user : json_get(task->request, "keys")->child;
         struct key key;
         if (key_parse(&key, name->valuestring, &task->err))
             session_press(task->session, key);
-        delivery->count += !delivery->user;
+        if (!delivery->user)
+            delivery->count++;
         delivery->user = name->next;
         delivery_note_key(
             task, delivery,

@@ -113,15 +113,20 @@ micros tasks_advance(struct tasks *tasks)
     return next;
 }
 
+struct task *tasks_find(const struct tasks *tasks, uint64_t id)
+{
+    struct task *task = tasks->first;
+    while (task && (task->id != id || task->is_over))
+        task = task->next;
+    return task;
+}
+
 bool tasks_cancel(struct tasks *tasks, uint64_t id)
 {
-    for (struct task *task = tasks->first; task; task = task->next) {
-        if (task->id == id && !task->is_over) {
-            end_task(task);
-            return true;
-        }
-    }
-    return false;
+    struct task *task = tasks_find(tasks, id);
+    if (task)
+        end_task(task);
+    return task != NULL;
 }
 
 static micros advance(void *user)

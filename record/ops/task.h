@@ -62,6 +62,7 @@ struct task {
     void (*release)(struct task *task); /* may be NULL */
     void *state;                        /* is freed with the task */
     bool has_failed, is_over;
+    bool has_queued_input; /* all of it, so cancelling it now loses only the reply */
 
     struct subscriber subscriber;
     struct task *next;
@@ -83,6 +84,9 @@ uint64_t tasks_refuse(struct tasks *tasks, struct caller *caller, const char *wh
 
 /* Moves every task on. Returns when to call again at the latest. */
 micros tasks_advance(struct tasks *tasks);
+
+/* NULL if no task has that id, or has it any more. */
+struct task *tasks_find(const struct tasks *tasks, uint64_t id);
 
 /* Ends it with no reply. False if no task has that id, or has it any more. */
 bool tasks_cancel(struct tasks *tasks, uint64_t id);

@@ -19,8 +19,7 @@ struct connection {
     uint64_t task; /* in hand, as requests are answered in order */
     uint64_t answered;
     uint64_t subscription; /* a task that goes on after its reply, or 0 */
-    bool only_paces;       /* that task has queued all of its input */
-    bool streams;          /* that task does, and what is received is keys */
+    bool streams;          /* the task in hand does, and what is received is keys */
     struct buf received;
     size_t taken;    /* bytes of `received` that have been run */
     size_t searched; /* bytes after those that are known to hold no newline */
@@ -136,9 +135,6 @@ static void run_line(struct connection *connection, const char *line, size_t len
     connection->caller.source =
         sources[source ? GREATER(text_choice("socket|cli|mcp|rpc|web", source), 0) : 0];
     connection->streams = op && op->traits & OP_STREAMS;
-    connection->only_paces = op && (op->traits & (OP_SETTLES | OP_WAITS)) == OP_SETTLES &&
-                             op != op_named("type") && !json_get(request, "delayMs") &&
-                             !json_get(request, "cred");
     connection->task = request ? ops_run(tasks, &connection->caller, request)
                                : tasks_refuse(tasks, &connection->caller, err.message);
     if (op && op->traits & OP_NOTIFIES) {
@@ -205,7 +201,10 @@ static bool is_done(const struct connection *connection)
 /* A client may write its input and leave. */
 static void skip_needless_reply(struct connection *connection)
 {
-    if (!connection->hung_up || !connection->only_paces || !is_busy(connection))
+    if (!connection->hung_up || !is_busy(connection))
+        return;
+    const struct task *task = tasks_find(connection->server->tasks, connection->task);
+    if (!task || !task->has_queued_input)
         return;
     tasks_cancel(connection->server->tasks, connection->task);
     connection->answered = connection->task;

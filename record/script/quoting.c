@@ -46,7 +46,8 @@ char *quoting_join(const char *const *words)
     struct buf line = {0};
     for (const char *const *word = words; *word; word++) {
         bool quoted = !**word || (*word)[strspn(*word, plain)];
-        buf_add(&line, " ", word > words);
+        if (word > words)
+            buf_add_char(&line, ' ');
         buf_add(&line, "'", quoted);
         for (const char *c = *word; *c; c++)
             buf_add(&line, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);

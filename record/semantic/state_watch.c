@@ -46,7 +46,8 @@ static bool log_state(struct state_watch *watch)
 
 static void take_state(struct state_watch *watch, cJSON *state)
 {
-    watch->changes += !json_is(watch->state, "state", json_text(state, "state"));
+    if (!json_is(watch->state, "state", json_text(state, "state")))
+        watch->changes++;
     cJSON_Delete(watch->state);
     watch->state = state;
     watch->has_fault = false;

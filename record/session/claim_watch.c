@@ -2,25 +2,10 @@
 
 #include <unistd.h>
 
-#ifdef __linux__
-#include <sys/inotify.h>
-#endif
+#include "formats/os/os.h"
 
 /* Where the kernel will not tell us. */
 #define TIME_BETWEEN_LOOKS (10 * SECOND)
-
-/* A descriptor that becomes readable when the file's links change, or -1. */
-static int ask_for_notices(const char *path)
-{
-#ifdef __linux__
-    int fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    if (fd < 0 || inotify_add_watch(fd, path, IN_ATTRIB) >= 0)
-        return fd;
-    close(fd);
-#endif
-    (void)path;
-    return -1;
-}
 
 static void look(void *user)
 {
@@ -51,7 +36,7 @@ void claim_watch_start(struct claim_watch *watch, struct loop *loop, const struc
     *watch = (struct claim_watch){claim,
                                   on_lost,
                                   user,
-                                  ask_for_notices(claim->lock_path),
+                                  os_watch_links(claim->lock_path),
                                   .notices = {wanted, take_notice, watch},
                                   .look = {0, look, watch}};
     loop_add_descriptor(loop, &watch->notices);

@@ -107,9 +107,9 @@ static bool is_being_edited(const struct echo *echo, const struct term *term,
                             const struct line *line)
 {
     struct point cursor = term_screen(term)->cursor;
+    int lowest = cursor.x == 0 ? line->last_row + 1 : line->last_row;
     return !echo->has_run && term_shell_phase(term) == SHELL_READING &&
-           !term_is_at_empty_prompt(term) && cursor.y >= line->first_row &&
-           cursor.y <= line->last_row + (cursor.x == 0);
+           !term_is_at_empty_prompt(term) && cursor.y >= line->first_row && cursor.y <= lowest;
 }
 
 size_t echo_measure(struct echo *echo, const struct term *term, struct line *line,

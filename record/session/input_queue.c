@@ -4,12 +4,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-/* In canonical mode the kernel drops the rest of a line longer than its buffer. */
-#ifdef __linux__
-enum { MAX_LINE = 4000 };
-#else
-enum { MAX_LINE = 1000 };
-#endif
+#include "formats/os/os.h"
 
 enum { MAX_RAW_EOFS = 8 };
 #define FIRST_SILENT_RETRY (100 * MILLISECOND)
@@ -53,12 +48,13 @@ static bool press_eof(struct input_queue *input)
 static void write_queue(struct input_queue *input)
 {
     struct outlet *outlet = &input->outlet;
+    size_t longest = os_longest_line();
     while (outlet_pending(outlet) > 0) {
-        if (input->line_length >= MAX_LINE && child_reads_lines(input->child) && !press_eof(input))
+        if (input->line_length >= longest && child_reads_lines(input->child) && !press_eof(input))
             return;
-        input->line_length %= MAX_LINE;
+        input->line_length %= longest;
         const char *next = outlet->queue.data + outlet->sent;
-        size_t length = LESSER(outlet_pending(outlet), MAX_LINE - input->line_length);
+        size_t length = LESSER(outlet_pending(outlet), longest - input->line_length);
         size_t lines_end = length;
         while (lines_end > 0 && next[lines_end - 1] != '\n' && next[lines_end - 1] != '\r')
             lines_end--;
@@ -89,7 +85,8 @@ static void offer_eof(struct input_queue *input, micros last_output)
     input->eof_interval = LESSER(2 * input->eof_interval, SECOND / 4);
     if (wanted && !input->expects_more && outlet_pending(&input->outlet) == 0 &&
         !child_has_unread_input(input->child) && press_eof(input)) {
-        input->raw_eofs += !reads_lines;
+        if (!reads_lines)
+            input->raw_eofs++;
         input->eof_interval = FIRST_EOF_INTERVAL;
     }
     input->eof_due = now + input->eof_interval;

@@ -93,7 +93,8 @@ static void take_byte(struct theme_probe *probe, char byte, struct buf *keys)
     /* The Escape key may be followed at once by an answer. */
     probe->held.length -= byte == ESC;
     release(probe, keys);
-    buf_add(&probe->held, &byte, byte == ESC);
+    if (byte == ESC)
+        buf_add_char(&probe->held, ESC);
 }
 
 void theme_probe_filter(struct theme_probe *probe, const char *bytes, size_t length,

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "formats/base/linked_file.h"
 #include "formats/base/message.h"
 #include "formats/base/text.h"
 #include "formats/cli/outfile.h"
+#include "formats/os/linked_file.h"
 #include "formats/store/store.h"
 
 extern const char bash_marks[], zsh_marks[], fish_marks[];

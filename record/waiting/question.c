@@ -1,5 +1,6 @@
 #include "record/waiting/question.h"
 
+#include "formats/base/text.h"
 #include "replay/pattern.h"
 #include "replay/term/input.h"
 
@@ -76,7 +77,7 @@ static bool has_shape(enum shape shape, const char *text, size_t length)
     /* A question is at a line's end, and some of the patterns are slow on an endless line. */
     enum { LONGEST = 1024 };
     size_t from = length > LONGEST ? length - LONGEST : 0;
-    while (from < length && (text[from] & 0xc0) == 0x80)
+    while (from < length && is_continuation_byte(text[from]))
         from++;
     bool matches = pattern_find(patterns[shape], text + from, length - from, 0, NULL);
     if (!pattern_check(patterns[shape], &ignored)) {
@@ -149,13 +150,13 @@ static bool read_clack(const struct grid *grid, struct question *question)
             return false;
     if (y < 0)
         return false;
-    *question =
-        (struct question){LOOKS_CERTAIN,
-                          line_has(grid, line_last_row(grid, y) + 1, CLACK_YES_NO) ? CLASS_YES_NO
-                          : find_upward(grid, bottom, CHOSEN_ITEM) > y             ? CLASS_MENU
-                          : line_has(grid, y, SECRET_NAMED)                        ? CLASS_PASSWORD
-                                                                                   : CLASS_TEXT,
-                          y};
+    *question = (struct question){LOOKS_CERTAIN, CLASS_TEXT, y};
+    if (line_has(grid, line_last_row(grid, y) + 1, CLACK_YES_NO))
+        question->class = CLASS_YES_NO;
+    else if (find_upward(grid, bottom, CHOSEN_ITEM) > y)
+        question->class = CLASS_MENU;
+    else if (line_has(grid, y, SECRET_NAMED))
+        question->class = CLASS_PASSWORD;
     return true;
 }
 
@@ -220,7 +221,7 @@ static void write_before_cursor(const struct screen *screen, struct buf *out)
     for (int y = GREATER(line_first_row(grid, cursor.y), cursor.y - 8); y < cursor.y; y++)
         row_write_text(grid_row(grid, y), 0, grid_row(grid, y)->length, out);
     const struct row *row = grid->screen[cursor.y];
-    int end = cursor.x + (cursor.x == grid->cols - 1);
+    int end = cursor.x == grid->cols - 1 ? grid->cols : cursor.x;
     row_write_text(row, 0, LESSER(end, row->length), out);
     if (end > row->length && row->length > 0)
         buf_add_char(out, ' ');
@@ -305,8 +306,9 @@ struct question question_read(const struct term *term, struct circumstances circ
         return (struct question){LOOKS_CERTAIN, CLASS_SHELL, screen->cursor.y};
     question = read_lines(screen, circumstances);
     /* A line editor asks for that while it reads; tmux does all the time. */
-    if (!screen->alternate && circumstances.is_raw && term_brackets_pastes(term) &&
-        screen->cursor_visible && screen->cursor.x > 0 && question.likelihood != LOOKS_BUSY)
+    bool edits_line = !screen->alternate && circumstances.is_raw && term_brackets_pastes(term);
+    bool follows_prompt = screen->cursor_visible && screen->cursor.x > 0;
+    if (edits_line && follows_prompt && question.likelihood != LOOKS_BUSY)
         question.likelihood = GREATER(question.likelihood, LOOKS_LIKELY);
     if (screen->alternate && circumstances.is_raw && question.class == CLASS_TEXT &&
         question.likelihood != LOOKS_BUSY && question.likelihood < LOOKS_LIKELY)

@@ -1,36 +1,32 @@
 #include "record/waiting/readers.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
-#include "formats/base/buf.h"
-#include "record/waiting/system_call.h"
+#include "formats/os/os.h"
 
 struct search {
     pid_t group, session;
     dev_t terminal;
 };
 
-/* Adds what the process's threads are doing to a set of enum thread_state. */
-static void probe_process(pid_t pid, const struct search *search, unsigned *states)
+static struct thread main_thread(pid_t pid, const struct search *search)
 {
-    char *path = format_string("/proc/%d/task", (int)pid);
-    DIR *threads = opendir(path);
-    free(path);
-    if (!threads) {
-        *states |= errno == ENOENT ? 0 : THREAD_HIDDEN;
-        return;
-    }
-    int64_t id;
-    for (const struct dirent *entry; (entry = readdir(threads));)
-        if (parse_integer(entry->d_name, 1, INT32_MAX, &id))
-            *states |= thread_state(
-                (struct thread){pid, (pid_t)id, search->terminal, search->session, false});
-    closedir(threads);
+    return (struct thread){pid, pid, search->terminal, search->session, false};
+}
+
+/* What its threads are doing, as a set of enum thread_state. */
+static unsigned probe_process(pid_t pid, const struct search *search)
+{
+    struct os_ids *threads = os_list_threads(pid);
+    if (!threads)
+        return errno == ENOENT ? 0 : THREAD_HIDDEN;
+    unsigned states = 0;
+    for (struct thread thread = main_thread(pid, search); os_ids_next(threads, &thread.id);)
+        states |= os_thread_state(thread);
+    os_ids_close(threads);
+    return states;
 }
 
 static bool is_in_group(pid_t pid, const struct search *search)
@@ -42,23 +38,19 @@ static bool is_in_group(pid_t pid, const struct search *search)
 static bool has_left_session(pid_t pid, const struct search *search)
 {
     return getsid(pid) != search->session &&
-           thread_has_terminal((struct thread){pid, pid, search->terminal, search->session, false},
-                               STDIN_FILENO);
+           os_thread_has_terminal(main_thread(pid, search), STDIN_FILENO);
 }
 
 /* Only a look at every process finds a group's members. */
 static unsigned probe_all(bool (*is_wanted)(pid_t, const struct search *),
                           const struct search *search)
 {
-    DIR *processes = opendir("/proc");
-    if (!processes)
-        return 0;
+    struct os_ids *processes = os_list_processes();
     unsigned states = 0;
-    int64_t pid;
-    for (const struct dirent *entry; (entry = readdir(processes));)
-        if (parse_integer(entry->d_name, 1, INT32_MAX, &pid) && is_wanted((pid_t)pid, search))
-            probe_process((pid_t)pid, search, &states);
-    closedir(processes);
+    for (pid_t pid; os_ids_next(processes, &pid);)
+        if (is_wanted(pid, search))
+            states |= probe_process(pid, search);
+    os_ids_close(processes);
     return states;
 }
 
@@ -92,12 +84,8 @@ enum readers readers_probe(const struct child *child)
 
 char *readers_folder(const struct child *child)
 {
-    const pid_t candidates[] = {tcgetpgrp(child->master), child->pid};
-    char *folder = NULL;
-    for (size_t i = 0; i < COUNT_OF(candidates) && child->alive && !folder; i++) {
-        char *link = format_string("/proc/%d/cwd", (int)candidates[i]);
-        folder = realpath(link, NULL);
-        free(link);
-    }
-    return folder;
+    if (!child->alive)
+        return NULL;
+    char *folder = os_working_folder(tcgetpgrp(child->master));
+    return folder ? folder : os_working_folder(child->pid);
 }

@@ -5,7 +5,7 @@
 #include "record/session/child.h"
 
 enum readers {
-    READERS_UNKNOWN, /* no /proc, another user's process, or a relay such as ssh or tmux */
+    READERS_UNKNOWN, /* not Linux, another user's process, or a relay such as ssh or tmux */
     READERS_WORK,    /* none of them listens */
     READERS_NAP,     /* none does now, but raw mode suggests a look for keys between naps */
     READERS_TICK,    /* one listens in canonical mode, while a timer runs or another works */

@@ -8,9 +8,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "formats/base/linked_file.h"
 #include "formats/base/process.h"
 #include "formats/base/text.h"
+#include "formats/os/linked_file.h"
 #include "replay/adapter/sandbox.h"
 #include "replay/view/screen_view.h"
 

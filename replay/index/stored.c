@@ -11,12 +11,9 @@
 #include <unistd.h>
 #include <utf8proc.h>
 
+#include "formats/os/os.h"
 #include "formats/store/index_files.h"
 #include "formats/store/prune.h"
-
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#endif
 
 enum { SMALLEST_INDEXED = 16000000 };
 
@@ -46,8 +43,9 @@ static uint64_t this_build(void)
 
 static struct file_stamp stamp_of(const struct stat *status)
 {
-    return (struct file_stamp){status->st_dev, status->st_ino, status->st_size,
-                               status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
+    struct timespec changed = os_change_time(status);
+    return (struct file_stamp){status->st_dev, status->st_ino, status->st_size, changed.tv_sec,
+                               changed.tv_nsec};
 }
 
 static bool same_stamp(struct file_stamp a, struct file_stamp b)
@@ -59,9 +57,9 @@ static bool same_stamp(struct file_stamp a, struct file_stamp b)
 static void take_status(struct stored_index *stored, int fd, bool is_live)
 {
     fstat(fd, &stored->status);
-    const struct timespec *changed = &stored->status.st_ctim;
-    micros age = date_now() - (changed->tv_sec * SECOND + changed->tv_nsec / 1000);
-    micros tick = changed->tv_nsec ? FILE_CLOCK_TICK : 2 * SECOND;
+    struct timespec changed = os_change_time(&stored->status);
+    micros age = date_now() - (changed.tv_sec * SECOND + changed.tv_nsec / 1000);
+    micros tick = changed.tv_nsec ? FILE_CLOCK_TICK : 2 * SECOND;
     stored->status_is_settled = age >= tick;
     if (age >= 0 && age < tick && tick == FILE_CLOCK_TICK && !is_live)
         stored->status_is_settled = poll(NULL, 0, FILE_CLOCK_TICK / MILLISECOND) == 0;

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "formats/base/text.h"
+
 enum {
     KEPT_LINES = 8192,  /* 20 seconds of a TUI that repaints 40 rows ten times a second */
     LONGEST_GAP = 1024, /* other lines between one draft and the next */
@@ -64,7 +66,7 @@ void drafts_free(struct drafts *drafts)
 
 static uint32_t next_write(uint32_t write, char byte)
 {
-    return write + (write != 0 && (byte & 0xc0) != 0x80);
+    return write == 0 || is_continuation_byte(byte) ? write : write + 1;
 }
 
 void drafts_keep(struct drafts *drafts, struct line *line)

@@ -152,9 +152,10 @@ static bool looks_secret(const struct assignment *found)
         return value.length >= LONG_VALUE ||
                (value.length > 5 && has_digit && has_any(value, isalpha));
     bool is_plain = count_leading(value, isalnum, "_/+=.-") == value.length;
-    return (value.length >= LONG_VALUE && (is_plain || looks_random(value.at, value.length))) ||
-           (value.length >= SHORT_VALUE && is_mixed && count_changes(value.at, value.length) >= 3 &&
-            (is_plain || found->is_quoted));
+    if (value.length >= LONG_VALUE && (is_plain || looks_random(value.at, value.length)))
+        return true;
+    bool is_jumbled = is_mixed && count_changes(value.at, value.length) >= 3;
+    return value.length >= SHORT_VALUE && is_jumbled && (is_plain || found->is_quoted);
 }
 
 static bool looks_generated(struct text value)
@@ -190,9 +191,10 @@ static void read_bare_value(struct assignment *found, struct text rest)
     for (; length < rest.length; length++) {
         char c = rest.at[length];
         struct text after = {rest.at + length + 1, rest.length - length - 1};
-        if (isspace((unsigned char)c) || is_among(c, "\"'") ||
-            (c == '\\' && after.length > 0 && is_among(*after.at, "\"'")) ||
-            (c == '&' && (found->is_in_query || (!found->is_variable && begins_next_field(after)))))
+        bool is_escaped_quote = c == '\\' && after.length > 0 && is_among(*after.at, "\"'");
+        bool parts_fields =
+            c == '&' && (found->is_in_query || (!found->is_variable && begins_next_field(after)));
+        if (isspace((unsigned char)c) || is_among(c, "\"'") || is_escaped_quote || parts_fields)
             break;
     }
     found->value = (struct text){rest.at, length};

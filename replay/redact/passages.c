@@ -228,10 +228,11 @@ static struct line *read_around(struct passages *passages, const struct pane *pa
             reach_down(passages, pane, last, 1 + LONGEST_SECRET / (pane->right - pane->left));
         return read_rows(passages, pane, reach.top, bottom, all, all);
     }
+    if (!passages->wants_all)
+        return NULL;
     bool comes_on = reach.top < first;
-    return !passages->wants_all ? NULL
-                                : read_rows(passages, pane, first - comes_on, last + goes_on,
-                                            comes_on ? MARGIN : all, goes_on ? MARGIN : all);
+    return read_rows(passages, pane, comes_on ? first - 1 : first, goes_on ? last + 1 : last,
+                     comes_on ? MARGIN : all, goes_on ? MARGIN : all);
 }
 
 static void read_pane(struct passages *passages, const struct pane *pane, int y)
@@ -294,9 +295,9 @@ static bool is_plainly_harmless(struct passages *passages, const struct grid *gr
 {
     const struct row *row = grid_row(grid, y);
     const struct row *above = y > -grid->history_count ? grid_row(grid, y - 1) : row;
-    if (row->wrapped || above->wrapped || row->length == grid->cols ||
-        above->length == grid->cols || passages->wants_all ||
-        matcher_has_own_patterns(passages->matcher))
+    bool may_be_joined =
+        row->wrapped || above->wrapped || row->length == grid->cols || above->length == grid->cols;
+    if (may_be_joined || passages->wants_all || matcher_has_own_patterns(passages->matcher))
         return false;
     bool is_ascii = sketch(passages, row);
     if (matcher_sees_anchor(passages->matcher, &(struct buf){passages->sketch, row->length, 0}))

@@ -57,7 +57,8 @@ static bool is_monotonous(const char *piece)
 {
     int different = 0;
     for (int i = 0; i < SHORTEST_PIECE; i++)
-        different += !memchr(piece, piece[i], i);
+        if (!memchr(piece, piece[i], i))
+            different++;
     return different <= 2;
 }
 
@@ -92,7 +93,8 @@ static void add_pieces(struct secrets *secrets, const struct secret *secret)
             continue;
         make_room(secrets);
         uint32_t *slot = slot_for(secrets, piece_at(text + at));
-        secrets->piece_count += !*slot;
+        if (!*slot)
+            secrets->piece_count++;
         if (is_generated || !(*slot & IS_GENERATED))
             *slot = (secret->start + at) | (is_generated ? IS_GENERATED : 0);
     }
@@ -154,7 +156,8 @@ size_t secrets_total(const struct secrets *secrets)
 {
     size_t total = 0;
     for (size_t i = 0; i < secrets->count; i++)
-        total += !secrets->items[i].finding.goes_on;
+        if (!secrets->items[i].finding.goes_on)
+            total++;
     return total;
 }
 

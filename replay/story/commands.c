@@ -170,7 +170,7 @@ const struct command *commands_choose(const struct commands *commands, const cha
         return NULL;
     const struct command *last = &commands->items[commands->count - 1];
     if (strcmp(choice, "last") == 0)
-        return last - (commands->count > 1 && leaves_shell(last));
+        return commands->count > 1 && leaves_shell(last) ? last - 1 : last;
     int64_t number = 0;
     if (parse_integer(choice, 1, (int64_t)commands->count, &number))
         return &commands->items[number - 1];

@@ -42,9 +42,13 @@ static bool may_be_error(const struct story *story, const struct row *row)
 /* A line is judged as its first row leaves, as all of it is still there. */
 static void look_at_departure(struct story *story, struct departure left)
 {
-    if (left.from > 0 || left.row->is_typed ||
-        (!left.row->wrapped && !may_be_error(story, left.row)) || !left.grid ||
-        (left.y > -left.grid->history_count && grid_row(left.grid, left.y - 1)->wrapped))
+    if (left.from > 0 || left.row->is_typed || !left.grid)
+        return;
+    if (!left.row->wrapped && !may_be_error(story, left.row))
+        return;
+    bool continues_line =
+        left.y > -left.grid->history_count && grid_row(left.grid, left.y - 1)->wrapped;
+    if (continues_line)
         return;
     const struct buf *text = &story->line.text;
     line_read(&story->line, left.grid, left.y);

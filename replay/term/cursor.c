@@ -54,6 +54,16 @@ void cursor_set_margins(struct term *term, struct rect margins)
             margins.left + 1, margins.right);
 }
 
+/* libvterm's tabs run past the right margin. */
+void cursor_tab(struct term *term, const char *control, size_t length)
+{
+    struct point *cursor = &term->screen.cursor;
+    bool is_bounded = cursor->x < term->margins.right;
+    vt_run(term->vt, cursor, control, length);
+    if (is_bounded)
+        cursor->x = LESSER(cursor->x, term->margins.right - 1);
+}
+
 void tabs_reset(struct term *term)
 {
     for (int x = 0; x < MAX_SCREEN_SIDE; x++)

@@ -180,7 +180,8 @@ struct row *grid_push_history(struct grid *grid, struct row *row)
     struct row **slot = &grid->history[grid->history_next];
     struct row *oldest = grid->history_count == grid->history_limit ? *slot : NULL;
     *slot = row;
-    grid->history_count += !oldest;
+    if (!oldest)
+        grid->history_count++;
     if (++grid->history_next == grid->history_limit)
         grid->history_next = 0;
     return oldest;

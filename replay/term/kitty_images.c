@@ -165,9 +165,22 @@ static bool is_chosen(const struct kitty_command *command, char selector, struct
 {
     bool has_x = at.x >= slice->from && at.x < slice->to;
     bool has_z = z == command->of['z'];
-    return selector == 'a' || (selector == 'x' && has_x) || (selector == 'y' && y == at.y) ||
-           (selector == 'z' && has_z) ||
-           (has_x && y == at.y && (is_among(selector, "cp") || (selector == 'q' && has_z)));
+    bool has_y = y == at.y;
+    switch (selector) {
+    case 'x':
+        return has_x;
+    case 'y':
+        return has_y;
+    case 'z':
+        return has_z;
+    case 'c':
+    case 'p':
+        return has_x && has_y;
+    case 'q':
+        return has_x && has_y && has_z;
+    default:
+        return selector == 'a';
+    }
 }
 
 static void mark_on_screen(struct term *term, const struct kitty_command *command, char selector)

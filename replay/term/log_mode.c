@@ -26,9 +26,11 @@ static void erase_older_line(struct term *term)
 {
     struct point at = term->screen.cursor;
     const struct row *row = term->screen.grid->screen[at.y];
-    if (!term->log.writes_at_jump || term->wrap_pending || at.x >= row->length ||
-        !is_older_than_jump(term, row->cells[at.x]) ||
-        (at.x > 0 && row->cells[0].write && is_older_than_jump(term, row->cells[0])))
+    if (!term->log.writes_at_jump || term->wrap_pending || at.x >= row->length)
+        return;
+    bool keeps_old_start =
+        at.x > 0 && row->cells[0].write && is_older_than_jump(term, row->cells[0]);
+    if (keeps_old_start || !is_older_than_jump(term, row->cells[at.x]))
         return;
     edit_erase(term, (struct rect){at.x, at.y, term->screen.grid->cols, at.y + 1});
     state_echo(term, "\033[K");

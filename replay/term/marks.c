@@ -71,7 +71,8 @@ static void store_text(char *store, size_t size, const char *text, const char *e
         char byte =
             (char)(is_escaped ? strtol((char[]){digits[0], digits[1], 0}, NULL, 16) : *text);
         bool is_backslash = *escape == '\\' && text_starts_with(text, "\\\\");
-        buf_add(&bytes, &byte, byte != '\0');
+        if (byte != '\0')
+            buf_add(&bytes, &byte, 1);
         text = is_escaped ? digits + 2 : text + 1 + is_backslash;
     }
     text_add_valid(&valid, bytes.data, bytes.length);
@@ -194,9 +195,10 @@ static void begin_command(struct term *term, const char *options)
     struct point cursor = term->screen.cursor;
     const char *encoded = option(options, ";cmdline_url=");
     const char *quoted = shell->marks_input ? NULL : option(options, ";cmdline=");
-    if (encoded || quoted)
-        store_text(shell->told, sizeof shell->told, encoded ? encoded : quoted, encoded ? "%" : "",
-                   encoded ? ";" : "");
+    if (encoded)
+        store_text(shell->told, sizeof shell->told, encoded, "%", ";");
+    else if (quoted)
+        store_text(shell->told, sizeof shell->told, quoted, "", "");
     /* A DEBUG trap marks every simple command, and the prompt's own too. */
     bool is_expected =
         shell->marks_input ? shell->phase == SHELL_READING : shell->phase != SHELL_RUNNING;

@@ -12,10 +12,12 @@ static const uint16_t clears[56] = {
 static int read_color(const struct sequence *sgr, int at, int colon_parts, color *target)
 {
     int model = sequence_param(sgr, at + 1, 0);
-    int values = model == 2 ? 3 : model == 5;
+    bool is_rgb = model == 2;
+    bool is_indexed = model == 5;
+    int values = is_rgb ? 3 : is_indexed ? 1 : 0;
     int parts = colon_parts ? colon_parts : LESSER(1 + values, sgr->count - at - 1);
     /* The standard's colon form has a colour space before red; many programs leave it out. */
-    int first = at + 2 + (model == 2 && colon_parts >= 5);
+    int first = is_rgb && colon_parts >= 5 ? at + 3 : at + 2;
     color value = 0;
     bool valid = values > 0 && parts > values;
     for (int i = 0; i < values; i++) {

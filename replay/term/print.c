@@ -186,7 +186,7 @@ static void extend_last(struct term *term, uint32_t code)
 {
     struct point *cursor = &term->screen.cursor;
     struct row *row = term->screen.grid->screen[cursor->y];
-    int x = cursor->x - !term->wrap_pending;
+    int x = term->wrap_pending ? cursor->x : cursor->x - 1;
     if (x < 0)
         return;
     row_extend(row, x + 1);

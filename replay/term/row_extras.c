@@ -90,8 +90,9 @@ void row_add_slice(struct row *row, struct slice slice)
     struct row_extras *extras = row_extras_of(row);
     for (size_t i = extras->slice_count; i-- > 0;) {
         struct slice *older = &extras->slices[i];
-        older->covers += !slice.is_named && !older->is_named && older->from >= slice.from &&
-                         older->to <= slice.to;
+        bool is_covered = older->from >= slice.from && older->to <= slice.to;
+        if (is_covered && !slice.is_named && !older->is_named)
+            older->covers++;
         if (older->covers >= DEEPEST_COVER)
             remove_slice(extras, i);
     }
@@ -111,7 +112,7 @@ void row_cut_slices(struct row *row, int from, int to)
             extras->slices[i].to = from;
         else
             remove_slice(extras, i);
-        size_t place = i + (after.from < from);
+        size_t place = after.from < from ? i + 1 : i;
         after.from = to;
         if (after.from < after.to && extras->slice_count < MAX_ROW_SLICES)
             insert_slice(extras, place, after);

@@ -1,5 +1,11 @@
-/* What every part of the emulator does: tell observers, answer the program, and echo. */
+/* What several parts of the emulator do, such as telling observers, answering and echoing. */
 #include "replay/term/state.h"
+
+void state_protect(struct term *term, enum protection kind, bool on)
+{
+    term->pen.protection = on ? term->pen.protection | kind : term->pen.protection & ~kind;
+    term->has_protection |= on;
+}
 
 void state_notify(struct term *term, enum term_event_kind kind)
 {

@@ -136,6 +136,7 @@ static inline struct rect whole_screen(const struct term *term)
 }
 
 /* state.c */
+void state_protect(struct term *term, enum protection kind, bool on);
 void state_notify(struct term *term, enum term_event_kind kind);
 void state_reply(struct term *term, const char *format, ...) PRINTF_LIKE(2, 3);
 void state_echo(struct term *term, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -181,6 +182,7 @@ static inline bool cursor_is_between_sides(const struct term *term)
 
 void cursor_back(struct term *term, int count);
 void cursor_index(struct term *term);
+void cursor_tab(struct term *term, const char *control, size_t length);
 void cursor_home(struct term *term);
 void cursor_set_margins(struct term *term, struct rect margins);
 void tabs_reset(struct term *term);
@@ -293,9 +295,12 @@ void screens_start_vt(struct term *term);
 void screens_reset(struct term *term);
 void screens_resize(struct term *term, struct size size);
 
-/* control.c: each returns whether the token belongs in the echo as it is */
+/* A sequence as one number, for a switch. */
+#define SEQUENCE(prefix, final) ((prefix) << 8 | (final))
+
+/* control.c and csi.c: each returns whether the token belongs in the echo as it is */
 bool control_c0(struct term *term, char control);
 bool control_escape(struct term *term, const struct sequence *escape);
-bool control_csi(struct term *term, const struct sequence *csi);
+bool csi_obey(struct term *term, const struct sequence *csi);
 
 #endif

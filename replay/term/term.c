@@ -131,7 +131,7 @@ static ALWAYS_INLINE void act_on_token(struct term *term, uint64_t end)
             sequence_write(&token->sequence, TOKEN_ESCAPE, term->echo);
         break;
     case TOKEN_CSI:
-        if (control_csi(term, &token->sequence) && term->echo)
+        if (csi_obey(term, &token->sequence) && term->echo)
             sequence_write(&token->sequence, TOKEN_CSI, term->echo);
         break;
     case TOKEN_STRING:

@@ -268,7 +268,7 @@ static void write_param(struct buf *out, int param)
 
 void sequence_write(const struct sequence *sequence, enum token_kind kind, struct buf *out)
 {
-    buf_add(out, "\033[", kind == TOKEN_CSI ? 2 : 1);
+    buf_add_string(out, kind == TOKEN_CSI ? "\033[" : "\033");
     buf_add(out, &sequence->leader, sequence->leader != 0);
     for (int i = 0; i < sequence->count; i++) {
         if (i > 0)
@@ -293,6 +293,7 @@ void tokenizer_write_unfinished(const struct tokenizer *tokenizer, struct buf *o
             buf_add_string(out, tokenizer->is_passthrough ? "tmux;" : "?");
         else
             buf_add(out, tokenizer->string, tokenizer->string_length);
-        buf_add(out, "\033", state == IN_STRING_ESCAPE);
+        if (state == IN_STRING_ESCAPE)
+            buf_add_char(out, '\033');
     }
 }

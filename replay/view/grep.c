@@ -13,7 +13,8 @@ static void write_json_lines(struct buf *out, const char *key, const struct buf 
     buf_printf(out, ",\"%s\":[", key);
     for (size_t at = 0, length; at < lines->length; at += length + 1) {
         length = (char *)memchr(lines->data + at, '\n', lines->length - at) - (lines->data + at);
-        buf_add(out, ",", at > 0);
+        if (at > 0)
+            buf_add_char(out, ',');
         json_string_write(out, lines->data + at, length);
     }
     buf_add_char(out, ']');

@@ -109,11 +109,10 @@ static void write_answer(struct buf *out, const cJSON *question)
     else if (json_text(question, "ref"))
         buf_printf(out, "%s gave the credential %s", json_text(question, "by"),
                    json_text(question, "ref"));
+    else if (text)
+        buf_printf(out, "%s answered: %s", json_text(question, "by"), *text ? text : "Enter");
     else
-        buf_printf(out, "%s answered%s%s", json_text(question, "by"), text ? ": " : "",
-                   !text   ? ""
-                   : *text ? text
-                           : "Enter");
+        buf_printf(out, "%s answered", json_text(question, "by"));
 }
 
 static void write_questions(struct buf *out, const cJSON *info)

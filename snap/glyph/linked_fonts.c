@@ -1,6 +1,6 @@
 #include "snap/glyph/linked_fonts.h"
 
-#include "formats/base/linked_file.h"
+#include "formats/os/linked_file.h"
 
 LINK_FILE(text_regular, JETBRAINS_DIR "/JetBrainsMono-Regular." JETBRAINS_TYPE);
 LINK_FILE(text_bold, JETBRAINS_DIR "/JetBrainsMono-Bold." JETBRAINS_TYPE);

@@ -34,7 +34,7 @@ struct mask {
 
 static inline int step_points(const struct path_step *step)
 {
-    return step->verb == 'C' ? 3 : 1 + (step->verb == 'Q');
+    return step->verb == 'C' ? 3 : step->verb == 'Q' ? 2 : 1;
 }
 
 void path_add(struct path *path, struct path_step step);

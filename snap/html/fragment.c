@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/base/linked_file.h"
+#include "formats/os/linked_file.h"
 #include "snap/html/markup.h"
 #include "snap/html/runs.h"
 

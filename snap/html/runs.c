@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "formats/base/text.h"
 #include "formats/json/json_string.h"
 
 struct cutter {
@@ -17,7 +18,9 @@ static void add_run(struct row_runs *runs, size_t start, uint32_t style)
     struct text_run run = {runs->text.length - start, 0, style};
     for (size_t i = start; i < runs->text.length; i++) {
         uint8_t byte = runs->text.data[i];
-        run.units += ((byte & 0xc0) != 0x80) + (byte >= 0xf0);
+        bool needs_surrogates = byte >= 0xf0;
+        if (!is_continuation_byte((char)byte))
+            run.units += needs_surrogates ? 2 : 1;
     }
     runs->runs = mem_grow(runs->runs, &runs->capacity, runs->count + 1, sizeof run);
     runs->runs[runs->count++] = run;
@@ -64,7 +67,8 @@ static bool continues(const struct cutter *cutter, const struct run_plan *plan, 
         return (text >= ' ' && text < 0x7f) || plan->style.attrs & ATTR_CONCEAL;
     if (plan->kind == RUN_SHAPE)
         return text == plan->shape && shape_at(cutter, x)->stretches;
-    return text == CELL_TAIL || (is_of_script(row, first) && is_of_script(row, x + (text == ' ')));
+    int next_letter = text == ' ' ? x + 1 : x;
+    return text == CELL_TAIL || (is_of_script(row, first) && is_of_script(row, next_letter));
 }
 
 /* Returns the column after it. */
@@ -109,7 +113,8 @@ void row_runs_fill(struct row_runs *runs, struct stylebook *book, const struct s
 
 void row_runs_write_json(const struct row_runs *runs, struct buf *out)
 {
-    size_t count = runs->count - (runs->count > 0 && runs->runs[runs->count - 1].style == 0);
+    bool ends_plain = runs->count > 0 && runs->runs[runs->count - 1].style == 0;
+    size_t count = ends_plain ? runs->count - 1 : runs->count;
     buf_add_string(out, count ? "[" : "");
     json_string_write(out, runs->text.length ? runs->text.data : "", runs->text.length);
     for (size_t i = 0; i < count; i++)

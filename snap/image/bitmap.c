@@ -24,7 +24,8 @@ void bitmap_free(struct bitmap *bitmap)
     *bitmap = (struct bitmap){0};
 }
 
-void bitmap_adopt_rgba(struct bitmap *bitmap)
+/* Turns pixels that were stored as red, green, blue and alpha bytes into ours. */
+static void adopt_rgba(struct bitmap *bitmap)
 {
     for (size_t i = 0; i < pixel_count(bitmap); i++) {
         uint32_t rgba = ntohl(bitmap->pixels[i]);
@@ -42,7 +43,7 @@ bool bitmap_from_png(struct bitmap *bitmap, const struct buf *png, int most)
         image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
         *bitmap = bitmap_new((int)image.width, (int)image.height);
         ok = png_image_finish_read(&image, NULL, bitmap->pixels, 0, NULL);
-        bitmap_adopt_rgba(bitmap);
+        adopt_rgba(bitmap);
     }
     png_image_free(&image);
     return ok;

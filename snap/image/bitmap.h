@@ -14,9 +14,6 @@ struct bitmap {
 /* Transparent. */
 struct bitmap bitmap_new(int width, int height);
 
-/* Turns pixels that were stored as red, green, blue and alpha bytes into ours. */
-void bitmap_adopt_rgba(struct bitmap *bitmap);
-
 /* Fails if it is damaged, or over `most` pixels a side. */
 bool bitmap_from_png(struct bitmap *bitmap, const struct buf *png, int most);
 void bitmap_write_png(const struct bitmap *bitmap, struct buf *out);

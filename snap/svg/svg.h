@@ -8,6 +8,9 @@
 #include "snap/scene/scene.h"
 #include "snap/svg/svg_ids.h"
 
+/* At any zoom, smoothed edges would show as seams between cells. */
+#define UNSMOOTHED "<g shape-rendering=\"crispEdges\">"
+
 /* Zeroed, with the look set, is ready. */
 struct svg {
     const struct look *look;
@@ -32,16 +35,16 @@ void svg_write_backdrop(struct svg *svg, const struct scene *scene, struct buf *
 /* A rectangle that hides what is under it, right to its edges. */
 void svg_write_mask(struct svg *svg, struct rect area, struct ink ink, struct buf *out);
 
-/* With the first one's top left at the origin. Backgrounds in `ground`, if given, are left out. */
-void svg_write_cells(struct svg *svg, const struct paint *paints, int cols,
-                     const struct ink *ground, struct buf *out);
+/* The attributes that give an element this ink. */
+void svg_write_fill(struct svg *svg, struct ink ink, struct buf *out);
 
-/* The same with its text. Nothing if it is blank. */
-void svg_write_row(struct svg *svg, const struct paint *paints, int cols, struct ink ground,
-                   struct buf *out);
+/* Once defined, a glyph is used by its id with the kind "". */
+void svg_define_glyph(struct svg *svg, const struct glyph *glyph);
+void svg_write_use(const char *kind, unsigned id, int x, struct buf *out);
 
-/* As the data of a path, after its opening quote. */
-void svg_write_path(const struct path *path, struct buf *out);
+/* Invisible, and stretched over the area. */
+void svg_write_text(const struct svg *svg, const struct buf *text, struct rect area,
+                    struct buf *out);
 
 /* The CSS rules that the parts written so far need. */
 void svg_write_rules(const struct svg *svg, struct buf *out);

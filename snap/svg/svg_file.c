@@ -6,6 +6,7 @@
 #include "snap/stamp.h"
 #include "snap/svg/svg.h"
 #include "snap/svg/svg_images.h"
+#include "snap/svg/svg_row.h"
 
 #define ROW_OPENING "<g data-row=\""
 

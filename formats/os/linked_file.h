@@ -1,6 +1,6 @@
 /* Puts a file into the program as it is built, with a NUL after it. Declare `name` as an array. */
-#ifndef FORMATS_BASE_LINKED_FILE_H
-#define FORMATS_BASE_LINKED_FILE_H
+#ifndef FORMATS_OS_LINKED_FILE_H
+#define FORMATS_OS_LINKED_FILE_H
 
 #ifdef __APPLE__
 #define LINKED_SECTION ".const_data"

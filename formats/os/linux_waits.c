@@ -1,24 +1,7 @@
-#include "record/waiting/system_call.h"
-
-#ifndef __linux__
-
-unsigned thread_state(struct thread thread)
-{
-    (void)thread;
-    return THREAD_HIDDEN;
-}
-
-bool thread_has_terminal(struct thread thread, int fd)
-{
-    (void)thread;
-    (void)fd;
-    return false;
-}
-
-#else
+/* What a thread waits for, from the system call that it is blocked in. */
+#include "formats/os/linux_proc.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -36,20 +19,7 @@ enum { MOST_DESCRIPTORS = 256 };
 /* /dev/tty, which stands for the process's own. */
 #define OWN_TERMINAL makedev(5, 0)
 
-ssize_t thread_read(struct thread thread, const char *name, uint64_t offset, void *bytes,
-                    size_t most)
-{
-    char *path = format_string("/proc/%d/task/%d/%s", (int)thread.process, (int)thread.id, name);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    free(path);
-    if (fd < 0)
-        return -1;
-    ssize_t length = pread(fd, bytes, most, (off_t)offset);
-    close(fd);
-    return length;
-}
-
-bool thread_has_terminal(struct thread thread, int fd)
+bool os_thread_has_terminal(struct thread thread, int fd)
 {
     struct stat status;
     char *path = format_string("/proc/%d/task/%d/fd/%d", (int)thread.process, (int)thread.id, fd);
@@ -84,7 +54,7 @@ static unsigned state_if_outside(struct thread thread, int fd)
 
 static void count(struct tally *tally, struct thread thread, int fd)
 {
-    if (fd >= 0 && fd < MOST_DESCRIPTORS && thread_has_terminal(thread, fd)) {
+    if (fd >= 0 && fd < MOST_DESCRIPTORS && os_thread_has_terminal(thread, fd)) {
         tally->terminals++;
         return;
     }
@@ -107,7 +77,7 @@ static unsigned in_select(struct thread thread, const uint64_t *arguments)
     FD_ZERO(&wanted);
     int limit = clamp((int)arguments[0], 0, FD_SETSIZE);
     size_t size = (limit + BITS - 1) / BITS * sizeof(long);
-    if (arguments[1] && thread_read(thread, "mem", arguments[1], &wanted, size) < 0)
+    if (arguments[1] && proc_read(thread, "mem", arguments[1], &wanted, size) < 0)
         return THREAD_HIDDEN;
     struct tally tally = {0};
     for (int fd = 0; fd < limit; fd++)
@@ -120,7 +90,7 @@ static unsigned in_poll(struct thread thread, const uint64_t *arguments, bool is
 {
     struct pollfd wanted[MOST_DESCRIPTORS] = {0};
     size_t length = LESSER(arguments[1], MOST_DESCRIPTORS);
-    if (thread_read(thread, "mem", arguments[0], wanted, length * sizeof *wanted) < 0)
+    if (proc_read(thread, "mem", arguments[0], wanted, length * sizeof *wanted) < 0)
         return THREAD_HIDDEN;
     struct tally tally = {0};
     for (size_t i = 0; i < length; i++)
@@ -134,7 +104,7 @@ static unsigned in_epoll(struct thread thread, const uint64_t *arguments, bool i
 {
     char text[MOST_DESCRIPTORS * 100];
     char *name = format_string("fdinfo/%d", (int)arguments[0]);
-    ssize_t length = thread_read(thread, name, 0, text, sizeof text - 1);
+    ssize_t length = proc_read(thread, name, 0, text, sizeof text - 1);
     free(name);
     if (length < 0)
         return THREAD_HIDDEN;
@@ -155,7 +125,7 @@ static unsigned in_call(struct thread thread, long call, const uint64_t *argumen
     case SYS_read:
     case SYS_readv:
     case SYS_splice:
-        return thread_has_terminal(thread, (int)arguments[0])
+        return os_thread_has_terminal(thread, (int)arguments[0])
                    ? THREAD_READS
                    : THREAD_FOLLOWS | state_if_outside(thread, (int)arguments[0]);
 #ifdef SYS_select
@@ -192,28 +162,11 @@ static unsigned in_call(struct thread thread, long call, const uint64_t *argumen
     }
 }
 
-/* The file says "running", or gives the call's number and its arguments. */
-bool thread_read_call(struct thread thread, struct system_call *call)
-{
-    char text[256] = "";
-    if (thread_read(thread, "syscall", 0, text, sizeof text - 1) < 0)
-        return false;
-    char *at;
-    call->number = strtol(text, &at, 10);
-    bool is_blocked = at > text;
-    for (int i = 0; i < CALL_ARGUMENTS; i++)
-        call->arguments[i] = strtoull(at, &at, 16);
-    errno = 0;
-    return is_blocked;
-}
-
-unsigned thread_state(struct thread thread)
+unsigned os_thread_state(struct thread thread)
 {
     struct system_call call;
-    if (thread_read_call(thread, &call))
+    if (proc_read_call(thread, &call))
         return in_call(thread, call.number, call.arguments);
     bool is_hidden = errno != 0 && (kill(thread.id, 0) == 0 || errno != ESRCH);
     return is_hidden ? THREAD_HIDDEN : THREAD_WORKS;
 }
-
-#endif

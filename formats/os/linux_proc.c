@@ -1,0 +1,75 @@
+#include "formats/os/linux_proc.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "formats/base/buf.h"
+
+char *os_working_folder(pid_t process)
+{
+    char *link = format_string("/proc/%d/cwd", (int)process);
+    char *folder = realpath(link, NULL);
+    free(link);
+    return folder;
+}
+
+struct os_ids *os_list_processes(void)
+{
+    return (struct os_ids *)opendir("/proc");
+}
+
+struct os_ids *os_list_threads(pid_t process)
+{
+    char *path = format_string("/proc/%d/task", (int)process);
+    DIR *threads = opendir(path);
+    free(path);
+    return (struct os_ids *)threads;
+}
+
+bool os_ids_next(struct os_ids *ids, pid_t *id)
+{
+    int64_t number;
+    for (const struct dirent *entry; ids && (entry = readdir((DIR *)ids));) {
+        if (parse_integer(entry->d_name, 1, INT32_MAX, &number)) {
+            *id = (pid_t)number;
+            return true;
+        }
+    }
+    return false;
+}
+
+void os_ids_close(struct os_ids *ids)
+{
+    if (ids)
+        closedir((DIR *)ids);
+}
+
+ssize_t proc_read(struct thread thread, const char *name, uint64_t offset, void *bytes, size_t most)
+{
+    char *path = format_string("/proc/%d/task/%d/%s", (int)thread.process, (int)thread.id, name);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    if (fd < 0)
+        return -1;
+    ssize_t length = pread(fd, bytes, most, (off_t)offset);
+    close(fd);
+    return length;
+}
+
+/* The file says "running", or gives the call's number and its arguments. */
+bool proc_read_call(struct thread thread, struct system_call *call)
+{
+    char text[256] = "";
+    if (proc_read(thread, "syscall", 0, text, sizeof text - 1) < 0)
+        return false;
+    char *at;
+    call->number = strtol(text, &at, 10);
+    bool is_blocked = at > text;
+    for (int i = 0; i < CALL_ARGUMENTS; i++)
+        call->arguments[i] = strtoull(at, &at, 16);
+    errno = 0;
+    return is_blocked;
+}
