@@ -11,7 +11,7 @@
 #include "formats/store/prune.h"
 #include "record/environment.h"
 #include "record/loop/socket.h"
-#include "record/rpc/client.h"
+#include "record/protocol/client.h"
 #include "record/script/quoting.h"
 #include "record/shell/shell_marks.h"
 #include "replay/term/key_names.h"

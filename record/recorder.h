@@ -4,7 +4,7 @@
 #define RECORD_RECORDER_H
 
 #include "record/autopilot/autopilot.h"
-#include "record/rpc/server.h"
+#include "record/protocol/server.h"
 #include "record/script/script.h"
 #include "record/session/claim_watch.h"
 

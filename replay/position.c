@@ -23,7 +23,7 @@ static bool take_offset(const char **text, micros *offset)
     free(number);
     *offset += **text == '-' ? -time : time;
     *offset = GREATER(LESSER(*offset, LONGEST_TIME), -LONGEST_TIME);
-    *text = start + length + ok;
+    *text = start + length + (ok ? strlen(":") : 0);
     return ok;
 }
 
@@ -47,7 +47,7 @@ static bool parse_base(struct position *position, const char *text)
         char *end;
         position->kind = POSITION_SHARE;
         position->share = strtod(text, &end) / 100;
-        return end != text && !end[*end == '%'] && position->share >= 0 && position->share <= 1;
+        return end != text && strcmp(end, "%") == 0 && position->share >= 0 && position->share <= 1;
     }
     if (strcmp(text, "end") == 0)
         position->kind = POSITION_END;

@@ -246,7 +246,8 @@ def test_gnuplot():
     run("record", "--headless", "--size", "40x12", "-o", "run.cast", "--",
         "gnuplot", "-e", "set term sixelgd size 300,168; plot sin(x)")
     picture = snap("run.cast", "--no-cursor")
-    assert picture.getpixel((298, 2)) == (255, 255, 255) and picture.getpixel((302, 2)) == BG
+    # How white its quantiser leaves the paper depends on the installed fonts.
+    assert min(picture.getpixel((298, 2))) >= 245 and picture.getpixel((302, 2)) == BG
 
 
 @pytest.mark.parametrize("options, offered", [(["--images"], True), ([], False)])

@@ -38,8 +38,8 @@ static struct tape_word read_word(struct tape_words *words)
         word = (struct tape_word){TAPE_PATTERN, at + 1, measure_pattern(at + 1), word.line};
     } else if (*at == '{') {
         word.kind = TAPE_JSON;
-        word.length = strcspn(at, "}") + (strchr(at, '}') != NULL);
-    } else if (isdigit((unsigned char)at[*at == '.'])) {
+        word.length = strchr(at, '}') ? strcspn(at, "}") + 1 : strlen(at);
+    } else if (isdigit((unsigned char)(*at == '.' ? at[1] : *at))) {
         word.kind = TAPE_NUMBER;
         word.length = strspn(at, DIGITS);
     } else if (isalpha((unsigned char)*at) || *at == '.') {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "export/web/onlooker.h"
-#include "record/rpc/client.h"
+#include "record/protocol/client.h"
 #include "replay/redact/redactor.h"
 
 enum { MOST_TYPED_INTO = 64 };

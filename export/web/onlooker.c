@@ -9,8 +9,8 @@
 #include "formats/base/signals.h"
 #include "formats/store/registry.h"
 #include "formats/store/store.h"
-#include "record/rpc/client.h"
-#include "record/rpc/ended.h"
+#include "record/protocol/client.h"
+#include "record/protocol/ended.h"
 
 #define TURN (20 * MILLISECOND)
 

@@ -7,7 +7,7 @@
 #include "formats/base/message.h"
 #include "formats/base/signals.h"
 #include "formats/cli/tty.h"
-#include "record/rpc/client.h"
+#include "record/protocol/client.h"
 #include "replay/term/dump.h"
 
 enum { DETACH_KEY = 0x1d, READ_SIZE = 1 << 14 };

@@ -11,7 +11,7 @@
 #include "record/ctl/doctor.h"
 #include "record/ctl/servers.h"
 #include "record/ops/replies.h"
-#include "record/rpc/client.h"
+#include "record/protocol/client.h"
 #include "record/script/verbs.h"
 #include "replay/redact/redactor.h"
 

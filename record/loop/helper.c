@@ -28,8 +28,9 @@ bool helper_start(struct helper *helper, const char *const *argv, const char *in
     int ours[3] = {-1, -1, -1};
     bool ok = true;
     for (int fd = 0, ends[2]; fd < 3 && (ok = private_pipe(ends, &ignored)); fd++) {
-        theirs[fd] = ends[fd != STDIN_FILENO];
-        ours[fd] = ends[fd == STDIN_FILENO];
+        bool they_read = fd == STDIN_FILENO;
+        theirs[fd] = they_read ? ends[0] : ends[1];
+        ours[fd] = they_read ? ends[1] : ends[0];
         fd_make_pollable(ours[fd]);
     }
     *helper = (struct helper){.pipes = {ours[1], ours[2]}, .deadline = monotonic_now() + patience};

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "formats/store/registry.h"
-#include "record/rpc/client.h"
-#include "record/rpc/ended.h"
+#include "record/protocol/client.h"
+#include "record/protocol/ended.h"
 #include "record/serve/programs.h"
 #include "replay/query/runs.h"
 

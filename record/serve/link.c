@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/signals.h"
-#include "record/rpc/client.h"
+#include "record/protocol/client.h"
 
 enum { KEPT_CAPACITY = 1 << 18 };
 

@@ -7,7 +7,7 @@
 
 #include "formats/base/process.h"
 #include "formats/base/signals.h"
-#include "record/rpc/client.h"
+#include "record/protocol/client.h"
 
 enum { READ_SIZE = 1 << 16, KEPT_AT_EACH_END = 4000000 };
 

@@ -73,7 +73,7 @@ static void store_text(char *store, size_t size, const char *text, const char *e
         bool is_backslash = *escape == '\\' && text_starts_with(text, "\\\\");
         if (byte != '\0')
             buf_add(&bytes, &byte, 1);
-        text = is_escaped ? digits + 2 : text + 1 + is_backslash;
+        text = is_escaped ? digits + 2 : text + (is_backslash ? 2 : 1);
     }
     text_add_valid(&valid, bytes.data, bytes.length);
     size_t length =

@@ -1,6 +1,6 @@
 /* Requests to a session by name: over its socket while it lives, from its recording after. */
-#ifndef RECORD_RPC_CLIENT_H
-#define RECORD_RPC_CLIENT_H
+#ifndef RECORD_PROTOCOL_CLIENT_H
+#define RECORD_PROTOCOL_CLIENT_H
 
 #include "record/ops/ops.h"
 

@@ -1,6 +1,6 @@
 /* The session's socket and its connections. Nothing here ever waits for a client. */
-#ifndef RECORD_RPC_SERVER_H
-#define RECORD_RPC_SERVER_H
+#ifndef RECORD_PROTOCOL_SERVER_H
+#define RECORD_PROTOCOL_SERVER_H
 
 #include "record/ops/ops.h"
 

@@ -1,4 +1,4 @@
-#include "record/rpc/client.h"
+#include "record/protocol/client.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -14,7 +14,7 @@
 #include "record/ops/op_input.h"
 #include "record/ops/op_keys.h"
 #include "record/ops/wait.h"
-#include "record/rpc/ended.h"
+#include "record/protocol/ended.h"
 
 enum { READ_SIZE = 1 << 16, MOST_AT_ONCE = 128 };
 

@@ -1,4 +1,4 @@
-#include "record/rpc/ended.h"
+#include "record/protocol/ended.h"
 
 #include <stdlib.h>
 #include <unistd.h>

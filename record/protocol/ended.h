@@ -1,6 +1,6 @@
 /* Answers about a session that has ended, from its recording. */
-#ifndef RECORD_RPC_ENDED_H
-#define RECORD_RPC_ENDED_H
+#ifndef RECORD_PROTOCOL_ENDED_H
+#define RECORD_PROTOCOL_ENDED_H
 
 #include "record/ops/ops.h"
 

@@ -1,4 +1,4 @@
-#include "record/rpc/server.h"
+#include "record/protocol/server.h"
 
 #include <errno.h>
 #include <stdlib.h>
