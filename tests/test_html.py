@@ -88,6 +88,12 @@ def test_commands_lead_to_their_moment_and_output(visit):
     rests_at(visit("run.html#t=11"), 11)
 
 
+def test_a_link_is_followed_though_the_page_then_notes_its_old_moment(visit):
+    page = report(visit, usual(), moment="#t=4")
+    page.evaluate("() => { location.hash = 't=11'; history.replaceState(null, '', '#t=4'); }")
+    rests_at(page, 11)
+
+
 def test_search_finds_what_was_overwritten(visit):
     page = report(visit, cast("first\r\n", "50% (a+b)", "\r\x1b[Kdone\r\n", "\x1b[?1049hIn The Editor", "\x1b[?1049l"))
     page.keyboard.press("/")

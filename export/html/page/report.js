@@ -160,9 +160,9 @@ function downloads(manifest) {
   return { root: element("div", { class: "tr-controls tr-downloads" }, picture, clip, ...ends), update };
 }
 
-/** @param {number} otherwise */
-function timeInAddress(otherwise) {
-  const seconds = parseFloat(new URLSearchParams(location.hash.slice(1)).get("t") ?? "");
+/** @param {string} address @param {number} otherwise */
+function timeInAddress(address, otherwise) {
+  const seconds = parseFloat(new URLSearchParams(new URL(address).hash.slice(1)).get("t") ?? "");
   return Number.isFinite(seconds) ? micros(seconds) : otherwise;
 }
 
@@ -171,7 +171,7 @@ async function openReport(root) {
   const player = new Player(await Footage.read(root));
   const { manifest } = player.footage;
   const served = location.search === "?served" ? downloads(manifest) : undefined;
-  await player.seek(timeInAddress(manifest.opening));
+  await player.seek(timeInAddress(location.href, manifest.opening));
   const side = sidePanels(player);
   root.querySelector(".tr-still")?.replaceWith(element("main", { class: "tr-columns" }, player.root, side.root));
   side.showFirst();
@@ -187,7 +187,8 @@ async function openReport(root) {
     clearTimeout(pending);
     pending = setTimeout(() => history.replaceState(null, "", `#t=${time / SECOND}`), 50);
   };
-  addEventListener("hashchange", () => player.seek(timeInAddress(manifest.opening)));
+  // By the time of the event, that timer may have put the old moment back into `location`.
+  addEventListener("hashchange", (event) => player.seek(timeInAddress(event.newURL, manifest.opening)));
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === side.field) return player.takeKey(event);
     event.preventDefault();
