@@ -58,7 +58,7 @@ static bool name_output(struct export_options *options, const struct words *take
     const char *ending = CLIP_FORMATS;
     for (int i = 0; i < options->format; i++)
         ending = strchr(ending, '|') + 1;
-    char *chosen = format_string("%.*s", (int)strcspn(ending, "|"), ending);
+    char *chosen = mem_string_until(ending, "|");
     *name = recording_name_output(takes->count ? takes->items[0] : NULL, chosen, err);
     free(chosen);
     if (!*name)

@@ -30,7 +30,7 @@ bool cast_header_from_json(struct cast_header *header, const cJSON *object, stru
         .version = version,
         .size = size,
         .date = date > 0 && date <= LAST_SECOND_OF_9999 ? llround(date * SECOND) : 0,
-        .idle_limit = micros_from_seconds(json_number(object, "idle_time_limit", 0)),
+        .idle_limit = json_seconds(object, "idle_time_limit"),
         .command = mem_string(json_text(object, "command")),
         .title = mem_string(json_text(object, "title")),
         .term = mem_string(type ? type : json_text(env, "TERM")),

@@ -26,7 +26,7 @@ cJSON *eventlog_entry(micros date, micros time, const char *type, const char *so
 
 micros eventlog_time(const cJSON *entry)
 {
-    return micros_from_seconds(json_number(entry, "t", 0));
+    return json_seconds(entry, "t");
 }
 
 bool eventlog_is(const cJSON *entry, const char *type)

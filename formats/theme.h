@@ -26,6 +26,16 @@ const char *theme_name_near(const char *name);
 /* A built-in name, or else a file: asciicast's, Windows Terminal's, kitty's or Ghostty's. */
 bool theme_load(struct theme *theme, const char *name_or_path, struct error *err);
 
+/* What --theme takes: one theme, "auto" or "auto:LIGHT,DARK". */
+bool theme_choice_is_pair(const char *choice);
+
+/* The dark one first. Without a pair, both are the same. */
+bool theme_load_choice(struct theme themes[2], bool is_built_in[2], const char *choice,
+                       struct error *err);
+
+/* Loads it only to see that it can be. */
+bool theme_check_choice(const char *choice, struct error *err);
+
 bool theme_from_json(struct theme *theme, const cJSON *object, struct error *err);
 cJSON *theme_to_json(const struct theme *theme);
 

@@ -118,12 +118,43 @@ bool theme_load(struct theme *theme, const char *name_or_path, struct error *err
         return refuse_name(name_or_path, err);
     struct buf file = {0};
     bool ok = buf_read_file(&file, name_or_path, MAX_THEME_FILE, err);
-    if (text_starts_with(buf_string(&file), UTF8_BOM))
-        buf_drop(&file, strlen(UTF8_BOM));
-    char *text = buf_string(&file);
+    char *text = (char *)text_skip_bom(buf_string(&file));
     bool is_json = is_among(text[strspn(text, BLANKS "\n")], "{[/");
     if (ok && !(is_json ? read_json : read_settings)(theme, text, err))
         ok = error_prefix(err, "%s", name_or_path);
     buf_free(&file);
     return ok;
+}
+
+bool theme_choice_is_pair(const char *choice)
+{
+    return strcmp(choice, "auto") == 0 || text_starts_with(choice, "auto:");
+}
+
+bool theme_load_choice(struct theme themes[2], bool is_built_in[2], const char *choice,
+                       struct error *err)
+{
+    if (!theme_choice_is_pair(choice)) {
+        bool ok = theme_load(&themes[0], choice, err);
+        themes[1] = themes[0];
+        is_built_in[0] = is_built_in[1] = theme_named(choice) != NULL;
+        return ok;
+    }
+    const char *pair = strcmp(choice, "auto") == 0 ? "light,dark" : choice + strlen("auto:");
+    const char *dark = text_after(strchr(pair, ','), ",");
+    if (!dark)
+        return fail(err, "invalid --theme '%s': expected auto:LIGHT,DARK", choice);
+    char *light = mem_string_until(pair, ",");
+    is_built_in[0] = theme_named(dark) != NULL;
+    is_built_in[1] = theme_named(light) != NULL;
+    bool ok = theme_load(&themes[1], light, err) && theme_load(&themes[0], dark, err);
+    free(light);
+    return ok;
+}
+
+bool theme_check_choice(const char *choice, struct error *err)
+{
+    struct theme themes[2];
+    bool is_built_in[2];
+    return theme_load_choice(themes, is_built_in, choice, err);
 }

@@ -61,7 +61,7 @@ void environment_forget(const char *const *prefixes)
             i++;
             continue;
         }
-        char *name = format_string("%.*s", (int)strcspn(environ[i], "="), environ[i]);
+        char *name = mem_string_until(environ[i], "=");
         unsetenv(name);
         free(name);
     }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
+#include "formats/base/paths.h"
 #include "formats/cli/tty.h"
 #include "formats/eventlog.h"
 #include "formats/store/prune.h"
@@ -13,6 +14,7 @@
 #include "record/loop/socket.h"
 #include "record/protocol/client.h"
 #include "record/script/quoting.h"
+#include "record/script/script_text.h"
 #include "record/shell/shell_marks.h"
 #include "replay/term/key_names.h"
 #include "replay/term/key_spelling.h"
@@ -41,8 +43,7 @@ static bool find_folder(struct recorder *recorder, const struct launch_options *
     recorder->folder = mem_string(options->cwd);
     if (!options->cwd_of)
         return true;
-    cJSON *request = cJSON_CreateObject();
-    json_add_text(request, "op", "info");
+    cJSON *request = request_new("info");
     cJSON *reply = client_ask(options->cwd_of, request, err);
     recorder->folder = mem_string(json_text(reply, "cwd"));
     if (reply && !recorder->folder)
@@ -84,7 +85,7 @@ static bool read_pause_key(struct recorder *recorder, const char *name, struct e
 static enum claim_result claim_default_name(struct claim *claim, const char *program,
                                             struct error *err)
 {
-    const char *base = strrchr(program, '/') ? strrchr(program, '/') + 1 : program;
+    const char *base = path_file_name(program);
     base += strspn(base, "-.");
     char stem[MAX_NAME - 10];
     snprintf(stem, sizeof stem, "%s", *base ? base : "run");

@@ -36,7 +36,7 @@ static bool find_earlier(const char *which, char **path, struct error *err)
     int64_t back;
     if (!tilde || !parse_integer(tilde + 1, 0, INT64_MAX, &back))
         return true;
-    char *name = format_string("%.*s", (int)(tilde - which), which);
+    char *name = mem_string_part(which, tilde - which);
     struct runs runs = {0};
     bool is_name = store_name_is_valid(name);
     if (is_name)
@@ -161,6 +161,14 @@ char *recording_mask_text(const struct recording *recording, const char *text)
     if (recording->mask.text)
         recording->mask.text(recording->mask.user, &masked);
     return buf_string(&masked);
+}
+
+void json_add_masked(cJSON *object, const char *key, const char *text,
+                     const struct recording *recording)
+{
+    char *masked = recording_mask_text(recording, text);
+    json_add_text(object, key, masked);
+    free(masked);
 }
 
 char *recording_name_output(const char *which, const char *ending, struct error *err)

@@ -60,4 +60,8 @@ char *recording_mask_text(const struct recording *recording, const char *text);
 /* NAME.ENDING, after the run or the file. The caller frees it. */
 char *recording_name_output(const char *which, const char *ending, struct error *err);
 
+/* Adds the text as recording_mask_text gives it. */
+void json_add_masked(cJSON *object, const char *key, const char *text,
+                     const struct recording *recording);
+
 #endif

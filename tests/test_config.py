@@ -101,3 +101,7 @@ def test_look_defaults():
     assert "line 2" in refusal("export", recording, "-o", "a.gif")
     write(".ttyreel.json", {"look": {"theme": "no-such"}})
     assert "no-such" in refusal("ctl", "config", "check")
+    write(".ttyreel.json", {"look": {"theme": "auto:github-light,nord"}})
+    assert ".ttyreel.json: ok" in run("ctl", "config", "check").out
+    write(".ttyreel.json", {"look": {"theme": "auto:github-light,no-such"}})
+    assert "named no-such" in refusal("ctl", "config", "check")

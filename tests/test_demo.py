@@ -189,6 +189,12 @@ def test_file_from_a_windows_editor_reads_the_same():
     assert Path("a.txt").read_text() == "é\n$\n"
 
 
+def test_pair_of_themes():
+    demo("set theme auto:github-light,nord\nsend 'echo hi'\noutput a.svg\n")
+    drawing = Path("a.svg").read_text()
+    assert 'fill="#2e3440"' in drawing and "{fill:#ffffff}" in drawing
+
+
 @pytest.mark.parametrize("line, cause", [
     ("set colour red", "unknown option 'colour'"), ("set fps fast", "invalid fps 'fast'"), ("set size", "expected"),
     ("set theme nope", "nope"), ("set detach", "cannot set"), ("set clock slow", "steady|real"),

@@ -91,11 +91,11 @@ static void write_ending(struct copier *copier)
 {
     struct cast_clip *clip = copier->clip;
     if (copier->exit_code < 0 && copier->head.player.at_end) {
-        struct run_story story;
+        struct run_facts facts;
         const struct source *source = &clip->timeline->recording->source;
-        run_story_read(&story, source->path, &source->header);
-        copier->exit_code = json_integer(story.exit, "exitCode", -1);
-        run_story_free(&story);
+        run_facts_read(&facts, source->path, &source->header);
+        copier->exit_code = json_integer(facts.exit, "exitCode", -1);
+        run_facts_free(&facts);
     }
     clip->duration = copier->head.time += clip->hold;
     if (clip->version == 3 && copier->exit_code >= 0) {

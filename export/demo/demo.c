@@ -33,9 +33,7 @@ void demo_free(struct demo *demo)
     script_free(&demo->script);
     cues_free(&demo->cues);
     free(demo->shots);
-    for (size_t i = 0; i < demo->owned.count; i++)
-        free((char *)demo->owned.items[i]);
-    words_free(&demo->owned);
+    words_free_with_strings(&demo->owned);
     words_free(&demo->given);
     words_free(&demo->required);
 }
@@ -59,10 +57,7 @@ static bool read_text(struct demo *demo, const char *path, struct buf *text, str
     demo->bytes_read += text->length;
     if (demo->bytes_read > MOST_BYTES)
         return fail(err, "a demo's files are limited to %s in all", format_bytes(MOST_BYTES).text);
-    if (text_starts_with(buf_string(text), UTF8_BOM))
-        buf_drop(text, strlen(UTF8_BOM));
-    return (strlen(buf_string(text)) == text->length && text_is_valid(text->data, text->length)) ||
-           fail(err, "%s is not a demo: expected text in UTF-8", path);
+    return text_take_file(text) || fail(err, "%s is not a demo: expected text in UTF-8", path);
 }
 
 char *demo_read_text(struct demo *demo, const char *path, struct error *err)

@@ -62,7 +62,7 @@ bool outputs_check(const struct demo *demo, const char *demo_path, struct error 
 static void make_folders_for(const char *path)
 {
     for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        char *folder = format_string("%.*s", (int)(slash - path), path);
+        char *folder = mem_string_part(path, slash - path);
         (void)mkdir(folder, 0777);
         free(folder);
     }

@@ -5,9 +5,11 @@
 
 #include "export/demo/outputs.h"
 #include "export/demo/steps.h"
+#include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "formats/cli/outfile.h"
 #include "record/script/quoting.h"
+#include "record/script/script_text.h"
 #include "snap/still.h"
 
 enum { DEEPEST_SOURCE = 16 };
@@ -41,9 +43,9 @@ static bool take_set(const struct line_of_demo *line, struct error *err)
         return text_choice("steady|real", value) >= 0 ||
                fail(err, "expected: set clock steady|real");
     }
-    bool names_theme = strcmp(name, "theme") == 0 && strcmp(value, "auto") != 0;
+
     return demo_set(demo, name, line->words + 1, line->count - 1, err) &&
-           (!names_theme || theme_load(&(struct theme){0}, value, err));
+           (strcmp(name, "theme") != 0 || theme_check_choice(value, err));
 }
 
 static bool take_require(const struct line_of_demo *line, struct error *err)
@@ -90,8 +92,7 @@ static bool take_source(const struct line_of_demo *line, struct error *err)
 {
     const char *path = line->reading->path;
     const char *name = line->words[0];
-    int folder = strrchr(path, '/') && *name != '/' ? (int)(strrchr(path, '/') + 1 - path) : 0;
-    char *beside = demo_own(line->demo, format_string("%.*s%s", folder, path, name));
+    char *beside = demo_own(line->demo, path_beside(path, name));
     line->reading->source = access(beside, F_OK) == 0 ? beside : name;
     return line->reading->depth < DEEPEST_SOURCE ||
            fail(err, "source is nested over %d deep; does %s include itself?", DEEPEST_SOURCE,

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "record/environment.h"
 
@@ -58,7 +59,7 @@ void stage_set_shell(struct demo *demo)
     struct launch_options *launch = &demo->launch;
     if (launch->command.count > 0)
         return;
-    const char *name = strrchr(demo->shell, '/') ? strrchr(demo->shell, '/') + 1 : demo->shell;
+    const char *name = path_file_name(demo->shell);
     const struct shell *shell = shells;
     while (*shell->names && text_choice(shell->names, name) < 0)
         shell++;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "record/script/script_text.h"
 #include "record/steady/clock.h"
 #include "replay/pattern.h"
 
@@ -82,10 +83,8 @@ static micros look_for_match(struct task *task)
         return 0;
     if (is_alive && monotonic_now() < matching->deadline)
         return matching->deadline;
-    task->has_failed =
-        !fail(&task->err, "%s waiting for /%s/", is_alive ? "timed out" : "the shell exited while",
-              json_text(task->request, "pattern"));
-    return 0;
+    return task_fail(task, "%s waiting for /%s/", is_alive ? "timed out" : "the shell exited while",
+                     json_text(task->request, "pattern"));
 }
 
 static void release_match(struct task *task)

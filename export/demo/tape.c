@@ -166,8 +166,7 @@ static bool take_chord(struct tape *tape, struct error *err)
         uint32_t code;
         for (size_t length; *text && !command_named(word); text += length) {
             length = text_decode(text, strnlen(text, UTF8_MAX), &code);
-            add_chord(tape, modifiers,
-                      demo_own(tape->demo, format_string("%.*s", (int)length, text)));
+            add_chord(tape, modifiers, demo_own(tape->demo, mem_string_part(text, length)));
         }
     }
     return true;

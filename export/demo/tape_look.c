@@ -21,7 +21,7 @@ void tape_look_begin(struct demo *demo)
     clip->blinks = true;
     clip->usual_hold = 0;
     clip->look.no_config = true;
-    clip->look.title = NULL;
+
     clip->look.padding = 60;
     clip->look.type = (struct type_size){22, 1, 1, 1};
     clip->look.frame = (struct frame_options){
@@ -55,7 +55,7 @@ static bool set_theme(struct demo *demo, const char *value, struct error *err)
 static bool set_font(struct demo *demo, const char *families, struct error *err)
 {
     for (const char *rest = families; *(rest += strspn(rest, ", "));) {
-        char *family = demo_own(demo, format_string("%.*s", (int)strcspn(rest, ","), rest));
+        char *family = demo_own(demo, mem_string_until(rest, ","));
         rest += strlen(family);
         const struct texts chosen = {{family}, 1};
         struct fonts fonts;

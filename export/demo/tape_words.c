@@ -87,5 +87,5 @@ bool tape_words_accept(struct tape_words *words, const char *word)
 
 char *tape_word_text(struct tape_word word)
 {
-    return format_string("%.*s", (int)word.length, word.start);
+    return mem_string_part(word.start, word.length);
 }

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "formats/base/thread.h"
+
 /* A keystroke's frame is compressed sooner than a thread wakes. */
 enum { WORTH_A_THREAD = 30000, SLOTS_PER_JOB = 32, MAX_SLOTS = 128, LARGE_FRAMES_PER_JOB = 2 };
 
@@ -69,7 +71,7 @@ struct pipeline *pipeline_new(int jobs)
     pipeline->threads = mem_alloc(jobs, sizeof *pipeline->threads);
     /* The calling thread is one of the jobs; it also does the work of any that cannot start. */
     while (pipeline->thread_count < jobs - 1 &&
-           pthread_create(&pipeline->threads[pipeline->thread_count], NULL, work, pipeline) == 0)
+           thread_start(&pipeline->threads[pipeline->thread_count], work, pipeline))
         pipeline->thread_count++;
     return pipeline;
 }

@@ -10,11 +10,6 @@
 /* Keys with no longer pause between them are one entry. */
 #define TYPING_PAUSE (2 * SECOND)
 
-static micros seconds_of(const cJSON *object, const char *key)
-{
-    return micros_from_seconds(json_number(object, key, 0));
-}
-
 static void add_landmark(struct account *account, cJSON *command, const char *key, uint64_t writes)
 {
     account->landmarks[account->landmark_count++] =
@@ -23,7 +18,7 @@ static void add_landmark(struct account *account, cJSON *command, const char *ke
 
 static void forget(cJSON *object, const char *key)
 {
-    cJSON_ReplaceItemInObjectCaseSensitive(object, key, cJSON_CreateNull());
+    json_set(object, key, cJSON_CreateNull());
 }
 
 static void add_commands(struct account *account, const struct commands *commands,
@@ -76,8 +71,8 @@ static const cJSON *kept_error(const struct account *account, const char *key,
                                const struct timeline *timeline)
 {
     const cJSON *error = json_get(account->report, key);
-    return cJSON_IsObject(error) && timeline_keeps(timeline, seconds_of(error, "time")) ? error
-                                                                                        : NULL;
+    return cJSON_IsObject(error) && timeline_keeps(timeline, json_seconds(error, "time")) ? error
+                                                                                          : NULL;
 }
 
 bool account_take(struct account *account, struct excerpt *excerpt, const struct timeline *timeline,
@@ -86,7 +81,7 @@ bool account_take(struct account *account, struct excerpt *excerpt, const struct
     struct story story;
     *account = (struct account){query_report(excerpt, &story, err), .commands = cJSON_CreateArray(),
                                 .events = cJSON_CreateArray()};
-    micros duration = seconds_of(account->report, "duration");
+    micros duration = json_seconds(account->report, "duration");
     micros last = timeline->parts[timeline->count - 1].to.time;
     account->has_ending = last >= duration;
     account->end = LESSER(last, duration);
@@ -116,7 +111,7 @@ micros account_end_of(const struct account *account, const cJSON *command)
 {
     return cJSON_IsNull(json_get(command, "duration"))
                ? account->end
-               : seconds_of(command, "start") + seconds_of(command, "duration");
+               : json_seconds(command, "start") + json_seconds(command, "duration");
 }
 
 micros account_opening(const struct account *account)
@@ -128,6 +123,6 @@ micros account_opening(const struct account *account)
     if (failed)
         return account_end_of(account, failed);
     return account_has_failed(account) && account->last_error
-               ? seconds_of(account->last_error, "time")
+               ? json_seconds(account->last_error, "time")
                : account->end;
 }

@@ -34,14 +34,6 @@ struct shoot {
     uint64_t last_sighted_row;
 };
 
-bool timeline_keeps(const struct timeline *timeline, micros time)
-{
-    for (size_t i = 0; i < timeline->count; i++)
-        if (time >= timeline->parts[i].from.time && time <= timeline->parts[i].to.time)
-            return true;
-    return false;
-}
-
 static void begin_chunk(struct shoot *shoot)
 {
     shoot->entry = json_push_object(shoot->directory);

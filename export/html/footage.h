@@ -27,7 +27,4 @@ struct footage {
 
 bool footage_shoot(struct footage *footage, struct error *err);
 
-/* Whether that time lies in one of the parts. */
-bool timeline_keeps(const struct timeline *timeline, micros time);
-
 #endif

@@ -103,8 +103,7 @@ static void write_finding(const char *label, const char *text, micros time, stru
 static void write_error(const char *label, const cJSON *error, struct buf *out)
 {
     if (error)
-        write_finding(label, json_text(error, "line"),
-                      micros_from_seconds(json_number(error, "time", 0)), out);
+        write_finding(label, json_text(error, "line"), json_seconds(error, "time"), out);
 }
 
 static void write_failures(const struct account *account, struct buf *out)

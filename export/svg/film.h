@@ -1,7 +1,6 @@
 /*
  * What an animated SVG is made of: pictures, each stored once, and strips that show one of them
- * at a time, somewhere. A strip that changes has its pictures in a column behind a window, and a
- * CSS animation moves that on in steps.
+ * at a time, somewhere.
  */
 #ifndef EXPORT_SVG_FILM_H
 #define EXPORT_SVG_FILM_H
@@ -62,16 +61,10 @@ uint32_t film_find_picture(const struct film *film, uint64_t key);
 
 void film_show(struct film *film, struct change change);
 
-struct projection {
-    const struct scene *scene;
-    const char *cover; /* its markup, with its corner at the origin */
-    micros end;
-    bool loops, rests_on_first_frame;
-};
+/* Orders the changes by plane, strip and time, and drops those that change nothing. */
+void film_sort_into_strips(struct film *film);
+bool is_same_strip(const struct change *a, const struct change *b);
 
-/* The pictures that are used again, as definitions; then all strips. */
-bool film_write(struct film *film, const struct projection *projection, FILE *file,
-                struct error *err);
 void film_close(struct film *film);
 
 #endif

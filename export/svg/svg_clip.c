@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "export/encoder.h"
+#include "export/svg/projection.h"
 #include "export/svg/scroll.h"
 #include "snap/svg/svg_images.h"
 #include "snap/svg/svg_row.h"

@@ -131,6 +131,14 @@ bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
            plan_cues(timeline, excerpt, options, err);
 }
 
+bool timeline_keeps(const struct timeline *timeline, micros time)
+{
+    for (size_t i = 0; i < timeline->count; i++)
+        if (time >= timeline->parts[i].from.time && time <= timeline->parts[i].to.time)
+            return true;
+    return false;
+}
+
 void timeline_free(struct timeline *timeline)
 {
     free(timeline->parts);

@@ -38,6 +38,9 @@ bool timeline_open_excerpt(struct excerpt *excerpt, const char *which,
 /* Free the timeline even if this fails. */
 bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
                    const struct timeline_options *options, struct error *err);
+/* Whether that time lies in one of the parts. */
+bool timeline_keeps(const struct timeline *timeline, micros time);
+
 void timeline_free(struct timeline *timeline);
 
 #endif

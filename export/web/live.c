@@ -24,8 +24,7 @@ enum MHD_Result live_list(const struct visit *visit)
     pthread_mutex_lock(&lock);
     cJSON *list = client_list();
     pthread_mutex_unlock(&lock);
-    struct redactor *redactor =
-        mem_checked(redactor_new(&(struct redact_options){.secrets = true}, &(struct error){0}));
+    struct redactor *redactor = redactor_new_built_in();
     cJSON *session;
     cJSON_ArrayForEach (session, list)
         redactor_mask_item(redactor, "", json_get(session, "command"));
@@ -40,10 +39,9 @@ enum MHD_Result live_follow(const struct visit *visit)
                     : visit_refuse(visit, MHD_HTTP_NOT_FOUND, NOT_LIVE);
 }
 
-static cJSON *request_new(const char *op)
+static cJSON *web_request(const char *op)
 {
-    cJSON *request = cJSON_CreateObject();
-    json_add_text(request, "op", op);
+    cJSON *request = request_new(op);
     json_add_text(request, "source", "web");
     return request;
 }
@@ -75,7 +73,7 @@ enum MHD_Result live_answer(const struct visit *visit)
     if (!cJSON_IsNumber(json_get(visit->body, "question")) || !json_text(visit->body, "text"))
         return visit_refuse(visit, MHD_HTTP_BAD_REQUEST,
                             "An answer needs a question and a text.\n");
-    cJSON *request = request_new("send");
+    cJSON *request = web_request("send");
     json_add_copy(request, "question", json_get(visit->body, "question"));
     json_add_copy(request, "data", json_get(visit->body, "text"));
     return pass_on(visit, request);
@@ -84,7 +82,7 @@ enum MHD_Result live_answer(const struct visit *visit)
 /* 0 if the session is not live. */
 static int command_pid(const struct visit *visit)
 {
-    cJSON *info = ask(visit, request_new("info"));
+    cJSON *info = ask(visit, web_request("info"));
     int pid = json_flag(info, "alive") ? json_integer(info, "pid", 0) : 0;
     cJSON_Delete(info);
     return pid;
@@ -121,7 +119,7 @@ enum MHD_Result live_input(const struct visit *visit)
     if (!is_typing_on(command_pid(visit)))
         return visit_refuse(visit, MHD_HTTP_FORBIDDEN,
                             "Typing into that session is switched off.\n");
-    cJSON *request = request_new(key ? "keys" : pasted ? "paste" : "send");
+    cJSON *request = web_request(key ? "keys" : pasted ? "paste" : "send");
     if (key)
         cJSON_AddItemToObject(request, "keys", cJSON_CreateStringArray(&key, 1));
     else

@@ -38,10 +38,9 @@ static void add_event(struct onlooker *onlooker, const char *kind, const cJSON *
     buf_add_char(&onlooker->to_send, '\n');
 }
 
-static cJSON *request_new(const char *op)
+static cJSON *masked_request(const char *op)
 {
-    cJSON *request = cJSON_CreateObject();
-    json_add_text(request, "op", op);
+    cJSON *request = request_new(op);
     json_add_text(request, "format", "ansi");
     cJSON_AddTrueToObject(request, "redactSecrets");
     return request;
@@ -50,7 +49,7 @@ static cJSON *request_new(const char *op)
 /* NULL if the session has gone, or does not answer. */
 static cJSON *ask(const struct onlooker *onlooker, const char *op)
 {
-    cJSON *request = request_new(op);
+    cJSON *request = masked_request(op);
     cJSON *reply = client_exchange(onlooker->session, request, NULL);
     cJSON_Delete(request);
     return reply;
@@ -98,7 +97,7 @@ static bool add_entries(struct onlooker *onlooker)
 /* Its recording has the last screen, and tells an exit from a recorder that was killed. */
 static void add_ending(struct onlooker *onlooker)
 {
-    cJSON *request = request_new("read");
+    cJSON *request = masked_request("read");
     cJSON *reply = ended_session_ask(onlooker->name, request, &(struct error){0});
     add_screen(onlooker, reply);
     for (int turns = 0; turns < MOST_PARTING_TURNS && add_entries(onlooker);)

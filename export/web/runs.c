@@ -36,8 +36,7 @@ static void add_run(cJSON *list, const struct run *run, struct redactor *redacto
 
 enum MHD_Result runs_list(const struct visit *visit)
 {
-    struct redactor *redactor =
-        mem_checked(redactor_new(&(struct redact_options){.secrets = true}, &(struct error){0}));
+    struct redactor *redactor = redactor_new_built_in();
     struct runs runs;
     cJSON *list = cJSON_CreateArray();
     store_list(&runs);

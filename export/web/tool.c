@@ -11,8 +11,6 @@
 #include "formats/base/signals.h"
 #include "formats/cli/cleanup.h"
 
-enum { READ_SIZE = 1 << 16 };
-
 static bool start(struct tool *tool, const char **argv, struct error *err)
 {
     int ends[2];
@@ -51,8 +49,7 @@ bool tool_start(struct tool *tool, const char *self, const struct words *argv, s
 bool tool_read(struct tool *tool, micros patience, struct buf *out)
 {
     poll(&(struct pollfd){tool->output, POLLIN, 0}, 1, poll_timeout(monotonic_now() + patience));
-    ssize_t length = read(tool->output, buf_reserve(out, READ_SIZE), READ_SIZE);
-    out->length += GREATER(length, 0);
+    ssize_t length = buf_read(out, tool->output);
     return length > 0 || (length < 0 && (errno == EAGAIN || errno == EINTR));
 }
 

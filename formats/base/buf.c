@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 void buf_add_repeated(struct buf *buf, char c, size_t count)
 {
@@ -50,6 +51,13 @@ bool buf_read_file(struct buf *buf, const char *path, size_t limit, struct error
     if (buf->length > limit)
         return fail(err, "%s is longer than the limit of %zu bytes", path, limit);
     return ok;
+}
+
+ssize_t buf_read(struct buf *buf, int fd)
+{
+    ssize_t length = read(fd, buf_reserve(buf, READ_SIZE), READ_SIZE);
+    buf->length += GREATER(length, 0);
+    return length;
 }
 
 void buf_flush(struct buf *buf, FILE *file)

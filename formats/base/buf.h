@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/types.h>
 
 #include "formats/base/error.h"
 #include "formats/base/mem.h"
@@ -57,6 +58,10 @@ void buf_drop(struct buf *buf, size_t count);
 
 /* Appends a whole file ("-" is stdin), refusing one longer than limit. */
 bool buf_read_file(struct buf *buf, const char *path, size_t limit, struct error *err);
+
+/* Appends what one read(2) gives, up to READ_SIZE bytes, and returns as that does. */
+enum { READ_SIZE = 1 << 16 };
+ssize_t buf_read(struct buf *buf, int fd);
 
 /* Long output is gathered, and flushed whenever there is this much. */
 enum { OUTPUT_BATCH = 1 << 16 };

@@ -38,6 +38,16 @@ char *mem_string(const char *text)
     return text ? mem_checked(strdup(text)) : NULL;
 }
 
+char *mem_string_part(const char *text, size_t length)
+{
+    return mem_checked(strndup(text, length));
+}
+
+char *mem_string_until(const char *text, const char *stops)
+{
+    return mem_string_part(text, strcspn(text, stops));
+}
+
 static uint64_t stir(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * 0x9e3779b97f4a7c15U;

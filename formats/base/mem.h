@@ -44,6 +44,12 @@ static inline void mem_take(const char **from, void *value, size_t size)
 /* NULL stays NULL. */
 char *mem_string(const char *text);
 
+/* At most the first `length` bytes. */
+char *mem_string_part(const char *text, size_t length) __attribute__((returns_nonnull));
+
+/* Up to the first of those characters, or all of it. */
+char *mem_string_until(const char *text, const char *stops) __attribute__((returns_nonnull));
+
 /* Quick, well mixed and the same on every run; not for secrets. */
 uint64_t mem_hash(const void *bytes, size_t length);
 

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "formats/base/paths.h"
 #include "formats/base/signals.h"
 
 /* Where a session cannot be asked for, a process group still keeps the terminal's signals away. */
@@ -102,8 +103,7 @@ pid_t process_fork_apart(int kept)
 char *process_path_beside(const char *self, const char *program)
 {
     char *real = strchr(self, '/') ? realpath(self, NULL) : NULL;
-    int folder = real ? (int)(strrchr(real, '/') + 1 - real) : 0;
-    char *path = format_string("%.*s%s", folder, real ? real : "", program);
+    char *path = path_beside(real ? real : "", program);
     free(real);
     return path;
 }

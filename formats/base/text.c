@@ -47,6 +47,13 @@ bool text_is_valid(const char *bytes, size_t length)
     return true;
 }
 
+bool text_take_file(struct buf *content)
+{
+    const char *text = buf_string(content);
+    buf_drop(content, text_skip_bom(text) - text);
+    return strlen(buf_string(content)) == content->length && text_is_valid(text, content->length);
+}
+
 void text_add_valid(struct buf *out, const char *bytes, size_t length)
 {
     uint32_t code;

@@ -25,6 +25,9 @@ size_t text_unfinished(const char *bytes, size_t length);
 
 bool text_is_valid(const char *bytes, size_t length);
 
+/* Drops a byte order mark. Tells if the rest is a C string of valid UTF-8, as a text file is. */
+bool text_take_file(struct buf *content);
+
 /* Valid, and with no control character. */
 bool text_is_one_line(const char *bytes, size_t length);
 
@@ -52,12 +55,24 @@ static inline bool is_among(char c, const char *characters)
     return c && strchr(characters, c);
 }
 
+static inline void text_trim_end(struct buf *text, const char *characters)
+{
+    while (text->length > 0 && is_among(text->data[text->length - 1], characters))
+        text->length--;
+}
+
 bool text_starts_with(const char *text, const char *prefix);
 
 /* What follows the prefix, or NULL if the text is NULL or does not start with it. */
 static inline const char *text_after(const char *text, const char *prefix)
 {
     return text && strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/* The text after its byte order mark, if it has one. */
+static inline const char *text_skip_bom(const char *text)
+{
+    return text_after(text, UTF8_BOM) ? text + strlen(UTF8_BOM) : text;
 }
 
 /* Ignores case, as it serves file endings. */

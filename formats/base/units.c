@@ -113,6 +113,11 @@ const char *scan_count(const char *text, int64_t *count)
     return text + digits;
 }
 
+const char *scan_pair(const char *text, const char *between, int64_t *first, int64_t *second)
+{
+    return scan_count(text_after(scan_count(text, first), between), second);
+}
+
 /* Takes exactly that many digits, and one of the characters after them if any are given. */
 static const char *scan_field(const char *text, int digits, const char *after, int *value)
 {

@@ -40,6 +40,7 @@ bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value);
 
 /* These read the start of a text and return what follows, or NULL. They pass NULL along. */
 const char *scan_count(const char *text, int64_t *count);
+const char *scan_pair(const char *text, const char *between, int64_t *first, int64_t *second);
 /* RFC 3339, also with a space for the T; in microseconds since 1970. */
 const char *scan_date(const char *text, micros *date);
 

@@ -44,6 +44,13 @@ void words_free(struct words *words)
     *words = (struct words){0};
 }
 
+void words_free_with_strings(struct words *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        free((char *)words->items[i]);
+    words_free(words);
+}
+
 static void add_group(struct table *table, const struct option_group *group)
 {
     for (const struct option_spec *spec = group->specs; spec->name; spec++) {

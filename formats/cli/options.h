@@ -54,6 +54,9 @@ struct words {
 void words_add(struct words *words, const char *word);
 void words_free(struct words *words);
 
+/* For a list whose strings were all allocated for it. */
+void words_free_with_strings(struct words *words);
+
 enum { MOST_TEXTS = 8 };
 
 /* A few borrowed strings, as a plain value. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
+#include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "formats/base/units.h"
 #include "formats/cli/cleanup.h"
@@ -24,11 +25,10 @@ char *follow_dangling_links(const char *path)
     char target[PATH_MAX];
     ssize_t length;
     for (int i = 0; i < MOST_LINKS && access(last, F_OK) != 0 &&
-                    (length = readlink(last, target, sizeof target)) > 0;
+                    (length = readlink(last, target, sizeof target - 1)) > 0;
          i++) {
-        const char *slash = target[0] == '/' ? NULL : strrchr(last, '/');
-        char *next = format_string("%.*s%.*s", slash ? (int)(slash + 1 - last) : 0, last,
-                                   (int)length, target);
+        target[length] = '\0';
+        char *next = path_beside(last, target);
         free(last);
         last = next;
     }
@@ -58,9 +58,7 @@ static bool choose_paths(struct outfile *out)
     out->target = exists ? realpath(out->name, NULL) : follow_dangling_links(out->name);
     if (!out->target)
         return false;
-    const char *slash = strrchr(out->target, '/');
-    out->temporary = format_string("%.*s.ttyreel-XXXXXX",
-                                   slash ? (int)(slash + 1 - out->target) : 0, out->target);
+    out->temporary = path_beside(out->target, ".ttyreel-XXXXXX");
     return true;
 }
 

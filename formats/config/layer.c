@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "formats/json/json_string.h"
 
 #define SPACE " \t\r\n"
 enum { DEEPEST = 32 };
@@ -33,10 +34,8 @@ bool layer_blame(const struct config_layer *layer, const cJSON *value, struct er
 /* The closing quote, or the last character. */
 static char *end_of_string(char *quote)
 {
-    char *at = quote;
-    while (at[1] && *++at != '"')
-        at += *at == '\\' && at[1];
-    return at;
+    char *end = (char *)json_string_end(quote);
+    return *end ? end : end - 1;
 }
 
 /* Blanks comments and the commas that end a list, so that all else stays on its line. */
@@ -87,9 +86,7 @@ static bool find_places(struct config_layer *layer, struct error *err)
 bool layer_parse(struct config_layer *layer, struct error *err)
 {
     struct buf *text = &layer->text;
-    if (text_starts_with(buf_string(text), UTF8_BOM))
-        buf_drop(text, strlen(UTF8_BOM));
-    if (!text_is_valid(buf_string(text), text->length) || json_has_nul(text->data, text->length))
+    if (!text_take_file(text) || json_has_nul(text->data, text->length))
         return fail(err, "%s: expected text in UTF-8, with no NUL", layer->name);
     if (!blank_extras(layer, err))
         return false;

@@ -45,6 +45,11 @@ int json_integer(const cJSON *object, const char *key, int fallback)
     return (int)fmax(fmin(json_number(object, key, fallback), INT32_MAX), INT32_MIN);
 }
 
+micros json_seconds(const cJSON *object, const char *key)
+{
+    return micros_from_seconds(json_number(object, key, 0));
+}
+
 bool json_flag(const cJSON *object, const char *key)
 {
     return cJSON_IsTrue(json_get(object, key));
@@ -125,4 +130,12 @@ void json_move_members(cJSON *object, cJSON *from)
     while (cJSON_IsObject(from) && from->child)
         cJSON_AddItemToArray(object, cJSON_DetachItemViaPointer(from, from->child));
     cJSON_Delete(from);
+}
+
+void json_set(cJSON *object, const char *key, cJSON *value)
+{
+    if (json_get(object, key))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
+    else
+        cJSON_AddItemToObject(object, key, value);
 }

@@ -13,11 +13,12 @@ cJSON *json_parse(const char *text, size_t length);
 /* Raw or escaped: cJSON would silently cut a string there. */
 bool json_has_nul(const char *text, size_t length);
 
-/* Members by exact name. A missing one, or one of another type, gives NULL, fallback or false. */
+/* Members by exact name. A missing one, or one of another type, gives NULL, 0 or the fallback. */
 cJSON *json_get(const cJSON *object, const char *key);
 const char *json_text(const cJSON *object, const char *key);
 double json_number(const cJSON *object, const char *key, double fallback);
 int json_integer(const cJSON *object, const char *key, int fallback);
+micros json_seconds(const cJSON *object, const char *key);
 bool json_flag(const cJSON *object, const char *key);
 
 /* NULL text, and a negative count or time, are added as null. */
@@ -42,5 +43,8 @@ void json_add_copy(cJSON *object, const char *key, const cJSON *value);
 
 /* Takes over `from`, which may be NULL. */
 void json_move_members(cJSON *object, cJSON *from);
+
+/* Replaces the member where it stands, or adds it. Takes over the value. */
+void json_set(cJSON *object, const char *key, cJSON *value);
 
 #endif

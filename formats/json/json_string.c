@@ -141,3 +141,10 @@ void json_string_write(struct buf *out, const char *bytes, size_t length)
     }
     buf_add_char(out, '"');
 }
+
+const char *json_string_end(const char *at)
+{
+    for (at += *at != '\0'; *at && *at != '"'; at++)
+        at += at[0] == '\\' && at[1];
+    return at;
+}

@@ -16,4 +16,7 @@ const char *json_string_read(const char *at, const char *end, struct buf *out);
 /* Appends bytes in quotes. Invalid UTF-8 becomes U+FFFD; C0, DEL and C1 are escaped. */
 void json_string_write(struct buf *out, const char *bytes, size_t length);
 
+/* The closing quote of the string that opens at `at`, or the NUL where it breaks off. */
+const char *json_string_end(const char *at);
+
 #endif

@@ -5,14 +5,6 @@
 #include "formats/json/json_string.h"
 #include "formats/source/asciicast.h"
 
-/* The closing quote of the string that opens at `at`, or the NUL where it breaks off. */
-static const char *string_end(const char *at)
-{
-    for (at += *at != '\0'; *at && *at != '"'; at++)
-        at += at[0] == '\\' && at[1];
-    return at;
-}
-
 /* The '[' of the top-level "stdout" member that marks a v1 document, or NULL. */
 static const char *find_v1_frames(const char *at)
 {
@@ -23,7 +15,7 @@ static const char *find_v1_frames(const char *at)
         if (*at != '"')
             continue;
         bool is_key = depth == 1 && text_starts_with(at, "\"stdout\"");
-        at = string_end(at);
+        at = json_string_end(at);
         const char *value = is_key ? expect(at + 1, ':') : NULL;
         if (value && *value == '[')
             return value;
@@ -39,7 +31,7 @@ static const char *array_end(const char *at)
         if (depth == 0)
             return at + 1;
         if (*at == '"')
-            at = string_end(at);
+            at = json_string_end(at);
     }
     return NULL;
 }
@@ -102,7 +94,7 @@ static enum cast_step next(struct reader *reader, struct cast_event *event, stru
     size_t data_start = data->length;
     const char *at = place->line++ == 0 ? start : expect(start, ',');
     at = expect(read_number(expect(at, '['), &delay), ',');
-    const char *end = at ? string_end(at) : NULL;
+    const char *end = at ? json_string_end(at) : NULL;
     at = end && *end ? expect(json_string_read(at, end + 1, data), ']') : NULL;
     event->line = place->line;
     if (!at) {

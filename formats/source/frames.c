@@ -73,8 +73,7 @@ static void read_asked_size(const char *output, struct size *size)
 {
     int64_t rows;
     int64_t cols;
-    const char *end =
-        scan_count(text_after(scan_count(text_after(output, "\033[8;"), &rows), ";"), &cols);
+    const char *end = scan_pair(text_after(output, "\033[8;"), ";", &rows, &cols);
     if (text_after(end, "t") && GREATER(rows, cols) <= MAX_SCREEN_SIDE)
         *size = (struct size){(int)cols, (int)rows};
 }

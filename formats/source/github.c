@@ -5,19 +5,14 @@
  */
 #include "formats/source/ci_log.h"
 
-static const char *skip_bom(const char *text)
-{
-    return text_after(text, UTF8_BOM) ? text + strlen(UTF8_BOM) : text;
-}
-
 /* Returns the text after the stamp, or NULL. */
 static const char *scan_stamp(const char *line, micros *date)
 {
-    const char *end = scan_date(skip_bom(line), date);
+    const char *end = scan_date(text_skip_bom(line), date);
     for (int names = 0; !end && line && names < 2; names++)
         line = text_after(line + strcspn(line, "\t\n"), "\t");
     if (!end && line)
-        end = scan_date(skip_bom(line), date);
+        end = scan_date(text_skip_bom(line), date);
     if (!end || end[-1] != 'Z' || (*end && !is_among(*end, " \r\n")))
         return NULL;
     return end + (*end == ' ');

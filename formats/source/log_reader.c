@@ -83,16 +83,16 @@ void log_reader_close(struct log_reader *log)
     *log = (struct log_reader){0};
 }
 
-void run_story_read(struct run_story *story, const char *cast_path,
+void run_facts_read(struct run_facts *facts, const char *cast_path,
                     const struct cast_header *header)
 {
     struct log_reader log;
-    *story = (struct run_story){.has_log = log_reader_open(&log, cast_path, header)};
-    for (cJSON *entry; story->has_log && (entry = log_reader_next(&log));) {
-        cJSON **slot = eventlog_is(entry, "start")       ? &story->start
-                       : eventlog_is(entry, "kill")      ? &story->kill
-                       : eventlog_is(entry, "castError") ? &story->cast_error
-                       : eventlog_is(entry, "exit")      ? &story->exit
+    *facts = (struct run_facts){.has_log = log_reader_open(&log, cast_path, header)};
+    for (cJSON *entry; facts->has_log && (entry = log_reader_next(&log));) {
+        cJSON **slot = eventlog_is(entry, "start")       ? &facts->start
+                       : eventlog_is(entry, "kill")      ? &facts->kill
+                       : eventlog_is(entry, "castError") ? &facts->cast_error
+                       : eventlog_is(entry, "exit")      ? &facts->exit
                                                          : NULL;
         if (slot && !*slot)
             *slot = entry;
@@ -102,13 +102,13 @@ void run_story_read(struct run_story *story, const char *cast_path,
     log_reader_close(&log);
 }
 
-void run_story_free(struct run_story *story)
+void run_facts_free(struct run_facts *facts)
 {
-    cJSON_Delete(story->start);
-    cJSON_Delete(story->kill);
-    cJSON_Delete(story->cast_error);
-    cJSON_Delete(story->exit);
-    *story = (struct run_story){0};
+    cJSON_Delete(facts->start);
+    cJSON_Delete(facts->kill);
+    cJSON_Delete(facts->cast_error);
+    cJSON_Delete(facts->exit);
+    *facts = (struct run_facts){0};
 }
 
 enum { TAIL = 4096 };

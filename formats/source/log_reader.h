@@ -27,15 +27,15 @@ void log_reader_catch_up(struct log_reader *log);
 cJSON *log_reader_next(struct log_reader *log);
 void log_reader_close(struct log_reader *log);
 
-/* The entries that tell a run's story; each may be NULL. */
-struct run_story {
+/* The entries that tell how a run began and ended; each may be NULL. */
+struct run_facts {
     bool has_log;
     cJSON *start, *kill, *cast_error, *exit;
 };
 
-void run_story_read(struct run_story *story, const char *cast_path,
+void run_facts_read(struct run_facts *facts, const char *cast_path,
                     const struct cast_header *header);
-void run_story_free(struct run_story *story);
+void run_facts_free(struct run_facts *facts);
 
 /* Why the cast ends early, or NULL; the caller frees it. Reads only the end of the log. */
 char *log_read_cast_error(const char *cast_path, const struct cast_header *header);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "formats/source/asciicast.h"
 #include "formats/source/records.h"
@@ -59,8 +60,7 @@ static void read_facts(struct reader *reader, struct cast_header *header, struct
     double delay;
     for (size_t length;
          !is_at_entry(input) && (length = input_measure_line(input, MAX_RECORD_LINE));) {
-        char *line =
-            format_string("%.*s", (int)strcspn(input_next(input), "\r\n"), input_next(input));
+        char *line = mem_string_until(input_next(input), "\r\n");
         const char *fact = scan_delay(text_after(line, "H "), &delay);
         bool ends_run = text_after(fact, "DURATION ") || text_after(fact, "EXIT_CODE ");
         read_fact(fact, header, names);
@@ -81,9 +81,7 @@ static bool open_named_log(struct reader *reader, const char *named, struct erro
     if (!named)
         return fail(err, "%s names no file of output; give that as the recording, with --timing %s",
                     reader->name, reader->name);
-    const char *folder_end = strrchr(reader->name, '/');
-    char *path = format_string("%.*s%s", folder_end ? (int)(folder_end + 1 - reader->name) : 0,
-                               reader->name, strrchr(named, '/') ? strrchr(named, '/') + 1 : named);
+    char *path = path_beside(reader->name, path_file_name(named));
     bool ok = input_open_file(&reader->data[0], path, err) ||
               error_prefix(err, "%s needs its file of output", reader->name);
     free(path);
@@ -141,8 +139,7 @@ static void read_signal(struct reader *reader, const char *signal)
 {
     int64_t rows;
     int64_t cols;
-    if (scan_count(text_after(scan_count(text_after(signal, "SIGWINCH ROWS="), &rows), " COLS="),
-                   &cols))
+    if (scan_pair(text_after(signal, "SIGWINCH ROWS="), " COLS=", &rows, &cols))
         give_resize(reader, cols, rows);
 }
 

@@ -65,13 +65,13 @@ static void read_old_facts(const char *text, struct cast_header *header)
     const char *field = text;
     for (int i = 0; i < 5 && field; i++)
         field = text_after(field + strcspn(field, ":\n"), ":");
-    if (scan_count(text_after(scan_count(field, &rows), ":"), &cols) && LESSER(rows, cols) > 0)
+    if (scan_pair(field, ":", &rows, &cols) && LESSER(rows, cols) > 0)
         header->size = (struct size){(int)LESSER(cols, INT32_MAX), (int)LESSER(rows, INT32_MAX)};
     const char *line = text;
     for (int i = 0; i < 2 && line; i++)
         line = text_after(strchr(line, '\n'), "\n");
     if (line && *line)
-        header->command = format_string("%.*s", (int)strcspn(line, "\n"), line);
+        header->command = mem_string_until(line, "\n");
 }
 
 static bool open_outputs(struct reader *reader, struct error *err)
@@ -139,7 +139,7 @@ static void read_record(struct reader *reader)
         take_data(reader, TTY_FILE, count, true);
     else if (type == STDOUT || type == STDERR)
         take_piped(reader, type == STDOUT ? STDOUT_FILE : STDERR_FILE, count);
-    else if (type == RESIZE && scan_count(text_after(scan_count(rest, &count), " "), &cols))
+    else if (type == RESIZE && scan_pair(rest, " ", &count, &cols))
         give_resize(reader, cols, count);
 }
 

@@ -27,11 +27,6 @@ static uint64_t recording_of(const cJSON *message)
     return id ? mem_hash(id, strlen(id)) : 0;
 }
 
-static const char *scan_pair(const char *text, const char *between, int64_t *first, int64_t *second)
-{
-    return scan_count(text_after(scan_count(text, first), between), second);
-}
-
 static enum header_result read_header(struct reader *reader, struct cast_header *header,
                                       struct error *err)
 {

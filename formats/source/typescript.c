@@ -44,7 +44,7 @@ static char *find_value(const char *line, const char *name)
     const char *value = text_after(strstr(line, name), name);
     for (size_t i = 0; value && i < COUNT_OF(ends); i++)
         if (strstr(value, ends[i]))
-            return format_string("%.*s", (int)(strstr(value, ends[i]) - value), value);
+            return mem_string_part(value, strstr(value, ends[i]) - value);
     return NULL;
 }
 

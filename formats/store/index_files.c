@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/base/paths.h"
+
 /* An unfinished file that is older was left by a tool that was killed. */
 #define LONGEST_WRITING (600 * SECOND)
 
@@ -25,7 +27,7 @@ static bool describe(struct index_file *file)
         return false;
     file->bytes = status.st_size;
     file->used = status.st_mtime * SECOND;
-    bool is_unfinished = strstr(strrchr(file->path, '/'), INDEX_UNFINISHED);
+    bool is_unfinished = strstr(path_file_name(file->path), INDEX_UNFINISHED);
     bool is_useless = is_unfinished ? file->used < date_now() - LONGEST_WRITING
                                     : access(recording, F_OK) != 0 && errno != EACCES;
     if (is_useless)

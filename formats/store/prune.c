@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/base/paths.h"
 #include "formats/eventlog.h"
 #include "formats/store/index_files.h"
 
@@ -45,9 +46,9 @@ static bool is_protected(const struct run *run)
 
 static bool indexes_protected_run(const struct index_file *index, const struct runs *runs)
 {
-    const char *file = strrchr(index->recording, '/');
-    for (size_t i = 0; file && i < runs->count; i++)
-        if (strcmp(strrchr(runs->items[i].path, '/'), file) == 0)
+    const char *file = path_file_name(index->recording);
+    for (size_t i = 0; i < runs->count; i++)
+        if (strcmp(path_file_name(runs->items[i].path), file) == 0)
             return is_protected(&runs->items[i]);
     return false;
 }

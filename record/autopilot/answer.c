@@ -13,12 +13,10 @@ void answer_nothing(struct session *session, const char *why)
     run_files_log(&session->files, entry);
 }
 
-static cJSON *new_request(const char *op, const char *text)
+static cJSON *request_to_send(const char *text)
 {
-    cJSON *request = cJSON_CreateObject();
-    json_add_text(request, "op", op);
-    if (text)
-        json_add_text(request, "data", text);
+    cJSON *request = request_new("send");
+    json_add_text(request, "data", text);
     return request;
 }
 
@@ -66,7 +64,7 @@ static void take_reply(void *user, uint64_t id, cJSON *reply)
     answerer_stop(answerer);
     cJSON_Delete(reply);
     if (needs_enter)
-        start(answerer, new_request("send", ""));
+        start(answerer, request_to_send(""));
 }
 
 void answerer_open(struct answerer *answerer, struct tasks *tasks)
@@ -86,7 +84,7 @@ static cJSON *new_entry(const struct answerer *answerer, const char *by)
 static void send_text(struct answerer *answerer, cJSON *entry, const char *text, bool enters,
                       bool is_secret)
 {
-    cJSON *request = new_request("send", text);
+    cJSON *request = request_to_send(text);
     cJSON_AddBoolToObject(request, "enter", enters);
     cJSON_AddBoolToObject(request, "secret", is_secret);
     if (is_secret)
@@ -106,7 +104,7 @@ static void send_yes(struct answerer *answerer, cJSON *entry, const struct askin
                                strcasestr(asking->line.data, "(yes")
                            ? "yes"
                            : "y";
-    cJSON *request = new_request("send", word);
+    cJSON *request = request_to_send(word);
     json_add_text(entry, "text", word);
     run_files_log(&session->files, entry);
     if (!child_reads_lines(&session->child)) {
@@ -122,18 +120,20 @@ static void send_yes(struct answerer *answerer, cJSON *entry, const struct askin
 
 static void press_keys(struct answerer *answerer, cJSON *entry, const cJSON *keys, bool is_secret)
 {
-    cJSON *request = new_request("keys", NULL);
-    cJSON_AddItemToObject(request, "keys", cJSON_Duplicate(keys, true));
+    cJSON *request = request_new("keys");
+    json_add_copy(request, "keys", keys);
     cJSON_AddBoolToObject(request, "secret", is_secret);
-    cJSON_AddItemToObject(entry, is_secret ? "secret" : "keys",
-                          is_secret ? cJSON_CreateTrue() : cJSON_Duplicate(keys, true));
+    if (is_secret)
+        cJSON_AddTrueToObject(entry, "secret");
+    else
+        json_add_copy(entry, "keys", keys);
     run_files_log(&answerer->tasks->session->files, entry);
     start(answerer, request);
 }
 
 static void send_credential(struct answerer *answerer, cJSON *entry, const char *ref)
 {
-    cJSON *request = new_request("send", NULL);
+    cJSON *request = request_new("send");
     json_add_text(request, "cred", ref);
     json_add_text(entry, "ref", ref);
     answerer->entry = entry;

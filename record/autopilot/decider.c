@@ -57,8 +57,7 @@ void decider_begin(struct decider *decider, struct session *session, const struc
 static void read_decision(struct decider *decider)
 {
     struct buf *output = &decider->helper.output;
-    while (output->length > 0 && is_among(output->data[output->length - 1], " \t\r\n"))
-        output->length--;
+    text_trim_end(output, " \t\r\n");
     buf_drop(output, strspn(buf_string(output), " \t\r\n"));
     const char *line = buf_string(output);
     const char *text = text_after(line, "SEND:");

@@ -17,20 +17,11 @@ static const struct setting unanswered_settings[] = {
 static const struct setting decider_settings[] = {
     {"command", SETTING_TEXT, NULL}, {"timeoutSec", SETTING_SECONDS, NULL}, {0}};
 
-/* Takes over the value. */
-static void set_member(cJSON *object, const char *key, cJSON *value)
-{
-    if (json_get(object, key))
-        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
-    else
-        cJSON_AddItemToObject(object, key, value);
-}
-
 static void merge_members(cJSON *merged, const struct config_layer *layer, const char *key)
 {
     const cJSON *member;
     cJSON_ArrayForEach (member, json_get(layer->root, key))
-        set_member(json_get(merged, key), member->string, cJSON_Duplicate(member, true));
+        json_set(json_get(merged, key), member->string, cJSON_Duplicate(member, true));
 }
 
 static bool check_deciders(const struct config_layer *layer, struct error *err)
@@ -61,7 +52,7 @@ static bool merge_danger_words(cJSON *merged, const struct config_layer *layer, 
 {
     const cJSON *words = json_get(layer->root, "dangerWords");
     if (words && layer->is_trusted)
-        set_member(merged, "dangerWords", cJSON_CreateArray());
+        json_set(merged, "dangerWords", cJSON_CreateArray());
     const cJSON *word;
     cJSON_ArrayForEach (word, words) {
         struct pattern *pattern = pattern_new(word->valuestring, PATTERN_USED_ONCE, err);
@@ -119,8 +110,8 @@ static bool merge_layer(struct policy *policy, const struct config_layer *layer,
         !merge_danger_words(policy->merged, layer, err) || !merge_rules(policy, layer, err))
         return false;
     if (json_get(layer->root, "onDanger"))
-        set_member(policy->merged, "onDanger",
-                   cJSON_Duplicate(json_get(layer->root, "onDanger"), false));
+        json_set(policy->merged, "onDanger",
+                 cJSON_Duplicate(json_get(layer->root, "onDanger"), false));
     merge_members(policy->merged, layer, "onUnanswered");
     merge_members(policy->merged, layer, "deciders");
     merge_members(policy->merged, layer, "look");
@@ -171,11 +162,11 @@ bool policy_load(struct policy *policy, const struct policy_plan *plan, struct e
     if (plan->decider) {
         cJSON *decider = cJSON_CreateObject();
         json_add_text(decider, "command", plan->decider);
-        set_member(json_get(policy->merged, "deciders"), "default", decider);
+        json_set(json_get(policy->merged, "deciders"), "default", decider);
     }
     if (plan->patience > 0)
-        set_member(json_get(policy->merged, "onUnanswered"), "afterSec",
-                   cJSON_CreateNumber((double)plan->patience / SECOND));
+        json_set(json_get(policy->merged, "onUnanswered"), "afterSec",
+                 cJSON_CreateNumber((double)plan->patience / SECOND));
     compile_dangers(policy);
     return ok && list_rules(policy, err);
 }
@@ -188,8 +179,7 @@ const cJSON *policy_decider(const struct policy *policy, const struct rule *rule
 
 micros policy_patience(const struct policy *policy)
 {
-    return micros_from_seconds(
-        json_number(json_get(policy->merged, "onUnanswered"), "afterSec", 0));
+    return json_seconds(json_get(policy->merged, "onUnanswered"), "afterSec");
 }
 
 bool policy_cancels(const struct policy *policy)

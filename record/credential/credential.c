@@ -18,15 +18,13 @@ bool credential_check_ref(const char *ref, struct error *err)
 
 bool credential_clean(struct buf *value, struct error *err)
 {
-    if (text_starts_with(buf_string(value), UTF8_BOM))
-        buf_drop(value, strlen(UTF8_BOM));
-    while (value->length > 0 && is_among(value->data[value->length - 1], "\r\n"))
-        value->length--;
+    bool is_text = text_take_file(value);
+    text_trim_end(value, "\r\n");
     if (value->length == 0)
         return fail(err, "it is empty");
     if (value->length > MAX_CREDENTIAL)
         return fail(err, "it is over the limit of %d bytes", MAX_CREDENTIAL);
-    return text_is_one_line(buf_string(value), value->length) ||
+    return (is_text && text_is_one_line(buf_string(value), value->length)) ||
            fail(err, "expected one line of UTF-8, with no control characters");
 }
 

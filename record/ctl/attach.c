@@ -10,7 +10,7 @@
 #include "record/protocol/client.h"
 #include "replay/term/dump.h"
 
-enum { DETACH_KEY = 0x1d, READ_SIZE = 1 << 14 };
+enum { DETACH_KEY = 0x1d };
 
 /* `mirror` follows what this terminal is sent, to know what must be undone. */
 static bool show(struct term *mirror, const char *bytes, size_t length)

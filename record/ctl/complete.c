@@ -80,8 +80,7 @@ static void offer_positions(const struct completion *completion)
     const cJSON *marker;
     cJSON_ArrayForEach (marker, json_get(report, "markers")) {
         char *position = format_string("marker:%s", json_text(marker, "label"));
-        offer(completion, position,
-              format_time(micros_from_seconds(json_number(marker, "time", 0))).text);
+        offer(completion, position, format_time(json_seconds(marker, "time")).text);
         free(position);
     }
     cJSON_Delete(report);
@@ -114,7 +113,7 @@ static void offer_nth_form(const struct completion *completion, const char *form
         forms = text_after(forms + strcspn(forms, " \t"), " ");
     if (!forms)
         return;
-    char *form = format_string("%.*s", (int)strcspn(forms, " \t"), forms);
+    char *form = mem_string_until(forms, " \t");
     offer_form(completion, form);
     free(form);
 }
@@ -134,8 +133,8 @@ static void offer_verb_word(struct completion *completion)
     size_t place = completion->operands.count;
     for (const char *line = completion->verbs; *line; line = strchr(line, '\n') + 1) {
         const char *help = strchr(line, '\t') + 1;
-        char *verb = format_string("%.*s", (int)strcspn(line, " \t"), line);
-        char *description = format_string("%.*s", (int)strcspn(help, "\n"), help);
+        char *verb = mem_string_until(line, " \t");
+        char *description = mem_string_until(help, "\n");
         bool is_given = place > 0 && strcmp(verb, completion->operands.items[0]) == 0;
         if (place == 0)
             offer(completion, verb, description);
@@ -202,7 +201,7 @@ static void offer_option(struct completion *completion)
             offer(completion, json_text(option, "name"), json_text(option, "help"));
         return;
     }
-    char *name = format_string("%.*s", (int)length, completion->typed);
+    char *name = mem_string_part(completion->typed, length);
     char *prefix = format_string("%s=", name);
     completion->open = option_named(completion, name);
     completion->values_given = 0;

@@ -55,9 +55,8 @@ static void write_readably(struct buf *out, const cJSON *merged)
 
 static void show(cJSON *merged, bool json)
 {
-    struct error ignored;
     struct buf out = {0};
-    struct redactor *redactor = redactor_new(&(struct redact_options){.secrets = true}, &ignored);
+    struct redactor *redactor = redactor_new_built_in();
     redactor_mask_json(redactor, merged);
     redactor_free(redactor);
     if (json)
@@ -78,18 +77,18 @@ static bool check(const struct config *config, bool json, struct error *err)
     for (const struct config_layer *layer = config->layers;
          ok && layer < config->layers + config->count; layer++) {
         const cJSON *name = json_get(json_get(layer->root, "look"), "theme");
-        struct theme theme;
-        ok = !cJSON_IsString(name) || strcmp(name->valuestring, "auto") == 0 ||
-             theme_load(&theme, name->valuestring, err) || layer_blame(layer, name, err);
+        ok = !cJSON_IsString(name) || theme_check_choice(name->valuestring, err) ||
+             layer_blame(layer, name, err);
         cJSON_AddItemToArray(files, cJSON_CreateString(layer->name));
         text_add_printable(&out, layer->name);
         buf_add_string(&out, ": ok\n");
     }
     if (config->count == 0)
         buf_add_string(&out, "no files of configuration; the built-in one applies\n");
-    out.length = json ? 0 : out.length;
-    if (json)
+    if (json) {
+        out.length = 0;
         json_write_line(&out, result);
+    }
     if (ok)
         buf_flush(&out, stdout);
     buf_free(&out);

@@ -138,8 +138,7 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
                json_integer(reply, "waitedMs", 0));
     if (cJSON_IsFalse(json_get(reply, "settled")))
         warn("the screen did not settle");
-    return cJSON_IsFalse(json_get(reply, "met")) || json_flag(reply, "timedOut") ? STATUS_NO_MATCH
-                                                                                 : STATUS_DONE;
+    return reply_has_succeeded(reply) ? STATUS_DONE : STATUS_NO_MATCH;
 }
 
 static int run_verb(const struct verb *verb)

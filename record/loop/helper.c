@@ -9,7 +9,7 @@
 #include "formats/base/process.h"
 #include "formats/base/signals.h"
 
-enum { READ_SIZE = 1 << 16, MOST_BYTES = 1 << 20 };
+enum { MOST_BYTES = 1 << 20 };
 #define LOOK_AGAIN (10 * MILLISECOND)
 
 static void close_pipes(struct helper *helper)
@@ -48,10 +48,8 @@ bool helper_start(struct helper *helper, const char *const *argv, const char *in
 
 static void read_pipe(int fd, struct buf *into)
 {
-    for (ssize_t length = 1; length > 0 && into->length < MOST_BYTES;) {
-        length = read(fd, buf_reserve(into, READ_SIZE), READ_SIZE);
-        into->length += GREATER(length, 0);
-    }
+    while (into->length < MOST_BYTES && buf_read(into, fd) > 0)
+        continue;
     buf_string(into);
 }
 

@@ -44,6 +44,13 @@ bool fields_check(const struct field *fields, const cJSON *request, struct error
     return true;
 }
 
+cJSON *request_new(const char *op)
+{
+    cJSON *request = cJSON_CreateObject();
+    json_add_text(request, "op", op);
+    return request;
+}
+
 micros request_millis(const cJSON *request, const char *key, micros fallback)
 {
     double millis = json_number(request, key, -1);

@@ -34,4 +34,7 @@ micros request_millis(const cJSON *request, const char *key, micros fallback);
 /* Adds it to the `properties` of a JSON Schema, and returns its own. */
 cJSON *field_add_to_schema(const struct field *field, cJSON *schema);
 
+/* One that says only its "op" so far. */
+cJSON *request_new(const char *op);
+
 #endif

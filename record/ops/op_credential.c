@@ -21,9 +21,7 @@ struct secret_typing {
 
 static micros refuse(struct task *task, const char *why)
 {
-    task->has_failed =
-        !fail(&task->err, "%s was not typed: %s", json_text(task->request, "cred"), why);
-    return 0;
+    return task_fail(task, "%s was not typed: %s", json_text(task->request, "cred"), why);
 }
 
 /* Asks the kernel afresh, as time has passed. */

@@ -38,8 +38,7 @@ bool input_admit(struct task *task, const char *type, const char *key, const cha
         cJSON_AddTrueToObject(entry, "secret");
         shown = NULL;
     } else {
-        cJSON_AddItemToObject(entry, logged_as,
-                              cJSON_Duplicate(json_get(task->request, key), true));
+        json_add_copy(entry, logged_as, json_get(task->request, key));
     }
     if (json_integer(task->request, "repeat", 1) != 1)
         json_add_count(entry, "repeat", json_integer(task->request, "repeat", 1));
@@ -84,10 +83,8 @@ static bool check_question(struct task *task)
     if (!tasks_have_question(task->tasks, &open) ||
         (double)open.id != json_number(task->request, "question", 0))
         return fail(&task->err, "that question is no longer open");
-    if (strcmp(open.class, "password") == 0) {
-        cJSON_DeleteItemFromObjectCaseSensitive(task->request, "secret");
-        cJSON_AddTrueToObject(task->request, "secret");
-    }
+    if (strcmp(open.class, "password") == 0)
+        json_set(task->request, "secret", cJSON_CreateTrue());
     return true;
 }
 
@@ -162,9 +159,10 @@ static micros type_text(struct task *task, struct delivery *delivery)
     enum piece_kind kind = kind_of_text(task->session);
     for (const char *next; *(next = text + delivery->offset);) {
         micros due = delivery_await(task, delivery);
-        task->has_failed = !task->session->child.alive && !fail(&task->err, COMMAND_HAS_ENDED);
-        if (task->has_failed || due)
-            return task->has_failed ? 0 : due;
+        if (!task->session->child.alive)
+            return task_fail(task, COMMAND_HAS_ENDED);
+        if (due)
+            return due;
         uint32_t code;
         size_t length =
             seconds > 0 ? text_decode(next, strnlen(next, UTF8_MAX), &code) : strcspn(next, "\n");

@@ -101,10 +101,8 @@ static micros press_keys(struct task *task, struct delivery *delivery)
 {
     while (has_keys_left(task, delivery)) {
         micros due = delivery_await(task, delivery);
-        if (!task->session->child.alive) {
-            task->has_failed = !fail(&task->err, COMMAND_HAS_ENDED);
-            return 0;
-        }
+        if (!task->session->child.alive)
+            return task_fail(task, COMMAND_HAS_ENDED);
         if (due)
             return due;
         const cJSON *name =

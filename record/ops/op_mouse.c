@@ -54,8 +54,7 @@ static void log_mouse(struct task *task)
     json_add_text(entry, "action", action_name(task->request));
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (json_get(task->request, keys[i]))
-            cJSON_AddItemToObject(entry, keys[i],
-                                  cJSON_Duplicate(json_get(task->request, keys[i]), false));
+            json_add_copy(entry, keys[i], json_get(task->request, keys[i]));
     run_files_log(&task->session->files, entry);
 }
 
@@ -71,10 +70,8 @@ static bool aim_at_widget(struct task *task)
         return fail(&task->err, "no application is showing widgets; nothing was sent");
     if (!snapshot_aim(snapshot, json_text(task->request, "widget"), &cell, &task->err))
         return false;
-    cJSON_DeleteItemFromObjectCaseSensitive(task->request, "x");
-    cJSON_DeleteItemFromObjectCaseSensitive(task->request, "y");
-    json_add_count(task->request, "x", cell.x);
-    json_add_count(task->request, "y", cell.y);
+    json_set(task->request, "x", cJSON_CreateNumber(cell.x));
+    json_set(task->request, "y", cJSON_CreateNumber(cell.y));
     return true;
 }
 

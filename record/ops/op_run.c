@@ -185,10 +185,10 @@ static micros advance(struct task *task)
         return 0;
     }
     task->has_failed = !(running->is_sent ? check_line_was_taken(task) : await_prompt(task));
+    if (task->has_failed)
+        return 0;
     bool only_waits = running->is_sent && term_shell_phase(task->session->term) == SHELL_RUNNING;
-    return task->has_failed ? 0
-           : only_waits     ? running->deadline
-                            : LESSER(running->deadline, now + LOOK_AGAIN);
+    return only_waits ? running->deadline : LESSER(running->deadline, now + LOOK_AGAIN);
 }
 
 static void release(struct task *task)

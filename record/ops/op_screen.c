@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "record/ops/masking.h"
 #include "record/waiting/readers.h"
 #include "replay/term/dump.h"
 #include "replay/view/screen_view.h"
@@ -82,41 +83,10 @@ bool task_check_semantic(struct task *task)
            fail(&task->err, "this session takes no widget trees; start it with --semantic");
 }
 
-/* Leaves *reader NULL if nothing is to be masked. */
-static bool open_reader(struct task *task, struct redactor **reader)
-{
-    struct redact_options options = request_redaction(task->request);
-    bool redacts = redact_is_wanted(&options);
-    *reader =
-        redacts ? live_redaction_reader(task->session->redaction, &options, &task->err) : NULL;
-    redact_options_free(&options);
-    return !redacts || *reader;
-}
-
-bool task_mask_json(struct task *task, cJSON *object)
-{
-    struct redactor *reader;
-    bool ok = open_reader(task, &reader);
-    if (reader)
-        redactor_mask_json(reader, object);
-    redactor_free(reader);
-    return ok;
-}
-
-bool task_mask_lines(struct task *task, struct buf *lines)
-{
-    struct redact_options options = request_redaction(task->request);
-    bool ok = !live_redaction_may_mask(task->session->redaction, &options) ||
-              live_redaction_mask_lines(task->session->redaction, &options, lines, &(size_t){0},
-                                        &task->err);
-    redact_options_free(&options);
-    return ok;
-}
-
 static bool add_widgets(struct task *task)
 {
     struct redactor *reader = NULL;
-    if (!task_check_semantic(task) || !open_reader(task, &reader))
+    if (!task_check_semantic(task) || !task_open_redactor(task, &reader))
         return false;
     const struct tree *tree = &task->tasks->widgets->shown.tree;
     if (tree->widgets)

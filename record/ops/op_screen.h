@@ -19,8 +19,4 @@ const char *task_current_state(const struct task *task);
 /* Fails unless the session listens for widgets. */
 bool task_check_semantic(struct task *task);
 
-/* As the request asks. Each of the lines has its newline. */
-bool task_mask_json(struct task *task, cJSON *object);
-bool task_mask_lines(struct task *task, struct buf *lines);
-
 #endif

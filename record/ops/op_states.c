@@ -1,6 +1,7 @@
 #include "record/ops/op_states.h"
 
 #include "formats/base/text.h"
+#include "record/ops/masking.h"
 #include "record/ops/op_screen.h"
 
 /* A state that takes longer is given as it stands. */
@@ -106,12 +107,6 @@ static void start_step(struct task *task, struct doing *doing)
     doing->step = task->tasks->run(task->tasks, &doing->caller, step);
 }
 
-static bool has_succeeded(const cJSON *reply)
-{
-    return json_flag(reply, "ok") && !cJSON_IsFalse(json_get(reply, "met")) &&
-           !json_flag(reply, "timedOut");
-}
-
 static micros conclude(struct task *task, struct doing *doing)
 {
     if (doing->reply) {
@@ -139,12 +134,11 @@ static micros advance_do(struct task *task)
         doing->next = doing->intent.plan->child;
     }
     while (doing->is_checked && (!doing->step || doing->reply)) {
-        if (!doing->next || (doing->reply && !has_succeeded(doing->reply)))
+        if (!doing->next || (doing->reply && !reply_has_succeeded(doing->reply)))
             return conclude(task, doing);
         start_step(task, doing);
     }
-    task->has_failed = monotonic_now() >= give_up_at && !fail(&task->err, "the intent timed out");
-    return task->has_failed ? 0 : give_up_at;
+    return monotonic_now() < give_up_at ? give_up_at : task_fail(task, "the intent timed out");
 }
 
 static void release_do(struct task *task)

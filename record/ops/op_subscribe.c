@@ -1,5 +1,6 @@
 #include "record/ops/op_subscribe.h"
 
+#include "record/ops/masking.h"
 #include "record/ops/op_screen.h"
 #include "record/waiting/prompt_watch.h"
 

@@ -97,7 +97,7 @@ static cJSON *text_of_span(const struct buf *line, const struct buf *masked, str
         return cJSON_CreateNull();
     size_t start = masked_offset(line, masked, span.start);
     size_t end = GREATER(start, masked_offset(line, masked, span.end));
-    char *text = format_string("%.*s", (int)(end - start), end > start ? masked->data + start : "");
+    char *text = mem_string_part(end > start ? masked->data + start : "", end - start);
     cJSON *item = cJSON_CreateString(text);
     free(text);
     return item;
@@ -121,6 +121,12 @@ void reply_add_outcome(cJSON *reply, const struct screen_wait *wait, struct buf 
         cJSON_AddItemToArray(captures,
                              text_of_span(&lookout->line, masked_line, lookout->spans[i]));
     json_add_text(matched, "line", buf_string(masked_line));
+}
+
+bool reply_has_succeeded(const cJSON *reply)
+{
+    return json_flag(reply, "ok") && !cJSON_IsFalse(json_get(reply, "met")) &&
+           !json_flag(reply, "timedOut");
 }
 
 const char *reply_run_trouble(const cJSON *reply)

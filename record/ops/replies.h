@@ -33,6 +33,9 @@ void reply_add_wait(cJSON *reply, const struct screen_wait *wait);
 /* The same and more. `masked_line` is the line that matched, after any redaction. */
 void reply_add_outcome(cJSON *reply, const struct screen_wait *wait, struct buf *masked_line);
 
+/* False also for a wait that was not met, and a run that timed out. */
+bool reply_has_succeeded(const cJSON *reply);
+
 /* What a reader of a reply to `run` should be told, or NULL. */
 const char *reply_run_trouble(const cJSON *reply);
 

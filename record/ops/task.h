@@ -91,6 +91,10 @@ struct task *tasks_find(const struct tasks *tasks, uint64_t id);
 /* Ends it with no reply. False if no task has that id, or has it any more. */
 bool tasks_cancel(struct tasks *tasks, uint64_t id);
 
+/* Ends a task from its `advance`, which returns the result. */
+#define task_fail(task, ...)                                                                       \
+    (error_set(&(task)->err, STATUS_ERROR, __VA_ARGS__), (task)->has_failed = true, (micros)0)
+
 /* Replies at once, for a task that goes on after that or ends outside its `advance`. */
 void task_reply(struct task *task);
 

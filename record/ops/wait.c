@@ -28,7 +28,7 @@ static bool parse_cell(const char *text, struct point *cell, struct error *err)
 {
     int64_t x;
     int64_t y;
-    const char *rest = scan_count(text_after(scan_count(text, &x), ","), &y);
+    const char *rest = scan_pair(text, ",", &x, &y);
     if (!rest || *rest || x >= MAX_SCREEN_SIDE || y >= MAX_SCREEN_SIDE)
         return fail(err, "invalid cursor '%s': expected X,Y, each from 0 to %d", text,
                     MAX_SCREEN_SIDE - 1);

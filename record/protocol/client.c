@@ -16,7 +16,7 @@
 #include "record/ops/wait.h"
 #include "record/protocol/ended.h"
 
-enum { READ_SIZE = 1 << 16, MOST_AT_ONCE = 128 };
+enum { MOST_AT_ONCE = 128 };
 
 /* A recorder that is stopped still takes connections, but never answers. */
 #define PATIENCE (10 * SECOND)
@@ -87,10 +87,8 @@ static cJSON *receive_reply(int fd, micros deadline, struct buf *after_reply)
     struct buf bytes = {0};
     const char *newline = NULL;
     for (ssize_t length = 1; length > 0 && !newline && wait_for(fd, POLLIN, deadline);) {
-        char *fresh = buf_reserve(&bytes, READ_SIZE);
-        length = read(fd, fresh, READ_SIZE);
-        newline = length > 0 ? memchr(fresh, '\n', length) : NULL;
-        bytes.length += GREATER(length, 0);
+        length = buf_read(&bytes, fd);
+        newline = length > 0 ? memchr(bytes.data + bytes.length - length, '\n', length) : NULL;
         deadline = monotonic_now() + PATIENCE;
     }
     cJSON *reply = newline ? json_parse(bytes.data, newline - bytes.data) : NULL;
@@ -194,8 +192,7 @@ static void ask_for_info(const char *name, void *user)
 
 cJSON *client_list(void)
 {
-    struct roll_call call = {.request = cJSON_CreateObject(), .replies = cJSON_CreateArray()};
-    json_add_text(call.request, "op", "info");
+    struct roll_call call = {.request = request_new("info"), .replies = cJSON_CreateArray()};
     registry_sweep(ask_for_info, &call);
     collect_replies(&call);
     cJSON_Delete(call.request);

@@ -117,21 +117,21 @@ static bool answer(cJSON *reply, const char *name, const cJSON *request, struct 
     const struct op *op = op_named(json_text(request, "op"));
     const struct source *source = &excerpt->recording.source;
     struct player player;
-    struct run_story story;
+    struct run_facts facts;
     player_open(&player, &excerpt->recording, PLAYER_UNMASKED);
     bool ok = player_seek(&player, MOMENT_END, err);
-    run_story_read(&story, source->path, &source->header);
+    run_facts_read(&facts, source->path, &source->header);
     const struct standing standing = {
         .name = name,
         .command = source->header.command,
-        .signal = json_text(story.exit, "signal"),
+        .signal = json_text(facts.exit, "signal"),
         .path = source->path,
-        .cast_error = json_text(story.cast_error, "castError"),
+        .cast_error = json_text(facts.cast_error, "castError"),
         .pid = -1,
-        .exit_code = json_integer(story.exit, "exitCode", -1),
+        .exit_code = json_integer(facts.exit, "exitCode", -1),
         .size = player.at.size,
         .date = source->header.date,
-        .time = GREATER(player.time, eventlog_time(story.exit)),
+        .time = GREATER(player.time, eventlog_time(facts.exit)),
     };
     struct last_word last = {0};
     ok = ok && read_last_word(&last, request, excerpt, err);
@@ -148,7 +148,7 @@ static bool answer(cJSON *reply, const char *name, const cJSON *request, struct 
         reply_add_tree(reply, &last.tree, excerpt->redactor);
     cJSON_Delete(last.state);
     tree_free(&last.tree);
-    run_story_free(&story);
+    run_facts_free(&facts);
     player_close(&player);
     return ok;
 }

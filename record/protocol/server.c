@@ -8,7 +8,7 @@
 #include "formats/base/text.h"
 #include "record/loop/socket.h"
 
-enum { READ_SIZE = 1 << 16, MAX_UNSENT = 1 << 20 };
+enum { MAX_UNSENT = 1 << 20 };
 #define PARTING_TIME SECOND
 
 struct connection {
@@ -61,8 +61,7 @@ static void receive(struct connection *connection)
     struct buf *received = &connection->received;
     buf_drop(received, connection->taken);
     connection->taken = 0;
-    ssize_t length = read(connection->out.fd, buf_reserve(received, READ_SIZE), READ_SIZE);
-    received->length += GREATER(length, 0);
+    ssize_t length = buf_read(received, connection->out.fd);
     connection->at_end = length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
 }
 

@@ -199,8 +199,7 @@ bool verb_parse(struct verb *verb, int argc, char **argv, bool in_script, struct
     struct command_line line = {in_script ? NULL : buf_string(&usage), groups, false, NULL};
 
     struct words operands = {0};
-    verb->request = cJSON_CreateObject();
-    json_add_text(verb->request, "op", verb->op->name);
+    verb->request = request_new(verb->op->name);
     bool ok = options_parse(&line, argc, argv, &operands, err) &&
               take_options(&parser, verb->request, err) &&
               take_operands(verb, &operands, !in_script && takes_name(verb->op), err) &&

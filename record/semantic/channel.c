@@ -118,9 +118,10 @@ static void drop_oldest(struct channel *channel)
 static bool take_snapshot(struct channel *channel, const cJSON *wire, struct error *err)
 {
     struct snapshot snapshot;
-    if (!snapshot_read(&snapshot, wire, err) ||
-        (snapshot.revision <= channel->last_sent &&
-         !fail(err, "a revision does not follow the last"))) {
+    bool ok =
+        snapshot_read(&snapshot, wire, err) && (snapshot.revision > channel->last_sent ||
+                                                fail(err, "a revision does not follow the last"));
+    if (!ok) {
         snapshot_free(&snapshot);
         return refuse(channel, "malformed", err);
     }

@@ -7,7 +7,7 @@
 #include "formats/eventlog.h"
 #include "record/loop/socket.h"
 
-enum { READ_SIZE = 1 << 16, MOST_COMPLAINTS = 100, READS_AT_A_MARKER = 64 };
+enum { MOST_COMPLAINTS = 100, READS_AT_A_MARKER = 64 };
 
 struct application {
     struct receiver *receiver;
@@ -82,10 +82,9 @@ static bool listen_to(struct application *application)
 {
     struct channel *channel = &application->channel;
     struct error err;
-    ssize_t length = read(application->fd, buf_reserve(&channel->received, READ_SIZE), READ_SIZE);
+    ssize_t length = buf_read(&channel->received, application->fd);
     if (length < 0 && (errno == EAGAIN || errno == EINTR))
         return false;
-    channel->received.length += GREATER(length, 0);
     bool ok = channel_digest(channel, &err) &&
               (length > 0 || channel->received.length == 0 || fail(&err, "a message is cut short"));
     if (channel->to_send.length > 0)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "formats/json/json_string.h"
 
 #define BLANKS " \t\r\n"
 
@@ -39,9 +40,8 @@ static void replace_bad_escapes(char *text)
 /* These walk text that is known to be JSON. */
 static const char *skip_string(const char *at)
 {
-    for (at++; *at && *at != '"'; at++)
-        at += *at == '\\' && at[1];
-    return at + (*at != '\0');
+    const char *end = json_string_end(at);
+    return *end ? end + 1 : end;
 }
 
 static const char *skip_value(const char *at)
@@ -77,7 +77,7 @@ static void read_id(struct message *message, const char *text)
             break;
         at = skip_to_value(skip_value(at));
     }
-    char *written = format_string("%.*s", (int)(skip_value(at) - at), at);
+    char *written = mem_string_part(at, skip_value(at) - at);
     bool is_plain = text_is_one_line(written, strlen(written));
     message->has_bad_id = !cJSON_IsString(id) && !cJSON_IsNumber(id) && !cJSON_IsNull(id);
     message->has_whole_id = cJSON_IsString(id) || (cJSON_IsNumber(id) && !strchr(written, '.'));
@@ -91,15 +91,14 @@ bool envelope_open(struct envelope *envelope, const char *text, size_t length)
     *envelope = (struct envelope){0};
     if (memchr(text, '\0', length) || !text_is_valid(text, length))
         return false;
-    char *original = format_string("%.*s", (int)length, text);
+    char *original = mem_string_part(text, length);
     char *mended = mem_string(original);
     replace_bad_escapes(mended);
     cJSON *root = envelope->root = json_parse(mended, length);
     envelope->is_batch = cJSON_IsArray(root);
     envelope->count = envelope->is_batch ? cJSON_GetArraySize(root) : root != NULL;
     envelope->messages = mem_alloc(envelope->count + 1, sizeof *envelope->messages);
-    const char *at = original + (text_starts_with(original, UTF8_BOM) ? strlen(UTF8_BOM) : 0);
-    at = skip_to_value(at) + envelope->is_batch;
+    const char *at = skip_to_value(text_skip_bom(original)) + envelope->is_batch;
     struct message *message = envelope->messages;
     for (const cJSON *value = envelope->is_batch ? root->child : root; value; value = value->next) {
         const char *start = skip_to_value(at);

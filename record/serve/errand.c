@@ -13,9 +13,8 @@ enum { MOST_WORKERS = 16, USUAL_FINISHED_RUNS = 20 };
 bool errand_plan(struct errand *errand, const struct op *op, const cJSON *params,
                  const char *source, struct error *err)
 {
-    cJSON *request = cJSON_CreateObject();
+    cJSON *request = request_new(op->name);
     *errand = (struct errand){op, .request = request};
-    json_add_text(request, "op", op->name);
     json_add_text(request, "source", source);
     if (params && !cJSON_IsObject(params))
         return fail(err, "the parameters must be an object");

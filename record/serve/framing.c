@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 16, LONGEST_HEADER = 8192 };
+enum { LONGEST_HEADER = 8192 };
 
 #define LENGTH_FIELD "Content-Length:"
 #define HEADER_END "\r\n\r\n"
@@ -15,8 +15,7 @@ void unframer_read(struct unframer *unframer, int fd)
     if (unframer->taken > 0)
         buf_drop(received, unframer->taken);
     unframer->taken = 0;
-    ssize_t length = read(fd, buf_reserve(received, READ_SIZE), READ_SIZE);
-    received->length += GREATER(length, 0);
+    ssize_t length = buf_read(received, fd);
     unframer->at_end |= length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
 }
 

@@ -57,9 +57,7 @@ struct worker *program_start(struct loop *loop, const char *self, const cJSON *r
     struct worker *worker = worker_run(loop, argv.items, err);
     if (worker && as_text && op_named(json_text(request, "op"))->program.gives != GIVES_PNG)
         worker->output.to_skip = (int64_t)LESSER(json_number(request, "offset", 0), 1e18);
-    for (size_t i = 0; i < argv.count; i++)
-        free((char *)argv.items[i]);
-    words_free(&argv);
+    words_free_with_strings(&argv);
     return worker;
 }
 

@@ -69,8 +69,7 @@ static void count_as_missed(cJSON *output, const cJSON *older)
     double missed = json_number(output, "missed", 0) + json_number(older, "missed", 0);
     for (const char *at = json_text(older, "data"); at && (at = strchr(at, '\n')); at++)
         missed++;
-    cJSON_DeleteItemFromObjectCaseSensitive(output, "missed");
-    cJSON_AddNumberToObject(output, "missed", missed);
+    json_set(output, "missed", cJSON_CreateNumber(missed));
 }
 
 static void hold(struct relay *relay, cJSON *event)

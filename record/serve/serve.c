@@ -124,9 +124,8 @@ bool serve(const struct serve_plan *plan, struct error *err)
     signal(SIGPIPE, SIG_IGN);
     if (plan->socket && !listen_at(&hub, plan->socket, err))
         return false;
-    hub.errands = (struct errands){
-        plan->self, .links.loop = &hub.loop,
-        .redactor = mem_checked(redactor_new(&(struct redact_options){.secrets = true}, err))};
+    hub.errands =
+        (struct errands){plan->self, .links.loop = &hub.loop, .redactor = redactor_new_built_in()};
     if (!plan->socket) {
         struct outlet out;
         outlet_open_shared(&out, STDOUT_FILENO);

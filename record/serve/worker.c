@@ -9,7 +9,7 @@
 #include "formats/base/signals.h"
 #include "record/protocol/client.h"
 
-enum { READ_SIZE = 1 << 16, KEPT_AT_EACH_END = 4000000 };
+enum { KEPT_AT_EACH_END = 4000000 };
 
 static size_t line_end_after(const struct buf *text, size_t at)
 {

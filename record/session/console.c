@@ -6,8 +6,6 @@
 #include <termios.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 16 };
-
 void console_open(struct console *console, struct console_plan plan)
 {
     *console = (struct console){0};
@@ -30,11 +28,9 @@ static void read_lines_typed_ahead(struct console *console)
         return;
     struct pollfd typed = {STDIN_FILENO, POLLIN, 0};
     for (int i = 0; i < MOST_LINES && poll(&typed, 1, 0) > 0 && typed.revents == POLLIN; i++) {
-        char *line = buf_reserve(&console->keys, READ_SIZE);
-        ssize_t length = read(STDIN_FILENO, line, READ_SIZE);
+        ssize_t length = buf_read(&console->keys, STDIN_FILENO);
         if (length < 0)
             return;
-        console->keys.length += length;
         if (length == 0)
             buf_add_char(&console->keys, (char)modes.c_cc[VEOF]);
     }

@@ -103,7 +103,7 @@ static void drain(struct session *session)
 /* A script's first steps come before any output, however quick the command is. */
 void session_catch_up(struct session *session)
 {
-    if (session->has_listened && session->child.alive &&
+    if (session->has_had_a_turn && session->child.alive &&
         outlet_pending(&session->console.out) < CATCH_UP)
         drain(session);
 }
@@ -163,8 +163,7 @@ micros session_time(const struct session *session)
 
 static struct pollfd wanted_of_pty(void *user)
 {
-    struct session *session = user;
-    session->has_listened = true;
+    const struct session *session = user;
     int events = (session_backlog(session) < MAX_BACKLOG ? POLLIN : 0) |
                  (outlet_pending(&session->input.outlet) ? POLLOUT : 0);
     return (struct pollfd){session->child.alive ? session->child.master : -1, (short)events, 0};
@@ -247,6 +246,7 @@ static struct pollfd wanted_of_outlet(void *user)
 static micros flush_all(void *user)
 {
     struct session *session = user;
+    session->has_had_a_turn = true;
     micros keys_due = console_release_held_keys(&session->console);
     pass_keys(session);
     micros input_due = session_feed(session);

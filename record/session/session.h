@@ -56,7 +56,7 @@ struct session {
     uint64_t inputs;                             /* by operations and by people */
     uint64_t writes_at_input;                    /* at the last of them */
     bool keep;                                   /* stay reachable after the command ends */
-    bool has_listened;                           /* the loop has waited for output */
+    bool has_had_a_turn;                         /* of the loop */
     bool ignores_empty_stdin;    /* its end would answer every question before the autopilot can */
     const struct key *pause_key; /* or NULL */
     bool expects_marks;          /* it is a shell that we have made to mark its commands */

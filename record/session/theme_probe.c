@@ -66,7 +66,7 @@ static enum verdict judge(struct theme_probe *probe)
     bool follows_escape = text[length - 2] == ESC;
     if (last != BEL && !follows_escape)
         return last == ESC || last > ' ' ? MAY_BE_ANSWER : IS_KEYS;
-    char *answer = format_string("%.*s", (int)length - 3 - follows_escape, text + 2);
+    char *answer = mem_string_part(text + 2, length - 3 - follows_escape);
     bool taken = (last == BEL || last == '\\') && take_color(probe, answer);
     free(answer);
     return taken ? WAS_ANSWER : IS_KEYS;

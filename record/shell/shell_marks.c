@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
+#include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "formats/cli/outfile.h"
 #include "formats/os/linked_file.h"
@@ -174,8 +175,7 @@ static bool prepare_zsh(struct invocation *call, const char *const *word, struct
         return false;
     set(call, "TTYREEL_SHELL_FILES", skips_files ? "none" : "usual");
     set(call, "TTYREEL_SHELL_ENV", setting_of(call, "ZDOTDIR"));
-    set(call, "ZDOTDIR",
-        own(call->shell, format_string("%.*s", (int)(strrchr(path, '/') - path), path)));
+    set(call, "ZDOTDIR", own(call->shell, mem_string_part(path, strrchr(path, '/') - path)));
     return true;
 }
 
@@ -197,14 +197,9 @@ static bool prepare_fish(struct invocation *call, const char *const *word, struc
     return true;
 }
 
-static const char *base_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 static size_t find_program(const struct words *command)
 {
-    size_t at = strcmp(base_name(command->items[0]), "env") == 0;
+    size_t at = strcmp(path_file_name(command->items[0]), "env") == 0;
     for (const char *word; at > 0 && at < command->count; at++) {
         word = command->items[at];
         if (strcmp(word, "-u") == 0)
@@ -227,7 +222,7 @@ bool marked_shell_prepare(struct marked_shell *shell, const struct words *comman
                                      struct words *) = {prepare_bash, prepare_zsh, prepare_fish};
     struct invocation call = {shell, command, .program = find_program(command)};
     struct words ours = {0};
-    int kind = text_choice("bash|zsh|fish", base_name(command->items[call.program]));
+    int kind = text_choice("bash|zsh|fish", path_file_name(command->items[call.program]));
     const char *term = setting_of(&call, "TERM");
     bool is_marked = kind >= 0 && !(term && strcmp(term, "dumb") == 0) &&
                      preparers[kind](&call, command->items + call.program + 1, &ours);
@@ -244,8 +239,6 @@ bool marked_shell_prepare(struct marked_shell *shell, const struct words *comman
 
 void marked_shell_free(struct marked_shell *shell)
 {
-    for (size_t i = 0; i < shell->owned.count; i++)
-        free((char *)shell->owned.items[i]);
-    words_free(&shell->owned);
+    words_free_with_strings(&shell->owned);
     words_free(&shell->argv);
 }

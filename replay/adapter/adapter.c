@@ -14,7 +14,7 @@
 #include "replay/adapter/sandbox.h"
 #include "replay/view/screen_view.h"
 
-enum { MAX_SOURCE = 1000000, READ_SIZE = 1 << 16 };
+enum { MAX_SOURCE = 1000000 };
 
 #define BUILT_IN "python|gdb|vim"
 
@@ -33,10 +33,7 @@ static bool read_source(const char *name, struct buf *source, struct error *err)
         return fail(err, "no adapter or file named %s; built in are " BUILT_IN, name);
     else if (!buf_read_file(source, name, MAX_SOURCE, err))
         return false;
-    if (text_starts_with(buf_string(source), UTF8_BOM))
-        buf_drop(source, strlen(UTF8_BOM));
-    return (!memchr(source->data, '\0', source->length) &&
-            text_is_valid(source->data, source->length)) ||
+    return text_take_file(source) ||
            fail(err, "%s is not an adapter: expected Lua source in UTF-8", name);
 }
 
@@ -132,10 +129,9 @@ static cJSON *read_answer(struct adapter *adapter)
 {
     struct buf text = {0};
     while (adapter->pid && (text.length == 0 || text.data[text.length - 1] != '\n')) {
-        ssize_t length = read(adapter->fd, buf_reserve(&text, READ_SIZE), READ_SIZE);
+        ssize_t length = buf_read(&text, adapter->fd);
         if (length == 0 || (length < 0 && errno != EINTR))
             stop(adapter);
-        text.length += GREATER(length, 0);
     }
     cJSON *answer = json_parse(buf_string(&text), text.length);
     buf_free(&text);

@@ -4,21 +4,13 @@
 
 #include "replay/story/story.h"
 
-static void add_masked(cJSON *object, const char *key, const char *text,
-                       const struct recording *recording)
-{
-    char *masked = recording_mask_text(recording, text);
-    json_add_text(object, key, masked);
-    free(masked);
-}
-
 cJSON *command_to_json(const struct command *command, const struct recording *recording)
 {
     cJSON *object = cJSON_CreateObject();
     json_add_count(object, "n", (int64_t)command->number);
     json_add_text(object, "kind", command->is_section ? "section" : "command");
-    add_masked(object, "command", command->text, recording);
-    add_masked(object, "cwd", command->folder, recording);
+    json_add_masked(object, "command", command->text, recording);
+    json_add_masked(object, "cwd", command->folder, recording);
     json_add_seconds(object, "start", command->start.time);
     json_add_seconds(object, "duration", command_duration(command));
     json_add_count(object, "exitCode", command->status);

@@ -163,8 +163,8 @@ static bool compare_outcomes(struct differ *differ, struct error *err)
     bool ok = true;
     for (int side = 0; ok && side < 2; side++) {
         cJSON *info = query_report(differ->sides[side], &stories[side], err);
-        outcomes[side] = (struct outcome){json_integer(info, "exitCode", -1),
-                                          micros_from_seconds(json_number(info, "duration", 0))};
+        outcomes[side] =
+            (struct outcome){json_integer(info, "exitCode", -1), json_seconds(info, "duration")};
         ok = info != NULL;
         cJSON_Delete(info);
     }

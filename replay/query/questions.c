@@ -11,8 +11,7 @@ static void set_text(cJSON *question, const char *key, const char *text,
                      const struct recording *recording)
 {
     char *masked = recording_mask_text(recording, text);
-    cJSON_ReplaceItemInObjectCaseSensitive(
-        question, key, masked ? cJSON_CreateString(masked) : cJSON_CreateNull());
+    json_set(question, key, masked ? cJSON_CreateString(masked) : cJSON_CreateNull());
     free(masked);
 }
 

@@ -58,10 +58,8 @@ static void note_event(struct survey *survey, const struct cast_event *event)
     if (event->code != CAST_MARKER)
         return;
     cJSON *marker = json_push_object(survey->markers);
-    char *label = recording_mask_text(&survey->excerpt->recording, event->data);
     json_add_seconds(marker, "time", event->time);
-    json_add_text(marker, "label", label);
-    free(label);
+    json_add_masked(marker, "label", event->data, &survey->excerpt->recording);
 }
 
 static bool take_outline(void *user, const struct stretch *stretch)
@@ -136,19 +134,19 @@ static bool add_stalls(struct survey *survey, cJSON *stalls, struct error *err)
     return true;
 }
 
-static void add_ending(cJSON *info, const struct survey *survey, const struct run_story *story)
+static void add_ending(cJSON *info, const struct survey *survey, const struct run_facts *facts)
 {
     const char *path = survey->excerpt->recording.source.path;
-    const char *cast_error = json_text(story->cast_error, "castError");
-    int64_t exit_code = json_integer(story->exit, "exitCode", survey->exit_code);
+    const char *cast_error = json_text(facts->cast_error, "castError");
+    int64_t exit_code = json_integer(facts->exit, "exitCode", survey->exit_code);
     json_add_count(info, "exitCode", exit_code);
-    json_add_text(info, "signal", json_text(story->exit, "signal"));
-    if (story->exit || exit_code >= 0 || story->has_log)
-        cJSON_AddBoolToObject(info, "complete", (story->exit || exit_code >= 0) && !cast_error);
+    json_add_text(info, "signal", json_text(facts->exit, "signal"));
+    if (facts->exit || exit_code >= 0 || facts->has_log)
+        cJSON_AddBoolToObject(info, "complete", (facts->exit || exit_code >= 0) && !cast_error);
     else
         cJSON_AddNullToObject(info, "complete");
     cJSON_AddBoolToObject(info, "live", path && file_is_live(path));
-    json_add_text(info, "endedBy", json_text(story->kill, "reason"));
+    json_add_text(info, "endedBy", json_text(facts->kill, "reason"));
     if (cast_error) {
         json_add_text(info, "castError", cast_error);
         json_add_seconds(info, "castEndsAt", survey->player.time);
@@ -159,13 +157,13 @@ static void add_facts(cJSON *info, struct survey *survey)
 {
     const struct recording *recording = &survey->excerpt->recording;
     const struct cast_header *header = &recording->header;
-    struct run_story story;
-    run_story_read(&story, recording->source.path, &recording->source.header);
-    micros duration = GREATER(survey->player.time, eventlog_time(story.exit));
+    struct run_facts facts;
+    run_facts_read(&facts, recording->source.path, &recording->source.header);
+    micros duration = GREATER(survey->player.time, eventlog_time(facts.exit));
     /* What was not recorded was not silence. */
-    note_silence_until(survey, story.cast_error ? survey->player.time : duration);
-    const char *started = json_text(story.start, "ts");
-    char *command = recording_mask_text(recording, json_text(story.start, "command"));
+    note_silence_until(survey, facts.cast_error ? survey->player.time : duration);
+    const char *started = json_text(facts.start, "ts");
+    char *command = recording_mask_text(recording, json_text(facts.start, "command"));
     struct label date = format_date(header->date);
 
     json_add_count(info, "version", header->version ? header->version : -1);
@@ -175,9 +173,9 @@ static void add_facts(cJSON *info, struct survey *survey)
     json_add_text(info, "title", header->title);
     json_add_text(info, "command", header->command ? header->command : command);
     json_add_text(info, "startedAt", started || !header->date ? started : date.text);
-    add_ending(info, survey, &story);
+    add_ending(info, survey, &facts);
     free(command);
-    run_story_free(&story);
+    run_facts_free(&facts);
 }
 
 static void add_failed(cJSON *info, const struct commands *commands,
@@ -221,10 +219,8 @@ static void add_error(cJSON *info, const char *key, const struct error_line *lin
         return;
     }
     cJSON *error = cJSON_AddObjectToObject(info, key);
-    char *text = recording_mask_text(recording, line->text.data);
     json_add_seconds(error, "time", line->time);
-    json_add_text(error, "line", text);
-    free(text);
+    json_add_masked(error, "line", line->text.data, recording);
 }
 
 static void add_story(cJSON *info, const struct story *story, const struct recording *recording)

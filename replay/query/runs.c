@@ -22,16 +22,16 @@ static micros measure_cast(const char *path)
 
 struct run_summary query_run(const struct run *run)
 {
-    struct run_story story;
+    struct run_facts facts;
     struct stat status;
-    run_story_read(&story, run->path, NULL);
+    run_facts_read(&facts, run->path, NULL);
     struct run_summary summary = {
-        .duration = story.exit ? eventlog_time(story.exit) : measure_cast(run->path),
+        .duration = facts.exit ? eventlog_time(facts.exit) : measure_cast(run->path),
         .bytes = stat(run->path, &status) == 0 ? status.st_size : 0,
-        .exit_code = json_integer(story.exit, "exitCode", -1),
+        .exit_code = json_integer(facts.exit, "exitCode", -1),
         .live = file_is_live(run->path),
-        .command = mem_string(json_text(story.start, "command")),
+        .command = mem_string(json_text(facts.start, "command")),
     };
-    run_story_free(&story);
+    run_facts_free(&facts);
     return summary;
 }

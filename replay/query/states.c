@@ -51,7 +51,7 @@ static micros read_log(struct chronicle *chronicle, bool wants_states)
     for (cJSON *entry; log.is_open && (entry = log_reader_next(&log));) {
         end = GREATER(end, eventlog_time(entry));
         if (wants_states && eventlog_is(entry, "state") && json_text(entry, "state"))
-            note_state(chronicle, entry, micros_from_seconds(json_number(entry, "start", 0)));
+            note_state(chronicle, entry, json_seconds(entry, "start"));
         else
             cJSON_Delete(entry);
     }
@@ -145,7 +145,7 @@ static void add_to_total(void *user, const cJSON *state)
         total->state = mem_string(name);
         map_put(user, mem_hash(name, strlen(name)), total);
     }
-    total->duration += micros_from_seconds(json_number(state, "duration", 0));
+    total->duration += json_seconds(state, "duration");
     total->count++;
 }
 

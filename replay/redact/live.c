@@ -18,10 +18,9 @@ struct live_redaction {
 
 struct live_redaction *live_redaction_new(struct term *term)
 {
-    struct error ignored;
     struct live_redaction *live = mem_alloc(1, sizeof *live);
     live->term = term;
-    live->redactor = mem_checked(redactor_new(&(struct redact_options){.secrets = true}, &ignored));
+    live->redactor = redactor_new_built_in();
     live->finder = finder_new(live->redactor->matcher);
     term_observe(term, &live->finder->observer);
     return live;

@@ -31,6 +31,11 @@ struct redactor *redactor_new(const struct redact_options *options, struct error
     return redactor;
 }
 
+struct redactor *redactor_new_built_in(void)
+{
+    return mem_checked(redactor_new(&(struct redact_options){.secrets = true}, &(struct error){0}));
+}
+
 void redactor_free(struct redactor *redactor)
 {
     if (!redactor)

@@ -1,4 +1,5 @@
 /* The sections of a log: as a source marks them, and as lines that a CI service would fold. */
+#include "formats/base/text.h"
 #include "formats/cast.h"
 #include "formats/source/section_line.h"
 #include "replay/term/state.h"
@@ -80,8 +81,7 @@ void sections_read_line(struct term *term)
     struct buf *text = &term->scratch;
     text->length = 0;
     struct mark mark = {.at = marks_here(term), .line = read_heading(term, text), .status = -1};
-    while (text->length > 0 && text->data[text->length - 1] == ' ')
-        text->length--;
+    text_trim_end(text, " ");
     if (!parse_heading(buf_string(text), &mark))
         return;
     if (mark.kind == MARK_SECTION_END)

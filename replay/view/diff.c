@@ -25,8 +25,8 @@ static void write_line(struct printer *printer, const cJSON *difference)
     const char *tint = is_first ? "\033[32m" : "\033[31m";
     buf_printf(&printer->out, "%s%c%*s  %s%s\n", printer->in_color ? tint : "",
                is_first ? '+' : '-', TIME_COLUMN - 1,
-               format_time(micros_from_seconds(json_number(difference, "time", 0))).text,
-               json_text(difference, "text"), printer->in_color ? "\033[m" : "");
+               format_time(json_seconds(difference, "time")).text, json_text(difference, "text"),
+               printer->in_color ? "\033[m" : "");
 }
 
 static struct label measure(const cJSON *difference, bool is_status, bool of_other)
@@ -34,8 +34,7 @@ static struct label measure(const cJSON *difference, bool is_status, bool of_oth
     if (is_status)
         return format_count(
             GREATER(json_integer(difference, of_other ? "otherExitCode" : "exitCode", 0), 0));
-    return format_duration(
-        micros_from_seconds(json_number(difference, of_other ? "otherDuration" : "duration", 0)));
+    return format_duration(json_seconds(difference, of_other ? "otherDuration" : "duration"));
 }
 
 static void write_outcome(struct printer *printer, const cJSON *difference, bool is_status)

@@ -41,12 +41,12 @@ static void write_ending(struct buf *out, const cJSON *info)
 
 static struct label time_of(const cJSON *object, const char *key)
 {
-    return format_time(micros_from_seconds(json_number(object, key, 0)));
+    return format_time(json_seconds(object, key));
 }
 
 static struct label duration_of(const cJSON *object)
 {
-    return format_duration(micros_from_seconds(json_number(object, "duration", 0)));
+    return format_duration(json_seconds(object, "duration"));
 }
 
 static void write_commands(struct buf *out, const char *heading, const cJSON *commands)

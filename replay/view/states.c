@@ -16,8 +16,8 @@ static void print_state(void *user, const cJSON *state)
         json_write_line(&line, state);
     } else {
         buf_printf(&line, "%*s  for %-7s  ", TIME_COLUMN,
-                   format_time(micros_from_seconds(json_number(state, "start", 0))).text,
-                   format_duration(micros_from_seconds(json_number(state, "duration", 0))).text);
+                   format_time(json_seconds(state, "start")).text,
+                   format_duration(json_seconds(state, "duration")).text);
         text_add_printable(&line, json_text(state, "state"));
         const char *evidence = json_text(state, "evidence");
         if (evidence && *evidence) {

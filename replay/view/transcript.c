@@ -1,5 +1,6 @@
 #include "replay/query/transcript.h"
 #include "formats/base/message.h"
+#include "formats/base/text.h"
 #include "replay/term/ansi.h"
 #include "replay/view/views.h"
 
@@ -25,8 +26,7 @@ static void begin_line(struct printer *printer, const struct transcript_piece *p
 
 static void end_line(struct printer *printer, struct buf *text)
 {
-    while (text->length > 0 && text->data[text->length - 1] == ' ')
-        text->length--;
+    text_trim_end(text, " ");
     if (text == &printer->out) {
         buf_add_char(text, '\n');
         return;

@@ -29,8 +29,8 @@ void view_write_command(struct buf *out, const cJSON *command, int depth, bool i
         outcome = (struct label){"no end"};
     bool is_red = in_color && status > 0;
     buf_printf(out, "%4d%*s  %s%-8s%s %7s  %*s", json_integer(command, "n", 0), TIME_COLUMN + 1,
-               format_time(micros_from_seconds(json_number(command, "start", 0))).text,
-               is_red ? "\033[1;31m" : "", outcome.text, is_red ? "\033[m" : "",
+               format_time(json_seconds(command, "start")).text, is_red ? "\033[1;31m" : "",
+               outcome.text, is_red ? "\033[m" : "",
                duration < 0 ? "-" : format_duration(micros_from_seconds(duration)).text, 2 * depth,
                "");
     view_write_on_one_line(out, text ? text : "(not shown)");

@@ -6,7 +6,7 @@
 
 bool selector_check(const char *selector, struct error *err)
 {
-    char *role = format_string("%.*s", (int)strcspn(selector, ":"), selector);
+    char *role = mem_string_until(selector, ":");
     bool ok = selector[0] == '#' ? selector[1] != '\0' : text_choice(WIDGET_ROLES, role) >= 0;
     free(role);
     return ok || fail(err,

@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include "formats/base/paths.h"
+
 static uint32_t add_bytes(uint32_t checksum, const struct buf *bytes)
 {
     return bytes->length ? crc32_z(checksum, (const Bytef *)bytes->data, bytes->length) : checksum;
@@ -18,10 +20,8 @@ static void describe_look(const struct look *look, struct buf *out)
         for (size_t i = 0; i < COUNT_OF(theme->palette); i++)
             buf_printf(out, " %x", theme->palette[i]);
     }
-    for (int i = 0; i < options->fonts.count; i++) {
-        const char *slash = strrchr(options->fonts.items[i], '/');
-        buf_printf(out, "\nfont %s", slash ? slash + 1 : options->fonts.items[i]);
-    }
+    for (int i = 0; i < options->fonts.count; i++)
+        buf_printf(out, "\nfont %s", path_file_name(options->fonts.items[i]));
     buf_printf(out, "\ntype %g %g %g %g %d %d", look->asked_font_size, options->type.line_height,
                options->type.scale, options->type.letter_spacing, options->ligatures,
                options->bidi);

@@ -34,8 +34,6 @@ const char *links_target(const struct links *links, uint32_t number)
 
 void links_free(struct links *links)
 {
-    for (size_t i = 0; i < links->targets.count; i++)
-        free((char *)links->targets.items[i]);
-    words_free(&links->targets);
+    words_free_with_strings(&links->targets);
     map_free(&links->numbers, free);
 }

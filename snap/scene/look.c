@@ -13,38 +13,15 @@ void look_list_themes(void)
         puts(theme_name(i));
 }
 
-static bool load_theme(struct look *look, int which, const char *name, struct error *err)
-{
-    look->is_built_in[which] = theme_named(name) != NULL;
-    return theme_load(&look->themes[which], name, err);
-}
-
-static bool load_pair(struct look *look, const char *pair, struct error *err)
-{
-    const char *comma = strchr(pair, ',');
-    if (!comma)
-        return fail(err, "invalid --theme 'auto:%s': expected auto:LIGHT,DARK", pair);
-    char *light = format_string("%.*s", (int)(comma - pair), pair);
-    bool ok = load_theme(look, 1, light, err) && load_theme(look, 0, comma + 1, err);
-    free(light);
-    return ok;
-}
-
 static bool load_themes(struct look *look, const struct cast_header *header, bool is_for_browsers,
                         struct error *err)
 {
     const char *name = look->options.theme;
-    const char *pair = name && strcmp(name, "auto") == 0 ? "light,dark" : text_after(name, "auto:");
-    if (pair && !is_for_browsers && !look->options.has_svg_beside)
+    if (name && theme_choice_is_pair(name) && !is_for_browsers && !look->options.has_svg_beside)
         return fail(err, "--theme auto needs SVG or HTML output; other formats have fixed colours");
-    if (pair)
-        return load_pair(look, pair, err);
-    if (!name && header->has_theme)
-        look->themes[0] = header->theme;
-    else if (!load_theme(look, 0, name ? name : "dark", err))
-        return false;
-    look->themes[1] = look->themes[0];
-    look->is_built_in[1] = look->is_built_in[0];
+    if (name || !header->has_theme)
+        return theme_load_choice(look->themes, look->is_built_in, name ? name : "dark", err);
+    look->themes[0] = look->themes[1] = header->theme;
     return true;
 }
 
@@ -74,7 +51,7 @@ static bool parse_backdrop(const char *text, rgb ends[2], struct error *err)
 {
     if (!text)
         return true;
-    char *first = format_string("%.*s", (int)strcspn(text, ","), text);
+    char *first = mem_string_until(text, ",");
     const char *second = strchr(text, ',') ? strchr(text, ',') + 1 : first;
     bool ok = rgb_parse(first, &ends[0]) && rgb_parse(second + strspn(second, " "), &ends[1]);
     free(first);
