@@ -1,6 +1,7 @@
 """A real Chromium, driven by Playwright."""
 
 import json
+import shutil
 import site
 from pathlib import Path
 
@@ -17,7 +18,7 @@ def browser():
     site.addsitedir(next(CLIENTS.glob("lib/python*/site-packages")))
     from playwright.sync_api import sync_playwright
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path="/usr/bin/chromium")
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

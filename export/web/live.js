@@ -9,6 +9,9 @@ const NAMED_KEYS = /^(Enter|Tab|Backspace|Escape|Home|End|PageUp|PageDown|Insert
 const FEED_TYPES = /^(prompt|answer|noAnswer|cancel|send|keys|mouse|mark|log|state|auto|kill|exit)$/;
 const LONGEST_FEED = 1000;
 
+/** Secret keys with no longer pause between them are one entry of the feed. */
+const TYPING_PAUSE_SECONDS = 2;
+
 /** @param {string} address @param {object} [body] makes it a POST */
 async function call(address, body) {
   const response = await fetch(address, body && { method: "POST", body: JSON.stringify(body) });
@@ -114,10 +117,10 @@ class LiveView {
 
   /** @param {LogEntry} entry */
   #addEntry(entry) {
-    const last = this.#entries.at(-1);
-    const typesOn = entry.secret && last?.secret && entry.source === last.source && entry.t - last.t < 2;
     if (!FEED_TYPES.test(entry.type)) return;
-    if (typesOn) this.#entries.pop();
+    const last = this.#entries.at(-1);
+    const isSameTypist = entry.secret && last?.secret && entry.source === last.source;
+    if (isSameTypist && entry.t - last.t < TYPING_PAUSE_SECONDS) this.#entries.pop();
     this.#entries = [...this.#entries.slice(-LONGEST_FEED), entry];
     this.#showFeed();
   }

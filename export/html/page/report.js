@@ -4,6 +4,9 @@ const MOST_HITS = 5000;
 const TYPING_PAUSE_MS = 150;
 const SHOWN_BEFORE_HIT = 24;
 
+/** Browsers refuse to change the address as often as a slider moves. */
+const ADDRESS_PAUSE_MS = 50;
+
 /** @param {Footage} footage @param {number} number @returns {Promise<Item>} */
 async function transcriptItem(footage, number) {
   const { chunk, time, rows } = await footage.line(number);
@@ -180,12 +183,11 @@ async function openReport(root) {
     player.root.append(served.root);
     served.update(player.time);
   }
-  // Browsers refuse to change the address as often as a slider moves.
   let pending = 0;
   player.onRest = (time) => {
     served?.update(time);
     clearTimeout(pending);
-    pending = setTimeout(() => history.replaceState(null, "", `#t=${time / SECOND}`), 50);
+    pending = setTimeout(() => history.replaceState(null, "", `#t=${time / SECOND}`), ADDRESS_PAUSE_MS);
   };
   // By the time of the event, that timer may have put the old moment back into `location`.
   addEventListener("hashchange", (event) => player.seek(timeInAddress(event.newURL, manifest.opening)));
