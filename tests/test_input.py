@@ -108,6 +108,19 @@ def test_since_input_meets_the_output_and_not_the_echo(shell, way, monkeypatch):
         ctl("wait", "s", "--prompt")
 
 
+@pytest.mark.parametrize("shell", ["bash", "unmarked bash", "bash in script"])
+def test_since_input_leaves_out_text_typed_ahead_and_redrawn_on_its_row(shell):
+    run("record", "-d", "--name", "s", "--", *SHELLS[shell])
+    ctl("wait", "s", "--prompt")
+    ctl("send", "s", "echo bu''sy; until [ -e go ]; do sleep 0.05; done")
+    ctl("wait", "s", "--for", "busy")
+    ctl("type", "s", "echo '$ DONE'", "--delay", 0)
+    ctl("wait", "s", "--for", "DONE'")
+    Path("go").touch()
+    ctl("wait", "s", "--for", "DONE.*DONE'")
+    ctl("wait", "s", "--since-input", "--for", "DONE", "--timeout", 0.2, status=1)
+
+
 def test_since_input_leaves_out_a_line_from_history():
     run("record", "-d", "--name", "s", *BASH)
     ctl("run", "s", "sleep 0.3; echo DONE")

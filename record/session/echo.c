@@ -65,9 +65,9 @@ static const char *after_prompt(const char *text, bool is_edited)
 }
 
 /* A line editor draws what was typed ahead a second time, after its prompt. */
-static const char *find_redrawn(const struct echo *echo, const struct line *line)
+static const char *find_redrawn(const struct echo *echo, const char *text)
 {
-    const char *shown = after_prompt(line->text.data, echo->echoer == ECHO_BY_PROGRAM);
+    const char *shown = after_prompt(text, echo->echoer == ECHO_BY_PROGRAM);
     if (!shown || !*shown)
         return NULL;
     const char *found = strstr(echo->text.data, shown);
@@ -129,7 +129,9 @@ size_t echo_measure(struct echo *echo, const struct term *term, struct line *lin
     const char *redrawn = NULL;
     if (known || is_next_echo(echo, line, overlap)) {
         echo->shown_to = GREATER(echo->shown_to, from + overlap.length);
-    } else if ((redrawn = find_redrawn(echo, line))) {
+        /* With no Enter yet, the prompt and the second drawing follow on the same row. */
+        redrawn = find_redrawn(echo, line->text.data + overlap.start + overlap.length);
+    } else if ((redrawn = find_redrawn(echo, line->text.data))) {
         from = redrawn - echo->text.data;
     } else {
         return is_command_line ? line->text.length : 0;
