@@ -59,6 +59,11 @@ def test_work_takes_no_time_but_sleeps_keep_their_pace():
     assert [time_of(pieces, text) for text in ("worked", "tick1", "tick2", "Z", "tick3")] == [1, 1.2, 1.4, 1.5, 1.6]
 
 
+def test_a_sleep_that_begins_beside_work_keeps_its_length():
+    script("sleep 2 & i=0; while [ $i -lt 30000 ]; do i=$((i+1)); done; wait; echo woke", "work.sh")
+    assert time_of(times_of("send 'sh work.sh'\nwait --for woke\n"), "woke") == 2
+
+
 def test_output_that_never_rests_is_not_squeezed_into_a_moment():
     script("import time\nend = time.time() + 2.5\nwhile (now := time.time()) < end:\n"
            "    print(int(now * 100))\n    while time.time() < now + 0.05: pass\nprint('done')", "busy.py")

@@ -19,27 +19,30 @@ static micros roundest_between(micros low, micros high)
     return low;
 }
 
-static struct known_alarm learn(struct alarm alarm, micros now, micros since)
+static struct known_alarm learn(struct alarm alarm, micros now, micros since, micros unseen_since)
 {
     micros real = monotonic_now();
     micros doubt = ROUNDING + (alarm.is_remainder ? real - since : 0);
     micros length = roundest_between(alarm.length, alarm.length + doubt);
-    return (struct known_alarm){alarm.id, length, now + length, since + alarm.length};
+    micros earliest = (alarm.is_remainder ? since : unseen_since) + alarm.length;
+    return (struct known_alarm){alarm.id, length, now + length, since + alarm.length, earliest};
 }
 
-void alarms_update(struct alarms *alarms, const struct sleepers *sleepers, micros now, micros since)
+void alarms_update(struct alarms *alarms, const struct sleepers *sleepers, micros now, micros real,
+                   micros since)
 {
     struct alarms before = *alarms;
+    alarms->updated_at = real;
     alarms->count = sleepers->alarm_count;
     for (int i = 0; i < alarms->count; i++) {
         int known = 0;
         while (known < before.count && before.items[known].id != sleepers->alarms[i].id)
             known++;
         struct known_alarm *alarm = &alarms->items[i];
-        *alarm =
-            known < before.count ? before.items[known] : learn(sleepers->alarms[i], now, since);
+        *alarm = known < before.count ? before.items[known]
+                                      : learn(sleepers->alarms[i], now, since, before.updated_at);
         if (monotonic_now() - OVERDUE > alarm->rings)
-            *alarm = (struct known_alarm){alarm->id, NEVER, NEVER, NEVER};
+            *alarm = (struct known_alarm){alarm->id, NEVER, NEVER, NEVER, NEVER};
     }
 }
 
@@ -47,7 +50,7 @@ micros alarms_first_due(const struct alarms *alarms, micros rung_by)
 {
     micros first = NEVER;
     for (int i = 0; i < alarms->count; i++)
-        if (alarms->items[i].rings <= rung_by)
+        if (alarms->items[i].earliest <= rung_by)
             first = LESSER(first, alarms->items[i].due);
     return first;
 }

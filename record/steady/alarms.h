@@ -7,18 +7,19 @@
 struct known_alarm {
     uint64_t id;
     micros length;
-    micros due;   /* steady */
-    micros rings; /* monotonic, at the earliest */
+    micros due;      /* steady */
+    micros rings;    /* monotonic: when to look for it */
+    micros earliest; /* monotonic: it may have begun unseen, while another thread ran */
 };
 
-/* Zeroed is empty. */
 struct alarms {
     struct known_alarm items[MOST_ALARMS];
     int count;
+    micros updated_at; /* monotonic: any other sleep began after this */
 };
 
-/* Those that are new began at the steady time `now`, and after the monotonic time `since`. */
-void alarms_update(struct alarms *alarms, const struct sleepers *sleepers, micros now,
+/* New ones began at the steady time `now`. The look was at `real`, the one before at `since`. */
+void alarms_update(struct alarms *alarms, const struct sleepers *sleepers, micros now, micros real,
                    micros since);
 
 /* When the first is due, of those that can have rung by a monotonic time; or NEVER. */

@@ -148,7 +148,7 @@ static void observe(struct steady_clock *clock, micros until)
     if (clock->mode == CLOCK_FLOWING)
         flow(clock, real, until);
     if (activity != WORKING) {
-        alarms_update(&clock->alarms, &sleepers, clock->now, clock->looked_at);
+        alarms_update(&clock->alarms, &sleepers, clock->now, real, clock->looked_at);
         activity = alarms_shortest(&clock->alarms) < TICK ? TICKING : activity;
         clock->hold.quiet += real - clock->looked_at;
         clock->hold.asleep += real - clock->looked_at;
@@ -200,7 +200,7 @@ void steady_clock_start(struct steady_clock *clock, struct session *session)
 {
     clock->session = session;
     clock->paused_at = -1;
-    clock->since = clock->looked_at = session->files.origin;
+    clock->since = clock->looked_at = clock->alarms.updated_at = session->files.origin;
     clock->chore = (struct chore){STAGE_ACT, observe_wait, clock};
     hold(clock);
     loop_add_chore(session->loop, &clock->chore);
