@@ -15,7 +15,7 @@ from sessions import session
 from test_commands import session as shell_session
 from test_commands import usual
 from test_images import sixel
-from tools import REAL, TOKEN, cast, colors, ctl, events_of, refusal, replay, run
+from tools import MOMENTS_IN_A_BROWSER, REAL, TOKEN, cast, colors, ctl, events_of, refusal, replay, run
 
 pytestmark = needs_browser
 
@@ -47,7 +47,8 @@ def assert_screens_agree(page, recording, moments):
 @pytest.mark.parametrize("recording", REAL, ids=lambda path: path.stem)
 def test_screens_are_those_of_replay(visit, recording):
     times = sorted({event[0] for event in events_of(recording)})
-    moments = random.Random(1).sample(times, min(len(times), 12)) + [round(times[-1] * 0.37, 3), times[-1]]
+    moments = random.Random(1).sample(times, min(len(times), 2 * MOMENTS_IN_A_BROWSER))
+    moments += [round(times[-1] * 0.37, 3), times[-1]]
     assert_screens_agree(report(visit, recording, "--no-redact-secrets"), recording, moments)
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from tools import REAL, cast, chromium, colors, export, gif_frames, needs_chromium, rsvg, share_unlike, snap
+from tools import (MOMENTS_IN_A_BROWSER, REAL, cast, chromium, colors, export, gif_frames, needs_chromium, rsvg,
+                   share_unlike, snap)
 
 
 def assert_plays_as_the_gif(recording, *options, most=8):
@@ -46,7 +47,7 @@ def expanded_elements(path):
 @pytest.mark.parametrize("path", [path for path in REAL if re.search("vim-splits|less|tmux|fzf|htop", path.stem)],
                          ids=lambda path: path.stem)
 def test_real_programs(path):
-    assert_plays_as_the_gif(path, most=6)
+    assert_plays_as_the_gif(path, most=MOMENTS_IN_A_BROWSER)
 
 
 @needs_chromium

@@ -25,6 +25,8 @@ TOKEN = "ghp_" + "Ab3dEf6hIj9kLm2nOp5qRs8tUv1wXy4zZ0a7"
 
 SANITIZED = bool(re.search(b"__[at]san_init", (BIN / "reel-replay").read_bytes()))
 measures_memory = pytest.mark.skipif(SANITIZED, reason="the sanitizers add their own memory")
+# A browser shows the same for any build. The sanitizers only need to see the file made.
+MOMENTS_IN_A_BROWSER = 1 if SANITIZED else 6
 CLIENTS = ROOT / "build/clients"
 needs_clients = pytest.mark.skipif(not (CLIENTS / "installed").exists(), reason="`make setup-dev` installs the clients")
 needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
