@@ -43,7 +43,6 @@ static bool take_set(const struct line_of_demo *line, struct error *err)
         return text_choice("steady|real", value) >= 0 ||
                fail(err, "expected: set clock steady|real");
     }
-
     return demo_set(demo, name, line->words + 1, line->count - 1, err) &&
            (strcmp(name, "theme") != 0 || theme_check_choice(value, err));
 }

@@ -21,7 +21,6 @@ void tape_look_begin(struct demo *demo)
     clip->blinks = true;
     clip->usual_hold = 0;
     clip->look.no_config = true;
-
     clip->look.padding = 60;
     clip->look.type = (struct type_size){22, 1, 1, 1};
     clip->look.frame = (struct frame_options){

@@ -42,7 +42,6 @@ void app_logs_add(cJSON *info, const struct recording *recording)
     const cJSON *entry;
     cJSON_ArrayForEach (entry, entries) {
         cJSON *shown = json_push_object(logs);
-
         json_add_seconds(shown, "time", eventlog_time(entry));
         json_add_text(shown, "level", json_text(entry, "level"));
         json_add_masked(shown, "message", json_text(entry, "message"), recording);

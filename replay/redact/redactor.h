@@ -27,9 +27,10 @@ struct redactor {
 /* NULL if a pattern is invalid. */
 struct redactor *redactor_new(const struct redact_options *options, struct error *err);
 
-/* Accepts NULL. */
 /* With the well-known kinds alone, which cannot fail. */
 struct redactor *redactor_new_built_in(void);
+
+/* Accepts NULL. */
 void redactor_free(struct redactor *redactor);
 
 /* Takes the findings in, and leaves them empty. */
