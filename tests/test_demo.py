@@ -20,9 +20,9 @@ def demo(text, *options, **more):
     return run("demo", script(text), *options, **more)
 
 
-def times_of(text):
+def times_of(text, **more):
     """When each piece of output came, to the millisecond."""
-    demo(text, "-o", "out.cast")
+    demo(text, "-o", "out.cast", **more)
     return [(round(time, 3), data) for time, code, data in events_of("out.cast") if code == "o"]
 
 
@@ -62,6 +62,16 @@ def test_work_takes_no_time_but_sleeps_keep_their_pace():
 def test_a_sleep_that_begins_beside_work_keeps_its_length():
     script("sleep 2 & i=0; while [ $i -lt 30000 ]; do i=$((i+1)); done; wait; echo woke", "work.sh")
     assert time_of(times_of("send 'sh work.sh'\nwait --for woke\n"), "woke") == 2
+
+
+def on_one_core():
+    """There a program that wakes takes the processor from the clock, in the middle of a look at it."""
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
+def test_a_sleep_that_ends_during_a_look_keeps_its_length():
+    script("for n in $(seq 50); do sleep 0.05; echo $n; done; echo done", "work.sh")
+    assert time_of(times_of("send 'sh work.sh'\nwait --for done\n", preexec_fn=on_one_core), "done") == 2.5
 
 
 def test_output_that_never_rests_is_not_squeezed_into_a_moment():

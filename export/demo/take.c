@@ -38,10 +38,11 @@ static bool run(struct demo *demo, struct steady_clock *clock, const struct them
     recorder.script = demo->script;
     recorder.scripted = true;
     stage_enter();
+    micros launched = monotonic_now();
     bool ok = launch(&recorder, &demo->launch, err);
     if (ok) {
         term_answer_colors_from(recorder.session.term, theme);
-        steady_clock_start(clock, &recorder.session);
+        steady_clock_start(clock, &recorder.session, launched);
         ok = judge(&recorder, recorder_run(&recorder), err);
     } else {
         err->status = STATUS_ERROR;

@@ -41,23 +41,24 @@ static void hold(struct steady_clock *clock)
 }
 
 /*
- * Two equal looks prove that no thread ran between them. Polling a terminal first makes the kernel
- * deliver what is on its way through it.
+ * Two equal probes prove that no thread ran between them, and so that the first was read whole: a
+ * thread can wake in the middle of the second. Polling a terminal first makes the kernel deliver
+ * what is on its way through it.
  */
 static enum activity look(struct steady_clock *clock, struct sleepers *sleepers)
 {
     struct session *session = clock->session;
-    struct sleepers first;
+    struct sleepers again;
     *sleepers = (struct sleepers){0};
     session_check_child(session);
     if (!session->child.alive)
         return RESTING;
     (void)child_has_unread_input(&session->child);
-    sleepers_probe(&session->child, &first);
-    if (first.any_runs || session_queued_input(session) > 0)
-        return WORKING;
     sleepers_probe(&session->child, sleepers);
-    if (sleepers->any_runs || sleepers->fingerprint != first.fingerprint ||
+    if (sleepers->any_runs || session_queued_input(session) > 0)
+        return WORKING;
+    sleepers_probe(&session->child, &again);
+    if (again.any_runs || again.fingerprint != sleepers->fingerprint ||
         child_has_output(&session->child))
         return WORKING;
     session_check_child(session);
@@ -196,11 +197,12 @@ static micros observe_wait(void *user)
     return next_look(clock, NEVER);
 }
 
-void steady_clock_start(struct steady_clock *clock, struct session *session)
+void steady_clock_start(struct steady_clock *clock, struct session *session, micros launched)
 {
     clock->session = session;
     clock->paused_at = -1;
-    clock->since = clock->looked_at = clock->alarms.updated_at = session->files.origin;
+    clock->since = clock->looked_at = session->files.origin;
+    clock->alarms.updated_at = launched;
     clock->chore = (struct chore){STAGE_ACT, observe_wait, clock};
     hold(clock);
     loop_add_chore(session->loop, &clock->chore);

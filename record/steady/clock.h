@@ -49,8 +49,11 @@ struct steady_clock {
     struct chore chore;
 };
 
-/* Becomes the clock of a session that has started. The two settings at the top are the caller's. */
-void steady_clock_start(struct steady_clock *clock, struct session *session);
+/*
+ * Becomes the clock of a session whose command started after the monotonic time `launched`, and may
+ * be asleep already. The two settings at the top are the caller's.
+ */
+void steady_clock_start(struct steady_clock *clock, struct session *session, micros launched);
 
 /* Makes the next action due this much later. */
 void steady_clock_delay(struct steady_clock *clock, micros delay);
