@@ -64,6 +64,11 @@ def test_a_sleep_that_begins_beside_work_keeps_its_length():
     assert time_of(times_of("send 'sh work.sh'\nwait --for woke\n"), "woke") == 2
 
 
+def test_silent_sleeps_are_seen_by_a_wait_that_begins_in_silence():
+    script("echo begun; for n in 1 2 3 4; do sleep 0.2; done; echo done", "work.sh")
+    assert time_of(times_of("command sh work.sh\nsleep 300ms\nwait --for done\n"), "done") == 0.8
+
+
 def on_one_core():
     """There a program that wakes takes the processor from the clock, in the middle of a look at it."""
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
@@ -155,8 +160,9 @@ def test_shells_have_one_prompt(shell):
     assert Path("a.txt").read_text() == "$ echo hi\nhi\n$\n"
 
 
-def test_first_frame_is_not_empty():
-    demo("set no-cursor\ncommand sh -c 'sleep 0.5; echo late; sleep 0.3; echo later'\noutput a.gif\n")
+@pytest.mark.parametrize("start", ["", "echo; "])
+def test_first_frame_is_not_empty(start):
+    demo(f"set no-cursor\ncommand sh -c '{start}sleep 0.5; echo late; sleep 0.3; echo later'\noutput a.gif\n")
     frames = list(gif_frames("a.gif"))
     assert len(colors(frames[0][2])) > 1 and frames[0][1] == 30
 

@@ -98,10 +98,14 @@ static void start_step(struct script *script, struct tasks *tasks)
     bool feeds_itself = op == op_named("type") || op == op_named("keys");
     if (op != op_named("wait"))
         steady_clock_note_action(clock, op->traits & (OP_SETTLES | OP_RUNS) && !feeds_itself);
-    if (op->traits & OP_WAITS)
-        steady_clock_begin_wait(clock);
     if (op == op_named("mark"))
         steady_clock_take_moment(clock);
+}
+
+static bool is_waiting(const struct script *script)
+{
+    return script->state == SCRIPT_RUNNING &&
+           script->steps[script->started - 1].verb.op->traits & OP_WAITS;
 }
 
 micros script_advance(struct script *script, struct tasks *tasks)
@@ -121,7 +125,7 @@ micros script_advance(struct script *script, struct tasks *tasks)
         else
             start_step(script, tasks);
     }
-    return NEVER;
+    return clock && is_waiting(script) ? steady_clock_follow_wait(clock) : NEVER;
 }
 
 void script_stop(struct script *script, struct tasks *tasks)

@@ -188,24 +188,13 @@ static micros next_look(const struct steady_clock *clock, micros until)
     return GREATER(LESSER(next, real + LATER), real + 1);
 }
 
-static micros observe_wait(void *user)
-{
-    struct steady_clock *clock = user;
-    if (!clock->is_waiting)
-        return NEVER;
-    observe(clock, NEVER);
-    return next_look(clock, NEVER);
-}
-
 void steady_clock_start(struct steady_clock *clock, struct session *session, micros launched)
 {
     clock->session = session;
     clock->paused_at = -1;
     clock->since = clock->looked_at = session->files.origin;
     clock->alarms.updated_at = launched;
-    clock->chore = (struct chore){STAGE_ACT, observe_wait, clock};
     hold(clock);
-    loop_add_chore(session->loop, &clock->chore);
     session->clock = clock;
 }
 
@@ -253,21 +242,36 @@ void steady_clock_note_action(struct steady_clock *clock, bool was_input)
         hold(clock);
 }
 
-void steady_clock_begin_wait(struct steady_clock *clock)
+static void set_back_to_due(struct steady_clock *clock)
 {
-    clock->is_waiting = true;
+    if (clock->now <= clock->due)
+        return;
+    alarms_bring_forward(&clock->alarms, clock->now - clock->due);
+    clock->now = clock->due;
+    clock->output_time = LESSER(clock->output_time, clock->now);
+    time_map_limit(&clock->map, recorded_time(clock, clock->now));
+}
+
+/* No script asks for the time that it waits before an empty window. */
+static void observe_wait(struct steady_clock *clock)
+{
+    bool had_ink = clock->has_ink;
+    observe(clock, NEVER);
+    if (clock->has_ink && !had_ink)
+        set_back_to_due(clock);
+}
+
+micros steady_clock_follow_wait(struct steady_clock *clock)
+{
+    observe_wait(clock);
+    return next_look(clock, NEVER);
 }
 
 void steady_clock_end_wait(struct steady_clock *clock)
 {
-    observe(clock, NEVER);
-    clock->is_waiting = false;
+    observe_wait(clock);
     clock->due = GREATER(clock->due, clock->is_real ? clock->now : clock->output_time);
-    if (clock->now > clock->due) {
-        alarms_bring_forward(&clock->alarms, clock->now - clock->due);
-        clock->now = clock->due;
-        time_map_limit(&clock->map, recorded_time(clock, clock->now));
-    }
+    set_back_to_due(clock);
 }
 
 micros steady_clock_take_moment(struct steady_clock *clock)

@@ -40,13 +40,12 @@ struct steady_clock {
     micros hidden, paused_at; /* how long the recording was paused; since when, or -1 */
     struct hold hold;
     bool is_restless; /* the last hold was given up, so the next would be too */
-    bool has_acted, has_ink, is_waiting;
+    bool has_acted, has_ink;
 
     struct alarms alarms;
     uint64_t fingerprint, inputs;
     micros looked_at, last_output; /* monotonic */
     micros output_time;            /* steady */
-    struct chore chore;
 };
 
 /*
@@ -64,8 +63,10 @@ micros steady_clock_await(struct steady_clock *clock);
 /* Call right after the action. */
 void steady_clock_note_action(struct steady_clock *clock, bool was_input);
 
-/* Around a wait, which takes until the last output in it. */
-void steady_clock_begin_wait(struct steady_clock *clock);
+/* Call in every turn of a wait, from its first; returns when to call again at the latest. */
+micros steady_clock_follow_wait(struct steady_clock *clock);
+
+/* A wait takes until the last output in it. */
 void steady_clock_end_wait(struct steady_clock *clock);
 
 /* The recording's time at which the next action is due. Whatever that does comes after it. */
