@@ -153,8 +153,6 @@ static bool write_frames(struct job *job, struct error *err)
 static bool write_page(struct job *job, struct error *err)
 {
     const struct export_options *options = job->options;
-    if (options->timeline.captions.count > 0 || options->timeline.speed_ranges.count > 0)
-        warn("%s: a page has neither captions nor ranges of speed", job->out.name);
     buf_add_string(&job->summary, options->player_only ? "a player" : "a report with its player");
     return open_look(job, &(struct quality){0}, err) &&
            html_clip_write(job->excerpt, &job->timeline, &job->look, options, &job->out, err) &&
@@ -168,6 +166,14 @@ static bool write_clip(struct job *job, struct error *err)
     return (job->format == CLIP_CAST ? write_cast : write_frames)(job, err);
 }
 
+static void tell_summary(struct job *job, const char *name)
+{
+    const char *newest = job->excerpt->recording.newest;
+    if (newest)
+        buf_printf(&job->summary, ", from the newest run, %s", newest);
+    inform("%s: %s", name, buf_string(&job->summary));
+}
+
 static void tell_outcome(struct job *job, int64_t bytes)
 {
     const struct export_options *options = job->options;
@@ -178,7 +184,8 @@ static void tell_outcome(struct job *job, int64_t bytes)
     if (options->max_size < 0 && bytes > GITHUB_LIMIT && job->format != CLIP_CAST &&
         job->format != CLIP_HTML)
         inform("hint: GitHub takes pictures up to 10 MB; --max-size 10MB gets under that");
-    inform("%s: %s, %s", job->out.name, buf_string(&job->summary), format_bytes(bytes).text);
+    buf_printf(&job->summary, ", %s", format_bytes(bytes).text);
+    tell_summary(job, job->out.name);
 }
 
 static void fit_timeline(struct job *job)
@@ -198,7 +205,7 @@ static bool deliver(struct job *job, struct error *err)
 {
     const char *name = job->out.name;
     if (job->format == CLIP_FRAMES && !job->options->check)
-        inform("%s: %s", name, buf_string(&job->summary));
+        tell_summary(job, name);
     if (job->format == CLIP_FRAMES)
         return true;
     if (job->options->check)

@@ -46,6 +46,7 @@ static bool export(const struct export_options *options, struct input_options in
     struct excerpt excerpt;
     bool ok = timeline_open_excerpt(&excerpt, which, &options->timeline, &input, err) &&
               export_clips(&excerpt, options, stale, err);
+    excerpt_warn(&excerpt);
     if (ok)
         redactor_report(excerpt.redactor);
     excerpt_close(&excerpt);
@@ -66,6 +67,16 @@ static bool name_output(struct export_options *options, const struct words *take
     words_add(&options->outputs, *name);
     options->keeps_existing = true;
     return options->check || outfile_check_absent(*name, err);
+}
+
+/* Leaves the list empty for the newest run. */
+static bool choose_take(struct words *takes, struct recording_options *reading, struct error *err)
+{
+    const char *which = NULL;
+    bool ok = takes->count > 0 || recording_choose(&which, reading, err);
+    if (which)
+        words_add(takes, which);
+    return ok;
 }
 
 int main(int argc, char **argv)
@@ -90,7 +101,9 @@ int main(int argc, char **argv)
         look_list_themes();
     else if (ok)
         ok = look_options_configure(&options.look, &config, &given, &err) &&
+             choose_take(&operands, &input.recording, &err) &&
              (options.outputs.count || name_output(&options, &operands, &usual_output, &err)) &&
+             export_options_check_given(&options, &given, &err) &&
              export(&options, input, &operands, &stale, &err);
 
     free(usual_output);

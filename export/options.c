@@ -1,5 +1,6 @@
 #include "export/options.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "formats/base/text.h"
@@ -49,6 +50,22 @@ const struct option_spec editing_option_specs[] = {
      FIELD(timeline.loop_offset)},
     {0}};
 
+#define CLIP_OPTIONS COMMON_OPTIONS "from|to|command|cut|drop-exit|speed|idle-limit|"
+#define ANIMATION_OPTIONS                                                                          \
+    CLIP_OPTIONS DRAWN_LOOK_OPTIONS "fps|speed-range|hold|caption|show-keys|cursor-blink|poster|"  \
+                                    "loop-offset|"
+
+const struct output_format clip_formats[] = {
+    [CLIP_GIF] = {"a GIF", ANIMATION_OPTIONS "max-size|antialias|no-loop|jobs"},
+    [CLIP_SVG] = {"an SVG", ANIMATION_OPTIONS "max-size|no-loop|alt"},
+    [CLIP_CAST] = {"a cast", CLIP_OPTIONS "max-size|speed-range|hold|cast-version|title|no-images"},
+    [CLIP_MP4] = {"an MP4", ANIMATION_OPTIONS "max-size|antialias"},
+    [CLIP_WEBM] = {"a WebM", ANIMATION_OPTIONS "max-size|antialias"},
+    [CLIP_WEBP] = {"a WebP", ANIMATION_OPTIONS "max-size|antialias|no-loop"},
+    [CLIP_HTML] = {"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|title"},
+    [CLIP_FRAMES] = {"a folder of frames", ANIMATION_OPTIONS "antialias"},
+};
+
 struct export_options export_options_default(void)
 {
     return (struct export_options){
@@ -69,6 +86,10 @@ bool export_format_of(const struct export_options *options, const char *output, 
                       struct error *err)
 {
     *format = output && text_ends_with(output, "/") ? CLIP_FRAMES : options->format;
+    /* Among several outputs, --format is for those whose names do not tell. */
+    const char *ending = output ? text_after(strrchr(output, '.'), ".") : NULL;
+    if (options->outputs.count > 1 && ending && text_choice(CLIP_FORMATS, ending) >= 0)
+        *format = -1;
     return outfile_choose_format(output, CLIP_FORMATS, format, err);
 }
 
@@ -99,6 +120,37 @@ bool export_options_check(const struct export_options *options, struct error *er
         if (!check_output(options, i, err))
             return false;
     return true;
+}
+
+/* A GIF has no pixel that is half transparent. */
+static bool check_shadow(const struct output *outputs, size_t count, const struct words *given,
+                         const struct frame_options *frame, struct error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        if (outputs[i].format != &clip_formats[CLIP_GIF] &&
+            text_choice(outputs[i].format->options, "shadow") >= 0)
+            return true;
+    return !words_have(given, "shadow") || frame->background ||
+           fail(err, "--shadow applies to a GIF only with a --background");
+}
+
+bool export_options_check_given(const struct export_options *options, const struct words *given,
+                                struct error *err)
+{
+    size_t count = options->outputs.count;
+    struct output *outputs = mem_alloc(count, sizeof *outputs);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        int format;
+        ok = export_format_of(options, options->outputs.items[i], &format, err);
+        if (ok)
+            outputs[i] = (struct output){options->outputs.items[i], &clip_formats[format]};
+        ok = ok && output_check_hiding(outputs[i], &options->look, err);
+    }
+    ok = ok && outputs_check_options(outputs, count, given, &options->look, err) &&
+         check_shadow(outputs, count, given, &options->look.frame, err);
+    free(outputs);
+    return ok;
 }
 
 void export_options_free(struct export_options *options)

@@ -4,6 +4,7 @@
 
 #include "export/timeline/timeline.h"
 #include "formats/config/look_options.h"
+#include "snap/output_format.h"
 
 #define CLIP_FORMATS "gif|svg|cast|mp4|webm|webp|html"
 enum clip_format {
@@ -16,6 +17,8 @@ enum clip_format {
     CLIP_HTML,
     CLIP_FRAMES
 };
+
+extern const struct output_format clip_formats[];
 
 #define USUAL_HOLD (2 * SECOND)
 
@@ -39,6 +42,10 @@ struct export_options export_options_default(void);
 
 /* What is wrong with them for any recording. */
 bool export_options_check(const struct export_options *options, struct error *err);
+
+/* Fails if an option that was given would be ignored, or an output would show what one hides. */
+bool export_options_check_given(const struct export_options *options, const struct words *given,
+                                struct error *err);
 
 /* A name that ends in a slash is a folder for frames. */
 bool export_format_of(const struct export_options *options, const char *output, int *format,

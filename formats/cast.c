@@ -35,6 +35,7 @@ bool cast_header_from_json(struct cast_header *header, const cJSON *object, stru
         .title = mem_string(json_text(object, "title")),
         .term = mem_string(type ? type : json_text(env, "TERM")),
         .shell = mem_string(json_text(env, "SHELL")),
+        .cast_error = mem_string(json_text(object, "cast_error")),
     };
     const char *generator = json_text(object, "generator");
     header->is_export = generator && strcmp(generator, EXPORTER) == 0;
@@ -72,6 +73,7 @@ cJSON *cast_header_to_json(const struct cast_header *header)
     add_if_known(object, "command", header->command);
     add_if_known(object, "title", header->title);
     add_if_known(object, "generator", header->is_export ? EXPORTER : NULL);
+    add_if_known(object, "cast_error", header->cast_error);
     if (header->traits.cell.width) {
         cJSON *cell = cJSON_AddObjectToObject(object, "cell_pixels");
         json_add_count(cell, "width", header->traits.cell.width);
@@ -92,6 +94,7 @@ void cast_header_copy(struct cast_header *copy, const struct cast_header *header
     copy->title = mem_string(header->title);
     copy->term = mem_string(header->term);
     copy->shell = mem_string(header->shell);
+    copy->cast_error = mem_string(header->cast_error);
 }
 
 void cast_header_free(struct cast_header *header)
@@ -100,5 +103,6 @@ void cast_header_free(struct cast_header *header)
     free(header->title);
     free(header->term);
     free(header->shell);
+    free(header->cast_error);
     *header = (struct cast_header){0};
 }

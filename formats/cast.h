@@ -31,7 +31,8 @@ struct cast_header {
     micros date;       /* since 1970; 0 if unknown */
     micros idle_limit; /* 0 if none */
     char *command, *title, *term, *shell;
-    bool is_export; /* so no event log is its own */
+    char *cast_error; /* why the recording that it was exported from ends early */
+    bool is_export;   /* so no event log is its own */
     bool has_theme;
     struct theme theme;
     struct terminal_traits traits;

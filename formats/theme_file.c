@@ -118,7 +118,8 @@ bool theme_load(struct theme *theme, const char *name_or_path, struct error *err
         return refuse_name(name_or_path, err);
     struct buf file = {0};
     bool ok = buf_read_file(&file, name_or_path, MAX_THEME_FILE, err);
-    char *text = (char *)text_skip_bom(buf_string(&file));
+    text_take_file(&file); /* a comment in another encoding does no harm */
+    char *text = file.data;
     bool is_json = is_among(text[strspn(text, BLANKS "\n")], "{[/");
     if (ok && !(is_json ? read_json : read_settings)(theme, text, err))
         ok = error_prefix(err, "%s", name_or_path);

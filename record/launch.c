@@ -10,6 +10,7 @@
 #include "formats/cli/tty.h"
 #include "formats/eventlog.h"
 #include "formats/store/prune.h"
+#include "formats/store/run_list.h"
 #include "record/environment.h"
 #include "record/loop/socket.h"
 #include "record/protocol/client.h"
@@ -136,10 +137,9 @@ static bool open_files(struct session *session, const struct launch_options *opt
     char *path = options->output ? mem_string(options->output)
                                  : store_new_run_path(session->claim.name, date, err);
     bool ok = path && run_files_open(&session->files, path, options->overwrite, err);
-    char *absolute = ok && session->files.cast.regular ? realpath(path, NULL) : NULL;
-    if (absolute && session->claim.lock_path)
-        registry_publish(&session->claim, absolute);
-    free(absolute);
+    if (ok && session->files.cast.real_path && session->claim.lock_path)
+        registry_publish(&session->claim, session->files.cast.real_path);
+    session->files.is_in_store = !options->output;
     free(path);
     return ok;
 }
@@ -171,16 +171,12 @@ static void begin_files(struct session *session, const struct launch_options *op
 }
 
 /* So that the name leads to this run once it has ended, and not to an older one. */
-static void remember_run(const struct session *session, const struct launch_options *options)
+static void remember_run(const struct session *session, const struct launch_options *options,
+                         micros date)
 {
-    if (!session->claim.lock_path || options->is_private)
-        return;
-    const struct run_file *cast = &session->files.cast;
-    char *path = options->output && cast->regular ? realpath(cast->path, NULL) : NULL;
-    store_note_elsewhere(session->claim.name, path                                 ? path
-                                              : options->output || options->no_log ? ""
-                                                                                   : NULL);
-    free(path);
+    const char *path = session->files.cast.real_path;
+    if (session->claim.lock_path && !options->is_private && (options->output || options->no_log))
+        store_link_run(session->claim.name, date, path ? path : "");
 }
 
 static bool start_command(struct session *session, const struct launch_options *options,
@@ -205,7 +201,7 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
          !state_watch_open(&recorder->states, session, options->adapter, err)) ||
         !become_reachable(recorder, options, err))
         return false;
-    micros date = date_now();
+    micros date = options->is_private ? date_now() : store_begin_run();
     if (!options->no_log && !open_files(session, options, date, err))
         return false;
     console_open(
@@ -243,6 +239,6 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
     term_set_traits(session->term, traits);
     if (options->images)
         term_offer_images(session->term);
-    remember_run(session, options);
+    remember_run(session, options, date);
     return true;
 }

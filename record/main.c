@@ -62,6 +62,9 @@ static int record(const struct launch_options *options, int report_fd)
     if (!report.started)
         recorder_close(&recorder);
     if (report_fd >= 0) {
+        /* Notices of the start have gone there. Whoever reads it waits for its end. */
+        close(STDERR_FILENO);
+        fill_closed_stdio();
         (void)!write(report_fd, &report, sizeof report);
         close(report_fd);
     }
@@ -87,8 +90,8 @@ static int record_detached(const struct launch_options *options)
     if (pid == 0) {
         setsid();
         close(channel[0]);
-        for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-            close(fd);
+        close(STDIN_FILENO);
+        close(STDOUT_FILENO);
         fill_closed_stdio();
         return record(options, channel[1]);
     }

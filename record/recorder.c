@@ -6,6 +6,7 @@
 
 #include "formats/base/message.h"
 #include "formats/base/signals.h"
+#include "record/session/rescue.h"
 
 #define PATIENCE_WHEN_ENDED SECOND
 
@@ -171,6 +172,8 @@ static micros finish_run(void *user)
     session->keep &= !recorder->interrupted;
     outlet_flush(&session->console.out);
     console_release_keyboard(&session->console);
+    run_files_flush(&session->files);
+    rescue_removed_files(&session->files, session->claim.name);
     return NEVER;
 }
 

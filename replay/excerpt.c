@@ -91,6 +91,12 @@ bool excerpt_cover(struct excerpt *excerpt, struct moment moment, struct error *
     return !excerpt->redactor || trace(excerpt, (struct range){moment, moment}, err);
 }
 
+void excerpt_warn(struct excerpt *excerpt)
+{
+    recording_warn_if_cut_short(&excerpt->recording);
+    position_warn_if_past_end(&excerpt->recording);
+}
+
 void excerpt_close(struct excerpt *excerpt)
 {
     follower_free(excerpt->follower);

@@ -55,6 +55,9 @@ bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,
 /* Makes the screen at one more moment safe to show, for masked players opened after this. */
 bool excerpt_cover(struct excerpt *excerpt, struct moment moment, struct error *err);
 
+/* Once it has been shown: warns if it holds less than was asked for. Also after a failed open. */
+void excerpt_warn(struct excerpt *excerpt);
+
 /* Also after a failed open. */
 void excerpt_close(struct excerpt *excerpt);
 

@@ -125,6 +125,8 @@ enum cast_step player_peek(struct player *player, struct moment limit, struct er
             return step;
         player->has_event = step == CAST_GOT_EVENT;
         player->at_end = step == CAST_AT_END;
+        if (player->at_end && !(player->traits & PLAYER_HELPER))
+            player->recording->end = player->time;
         if (player->has_event && event->code == CAST_FAULT && !(player->traits & PLAYER_HELPER))
             source_warn(&player->recording->source, event);
         if (player->has_event) {

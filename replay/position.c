@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "formats/base/message.h"
 #include "formats/base/text.h"
+#include "formats/eventlog.h"
+#include "formats/source/log_reader.h"
 #include "replay/pattern.h"
 #include "replay/story/story.h"
 
@@ -247,6 +250,32 @@ static bool find(struct search *search, struct recording *recording, struct erro
             (kind == POSITION_MARKER && find_section(search, recording)));
 }
 
+static void note_asked(struct recording *recording, const char *text, micros time)
+{
+    if (time != NEVER && time > recording->latest_asked) {
+        recording->latest_asked = time;
+        recording->latest_position = text;
+    }
+}
+
+void position_warn_if_past_end(const struct recording *recording)
+{
+    const struct source *source = &recording->source;
+    micros end = recording->end;
+    if (end < 0 || recording->latest_asked <= end)
+        return;
+    /* A run may have gone on in silence after its last event. */
+    struct run_facts facts;
+    run_facts_read(&facts, source->path, &source->header);
+    end = GREATER(end, eventlog_time(facts.exit));
+    if (!facts.exit && source->path && file_is_live(source->path))
+        end = GREATER(end, date_now() - source->header.date);
+    run_facts_free(&facts);
+    if (recording->latest_asked > end)
+        warn("'%s' is past the end of %s, which lasts %s; a time counts from the start",
+             recording->latest_position, source->name, format_duration(end).text);
+}
+
 bool position_find(struct recording *recording, const char *text, struct moment after,
                    struct moment *moment, struct error *err)
 {
@@ -255,6 +284,7 @@ bool position_find(struct recording *recording, const char *text, struct moment 
         return false;
     if (is_known_at_once(&position)) {
         *moment = (struct moment){position.kind == POSITION_END ? NEVER : position.time, ANY_STEP};
+        note_asked(recording, text, moment->time);
         return true;
     }
     struct search search = {.position = &position, .after = after};
@@ -262,6 +292,8 @@ bool position_find(struct recording *recording, const char *text, struct moment 
     *moment = search.pattern && moment_before(search.moment, after) ? after : search.moment;
     if (position.offset)
         *moment = (struct moment){GREATER(moment->time + position.offset, 0), ANY_STEP};
+    if (ok && position.kind == POSITION_TIME)
+        note_asked(recording, text, position.time + position.offset);
     pattern_free(search.pattern);
     player_close(&search.player);
     return ok;

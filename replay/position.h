@@ -13,6 +13,9 @@ bool position_needs_pass(const char *text);
 bool position_find(struct recording *recording, const char *text, struct moment after,
                    struct moment *moment, struct error *err);
 
+/* Call once the recording has been played. The texts of its positions must still be there. */
+void position_warn_if_past_end(const struct recording *recording);
+
 /* With the time of the last event. */
 bool position_find_end(struct recording *recording, struct moment *moment, struct error *err);
 

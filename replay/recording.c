@@ -1,12 +1,16 @@
 #include "replay/recording.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/base/message.h"
 #include "formats/base/text.h"
 #include "formats/source/detect.h"
+#include "formats/source/log_reader.h"
 #include "formats/store/registry.h"
 
 #define FIELD(name) .offset = offsetof(struct recording_options, name)
@@ -20,59 +24,61 @@ const struct option_spec recording_option_specs[] = {
      FIELD(narrow_emoji)},
     {0}};
 
-static char *find_elsewhere(const char *name)
+/* Fills in its stem too, unless that is NULL. */
+static bool find_newest(char **path, char **stem, struct error *err)
 {
-    char *path = store_find_elsewhere(name);
-    if (path && access(path, F_OK) == 0)
-        return path;
-    free(path);
-    return NULL;
-}
-
-/* Leaves *path NULL if the text is not NAME~N. */
-static bool find_earlier(const char *which, char **path, struct error *err)
-{
-    const char *tilde = strrchr(which, '~');
-    int64_t back;
-    if (!tilde || !parse_integer(tilde + 1, 0, INT64_MAX, &back))
-        return true;
-    char *name = mem_string_part(which, tilde - which);
-    struct runs runs = {0};
-    bool is_name = store_name_is_valid(name);
-    if (is_name)
-        store_list_named(&runs, name);
-    if ((uint64_t)back < runs.count)
-        *path = mem_string(runs.items[runs.count - 1 - back].path);
-    bool ok = *path || !is_name ||
-              fail(err, "there is no %s: the store has %zu run%s named %s", which, runs.count,
-                   runs.count == 1 ? "" : "s", name);
+    struct runs runs;
+    store_list_all(&runs, NULL);
+    size_t count = runs.count;
+    while (count > 0 && !run_check(&runs.items[count - 1], err))
+        count--;
+    *path = count ? mem_string(runs.items[count - 1].path) : NULL;
+    if (count && stem)
+        *stem = mem_string(runs.items[count - 1].label);
     runs_free(&runs);
-    free(name);
-    return ok;
+    return count > 0 ||
+           fail(err, "the store has no recordings: name a file, or run reel-record first");
 }
 
 /* Leaves *path NULL for stdin. */
 static bool find_path(const char *which, char **path, struct error *err)
 {
-    bool is_name = which && store_name_is_valid(which);
-    *path = is_name ? registry_cast(which) : NULL;
-    if (!*path && is_name)
-        *path = find_elsewhere(which);
-    if (!*path && (!which || is_name))
-        *path = store_find(which);
-    if (*path || (which && strcmp(which, "-") == 0))
-        return true;
     if (!which)
-        return fail(err, "the store has no recordings: name a file, or run reel-record first");
+        return find_newest(path, NULL, err);
+    bool is_name = store_name_is_valid(which);
+    *path = is_name ? registry_cast(which) : NULL;
+    if (*path || strcmp(which, "-") == 0)
+        return true;
     bool is_missing = !strchr(which, '/') && access(which, F_OK) != 0 && errno == ENOENT;
-    *path = is_missing ? store_find_stem(which) : NULL;
-    if (is_missing && !*path && !find_earlier(which, path, err))
+    if ((is_name || is_missing) && !store_find(which, path, err) && is_missing)
         return false;
     if (!*path && is_name && is_missing)
         return fail(err, "no recording or file named %s (see reel-replay --list)", which);
     if (!*path)
         *path = mem_string(which);
     return true;
+}
+
+/* Waits for the first byte of a pipe. */
+static bool stdin_is_empty(const struct stat *status)
+{
+    int waiting = 0;
+    if (S_ISREG(status->st_mode))
+        return status->st_size <= lseek(STDIN_FILENO, 0, SEEK_CUR);
+    return poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, -1) > 0 &&
+           ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting == 0;
+}
+
+bool recording_choose(const char **which, struct recording_options *options, struct error *err)
+{
+    struct stat status;
+    if (*which || fstat(STDIN_FILENO, &status) != 0 ||
+        !(S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
+        return true;
+    *which = "-";
+    options->takes_plain_text = true;
+    return !stdin_is_empty(&status) ||
+           fail(err, "stdin is empty: name a recording, or add </dev/null for the newest run");
 }
 
 bool recordings_find(const struct words *which, struct runs *runs, struct error *err)
@@ -93,7 +99,7 @@ size_t recording_count_older(const struct recording *recording, const char *whic
 {
     struct runs runs = {0};
     if (recording->source.path && (!which || store_name_is_valid(which)))
-        store_list_named(&runs, which);
+        store_list_readable(&runs, which);
     size_t older = runs.count ? runs.count - 1 : 0;
     runs_free(&runs);
     return older;
@@ -108,21 +114,44 @@ bool recording_options_check(const struct recording_options *options, struct err
     return true;
 }
 
+static bool read_cast_error(struct recording *recording)
+{
+    const struct source *source = &recording->source;
+    if (!recording->header.cast_error)
+        recording->header.cast_error = log_read_cast_error(source->path, &source->header);
+    return recording->header.cast_error != NULL;
+}
+
+void recording_warn_if_cut_short(struct recording *recording)
+{
+    if (read_cast_error(recording))
+        warn("%s ends early, as the recorder could not write it: %s", recording->source.name,
+             recording->header.cast_error);
+}
+
 bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes, struct error *err)
 {
-    *recording = (struct recording){0};
+    *recording = (struct recording){.end = -1};
     char *path;
-    if (!recording_options_check(options, err) || !find_path(which, &path, err))
+    if (!recording_options_check(options, err) ||
+        !(which ? find_path(which, &path, err) : find_newest(&path, &recording->newest, err)))
         return false;
     const struct source_plan plan = {
-        path,          options->timing,        options->raw ? raw_format.name : options->format,
-        options->size, options->resizes_casts, several_passes};
+        .path = path,
+        .timing = options->timing,
+        .format = options->raw ? raw_format.name : options->format,
+        .size = options->size,
+        .resizes_casts = options->resizes_casts,
+        .takes_plain_text = options->takes_plain_text,
+        .is_read_again = several_passes,
+    };
     bool ok = source_open(&recording->source, &plan, err);
     free(path);
     if (!ok)
         return false;
     cast_header_copy(&recording->header, &recording->source.header);
+    read_cast_error(recording);
     bool is_other_terminal = recording->source.ignores_resizes ||
                              (options->narrow_emoji && !recording->header.traits.has_narrow_emoji);
     recording->header.traits.has_narrow_emoji |= options->narrow_emoji;
@@ -150,6 +179,8 @@ void recording_close(struct recording *recording)
     buf_free(&recording->bookmark.snapshot);
     cast_header_free(&recording->header);
     source_close(&recording->source);
+    free(recording->newest);
+    recording->newest = NULL;
 }
 
 char *recording_mask_text(const struct recording *recording, const char *text)

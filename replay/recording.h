@@ -3,7 +3,7 @@
 #define REPLAY_RECORDING_H
 
 #include "formats/cli/options.h"
-#include "formats/store/store.h"
+#include "formats/store/run_list.h"
 #include "replay/index/stored.h"
 #include "replay/term/term.h"
 
@@ -11,7 +11,7 @@ struct recording_options {
     bool raw, narrow_emoji;
     const char *format, *timing;
     struct size size;
-    bool resizes_casts;
+    bool resizes_casts, takes_plain_text;
     const char *alias; /* for messages about a temporary file, which then gets no stored index */
 };
 
@@ -33,12 +33,26 @@ struct recording {
     struct index index;
     struct stored_index stored;
     struct bookmark bookmark;
+    char *newest; /* its stem, if it was opened as the newest run; else NULL */
+
+    micros end;          /* the time of its last event once a player has seen that; else -1 */
+    micros latest_asked; /* of the times that positions have named */
+    const char *latest_position; /* the one that named it, borrowed; or NULL */
 };
+
+/*
+ * For a command line with no RECORDING, where *which is NULL: makes it "-" if stdin is a pipe or a
+ * file, which may then be plain text too. Fails if that is empty.
+ */
+bool recording_choose(const char **which, struct recording_options *options, struct error *err);
 
 /* `which` is a path, "-", a name in the store, NAME~N, a run's stem, or NULL for the newest run. */
 bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes,
                     struct error *err);
+
+/* Otherwise what is missing would seem never to have happened. */
+void recording_warn_if_cut_short(struct recording *recording);
 
 /* False for a pipe. */
 bool recording_can_be_read_twice(const char *which);

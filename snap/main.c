@@ -9,7 +9,7 @@
 #include "snap/still.h"
 
 struct arguments {
-    const char *at, *command, *widget;
+    const char *which, *at, *command, *widget;
     char *usual_output;
     struct still_options still;
     struct input_options input;
@@ -40,17 +40,19 @@ static const char usage[] = "reel-snap [OPTIONS] [RECORDING] [-o FILE.png|FILE.s
                             "Pictures a recording's screen. Well-known credentials are masked.\n"
                             "Example: reel-snap build --at match:error --window -o error.png";
 
-static bool name_output(struct arguments *args, const char *which, struct error *err)
+static bool name_output(struct arguments *args, struct error *err)
 {
     static const char *const endings[] = {"png", "svg", "html"};
     struct still_options *still = &args->still;
-    args->usual_output = recording_name_output(which, endings[GREATER(still->format, 0)], err);
+    args->usual_output =
+        recording_name_output(args->which, endings[GREATER(still->format, 0)], err);
     still->output = args->usual_output;
     still->keeps_existing = true;
     return still->output && (still->check || outfile_check_absent(still->output, err));
 }
 
-static bool check_arguments(struct arguments *args, const struct words *operands, struct error *err)
+static bool check_arguments(struct arguments *args, const struct words *given,
+                            const struct words *operands, struct error *err)
 {
     struct still_options *still = &args->still;
     if (operands->count > 1)
@@ -64,14 +66,17 @@ static bool check_arguments(struct arguments *args, const struct words *operands
     if (still->is_full && still->sheet)
         return fail(err, "--full does not go with --sheet");
     still->check |= still->checks_content;
-    if (!still->output && !name_output(args, operands->count ? operands->items[0] : NULL, err))
+    args->which = operands->count ? operands->items[0] : NULL;
+    if (!recording_choose(&args->which, &args->input.recording, err) ||
+        (!still->output && !name_output(args, err)))
         return false;
     if (still->sheet && (still->look.frame.width || still->look.frame.height))
         return fail(err, "--sheet goes with neither --width nor --height");
     if (!outfile_choose_format(still->output, STILL_FORMATS, &still->format, err))
         return false;
-    if (still->format == STILL_HTML && still->sheet)
-        return fail(err, "a --sheet is a PNG or an SVG");
+    const struct output output = {still->output, &still_formats[still->format]};
+    if (!outputs_check_options(&output, 1, given, &still->look, err))
+        return false;
     bool to_stdout = strcmp(still->output, "-") == 0;
     if (to_stdout && still->check)
         return fail(err, "--check needs a file to compare with");
@@ -94,11 +99,11 @@ static bool crop_to_widget(const char *selector, const struct excerpt *excerpt, 
     return widget != NULL;
 }
 
-static bool snap(const struct arguments *args, const char *which, struct error *err)
+static bool snap(const struct arguments *args, struct error *err)
 {
     bool is_sheet = args->still.sheet > 0;
     enum shown_screens shown = args->command || args->still.is_full ? SHOWS_WRITTEN : SHOWS_LAST;
-    const struct excerpt_plan plan = {which,         NULL,
+    const struct excerpt_plan plan = {args->which,   NULL,
                                       args->at,      is_sheet ? SHOWS_RANGE : shown,
                                       args->command, .several_passes = is_sheet};
     struct excerpt excerpt;
@@ -109,9 +114,12 @@ static bool snap(const struct arguments *args, const char *which, struct error *
     bool ok = excerpt_open(&excerpt, &plan, &args->input, err) &&
               (!args->widget || crop_to_widget(args->widget, &excerpt, &crop, err)) &&
               still_make(&excerpt, excerpt.range.to, &still, err);
+    excerpt_warn(&excerpt);
     if (ok)
         redactor_report(excerpt.redactor);
-    if (ok && args->usual_output && !args->still.check)
+    if (ok && excerpt.recording.newest && !still.check)
+        inform("wrote %s from the newest run, %s", still.output, excerpt.recording.newest);
+    else if (ok && args->usual_output && !still.check)
         inform("wrote %s", args->usual_output);
     excerpt_close(&excerpt);
     return ok;
@@ -136,8 +144,7 @@ int main(int argc, char **argv)
         look_list_themes();
     else if (ok)
         ok = look_options_configure(&args.still.look, &config, &given, &err) &&
-             check_arguments(&args, &operands, &err) &&
-             snap(&args, operands.count ? operands.items[0] : NULL, &err);
+             check_arguments(&args, &given, &operands, &err) && snap(&args, &err);
     free(args.usual_output);
     words_free(&operands);
     words_free(&given);

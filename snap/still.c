@@ -11,6 +11,14 @@
 #include "snap/stamp.h"
 #include "snap/svg/svg_file.h"
 
+#define STILL_OPTIONS COMMON_OPTIONS "at|command|full|widget|check-content|alt|"
+
+const struct output_format still_formats[] = {
+    [STILL_PNG] = {"a PNG", STILL_OPTIONS DRAWN_LOOK_OPTIONS "sheet|antialias"},
+    [STILL_SVG] = {"an SVG", STILL_OPTIONS DRAWN_LOOK_OPTIONS "sheet"},
+    [STILL_HTML] = {"an HTML fragment", STILL_OPTIONS TEXT_LOOK_OPTIONS "font-size|trim|crop"},
+};
+
 static bool compose_screen(struct picture *picture, enum still_format format, struct look *look,
                            const struct screen *screen, struct error *err)
 {

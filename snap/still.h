@@ -3,10 +3,13 @@
 #define SNAP_STILL_H
 
 #include "replay/excerpt.h"
+#include "snap/output_format.h"
 #include "snap/scene/look.h"
 
 #define STILL_FORMATS "png|svg|html"
 enum still_format { STILL_PNG, STILL_SVG, STILL_HTML };
+
+extern const struct output_format still_formats[];
 
 struct still_options {
     const char *output;

@@ -119,6 +119,47 @@ def test_grep_options():
         "line", "11", "12.000", "line", "12", "line", "13"]
 
 
+def times(recording, pattern="FAIL"):
+    return [hit["first"] for hit in replay_json(recording, "--grep", pattern)]
+
+
+@pytest.mark.parametrize("setup", ["", "\x1b[?1049h", "\x1b[2;4r\x1b[2H"], ids=["main", "alternate", "region"])
+def test_grep_has_a_hit_for_each_time_that_a_line_was_printed(setup):
+    assert times(cast(setup + "FAIL x\r\n", "ok\r\n", "FAIL x\r\n")) == [0, 2]
+    assert len(times(cast(setup + "FAIL x\r\nok\r\n" * 5000))) == 5000
+    assert len(times(cast(setup + ("FAIL x\r\n" + "ok\r\n" * 9) * 3))) == 3
+    assert times(cast(setup + "FAIL x\r\n", CLEAR, (5, "FAIL x\r\n"))) == [0, 5]
+    assert times(cast(setup + "FAIL x", "\r\x1b[Kok", (5, "\r\x1b[KFAIL x"))) == [0, 5]
+
+
+@pytest.mark.parametrize("events", [
+    [CLEAR + "FAIL x\r\n"] * 5,
+    ["\r\x1b[KFAIL x"] * 5,
+    [f"\r\x1b[Klog {i}\r\n{'⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'[i % 10]} FAIL x" for i in range(50)],
+    ["FAIL x\r\n", "\x1b[?1049hpager", (9, "\x1b[?1049l"), (10, "r", "20x3"), (11, "r", "50x9")],
+    [(0, "a\r\nFAIL x"), (1, "\x1b[HFAIL x\r\n"), (1.01, "\x1b[Kb")],
+    ["FAIL x\x1b[2;6r\x1b[6H", *(f"\x1b7\x1b[HFAIL x\x1b8FAIL {i}\r\n" for i in range(3000))],
+], ids=["cleared", "in place", "moving spinner", "hidden and resized", "moved up in two writes", "status line"])
+def test_grep_folds_repaints_of_one_line(events):
+    assert times(cast(*events), "FAIL x") == [0]
+
+
+def test_grep_counts_and_has_context_of_any_height():
+    recording = cast(*(f"line {i}\r\n" for i in range(60)))
+    assert (replay(recording, "--grep", "5", "-c"), replay(recording, "--grep", "x", "-c", status=1)) == ("15\n", "0\n")
+    assert replay_json(recording, recording, "--grep", "line 1$", "-c") == [{"count": 1, "run": recording}] * 2
+    for options, before, after in [(["-A", 2], 0, 2), (["-B", 20], 20, 0), (["-C", 1, "-A", 20], 1, 20)]:
+        hits = replay_json(recording, "--grep", "line (30|32|50)$", *options)
+        assert [(hit["before"], hit["after"]) for hit in hits] == [
+            ([f"line {i}" for i in range(n - before, n)], [f"line {i}" for i in range(n + 1, min(n + 1 + after, 60))])
+            for n in (30, 32, 50)]
+
+
+def test_grep_follows_repeated_lines_with_their_context():
+    run("record", "-d", "--name", "s", "sh", "-c", "for i in 1 2; do echo FAIL x; sleep 0.2; echo after $i; done")
+    assert [hit["after"] for hit in replay_json("s", "--grep", "FAIL", "--follow", "-A", 1)] == [["after 1"], ["after 2"]]
+
+
 def test_info():
     recording = cast((1, "compiling\r\n"), (3.2, "m", "tests"), (9, "Linking"), (39, " done\r\n"),
                      command="make\x1b]2;x\a", timestamp=1769850300)

@@ -161,3 +161,19 @@ def test_lengths_and_sizes_are_bounded():
     assert done.out == "hi\n" and "warning" in done.err
     Path("data").write_text('Script started on 2026-01-01 00:00:00+00:00 [TTY="x" COLUMNS="99999" LINES="9"]\nhi\n')
     assert "over the limit" in refusal("replay", "data")
+
+
+@pytest.mark.parametrize("name", ["synth-github.log", "synth-buildkite.log", "synth-jenkins-consoleText.log"])
+def test_log_whose_lines_end_in_cr_alone(name):
+    saved = (ROOT / "tests/formats" / name).read_bytes()
+    Path("cr.log").write_bytes(saved.replace(b"\r\n", b"\n").replace(b"\n", b"\r"))
+    for view in ("--transcript", "--commands"):
+        assert replay("cr.log", view) == replay(ROOT / "tests/formats" / name, view)
+
+
+def test_plain_text_and_a_theme_whose_lines_end_in_cr_alone():
+    Path("cr.log").write_bytes(b"a long line\rshort\r" * 100_000)
+    assert replay("--raw", "cr.log", "--grep", "^short$", "-c", "--redact-secrets") == "100000\n"
+    assert replay("--raw", "-", "--size", "9x2", stdin=b"1%\r50%\rdone") == "done\n"
+    Path("theme.conf").write_bytes(b"# mine\rforeground #00ff00\rbackground #ff0000\r")
+    assert snap(cast(""), "--theme", "theme.conf", "--no-cursor").getpixel((50, 50)) == (255, 0, 0)

@@ -7,7 +7,6 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -252,21 +251,3 @@ def test_names():
     assert [(r["name"], r["live"], r["exitCode"]) for r in replay_json("--list")][1:3] == [
         ("cat-2", True, None), ("edit", False, 0)]
     assert "\x1b" not in replay("--list")
-
-
-@pytest.mark.parametrize("settings, kept", [
-    ({}, "bcd"), ({"TTYREEL_KEEP_DAYS": "0"}, "abcd"), ({"TTYREEL_KEEP_DAYS": "3"}, "cd"),
-    ({"TTYREEL_KEEP_DAYS": "0", "TTYREEL_KEEP_SIZE": "25KB"}, "cd"), ({"TTYREEL_KEEP_SIZE": "1"}, "d"),
-])
-def test_pruning(settings, kept):
-    run("record", "-d", "--name", "live", "cat")
-    logs = Path("store/logs")
-    next(logs.glob("live*.cast")).rename(logs / "live-2001-01-01T00-00-00-000Z.cast")
-    (logs / "notes-2001-01-01.cast").write_text("not ours")
-    for name, days in zip("abcd", (40, 10, 2, 0.5)):
-        stamp = time.strftime("%Y-%m-%dT%H-%M-%S", time.gmtime(time.time() - days * 86400))
-        for ending in ("cast", "jsonl"):
-            (logs / f"{name}-{stamp}-000Z.{ending}").write_text("x" * 5000)
-    run("record", "true", env={**os.environ, **settings})
-    assert sorted(path.name.split("-")[0] for path in logs.iterdir()) == sorted(
-        [*kept, *kept, "live", "live", "notes", "true", "true"])

@@ -105,9 +105,23 @@ def test_diff_looks_past_what_varies(a, b):
     ("3 failed in 1s", "4 failed in 1s"), ("status 500", "status 200"), ("a.c:12:34: error", "a.c:13:34: error"),
     ("v1.2.3", "v1.2.4"), ("/tmp/x/a.txt", "/tmp/x/b.txt"), ("/src/tmp/a", "/src/tmp/b"), ("code 0x1f", "code 0x20"),
     ("5 modules", "6 modules"), ("..F. [100%]", ".... [100%]"), ("1234567 rows", "1234568 rows"),
-    ("test_5s ok", "test_6m ok x")])
+    ("test_5s ok", "test_6m ok x"), ("0% packet loss, time 3ms", "100% packet loss, time 4ms"), ("(10/10)", "(3/10)"),
+    ("passed (10/10)", "passed (3/10)"), ("coverage 91%", "coverage 12%"), ("[ 40%] done", "[100%] done"),
+    ("100%|####| 2.5 MB/s", " 30%|####| 2.5 MB/s"), ("/dev/sda1 41% /", "/dev/sda1 99% /")])
 def test_diff_sees_what_matters(a, b):
     assert differences(f"same\n{a}", f"{b}\nsame") == [("a", a), ("b", b)]
+
+
+def test_diff_sees_results_among_progress():
+    steps = "[ 50%] cc a\n[100%] cc b\n"
+    assert differences(steps + "a (3/3)\nb (5/5)", steps + "a (2/3)\nb (5/5)") == [("a", "a (3/3)"), ("b", "a (2/3)")]
+    assert differences("loss 9%\nloss 0%\nloss 5%", "loss 9%\nloss 0%\nloss 7%") == [("a", "loss 5%"), ("b", "loss 7%")]
+
+
+def test_diff_tells_how_many_lines_it_looked_past():
+    differences("took 1s\n[1/2] a\n[2/2] b\nat 10:00\nsame", "took 2s\n[1/2] b\n[2/2] a\nat 10:00\nsame")
+    assert "the same, but for 3 lines that differ only" in run("replay", "a.cast", "--diff", "b.cast").err
+    assert run("replay", "a.cast", "--diff", "a.cast").err == "reel-replay: the runs printed the same\n"
 
 
 def test_diff_counts_repeated_lines():

@@ -32,8 +32,9 @@ needs_clients = pytest.mark.skipif(not (CLIENTS / "installed").exists(), reason=
 needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 
 
-def run(tool, *args, status=0, stdin=b"", **options):
-    done = subprocess.run([BIN / f"reel-{tool}", *map(str, args)], input=stdin, capture_output=True,
+def run(tool, *args, status=0, stdin=None, **options):
+    options |= {"stdin": subprocess.DEVNULL} if stdin is None else {"input": stdin}
+    done = subprocess.run([BIN / f"reel-{tool}", *map(str, args)], capture_output=True,
                           timeout=DEADLINE, start_new_session=True, **options)
     done.out, done.err = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
     assert status in (None, done.returncode), done.err

@@ -1,6 +1,7 @@
 #include "export/cast/splice.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 #include "formats/base/text.h"
 #include "formats/cast_writer.h"
@@ -25,6 +26,7 @@ struct splicer {
     struct buf output;
     micros output_time;
     bool ends_in_pause, is_last_take;
+    char *cast_error;      /* of the first take that ends early */
     struct term *log_term; /* turns a log's lines into a terminal's */
 };
 
@@ -162,10 +164,20 @@ static bool copy_takes(struct splicer *splicer, struct error *err)
             begin_files(splicer, take.header);
         else if (ok)
             begin_next_take(splicer, &take.header);
+        if (ok && take.header.cast_error && !splicer->cast_error)
+            splicer->cast_error = mem_string(take.header.cast_error);
         splicer->is_last_take = i + 1 == takes->count;
         ok = ok && copy_take(splicer, &take.source, err);
         recording_close(&take);
     }
+    /* The header has long been written, so the log says if any take ends early. */
+    if (splicer->cast_error) {
+        cJSON *entry = eventlog_entry(0, splicer->time, "castError", NULL);
+        json_add_text(entry, "castError", splicer->cast_error);
+        json_write_line(&splicer->log, entry);
+        cJSON_Delete(entry);
+    }
+    free(splicer->cast_error);
     return ok;
 }
 

@@ -85,7 +85,8 @@ static bool prepare(struct demo *demo, const char *path, const struct arguments 
             launch_options_check(&demo->launch, err) &&
             excerpt_check(&(struct excerpt_plan){0},
                           &(struct input_options){.redact = demo->redact}, err) &&
-            look_options_configure(&clip->look, config, &demo->given, err)) ||
+            look_options_configure(&clip->look, config, &demo->given, err) &&
+            outputs_check_settings(demo, path, args->outputs.count == 0, err)) ||
            error_prefix(err, "%s", path);
 }
 

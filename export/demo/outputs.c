@@ -34,13 +34,75 @@ bool output_check_name(const struct demo *demo, const char *path, struct error *
                 path);
 }
 
-bool outputs_exist(const struct demo *demo)
+static bool takes_screenshots(const struct demo *demo)
 {
-    bool any = demo->clip.outputs.count > 0;
+    bool any = false;
     for (size_t i = 0; i < demo->script.count; i++)
         any |= demo->script.steps[i].verb.op->traits & OP_MARKS_RESULT &&
                json_text(demo->script.steps[i].verb.request, "path");
     return any;
+}
+
+bool outputs_exist(const struct demo *demo)
+{
+    return demo->clip.outputs.count > 0 || takes_screenshots(demo);
+}
+
+static const struct output_format *format_of(const struct demo *demo, const char *path)
+{
+    static const struct output_format text = {"a text file", COMMON_OPTIONS "no-images|crop"};
+    struct error ignored;
+    int format;
+    if (kind_of(path) != OUTPUT_CLIP)
+        return kind_of(path) == OUTPUT_TEXT ? &text : &still_formats[STILL_PNG];
+    return &clip_formats[export_format_of(&demo->clip, path, &format, &ignored) ? format
+                                                                                : CLIP_GIF];
+}
+
+static bool is_for_outputs(const char *option)
+{
+    const struct option_spec *const tables[] = {export_option_specs, editing_option_specs,
+                                                look_option_specs};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct option_spec *spec = tables[i]; spec->name; spec++)
+            if (strcmp(spec->name, option) == 0)
+                return true;
+    return false;
+}
+
+/* A demo's settings are defaults for whatever outputs it is given, so an unused one is no error. */
+static void warn_of_unused(const struct demo *demo, const char *demo_path,
+                           const struct output *outputs, size_t count)
+{
+    struct error err;
+    for (size_t i = 0; !demo->is_tape && i < demo->given.count; i++) {
+        const char *option = demo->given.items[i];
+        /* These also choose the grid, or what the program is told of its terminal. */
+        bool shapes_run = text_choice("theme|width|height", option) >= 0;
+        if (is_for_outputs(option) && !shapes_run &&
+            !outputs_check_options(outputs, count, &(struct words){&option, .count = 1},
+                                   &demo->clip.look, &err))
+            warn("%s: %s", demo_path, err.message);
+    }
+}
+
+bool outputs_check_settings(const struct demo *demo, const char *demo_path, bool are_its_own,
+                            struct error *err)
+{
+    const struct words *paths = &demo->clip.outputs;
+    struct output *outputs = mem_alloc(paths->count + 1, sizeof *outputs);
+    size_t count = 0;
+    bool ok = true;
+    for (; ok && count < paths->count; count++) {
+        outputs[count] = (struct output){paths->items[count], format_of(demo, paths->items[count])};
+        ok = output_check_hiding(outputs[count], &demo->clip.look, err);
+    }
+    if (takes_screenshots(demo))
+        outputs[count++] = (struct output){"a screenshot", &still_formats[STILL_PNG]};
+    if (ok && are_its_own)
+        warn_of_unused(demo, demo_path, outputs, count);
+    free(outputs);
+    return ok;
 }
 
 bool outputs_check(const struct demo *demo, const char *demo_path, struct error *err)
@@ -84,14 +146,18 @@ static bool make_still(const struct demo *demo, struct excerpt *excerpt, struct 
     return true;
 }
 
-static void write_screen(const struct screen *screen, bool has_every_row, FILE *file)
+static void write_screen(const struct screen *screen, struct rect crop, bool has_every_row,
+                         FILE *file)
 {
     struct buf text = {0};
-    int rows = screen->grid->rows;
+    int rows = LESSER(screen->grid->rows, crop.bottom);
     while (!has_every_row && rows > 0 && row_text_end(screen->grid->screen[rows - 1]) == 0)
         rows--;
-    for (int y = 0; y < rows; y++) {
-        row_write_text(screen->grid->screen[y], 0, row_text_end(screen->grid->screen[y]), &text);
+    for (int y = crop.top; y < rows; y++) {
+        const struct row *row = screen->grid->screen[y];
+        int end = LESSER(row_text_end(row), crop.right);
+        row_write_text(row, LESSER(crop.left, end), end, &text);
+        text_trim_end(&text, " ");
         buf_add_char(&text, '\n');
     }
     buf_flush(&text, file);
@@ -102,12 +168,15 @@ static void write_screen(const struct screen *screen, bool has_every_row, FILE *
 static bool write_screens(const struct demo *demo, struct player *player, FILE *file,
                           struct error *err)
 {
+    struct rect crop = {0};
+    if (!look_parse_crop(demo->clip.look.crop, &crop, err))
+        return false;
     for (const struct shot *shot = demo->shots; shot < demo->shots + demo->shot_count; shot++) {
         if (shot->path)
             continue;
         if (!player_seek(player, (struct moment){shot->time, ANY_STEP}, err))
             return false;
-        write_screen(term_screen(player->term), true, file);
+        write_screen(term_screen(player->term), crop, true, file);
         for (int i = 0; i < RULE_LENGTH; i++)
             fputs("─", file);
         fputc('\n', file);
@@ -115,7 +184,7 @@ static bool write_screens(const struct demo *demo, struct player *player, FILE *
     if (demo->is_tape)
         return true;
     bool ok = player_seek(player, MOMENT_END, err);
-    write_screen(term_screen(player->term), false, file);
+    write_screen(term_screen(player->term), crop, false, file);
     return ok;
 }
 
@@ -185,6 +254,7 @@ bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struc
             make_folders_for(shot->path);
         ok = make_still(demo, &excerpt, *shot, err) || count_if_stale(err, stale);
     }
+    excerpt_warn(&excerpt);
     if (ok)
         redactor_report(excerpt.redactor);
     excerpt_close(&excerpt);

@@ -4,6 +4,8 @@
 
 #include "export/timeline/closing_exit.h"
 #include "export/timeline/key_cues.h"
+#include "formats/base/message.h"
+#include "formats/base/text.h"
 #include "replay/position.h"
 
 static int compare_starts(const void *first, const void *second)
@@ -38,6 +40,46 @@ static void keep_between(struct timeline *timeline, struct range whole, const st
     timeline->parts[timeline->count++] = whole;
 }
 
+/* A line such as "me@host:~$ ", with the cursor after it. */
+static bool is_bare_prompt(const struct term *term, int y)
+{
+    const struct screen *screen = term_screen(term);
+    const struct row *row = screen->grid->screen[y];
+    int end = row_text_end(row);
+    uint32_t sign = end > 0 ? row_text(row, end - 1) : 0;
+    return y == screen->cursor.y && screen->cursor.x == end + 1 &&
+           (sign == u'❯' || (sign < 0x80 && is_among((char)sign, "$#%>")));
+}
+
+static bool shows_text_after(const struct term *term, uint64_t writes)
+{
+    const struct grid *grid = term_screen(term)->grid;
+    for (int y = 0; y < grid->rows; y++) {
+        const struct row *row = grid->screen[y];
+        for (int x = 0; x < row->length && !is_bare_prompt(term, y); x++)
+            if (row->cells[x].text != ' ' && write_is_after(row->cells[x].write, (uint32_t)writes))
+                return true;
+    }
+    return false;
+}
+
+/* A cut removes time. Whoever means to remove text with it has to learn that it is still there. */
+static bool warn_if_text_outlasts(struct recording *recording, struct range cut,
+                                  const char *const *texts, struct error *err)
+{
+    struct player player;
+    player_open(&player, recording, PLAYER_UNMASKED);
+    bool ok = player_seek(&player, cut.from.time > 0 ? cut.from : MOMENT_START, err);
+    uint64_t writes = term_writes(player.term);
+    ok = ok && player_seek(&player, cut.to, err);
+    if (ok && shows_text_after(player.term, writes))
+        warn("--cut %s %s leaves out time, but text that was printed then is still on the screen "
+             "afterwards; --redact hides text",
+             texts[0], texts[1]);
+    player_close(&player);
+    return ok;
+}
+
 static bool plan_parts(struct timeline *timeline, struct range whole, const struct words *texts,
                        struct error *err)
 {
@@ -45,8 +87,12 @@ static bool plan_parts(struct timeline *timeline, struct range whole, const stru
     struct range *cuts = mem_alloc(count, sizeof *cuts);
     timeline->parts = mem_alloc(count + 2, sizeof(struct range));
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = find_cut(timeline->recording, texts->items + 2 * i, whole.from, &cuts[i], err);
+    for (size_t i = 0; ok && i < count; i++) {
+        const char *const *pair = texts->items + 2 * i;
+        ok = find_cut(timeline->recording, pair, whole.from, &cuts[i], err) &&
+             (!moment_before(cuts[i].to, whole.to) ||
+              warn_if_text_outlasts(timeline->recording, cuts[i], pair, err));
+    }
     if (ok) {
         qsort(cuts, count, sizeof *cuts, compare_starts);
         keep_between(timeline, whole, cuts, count);

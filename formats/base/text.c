@@ -51,6 +51,9 @@ bool text_take_file(struct buf *content)
 {
     const char *text = buf_string(content);
     buf_drop(content, text_skip_bom(text) - text);
+    if (!strchr(buf_string(content), '\n'))
+        for (char *cr = content->data; (cr = strchr(cr, '\r'));)
+            *cr = '\n';
     return strlen(buf_string(content)) == content->length && text_is_valid(text, content->length);
 }
 
@@ -152,4 +155,17 @@ bool text_add_token(struct buf *out, struct error *err)
     for (size_t i = 0; i < sizeof secret; i++)
         buf_printf(out, "%02x", secret[i]);
     return true;
+}
+
+void text_add_choices(struct buf *out, const char *choices, const char *prefix, const char *last)
+{
+    for (const char *at = choices; *at; at += *at == '|') {
+        int length = (int)strcspn(at, "|");
+        buf_printf(out, "%s%s%.*s",
+                   at == choices ? ""
+                   : at[length]  ? ", "
+                                 : last,
+                   prefix, length, at);
+        at += length;
+    }
 }

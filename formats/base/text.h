@@ -25,7 +25,10 @@ size_t text_unfinished(const char *bytes, size_t length);
 
 bool text_is_valid(const char *bytes, size_t length);
 
-/* Drops a byte order mark. Tells if the rest is a C string of valid UTF-8, as a text file is. */
+/*
+ * Drops a byte order mark, and gives line feeds to lines that all end in CR alone. Tells if the
+ * rest is a C string of valid UTF-8, as a text file is.
+ */
 bool text_take_file(struct buf *content);
 
 /* Valid, and with no control character. */
@@ -80,5 +83,8 @@ bool text_ends_with(const char *text, const char *suffix);
 
 /* The place of word in "one|two|three", or -1. */
 int text_choice(const char *choices, const char *word);
+
+/* Appends "one|two|three" as prose, each with the prefix, and `last` in place of the last comma. */
+void text_add_choices(struct buf *out, const char *choices, const char *prefix, const char *last);
 
 #endif

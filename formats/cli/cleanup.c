@@ -56,7 +56,7 @@ void cleanup_guard(void)
     for (size_t i = 0; i < COUNT_OF(fatal); i++) {
         struct sigaction action = {.sa_handler = die_cleanly, .sa_flags = SA_RESETHAND};
         struct sigaction before;
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
             sigaction(fatal[i], &action, NULL);
     }
     signal(SIGXFSZ, SIG_IGN);

@@ -14,7 +14,7 @@ void cleanup_set_unfinished(const char *path);
 void cleanup_set_writer(pid_t writer);
 void cleanup_remove_unfinished(void);
 
-/* Takes the fatal signals over. */
+/* Takes over the fatal signals that the program neither ignores nor handles itself. */
 void cleanup_guard(void);
 
 /* "$TMPDIR/ttyreel-XXXXXX"; the caller frees it. */

@@ -38,6 +38,14 @@ void words_add(struct words *words, const char *word)
     words->items[words->count] = NULL;
 }
 
+bool words_have(const struct words *words, const char *word)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (strcmp(words->items[i], word) == 0)
+            return true;
+    return false;
+}
+
 void words_free(struct words *words)
 {
     free(words->items);

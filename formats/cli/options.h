@@ -52,6 +52,7 @@ struct words {
 };
 
 void words_add(struct words *words, const char *word);
+bool words_have(const struct words *words, const char *word);
 void words_free(struct words *words);
 
 /* For a list whose strings were all allocated for it. */

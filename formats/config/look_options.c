@@ -58,14 +58,6 @@ const struct option_spec look_option_specs[] = {
      FIELD(no_config)},
     {0}};
 
-static bool is_given(const struct words *given, const char *name)
-{
-    for (size_t i = 0; given && i < given->count; i++)
-        if (strcmp(given->items[i], name) == 0)
-            return true;
-    return false;
-}
-
 /* One string, or a list of them, in place of what an earlier layer said. */
 static bool apply_texts(const struct option_spec *spec, struct texts *texts, const cJSON *member,
                         struct error *err)
@@ -111,7 +103,7 @@ bool look_options_apply(struct look_options *look, const struct config_layer *la
 {
     const cJSON *member;
     cJSON_ArrayForEach (member, json_get(layer->root, "look"))
-        if (!is_given(given, member->string) && !apply_member(look, member, err))
+        if (!(given && words_have(given, member->string)) && !apply_member(look, member, err))
             return layer_blame(layer, member, err);
     return true;
 }

@@ -27,15 +27,40 @@ static void skip_bom(struct input *input)
         input->at += strlen(UTF8_BOM);
 }
 
-static void skip_blank_lines(struct reader *reader)
+/* Keeps them in `skipped`, as they are a part of plain text. */
+static void skip_blank_lines(struct reader *reader, struct buf *skipped)
 {
     struct input *input = &reader->input;
     for (reader->place.line = 1;
-         input_fill(input, 1) > 0 && is_among(*input_next(input), " \t\r\n"); input->at++)
+         input_fill(input, 1) > 0 && is_among(*input_next(input), " \t\r\n"); input->at++) {
         reader->place.line += *input_next(input) == '\n';
+        if (reader->takes_plain_text)
+            buf_add_char(skipped, *input_next(input));
+    }
 }
 
-static const char *advise(struct input *input)
+/* Read as a terminal would, such a log would collapse into its last line. */
+static bool has_only_crs(struct input *input)
+{
+    enum { LOOKED_AT = 1 << 20 };
+    size_t length = input_measure_line(input, LOOKED_AT);
+    const char *head = input_next(input);
+    const char *first = memchr(head, '\r', length);
+    return first && *head != '{' && head[length - 1] != '\n' &&
+           memchr(first + 1, '\r', head + length - first - 1);
+}
+
+static void begin_text(struct reader *reader, bool is_raw, struct buf *skipped)
+{
+    skip_bom(&reader->input);
+    if (!(is_raw && reader->has_screen) && has_only_crs(&reader->input))
+        input_end_lines_at_cr(&reader->input);
+    if (!is_raw)
+        skip_blank_lines(reader, skipped);
+}
+
+/* Why the input is no plain text, or NULL if it is. */
+static const char *why_not_text(struct input *input)
 {
     enum { LOOKED_AT = 4096 };
     size_t length = input_fill(input, LOOKED_AT);
@@ -48,36 +73,51 @@ static const char *advise(struct input *input)
     if (memchr(head, '\0', length) || !text_is_valid(head, length - text_unfinished(head, length)))
         return " (this is binary, or in another encoding; a ttyrec needs its ending or "
                "--input-format)";
-    return " (plain terminal output needs --raw)";
+    return NULL;
+}
+
+static enum header_result try_formats(struct reader *reader, const char *name,
+                                      struct cast_header *header, struct buf *skipped,
+                                      const struct source_format **format, struct error *err)
+{
+    bool is_at_text = false;
+    enum header_result result = HEADER_OF_ANOTHER_FORMAT;
+    for (size_t i = 0; i < COUNT_OF(formats) && result == HEADER_OF_ANOTHER_FORMAT; i++) {
+        *format = formats[i];
+        if (name && strcmp(name, (*format)->name) != 0)
+            continue;
+        if (!is_at_text && !((*format)->traits & FORMAT_IS_BINARY)) {
+            is_at_text = true;
+            begin_text(reader, *format == &raw_format, skipped);
+        }
+        reader->is_forced = name || (*format == &ttyrec_format && is_named_as_ttyrec(reader->name));
+        result = (*format)->read_header(reader, header, err);
+    }
+    return result;
 }
 
 const struct source_format *detect_format(struct reader *reader, const char *name,
                                           struct cast_header *header, struct error *err)
 {
-    bool is_at_text = false;
     if (name && strcmp(name, sudo_format.name) == 0) {
         error_set(err, STATUS_ERROR, "%s is not the directory of one of sudo's I/O logs",
                   reader->name);
         return NULL;
     }
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        const struct source_format *format = formats[i];
-        if (name && strcmp(name, format->name) != 0)
-            continue;
-        if (!is_at_text && !(format->traits & FORMAT_IS_BINARY)) {
-            is_at_text = true;
-            skip_bom(&reader->input);
-            if (format != &raw_format)
-                skip_blank_lines(reader);
-        }
-        reader->is_forced = name || (format == &ttyrec_format && is_named_as_ttyrec(reader->name));
-        enum header_result result = format->read_header(reader, header, err);
-        if (result != HEADER_OF_ANOTHER_FORMAT)
-            return result == HEADER_READ ? format : NULL;
+    const struct source_format *format;
+    struct buf skipped = {0};
+    enum header_result result = try_formats(reader, name, header, &skipped, &format, err);
+    if (result == HEADER_OF_ANOTHER_FORMAT) {
+        input_unread(&reader->input, skipped.data, skipped.length);
+        const char *why = why_not_text(&reader->input);
+        if (name && !reader->input.fault)
+            error_set(err, STATUS_ERROR, "%s is not in the format %s", reader->name, name);
+        else if (why || !reader->takes_plain_text)
+            not_a_recording(reader, why ? why : " (plain terminal output needs --raw)", err);
+        else
+            result = HEADER_READ;
+        format = &raw_format;
     }
-    if (name && !reader->input.fault)
-        error_set(err, STATUS_ERROR, "%s is not in the format %s", reader->name, name);
-    else
-        not_a_recording(reader, advise(&reader->input), err);
-    return NULL;
+    buf_free(&skipped);
+    return result == HEADER_READ ? format : NULL;
 }

@@ -20,7 +20,8 @@ struct reader {
     struct event_queue queue;
     const char *name;
     const struct cast_header *header;
-    bool is_forced; /* the user has named the format */
+    bool is_forced;                    /* the user has named the format */
+    bool takes_plain_text, has_screen; /* as the source's plan has them */
 };
 
 enum header_result { HEADER_READ, HEADER_OF_ANOTHER_FORMAT, HEADER_FAILED };

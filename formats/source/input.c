@@ -18,8 +18,8 @@ struct extent extent_of(int fd)
     struct stat status;
     off_t start = lseek(fd, 0, SEEK_CUR);
     if (start < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size <= start)
-        return (struct extent){fd, 0, -1};
-    return (struct extent){fd, start, status.st_size - start};
+        return (struct extent){fd, .length = -1};
+    return (struct extent){fd, start, .length = status.st_size - start};
 }
 
 void extent_measure_again(struct extent *extent, int64_t least, bool to_whole_line)
@@ -67,6 +67,13 @@ static bool begins_with(struct input *input, struct buf *stored, const char *mag
     return stored->length >= strlen(magic) && memcmp(stored->data, magic, strlen(magic)) == 0;
 }
 
+static void replace_crs(struct buf *bytes, size_t from)
+{
+    for (size_t i = from; i < bytes->length; i++)
+        if (bytes->data[i] == '\r')
+            bytes->data[i] = '\n';
+}
+
 void input_open(struct input *input, struct extent extent)
 {
     *input = (struct input){.extent = extent};
@@ -81,6 +88,8 @@ void input_open(struct input *input, struct extent extent)
         input->packed = input->bytes;
         input->bytes = (struct buf){0};
     }
+    if (extent.cr_ends_lines)
+        replace_crs(&input->bytes, 0);
     buf_string(&input->bytes);
 }
 
@@ -94,7 +103,7 @@ bool input_open_file(struct input *input, const char *path, struct error *err)
         close(fd);
         return fail(err, "%s is not a regular file", path);
     }
-    input_open(input, (struct extent){fd, 0, status.st_size});
+    input_open(input, (struct extent){fd, .length = status.st_size});
     return true;
 }
 
@@ -156,15 +165,24 @@ static bool unpack_gzip(struct input *input)
     return result == Z_OK || result == Z_STREAM_END;
 }
 
+void input_end_lines_at_cr(struct input *input)
+{
+    input->extent.cr_ends_lines = true;
+    replace_crs(&input->bytes, input->at);
+}
+
 size_t input_fill(struct input *input, size_t wanted)
 {
     while (input->bytes.length - input->at < wanted && !input->at_end) {
         buf_drop(&input->bytes, input->at);
         input->dropped += (int64_t)input->at;
         input->at = 0;
+        size_t known = input->bytes.length;
         input->at_end = !(input->gzip   ? unpack_gzip(input)
                           : input->zstd ? unpack_zstd(input)
                                         : read_stored(input, &input->bytes));
+        if (input->extent.cr_ends_lines)
+            replace_crs(&input->bytes, known);
         buf_string(&input->bytes);
     }
     return input->bytes.length - input->at;
@@ -200,6 +218,18 @@ size_t input_measure_line(struct input *input, size_t limit)
             return available;
         searched = available;
     }
+}
+
+void input_unread(struct input *input, const char *bytes, size_t length)
+{
+    struct buf joined = {0};
+    buf_add(&joined, bytes, length);
+    buf_add(&joined, input_next(input), input->bytes.length - input->at);
+    buf_string(&joined);
+    buf_free(&input->bytes);
+    input->bytes = joined;
+    input->dropped += (int64_t)input->at - (int64_t)length;
+    input->at = 0;
 }
 
 bool input_skip_nuls(struct input *input)

@@ -11,7 +11,8 @@
 struct extent {
     int fd;
     int64_t start;
-    int64_t length; /* -1 for a stream, which is read to its end, once */
+    int64_t length;     /* -1 for a stream, which is read to its end, once */
+    bool cr_ends_lines; /* each CR of the content reads as a line feed */
 };
 
 struct input {
@@ -57,6 +58,12 @@ size_t input_fill(struct input *input, size_t wanted);
 
 /* The length of the next line with its newline: 0 at the end, above limit if it is too long. */
 size_t input_measure_line(struct input *input, size_t limit);
+
+/* From here on, and in what is at input_next(), each CR reads as a line feed. */
+void input_end_lines_at_cr(struct input *input);
+
+/* Puts back the bytes that were taken last. */
+void input_unread(struct input *input, const char *bytes, size_t length);
 
 /* Takes the NUL bytes that come next, and tells if there were any. */
 bool input_skip_nuls(struct input *input);

@@ -34,7 +34,7 @@ static bool spool(struct extent *extent, const char *name, struct error *err)
         fail(err, ferror(stream) ? "cannot read %s: %s" : "cannot copy %s to a temporary file: %s",
              name, strerror(errno));
     fclose(stream);
-    *extent = (struct extent){fcntl(fileno(copy), F_DUPFD_CLOEXEC, 0), 0, ftello(copy)};
+    *extent = (struct extent){fcntl(fileno(copy), F_DUPFD_CLOEXEC, 0), .length = ftello(copy)};
     fclose(copy);
     return ok;
 }
@@ -115,12 +115,15 @@ static bool find_format(struct source *source, struct reader *reader, const char
 static bool read_header(struct source *source, const struct source_plan *plan, struct error *err)
 {
     struct reader reader = {.name = plan->timing ? plan->timing : source->name,
-                            .header = &source->header};
+                            .header = &source->header,
+                            .takes_plain_text = plan->takes_plain_text,
+                            .has_screen = plan->size.cols > 0};
     input_open(&reader.input, source->extent);
     if (plan->timing)
         input_open(&reader.data[0], source->data[0]);
     source->header.size = (struct size){-1, -1};
     bool ok = find_format(source, &reader, plan->format, err);
+    source->extent.cr_ends_lines = reader.input.extent.cr_ends_lines;
     source->first = reader.place;
     source->first.offset = input_offset(&reader.input);
     for (size_t i = 0; i < MAX_DATA_FILES; i++) {
@@ -150,6 +153,10 @@ bool source_open(struct source *source, const struct source_plan *plan, struct e
         return false;
     if (!read_header(source, plan, err))
         return false;
+    if (source->extent.cr_ends_lines && source->format == &raw_format)
+        inform(
+            "%s has no line feed, so each CR ends a line; with --size they overwrite one another",
+            source->name);
     source->is_plain_file = is_file && !input_is_compressed(&source->unread) &&
                             source->data[0].fd < 0 &&
                             !(source->format->traits & FORMAT_IS_READ_WHOLE);

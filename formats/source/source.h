@@ -10,12 +10,13 @@
 #include "formats/source/format.h"
 
 struct source_plan {
-    const char *path;   /* NULL for stdin */
-    const char *timing; /* of a typescript, or NULL */
-    const char *format; /* one of INPUT_FORMATS, or NULL */
-    struct size size;   /* zeroed for the file's own */
-    bool resizes_casts; /* so they may be given a size too */
-    bool is_read_again; /* so a pipe has to be copied to a temporary file */
+    const char *path;      /* NULL for stdin */
+    const char *timing;    /* of a typescript, or NULL */
+    const char *format;    /* one of INPUT_FORMATS, or NULL */
+    struct size size;      /* zeroed for the file's own */
+    bool resizes_casts;    /* so they may be given a size too */
+    bool takes_plain_text; /* as the format raw, if it has no other */
+    bool is_read_again;    /* so a pipe has to be copied to a temporary file */
 };
 
 struct source {

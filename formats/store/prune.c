@@ -1,14 +1,16 @@
 #include "formats/store/prune.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/base/message.h"
 #include "formats/base/paths.h"
 #include "formats/eventlog.h"
 #include "formats/store/index_files.h"
+#include "formats/store/run_list.h"
+
+enum { USUALLY_KEPT = 20 };
 
 bool store_read_limits(struct store_limits *limits, struct error *err)
 {
@@ -21,27 +23,39 @@ bool store_read_limits(struct store_limits *limits, struct error *err)
     if (size_text && !parse_bytes(size_text, &limits->bytes))
         return fail(err, "invalid TTYREEL_KEEP_SIZE '%s': expected a size such as 1GB", size_text);
     limits->age = days * DAY;
+    /* So that one start with a wrong clock, or after a long break, cannot empty the store. */
+    limits->kept_at_any_age = days_text ? 0 : USUALLY_KEPT;
     return true;
 }
 
-static int64_t run_bytes(const struct run *run)
+struct usage {
+    int64_t bytes;
+    micros ended; /* since 1970: when its files were last written */
+};
+
+static void add_file(struct usage *usage, const char *path)
 {
     struct stat status;
+    if (stat(path, &status) != 0)
+        return;
+    usage->bytes += status.st_size;
+    usage->ended = GREATER(usage->ended, status.st_mtime * SECOND);
+}
+
+static struct usage measure(const struct run *run)
+{
+    struct usage usage = {0};
     char *log = eventlog_path(run->path);
-    int64_t bytes = stat(log, &status) == 0 ? status.st_size : 0;
+    scan_date(run->started.text, &usage.ended);
+    add_file(&usage, run->path);
+    add_file(&usage, log);
     free(log);
-    return bytes + (stat(run->path, &status) == 0 ? status.st_size : 0);
+    return usage;
 }
 
-/* Dates in one format order as text does. */
-static bool started_before(const struct run *run, micros date)
+static bool is_protected(const struct run *run, struct usage usage)
 {
-    return strcmp(run->started.text, format_date(GREATER(date, 0)).text) < 0;
-}
-
-static bool is_protected(const struct run *run)
-{
-    return !started_before(run, date_now() - DAY) || file_is_live(run->path);
+    return usage.ended >= date_now() - DAY || file_is_live(run->path);
 }
 
 static bool indexes_protected_run(const struct index_file *index, const struct runs *runs)
@@ -49,7 +63,7 @@ static bool indexes_protected_run(const struct index_file *index, const struct r
     const char *file = path_file_name(index->recording);
     for (size_t i = 0; i < runs->count; i++)
         if (strcmp(path_file_name(runs->items[i].path), file) == 0)
-            return is_protected(&runs->items[i]);
+            return is_protected(&runs->items[i], measure(&runs->items[i]));
     return false;
 }
 
@@ -60,15 +74,14 @@ static void list_indexes(struct index_files *indexes)
     free(folder);
 }
 
-/* Returns the bytes that the store then takes. */
-static int64_t prune_indexes(const struct store_limits *limits, const struct runs *runs,
-                             const char *spared)
+static void prune_indexes(const struct store_limits *limits, const struct runs *runs,
+                          const char *spared)
 {
     struct index_files indexes;
     list_indexes(&indexes);
     int64_t total = 0;
-    for (size_t i = 0; i < runs->count; i++)
-        total += run_bytes(&runs->items[i]);
+    for (size_t i = 0; indexes.count > 0 && i < runs->count; i++)
+        total += measure(&runs->items[i]).bytes;
     for (size_t i = 0; i < indexes.count; i++)
         total += indexes.items[i].bytes;
     for (size_t i = 0; i < indexes.count; i++) {
@@ -80,7 +93,6 @@ static int64_t prune_indexes(const struct store_limits *limits, const struct run
             total -= index->bytes;
     }
     index_files_free(&indexes);
-    return total;
 }
 
 void store_prune_indexes(const struct store_limits *limits, const char *spared)
@@ -91,40 +103,126 @@ void store_prune_indexes(const struct store_limits *limits, const char *spared)
     runs_free(&runs);
 }
 
-static void prune_names(micros age)
+enum fate { KEPT, PROTECTED, TOO_OLD, OVER_SIZE };
+
+struct candidate {
+    const struct run *run;
+    struct usage usage;
+    enum fate fate;
+};
+
+static int64_t total_bytes(const struct candidate *candidates, size_t count, enum fate fate)
 {
-    char *folder = store_folder("names");
-    DIR *listing = folder && age > 0 ? opendir(folder) : NULL;
-    struct stat status;
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-            S_ISLNK(status.st_mode) && status.st_mtime * SECOND < date_now() - age)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-    if (listing)
-        closedir(listing);
-    free(folder);
+    int64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += candidates[i].fate == fate ? candidates[i].usage.bytes : 0;
+    return total;
+}
+
+/* Chooses the oldest until the rest fit, and then takes back those that fit after all. */
+static void choose_by_size(struct candidate *candidates, size_t count, int64_t bound)
+{
+    /* If the protected runs alone pass the bound, no removal meets it. The rest get it to
+     * themselves. */
+    int64_t protected = total_bytes(candidates, count, PROTECTED);
+    int64_t room =
+        bound - (protected > bound ? 0 : protected) - total_bytes(candidates, count, KEPT);
+    for (size_t i = 0; i < count && room < 0; i++) {
+        if (candidates[i].fate == KEPT) {
+            candidates[i].fate = OVER_SIZE;
+            room += candidates[i].usage.bytes;
+        }
+    }
+    for (size_t i = count; i-- > 0;) {
+        if (candidates[i].fate == OVER_SIZE && candidates[i].usage.bytes <= room) {
+            candidates[i].fate = KEPT;
+            room -= candidates[i].usage.bytes;
+        }
+    }
+}
+
+static void remove_and_tell(const struct candidate *candidate, const struct store_limits *limits)
+{
+    const char *label = candidate->run->label;
+    struct label size = format_bytes(candidate->usage.bytes);
+    if (!store_remove_run(candidate->run))
+        return;
+    if (candidate->fate == TOO_OLD)
+        inform("removed %s (%s): it ended over %d days ago (TTYREEL_KEEP_DAYS)", label, size.text,
+               (int)(limits->age / DAY));
+    else
+        inform("removed %s (%s): the store is over %s (TTYREEL_KEEP_SIZE)", label, size.text,
+               format_bytes(limits->bytes).text);
+}
+
+static void tell_if_still_over(const struct candidate *candidates, size_t count, int64_t bound)
+{
+    const struct candidate *largest = NULL;
+    for (const struct candidate *next = candidates; next < candidates + count; next++)
+        if (next->fate == PROTECTED && (!largest || next->usage.bytes > largest->usage.bytes))
+            largest = next;
+    if (largest && total_bytes(candidates, count, PROTECTED) > bound)
+        inform("the store is over %s (TTYREEL_KEEP_SIZE); its largest recent run, %s (%s), is kept "
+               "until a day after its end",
+               format_bytes(bound).text, largest->run->label,
+               format_bytes(largest->usage.bytes).text);
+}
+
+static bool is_too_old(struct usage usage, const struct store_limits *limits)
+{
+    return limits->age > 0 && usage.ended < date_now() - limits->age;
+}
+
+static void prune_runs(const struct store_limits *limits, const struct runs *runs)
+{
+    struct candidate *candidates = mem_alloc(runs->count, sizeof *candidates);
+    for (size_t i = 0; i < runs->count; i++) {
+        struct candidate *candidate = &candidates[i];
+        *candidate = (struct candidate){&runs->items[i], measure(&runs->items[i]), KEPT};
+        if (is_protected(candidate->run, candidate->usage))
+            candidate->fate = PROTECTED;
+        else if (runs->count - i > limits->kept_at_any_age && is_too_old(candidate->usage, limits))
+            candidate->fate = TOO_OLD;
+    }
+    if (limits->bytes > 0)
+        choose_by_size(candidates, runs->count, limits->bytes);
+    for (size_t i = 0; i < runs->count; i++)
+        if (candidates[i].fate >= TOO_OLD)
+            remove_and_tell(&candidates[i], limits);
+    if (limits->bytes > 0)
+        tell_if_still_over(candidates, runs->count, limits->bytes);
+    free(candidates);
+}
+
+static bool has_older_namesake(const struct runs *runs, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (!runs->items[i].link && strcmp(runs->items[i].name, runs->items[index].name) == 0)
+            return true;
+    return false;
+}
+
+/* A link stays while its name would otherwise lead to an older run. */
+static void prune_links(const struct store_limits *limits)
+{
+    struct runs runs;
+    store_list_all(&runs, NULL);
+    for (size_t i = 0; i + limits->kept_at_any_age < runs.count; i++) {
+        const struct run *run = &runs.items[i];
+        if (run->link && is_too_old(measure(run), limits) && !has_older_namesake(&runs, i))
+            store_remove_run(run);
+    }
+    runs_free(&runs);
 }
 
 void store_prune(const struct store_limits *limits)
 {
-    prune_names(limits->age);
     struct runs runs;
     store_list(&runs);
-    int64_t total = prune_indexes(limits, &runs, "");
-    micros now = date_now();
-    for (size_t i = 0; i < runs.count; i++) {
-        const struct run *run = &runs.items[i];
-        bool too_old = limits->age > 0 && started_before(run, now - limits->age);
-        bool too_much = limits->bytes > 0 && total > limits->bytes;
-        if (!(too_old || too_much) || is_protected(run))
-            continue;
-        total -= run_bytes(run);
-        char *log = eventlog_path(run->path);
-        if (unlink(run->path) == 0)
-            unlink(log);
-        free(log);
-    }
+    prune_indexes(limits, &runs, "");
+    prune_runs(limits, &runs);
     runs_free(&runs);
+    prune_links(limits);
     struct index_files survivors; /* listing them removes the others */
     list_indexes(&survivors);
     index_files_free(&survivors);

@@ -6,6 +6,7 @@
 #include "formats/base/process.h"
 #include "formats/base/text.h"
 #include "formats/store/registry.h"
+#include "formats/store/run_list.h"
 #include "formats/theme.h"
 #include "record/loop/helper.h"
 
@@ -61,7 +62,7 @@ static int compare_names(const void *a, const void *b)
 static void offer_recordings(const struct completion *completion)
 {
     struct runs runs;
-    store_list(&runs);
+    store_list_readable(&runs, NULL);
     if (runs.count > 0)
         qsort(runs.items, runs.count, sizeof *runs.items, compare_names);
     for (size_t i = 0; i < runs.count; i++)

@@ -1,7 +1,6 @@
 #include "record/protocol/ended.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "formats/base/text.h"
 #include "formats/source/log_reader.h"
@@ -157,16 +156,17 @@ static bool can_answer(const char *name, const char *path, const cJSON *request,
 {
     if (!path)
         return fail(err, "no session named %s (see reel-ctl list)", name);
-    if (!(op_named(json_text(request, "op"))->traits & OP_SERVES_ENDED))
-        return fail(err, "the session %s has ended", name);
-    return access(path, F_OK) == 0 ||
-           fail(err, "the session %s has ended, and its recording is gone or was not a file", name);
+    return op_named(json_text(request, "op"))->traits & OP_SERVES_ENDED ||
+           fail(err, "the session %s has ended", name);
 }
 
 cJSON *ended_session_ask(const char *name, const cJSON *request, struct error *err)
 {
-    char *path = store_find_elsewhere(name);
-    path = path ? path : store_find(name);
+    char *path;
+    if (!store_find(name, &path, err)) {
+        error_prefix(err, "the session %s has ended", name);
+        return NULL;
+    }
     struct input_options options = {.redact = request_redaction(request)};
     const struct excerpt_plan plan = {.which = path, .shown = SHOWS_LAST};
     struct excerpt excerpt = {0};

@@ -59,7 +59,7 @@ static cJSON *ask_recording(const cJSON *request)
 static void add_finished_runs(cJSON *list, int most)
 {
     struct runs runs;
-    store_list(&runs);
+    store_list_readable(&runs, NULL);
     for (size_t i = runs.count; i-- > 0 && most > 0;) {
         struct run_summary summary = query_run(&runs.items[i]);
         if (!summary.live) {

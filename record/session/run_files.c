@@ -41,6 +41,7 @@ static bool open_file(struct run_file *file, char *path, bool overwrite, struct 
     outlet_open(&file->outlet, fd);
     fd_make_pollable(fd);
     file->regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    file->real_path = file->regular ? realpath(path, NULL) : NULL;
     if (file->regular && !file_mark_live(fd) && (errno == EAGAIN || errno == EACCES))
         return fail(err, "%s is being recorded to", path);
     return true;
@@ -312,6 +313,7 @@ static void close_file(struct run_file *file, bool began)
     free(file->created);
     outlet_close(&file->outlet);
     free(file->path);
+    free(file->real_path);
     *file = (struct run_file){.outlet = file->outlet};
 }
 

@@ -12,14 +12,16 @@
 
 struct run_file {
     struct outlet outlet;
-    char *path;    /* NULL for stdout, or for no file */
-    char *created; /* the path of the file, if it did not exist */
+    char *path;      /* NULL for stdout, or for no file */
+    char *real_path; /* of a regular file; else NULL */
+    char *created;   /* the path of the file, if it did not exist */
     bool regular, failure_told, failure_logged;
     off_t whole_length;
 };
 
 struct run_files {
     struct run_file cast, log;
+    bool is_in_store;
     struct cast_writer writer;
     struct cast_header header;
     struct size size;

@@ -19,13 +19,25 @@ struct line_count {
     size_t seen[2], passed[2];
 };
 
+/* The shares in the like lines of one run. They are progress if they only ever rise. */
+struct series {
+    double last;
+    int rises;
+    bool has_fallen;
+};
+
+/* Fewer could well be results that happen to be in order. */
+enum { FEWEST_RISES = 2, FEWEST_RISES_OF_STEPS = 1 };
+
 struct differ {
     struct excerpt **sides;
     difference_reader *read;
     void *user;
-    size_t count;
+    size_t count, ignored[2];
     struct steadier *steadier;
-    struct map lines;
+    struct map lines, exact_lines, progress_lines; /* their counts, by each of a line's hashes */
+    struct map series;      /* two for each hash without shares, one a side */
+    struct series steps[2]; /* for all lines that count steps */
 
     int side;
     bool is_counting;
@@ -46,21 +58,75 @@ static void give(struct differ *differ, cJSON *difference)
     cJSON_Delete(difference);
 }
 
+static struct line_count *count_of(struct map *lines, uint64_t hash)
+{
+    struct line_count *count = map_get(lines, hash);
+    if (!count) {
+        count = mem_alloc(1, sizeof *count);
+        map_put(lines, hash, count);
+    }
+    return count;
+}
+
+static struct series *series_of(struct differ *differ, const struct steady_line *line)
+{
+    struct series *both =
+        line->counts_steps ? differ->steps : map_get(&differ->series, line->hash_without_shares);
+    if (!both) {
+        both = mem_alloc(2, sizeof *both);
+        both[0].last = both[1].last = -1;
+        map_put(&differ->series, line->hash_without_shares, both);
+    }
+    return both;
+}
+
+static void count_line(struct differ *differ, const struct steady_line *line)
+{
+    count_of(&differ->lines, line->hash)->seen[differ->side]++;
+    if (line->exact_hash != line->hash || line->share >= 0)
+        count_of(&differ->exact_lines, line->exact_hash)->seen[differ->side]++;
+    if (line->share < 0)
+        return;
+    count_of(&differ->progress_lines, line->hash_without_shares)->seen[differ->side]++;
+    struct series *series = series_of(differ, line) + differ->side;
+    series->rises += series->last >= 0 && line->share > series->last;
+    /* The next download begins once one is nearly done. */
+    series->has_fallen |= line->share < series->last && series->rises < FEWEST_RISES;
+    series->last = line->share;
+}
+
+static bool is_progress(struct differ *differ, const struct steady_line *line)
+{
+    const struct series *both = line->share < 0 ? NULL : series_of(differ, line);
+    for (int side = 0; both && side < 2; side++)
+        if (line->counts_steps ? both[side].rises >= FEWEST_RISES_OF_STEPS
+                               : both[side].rises >= FEWEST_RISES && !both[side].has_fallen)
+            return true;
+    return false;
+}
+
+static bool has_partner(struct line_count *count, int side, bool may_repeat)
+{
+    return ++count->passed[side] <= count->seen[!side] || (may_repeat && count->seen[!side]);
+}
+
 static void take_line(struct differ *differ, struct buf *text)
 {
     int side = differ->side;
-    struct steady_line steady = steadier_read(differ->steadier, buf_string(text), text->length);
-    struct line_count *count = map_get(&differ->lines, steady.hash);
-    if (!count) {
-        count = mem_alloc(1, sizeof *count);
-        map_put(&differ->lines, steady.hash, count);
-    }
+    struct steady_line line = steadier_read(differ->steadier, buf_string(text), text->length);
     if (differ->is_counting) {
-        count->seen[side]++;
+        count_line(differ, &line);
         return;
     }
-    if (++count->passed[side] <= count->seen[!side] || (steady.is_progress && count->seen[!side]))
+    bool is_found =
+        is_progress(differ, &line)
+            ? has_partner(count_of(&differ->progress_lines, line.hash_without_shares), side, true)
+            : has_partner(count_of(&differ->lines, line.hash), side, line.has_rate);
+    if (is_found) {
+        struct line_count *exact = map_get(&differ->exact_lines, line.exact_hash);
+        differ->ignored[side] += exact && !has_partner(exact, side, false);
         return;
+    }
     cJSON *difference = new_difference("line");
     json_add_text(difference, "only", side_names[side]);
     json_add_seconds(difference, "time", differ->time);
@@ -180,16 +246,20 @@ static bool compare_outcomes(struct differ *differ, struct error *err)
     return ok;
 }
 
-bool query_diff(struct excerpt *sides[2], difference_reader *read, void *user, size_t *count,
-                struct error *err)
+bool query_diff(struct excerpt *sides[2], difference_reader *read, void *user,
+                struct diff_totals *totals, struct error *err)
 {
-    struct differ differ = {sides, read, user, .steadier = steadier_new()};
+    struct differ differ = {sides, read, user, .steadier = steadier_new(),
+                            .steps = {{.last = -1}, {.last = -1}}};
     bool ok = pass(&differ, 1, true, err) && pass(&differ, 0, true, err) &&
               pass(&differ, 0, false, err) && pass(&differ, 1, false, err) &&
               compare_outcomes(&differ, err);
-    *count = differ.count;
+    *totals = (struct diff_totals){differ.count, GREATER(differ.ignored[0], differ.ignored[1])};
     steadier_free(differ.steadier);
     map_free(&differ.lines, free);
+    map_free(&differ.exact_lines, free);
+    map_free(&differ.progress_lines, free);
+    map_free(&differ.series, free);
     buf_free(&differ.line);
     return ok;
 }

@@ -6,8 +6,13 @@
 
 typedef void difference_reader(void *user, const cJSON *difference);
 
-/* Reads each several times. Sets *count to the differences, of which being slower is none. */
-bool query_diff(struct excerpt *sides[2], difference_reader *read, void *user, size_t *count,
-                struct error *err);
+struct diff_totals {
+    size_t differences; /* being slower is none */
+    size_t ignored;     /* lines that differ only in what varies between good runs */
+};
+
+/* Reads each several times. */
+bool query_diff(struct excerpt *sides[2], difference_reader *read, void *user,
+                struct diff_totals *totals, struct error *err);
 
 #endif

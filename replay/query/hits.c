@@ -8,8 +8,7 @@
 enum {
     WINDOW = 4096,
     WINDOW_BYTES = 4000000,
-    BUCKETS = 8 * WINDOW,
-    PLACES = 4096,
+    BUCKETS = 2 * WINDOW,
     /* A counter's first values are reported; after them, only its latest. */
     MAX_VARIANTS = 12,
     REUSED_CAPACITY = 256,
@@ -19,11 +18,15 @@ enum {
 #define LONGEST_FRAME (2 * SECOND)
 #define LONGEST_SLIP SECOND
 
+/* An erased line that shows on another row within this time has only moved. */
+#define LONGEST_REPAINT (500 * MILLISECOND)
+
 /* Hits are numbered from 1, and hit N is in slot N % WINDOW while N > printed. */
 struct hits {
     struct hit window[WINDOW];
-    uint64_t by_text[BUCKETS];
-    uint64_t by_place[PLACES];
+    uint64_t tables[HIT_KEYS][BUCKETS]; /* chains, with the latest to join at their head */
+    uint64_t newest_by_text[BUCKETS];
+    size_t erased, owed; /* how many hits are in the second table; how many are owed context */
     uint64_t count, printed, given;
     size_t bytes;
     struct buf skeletons[2];
@@ -44,6 +47,48 @@ static struct hit *waiting(struct hits *hits, uint64_t number)
     return number > hits->printed ? &hits->window[number % WINDOW] : NULL;
 }
 
+static uint64_t number_of(const struct hits *hits, const struct hit *hit)
+{
+    return hits->count - (hits->count - (uint64_t)(hit - hits->window)) % WINDOW;
+}
+
+/* A key of 0 takes the hit out of that table. */
+static void set_key(struct hits *hits, struct hit *hit, enum hit_key table, uint64_t key)
+{
+    uint64_t number = number_of(hits, hit);
+    if (hit->keys[table]) {
+        uint64_t *link = &hits->tables[table][hit->keys[table] % BUCKETS];
+        while (*link != number)
+            link = &hits->window[*link % WINDOW].next[table];
+        *link = hit->next[table];
+    }
+    if (table == BY_ERASED_TEXT)
+        hits->erased += (key != 0) - (hit->keys[table] != 0);
+    hit->keys[table] = key;
+    if (key) {
+        hit->next[table] = hits->tables[table][key % BUCKETS];
+        hits->tables[table][key % BUCKETS] = number;
+    }
+}
+
+static struct hit *find_by_key(struct hits *hits, enum hit_key table, uint64_t key)
+{
+    struct hit *hit = waiting(hits, hits->tables[table][key % BUCKETS]);
+    while (hit && hit->keys[table] != key)
+        hit = waiting(hits, hit->next[table]);
+    return hit;
+}
+
+/* A place has only its latest hit. */
+static void set_place(struct hits *hits, struct hit *hit, uint64_t place)
+{
+    struct hit *before = find_by_key(hits, BY_PLACE, place);
+    if (before)
+        set_key(hits, before, BY_PLACE, 0);
+    set_key(hits, hit, BY_PLACE, place);
+    hit->place = place;
+}
+
 static size_t hit_bytes(const struct hit *hit)
 {
     return hit->text.length + hit->before.length + hit->after.length;
@@ -62,6 +107,9 @@ static void print_oldest(struct hits *hits)
 {
     struct hit *hit = &hits->window[++hits->printed % WINDOW];
     give(hits, hit);
+    set_key(hits, hit, BY_PLACE, 0);
+    set_key(hits, hit, BY_ERASED_TEXT, 0);
+    hits->owed -= hit->lines_owed != 0;
     hits->bytes -= LESSER(hits->bytes, hit_bytes(hit));
     buf_free(&hit->before);
     buf_free(&hit->after);
@@ -69,11 +117,15 @@ static void print_oldest(struct hits *hits)
         buf_free(&hit->text);
 }
 
-void hits_give_early(struct hits *hits, uint64_t unfinished_place)
+void hits_give_early(struct hits *hits, uint64_t unfinished_place, bool needs_context)
 {
-    for (uint64_t number = hits->printed + 1; number <= hits->count; number++)
-        if (!unfinished_place || waiting(hits, number)->place != unfinished_place)
-            give(hits, waiting(hits, number));
+    for (uint64_t number = hits->printed + 1; number <= hits->count; number++) {
+        struct hit *hit = waiting(hits, number);
+        if (needs_context && !hit->was_given && (!hit->context_is_final || hit->lines_owed))
+            return;
+        if (hit->place != unfinished_place)
+            give(hits, hit);
+    }
 }
 
 uint64_t hits_finish(struct hits *hits)
@@ -147,27 +199,35 @@ static bool starts_with(const struct buf *text, const struct buf *start)
            (start->length == 0 || memcmp(text->data, start->data, start->length) == 0);
 }
 
-static struct hit *find_text(struct hits *hits, const struct buf *text, uint64_t hash)
+/* Of the text without its spinner, which may have turned by the time that it is painted again. */
+static uint64_t key_of_text(struct hits *hits, const struct buf *text)
 {
-    struct hit *hit = waiting(hits, hits->by_text[hash % BUCKETS]);
-    while (hit && !(hit->hash == hash && same_bytes(&hit->text, text)))
-        hit = waiting(hits, hit->older_in_bucket);
-    return hit;
+    struct buf *rest = &hits->skeletons[0];
+    rest->length = 0;
+    for (size_t at = 0, length; at < text->length; at += length) {
+        uint32_t code;
+        length = text_decode(text->data + at, text->length - at, &code);
+        if (code < 0x80 || !is_animation(code))
+            buf_add(rest, text->data + at, length);
+    }
+    return mem_hash(buf_string(rest), rest->length) | 1ULL << 63;
 }
 
-static void set_text(struct hits *hits, uint64_t number, const struct buf *text, uint64_t hash)
+/* The hit that this line is a repaint of, if that was erased just now. */
+static struct hit *find_erased(struct hits *hits, const struct buf *text, struct glimpse glimpse)
 {
-    struct hit *hit = &hits->window[number % WINDOW];
-    uint64_t *link = &hits->by_text[hit->hash % BUCKETS];
-    while (waiting(hits, *link) && *link != number)
-        link = &waiting(hits, *link)->older_in_bucket;
-    if (*link == number)
-        *link = hit->older_in_bucket;
-    /* Chains stay ordered, newest first, so that one ends where the window does. */
-    for (link = &hits->by_text[hash % BUCKETS]; *link > number;)
-        link = &hits->window[*link % WINDOW].older_in_bucket;
-    hit->older_in_bucket = *link;
-    *link = number;
+    struct hit *hit =
+        hits->erased ? find_by_key(hits, BY_ERASED_TEXT, key_of_text(hits, text)) : NULL;
+    if (!hit)
+        return NULL;
+    micros longest = hit->place == glimpse.place ? LONGEST_FRAME : LONGEST_REPAINT;
+    bool is_same_line = hit->place != glimpse.place || same_bytes(&hit->text, text);
+    return is_same_line && glimpse.time - hit->erased_at < longest ? hit : NULL;
+}
+
+static void set_text(struct hits *hits, struct hit *hit, const struct buf *text, uint64_t hash)
+{
+    hits->newest_by_text[hash % BUCKETS] = number_of(hits, hit);
     hit->hash = hash;
     hits->bytes += text->length - hit->text.length;
     hit->text.length = 0;
@@ -175,25 +235,21 @@ static void set_text(struct hits *hits, uint64_t number, const struct buf *text,
     buf_string(&hit->text);
 }
 
-static uint64_t *place_slot(struct hits *hits, uint64_t place)
-{
-    return &hits->by_place[place % PLACES];
-}
-
-static uint64_t add_hit(struct hits *hits, uint64_t place, int variants)
+static struct hit *add_hit(struct hits *hits, uint64_t place, int variants)
 {
     if (hits->count > hits->printed) {
         const struct hit *newest = &hits->window[hits->count % WINDOW];
         hits->bytes += hit_bytes(newest) - newest->text.length;
     }
     while (hits->count - hits->printed >= WINDOW ||
-           (hits->bytes > WINDOW_BYTES && hits->printed < hits->count))
+           (hits->bytes > WINDOW_BYTES && hits->printed < hits->count &&
+            !waiting(hits, hits->printed + 1)->lines_owed))
         print_oldest(hits);
     struct hit *hit = &hits->window[++hits->count % WINDOW];
-    *hit = (struct hit){.text = hit->text, .place = place, .variants = variants};
+    *hit = (struct hit){.text = hit->text, .variants = variants};
     hit->text.length = 0;
-    *place_slot(hits, place) = hits->count;
-    return hits->count;
+    set_place(hits, hit, place);
+    return hit;
 }
 
 static bool is_one_character_longer(const struct buf *text, const struct buf *start)
@@ -212,11 +268,10 @@ static bool grows(const struct hit *hit, const struct buf *text, bool stood_long
              isdigit((unsigned char)text->data[end]));
 }
 
-/* The text is that of no waiting hit. `hit` is the latest at its place, or NULL. */
+/* For a line that is no repaint. `hit` is the latest at its place, or NULL. */
 static struct hit *replace(struct hits *hits, struct hit *hit, const struct buf *text,
                            uint64_t hash, struct glimpse glimpse, bool *is_new)
 {
-    uint64_t number = *place_slot(hits, glimpse.place);
     bool stood_long = hit && glimpse.time - hit->shown_since >= LONGEST_FRAME;
     bool grew = hit && grows(hit, text, stood_long);
     if (hit && !grew && (!stood_long || hash == hit->shown_hash) &&
@@ -226,43 +281,72 @@ static struct hit *replace(struct hits *hits, struct hit *hit, const struct buf 
     bool lost_a_key = shrank && is_one_character_longer(&hit->text, text);
     bool counts = hit && !grew && look_alike(hits, text, &hit->text, false);
     if (!grew && !(counts && hit->variants >= MAX_VARIANTS))
-        number = add_hit(hits, glimpse.place, counts ? hit->variants + 1 : 0);
-    set_text(hits, number, text, hash);
-    hit = &hits->window[number % WINDOW];
+        hit = add_hit(hits, glimpse.place, counts ? hit->variants + 1 : 0);
+    set_text(hits, hit, text, hash);
     hit->is_remnant = shrank;
     hit->lost_a_key = lost_a_key;
     *is_new = true;
     return hit;
 }
 
+/* NULL for a line whose hit has left the window. */
 static struct hit *find_hit(struct hits *hits, const struct buf *text, struct glimpse glimpse,
                             bool *is_new)
 {
-    struct hit *hit = waiting(hits, *place_slot(hits, glimpse.place));
-    if (hit && hit->place != glimpse.place)
-        hit = NULL;
+    struct hit *hit = find_by_key(hits, BY_PLACE, glimpse.place);
+    if (!hit && !glimpse.has_changed)
+        return NULL;
     bool is_same = hit && same_bytes(&hit->text, text);
     uint64_t hash = is_same ? hit->hash : mem_hash(text->data, text->length);
-    struct hit *twin = is_same ? hit : find_text(hits, text, hash);
-    /* The line was only being painted again. */
-    if (twin && !is_same && hit && hit->is_remnant && starts_with(text, &hit->text))
-        hit->is_void |= glimpse.time - hit->first < LONGEST_SLIP;
-    /* A line that moves belongs to a repainted log, and is no state of a counter. */
-    if (twin && twin->place != glimpse.place)
-        twin->place = 0;
+    if (is_same && hit->keys[BY_ERASED_TEXT] && glimpse.written - hit->erased_at >= LONGEST_FRAME) {
+        hit = NULL;
+        is_same = false;
+    }
+    struct hit *twin = is_same               ? hit
+                       : glimpse.has_changed ? find_erased(hits, text, glimpse)
+                                             : NULL;
+    if (twin && !is_same) {
+        /* What stood there was only the start of this repaint. */
+        if (hit && hit->is_remnant && starts_with(text, &hit->text))
+            hit->is_void |= glimpse.time - hit->first < LONGEST_SLIP;
+        /* A line that moves belongs to a repainted log, and is no state of a counter. */
+        if (twin->place != glimpse.place)
+            twin->variants = 0;
+        set_place(hits, twin, glimpse.place);
+    }
     *is_new = twin && twin->is_void;
     struct hit *found = twin ? twin : replace(hits, hit, text, hash, glimpse, is_new);
-    struct hit *shown = twin && hit ? hit : found;
-    if (shown->shown_hash != hash)
-        shown->shown_since = glimpse.time;
-    shown->shown_hash = hash;
+    if (found->shown_hash != hash)
+        found->shown_since = glimpse.time;
+    found->shown_hash = hash;
     return found;
+}
+
+/* A repaint that moves a line up, and comes in two writes, shows the copy before it erases this. */
+static void note_erased(struct hits *hits, struct hit *hit, const struct buf *text, micros time)
+{
+    struct hit *copy = waiting(hits, hits->newest_by_text[hit->hash % BUCKETS]);
+    if (copy && copy->keys[BY_PLACE] && copy->place < hit->place && !copy->keys[BY_ERASED_TEXT] &&
+        !copy->was_given && copy->first > hit->first && time - copy->first < LONGEST_REPAINT &&
+        same_bytes(&copy->text, &hit->text)) {
+        copy->is_void = true;
+        set_place(hits, hit, copy->place);
+        return;
+    }
+    hit->erased_at = time;
+    set_key(hits, hit, BY_ERASED_TEXT, key_of_text(hits, text));
 }
 
 struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse glimpse)
 {
     bool is_new;
     struct hit *hit = find_hit(hits, text, glimpse, &is_new);
+    if (!hit)
+        return NULL;
+    if (glimpse.fate == LINE_BEING_DESTROYED)
+        note_erased(hits, hit, text, glimpse.time);
+    else if (hit->keys[BY_ERASED_TEXT])
+        set_key(hits, hit, BY_ERASED_TEXT, 0);
     if (is_new) {
         hit->first = glimpse.time;
         hit->bytes = glimpse.bytes;
@@ -278,4 +362,36 @@ struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse 
     bool wants_context = !hit->context_is_final;
     hit->context_is_final |= glimpse.fate != LINE_SHOWN;
     return wants_context ? hit : NULL;
+}
+
+struct hit *hits_wanting_context(struct hits *hits, uint64_t place)
+{
+    struct hit *hit = find_by_key(hits, BY_PLACE, place);
+    return hit && !hit->context_is_final ? hit : NULL;
+}
+
+void hits_owe_context(struct hits *hits, struct hit *hit, int count)
+{
+    hits->owed += hit->lines_owed == 0;
+    hit->lines_owed = -count;
+    hit->after.length = 0;
+}
+
+bool hits_are_owed_context(const struct hits *hits)
+{
+    return hits->owed > 0;
+}
+
+void hits_add_context(struct hits *hits, const struct buf *line)
+{
+    for (uint64_t number = hits->count, left = hits->owed; left > 0; number--) {
+        struct hit *hit = waiting(hits, number);
+        left -= hit->lines_owed != 0;
+        if (hit->lines_owed > 0) {
+            buf_add(&hit->after, line->data, line->length);
+            buf_add_char(&hit->after, '\n');
+            hits->owed -= --hit->lines_owed == 0;
+        }
+        hit->lines_owed = abs(hit->lines_owed);
+    }
 }

@@ -1,14 +1,17 @@
 /*
- * The matching lines of a search, each once, in order of first appearance.
+ * The matching lines of a search, in the order in which they were printed.
  *
- * A line that is typed, or that spins or counts in place, is one hit and not a
- * thousand. Hits wait in a window of bounded size for later sightings; one that
- * shows again after it has left the window is reported again.
+ * A line that is printed twice is two hits. One that is typed, that spins or counts in place, or
+ * that is erased and painted again, even on another row, is one hit and not a thousand. Hits wait
+ * for such changes in a window of bounded size.
  */
 #ifndef REPLAY_QUERY_HITS_H
 #define REPLAY_QUERY_HITS_H
 
 #include "replay/term/watch.h"
+
+/* Hits are looked up by the id of their first row, and once erased also by their text. */
+enum hit_key { BY_PLACE, BY_ERASED_TEXT, HIT_KEYS };
 
 struct hit {
     struct buf text;
@@ -18,8 +21,12 @@ struct hit {
     struct buf before, after; /* context: lines that each end with a newline */
     bool context_is_final;
 
-    uint64_t hash, older_in_bucket;
-    uint64_t place;
+    int lines_owed; /* of `after`, which come by hits_add_context; below 0 while its own is next */
+
+    uint64_t hash;
+    uint64_t keys[HIT_KEYS], next[HIT_KEYS]; /* in each table: its key, or 0, and the next hit */
+    uint64_t place;                          /* where it was last seen */
+    micros erased_at;
     uint64_t shown_hash; /* of what its place shows now, which may have been folded into it */
     micros shown_since;
     int variants;
@@ -32,8 +39,9 @@ struct hit {
 /* One time that a matching line was seen. */
 struct glimpse {
     uint64_t place; /* the id of its first row */
-    micros time;
+    micros time, written;
     uint64_t bytes;
+    bool has_changed;    /* since it was last seen */
     enum line_fate fate; /* LINE_STANDING when the recording ends on it */
 };
 
@@ -46,13 +54,24 @@ struct hits *hits_new(hit_reader *read, void *user);
 /* Accepts NULL. */
 void hits_free(struct hits *hits);
 
-/* Hands over those that wait now, and not again, except for any at this place. */
-void hits_give_early(struct hits *hits, uint64_t unfinished_place);
+/*
+ * Hands over those that wait now, and not again, except for any at this place. With
+ * `needs_context`, it stops at the first whose context may still grow.
+ */
+void hits_give_early(struct hits *hits, uint64_t unfinished_place, bool needs_context);
 
 /* Hands over those that still wait, forgets all, and returns how many there were. */
 uint64_t hits_finish(struct hits *hits);
 
 /* Returns the hit if it wants the line's context, which the caller then puts in; else NULL. */
 struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse glimpse);
+
+/* The hit that is at that place, if it wants its context; else NULL. */
+struct hit *hits_wanting_context(struct hits *hits, uint64_t place);
+
+/* The hit is scrolling away, and its context is to be the next `count` lines that do. */
+void hits_owe_context(struct hits *hits, struct hit *hit, int count);
+bool hits_are_owed_context(const struct hits *hits);
+void hits_add_context(struct hits *hits, const struct buf *line);
 
 #endif

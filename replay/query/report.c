@@ -137,11 +137,12 @@ static bool add_stalls(struct survey *survey, cJSON *stalls, struct error *err)
 static void add_ending(cJSON *info, const struct survey *survey, const struct run_facts *facts)
 {
     const char *path = survey->excerpt->recording.source.path;
-    const char *cast_error = json_text(facts->cast_error, "castError");
+    const char *cast_error = facts->cast_error ? json_text(facts->cast_error, "castError")
+                                               : survey->excerpt->recording.header.cast_error;
     int64_t exit_code = json_integer(facts->exit, "exitCode", survey->exit_code);
     json_add_count(info, "exitCode", exit_code);
     json_add_text(info, "signal", json_text(facts->exit, "signal"));
-    if (facts->exit || exit_code >= 0 || facts->has_log)
+    if (facts->exit || exit_code >= 0 || facts->has_log || cast_error)
         cJSON_AddBoolToObject(info, "complete", (facts->exit || exit_code >= 0) && !cast_error);
     else
         cJSON_AddNullToObject(info, "complete");

@@ -2,7 +2,7 @@
 #ifndef REPLAY_QUERY_RUNS_H
 #define REPLAY_QUERY_RUNS_H
 
-#include "formats/store/store.h"
+#include "formats/store/run_list.h"
 
 struct run_summary {
     micros duration; /* -1 if the cast cannot be read */

@@ -14,13 +14,15 @@ struct searcher {
     struct range range;
     struct player *player;
     struct pattern *pattern;
-    struct observer observer;
+    struct observer observer, departures;
     struct line neighbour;
-    bool is_finishing;
+    struct buf departing; /* the line that is leaving the screen, for context */
+    bool is_following, is_finishing;
 
     struct hits *hits; /* NULL in a helper, which packs its glimpses */
     struct buf *packed;
     size_t limit;
+    bool gives_up; /* the stretch is left to the leader */
     struct hit context;
 };
 
@@ -29,41 +31,48 @@ struct packed_glimpse {
     uint32_t text, before, after; /* the lengths of what follows */
 };
 
-static void gather_lines(struct searcher *searcher, const struct grid *grid, int y, int end,
-                         struct buf *out)
+/* Returns how many there were. */
+static int gather_lines(struct searcher *searcher, const struct grid *grid, int y, int end,
+                        int most, struct buf *out)
 {
-    out->length = 0;
-    for (int left = searcher->plan->context; y < end && left > 0; left--) {
+    int count = 0;
+    for (out->length = 0; y < end && count < most; count++) {
         line_read(&searcher->neighbour, grid, y);
         buf_add(out, searcher->neighbour.text.data, searcher->neighbour.text.length);
         buf_add_char(out, '\n');
         y = searcher->neighbour.last_row + 1;
     }
+    return count;
 }
 
-static void gather_context(struct searcher *searcher, const struct line *line, struct hit *hit)
+/* False if the screen does not have all the lines that are to follow. */
+static bool gather_context(struct searcher *searcher, const struct line *line, struct hit *hit)
 {
-    if (searcher->plan->context == 0)
-        return;
+    const struct search_plan *plan = searcher->plan;
+    if (plan->before == 0 && plan->after == 0)
+        return true;
     const struct grid *grid = line->grid;
     int top = line->first_row;
-    for (int left = searcher->plan->context; left > 0 && top > -grid->history_count; left--) {
+    for (int left = plan->before; left > 0 && top > -grid->history_count; left--) {
         line_read(&searcher->neighbour, grid, top - 1);
         top = searcher->neighbour.first_row;
     }
     int bottom = grid->rows;
     while (bottom > line->last_row && row_text_end(grid_row(grid, bottom - 1)) == 0 && bottom > 1)
         bottom--;
-    gather_lines(searcher, grid, top, line->first_row, &hit->before);
-    gather_lines(searcher, grid, line->last_row + 1, bottom, &hit->after);
+    gather_lines(searcher, grid, top, line->first_row, plan->before, &hit->before);
+    int count = gather_lines(searcher, grid, line->last_row + 1, bottom, plan->after, &hit->after);
+    return count == plan->after;
 }
 
-static void pack(struct searcher *searcher, const struct line *line, struct glimpse glimpse)
+static void pack(struct searcher *searcher, const struct line *line, struct glimpse glimpse,
+                 bool enters_history)
 {
     struct hit *context = &searcher->context;
-    if (searcher->packed->length > searcher->limit)
+    searcher->gives_up |= searcher->packed->length > searcher->limit;
+    if (searcher->gives_up)
         return;
-    gather_context(searcher, line, context);
+    searcher->gives_up = !gather_context(searcher, line, context) && enters_history;
     const struct packed_glimpse head = {glimpse, line->text.length, context->before.length,
                                         context->after.length};
     buf_add(searcher->packed, &head, sizeof head);
@@ -95,18 +104,47 @@ static void look_at_line(void *user, const struct term_event *event)
         line_time(line) < searcher->range.from.time)
         return;
     sighting_recall(event->line, RECALL_WHEN_GONE);
-    if (event->line->fate == LINE_STANDING)
+    const struct sighting *sighting = event->line;
+    uint64_t place = grid_row(line->grid, line->first_row)->id;
+    if (sighting->fate == LINE_STANDING) {
+        struct hit *hit =
+            searcher->is_following ? hits_wanting_context(searcher->hits, place) : NULL;
+        if (hit)
+            hit->context_is_final = gather_context(searcher, line, hit);
         return;
-    const struct glimpse glimpse = {grid_row(line->grid, line->first_row)->id,
-                                    searcher->player->time, term_bytes(searcher->player->term),
-                                    searcher->is_finishing ? LINE_STANDING : event->line->fate};
+    }
+    const struct glimpse glimpse = {
+        .place = place,
+        .time = searcher->player->time,
+        .written = line_time(line),
+        .bytes = term_bytes(searcher->player->term),
+        .has_changed = sighting->first_changed <= sighting->last_changed,
+        .fate = searcher->is_finishing      ? LINE_STANDING
+                : sighting->is_scrolled_off ? LINE_SCROLLING_AWAY
+                                            : sighting->fate,
+    };
+    bool enters_history = sighting->fate == LINE_SCROLLING_AWAY;
     if (!searcher->hits) {
-        pack(searcher, line, glimpse);
+        pack(searcher, line, glimpse, enters_history);
         return;
     }
     struct hit *hit = hits_note(searcher->hits, &line->text, glimpse);
-    if (hit)
-        gather_context(searcher, line, hit);
+    if (hit && !gather_context(searcher, line, hit) && enters_history)
+        hits_owe_context(searcher->hits, hit, searcher->plan->after);
+}
+
+/* Context that is taller than the screen is taken from the lines that leave it. */
+static void look_at_departure(void *user, const struct term_event *event)
+{
+    struct searcher *leader = user;
+    struct departure left = event->departure;
+    if (!hits_are_owed_context(leader->hits))
+        return;
+    row_write_text(left.row, left.from, left.to, &leader->departing);
+    if (left.goes_on)
+        return;
+    hits_add_context(leader->hits, &leader->departing);
+    leader->departing.length = 0;
 }
 
 static bool searcher_open(struct searcher *searcher, const struct search_plan *plan,
@@ -117,6 +155,7 @@ static bool searcher_open(struct searcher *searcher, const struct search_plan *p
         .player = player,
         .pattern = pattern_new(plan->pattern, plan->ignore_case ? PATTERN_IGNORES_CASE : 0, err),
         .observer = {TERM_LINE, look_at_line, searcher, NULL},
+        .departures = {TERM_ROW_LEAVES, look_at_departure, searcher, NULL},
     };
     return searcher->pattern != NULL;
 }
@@ -125,6 +164,7 @@ static void searcher_close(struct searcher *searcher)
 {
     pattern_free(searcher->pattern);
     line_free(&searcher->neighbour);
+    buf_free(&searcher->departing);
     buf_free(&searcher->context.before);
     buf_free(&searcher->context.after);
 }
@@ -140,7 +180,7 @@ static bool search_until(struct searcher *searcher, size_t stretch, struct error
         player_play(player, end);
         if (player->at_checkpoint)
             term_review_lines(player->term);
-        if (searcher->packed && searcher->packed->length > searcher->limit)
+        if (searcher->gives_up)
             return false;
     }
     return step != CAST_FAILED;
@@ -169,6 +209,7 @@ static bool work(void *user, struct buf *result, size_t limit)
     struct error ignored;
     helper->packed = result;
     helper->limit = limit;
+    helper->gives_up = false;
     return search_until(helper, helper->player->stretch + 1, &ignored) &&
            pattern_check(helper->pattern, &ignored);
 }
@@ -176,7 +217,7 @@ static bool work(void *user, struct buf *result, size_t limit)
 static bool take(void *user, size_t stretch, const struct buf *result, struct error *err)
 {
     struct searcher *leader = user;
-    if (!result)
+    if (!result || hits_are_owed_context(leader->hits))
         return player_jump(leader->player, stretch, err) && search_until(leader, stretch + 1, err);
     unpack(leader->hits, result);
     return true;
@@ -189,6 +230,8 @@ static bool search_range(struct searcher *leader, struct error *err)
     if (!player_seek(player, moment_before_time(range.from.time), err))
         return false;
     term_observe(player->term, &leader->observer);
+    if (leader->plan->after > 0)
+        term_observe(player->term, &leader->departures);
     size_t first = player->stretch + 1;
     size_t end = stretches_before(&player->recording->index, range.to);
     const struct stretch_job job = {leader, true, start_helper, end_helper, work, take};
@@ -209,7 +252,11 @@ static bool follow(struct searcher *leader, struct follower *follower, struct er
         const struct row *row =
             grid_row(screen->grid, line_first_row(screen->grid, screen->cursor.y));
         uint64_t steps = term_steps(player->term);
-        hits_give_early(leader->hits, idle < PATIENCE ? row->id : 0);
+        leader->is_following = leader->plan->after > 0;
+        if (leader->is_following)
+            term_review_lines(player->term);
+        bool waits = idle < PATIENCE;
+        hits_give_early(leader->hits, waits ? row->id : 0, waits && leader->plan->after > 0);
         leader->plan->pause(leader->plan->user);
         if (!follower_wait(follower, player, err) ||
             !player_run_to(player, follower_limit(follower, MOMENT_END), err))
@@ -256,6 +303,7 @@ bool query_search(struct search *search, struct recording *recording, struct ran
     bool ok = search_range(leader, err) && follow(leader, follower, err);
     leader->is_finishing = true;
     term_finish(search->player.term);
+    term_show_remaining_rows(search->player.term, leader->departures);
     uint64_t count = hits_finish(leader->hits);
     player_close(&search->player);
     return ok && pattern_check(leader->pattern, err) &&

@@ -8,7 +8,7 @@
 struct search_plan {
     const char *pattern;
     bool ignore_case;
-    int context;               /* lines to either side */
+    int before, after;         /* lines of context */
     hit_reader *read;          /* gets each hit in order, on the thread that searches */
     void (*pause)(void *user); /* in a followed run, all has been given that there is so far */
     void *user;

@@ -9,9 +9,16 @@ struct steadier;
 struct steadier *steadier_new(void);
 void steadier_free(struct steadier *steadier);
 
+/* No hash depends on the line's spacing. */
 struct steady_line {
-    uint64_t hash;    /* of the line without those, and whatever its spacing */
-    bool is_progress; /* it has a share or a rate, so how often it comes says nothing */
+    uint64_t hash;       /* of the line without those */
+    uint64_t exact_hash; /* of all of it */
+    bool has_rate;       /* so how often it comes says nothing */
+
+    /* A share, such as 40% or (4/10), may be a result or only progress: the line cannot tell. */
+    double share;                 /* its first, from 0 to 1; below 0 if it has none */
+    uint64_t hash_without_shares; /* if it has one */
+    bool counts_steps;            /* it stands in brackets at an end of the line */
 };
 
 struct steady_line steadier_read(struct steadier *steadier, const char *text, size_t length);

@@ -152,7 +152,10 @@ static void scroll_area(struct term *term, struct rect area, int up)
     else
         lost.top = area.bottom - count;
     bool moves_cells = area.right - area.left < grid->cols;
-    watch_before_destroying(&term->watch, grid, moves_cells ? area : lost);
+    if (leaves)
+        watch_before_scrolling_off(&term->watch, grid, lost);
+    else
+        watch_before_destroying(&term->watch, grid, moves_cells ? area : lost);
     for (int y = lost.top; leaves && y < lost.bottom; y++)
         retire_at(term, grid, y);
     term->has_scrolled_alternate |= leaves && term->screen.alternate;

@@ -16,7 +16,15 @@ static int report(struct watch *watch, struct grid *grid, int y, enum line_fate 
     int last = rows[y]->wrapped ? line_last_row(grid, y) : y;
     while (first > 0 && rows[first - 1]->wrapped && (y - first) * grid->cols <= LINE_REACH)
         first--;
-    struct sighting sighting = {grid, fate, first, last, first, last, .y = y, .line = &watch->line};
+    struct sighting sighting = {grid,
+                                fate,
+                                first,
+                                last,
+                                first,
+                                last,
+                                .y = y,
+                                .line = &watch->line,
+                                .is_scrolled_off = watch->is_scrolling_off};
     while (sighting.first_changed <= last && !rows[sighting.first_changed]->unseen)
         sighting.first_changed++;
     while (sighting.last_changed > sighting.first_changed && !rows[sighting.last_changed]->unseen)
@@ -79,6 +87,13 @@ void watch_before_destroying(struct watch *watch, struct grid *grid, struct rect
     for (int y = area.top; watch_is_on(watch) && y < area.bottom; y++)
         if (has_text(grid->screen[y], area.left, area.right) && is_exposed(grid, area.left, y))
             report(watch, grid, y, LINE_BEING_DESTROYED);
+}
+
+void watch_before_scrolling_off(struct watch *watch, struct grid *grid, struct rect area)
+{
+    watch->is_scrolling_off = true;
+    watch_before_destroying(watch, grid, area);
+    watch->is_scrolling_off = false;
 }
 
 void watch_before_scrolling(struct watch *watch, struct grid *grid)

@@ -32,6 +32,7 @@ struct sighting {
     int y;
     struct line *line;
     bool is_read;
+    bool is_scrolled_off; /* that is how it is destroyed, where there is no history to take it */
 };
 
 /* The text is read only if someone asks for it. */
@@ -47,6 +48,7 @@ static inline void sighting_recall(struct sighting *sighting, enum line_interest
 struct watch {
     struct observers observers;
     struct line line;
+    bool is_scrolling_off;
 };
 
 static inline bool watch_is_on(const struct watch *watch)
@@ -64,6 +66,9 @@ void watch_review(struct watch *watch, struct grid *grid);
 void watch_forget(struct grid *grid);
 
 void watch_before_destroying(struct watch *watch, struct grid *grid, struct rect area);
+
+/* The rows of the area are about to scroll off the alternate screen, or out of a region. */
+void watch_before_scrolling_off(struct watch *watch, struct grid *grid, struct rect area);
 
 /* The top row is about to move into history. */
 void watch_before_scrolling(struct watch *watch, struct grid *grid);

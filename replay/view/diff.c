@@ -1,8 +1,10 @@
 #include "replay/query/diff.h"
+
 #include "formats/base/message.h"
 #include "formats/base/text.h"
 #include "formats/cli/tty.h"
 #include "replay/view/views.h"
+#include <stdlib.h>
 
 struct printer {
     const struct view_request *request;
@@ -68,13 +70,20 @@ static void print_difference(void *user, const cJSON *difference)
 bool view_diff(const struct view_request *request, struct error *err)
 {
     struct printer printer = {request, request->format == VIEW_ANSI || tty_wants_color(), {0}, 0};
-    size_t count;
+    struct diff_totals totals;
     bool ok = query_diff((struct excerpt *[]){request->excerpt, request->other}, print_difference,
-                         &printer, &count, err);
+                         &printer, &totals, err);
     buf_free(&printer.out);
     fflush(stdout);
+    char *ignored = format_string("%zu line%s only in times, progress or ids", totals.ignored,
+                                  totals.ignored == 1 ? " that differs" : "s that differ");
+    const char *detail = totals.ignored ? ignored : "";
+    size_t count = totals.differences;
     if (ok && count == 0)
-        inform("the runs printed the same");
-    return ok && (count == 0 || fail_with(err, STATUS_NO_MATCH, "%zu difference%s", count,
-                                          count == 1 ? "" : "s"));
+        inform("the runs printed the same%s%s", *detail ? ", but for " : "", detail);
+    else if (ok)
+        ok = fail_with(err, STATUS_NO_MATCH, "%zu difference%s%s%s", count, count == 1 ? "" : "s",
+                       *detail ? ", not counting " : "", detail);
+    free(ignored);
+    return ok;
 }

@@ -20,6 +20,18 @@ static void write_json_lines(struct buf *out, const char *key, const struct buf 
     buf_add_char(out, ']');
 }
 
+static void end_object(struct grep *grep)
+{
+    if (grep->run) {
+        struct buf valid = {0};
+        text_add_valid(&valid, grep->run, strlen(grep->run));
+        buf_add_string(&grep->out, ",\"run\":");
+        json_string_write(&grep->out, valid.data, valid.length);
+        buf_free(&valid);
+    }
+    buf_add_string(&grep->out, "}\n");
+}
+
 /* Without cJSON, as there can be a million of these. */
 static void write_json(struct grep *grep, const struct hit *hit)
 {
@@ -31,18 +43,11 @@ static void write_json(struct grep *grep, const struct hit *hit)
         buf_printf(out, ",\"pos\":\"byte:%" PRIu64 "\"", hit->bytes);
     else
         buf_printf(out, ",\"pos\":\"%s\"", format_seconds(hit->first).text);
-    if (grep->request->context > 0) {
+    if (view_has_context(grep->request)) {
         write_json_lines(out, "before", &hit->before);
         write_json_lines(out, "after", &hit->after);
     }
-    if (grep->run) {
-        struct buf valid = {0};
-        text_add_valid(&valid, grep->run, strlen(grep->run));
-        buf_add_string(out, ",\"run\":");
-        json_string_write(out, valid.data, valid.length);
-        buf_free(&valid);
-    }
-    buf_add_string(out, "}\n");
+    end_object(grep);
 }
 
 static void write_context(struct buf *out, const struct buf *lines, size_t indent)
@@ -58,7 +63,7 @@ static void write_text(struct grep *grep, const struct hit *hit)
 {
     struct buf *out = &grep->out;
     const struct buf *text = &hit->text;
-    if (grep->request->context > 0 && grep->any_printed)
+    if (view_has_context(grep->request) && grep->any_printed)
         buf_add_string(out, "--\n");
     size_t indent = (grep->run ? strlen(grep->run) : 0) + TIME_COLUMN + 2;
     write_context(out, &hit->before, indent);
@@ -88,7 +93,8 @@ static void write_text(struct grep *grep, const struct hit *hit)
 static void print_hit(void *user, const struct hit *hit)
 {
     struct grep *grep = user;
-    if (grep->limit && grep->out.length > grep->limit)
+    grep->count++;
+    if (grep->request->counts || (grep->limit && grep->out.length > grep->limit))
         return;
     if (grep->request->format == VIEW_JSON)
         write_json(grep, hit);
@@ -99,13 +105,16 @@ static void print_hit(void *user, const struct hit *hit)
         buf_flush(&grep->out, stdout);
 }
 
-/* Otherwise what is not found would seem never to have happened. */
-static void warn_if_cut_short(const struct source *source)
+static void write_count(struct grep *grep)
 {
-    char *why = log_read_cast_error(source->path, &source->header);
-    if (why)
-        warn("%s ends early, as the recorder could not write it: %s", source->name, why);
-    free(why);
+    if (grep->request->format == VIEW_JSON) {
+        buf_printf(&grep->out, "{\"count\":%" PRIu64, grep->count);
+        end_object(grep);
+        return;
+    }
+    if (grep->run)
+        text_add_printable(&grep->out, grep->run);
+    buf_printf(&grep->out, "%s%" PRIu64 "\n", grep->run ? "  " : "", grep->count);
 }
 
 static void flush(void *user)
@@ -118,7 +127,8 @@ static void flush(void *user)
 bool grep_open(struct grep *grep, const struct view_request *request, struct error *err)
 {
     const struct search_plan plan = {
-        request->grep, request->ignore_case, request->context, print_hit, flush, grep};
+        request->grep, request->ignore_case, request->before, request->after, print_hit, flush,
+        grep};
     *grep = (struct grep){.request = request, .search = search_new(plan, err)};
     if (request->format == VIEW_ANSI || tty_wants_color())
         grep->highlight =
@@ -128,11 +138,13 @@ bool grep_open(struct grep *grep, const struct view_request *request, struct err
 
 bool grep_excerpt(struct grep *grep, struct excerpt *excerpt, struct error *err)
 {
+    grep->count = 0;
     bool ok =
         query_search(grep->search, &excerpt->recording, excerpt->range, excerpt->follower, err);
+    if (grep->request->counts && (ok || err->status == STATUS_NO_MATCH))
+        write_count(grep);
     if (!grep->limit)
         buf_flush(&grep->out, stdout);
-    warn_if_cut_short(&excerpt->recording.source);
     return ok;
 }
 

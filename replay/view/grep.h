@@ -14,6 +14,7 @@ struct grep {
     struct buf out;
     size_t limit; /* 0 to print `out` as it fills; else hits are dropped once it is longer */
     bool any_printed;
+    uint64_t count; /* of hits in this recording */
 };
 
 /* Close it even if this fails. */

@@ -40,6 +40,7 @@ static void search_in_run(struct hunter *hunter, const struct run *run)
         hunter->tally.unread++;
         warn("%s", err.message);
     }
+    recording_warn_if_cut_short(&excerpt.recording);
     excerpt_close(&excerpt);
 }
 
@@ -99,7 +100,7 @@ static bool take(void *user, size_t batch, const struct buf *result, struct erro
     leader->tally.unread += tally.unread;
     leader->tally.secrets += tally.secrets;
     size_t length = result->length - sizeof tally;
-    if (length > 0 && grep->any_printed && grep->request->context > 0 &&
+    if (length > 0 && grep->any_printed && view_has_context(grep->request) &&
         grep->request->format != VIEW_JSON)
         fputs("--\n", stdout);
     grep->any_printed |= length > 0;

@@ -5,7 +5,8 @@
 #include "replay/query/runs.h"
 #include "replay/view/views.h"
 
-static void print_run(const struct run *run, enum view_format format, int name_width)
+static void print_run(const struct run *run, enum view_format format, int name_width,
+                      struct redactor *redactor)
 {
     struct run_summary summary = query_run(run);
     micros duration = summary.duration;
@@ -24,7 +25,12 @@ static void print_run(const struct run *run, enum view_format format, int name_w
         struct buf command = {0};
         char ending[24];
         snprintf(ending, sizeof ending, "exit %d", summary.exit_code);
-        text_add_printable(&command, summary.command ? summary.command : "");
+        struct buf masked = {0};
+        buf_add_string(&masked, summary.command ? summary.command : "");
+        if (redactor)
+            redactor_mask_text(redactor, "", &masked);
+        text_add_printable(&command, buf_string(&masked));
+        buf_free(&masked);
         printf("%-*s  %s  %*s  %-8s  %7s  %s\n", name_width, run->name, run->started.text,
                TIME_COLUMN,
                duration < 0 ? "-" : format_time(duration - duration % MILLISECOND).text,
@@ -37,11 +43,17 @@ static void print_run(const struct run *run, enum view_format format, int name_w
     free(summary.command);
 }
 
-void view_list(const struct runs *runs, enum view_format format)
+bool view_list(const struct runs *runs, enum view_format format,
+               const struct redact_options *redact, struct error *err)
 {
+    struct redactor *redactor = NULL;
+    if (redact_is_wanted(redact) && !(redactor = redactor_new(redact, err)))
+        return false;
     size_t name_width = 0;
     for (size_t i = 0; i < runs->count; i++)
         name_width = GREATER(name_width, strlen(runs->items[i].name));
     for (size_t i = 0; i < runs->count; i++)
-        print_run(&runs->items[i], format, (int)name_width);
+        print_run(&runs->items[i], format, (int)name_width, redactor);
+    redactor_free(redactor);
+    return true;
 }

@@ -15,10 +15,16 @@ struct view_request {
     struct adapter *adapter; /* or NULL */
     const char *grep;
     bool ignore_case;
-    int context;
+    bool counts;
+    int before, after; /* lines of context */
     double speed;
     micros idle_limit; /* negative for the header's; 0 for none */
 };
+
+static inline bool view_has_context(const struct view_request *request)
+{
+    return request->before > 0 || request->after > 0;
+}
 
 bool view_screen(const struct view_request *request, struct error *err);
 bool view_transcript(const struct view_request *request, struct error *err);
@@ -30,7 +36,8 @@ bool view_secrets(const struct view_request *request, struct error *err);
 bool view_play(const struct view_request *request, struct error *err);
 bool view_commands(const struct view_request *request, struct error *err);
 bool view_diff(const struct view_request *request, struct error *err);
-void view_list(const struct runs *runs, enum view_format format);
+bool view_list(const struct runs *runs, enum view_format format,
+               const struct redact_options *redact, struct error *err);
 
 /* The plan serves each run. One that cannot be read is a warning. */
 bool view_grep_runs(const struct view_request *request, const struct runs *runs,

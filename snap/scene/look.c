@@ -35,7 +35,7 @@ static bool take_coordinate(const char **text, int *value)
     return true;
 }
 
-static bool parse_crop(const char *text, struct rect *crop, struct error *err)
+bool look_parse_crop(const char *text, struct rect *crop, struct error *err)
 {
     struct size size = {MAX_SCREEN_SIDE, MAX_SCREEN_SIDE};
     const char *rest = text;
@@ -76,7 +76,7 @@ bool look_open(struct look *look, const struct look_options *options,
     if (options->highlight && !(look->highlight.pattern = pattern_new(options->highlight, 0, err)))
         return error_prefix(err, "--highlight");
     return load_themes(look, header, is_for_browsers, err) &&
-           parse_crop(options->crop, &look->crop, err) &&
+           look_parse_crop(options->crop, &look->crop, err) &&
            parse_backdrop(options->frame.background, look->backdrop, err) &&
            glyphs_open(&look->glyphs, &options->fonts, options->system_fonts, options->type, err);
 }

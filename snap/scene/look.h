@@ -33,6 +33,9 @@ struct look {
 
 void look_list_themes(void);
 
+/* Fills a zeroed rectangle; for NULL, with one that holds any screen. */
+bool look_parse_crop(const char *text, struct rect *crop, struct error *err);
+
 /* Only SVG and HTML can follow the reader's scheme. Close the look even if this fails. */
 bool look_open(struct look *look, const struct look_options *options,
                const struct cast_header *header, bool is_for_browsers, struct error *err);
