@@ -191,6 +191,21 @@ static bool start_command(struct session *session, const struct launch_options *
     return ok;
 }
 
+/* The credentials in the environment are known from the start, and the command may have them too.
+ */
+static char *name_command(struct recorder *recorder, const struct launch_options *options)
+{
+    struct known_secrets *known = &recorder->session.files.masked.known;
+    const struct words *variables = &recorder->autopilot.policy.secret_variables;
+    for (size_t i = 0; i < variables->count; i++)
+        if (getenv(variables->items[i]))
+            known_secrets_add(known, getenv(variables->items[i]));
+    char *command = quoting_join(options->command.items);
+    char *masked = known_secrets_mask_text(known, command);
+    free(command);
+    return masked;
+}
+
 bool launch(struct recorder *recorder, const struct launch_options *options, struct error *err)
 {
     struct session *session = &recorder->session;
@@ -227,7 +242,7 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
     console_take_keyboard(&session->console);
     if (console_is_interactive(&session->console) && session->files.cast.regular)
         theme_probe_start(&session->console.probe, &session->console.out.queue);
-    session->command = quoting_join(options->command.items);
+    session->command = name_command(recorder, options);
     session->keep = options->keep;
     recorder->is_detached = options->detach;
     recorder->timeout.due = options->timeout ? monotonic_now() + options->timeout : NEVER;

@@ -190,3 +190,9 @@ def test_vim():
     eventually(lambda: Path("notes.txt").exists() and Path("notes.txt").read_text() == "one\ntwo\n")
     ctl("do", "s", "quit")
     assert reply("wait", "s", "--exit")["exitCode"] == 0
+
+
+def test_an_intent_waits_for_the_program_to_start():
+    run("record", "-d", "--name", "s", "--adapter", "vim", "sh", "-c", "sleep 1; exec vim -u NONE -i NONE -n")
+    ctl("do", "s", "insert", "still alive")
+    ctl("wait", "s", "--for", "still alive")

@@ -35,8 +35,8 @@ def send(match, text, **more):
 
 @pytest.mark.parametrize("question, answer", [
     ("0 upgraded, 1 newly installed, 0 to remove.\\nDo you want to continue? [Y/n] ", "y"),
-    ("Proceed (y/N)? ", "y"), ("Sure? (yes/no): ", "yes"), ("Go on? (y or n) ", "y"), ("Is this OK? (yes) ", "yes"),
-    ("Proceed ([y]/n)? ", "y"), ("Install? [y/n]\\n", "y"), ("Press ENTER to continue...", ""),
+    ("Sure? (yes/no) [yes]: ", "yes"), ("Is this OK? (yes) ", "yes"),
+    ("Proceed ([y]/n)? ", "y"), ("Install? [Y/n]\\n", "y"), ("Press ENTER to continue...", ""),
 ])
 def test_built_in_rules(question, answer):
     assert unattended(asks(question)).got == [answer]
@@ -44,17 +44,17 @@ def test_built_in_rules(question, answer):
 
 @pytest.mark.parametrize("read", ["read -n 1", "read -e"])
 def test_yes_in_raw_mode_leaves_no_stray_enter(read):
-    script = f"bash -c '{read} -p \"Go on? [y/N] \" a; echo; echo $a >>got'; " + asks("Name: ")
+    script = f"bash -c '{read} -p \"Go on? [Y/n] \" a; echo; echo $a >>got'; " + asks("Name: ")
     assert unattended(script, rules=[send("Name", "x")]).got == ["y", "x"]
 
 
 def test_single_keys_on_one_line():
-    script = 'for q in One Two; do read -s -n 1 -p "$q? [y/N] " a; echo $a >>got; done'
+    script = 'for q in One Two; do read -s -n 1 -p "$q? [Y/n] " a; echo $a >>got; done'
     assert unattended(f"bash -c '{script}'", patience=10).got == ["y", "y"]
 
 
 def test_rules_log_and_info():
-    done = unattended(asks("Project name: ", "Project name: ", "Licence: ", "a) one\\nb) two\\nPick: ", "Go? [y/N] "),
+    done = unattended(asks("Project name: ", "Project name: ", "Licence: ", "a) one\\nb) two\\nPick: ", "Go? [Y/n] "),
                       "--decider", "echo SEND:MIT",
                       rules=[send("name:\\s*$", "demo", name="project", max=1), send("name: $", "second"),
                              {"name": "menu", "match": "b\\) two\nPick:$", "scope": "screen", "action": "keys",
@@ -64,7 +64,7 @@ def test_rules_log_and_info():
     assert [(q["line"], q["class"], q["by"], q["text"]) for q in screen("--info")["questions"]] == [
         ("Project name:", "text", "rule:project", "demo"), ("Project name:", "text", "rule:p.json:1", "second"),
         ("Licence:", "text", "decider", "MIT"), ("Pick:", "text", "rule:menu", "b enter"),
-        ("Go? [y/N]", "yes-no", "rule:yes-no", "y")]
+        ("Go? [Y/n]", "yes-no", "rule:yes-no", "y")]
     assert "decider answered: MIT" in replay("--info")
 
 
@@ -85,8 +85,43 @@ def test_danger_is_left_to_a_person(question):
     assert not Path("asked").exists()
 
 
-def test_rule_that_names_the_danger_answers_it_and_the_danger_passes():
-    assert unattended(asks("Overwrite a? ", "Go on? [y/N] "), rules=[send("^Overwrite a", "n")]).got == ["n", "y"]
+def test_rule_with_allow_danger_answers_it_and_the_danger_passes():
+    rules = [send("^Overwrite a", "n", allowDanger=True)]
+    assert unattended(asks("Overwrite a? ", "Go on? [Y/n] "), rules=rules).got == ["n", "y"]
+
+
+@pytest.mark.parametrize("question, rule", [
+    ("This will reset the database.\\nApply preset? ", {"match": "Apply preset", "action": "yes"}),
+    ("Overwrite a? ", send("^Overwrite a", "y")),
+    ("Really delete it? [y/N] ", {"match": r"^(?!.*delete).*\[y/N\]", "action": "yes"}),
+    ("Enter passphrase for key: ", send("^(?!.*password).*: $", "x")), ("Password: ", send("Password", "x")),
+    ("Password: ", send("Password", "x", allowDanger=True)),
+    ("Erasing the disk.\\nPassword: ", send("Password", "x", allowPassword=True))])
+def test_the_words_of_a_rule_grant_nothing(question, rule):
+    left_alone(asks(question), rules=[rule])
+
+
+def test_a_credential_rule_needs_no_other_power(monkeypatch):
+    monkeypatch.setenv("PW", "hunter2")
+    assert unattended("stty -echo; " + asks("Erasing the disk.\\nPassword: "),
+                      rules=[{"match": "Password", "action": "credential", "ref": "env:PW"}]).got == ["hunter2"]
+
+
+@pytest.mark.parametrize("power", ["allowDanger", "allowPassword"])
+def test_a_project_cannot_give_a_rule_power(power):
+    Path(".ttyreel.json").write_text(json.dumps({"rules": [send("x", "y", **{power: True})]}))
+    assert power in run("ctl", "config", "check", status=2).err
+
+
+def test_danger_counts_up_to_a_screen_above():
+    assert "dangerous" in left_alone("echo Would remove:; seq 25; " + asks("Proceed (Y/n)? "))
+    assert unattended("echo Would remove:; seq 40; " + asks("Proceed (Y/n)? ")).got == ["y"]
+
+
+@pytest.mark.parametrize("read, got", [("read -n 1", "n"), ("read -e", "no"), ("read", "no")])
+def test_the_rest_of_an_answer_never_meets_the_next_question(read, got):
+    script = f"bash -c '{read} -p \"Keep it? [y/N] \" a; echo; echo $a >>got'; " + asks("Name: ")
+    assert unattended(script, rules=[send("Keep", "no"), send("Name", "x")]).got == [got, "x"]
 
 
 def test_danger_can_go_to_the_decider():
@@ -105,8 +140,9 @@ def test_password_is_not_answered_by_a_general_rule(script, rule):
     assert not Path("asked").exists()
 
 
-def test_password_from_a_rule_that_names_it_is_not_logged():
-    assert unattended("stty -echo; " + asks("Password: "), rules=[send("Password", "hunter2")]).got == ["hunter2"]
+def test_password_from_a_rule_with_allow_password_is_not_logged():
+    rules = [send("Password", "hunter2", allowPassword=True)]
+    assert unattended("stty -echo; " + asks("Password: ") + "; echo $a", rules=rules).got == ["hunter2"]
     assert "hunter2" not in stored("jsonl") + stored("cast")
 
 
@@ -120,7 +156,7 @@ def test_giving_up():
 
 
 def test_fourth_time_running():
-    assert unattended(f"while :; do {asks('Again? [y/N] ')}; done", status=130).got == ["y"] * 3
+    assert unattended(f"while :; do {asks('Again? [Y/n] ')}; done", status=130).got == ["y"] * 3
     assert logged("cancel")[0]["reason"] == "repeated"
 
 
@@ -142,7 +178,7 @@ def test_waiting_on_for_a_person():
 
 
 def test_switch():
-    session(asks("One? [y/N] ") + "; while [ ! -e go ]; do sleep 0.05; done; " + asks("Two? [y/N] "))
+    session(asks("One? [Y/n] ") + "; while [ ! -e go ]; do sleep 0.05; done; " + asks("Two? [Y/n] "))
     ctl("wait", "s", "--prompt")
     ctl("auto", "s", "on")
     eventually(Path("got").exists)
@@ -154,7 +190,7 @@ def test_switch():
 
 
 def test_hands_off_a_line_that_a_person_has_begun():
-    session("while [ ! -e go ]; do sleep 0.05; done; " + asks("Go on? [y/N] "), "--auto")
+    session("while [ ! -e go ]; do sleep 0.05; done; " + asks("Go on? [Y/n] "), "--auto")
     person = connect()
     ask(person, {"op": "attach"})
     person.write(b"n")
@@ -169,7 +205,7 @@ def test_hands_off_a_line_that_a_person_has_begun():
 
 
 def test_hands_off_while_a_person_types():
-    session("read a; " + asks("Go on? [y/N] "))
+    session("read a; " + asks("Go on? [Y/n] "))
     person = connect()
     ask(person, {"op": "attach"})
     person.write(b"\r")

@@ -48,8 +48,8 @@ def test_one_run_writes_every_output():
 
 
 def test_time_is_the_scripts():
-    pieces = times_of("sleep 1\ntype xyz --delay 100ms\nsleep 1:00:00\nkeys J --repeat 2 --delay 400ms\n")
-    assert pieces[1:] == [(1, "x"), (1.1, "y"), (1.2, "z"), (3601.3, "J"), (3601.7, "J")]
+    pieces = times_of("sleep 1\ntype xyz --delay 100ms\nsleep 0:01\nkeys J --repeat 2 --delay 400ms\n")
+    assert pieces[1:] == [(1, "x"), (1.1, "y"), (1.2, "z"), (2.3, "J"), (2.7, "J")]
 
 
 def test_work_takes_no_time_but_sleeps_keep_their_pace():
@@ -85,11 +85,18 @@ def test_output_that_never_rests_is_not_squeezed_into_a_moment():
     assert time_of(times_of(f"command {sys.executable} busy.py\n"), "done") > 2
 
 
-def test_real_clock_lets_a_program_see_the_time():
-    text = ("send 'a=${EPOCHREALTIME/.}'\nsleep 2\n"
-            "send 'clear; echo $(( ${EPOCHREALTIME/.} - a >= 1900000 ))'\noutput out.txt\n")
-    demo("set clock real\n" + text)
+@pytest.mark.parametrize("setting", ["", "set clock real\n"])
+def test_a_sleep_really_passes(setting):
+    demo(setting + "send 'a=${EPOCHREALTIME/.}'\nsleep 2\n"
+         "send 'clear; echo $(( ${EPOCHREALTIME/.} - a >= 1900000 ))'\noutput out.txt\n")
     assert Path("out.txt").read_text() == "1\n$\n"
+
+
+def test_the_pace_of_typing_is_skipped_only_at_an_idle_shell():
+    assert time_of(times_of("type abZ --delay 1:00:00\nkeys enter\n"), "Z") == 7200
+    script("import time\ninput()\nstart = time.time()\ninput()\nprint(time.time() - start > 0.9)", "watch.py")
+    demo(f"send '{sys.executable} watch.py'\nkeys enter\ntype ab --delay 500ms\nkeys enter\noutput out.txt\n")
+    assert "True" in Path("out.txt").read_text()
 
 
 @pytest.fixture
@@ -111,6 +118,15 @@ def test_same_bytes_every_time_under_load(steps, load):
     assert Image.open("a.gif").n_frames > 4
     for _ in range(int(os.environ.get("REPEATS", 3))):
         run("demo", "demo.reel", "--check")
+
+
+def test_progress_during_work_animates_the_same_on_every_run(load):
+    script("import time\nfor step in range(21):\n    print(f'\\r{5 * step}%', end='', flush=True)\n"
+           "    end = time.time() + 0.015\n    while time.time() < end: pass\nprint()", "bar.py")
+    pieces = times_of(f"sleep 1\nsend '{sys.executable} bar.py'\nsleep 1\nkeys Z\n")
+    assert [time_of(pieces, f"\r{5 * step}%") for step in range(1, 21)] == [
+        round(1 + 0.025 * step, 3) for step in range(1, 21)]
+    assert time_of(pieces, "Z") == 2.5
 
 
 def test_check_names_what_differs_and_writes_nothing():
@@ -168,9 +184,9 @@ def test_first_frame_is_not_empty(start):
 
 
 @pytest.mark.parametrize("steps, seconds", [
-    ("sleep 20\nkeys a\nsleep 30", 50), ("sleep 1\nkeys a", 3), ("set hold 1\nsleep 1\nkeys a\nsleep 4", 5),
-    ("sleep 1\nspeed 8\nsleep 8\nkeys a\nspeed 1\nsleep 1", 3), ("set idle-limit 2\nsleep 9\nkeys a\nsleep 1", 3),
-    ("sleep 1\npause\nkeys a\nsleep 9\nresume\nsleep 1", 2)])
+    ("sleep 6\nkeys a\nsleep 3", 9), ("sleep 1\nkeys a", 3), ("set hold 1\nsleep 1\nkeys a\nsleep 4", 5),
+    ("sleep 1\nspeed 3\nsleep 3\nkeys a\nspeed 1\nsleep 1", 3), ("set idle-limit 2\nsleep 3\nkeys a\nsleep 1", 3),
+    ("sleep 1\npause\nkeys a\nsleep 1\nresume\nsleep 1", 2)])
 def test_pauses_are_as_asked(steps, seconds):
     demo(f"output a.gif\n{steps}\n")
     assert length("a.gif") == pytest.approx(seconds, abs=0.04)

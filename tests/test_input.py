@@ -257,3 +257,15 @@ def test_pause_key(tmux):
     tmux("send-keys", "C-p", "shown", "Enter")
     eventually(lambda: logged("exit"))
     assert Path("got").read_text() == "shown\n" and "hidden" not in stored("cast") and "shown" in replay("s")
+
+
+def test_settling_says_that_the_program_is_still_working():
+    run("record", "-d", "--name", "s", *BASH)
+    ctl("wait", "s", "--prompt")
+    done = run("ctl", "send", "s", "until [ -e go ]; do sleep 1; done", "--settle", "--json")
+    assert [json.loads(done.out)[key] for key in ("settled", "working")] == [False, True]
+    Path("go").touch()
+    ctl("wait", "s", "--prompt")
+    assert "still working" in run("ctl", "send", "s", "sleep 600", "--settle").err
+    ctl("keys", "s", "ctrl-c", "--settle")
+    assert "42" in ctl("send", "s", "sleep 2.5; echo $((6 * 7))", "--settle", "--timeout", 60)

@@ -1,5 +1,6 @@
 """Tapes written for vhs. The sizes and grids expected are those that vhs 0.10 gives."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -137,3 +138,31 @@ def test_wrong_command_names_its_line(text, cause):
 def test_picture_with_no_room_is_valid_but_does_not_run():
     tape("Output a.gif Set Width 100")
     assert "no room" in run("demo", "demo.tape", "--dry-run").err and "no room" in refusal("demo", "demo.tape")
+
+
+def screens_of(steps):
+    Path("a.tape").write_text("Output a.txt\n" + steps)
+    run("demo", "a.tape")
+    return Path("a.txt").read_text()
+
+
+def test_a_server_in_another_session_gets_its_time():
+    assert "ready" in screens_of("Type \"setsid -f sh -c 'sleep 1; echo rea''dy >state'\"\nEnter\nSleep 3s\n"
+                                 'Type "cat state"\nEnter\n')
+
+
+@pytest.mark.parametrize("others", ["", ", pair[0]"], ids=["alone", "beside a socket"])
+def test_an_escape_sequence_that_is_spelled_out_stays_one(others):
+    Path("keys.py").write_text(f"""import os, select, socket, tty
+pair = socket.socketpair()
+tty.setcbreak(0)
+print("listening")
+keys = os.read(0, 1)
+while select.select([0{others}], [], [], 0.4)[0]: keys += os.read(0, 9)
+print("got", keys)""")
+    assert r"got b'\x1b[107;5u'" in screens_of(
+        f'Type "{sys.executable} keys.py"\nEnter\nWait+Screen /listening/\nEscape\nType "[107;5u"\nWait+Screen /got/\n')
+
+
+def test_bash_expands_no_history():
+    assert "\nHi!there\n" in screens_of("Type 'echo \"Hi!there\"'\nEnter\n")

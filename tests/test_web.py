@@ -187,6 +187,26 @@ def test_a_stale_question_cannot_be_answered(visit, site):
     eventually(lambda: Path("got").read_text() == "n\nno\n")
 
 
+def test_a_second_click_does_not_answer_the_next_question(visit, site):
+    session("printf 'API token: '; read a; printf 'Delete all files? [Y/n] '; read b; touch answered; cat", "--auto")
+    page = live_tab(visit, site)
+    page.get_by_label("API token").fill("Vx7kQ2mZp9Lr4TbW")
+    page.get_by_role("button", name="Answer").dblclick(delay=100)
+    page.get_by_label("Delete all files").wait_for()
+    page.get_by_role("button", name="Answer").click()
+    assert site.call("answer/s", {"question": reply("info", "s")["question"]["id"], "text": ""})[0] == 400
+    assert not Path("answered").exists() and "Q2mZ" not in stored("cast") + stored("jsonl")
+    page.get_by_role("button", name="Only press Enter").click()
+    eventually(Path("answered").exists)
+
+
+def test_one_key_gets_no_enter(site):
+    session("bash -c 'read -n1 -p \"Delete a? [y/N] \" a; echo; read -p \"Delete b? [Y/n] \" b'", "--auto")
+    first = eventually(lambda: reply("info", "s").get("question"))
+    assert site.call("answer/s", {"question": first["id"], "text": "n"})[0] == 200
+    assert reply("wait", "s", "--exit", "--timeout", 1, status=1)["lines"][:2] == ["Delete a? [y/N] n", "Delete b? [Y/n]"]
+
+
 def test_a_stalled_browser_delays_nobody(site):
     session("read a; head -c 6000000 /dev/urandom | base64; echo finished; cat", "--size", "200x100")
     with socket.socket() as stalled:

@@ -68,6 +68,11 @@ void stage_set_shell(struct demo *demo)
     for (const char *const *argument = shell->arguments; *argument; argument++)
         words_add(&launch->command, fill_in(demo, *argument, prompt));
 
+    /* As vhs starts it. With a history, a ! between double quotes would be expanded. */
+    if (demo->is_tape && strcmp(name, "bash") == 0) {
+        words_add(&launch->command, "+o");
+        words_add(&launch->command, "history");
+    }
     struct words settings = {0};
     if (shell->setting)
         words_add(&settings, fill_in(demo, shell->setting, prompt));

@@ -42,6 +42,7 @@ static bool run(struct demo *demo, struct steady_clock *clock, const struct them
     bool ok = launch(&recorder, &demo->launch, err);
     if (ok) {
         term_answer_colors_from(recorder.session.term, theme);
+        recorder.session.pacer.adds_no_gaps = demo->is_tape;
         steady_clock_start(clock, &recorder.session, launched);
         ok = judge(&recorder, recorder_run(&recorder), err);
     } else {
@@ -77,6 +78,6 @@ const char *take_record(struct demo *demo, const struct theme *theme, struct err
                                          .theme = demo->has_theme ? &demo->theme : NULL};
         path = splice_write(&plan, err);
     }
-    time_map_free(&clock.map);
+    steady_clock_free(&clock);
     return path;
 }

@@ -73,6 +73,8 @@ enum MHD_Result live_answer(const struct visit *visit)
     if (!cJSON_IsNumber(json_get(visit->body, "question")) || !json_text(visit->body, "text"))
         return visit_refuse(visit, MHD_HTTP_BAD_REQUEST,
                             "An answer needs a question and a text.\n");
+    if (!*json_text(visit->body, "text") && !json_flag(visit->body, "onlyEnter"))
+        return visit_refuse(visit, MHD_HTTP_BAD_REQUEST, "The answer is empty.\n");
     cJSON *request = web_request("send");
     json_add_copy(request, "question", json_get(visit->body, "question"));
     json_add_copy(request, "data", json_get(visit->body, "text"));
@@ -125,6 +127,6 @@ enum MHD_Result live_input(const struct visit *visit)
     else
         json_add_text(request, "data", pasted ? pasted : json_text(visit->body, "text"));
     cJSON_AddFalseToObject(request, "enter");
-    cJSON_AddTrueToObject(request, "secret");
+    cJSON_AddTrueToObject(request, "unlogged");
     return pass_on(visit, request);
 }

@@ -8,6 +8,8 @@ const KEY_NAMES = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRi
 const NAMED_KEYS = /^(Enter|Tab|Backspace|Escape|Home|End|PageUp|PageDown|Insert|Delete|Arrow.*|F\d+)$/;
 const FEED_TYPES = /^(prompt|answer|noAnswer|cancel|send|keys|mouse|mark|log|state|auto|kill|exit)$/;
 const LONGEST_FEED = 1000;
+/** A click or a key that comes sooner was meant for the question before. */
+const READING_MILLIS = 1000;
 
 /** Secret keys with no longer pause between them are one entry of the feed. */
 const TYPING_PAUSE_SECONDS = 2;
@@ -151,16 +153,21 @@ class LiveView {
     const field = element("input", {
       type: isSecret ? "password" : "text",
       autocomplete: "off",
+      required: "",
       "aria-label": question.line,
     });
     const why = isSecret
-      ? "It goes to the program, and into no log."
+      ? "It goes to the program, and into no file."
       : `The autopilot left this to you: ${question.reason}.`;
-    const send = element("button", { type: "submit" }, "Answer");
+    const send = element("button", { type: "submit", disabled: "" }, "Answer");
+    const enter = element("button", { type: "button", disabled: "" }, "Only press Enter");
+    setTimeout(() => (send.disabled = enter.disabled = false), READING_MILLIS);
+    enter.onclick = () => this.#post("answer", { question: question.id, text: "", onlyEnter: true });
     this.#form.replaceChildren(
       element("p", { role: "alert" }, element("code", {}, question.line)),
       field,
       send,
+      enter,
       element("small", {}, why),
     );
     this.#form.onsubmit = (event) => {

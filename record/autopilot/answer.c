@@ -4,8 +4,6 @@
 
 #include "record/waiting/readers.h"
 
-enum { SETTLE_MILLIS = 1000 };
-
 void answer_nothing(struct session *session, const char *why)
 {
     cJSON *entry = run_files_entry(&session->files, "noAnswer", AUTOPILOT);
@@ -29,20 +27,6 @@ static void start(struct answerer *answerer, cJSON *request)
     cJSON_Delete(request);
 }
 
-/* A program that took the key for its answer has moved on; one that edits a line shows the key. */
-static bool awaits_enter(const struct answerer *answerer)
-{
-    const struct session *session = answerer->tasks->session;
-    const struct screen *screen = term_screen(session->term);
-    const struct row *row = screen->grid->screen[screen->cursor.y];
-    bool shows_key = answerer->last_typed && row->id == answerer->row && screen->cursor.x > 0 &&
-                     row_text(row, screen->cursor.x - 1) == (uint32_t)answerer->last_typed;
-    if (!shows_key || !session->child.alive || session->inputs != answerer->inputs)
-        return false;
-    enum readers readers = readers_probe(&session->child);
-    return readers != READERS_WORK && readers != READERS_NAP;
-}
-
 static void take_reply(void *user, uint64_t id, cJSON *reply)
 {
     (void)id;
@@ -60,17 +44,14 @@ static void take_reply(void *user, uint64_t id, cJSON *reply)
     /* Our own answer is whole, even without Enter. */
     if (session->inputs == answerer->inputs)
         session->typist.has_open_line = false;
-    bool needs_enter = json_flag(reply, "ok") && awaits_enter(answerer);
     answerer_stop(answerer);
     cJSON_Delete(reply);
-    if (needs_enter)
-        start(answerer, request_to_send(""));
 }
 
 void answerer_open(struct answerer *answerer, struct tasks *tasks)
 {
-    *answerer =
-        (struct answerer){.tasks = tasks, .caller = {AUTOPILOT, take_reply, answerer, NULL, false}};
+    *answerer = (struct answerer){
+        .tasks = tasks, .caller = {AUTOPILOT, take_reply, answerer, .answers_questions = true}};
 }
 
 static cJSON *new_entry(const struct answerer *answerer, const char *by)
@@ -107,14 +88,6 @@ static void send_yes(struct answerer *answerer, cJSON *entry, const struct askin
     cJSON *request = request_to_send(word);
     json_add_text(entry, "text", word);
     run_files_log(&session->files, entry);
-    if (!child_reads_lines(&session->child)) {
-        const struct screen *screen = term_screen(session->term);
-        answerer->last_typed = word[strlen(word) - 1];
-        answerer->row = screen->grid->screen[screen->cursor.y]->id;
-        cJSON_AddFalseToObject(request, "enter");
-        cJSON_AddTrueToObject(request, "settle");
-        json_add_count(request, "timeoutMs", SETTLE_MILLIS);
-    }
     start(answerer, request);
 }
 
@@ -172,5 +145,4 @@ void answerer_stop(struct answerer *answerer)
     cJSON_Delete(answerer->entry);
     answerer->entry = NULL;
     answerer->is_typing = false;
-    answerer->last_typed = '\0';
 }

@@ -15,10 +15,6 @@ struct answerer {
     micros began;
     uint64_t inputs; /* the session's count, if nobody else has typed */
     cJSON *entry;    /* to be logged if the task succeeds */
-
-    /* A yes in raw mode, which may or may not need Enter. */
-    char last_typed;
-    uint64_t row;
 };
 
 /* It must not be moved. */

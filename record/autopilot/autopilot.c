@@ -46,7 +46,9 @@ static bool belongs_to_person(const struct autopilot *pilot)
     enum question_class class = pilot->asking.class;
     bool fills_screen = class == CLASS_PAGER || class == CLASS_SCREEN ||
                         (class == CLASS_TEXT && term_screen(session->term)->alternate);
-    return fills_screen && session->typist.is_person && !pilot->verdict.rule;
+    const struct rule *rule = pilot->verdict.rule;
+    bool has_own_rule = rule && rule->layer != &pilot->policy.built_in;
+    return fills_screen && session->typist.is_person && !has_own_rule;
 }
 
 static void open_question(struct autopilot *pilot, struct asking asking, uint64_t row)
@@ -118,10 +120,13 @@ static void leave_open(struct autopilot *pilot, const char *why)
 static void leave_to_person(struct autopilot *pilot)
 {
     const struct verdict *verdict = &pilot->verdict;
-    char *why = *verdict->danger ? format_string("it looks dangerous (\"%s\")", verdict->danger)
-                : verdict->rule && !rule_answers(verdict->rule)
-                    ? format_string("the rule %s leaves it to a person", verdict->rule->name)
-                    : mem_string("no rule or decider is for it");
+    char *why =
+        *verdict->danger
+            ? format_string("it looks dangerous (\"%s\"), and no rule for it has allowDanger",
+                            verdict->danger)
+        : verdict->rule && !rule_answers(verdict->rule)
+            ? format_string("the rule %s leaves it to a person", verdict->rule->name)
+            : mem_string("no rule or decider is for it");
     leave_open(pilot, why);
     free(why);
 }

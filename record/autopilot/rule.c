@@ -19,6 +19,9 @@ static const struct setting settings[] = {{"name", SETTING_TEXT, NULL},
                                           {"ref", SETTING_TEXT, NULL},
                                           {"decider", SETTING_TEXT, NULL},
                                           {"max", SETTING_COUNT, NULL},
+                                          {"defaultsToYes", SETTING_FLAG, NULL},
+                                          {"allowDanger", SETTING_FLAG, NULL},
+                                          {"allowPassword", SETTING_FLAG, NULL},
                                           {0}};
 
 static const struct {
@@ -66,6 +69,18 @@ static bool check_particulars(const struct rule *rule, struct error *err)
     return true;
 }
 
+static bool check_powers(const struct rule *rule, struct error *err)
+{
+    static const char *const powers[] = {"allowDanger", "allowPassword"};
+    for (size_t i = 0; i < COUNT_OF(powers); i++)
+        if (json_flag(rule->json, powers[i]) && !rule->layer->is_trusted)
+            return layer_fail(rule->layer, json_get(rule->json, powers[i]), err,
+                              "a project's file cannot set \"%s\"; use --policy", powers[i]);
+    return rule->action != ACTION_DECIDER || !json_flag(rule->json, "allowPassword") ||
+           layer_fail(rule->layer, json_get(rule->json, "allowPassword"), err,
+                      "a decider is never asked for a password");
+}
+
 bool rule_read(struct rule *rule, const struct config_layer *layer, const cJSON *json,
                struct error *err)
 {
@@ -85,14 +100,16 @@ bool rule_read(struct rule *rule, const struct config_layer *layer, const cJSON 
     rule->action = text_choice(ACTIONS, json_text(json, "action"));
     if (match && !(rule->match = pattern_new(match->valuestring, PATTERN_USED_ONCE, err)))
         return layer_blame(layer, match, err);
-    return check_particulars(rule, err);
+    return check_particulars(rule, err) && check_powers(rule, err);
 }
 
 bool rule_matches(const struct rule *rule, const struct asking *asking)
 {
     const char *class = json_text(rule->json, "class");
     const char *scope = json_text(rule->json, "scope");
+    const cJSON *defaults_to_yes = json_get(rule->json, "defaultsToYes");
     if (rule->is_disabled || rule->uses_left == 0 ||
+        (defaults_to_yes && cJSON_IsTrue(defaults_to_yes) != asking->defaults_to_yes) ||
         (class && text_choice(QUESTION_CLASSES, class) != (int)asking->class))
         return false;
     if (!rule->match)

@@ -33,8 +33,9 @@ struct rule {
 /* What is asked. */
 struct asking {
     enum question_class class;
+    bool defaults_to_yes;
     struct buf line, screen;
-    struct buf context; /* the lines near it */
+    struct buf context; /* what was printed since the last answer */
 };
 
 /* Free it even if this fails. */

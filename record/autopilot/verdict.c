@@ -2,8 +2,6 @@
 
 #include "formats/base/text.h"
 
-enum { LINES_OF_CONTEXT = 5 };
-
 static void write_lines(const struct grid *grid, int from, struct buf *out)
 {
     struct line line = {0};
@@ -18,13 +16,10 @@ static void write_lines(const struct grid *grid, int from, struct buf *out)
 static int first_row_of_context(const struct grid *grid, int row, uint64_t answered_row)
 {
     int first = line_first_row(grid, row);
-    for (int lines = 0; lines < LINES_OF_CONTEXT && first > -grid->history_count;) {
-        int above = line_first_row(grid, first - 1);
-        if (grid_row(grid, above)->id == answered_row)
-            break;
-        first = above;
-        lines += row_text_end(grid_row(grid, above)) > 0;
-    }
+    int highest = GREATER(row - grid->rows, -grid->history_count);
+    while (first > highest && grid_row(grid, first)->id != answered_row &&
+           grid_row(grid, line_first_row(grid, first - 1))->id != answered_row)
+        first = line_first_row(grid, first - 1);
     return first;
 }
 
@@ -34,7 +29,8 @@ void asking_read(struct asking *asking, const struct screen *screen, struct ques
     const struct grid *grid = screen->grid;
     struct line line = {0};
     line_read(&line, grid, question.row);
-    *asking = (struct asking){.class = question.class};
+    *asking = (struct asking){question.class,
+                              .defaults_to_yes = question_defaults_to_yes(screen, question)};
     buf_add(&asking->line, line.text.data, line.text.length);
     buf_string(&asking->line);
     line_free(&line);
@@ -49,37 +45,31 @@ void asking_free(struct asking *asking)
     buf_free(&asking->context);
 }
 
-/* A rule is particular, not general, if its trusted author has spelled the word out in it. */
-static const char *own_words(const struct rule *rule)
-{
-    return rule && rule->match && rule->layer->is_trusted ? json_text(rule->json, "match") : "";
-}
-
-/* Finds a danger word that the rule, which may be NULL, does not name. */
 static bool find_danger(const struct policy *policy, const struct asking *asking,
                         struct verdict *verdict)
 {
     const struct buf *text = &asking->context;
     struct error ignored;
     for (size_t i = 0; i < policy->danger_count; i++) {
-        for (struct span word = {0};
-             pattern_next(policy->dangers[i], text->data, text->length, &word);) {
-            snprintf(verdict->danger, sizeof verdict->danger, "%.*s", (int)(word.end - word.start),
-                     text->data + word.start);
-            if (!strcasestr(own_words(verdict->rule), verdict->danger))
-                return true;
-        }
+        struct span word = {0};
+        if (pattern_next(policy->dangers[i], text->data, text->length, &word))
+            return snprintf(verdict->danger, sizeof verdict->danger, "%.*s",
+                            (int)(word.end - word.start), text->data + word.start) > 0;
         if (!pattern_check(policy->dangers[i], &ignored))
             return snprintf(verdict->danger, sizeof verdict->danger, "a pattern that gave up") > 0;
     }
-    verdict->danger[0] = '\0';
     return false;
 }
 
 static bool may_answer_password(const struct rule *rule)
 {
-    return rule->action == ACTION_CREDENTIAL ||
-           (rule->action != ACTION_DECIDER && text_names_secret(own_words(rule)));
+    return rule->action == ACTION_CREDENTIAL || json_flag(rule->json, "allowPassword");
+}
+
+static bool may_answer_danger(const struct rule *rule, const struct asking *asking)
+{
+    return rule && (json_flag(rule->json, "allowDanger") ||
+                    (rule->action == ACTION_CREDENTIAL && asking->class == CLASS_PASSWORD));
 }
 
 /* Text typed at a shell, an editor or a pager can run anything. */
@@ -110,7 +100,7 @@ struct verdict verdict_on(struct policy *policy, const struct asking *asking)
     struct verdict verdict = {rule ? rule->action : ACTION_DECIDER, rule, ""};
     if (verdict.action >= ACTION_CONFIRM)
         return verdict;
-    if (find_danger(policy, asking, &verdict)) {
+    if (find_danger(policy, asking, &verdict) && !may_answer_danger(rule, asking)) {
         bool asks_decider = text_choice("decider", json_text(policy->merged, "onDanger")) == 0;
         verdict.rule = verdict.action == ACTION_DECIDER ? rule : NULL;
         verdict.action = asks_decider ? ACTION_DECIDER : ACTION_CONFIRM;

@@ -137,7 +137,8 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
                json_flag(reply, "password") ? " (password)" : "",
                json_integer(reply, "waitedMs", 0));
     if (cJSON_IsFalse(json_get(reply, "settled")))
-        warn("the screen did not settle");
+        warn(json_flag(reply, "working") ? "the program is still working"
+                                         : "the screen did not settle");
     return reply_has_succeeded(reply) ? STATUS_DONE : STATUS_NO_MATCH;
 }
 

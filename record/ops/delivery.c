@@ -20,34 +20,44 @@ micros delivery_patience(const cJSON *request)
                                         : PACING_PATIENCE;
 }
 
-static bool has_settled(struct delivery *delivery, struct session *session)
+enum progress { IS_CHANGING, WORKS_IN_SILENCE, HAS_SETTLED };
+
+static enum progress judge_progress(struct delivery *delivery, struct session *session, micros rest)
 {
     if (!session->child.alive)
-        return true;
+        return HAS_SETTLED;
     if (term_is_updating(session->term))
-        return false;
+        return IS_CHANGING;
     prompt_watch_update(&delivery->prompt, session);
-    micros rest = monotonic_now() - GREATER(session->revision.changed_at, delivery->released_at);
     if (delivery->prompt.is_asking)
-        return delivery->prompt.readers == READERS_BLOCK || rest >= WHEN_LISTENING;
+        return delivery->prompt.readers == READERS_BLOCK || rest >= WHEN_LISTENING ? HAS_SETTLED
+                                                                                   : IS_CHANGING;
     bool has_changed = session->revision.count != delivery->revision_before;
     if (rest < (has_changed ? WHEN_CHANGED : WHEN_UNCHANGED))
-        return false;
+        return IS_CHANGING;
     enum readers readers = readers_probe(&session->child);
     bool works = readers == READERS_WORK || session_has_unread_input(session) ||
                  (readers == READERS_UNKNOWN && delivery->began_at_prompt);
-    return !works || rest >= WHEN_WORKING;
+    return works ? WORKS_IN_SILENCE : HAS_SETTLED;
 }
 
+/* Whoever gives a timeout means to wait that long for a program that works. */
 static micros settle(struct task *task, struct delivery *delivery, micros deadline)
 {
     struct session *session = task->session;
     uint64_t revision = session_revision(session);
-    bool is_settled = delivery->released_at && has_settled(delivery, session);
-    if (!is_settled && monotonic_now() < deadline)
-        return LESSER(deadline, monotonic_now() + LOOK_AGAIN);
+    micros now = monotonic_now();
+    micros rest = now - GREATER(session->revision.changed_at, delivery->released_at);
+    enum progress progress =
+        delivery->released_at ? judge_progress(delivery, session, rest) : IS_CHANGING;
+    bool gives_up = now >= deadline || (progress == WORKS_IN_SILENCE && rest >= WHEN_WORKING &&
+                                        !json_get(task->request, "timeoutMs"));
+    if (progress != HAS_SETTLED && !gives_up)
+        return LESSER(deadline, now + LOOK_AGAIN);
     cJSON_AddBoolToObject(task->reply, "changed", revision != delivery->revision_before);
-    cJSON_AddBoolToObject(task->reply, "settled", is_settled);
+    cJSON_AddBoolToObject(task->reply, "settled", progress == HAS_SETTLED);
+    if (progress == WORKS_IN_SILENCE)
+        cJSON_AddTrueToObject(task->reply, "working");
     task->has_failed = !op_read(task);
     return 0;
 }
@@ -71,7 +81,7 @@ void delivery_note_key(struct task *task, struct delivery *delivery, micros unti
     if (clock_of(task)) {
         session_feed(task->session);
         steady_clock_note_action(clock_of(task), true);
-        steady_clock_delay(clock_of(task), until_next);
+        steady_clock_pace(clock_of(task), until_next);
     }
 }
 

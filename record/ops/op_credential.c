@@ -71,8 +71,8 @@ static micros begin_typing(struct task *task, struct delivery *delivery)
     struct secret_typing *typing = delivery->user;
     struct session *session = task->session;
     const char *value = buf_string(&typing->fetch.value);
-    live_redaction_learn_value(session->redaction, value);
     session_expect_echo(session, "");
+    session_keep_secret(session, value);
     size_t stars = strspn(value, "* ");
     if (child_at_password_prompt(&session->child) || !value[stars])
         return type_rest(task, delivery);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "record/credential/credential.h"
+#include "record/ops/answer_keys.h"
 #include "record/ops/delivery.h"
 #include "record/ops/op_credential.h"
 #include "record/ops/replies.h"
@@ -33,7 +34,8 @@ bool input_admit(struct task *task, const char *type, const char *key, const cha
         return fail(&task->err, "the command has over 64 MB of input that it has not read");
     session_catch_up(session);
     cJSON *entry = run_files_entry(&session->files, type, task->source);
-    if (json_flag(task->request, "secret") || child_at_password_prompt(&session->child) ||
+    if (json_flag(task->request, "secret") || json_flag(task->request, "unlogged") ||
+        child_at_password_prompt(&session->child) ||
         screen_asks_for_secret(term_screen(session->term))) {
         cJSON_AddTrueToObject(entry, "secret");
         shown = NULL;
@@ -48,6 +50,16 @@ bool input_admit(struct task *task, const char *type, const char *key, const cha
     return true;
 }
 
+void input_expect_echo(struct task *task, const char *typed)
+{
+    struct session *session = task->session;
+    bool is_asked_for = screen_asks_for_secret(term_screen(session->term)) &&
+                        session_question(session).class == CLASS_PASSWORD;
+    session_expect_echo(session, typed);
+    if (json_flag(task->request, "secret") || is_asked_for)
+        session_keep_secret(session, typed);
+}
+
 static bool admit_text(struct task *task, const char *ending)
 {
     const char *text = json_text(task->request, "data");
@@ -55,7 +67,7 @@ static bool admit_text(struct task *task, const char *ending)
     if (!input_admit(task, "send", "data", "text", text))
         return false;
     char *typed = format_string("%s%s", text, ending);
-    session_expect_echo(task->session, typed);
+    input_expect_echo(task, typed);
     free(typed);
     return true;
 }
@@ -96,9 +108,13 @@ bool op_send(struct task *task)
         return op_send_credential(task);
     const char *text = json_text(task->request, "data");
     bool enters = !cJSON_IsFalse(json_get(task->request, "enter"));
-    delivery_begin(task, NULL);
+    bool is_answer = json_get(task->request, "question") || task->caller->answers_questions;
+    bool may_need_no_enter = is_answer && enters && answer_may_be_one_key(task->session, text);
+    delivery_begin(task, may_need_no_enter ? answer_feed : NULL);
     if (!admit_text(task, enters ? "\n" : ""))
         return false;
+    if (may_need_no_enter)
+        return true;
     pacer_add(&task->session->pacer, kind_of_text(task->session), text, strlen(text));
     if (enters)
         session_press(task->session, (struct key){.name = KEY_ENTER});

@@ -20,4 +20,8 @@ bool input_paste(struct task *task);
 bool input_admit(struct task *task, const char *type, const char *key, const char *logged_as,
                  const char *shown);
 
+/* Call for the text that is about to be typed, with a newline for Enter. Notes if it is a secret.
+ */
+void input_expect_echo(struct task *task, const char *typed);
+
 #endif

@@ -76,7 +76,8 @@ static bool check_spelling(struct task *task, const cJSON *names)
 static void expect_echo(struct task *task, const cJSON *names)
 {
     enum question_class class = session_question(task->session).class;
-    bool types_line = class != CLASS_MENU && class != CLASS_PAGER && class != CLASS_SCREEN;
+    bool types_line = json_flag(task->request, "secret") ||
+                      (class != CLASS_MENU && class != CLASS_PAGER && class != CLASS_SCREEN);
     struct buf text = {0};
     const cJSON *name;
     struct key key;
@@ -86,7 +87,7 @@ static void expect_echo(struct task *task, const cJSON *names)
         if (key.name == KEY_ENTER || (key.name == KEY_CHARACTER && types_line))
             text_add_code(&text, key.name == KEY_ENTER ? '\n' : key.code);
     }
-    session_expect_echo(task->session, buf_string(&text));
+    input_expect_echo(task, buf_string(&text));
     buf_free(&text);
 }
 

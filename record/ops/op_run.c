@@ -101,7 +101,12 @@ static const char *why_no_prompt(const struct session *session)
     enum shell_phase phase = term_shell_phase(session->term);
     bool reads_keys = !child_reads_lines(&session->child);
     bool is_stuck = !session->runner && quiet_for(session) > PATIENCE;
-    if (is_stuck && phase == SHELL_UNMARKED && (!session->expects_marks || reads_keys))
+    if (is_stuck && phase == SHELL_UNMARKED && session->expects_marks && reads_keys)
+        return "the shell does not mark its commands (OSC 133), so their end cannot be told: that "
+               "happens in a bash before 4.4, and if its start-up files make PROMPT_COMMAND, PS0 "
+               "or "
+               "PS1 read-only, set -v, or start another program; use send and wait";
+    if (is_stuck && phase == SHELL_UNMARKED && !session->expects_marks)
         return "the program does not mark its commands (OSC 133), so their end cannot be told: "
                "reel-record adds marks only to an interactive bash, zsh or fish that it starts, "
                "unless --no-shell-marks is given; use send and wait";

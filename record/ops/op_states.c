@@ -3,9 +3,14 @@
 #include "formats/base/text.h"
 #include "record/ops/masking.h"
 #include "record/ops/op_screen.h"
+#include "record/waiting/readers.h"
 
 /* A state that takes longer is given as it stands. */
 #define PATIENCE SECOND
+
+/* A screen that never rests has no state. */
+#define LONGEST_START (5 * SECOND)
+#define LOOK_AGAIN (20 * MILLISECOND)
 
 #define OPS_OF_INTENTS                                                                             \
     "send|paste|type|keys|click|drag|scroll|mouse|resize|run|wait|read|mark|sleep|log"
@@ -120,10 +125,30 @@ static micros conclude(struct task *task, struct doing *doing)
     return 0;
 }
 
+/*
+ * Until a program has taken the terminal over, keys such as Ctrl-\ are signals. An adapter names a
+ * state also for the blank screen of one that is slow to start.
+ */
+static bool has_started(const struct task *task)
+{
+    const struct state_watch *watch = task->tasks->states;
+    const struct session *session = task->session;
+    if (!session->child.alive || !watch->adapter.pid || watch->has_fault || session->inputs > 0)
+        return true;
+    enum readers readers = readers_probe(&session->child);
+    bool is_starting = child_reads_lines(&session->child) && readers != READERS_BLOCK &&
+                       term_writes(session->term) == 0;
+    return !is_starting && (watch->state || monotonic_now() - session->started_at > LONGEST_START);
+}
+
 static micros advance_do(struct task *task)
 {
     struct doing *doing = task->state;
     micros give_up_at = doing->deadline + PATIENCE;
+    if (!doing->is_asked && !has_started(task))
+        return monotonic_now() < doing->deadline
+                   ? LESSER(doing->deadline, monotonic_now() + LOOK_AGAIN)
+                   : task_fail(task, "the program has shown no state yet, so nothing was sent");
     doing->is_asked = doing->is_asked || state_watch_ask(task->tasks->states, &doing->intent);
     if (doing->intent.is_answered && !doing->is_checked) {
         doing->is_checked = true;

@@ -12,7 +12,7 @@
 
 /* clang-format off */
 #define DATA {"data", FIELD_TEXT, "the text", "TEXT", true}
-#define SECRET {"secret", FIELD_FLAG, "keep it out of the event log", "--secret", false}
+#define SECRET {"secret", FIELD_FLAG, "keep it out of the log and the recording", "--secret", false}
 #define BUTTON {"button", FIELD_TEXT, "left (default), middle or right", "--button", false}
 #define CELL(key, usage, required) {key, FIELD_COUNT, "a cell, counted from 0", usage, required}
 #define DIRECTION(required) {"direction", FIELD_TEXT, "to scroll: up or down", "up|down", required}

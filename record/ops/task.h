@@ -14,8 +14,9 @@ struct caller {
     /* Takes over the reply. It may come before the call that made the request has returned. */
     void (*reply)(void *user, uint64_t id, cJSON *reply);
     void *user;
-    struct outlet *stream; /* where terminal output can be sent; NULL if nowhere */
-    bool is_on_clock;      /* its steps go by the session's steady clock, if there is one */
+    struct outlet *stream;  /* where terminal output can be sent; NULL if nowhere */
+    bool is_on_clock;       /* its steps go by the session's steady clock, if there is one */
+    bool answers_questions; /* so Enter follows its text only where the program waits for a line */
 };
 
 /* One that the autopilot has left to a person. Its texts are masked, and borrowed. */

@@ -20,7 +20,8 @@ static void write_screen(const cJSON *reply, struct buf *out)
     if (json_text(reply, "state"))
         buf_printf(out, "[state: %s]\n", json_text(reply, "state"));
     if (cJSON_IsFalse(json_get(reply, "settled")))
-        buf_add_string(out, "[the screen did not settle]\n");
+        buf_add_string(out, json_flag(reply, "working") ? "[the program is still working]\n"
+                                                        : "[the screen did not settle]\n");
     if (!json_flag(reply, "alive"))
         buf_printf(out, "[the command has ended, with status %d]\n",
                    json_integer(reply, "exitCode", -1));

@@ -65,6 +65,8 @@ static bool is_text(enum piece_kind kind)
 
 static micros gap_before(const struct pacer *pacer, enum piece_kind kind, micros last_output)
 {
+    if (pacer->adds_no_gaps)
+        return 0;
     if (pacer->previous == PIECE_ESCAPE)
         return last_output > pacer->released_at ? AFTER_ANSWERED_ESCAPE : AFTER_ESCAPE;
     bool follows_burst = pacer->previous == PIECE_TEXT || pacer->previous == PIECE_CHARACTER;
@@ -105,6 +107,15 @@ static void drop_first(struct pacer *pacer)
     free(piece);
 }
 
+/* Escape, then [ or O, and then parameters up to a final character. */
+static bool goes_on_with_sequence(const struct pacer *pacer, const struct piece_in_line *piece)
+{
+    if (piece->kind == PIECE_ESCAPE)
+        return pacer->adds_no_gaps;
+    const char *next = pacer->previous == PIECE_ESCAPE ? "[O" : "0123456789;:<=>?";
+    return pacer->is_in_sequence && piece->length == 1 && is_among(piece->bytes[0], next);
+}
+
 micros pacer_release(struct pacer *pacer, struct input_queue *input, struct term *term,
                      micros last_output)
 {
@@ -116,6 +127,7 @@ micros pacer_release(struct pacer *pacer, struct input_queue *input, struct term
         input_queue_add(input, pacer->first->bytes, pacer->first->length);
         if (pacer->first->length == 0)
             term_encode_key(term, pacer->first->key, &input->outlet.queue);
+        pacer->is_in_sequence = goes_on_with_sequence(pacer, pacer->first);
         pacer->previous = pacer->first->kind;
         pacer->unread_at = pacer->released_at = monotonic_now();
         drop_first(pacer);

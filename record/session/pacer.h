@@ -23,6 +23,8 @@ struct piece_in_line;
 
 /* Zeroed is empty. */
 struct pacer {
+    bool adds_no_gaps;   /* the caller times its keys, as a tape does */
+    bool is_in_sequence; /* and is spelling out an escape sequence */
     struct piece_in_line *first, *last;
     size_t bytes;
     uint64_t added, released; /* pieces */

@@ -16,7 +16,7 @@
 
 void run_files_init(struct run_files *files)
 {
-    *files = (struct run_files){.writer.out = &files->cast.outlet.queue};
+    *files = (struct run_files){.writer.out = &files->lines, .masked.writer = &files->writer};
     outlet_open(&files->cast.outlet, -1);
     outlet_open(&files->log.outlet, -1);
 }
@@ -76,6 +76,17 @@ static void flush_file(struct run_file *file)
     (void)!ftruncate(file->outlet.fd, file->whole_length + GREATER(kept, 0));
 }
 
+static void flush_cast(struct run_files *files)
+{
+    struct buf *lines = &files->lines;
+    off_t open_line = files->cast.regular ? -1 : masked_cast_first_open_line(&files->masked);
+    size_t ready = open_line < 0 ? lines->length : (size_t)(open_line - files->lines_position);
+    buf_add(&files->cast.outlet.queue, lines->data, ready);
+    buf_drop(lines, ready);
+    files->lines_position += (off_t)ready;
+    flush_file(&files->cast);
+}
+
 static void empty_file(struct run_file *file)
 {
     if (!file->regular)
@@ -88,7 +99,7 @@ static void empty_file(struct run_file *file)
 void run_files_begin(struct run_files *files, const struct cast_header *header, bool expects_theme)
 {
     enum { THEME_ROOM = 192 };
-    struct buf *line = &files->cast.outlet.queue;
+    struct buf *line = &files->lines;
     empty_file(&files->cast);
     empty_file(&files->log);
     cast_header_copy(&files->header, header);
@@ -102,7 +113,7 @@ void run_files_begin(struct run_files *files, const struct cast_header *header, 
         files->header_room = line->length;
         buf_add_char(line, '\n');
     }
-    flush_file(&files->cast);
+    flush_cast(files);
 }
 
 void run_files_set_theme(struct run_files *files, const struct theme *theme)
@@ -135,10 +146,12 @@ void run_files_output(struct run_files *files, micros time, const char *bytes, s
     struct buf *held = &files->unfinished;
     buf_add(held, bytes, length);
     size_t whole = held->length - text_unfinished(held->data, held->length);
+    const struct cast_target target = {files->cast.regular ? files->cast.outlet.fd : -1,
+                                       files->lines_position};
     if (whole > 0)
-        cast_writer_event(&files->writer, time, CAST_OUTPUT, held->data, whole);
+        masked_cast_output(&files->masked, target, time, held->data, whole);
     buf_drop(held, whole);
-    flush_file(&files->cast);
+    flush_cast(files);
 }
 
 /* Brings the recording to the terminal's state. */
@@ -169,6 +182,7 @@ void run_files_freeze(struct run_files *files)
     if (is_rolling(files) && files->unfinished.length > 0)
         cast_writer_event(&files->writer, run_files_time(files), CAST_OUTPUT,
                           files->unfinished.data, files->unfinished.length);
+    masked_cast_settle(&files->masked);
     files->frozen = true;
 }
 
@@ -179,6 +193,7 @@ cJSON *run_files_entry(const struct run_files *files, const char *type, const ch
 
 static void write_entry(struct run_files *files, cJSON *entry)
 {
+    known_secrets_mask_entry(&files->masked.known, entry);
     json_write_line(&files->log.outlet.queue, entry);
     cJSON_Delete(entry);
 }
@@ -224,7 +239,7 @@ static void log_cast_failure(struct run_files *files)
 
 void run_files_finish(struct run_files *files, int exit_code, const char *signal)
 {
-    flush_file(&files->cast);
+    flush_cast(files);
     release_entries(files, true);
     log_cast_failure(files);
     cJSON *entry = run_files_entry(files, "exit", NULL);
@@ -252,7 +267,9 @@ void run_files_mark(struct run_files *files, const char *label, const char *sour
 {
     cJSON *entry = run_files_entry(files, "mark", source);
     json_add_text(entry, "label", label);
-    cast_writer_event(&files->writer, eventlog_time(entry), CAST_MARKER, label, strlen(label));
+    char *masked = known_secrets_mask_text(&files->masked.known, label);
+    cast_writer_event(&files->writer, eventlog_time(entry), CAST_MARKER, masked, strlen(masked));
+    free(masked);
     run_files_log(files, entry);
 }
 
@@ -263,6 +280,7 @@ void run_files_pause(struct run_files *files, const char *source)
     release_entries(files, true);
     run_files_log(files, run_files_entry(files, "pause", source));
     files->before_pause = term_copy(files->term);
+    masked_cast_settle(&files->masked);
     files->paused_at = monotonic_now();
     files->unfinished.length = 0;
 }
@@ -285,7 +303,7 @@ void run_files_resume(struct run_files *files, const char *source)
 
 micros run_files_flush(struct run_files *files)
 {
-    flush_file(&files->cast);
+    flush_cast(files);
     log_cast_failure(files);
     release_entries(files, false);
     flush_file(&files->log);
@@ -331,6 +349,8 @@ void run_files_close(struct run_files *files)
     close_file(&files->cast, files->origin);
     close_file(&files->log, files->origin);
     buf_free(&files->unfinished);
+    buf_free(&files->lines);
+    masked_cast_free(&files->masked);
     cast_header_free(&files->header);
     term_free(files->before_pause);
     files->before_pause = NULL;

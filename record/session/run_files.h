@@ -8,6 +8,7 @@
 #include "formats/base/text.h"
 #include "formats/cast_writer.h"
 #include "record/loop/outlet.h"
+#include "record/session/masked_cast.h"
 #include "record/session/sent_text.h"
 
 struct run_file {
@@ -23,6 +24,9 @@ struct run_files {
     struct run_file cast, log;
     bool is_in_store;
     struct cast_writer writer;
+    struct masked_cast masked;
+    struct buf lines;     /* from the writer, and not yet queued */
+    off_t lines_position; /* of the first of them in the cast */
     struct cast_header header;
     struct size size;
     size_t header_room; /* the length of its line, if a theme can still be put in */

@@ -76,22 +76,41 @@ static void emulate(struct session *session, micros time, const char *bytes, siz
     session->answers.length = session->echo.length = 0;
 }
 
-/* Reads one batch of the command's output, and returns its size. It is stored before it shows. */
-static size_t pump(struct session *session)
+/* It is stored before it shows. */
+static void take_output(struct session *session, const char *bytes, size_t length)
 {
-    char bytes[BATCH];
-    ssize_t length = read(session->child.master, bytes, sizeof bytes);
-    if (length <= 0)
-        return 0;
     session->last_output = monotonic_now();
     micros time = run_files_time(&session->files);
+    session_end_old_echo(session);
     run_files_output(&session->files, time, bytes, length);
     if (session->console.out.fd >= 0) {
         buf_add(&session->console.out.queue, bytes, length);
         outlet_flush(&session->console.out);
     }
     emulate(session, time, bytes, length);
-    return length;
+}
+
+/* Up to the next return that begins no new line. */
+static size_t length_of_redraw(const char *bytes, size_t length)
+{
+    size_t end = 1;
+    while (end < length &&
+           !(bytes[end] == '\r' && end + 1 < length && !is_among(bytes[end + 1], "\r\n")))
+        end++;
+    return end;
+}
+
+/* Reads one batch of the command's output, and returns its size. */
+static size_t pump(struct session *session)
+{
+    char bytes[BATCH];
+    ssize_t length = read(session->child.master, bytes, sizeof bytes);
+    /* In a demo each redraw of a line has its own time, however late we come to read it. */
+    for (ssize_t at = 0, part; at < length; at += part) {
+        part = session->clock ? (ssize_t)length_of_redraw(bytes + at, length - at) : length;
+        take_output(session, bytes + at, part);
+    }
+    return GREATER(length, 0);
 }
 
 static void drain(struct session *session)
@@ -318,5 +337,6 @@ void session_free(struct session *session)
     term_free(session->term);
     buf_free(&session->answers);
     buf_free(&session->echo);
+    buf_free(&session->secret_line);
     free(session->command);
 }

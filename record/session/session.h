@@ -55,8 +55,11 @@ struct session {
     micros ended_at;                             /* on the recording's clock */
     uint64_t inputs;                             /* by operations and by people */
     uint64_t writes_at_input;                    /* at the last of them */
-    bool keep;                                   /* stay reachable after the command ends */
-    bool has_had_a_turn;                         /* of the loop */
+    uint64_t writes_at_enter;                    /* what was asked before that has been answered */
+    struct buf secret_line;                      /* what has been sent of it, as secrets */
+    uint64_t inputs_at_secret;
+    bool keep;                   /* stay reachable after the command ends */
+    bool has_had_a_turn;         /* of the loop */
     bool ignores_empty_stdin;    /* its end would answer every question before the autopilot can */
     const struct key *pause_key; /* or NULL */
     bool expects_marks;          /* it is a shell that we have made to mark its commands */
@@ -109,6 +112,13 @@ void session_type_unlogged(struct session *session, const char *bytes, size_t le
 
 /* Call before an operation's input, with the text that it has, or "". */
 void session_expect_echo(struct session *session, const char *text);
+
+/* From now on the text reaches no file. Call just after session_expect_echo, if it is being sent.
+ */
+void session_keep_secret(struct session *session, const char *text);
+
+/* Call before output is stored. */
+void session_end_old_echo(struct session *session);
 
 void session_press(struct session *session, struct key key);
 

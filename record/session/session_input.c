@@ -1,6 +1,8 @@
 /* The ways into a session's command: see session.h. */
 #include "record/session/session.h"
 
+#define LONGEST_ECHO (2 * SECOND)
+
 micros session_feed(struct session *session)
 {
     struct pacer *pacer = &session->pacer;
@@ -16,10 +18,17 @@ micros session_feed(struct session *session)
     return LESSER(pacing_due, input_due);
 }
 
+static void note_enter(struct session *session)
+{
+    session->writes_at_enter = term_writes(session->term);
+    session->secret_line.length = 0;
+}
+
 static void note_typing(struct session *session, char last)
 {
     session->writes_at_input = term_writes(session->term);
     session->inputs++;
+    session->files.masked.known.echo.length = 0;
     session->typist.is_person = false;
     typist_note(&session->typist, term_screen(session->term), last,
                 child_reads_lines(&session->child));
@@ -32,6 +41,8 @@ void session_type_unlogged(struct session *session, const char *bytes, size_t le
         return;
     if (bytes_have_keys(bytes, length)) {
         note_typing(session, bytes[length - 1]);
+        if (is_among(bytes[length - 1], "\r\n"))
+            note_enter(session);
         session->typist.last_key = monotonic_now();
         session->typist.is_person =
             strcmp(source, "terminal") != 0 || session->console.stdin_is_terminal;
@@ -53,13 +64,41 @@ void session_expect_echo(struct session *session, const char *text)
                                                     : ECHO_BY_PROGRAM;
     since_input_restart(&session->since_input, session->term, text, echoer);
     note_typing(session, (char)(*text ? text[strlen(text) - 1] : '\r'));
+    if (*text && is_among(text[strlen(text) - 1], "\r\n"))
+        session->writes_at_enter = term_writes(session->term);
+}
+
+void session_keep_secret(struct session *session, const char *text)
+{
+    enum { LONGEST_LINE = 4096 };
+    struct buf *line = &session->secret_line;
+    /* A value may be sent in parts, even key by key. */
+    if (session->inputs != session->inputs_at_secret + 1 || line->length > LONGEST_LINE)
+        line->length = 0;
+    session->inputs_at_secret = session->inputs;
+    buf_add_string(line, text);
+    if (line->length == 0)
+        return;
+    known_secrets_add(&session->files.masked.known, buf_string(line));
+    if (line->length >= SHORTEST_KNOWN_SECRET)
+        live_redaction_learn_value(session->redaction, line->data);
+}
+
+void session_end_old_echo(struct session *session)
+{
+    struct buf *echo = &session->files.masked.known.echo;
+    if (echo->length > 0 && session_queued_input(session) == 0 &&
+        monotonic_now() - session->input.last_fed > LONGEST_ECHO)
+        echo->length = 0;
 }
 
 void session_press(struct session *session, struct key key)
 {
     pacer_add_key(&session->pacer, key);
-    if (key.name == KEY_ENTER)
+    if (key.name == KEY_ENTER) {
         session->typist.has_open_line = false;
+        note_enter(session);
+    }
 }
 
 size_t session_queued_input(const struct session *session)

@@ -1,6 +1,11 @@
 #include "record/steady/clock.h"
 
 #include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "replay/term/input.h"
+#include "replay/term/watch.h"
 
 /* A program with a shorter sleep is ticking, and may show what it was told only at a later tick. */
 #define TICK (35 * MILLISECOND)
@@ -13,6 +18,14 @@ enum { MANY_BURSTS = 4 };
 #define LONG_WORK SECOND
 #define LONG_SLEEP (400 * MILLISECOND)
 #define LONGEST_HOLD (5 * SECOND)
+
+/* Work that redraws a line this often, over this long, is shown at one length on every run. */
+enum { MANY_REDRAWS = 3 };
+#define SLOW_REDRAWS (150 * MILLISECOND)
+#define LENGTH_OF_REDRAWS (500 * MILLISECOND)
+
+/* An action that comes before a sleep ends must not lose a race with it. */
+#define LEAD (40 * MILLISECOND)
 
 #define SOON MILLISECOND
 #define LATER (10 * MILLISECOND)
@@ -76,13 +89,16 @@ static void note_ink(struct steady_clock *clock)
     }
 }
 
-/* Something has stirred: a sleep that has ended, or else whatever it was, in its own time. */
+/* The program woke. If a known sleep ended, jump to its end; else add the real time. */
 static void wake(struct steady_clock *clock, micros until)
 {
     micros real = monotonic_now();
     micros time = alarms_first_due(&clock->alarms, real + SOON);
+    if (time == NEVER && clock->session->inputs != clock->inputs)
+        time = clock->now;
     if (time == NEVER)
-        time = clock->now + (clock->session->inputs == clock->inputs ? real - clock->since : 0);
+        time = GREATER(clock->now + real - clock->since,
+                       real < clock->really_due ? clock->due - (clock->really_due - real) : 0);
     set(clock, clock->since, LESSER(time, until));
     hold(clock);
 }
@@ -108,13 +124,51 @@ static bool keeps_coming(const struct steady_clock *clock, micros real)
     return hold->bursts >= MANY_BURSTS && (printing >= LONG_WORK || hold->asleep >= LONG_SLEEP);
 }
 
+/* Line editors and full-screen programs redraw too, but not to show progress. */
+static void note_redraw(void *user, const struct term_event *event)
+{
+    struct steady_clock *clock = user;
+    const struct term *term = clock->session->term;
+    size_t *count = &clock->hold.redraws;
+    sighting_recall(event->line, RECALL_WHEN_DESTROYED);
+    if (event->line->fate != LINE_BEING_DESTROYED || clock->mode != CLOCK_HELD ||
+        term_brackets_pastes(term) || term_screen(term)->alternate ||
+        clock->session->files.paused_at ||
+        (*count > 0 && clock->redraws[*count - 1] == event->time))
+        return;
+    clock->redraws = mem_grow(clock->redraws, &clock->redraw_capacity, *count + 1, sizeof(micros));
+    clock->redraws[(*count)++] = event->time;
+}
+
+/* At the end of a hold. Otherwise a progress bar would show only its last state. */
+static void spread_redraws(struct steady_clock *clock)
+{
+    const micros *redraws = clock->redraws;
+    micros count = (micros)clock->hold.redraws;
+    if (clock->is_real || count < MANY_REDRAWS || redraws[count - 1] - redraws[0] < SLOW_REDRAWS)
+        return;
+    micros start = recorded_time(clock, clock->now);
+    for (micros i = 0; i < count; i++) {
+        time_map_add(&clock->map, redraws[i] - 1, start + LENGTH_OF_REDRAWS * i / count);
+        time_map_add(&clock->map, redraws[i], start + LENGTH_OF_REDRAWS * (i + 1) / count);
+    }
+    clock->output_time = clock->now += LENGTH_OF_REDRAWS;
+    clock->due += LENGTH_OF_REDRAWS;
+    alarms_bring_forward(&clock->alarms, -LENGTH_OF_REDRAWS);
+}
+
 static void go_on_holding(struct steady_clock *clock, enum activity activity, micros quiet_needed,
                           micros real)
 {
     struct hold *hold = &clock->hold;
+    /* The rest of an escape sequence cannot wait. */
+    if (clock->session->pacer.is_in_sequence)
+        quiet_needed = LESSER(quiet_needed, clock->pace);
     if (activity == RESTING) {
+        spread_redraws(clock);
         clock->mode = CLOCK_JUMPING;
     } else if (activity == TICKING && hold->quiet >= quiet_needed) {
+        spread_redraws(clock);
         /* The silence that showed it to have settled has passed for the program too. */
         set(clock, GREATER(real - hold->quiet, clock->since), clock->now);
         clock->mode = CLOCK_FLOWING;
@@ -196,11 +250,37 @@ void steady_clock_start(struct steady_clock *clock, struct session *session, mic
     clock->alarms.updated_at = launched;
     hold(clock);
     session->clock = clock;
+    clock->observer = (struct observer){TERM_LINE, note_redraw, clock, NULL};
+    term_observe(session->term, &clock->observer);
 }
 
 void steady_clock_delay(struct steady_clock *clock, micros delay)
 {
     clock->due = LESSER(clock->due + delay, LONGEST_TIME);
+    clock->really_due = GREATER(clock->really_due, monotonic_now()) + LESSER(delay, LONGEST_TIME);
+}
+
+void steady_clock_pace(struct steady_clock *clock, micros delay)
+{
+    steady_clock_delay(clock, delay);
+    clock->pace += delay;
+}
+
+/* No program can tell how fast keys come if only the shell's line editor waits for them. */
+static bool may_skip_pace(const struct steady_clock *clock)
+{
+    const struct session *session = clock->session;
+    return clock->drives_shell && clock->alarms.count == 0 && term_brackets_pastes(session->term) &&
+           tcgetpgrp(session->child.master) == session->child.pid;
+}
+
+/* Monotonic: when the clock may jump to the action. */
+static micros jumps_at(const struct steady_clock *clock)
+{
+    if (!clock->session->child.alive)
+        return 0;
+    micros due = clock->really_due - (may_skip_pace(clock) ? clock->pace : 0);
+    return LESSER(due, alarms_first_ring(&clock->alarms) - LEAD);
 }
 
 /* What is recorded in the very microsecond of a jump would count as before it. */
@@ -217,10 +297,15 @@ micros steady_clock_await(struct steady_clock *clock)
     if (clock->is_real && clock->mode == CLOCK_JUMPING)
         clock->mode = CLOCK_FLOWING;
     clock->has_acted |= clock->mode != CLOCK_HELD;
-    if (clock->mode == CLOCK_JUMPING && alarms_first_due(&clock->alarms, NEVER) > clock->due)
+    bool jumps =
+        clock->mode == CLOCK_JUMPING && alarms_first_due(&clock->alarms, NEVER) > clock->due;
+    if (jumps && monotonic_now() < jumps_at(clock))
+        return LESSER(jumps_at(clock), next_look(clock, clock->due));
+    if (jumps)
         set(clock, clock->since, clock->due);
     else if (clock->mode != CLOCK_FLOWING || clock->now < clock->due)
         return next_look(clock, clock->due);
+    clock->really_due = clock->pace = 0;
     leave_this_instant(clock);
     return 0;
 }
@@ -277,4 +362,10 @@ void steady_clock_end_wait(struct steady_clock *clock)
 micros steady_clock_take_moment(struct steady_clock *clock)
 {
     return recorded_time(clock, clock->due++);
+}
+
+void steady_clock_free(struct steady_clock *clock)
+{
+    time_map_free(&clock->map);
+    free(clock->redraws);
 }

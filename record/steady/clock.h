@@ -2,10 +2,12 @@
  * A demo's clock, on which time is what the script says. The session is recorded in real time as
  * any other, while the clock notes which steady time each real one stands for.
  *
- * Delays and sleeps only move on the time at which the next action is due. Before that action the
- * clock has to get there, in one of three ways:
+ * Delays and sleeps move on the time at which the next action is due, and they really pass. Only
+ * the pace of typing at an idle shell is skipped. Before the action the clock has to get there, in
+ * one of three ways:
  *
  * - It is held while the program works, so all that an action causes has the action's time.
+ *   If a line is redrawn again and again meanwhile, a fixed time is put in to show that.
  * - Once every thread sleeps it jumps: to the end of the first sleep that has a limit, when that
  *   really ends, and if none ends first, straight to the action.
  * - It flows as real time does for a program that never rests, ticks quickly, or waits for
@@ -26,6 +28,7 @@ struct hold {
     micros quiet;  /* with no output and no thread running */
     micros asleep; /* with no thread running */
     int bursts;
+    size_t redraws; /* how many of the clock's are of this hold */
 };
 
 struct steady_clock {
@@ -36,6 +39,8 @@ struct steady_clock {
 
     enum clock_mode mode;
     micros now, due;
+    micros really_due;        /* monotonic: when the delays so far will have passed */
+    micros pace;              /* how much of them is the pace of typing */
     micros since;             /* monotonic: when it was last known to read `now` */
     micros hidden, paused_at; /* how long the recording was paused; since when, or -1 */
     struct hold hold;
@@ -43,6 +48,9 @@ struct steady_clock {
     bool has_acted, has_ink;
 
     struct alarms alarms;
+    struct observer observer;
+    micros *redraws; /* when a line was overwritten, in the recording's real time */
+    size_t redraw_capacity;
     uint64_t fingerprint, inputs;
     micros looked_at, last_output; /* monotonic */
     micros output_time;            /* steady */
@@ -56,6 +64,9 @@ void steady_clock_start(struct steady_clock *clock, struct session *session, mic
 
 /* Makes the next action due this much later. */
 void steady_clock_delay(struct steady_clock *clock, micros delay);
+
+/* The same for the time between two keys. */
+void steady_clock_pace(struct steady_clock *clock, micros delay);
 
 /* Returns 0 once the next action is due, else when to ask again. */
 micros steady_clock_await(struct steady_clock *clock);
@@ -71,5 +82,7 @@ void steady_clock_end_wait(struct steady_clock *clock);
 
 /* The recording's time at which the next action is due. Whatever that does comes after it. */
 micros steady_clock_take_moment(struct steady_clock *clock);
+
+void steady_clock_free(struct steady_clock *clock);
 
 #endif

@@ -27,6 +27,7 @@ struct question session_question(const struct session *session)
         .is_raw = !child_reads_lines(&session->child),
         .hides_input = child_at_password_prompt(&session->child),
         .has_printed = term_writes(session->term) > session->writes_at_input,
+        .writes_at_enter = session->writes_at_enter,
     };
     return question_read(session->term, circumstances);
 }

@@ -17,8 +17,8 @@ enum shape {
     SECRET_BEFORE_CURSOR,
     SECRET_ASKED,
     SECRET_NAMED,
-    SECRET_MENTIONED,
     YES_NO,
+    DEFAULT_YES,
     PRESS_ENTER,
     PROGRESS,
     SHELL_PROMPT,
@@ -41,13 +41,19 @@ static const char *const sources[SHAPES] = {
     [SECRET_BEFORE_CURSOR] = SECRET_WORD "(?:.*[:?›»=]|\\s*>)[\\s*•●▪]*$",
     [SECRET_ASKED] = SECRET_WORD ".*[:?]$",
     [SECRET_NAMED] = SECRET_WORD,
-    [SECRET_MENTIONED] = "(?i)(?<![a-z])" SECRET_WORDS "(?![a-z])",
+    [DEFAULT_YES] =
+        "(?:[\\[(] *Y(?:es|ES)? *[/,|] *no?\\b|\\bno? *[/|] *Y(?:es|ES)?\\b|\\bY/?n\\b|"
+        "(?i:\\[y(?:es)?\\] *(?:[/,|]|or) *no?\\b|\\bno? */ *\\[y(?:es)?\\]))"
+        "(?!.*(?i:[\\[(]no?[\\])]))|(?i:[\\[(](?:default:? )?y(?:es)?[\\])])[\\s:?›>]*$|"
+        "^│ +● Yes / ○ No",
     [YES_NO] = "(?i)(?:[\\[(]\\s*(?:\\[?y(?:es)?\\]?\\s*(?:[/,|]|or)\\s*\\[?no?|no?\\s*[/"
                "|]\\s*\\[?y(?:es)?)\\b"
-               "(?:[^\\])]|\\[\\w+\\])*\\]?[\\])]|\\by(?:es)?/no?|\\? \\((?:y|yes|n|no)\\))"
+               "(?:[^\\])]|\\[\\w+\\])*\\]?[\\])]|\\by(?:es)?/no?|\\? "
+               "\\((?:y|yes|n|no)\\)|\\[(?:yn|yes|no)\\])"
                "(?:\\s*[\\[(]\\w*[\\])])?[\\s:?›>]*$",
     [PRESS_ENTER] = "(?i)\\b(?:press|hit)\\s+(?:the\\s+)?[\\[<]?(?:enter|return|any key)\\b"
-                    "(?!.*\\bto (?:stop|quit|exit|abort|cancel|restart|show)\\b)",
+                    "(?:(?=\\S* to (?:continue|proceed)\\b)|(?!.*\\bto "
+                    "(?:stop|quit|exit|abort|cancel|restart|show)\\b))",
     [PROGRESS] = "^\\s*[\\x{2801}-\\x{28ff}◐-◓◴-◷|/\\\\-]\\s|\\d ?%(?:\\s*[\\]|]| "
                  "*$)|\\bETA\\b|[█-▏░-▓━]{3}|"
                  "\\[[=#]+>?[ .-]*\\]|\\[[> .-]{4,}\\]|\\w(?:\\.\\.\\.+|…) *$",
@@ -119,9 +125,12 @@ bool screen_asks_for_secret(const struct screen *screen)
            row_text(grid->screen[y - 1], 0) != u'│' && line_has(grid, y - 1, SECRET_NAMED);
 }
 
-bool text_names_secret(const char *text)
+bool question_defaults_to_yes(const struct screen *screen, struct question question)
 {
-    return has_shape(SECRET_MENTIONED, text, strlen(text));
+    const struct grid *grid = screen->grid;
+    int below = line_last_row(grid, question.row) + 1;
+    return question.class == CLASS_YES_NO &&
+           line_has(grid, line_has(grid, below, CLACK_YES_NO) ? below : question.row, DEFAULT_YES);
 }
 
 const char *question_class_name(enum question_class class)
@@ -269,13 +278,31 @@ static void read_line_above(const struct grid *grid, struct question *question)
         *question = (struct question){GREATER(question->likelihood, LOOKS_POSSIBLE), CLASS_TEXT, y};
 }
 
+/* A hidden answer leaves no trace, so the question looks as it did before. */
+static bool was_answered(const struct screen *screen, uint64_t writes_at_enter)
+{
+    const struct grid *grid = screen->grid;
+    int y = screen->cursor.y -
+            (screen->cursor.y > 0 && row_text_end(grid->screen[screen->cursor.y]) == 0);
+    const struct row *row = grid->screen[y];
+    for (int x = 0; x < row->length; x++)
+        if (write_is_after(row->cells[x].write, (uint32_t)writes_at_enter))
+            return false;
+    return writes_at_enter > 0;
+}
+
 static struct question read_lines(const struct screen *screen, struct circumstances circumstances)
 {
     struct buf text = {0};
     write_before_cursor(screen, &text);
     struct question question = read_cursor_line(screen, &text, circumstances.is_raw);
+    /* Some installers read their answers at a prompt like Python's. */
+    int above = screen->cursor.y - 1;
+    bool is_installer =
+        question.class == CLASS_REPL && !circumstances.is_raw &&
+        (line_has(screen->grid, above, PRESS_ENTER) || line_has(screen->grid, above, YES_NO));
     if (circumstances.has_printed &&
-        (text.length == 0 || has_shape(LONE_ARROW, text.data, text.length)))
+        (text.length == 0 || is_installer || has_shape(LONE_ARROW, text.data, text.length)))
         read_line_above(screen->grid, &question);
     buf_free(&text);
 
@@ -283,7 +310,12 @@ static struct question read_lines(const struct screen *screen, struct circumstan
     bool may_be_secret =
         circumstances.hides_input ||
         (!is_yes_no && question.class != CLASS_SHELL && question.likelihood != LOOKS_BUSY);
-    if (may_be_secret && screen_asks_for_secret(screen)) {
+    bool asks_for_secret = may_be_secret && screen_asks_for_secret(screen);
+    if (asks_for_secret && was_answered(screen, circumstances.writes_at_enter))
+        return (struct question){LOOKS_SILENT,
+                                 circumstances.hides_input ? CLASS_PASSWORD : CLASS_TEXT,
+                                 screen->cursor.y};
+    if (asks_for_secret) {
         question.class = CLASS_PASSWORD;
         question.likelihood =
             GREATER(question.likelihood, circumstances.hides_input ? LOOKS_CERTAIN : LOOKS_LIKELY);

@@ -35,8 +35,9 @@ struct question {
 
 struct circumstances {
     bool is_raw;
-    bool hides_input; /* canonical mode with echo off */
-    bool has_printed; /* since the last input */
+    bool hides_input;         /* canonical mode with echo off */
+    bool has_printed;         /* since the last input */
+    uint64_t writes_at_enter; /* a question that was printed by then has been answered */
 };
 
 struct question question_read(const struct term *term, struct circumstances circumstances);
@@ -44,8 +45,8 @@ struct question question_read(const struct term *term, struct circumstances circ
 /* Whether the cursor stands after a question for a password, a token or the like. */
 bool screen_asks_for_secret(const struct screen *screen);
 
-/* Whether a text has a word for such a thing. */
-bool text_names_secret(const char *text);
+/* Whether Enter alone would say yes, as at [Y/n]. */
+bool question_defaults_to_yes(const struct screen *screen, struct question question);
 
 const char *question_class_name(enum question_class class);
 

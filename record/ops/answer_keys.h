@@ -1,0 +1,15 @@
+/*
+ * Answers a program in raw mode, which may read a single key or edit a line. One key goes ahead.
+ * The rest, and Enter, follow only if the question still stands, as they would answer the next.
+ */
+#ifndef RECORD_OPS_ANSWER_KEYS_H
+#define RECORD_OPS_ANSWER_KEYS_H
+
+#include "record/ops/delivery.h"
+
+bool answer_may_be_one_key(const struct session *session, const char *text);
+
+/* A delivery's `feed`, for the request's `data`. */
+micros answer_feed(struct task *task, struct delivery *delivery);
+
+#endif
