@@ -33,12 +33,14 @@ DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist pyt
 	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
-	htop sqlite3 fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
+	htop sqlite3 direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm),,npm)
 # Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
+# Debian has starship from 13 on; before that it comes from conda-forge, if micromamba is there.
+DEV_PACKAGES += $(if $(shell grep -s '=trixie' /etc/os-release),starship)
 # Ubuntu 22.04 has libFuzzer inside its clang package.
 DEV_PACKAGES += $(if $(shell grep -s '=jammy' /etc/os-release),,libclang-rt-dev)
 
@@ -59,11 +61,13 @@ setup-dev: setup
 
 # What only the checks run: others' clients of our protocols, a browser's driver, and linters.
 CLIENTS := build/clients
-$(CLIENTS)/installed: tests/clients/requirements.txt
+$(CLIENTS)/installed: tests/clients/requirements.txt Makefile
 	$(PYTHON) -m venv $(CLIENTS)
 	$(CLIENTS)/bin/pip install --quiet --requirement $<
 	npm install --silent --prefix $(CLIENTS) vscode-jsonrpc@8.2.1 eslint@9.39.1 @eslint/js@9.39.1 \
-	    typescript@5.9.3 prettier@3.6.2
+	    typescript@5.9.3 prettier@3.6.2 @clack/prompts@0.11.0 @inquirer/prompts@7.8.6
+	if command -v micromamba >/dev/null; then \
+	    micromamba create --quiet --yes --prefix $(abspath $(CLIENTS))/starship --channel conda-forge starship; fi
 	touch $@
 
 # ---- Flags. They are worked out on first use, so that `make setup demo` sees what setup installed.

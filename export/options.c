@@ -50,13 +50,13 @@ const struct option_spec editing_option_specs[] = {
      FIELD(timeline.loop_offset)},
     {0}};
 
-#define CLIP_OPTIONS COMMON_OPTIONS "from|to|command|cut|drop-exit|speed|idle-limit|"
+#define CLIP_OPTIONS COMMON_OPTIONS "jobs|from|to|command|cut|drop-exit|speed|idle-limit|"
 #define ANIMATION_OPTIONS                                                                          \
     CLIP_OPTIONS DRAWN_LOOK_OPTIONS "fps|speed-range|hold|caption|show-keys|cursor-blink|poster|"  \
                                     "loop-offset|"
 
 const struct output_format clip_formats[] = {
-    [CLIP_GIF] = {"a GIF", ANIMATION_OPTIONS "max-size|antialias|no-loop|jobs"},
+    [CLIP_GIF] = {"a GIF", ANIMATION_OPTIONS "max-size|antialias|no-loop"},
     [CLIP_SVG] = {"an SVG", ANIMATION_OPTIONS "max-size|no-loop|alt"},
     [CLIP_CAST] = {"a cast", CLIP_OPTIONS "max-size|speed-range|hold|cast-version|title|no-images"},
     [CLIP_MP4] = {"an MP4", ANIMATION_OPTIONS "max-size|antialias"},

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from browser import browser, visit  # noqa: F401 (fixtures)
 from secret_service import keyring  # noqa: F401 (fixture)
-from tools import BIN, Tmux, json_lines
+from tools import BIN, CLIENTS, Tmux, json_lines
 
 # A shell starts its background jobs with SIGINT ignored, which every program under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -15,7 +15,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def sandbox(tmp_path, monkeypatch):
     """Every test has a folder and a store of its own, and leaves no session behind."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{BIN}:{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", f"{BIN}:{os.environ['PATH']}:{CLIENTS}/starship/bin")
+    monkeypatch.setenv("NODE_PATH", str(CLIENTS / "node_modules"))
     monkeypatch.setenv("TTYREEL_HOME", str(tmp_path / "store"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("LANG", "C.UTF-8")

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from tools import ROOT, gif_frames, output_of, refusal, replay, replay_json, run, snap
+from tools import ROOT, cast, gif_frames, output_of, refusal, replay, replay_json, run, snap
 
 SAMPLES = ROOT / "tests/formats"
 SCREEN = (SAMPLES / "expected-screen.txt").read_text()
@@ -165,10 +165,11 @@ def test_lengths_and_sizes_are_bounded():
 
 @pytest.mark.parametrize("name", ["synth-github.log", "synth-buildkite.log", "synth-jenkins-consoleText.log"])
 def test_log_whose_lines_end_in_cr_alone(name):
-    saved = (ROOT / "tests/formats" / name).read_bytes()
-    Path("cr.log").write_bytes(saved.replace(b"\r\n", b"\n").replace(b"\n", b"\r"))
+    lines = (SAMPLES / name).read_bytes().splitlines()
+    Path("cr.log").write_bytes(b"\r".join(lines) + b"\r")
+    Path("lf.log").write_bytes(b"\n".join(lines) + b"\n")
     for view in ("--transcript", "--commands"):
-        assert replay("cr.log", view) == replay(ROOT / "tests/formats" / name, view)
+        assert replay("cr.log", view) == replay("lf.log", view) != ""
 
 
 def test_plain_text_and_a_theme_whose_lines_end_in_cr_alone():

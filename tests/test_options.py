@@ -23,9 +23,9 @@ VALUES = {
 }
 # These choose the files, or change nothing in them by design.
 NOT_ABOUT_CONTENT = {"output", "format", "check", "check-content", "list-themes", "no-config", "input-format", "raw",
-                     "timing", "redact-secrets", "widget", "quiet", "help", "version"}
+                     "timing", "jobs", "redact-secrets", "widget", "quiet", "help", "version"}
 # The format is that way already.
-WITHOUT_EFFECT = {"gif": {"jobs"}, "cast": {"no-images"}, "html": {"no-system-fonts"},
+WITHOUT_EFFECT = {"cast": {"no-images"}, "html": {"no-system-fonts"},
                   "still.html": {"no-system-fonts", "no-cursor"}}
 OUTPUTS = [("snap", "still." + ending) for ending in ("png", "svg", "html")] + [
     ("export", ending) for ending in ("gif", "svg", "cast", "html", "mp4", "webm", "webp", "frames/")]
@@ -68,7 +68,7 @@ def test_each_option_is_honoured_or_refused(tool, kind):
     recording()
     plain, ignored = {}, set()
     for option in options_of(tool):
-        values = VALUES.get(option, [1] if option == "jobs" else [])
+        values = VALUES.get(option, [])
         own, shared = (values[:values.index(None)], values[values.index(None) + 1:]) if None in values else (values, [])
         result = make(tool, kind, f"--{option}", *own, *shared)
         if isinstance(result, str):

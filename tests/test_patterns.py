@@ -49,10 +49,16 @@ SHAPES = {
     "stripe": ["sk_live_<a24>", "rk_test_<a99>", "whsec_<a32>"], "sendgrid": ["SG.<u22>.<u43>"],
     "shopify": ["shpat_<h32>"], "postman": ["PMAK-<h24>-<h34>"], "linear": ["lin_api_<a40>"],
     "notion": ["ntn_<d11><a35>"], "1password": ["ops_eyJ<a300>=="], "age": ["AGE-SECRET-KEY-1<U58>"],
+    "discord": ["https://discord.com/api/webhooks/<d18>/[[<u72>]]"], "telegram": ["<d10>:AA<u33>"],
+    "password-hash": ["me:$6$[[<a16>$<a86>]]:19000:0", "me:$2y$[[10$<a53>]]"],
+    "url-token": ["https://[[<h40>]]@git.example/a.git"], "cookie": ["Set-Cookie: sid=[[<h32>]]; Path=/"],
+    "command-argument": ["mysql -u root -p[[<a20>]] shop"], "pgpass": ["db:5432:*:app:[[<a20>]]"],
+    "sql-password": ["CREATE USER app IDENTIFIED BY '[[<a20>]]';"],
     "jwt": ["eyJ<u33>.eyJ<u500>.<u43>"],
     "private-key": [r'"-----BEGIN PRIVATE KEY-----\n[[<b64>\n<b64>\n<b10>==\n]]-----END PRIVATE KEY-----"',
                     r"-----BEGIN RSA PRIVATE KEY-----\r\n[[<b64>\r\n<b64>\r\n]]-----END RSA PRIVATE KEY-----",
-                    r"[[<b64>\n<b64>\n<b10>==\n]]-----END PRIVATE KEY-----"],
+                    r"[[<b64>\n<b64>\n<b10>==\n]]-----END PRIVATE KEY-----",
+                    "LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVktLS0tLQp<b200>="],
     "url-password": ["postgres://app:[[<a20>]]@db/main", "https://me@corp.example:[[<a20>]]@host",
                      "https://me:[[<b10>/<b20>]]@host/path"],
     "authorization": ["Authorization: Bearer [[<u40>]]", "authorization: basic [[<b30>==]]",
@@ -96,7 +102,7 @@ def test_every_kind_is_tested_and_documented():
 
 
 @pytest.mark.parametrize("shape", [
-    "SECRET_KEY = '[[Zq8X#w7!m5Np2Rt9]]'", "DB_PASSWORD=[[Zq8&Xw7Vk3]]", "DB_PASSWORD=[[hunter2]] run",
+    "SECRET_KEY = '[[Zq8X#w7!m5Np2Rt9]]'", "DB_PASSWORD=[[Zq8&Xw7Vk3]]", "$ DB_PASSWORD=[[hunter2]] run",
     "postgres://app:[[p@ss:word]]@db/main", "?token=[[abc]]&x=1", "password=[[abc]]&user=me",
     'password="[[two words]]"', '{"api_key": "[[abc]]"}', "Authorization: Bearer [[opaque]]",
     "POSTGRES_PASSWORD=[[postgres]]", "mysql --password=[[s3cret]]", 'f(password="[[a\\"b]]")',

@@ -36,7 +36,7 @@ def clack(call):
 
 
 def inquirer(call):
-    return node(f"import(require.resolve('@inquirer/prompts')).then(p => p.{call})")
+    return node(f"require('@inquirer/prompts').{call}")
 
 
 def listening(text):

@@ -56,7 +56,7 @@ def test_statuses():
     assert "../up" in refusal("record", "--name", "../up", "true", status=125)
     assert Path("out.cast").read_bytes() == before
     run("record", "no-such", status=127)
-    assert replay("--list") == ""
+    assert [entry["name"] for entry in replay_json("--list")] == ["sh"]
 
 
 def test_bytes():
@@ -201,7 +201,7 @@ def test_cast_cannot_grow():
     done = record("seq 50000; exit 5", status=5, **limited(resource.RLIMIT_FSIZE, 20000))
     assert done.out.endswith("50000\r\n") and "out.cast" in done.err
     kept = run("replay", "out.cast", "--transcript")
-    assert kept.out.startswith("1\n2\n") and kept.err == ""
+    assert kept.out.startswith("1\n2\n") and "ends early" in kept.err and "line" not in kept.err
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")

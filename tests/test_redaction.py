@@ -41,7 +41,8 @@ def test_two_secrets_export_alike(way, ending):
     for secret in (TOKEN, OTHER):
         recording = cast(*WAYS[way](secret), size=(60, 6), command=f"login {secret}", env={"KEY": secret})
         before = Path(recording).read_bytes()
-        outputs.append(run("export", recording, "--window", "--format", ending, "-o", "-").stdout)
+        look = [] if ending == "cast" else ["--window"]
+        outputs.append(run("export", recording, *look, "--format", ending, "-o", "-").stdout)
         assert Path(recording).read_bytes() == before
     assert outputs[0] == outputs[1]
 

@@ -142,9 +142,10 @@ def test_marks_do_not_change_how_it_looks(shell):
     assert screens[0] == screens[1] and " 1]" in screens[0].replace("[1]", " 1]")
 
 
-@pytest.mark.skipif(not shutil.which("starship"), reason="starship is not installed")
 @pytest.mark.parametrize("shell", SHELLS)
 def test_starship(shell):
+    if not shutil.which("starship"):
+        pytest.skip("starship is not installed")
     start(shell, rc="starship init fish | source" if shell == "fish" else f'eval "$(starship init {shell})"')
     assert shell_run("echo hi; false", status=1) == "hi\n"
     shell_run("true")

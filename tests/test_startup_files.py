@@ -10,10 +10,19 @@ from pathlib import Path
 import pytest
 from sessions import reply
 from test_shells import commands, home, start  # noqa: F401 (home is a fixture)
-from tools import CLIENTS, ctl, refusal
+from tools import ctl, refusal
 
 VTE = next(Path("/etc/profile.d").glob("vte*.sh"), "")
-PREEXEC = next(CLIENTS.glob("**/bash-preexec.sh"), "")
+# No package has bash-preexec. Unless $BASH_PREEXEC names it, this stands in for its two lists of hooks.
+PREEXEC = f"source {os.environ['BASH_PREEXEC']}" if "BASH_PREEXEC" in os.environ else """bash_preexec_imported=defined
+precmd_functions=(precmd) preexec_functions=(preexec)
+give() { return "$1"; }
+call_precmd() { local status=$? f; for f in "${precmd_functions[@]}"; do give $status; "$f"; done; at_prompt=1; }
+call_preexec() {
+    local f; [[ $at_prompt && $BASH_COMMAND != call_precmd ]] || return 0
+    at_prompt=; for f in "${preexec_functions[@]}"; do "$f" "$BASH_COMMAND"; done
+}
+PROMPT_COMMAND=call_precmd; trap 'call_preexec "$_"' DEBUG"""
 TITLE = r"""trap 'printf "\e]2;%s\a" "$BASH_COMMAND"' DEBUG"""
 TIMER = """stop() { PS1="$((count - timer)) $ "; unset timer; }; PROMPT_COMMAND=stop; count=0
 trap 'timer=${timer-$count}; ((++count))' DEBUG"""
@@ -34,8 +43,9 @@ FILES = {
     "set -u": ("bash", "set -u", "bash"),
     "shared history": ("bash", "PROMPT_COMMAND='history -a'; HISTCONTROL=ignoreboth", "bash"),
     "read-only PS2": ("bash", "readonly PS2", "bash"),
-    "bash-preexec": ("bash", f"""source {PREEXEC}; preexec() {{ printf '\\e]2;%s\\a' "$1"; }}
-precmd() {{ PS1="$? $ "; }}; export PS1""", PREEXEC),
+    "bash-preexec": ("bash", f"""{PREEXEC}
+preexec() {{ printf '\\e]2;%s\\a' "$1"; }}
+precmd() {{ PS1="$? $ "; }}; export PS1""", "bash"),
     **{f"venv in {shell}": (shell, "source venv/bin/activate" + ".fish" * (shell == "fish"), shell)
        for shell in ("bash", "zsh", "fish")},
     **{f"direnv in {shell}": (shell, f'eval "$(direnv hook {shell})"', "direnv") for shell in ("bash", "zsh")},

@@ -59,14 +59,14 @@ def test_syntax():
 
 
 def test_timing():
-    play('Set TypingSpeed 100ms Sleep 1 Type "ab" Type@.5 "c" Space@200ms 2 Ctrl+B Type "d" Sleep 0.5m Type "e"')
-    assert {round(time, 3) for time, code, _ in events_of("a.cast") if code == "o"} - {32.3} == {
-        0, 1, 1.1, 1.2, 1.7, 1.9, 2.1, 32.2}
+    play('Set TypingSpeed 100ms Sleep 1 Type "ab" Type@.5 "c" Space@200ms 2 Ctrl+B Type "d" Sleep 0.05m Type "e"')
+    assert {round(time, 3) for time, code, _ in events_of("a.cast") if code == "o"} - {5.3} == {
+        0, 1, 1.1, 1.2, 1.7, 1.9, 2.1, 5.2}
 
 
 def test_clip_ends_with_the_tape_at_its_speed_and_the_cursor_blinks():
-    play("Output a.gif Set PlaybackSpeed 2 Set CursorBlink false Sleep 20")
-    assert [delay for _, delay, _ in gif_frames("a.gif")] == [1000]
+    play("Output a.gif Set PlaybackSpeed 2 Set CursorBlink false Sleep 4")
+    assert [delay for _, delay, _ in gif_frames("a.gif")] == [200]
     play("Output a.gif Sleep 3")
     assert Image.open("a.gif").n_frames > 3
 
@@ -80,7 +80,7 @@ def test_keys(keys, sent):
 
 
 def test_hide_stops_capture_and_clears_nothing():
-    screen = last_screen('Hide Type "echo secret; clear; echo stays" Enter Sleep 9 Show Sleep 1 Type "x"')
+    screen = last_screen('Hide Type "echo secret; clear; echo stays" Enter Sleep 2 Show Sleep 1 Type "x"')
     assert screen == "stays\n> x\n" and "secret" not in output_of("a.cast")
     assert events_of("a.cast")[-1][0] < 1.1
 

@@ -116,7 +116,7 @@ def gif_frames(path, mode="RGB"):
 
 
 def export(recording, *options, to="clip.gif"):
-    run("export", recording, "-o", to, "--padding", 0, *options)
+    run("export", recording, "-o", to, *([] if str(to).endswith(".cast") else ["--padding", 0]), *options)
     return to
 
 

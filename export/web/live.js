@@ -8,7 +8,7 @@ const KEY_NAMES = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRi
 const NAMED_KEYS = /^(Enter|Tab|Backspace|Escape|Home|End|PageUp|PageDown|Insert|Delete|Arrow.*|F\d+)$/;
 const FEED_TYPES = /^(prompt|answer|noAnswer|cancel|send|keys|mouse|mark|log|state|auto|kill|exit)$/;
 const LONGEST_FEED = 1000;
-/** A click or a key that comes sooner was meant for the question before. */
+/** Nothing is answered sooner: a click may have been meant for the question before. */
 const READING_MILLIS = 1000;
 
 /** Secret keys with no longer pause between them are one entry of the feed. */
@@ -159,9 +159,10 @@ class LiveView {
     const why = isSecret
       ? "It goes to the program, and into no file."
       : `The autopilot left this to you: ${question.reason}.`;
-    const send = element("button", { type: "submit", disabled: "" }, "Answer");
+    const send = element("button", { type: "submit" }, "Answer");
     const enter = element("button", { type: "button", disabled: "" }, "Only press Enter");
-    setTimeout(() => (send.disabled = enter.disabled = false), READING_MILLIS);
+    const readable = new Promise((resolve) => setTimeout(resolve, READING_MILLIS));
+    readable.then(() => (enter.disabled = false));
     enter.onclick = () => this.#post("answer", { question: question.id, text: "", onlyEnter: true });
     this.#form.replaceChildren(
       element("p", { role: "alert" }, element("code", {}, question.line)),
@@ -172,7 +173,8 @@ class LiveView {
     );
     this.#form.onsubmit = (event) => {
       event.preventDefault();
-      this.#post("answer", { question: question.id, text: field.value });
+      const answer = { question: question.id, text: field.value };
+      readable.then(() => this.#post("answer", answer));
       field.value = "";
     };
   }

@@ -266,7 +266,7 @@ bool run_check(const struct run *run, struct error *err)
     if (!run->link)
         return true;
     if (!*run->path)
-        return fail(err, "the run %s was not recorded to a file", run->label);
+        return fail(err, "the recording of the run %s was not a file", run->label);
     if (stat(run->path, &status) != 0 || !S_ISREG(status.st_mode))
         return fail(err, "the run %s was recorded to %s, which is gone", run->label, run->path);
     scan_date(run->started.text, &started);

@@ -36,9 +36,9 @@ static enum progress judge_progress(struct delivery *delivery, struct session *s
     if (rest < (has_changed ? WHEN_CHANGED : WHEN_UNCHANGED))
         return IS_CHANGING;
     enum readers readers = readers_probe(&session->child);
-    bool works = readers == READERS_WORK || session_has_unread_input(session) ||
-                 (readers == READERS_UNKNOWN && delivery->began_at_prompt);
-    return works ? WORKS_IN_SILENCE : HAS_SETTLED;
+    if (readers == READERS_WORK || (readers == READERS_UNKNOWN && delivery->began_at_prompt))
+        return WORKS_IN_SILENCE;
+    return session_has_unread_input(session) && rest < WHEN_WORKING ? IS_CHANGING : HAS_SETTLED;
 }
 
 /* Whoever gives a timeout means to wait that long for a program that works. */

@@ -80,7 +80,7 @@ static uint64_t kinds_at(const struct anchors *anchors, const char *text)
         const struct anchor *anchor = &anchors->items[i];
         if ((anchor->text[2] | FOLD) == (text[2] | FOLD) &&
             strncasecmp(text, anchor->text, anchor->length) == 0)
-            found |= (uint64_t)1 << anchor->kind;
+            found |= (uint64_t)1 << anchor->kind % KIND_BITS;
     }
     return found;
 }

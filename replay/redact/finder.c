@@ -1,6 +1,7 @@
 #include "replay/redact/finder.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "formats/base/text.h"
 
@@ -23,6 +24,44 @@ void find_in_text(struct matcher *matcher, const char *text, enum secret_origin 
     buf_free(&valid);
 }
 
+static bool begins_with_value(const struct row *row)
+{
+    char start[sizeof "<string>"] = {0};
+    int x = 0;
+    while (x < row->length && is_among((char)LESSER(row_text(row, x), 0x7f), " +-~\"<"))
+        x++;
+    for (size_t i = 0; i < sizeof start - 1; i++)
+        start[i] = (char)LESSER(row_text(row, x + (int)i), 0x7f);
+    return strncasecmp(start, "value", strlen("value")) == 0 || text_starts_with(start, "string>");
+}
+
+/* Kubernetes, Terraform and others put a name on one line, and its value on the next. */
+static void read_value_below_name(struct finder *finder, const struct grid *grid, int y)
+{
+    if (y <= -grid->history_count || y >= grid->rows || grid_row(grid, y - 1)->wrapped ||
+        !begins_with_value(grid_row(grid, y)))
+        return;
+    struct line line = {0};
+    struct buf both = {0};
+    line_read(&line, grid, y - 1);
+    buf_printf(&both, "%s\n", line.text.data);
+    line_read(&line, grid, y);
+    size_t indent = strspn(line.text.data, " +-~");
+    size_t start = both.length;
+    buf_printf(&both, "%s", line.text.data + indent);
+    const struct match *matches;
+    for (size_t i = 0, count = matcher_find(finder->matcher, &both, &matches); i < count; i++) {
+        struct span span = matches[i].span;
+        if (span.start < start || matches[i].kind == KIND_OWN)
+            continue;
+        write_set_add_text(&finder->findings.writes, &line, span.start - start + indent,
+                           span.end - start + indent);
+        note(&finder->findings, &both, matches[i], ON_SCREEN, grid->stamps->now);
+    }
+    buf_free(&both);
+    line_free(&line);
+}
+
 static void read_passage(void *user, struct line *passage)
 {
     struct finder *finder = user;
@@ -33,8 +72,11 @@ static void read_passage(void *user, struct line *passage)
                            matches[i].span.end);
         note(&finder->findings, &passage->text, matches[i], ON_SCREEN, passage->grid->stamps->now);
     }
-    if (matcher_saw_anchor(finder->matcher))
-        key_finder_see_edges(&finder->keys, passage);
+    if (!matcher_saw_anchor(finder->matcher))
+        return;
+    key_finder_see_edges(&finder->keys, passage);
+    read_value_below_name(finder, passage->grid, passage->first_row);
+    read_value_below_name(finder, passage->grid, passage->last_row + 1);
 }
 
 static void read_rows(void *user, const struct grid *grid, int first, int last)

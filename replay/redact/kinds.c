@@ -13,6 +13,15 @@
 #define MIXED "(?=[a-z_-]*+[A-Z0-9]|[\\w-]*?[a-z]{20})"
 #define PEM_BREAK "(?:\\\\+[rn]|\\s)"
 
+/* A quote, also as shells and JSON write one inside another. */
+#define QUOTE "(?:'\\\\''|'\"'\"'|\\\\*[\"'])"
+
+/* The rest of one command, up to an option; and then that option's value. */
+#define UP_TO "(?![\\w.-])[^|;&]{0,400}?(?<=[\\s'\"])"
+#define ARGUMENT                                                                                   \
+    "(?:'\\\\''\\K[^']++|\\\\?\"\\K[^\"\\\\]++|'\\K[^']++|\\K[^\\s\"'\\\\-][^\\s\"']*+)"
+#define WORD "[^\\s|;&]++ +"
+
 /* clang-format off */
 const struct kind secret_kinds[] = {
     /* Source hosts */
@@ -88,6 +97,8 @@ const struct kind secret_kinds[] = {
     {"notion", "ntn_", START "ntn_\\d{11}" ALNUM "{35,}", NULL},
     {"1password", "ops_eyj", "ops_eyJ[\\w+/-]{100,}=*", NULL},
     {"age", "age-secret-key-1", "AGE-SECRET-KEY-1[0-9A-Z]{58}", NULL},
+    {"discord", "/api/webhooks/", "discord(?:app)?\\.com/api/webhooks/\\d+/\\K" URL64 "{30,}", NULL},
+    {"telegram", ":aa", "(?<!\\d)\\d{8,10}:AA" URL64 "{33}(?![\\w-])", NULL},
     {"jwt", "eyj", "eyJ" URL64 "{8,}+\\." URL64 "{8,}+(?:\\." URL64 "*+)(?:\\." URL64 "++)*", NULL},
 
     /* A key in one text, as in JSON or an argument; key_blocks.c finds those on rows. */
@@ -97,20 +108,58 @@ const struct kind secret_kinds[] = {
      "|(?:(?<![A-Za-z0-9+/=\\\\])|(?<=\\\\[rn]))(?:[A-Za-z0-9+/=]{16,}+" PEM_BREAK "++)++(?:[A-Za-z0-9+/=]++" PEM_BREAK "*+)?"
      "(?:(?=-----END [A-Z0-9 ]*PRIVATE KEY)|(*SKIP)(*FAIL))", NULL},
 
+    /* The same in Base64, as Kubernetes keeps them, with the file of a registry's logins. */
+    {"private-key", "ls0tls1crudjti|eyjhdxrocyi6",
+     "(?:LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFURS|FQyBQUklWQVRF|PUEVOU1NI|FTkNSWVBURUQ)|eyJhdXRocyI6)" BASE64 "{20,}=*", NULL},
+    {"password-hash", "$1$|$5$|$6$|$y$|$2a$|$2b$|$2y$|$apr1$|$argon2",
+     "(?<![\\w$.])\\$(?:2[aby]\\$\\K\\d\\d\\$[A-Za-z0-9./]{53}"
+     "|(?:[156y]|apr1|argon2i?d?)\\$\\K(?:[\\w./+=,]++\\$){1,3}[A-Za-z0-9./+]{22,}+(?![($]))", NULL},
     /* Known by what stands before them */
-    {"url-password", "://", "://[^\\s/:\\[]*+:\\K(?:[^\\s/]+|[^\\s@\"'<>]{1,200}+)(?=@(?!sha\\d+:))", refine_url_password},
+    {"url-password", "://|@tcp(|:thin:",
+     "://[^\\s/:\\[]*+:\\K(?:[^\\s/]+|[^\\s@\"'<>]{1,200}+)(?=@(?!sha\\d+:))"
+     "|(?<![\\w.-])[\\w.-]++:(?!//)\\K[^\\s\"']+(?=@tcp\\()|:thin:\\w++/\\K[^\\s@]++(?=@)", refine_url_password},
+    {"url-token", "://", "://\\K[\\w.~%+=-]{16,}+(?=(?::(?:x-oauth-basic)?)?@)", refine_generated},
     {"authorization", "authorization|bearer",
-     "(?i)authorization\\\\?[\"']?\\s*[:=]\\s*\\\\?[\"']?(?:bearer|basic|token)\\s+\\K[^\\s\"'$\\\\]++"
+     "(?i)authorization\\\\?[\"']?\\s*[:=]\\s*\\\\?[\"']?(?:(?:bearer|basic|token|api-?key|bot|ssws|splunk|negotiate|ntlm)\\s+\\K[^\\s\"'$\\\\]++"
+     "|\\K(?=[a-z_-]*+[0-9])[\\w~+/=-]{16,}+(?![.(]| +[\\w=]))"
      "|bearer\\s+\\K(?=[a-z]*+[0-9._~+/=-]\\w|[a-z]{20})[\\w.~+/=-]{12,}", refine_credential},
-    {"curl-user", "curl ", "\\bcurl\\s.{0,400}?(?<=\\s)(?:-u|--user)[ =]?[\"']?[^\\s:\"']*:\\K[^\\s\"']++", refine_credential},
-    {"named-value", "pass|pwd|secret|token|key|auth",
-     "(?i)(?:pass(?:w(?:or)?d|phrase)?|pwd|secret|token|key|_auth)(?=\\\\*[\"']?\\]?\\s*[:=]| +\\S)", refine_named_value},
+    {"cookie", "cookie|curl |#httponly_",
+     "(?:(?i:cookie)\\\\?[\"']?:|--cookie[ =]|\\bcurl" UP_TO "-b |\\G(?!^);)[^=]{1,80}+=\"?\\K[^;\\s\"'\\\\]++"
+     "|^#HttpOnly_(?:\\S++\\s++){6}\\K\\S++", refine_cookie},
+    {"curl-user", "curl |lftp |http -|https -",
+     "\\b(?:curl" UP_TO "(?:-[a-zA-Z]{0,4}u|-U|--user|--proxy-user)|https?" UP_TO "(?:-a|--auth))[ =]?" QUOTE "?[^\\s:\"']*:\\K[^\\s\"']++"
+     "|\\blftp" UP_TO "-u [\"']?[^\\s,]++,\\K[^\\s\"']++", refine_credential},
+    {"command-argument", "mysql|mariadb|sshpass|login |mongo|cqlsh|twine |sqlcmd|bcp |mosquitto_|ipmitool|redis-cli|valkey-cli|ldap|smbclient|"
+     "openssl |ssh-keygen|htpasswd|chpasswd|sudo |-stdin|secret set|rabbitmqctl|wpa_passphrase|alias set|--from-literal|"
+     "7z |7za |rar |zip |sqlplus|-password ",
+     "\\b(?:(?:mysql(?:dump|admin|import|check|sh|pump)?|mariadb(?:-\\w+)?|7za?|(?:un)?rar)" UP_TO "-p"
+     "|sshpass +(?:-[^p]\\S* +)*-p *"
+     "|(?:(?:docker|podman|buildah|nerdctl|skopeo|oras|crane|helm|az|oc|cf)(?: [a-z]+)? login|mongo(?:sh|dump|restore|export|import)?|cqlsh|twine)" UP_TO "-p[ =]+"
+     "|(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|(?:un)?zip)" UP_TO "-P *"
+     "|(?:redis|valkey)-cli" UP_TO "-a +|(?:ldap[a-z]+|add-(?:generic|internet)-password)" UP_TO "-w +"
+     "|smbclient" UP_TO "(?:-U *|--user=)[^\\s%]++%|openssl" UP_TO "(?:pass:|-k +)|ssh-keygen" UP_TO "-[NP] +"
+     "|htpasswd +-(?=\\w*b)\\w*n\\w* +" WORD "|htpasswd +-[^\\sn]*b[^\\sn]* +" WORD WORD
+     "|gh secret set" UP_TO "(?:-b|--body)[ =]+|vault login +(?![\\w-]+=)|rabbitmqctl +(?:add_user|change_password) +" WORD
+     "|wpa_passphrase +" WORD "|mc alias set +" WORD WORD WORD "|create secret" UP_TO "--from-literal[ =][\\w.-]++="
+     "|sqlplus +(?:-\\w+ +)*\\w++/(?=[^\\s@]++(?:@|\\s|$)))" ARGUMENT
+     "|\\b(?:echo|printf) +(?:-n +)?(?:" QUOTE "?[\\w.-]++:\\K[^\\s\"']++(?=[\"'\\\\]* *\\| *(?:sudo )?chpasswd)"
+     "|" QUOTE "?\\K[^\\s\"'|]++(?=[\"'\\\\]* *\\| *(?:sudo +-k?S|[^|;&]*--password-stdin)))", refine_credential},
+    {"pgpass", ":543|:544|:643|:654|:2625|:2506|:*:",
+     "^[\\w.*/-]++:(?:\\d{4,5}|\\*):[A-Za-z*][\\w*.-]*+:[\\w*.@-]++:\\K\\S.*", refine_credential},
+    {"named-value", "pass|pwd|secret|token|key|auth|sig=|signature=|psk|credential|_pw|_pat|rootpw|bindpw",
+     "(?i)(?:pass|pwd?|secret|token|key|auth|sig(?=nature=|=)|psk|credential|_pat)[\\w-]{0,40}+(?=[\\s\\\\\"'\\]:=>])", refine_named_value},
+    /* A name and its value in two fields, which finder.c also joins from two lines. */
+    {"named-value", "value:|value\"|value=|value =|<value>|<string>",
+     "(?i)(?:name|key)" QUOTE "?(?: *[:=] *|>)" QUOTE "?\\K[\\w.-]{1,80}+(?=" QUOTE "?(?:</\\w+>)?[\\s,]*+"
+     "(?:" QUOTE "?(?:parameter)?value" QUOTE "? *[:=]|<value>|<string>))", refine_name_and_value},
+    {"sql-password", "identified ",
+     "(?i:\\buser|\\bexists|\\bto) +\\S++ +(?i:identified +(?:with +\\w+ +)?by) +(?:" QUOTE "\\K[^\"'\\\\]++|(?<=BY )\\K(?!RANDOM|PASSWORD)\\w++)", refine_credential},
 };
 /* clang-format on */
 
 const size_t kind_count = COUNT_OF(secret_kinds);
 
-_Static_assert(COUNT_OF(secret_kinds) <= MAX_KINDS, "a set of kinds is one word");
+_Static_assert(COUNT_OF(secret_kinds) <= MAX_KINDS, "a finding stores its kind in a byte");
 
 bool kind_may_match_late(const char *text)
 {

@@ -13,7 +13,8 @@ struct kind {
     bool (*refine)(const char *text, size_t length, struct span *match);
 };
 
-enum { MAX_KINDS = 64 };
+/* A set of kinds is one word. Those that are KIND_BITS apart share a bit, which costs only time. */
+enum { MAX_KINDS = 128, KIND_BITS = 64 };
 
 /* The more particular ones come first. */
 extern const struct kind secret_kinds[];

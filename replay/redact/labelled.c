@@ -1,19 +1,29 @@
 /*
  * NAME=value and "name": "value" are how programs are given secrets, so any value there is
  * masked unless it is plainly a placeholder or code. NAME = value, NAME: value and --name value
- * are also how code and prose read, so there the value has to look like a secret.
+ * are also how code and prose read, so there the value has to look like a secret. It need not look
+ * much like one if it is all that its line has, as in a file of settings.
  */
 #include "replay/redact/labelled.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "formats/base/text.h"
 #include "formats/base/units.h"
+#include "replay/redact/secret_names.h"
 #include "replay/redact/wording.h"
 
-enum { SHORT_VALUE = 8, LONG_VALUE = 16, LONG_HEX = 20, LONGEST_NAME = 80 };
+enum {
+    SHORT_VALUE = 8,
+    LONG_VALUE = 16,
+    LONG_HEX = 20,
+    LONGEST_NAME = 80,
+    SHORTEST_SETTING = 4,
+    SHORTEST_COOKIE = 12
+};
 
 struct text {
     const char *at;
@@ -28,7 +38,11 @@ struct assignment {
     bool is_in_query;   /* of a URL */
     bool follows_colon; /* the name */
     bool is_variable;   /* the name is all capitals */
-    bool is_argument;   /* a comma or a bracket ends the value */
+    bool begins_line;   /* the name */
+    bool ends_line;     /* the value */
+    bool has_colon;
+    bool is_prose;    /* nothing but a space, or "is", parts the two */
+    bool is_argument; /* a comma or a bracket ends the value */
 };
 
 static bool begins_with(struct text text, const char *prefix)
@@ -57,7 +71,8 @@ static bool is_one_of(struct text text, const char *choices)
     struct label word = {0};
     if (text.length >= sizeof word.text)
         return false;
-    memcpy(word.text, text.at, text.length);
+    for (size_t i = 0; i < text.length; i++)
+        word.text[i] = (char)tolower((unsigned char)text.at[i]);
     return text_choice(choices, word.text) >= 0;
 }
 
@@ -113,8 +128,8 @@ static bool is_placeholder(struct text value)
         !(has_any(value, isdigit) && has_any(value, islower) && has_any(value, isupper)) &&
         !looks_random(inside.at, inside.length))
         return true;
-    return is_one_of(value,
-                     "none|null|nil|true|false|undefined|eof|redacted|password|passwd|pass") ||
+    return is_one_of(value, "none|null|nil|true|false|yes|no|undefined|eof|redacted|password|"
+                            "passwd|pass|token") ||
            (begins_with(value, "your") && looks_like_words(value.at, value.length));
 }
 
@@ -194,7 +209,10 @@ static void read_bare_value(struct assignment *found, struct text rest)
         bool is_escaped_quote = c == '\\' && after.length > 0 && is_among(*after.at, "\"'");
         bool parts_fields =
             c == '&' && (found->is_in_query || (!found->is_variable && begins_next_field(after)));
-        if (isspace((unsigned char)c) || is_among(c, "\"'") || is_escaped_quote || parts_fields)
+        bool is_closing_quote =
+            is_among(c, "\"'") && (after.length == 0 || !isalnum((unsigned char)*after.at));
+        parts_fields |= c == ';' && !found->is_variable && begins_next_field(after);
+        if (isspace((unsigned char)c) || is_closing_quote || is_escaped_quote || parts_fields)
             break;
     }
     found->value = (struct text){rest.at, length};
@@ -206,85 +224,272 @@ static void read_bare_value(struct assignment *found, struct text rest)
         found->value.length = name;
 }
 
-static bool read_assignment(struct assignment *found, struct text rest)
+/* Takes the value at the start of `rest`, and returns whether it is in quotes. */
+static bool read_value(struct assignment *found, struct text rest)
 {
-    const char *name_quote = skip_quote(&rest);
-    bool is_double_quoted = name_quote && *name_quote != '\'' && strchr(name_quote, '"');
-    skip(&rest, "]");
-    bool is_spaced = skip_spaces(&rest);
-    bool has_colon = begins_with(rest, ":") && !begins_with(rest, ":=");
-    if (begins_with(rest, "==") || begins_with(rest, "::"))
-        return false;
-    bool has_sign = skip(&rest, "=>") || skip(&rest, ":=") || skip(&rest, "=") || skip(&rest, ":");
-    found->is_option = !has_sign && begins_with(found->name, "--") && !name_quote;
-    if (!has_sign && (!found->is_option || begins_with(rest, "-")))
-        return false;
-    is_spaced |= skip_spaces(&rest);
-    /* An ARN or a path of names, as in arn:aws:secretsmanager:...:secret:name. */
-    if (has_colon && !is_spaced && !name_quote && found->follows_colon)
-        return false;
     if (rest.length > 1 && is_among(rest.at[0], "bru") && is_among(rest.at[1], "\"'") &&
         !found->is_variable)
         rest = (struct text){rest.at + 1, rest.length - 1};
     const char *quote = skip_quote(&rest);
     found->is_quoted = quote != NULL;
-    found->is_tight = has_colon ? is_double_quoted && quote : !is_spaced && !name_quote;
     if (quote)
         found->value = (struct text){rest.at, measure_quoted(rest, quote)};
     else
         read_bare_value(found, rest);
+    size_t end = found->value.length + (quote ? strlen(quote) : 0);
+    found->ends_line = end >= rest.length || rest.at[end] == '\n';
+    return found->is_quoted;
+}
+
+/* <password>value</password> */
+static bool read_element(struct assignment *found, struct text rest)
+{
+    const char *end = memchr(rest.at, '<', rest.length);
+    found->value = (struct text){rest.at, end ? end - rest.at : 0};
+    found->is_tight = found->is_quoted = true;
+    return end && end + 1 < rest.at + rest.length && end[1] == '/';
+}
+
+/* As in a .netrc: "machine host login name ". */
+static bool follows_login(struct text before)
+{
+    before.length -= before.length > 0;
+    while (before.length > 0 && before.at[before.length - 1] != ' ')
+        before.length--;
+    return ends_with_any(before, "login |machine ") &&
+           (memmem(before.at, before.length, "machine ", strlen("machine ")) ||
+            ends_with_any(before, "default login "));
+}
+
+/* As in .netrc, a server's settings, SQL, or a sentence. */
+static bool read_after_space(struct assignment *found, struct text rest, struct text before)
+{
+    found->is_prose = !found->is_option;
+    if (found->is_prose && (skip(&rest, "is ") || skip(&rest, "was ")))
+        skip_spaces(&rest);
+    /* Not the next option, nor openssl's way of saying where the value is. */
+    if (begins_with(rest, "-") || begins_with(rest, "pass:") || begins_with(rest, "env:") ||
+        begins_with(rest, "file:"))
+        return false;
+    bool is_password = is_one_of(found->name, "password");
+    bool is_sql = read_value(found, rest) &&
+                  (found->is_variable || ends_with_any(before, "with |encrypted |login "));
+    found->is_tight = is_password && (is_sql || follows_login(before));
     return true;
 }
 
-enum name_kind { NOT_A_SECRET, MAY_BE_A_SECRET, NAMES_A_SECRET };
+/* A question's default, as in "Secret Access Key [None]: value". */
+static void skip_default(struct text *rest)
+{
+    const char *end = memchr(rest->at, ':', rest->length);
+    if (end && end > rest->at && is_among(rest->at[0], "[(") && is_among(end[-1], "])"))
+        *rest = (struct text){end, rest->length - (end - rest->at)};
+}
+
+static bool read_assignment(struct assignment *found, struct text before, struct text rest)
+{
+    if (ends_with_any(before, "<|:") && skip(&rest, ">"))
+        return read_element(found, rest);
+    const char *name_quote = skip_quote(&rest);
+    bool is_double_quoted = name_quote && *name_quote != '\'' && strchr(name_quote, '"');
+    skip(&rest, "]");
+    bool is_spaced = skip_spaces(&rest);
+    if (is_spaced)
+        skip_default(&rest);
+    found->has_colon = begins_with(rest, ":") && !begins_with(rest, ":=");
+    if (begins_with(rest, "==") || begins_with(rest, "::"))
+        return false;
+    bool is_php =
+        name_quote && ends_with_any(before, "define('|define( '|define(\"") && skip(&rest, ",");
+    bool has_sign =
+        is_php || skip(&rest, "=>") || skip(&rest, ":=") || skip(&rest, "=") || skip(&rest, ":");
+    found->is_option = !has_sign && begins_with(found->name, "-") && !name_quote;
+    if (!has_sign)
+        return is_spaced && !name_quote && read_after_space(found, rest, before);
+    is_spaced |= skip_spaces(&rest);
+    /* An ARN or a path of names, as in arn:aws:secretsmanager:...:secret:name. */
+    if (found->has_colon && !is_spaced && !name_quote && found->follows_colon)
+        return false;
+    bool is_quoted = read_value(found, rest);
+    bool is_sql = is_quoted && found->is_variable && ends_with_any(before, "with ");
+    found->is_tight =
+        is_php || is_sql ||
+        (found->has_colon ? is_double_quoted && is_quoted : !is_spaced && !name_quote);
+    return true;
+}
+
+/* A line of YAML or of an INI file. In code, an annotation has a type, and = a name or a call. */
+static bool is_setting(const struct assignment *found)
+{
+    struct text value = found->value;
+    bool is_word = count_leading(value, isalpha, "_.") == value.length;
+    if (!found->begins_line || !found->ends_line || value.length < SHORTEST_SETTING ||
+        (!found->is_quoted &&
+         (is_among(value.at[0], "({[&*!|>/~") || memchr(value.at, '(', value.length) ||
+          memchr(value.at, '[', value.length) || ends_with_any(value, ",|;"))))
+        return false;
+    if (found->is_prose || (!found->has_colon && !found->is_quoted))
+        return !is_word && has_any(value, isalpha) && has_any(value, isdigit) &&
+               !(memchr(value.at, '.', value.length) && !found->is_prose &&
+                 count_leading(value, isalnum, "_.") == value.length);
+    return !isupper((unsigned char)found->name.at[0]) || found->is_variable
+               ? !is_one_of(value, "string|bytes|text|boolean|object|required|optional")
+               : !is_word;
+}
+
+static bool is_login_in_base64(struct text value)
+{
+    struct buf decoded = {0};
+    char *encoded = mem_string_part(value.at, value.length);
+    bool is_login = value.length >= SHORT_VALUE && text_decode_base64(&decoded, encoded) &&
+                    text_is_one_line(decoded.data, decoded.length) &&
+                    memchr(decoded.data, ':', decoded.length);
+    free(encoded);
+    buf_free(&decoded);
+    return is_login;
+}
+
+static bool is_secret(const struct assignment *found, enum name_kind kind)
+{
+    struct text value = found->value;
+    if (is_placeholder(value) || is_code(found) ||
+        (ends_with_any(found->name, "pwd") && is_among(value.at[0], "/~")))
+        return false;
+    if (found->is_tight && kind >= NAMES_A_TOKEN)
+        return true;
+    if (kind == NAMES_A_PASSWORD && is_setting(found))
+        return true;
+    if (found->is_prose && (kind < NAMES_A_TOKEN || !looks_random(value.at, value.length)))
+        return false;
+    if (ends_with_any(found->name, "auth") && is_login_in_base64(value))
+        return true;
+    return looks_secret(found) && (kind > SECRET_IF_GENERATED || looks_generated(value));
+}
+
+/* `env` and files of variables print a password as it is. A command after one looks like this. */
+static void extend_to_end_of_line(struct assignment *found, struct text rest)
+{
+    const char *end = memchr(rest.at, '\n', rest.length);
+    rest.length = end ? (size_t)(end - rest.at) : rest.length;
+    struct text next = rest;
+    skip_spaces(&next);
+    size_t name = count_leading(next, isalnum, "_");
+    bool is_command =
+        next.at > rest.at && next.length > 0 &&
+        (is_among(next.at[0], "./-$&|;\\#") || (name < next.length && next.at[name] == '='));
+    if (!is_command)
+        found->value.length += rest.length;
+}
+
+static struct assignment read_name(const char *text, struct span match)
+{
+    size_t start = match.start;
+    while (start > 0 && match.end - start < LONGEST_NAME &&
+           (isalnum((unsigned char)text[start - 1]) || is_among(text[start - 1], "_-")))
+        start--;
+    struct text name = {text + start, match.end - start};
+    struct text before = {text, start};
+    if (is_one_of(name, "key") && ends_with_any(before, "api |access |secret |private ")) {
+        while (--start > 0 && isalpha((unsigned char)text[start - 1]))
+            continue;
+        name = (struct text){text + start, match.end - start};
+    }
+    size_t indent = count_leading((struct text){text, start}, NULL, " -:");
+    return (struct assignment){
+        .name = name,
+        .is_in_query = start > 0 &&
+                       (is_among(text[start - 1], "?&") || ends_with_any(before, "&amp;|\\u0026")),
+        .follows_colon = start > 0 && text[start - 1] == ':',
+        .is_variable = !has_any(name, islower),
+        .begins_line =
+            indent + count_leading((struct text){text + indent, start - indent}, isalnum, "_.-") ==
+            start,
+    };
+}
 
 static enum name_kind judge_name(const struct assignment *found)
 {
-    struct text name = found->name;
-    if (ends_with_any(name, "password|passwd|passphrase|secret|token") || is_one_of(name, "_auth"))
-        return NAMES_A_SECRET;
-    if (!ends_with_any(name, "key"))
-        return found->is_variable && ends_with_any(name, "_pass|mysql_pwd|db_pwd|sshpass")
-                   ? NAMES_A_SECRET
-                   : NOT_A_SECRET;
-    name.length -= strlen("key");
-    name.length -= ends_with_any(name, "_|-");
-    if (ends_with_any(name, "api|access|secret|private|account"))
-        return NAMES_A_SECRET;
-    bool is_setting =
-        found->is_variable && name.length > 0 && !ends_with_any(name, "public|pub|cache|gpg");
-    return is_setting || ends_with_any(name, "auth|master|signing|encryption|license|client|app")
-               ? MAY_BE_A_SECRET
-               : NOT_A_SECRET;
+    if (found->is_in_query && ends_with_any(found->name, "sig|signature"))
+        return NAMES_A_TOKEN;
+    if (found->is_in_query && is_one_of(found->name, "key"))
+        return SECRET_IF_GENERATED;
+    /* That of a signed address only says who signed it. */
+    if (found->is_in_query && ends_with_any(found->name, "credential"))
+        return NOT_A_SECRET;
+    return name_kind_of(found->name.at, found->name.length);
+}
+
+static void move_to_value(const struct assignment *found, const char *text, struct span *match)
+{
+    *match = (struct span){found->value.at - text, found->value.at - text + found->value.length};
 }
 
 bool refine_named_value(const char *text, size_t length, struct span *match)
 {
-    size_t start = match->start;
-    while (start > 0 && match->end - start < LONGEST_NAME &&
-           (isalnum((unsigned char)text[start - 1]) || is_among(text[start - 1], "_-")))
-        start--;
-    struct assignment found = {.name = {text + start, match->end - start},
-                               .is_in_query = start > 0 && is_among(text[start - 1], "?&")};
-    found.follows_colon = start > 0 && text[start - 1] == ':';
-    found.is_variable = !has_any(found.name, islower);
-    enum name_kind name_kind = judge_name(&found);
-    if (name_kind == NOT_A_SECRET ||
-        !read_assignment(&found, (struct text){text + match->end, length - match->end}) ||
-        is_placeholder(found.value) || is_code(&found))
+    struct assignment found = read_name(text, *match);
+    enum name_kind kind = judge_name(&found);
+    if (kind == NOT_A_SECRET ||
+        !read_assignment(&found, (struct text){text, found.name.at - text},
+                         (struct text){text + match->end, length - match->end}) ||
+        !is_secret(&found, kind))
         return false;
-    bool is_secret = name_kind == NAMES_A_SECRET
-                         ? found.is_tight || looks_secret(&found)
-                         : looks_generated(found.value) && looks_secret(&found);
-    if (is_secret)
-        *match = (struct span){found.value.at - text, found.value.at - text + found.value.length};
-    return is_secret;
+    const char *end = found.value.at + found.value.length;
+    if (kind == NAMES_A_PASSWORD && found.begins_line && found.is_variable && found.is_tight &&
+        !found.is_quoted)
+        extend_to_end_of_line(&found, (struct text){end, text + length - end});
+    move_to_value(&found, text, match);
+    return true;
+}
+
+bool refine_name_and_value(const char *text, size_t length, struct span *match)
+{
+    struct assignment found = {.name = {text + match->start, match->end - match->start},
+                               .is_tight = true};
+    struct text rest = {text + match->end, length - match->end};
+    enum name_kind kind = name_kind_of(found.name.at, found.name.length);
+    found.is_variable = true;
+    while (rest.length > 0 && !begins_with(rest, "value") && !begins_with(rest, "<string"))
+        rest = (struct text){rest.at + 1, rest.length - 1};
+    if (kind == NOT_A_SECRET || !(skip(&rest, "value") || skip(&rest, "<string")))
+        return false;
+    if (skip(&rest, ">")) {
+        if (!read_element(&found, rest))
+            return false;
+    } else {
+        skip_quote(&rest);
+        skip_spaces(&rest);
+        bool is_yaml = skip(&rest, ":");
+        skip(&rest, "=");
+        skip_spaces(&rest);
+        if (!read_value(&found, rest) && is_yaml && kind == NAMES_A_PASSWORD)
+            found.value.length = rest.length;
+    }
+    if (!is_secret(&found, kind))
+        return false;
+    move_to_value(&found, text, match);
+    return true;
 }
 
 bool refine_credential(const char *text, size_t length, struct span *match)
 {
     (void)length;
     return !is_placeholder((struct text){text + match->start, match->end - match->start});
+}
+
+bool refine_generated(const char *text, size_t length, struct span *match)
+{
+    struct text value = {text + match->start, match->end - match->start};
+    return refine_credential(text, length, match) &&
+           (looks_generated(value) ||
+            (has_any(value, isdigit) && has_gibberish(value.at, value.length)));
+}
+
+/* Not a preference, such as lang=en. */
+bool refine_cookie(const char *text, size_t length, struct span *match)
+{
+    struct text value = {text + match->start, match->end - match->start};
+    return refine_credential(text, length, match) && value.length >= SHORTEST_COOKIE &&
+           !looks_like_words(value.at, value.length);
 }
 
 /* Not a port and a path, as in http://host:8080/@name. */

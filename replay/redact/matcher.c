@@ -89,19 +89,25 @@ static void add_matches(struct matcher *matcher, struct pattern *pattern, unsign
     }
 }
 
+static void add_matches_of_kind(struct matcher *matcher, unsigned kind, const struct buf *text)
+{
+    struct error ignored;
+    if (kind >= kind_count)
+        return;
+    if (!matcher->built_in[kind])
+        matcher->built_in[kind] =
+            mem_checked(pattern_new(secret_kinds[kind].regex, PATTERN_ASCII, &ignored));
+    add_matches(matcher, matcher->built_in[kind], kind, text);
+}
+
 size_t matcher_find(struct matcher *matcher, const struct buf *text, const struct match **matches)
 {
     matcher->match_count = 0;
     matcher->candidates =
         matcher->anchors ? anchors_find(matcher->anchors, text->data, text->length) : 0;
-    for (uint64_t candidates = matcher->candidates; candidates; candidates &= candidates - 1) {
-        unsigned kind = __builtin_ctzll(candidates);
-        struct error ignored;
-        if (!matcher->built_in[kind])
-            matcher->built_in[kind] =
-                mem_checked(pattern_new(secret_kinds[kind].regex, PATTERN_ASCII, &ignored));
-        add_matches(matcher, matcher->built_in[kind], kind, text);
-    }
+    for (unsigned first = 0; first < kind_count; first += KIND_BITS)
+        for (uint64_t bits = matcher->candidates; bits; bits &= bits - 1)
+            add_matches_of_kind(matcher, first + __builtin_ctzll(bits), text);
     for (size_t i = 0; i < matcher->own.count; i++)
         add_matches(matcher, matcher->own.items[i], KIND_OWN, text);
     *matches = matcher->matches;

@@ -136,13 +136,28 @@ void redactor_mask_item(struct redactor *redactor, const char *lead, cJSON *item
         mask_string(redactor, lead, &item->valuestring);
 }
 
-/* What stands before a value: its key as JSON writes it, or the argument before it. */
+/* What would stand before the item on a command line: a program's name gives -p its meaning. */
+static char *arguments_before(const cJSON *parent, const cJSON *item)
+{
+    enum { MOST_ARGUMENTS = 32, LONGEST_ARGUMENT = 200 };
+    struct buf lead = {0};
+    const cJSON *first = item;
+    for (int i = 0; i < MOST_ARGUMENTS && first != parent->child && cJSON_IsString(first->prev);
+         i++)
+        first = first->prev;
+    for (; first != item; first = first->next)
+        buf_printf(&lead, "%.*s ", LONGEST_ARGUMENT, first->valuestring);
+    if (cJSON_IsString(item) && strchr(item->valuestring, ' ') && item->prev->valuestring[0] == '-')
+        buf_add_char(&lead, '\'');
+    return buf_string(&lead);
+}
+
 static char *lead_of(const cJSON *parent, const cJSON *item)
 {
     if (item->string)
         return format_string("\"%s\":\"", item->string);
     if (item != parent->child && cJSON_IsString(item->prev))
-        return format_string("%s ", item->prev->valuestring);
+        return arguments_before(parent, item);
     return parent->string ? format_string("\"%s\":\"", parent->string) : mem_string("");
 }
 

@@ -15,7 +15,7 @@ static void expect_found(const struct anchors *anchors, size_t kind, const char 
         for (size_t i = 0; i < length; i++)
             buf_add_char(&text, (char)((before + i) % 3 ? anchor[i] : toupper(anchor[i])));
         buf_add_repeated(&text, '#', before % 5);
-        assert_true(anchors_find(anchors, buf_string(&text), text.length) >> kind & 1);
+        assert_true(anchors_find(anchors, buf_string(&text), text.length) >> kind % KIND_BITS & 1);
         buf_free(&text);
     }
 }

@@ -153,7 +153,8 @@ static void expect_same_hits(struct recording *plain, struct recording *indexed)
             struct search_plan plan = plans[i];
             plan.user = &hits[side];
             struct search *search = search_new(plan, &err);
-            assert_true(query_search(search, side ? indexed : plain, ranges[i], NULL, &err));
+            assert_true(query_search(search, side ? indexed : plain, ranges[i % COUNT_OF(ranges)],
+                                     NULL, &err));
             search_free(search);
         }
         assert_string_equal(buf_string(&hits[0]), buf_string(&hits[1]));
