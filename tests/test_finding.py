@@ -157,7 +157,8 @@ def test_grep_counts_and_has_context_of_any_height():
 
 def test_grep_follows_repeated_lines_with_their_context():
     run("record", "-d", "--name", "s", "sh", "-c", "for i in 1 2; do echo FAIL x; sleep 0.2; echo after $i; done")
-    assert [hit["after"] for hit in replay_json("s", "--grep", "FAIL", "--follow", "-A", 1)] == [["after 1"], ["after 2"]]
+    hits = replay_json("s", "--grep", "FAIL", "--follow", "-A", 1)
+    assert [hit["after"] for hit in hits] == [["after 1"], ["after 2"]]
 
 
 def test_info():

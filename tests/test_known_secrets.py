@@ -17,7 +17,8 @@ HIDDEN = "stty -echo; printf 'Key: '; read -r a; stty echo; echo; "
 def assert_in_no_file(value, shortest=4):
     files = [path for path in Path().rglob("*") if path.suffix in (".cast", ".jsonl")]
     text = "".join(path.read_text() + (output_of(path) if path.suffix == ".cast" else "") for path in files)
-    assert files and [value[i:i + shortest] for i in range(len(value) - shortest + 1) if value[i:i + shortest] in text] == []
+    parts = [value[i:i + shortest] for i in range(len(value) - shortest + 1)]
+    assert files and [part for part in parts if part in text] == []
 
 
 def told(script, value=VALUE, *options):
@@ -101,7 +102,8 @@ def test_credentials(monkeypatch):
 
 
 def test_a_cast_on_a_pipe():
-    done = run("record", "-o", "-", "--step", "wait --prompt", "--step", f"send --secret {VALUE}", "--step", "wait --exit",
+    done = run("record", "-o", "-", "--step", "wait --prompt", "--step", f"send --secret {VALUE}",
+               "--step", "wait --exit",
                "sh", "-c", python("[*v, ' ', v[:3]]"))
     assert replay("-", stdin=done.stdout).splitlines()[-1] == "*" * 16 + " " + VALUE[:3]
 

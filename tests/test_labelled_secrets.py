@@ -42,10 +42,12 @@ ANY_VALUE = {
                "az login --service-principal -u app -p @@", "oc login -u me -p @@", "vault login @@",
                "echo @@ | docker login -u me --password-stdin", "twine upload -u me -p @@ dist/a.whl"],
     "remote": ["sshpass -p @@ ssh me@host", "sshpass -p'@@' scp a b:", "lftp -u me,@@ host", "curl -su me:@@ host",
-               "http -a me:@@ host", "smbclient //h/s -U me%@@", "ldapsearch -x -D cn=a -w @@", "ipmitool -U a -P @@ sel",
+               "http -a me:@@ host", "smbclient //h/s -U me%@@", "ldapsearch -x -D cn=a -w @@",
+               "ipmitool -U a -P @@ sel",
                "mosquitto_pub -u me -P @@ -t a", "mc alias set s3 https://s3.example me @@"],
     "local": ["echo me:@@ | chpasswd", "echo '@@' | sudo -S id", "htpasswd -bc users me @@", "htpasswd -nb me @@",
-              "openssl enc -aes-256-cbc -pass pass:@@", "ssh-keygen -t ed25519 -N '@@'", "zip -P @@ a.zip a", "7z a -p@@ a.7z",
+              "openssl enc -aes-256-cbc -pass pass:@@", "ssh-keygen -t ed25519 -N '@@'",
+              "zip -P @@ a.zip a", "7z a -p@@ a.7z",
               "keytool -list -storepass @@", "rabbitmqctl add_user me @@", "wpa_passphrase home @@",
               "gh secret set DEPLOY --body @@", "security add-generic-password -a me -w @@", "wget --password @@ host"],
 }
@@ -88,7 +90,8 @@ def test_random_value(place):
 
 
 def test_values_that_a_person_chose():
-    check(["DB_PASSWORD=@@", "  - name: DB_PASSWORD\n    value: @@"], ["k9'Vx7kQ2mZ", 'a"b&c;d', "correct horse battery"])
+    check(["DB_PASSWORD=@@", "  - name: DB_PASSWORD\n    value: @@"],
+          ["k9'Vx7kQ2mZ", 'a"b&c;d', "correct horse battery"])
     check(["  password: @@", "mysql -p@@"], ["changeme"])
     check(['{"auths": {"r.example": {"auth": "@@"}}}'], ["bWU6aHVudGVyMg=="])
     check(["DB_PASSWORD=@@ ./deploy.sh --now", "DB_PASSWORD=@@ DB_USER=me run"], ["hunter2"])

@@ -68,7 +68,8 @@ def session(shell, rc, *flags, lines=LINES):
     ctl("kill", "s")
     for file in Path().glob("env*"):
         inherited = {f"{name}={value}" for name, value in os.environ.items()}
-        seen.append(set(re.sub(r"(STARSHIP_SESSION_KEY|DIRENV_WATCHES)=.*", "", file.read_text()).splitlines()) - inherited)
+        steady = re.sub(r"(STARSHIP_SESSION_KEY|DIRENV_WATCHES)=.*", "", file.read_text())
+        seen.append(set(steady.splitlines()) - inherited)
         file.unlink()
     return seen
 

@@ -129,7 +129,8 @@ def test_a_link_that_has_only_the_name():
     ("rm out/a.cast; echo theirs >out/a.cast", False)])
 def test_a_recording_that_its_command_removes_is_saved(removal, is_in_place):
     Path("out").mkdir()
-    done = run("record", "--name", "r", "-o", "out/a.cast", "sh", "-c", f"echo one; {removal}; echo two; exit 3", status=3)
+    done = run("record", "--name", "r", "-o", "out/a.cast", "sh", "-c", f"echo one; {removal}; echo two; exit 3",
+               status=3)
     assert "was removed" in done.err
     info = screen("out/a.cast" if is_in_place else "r", "--info")
     assert (info["lastLines"], info["exitCode"]) == (["one", "two"], 3)

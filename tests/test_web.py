@@ -204,7 +204,8 @@ def test_one_key_gets_no_enter(site):
     session("bash -c 'read -n1 -p \"Delete a? [y/N] \" a; echo; read -p \"Delete b? [Y/n] \" b'", "--auto")
     first = eventually(lambda: reply("info", "s").get("question"))
     assert site.call("answer/s", {"question": first["id"], "text": "n"})[0] == 200
-    assert reply("wait", "s", "--exit", "--timeout", 1, status=1)["lines"][:2] == ["Delete a? [y/N] n", "Delete b? [Y/n]"]
+    lines = reply("wait", "s", "--exit", "--timeout", 1, status=1)["lines"]
+    assert lines[:2] == ["Delete a? [y/N] n", "Delete b? [Y/n]"]
 
 
 def test_a_stalled_browser_delays_nobody(site):

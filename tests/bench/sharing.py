@@ -36,7 +36,7 @@ def bench_svg(runs: int) -> None:
 
 def bench(casts: Sequence[Path], runs: int) -> None:
     Path("typing.tape").write_text("Output demo.gif\n" + 3 * LINE)
-    compare("A tape with 20 s of typing", ["reel-demo", "typing.tape"], "vhs", ["vhs", "typing.tape"], 1)
+    compare("A tape of 20 s, half of it sleeps", ["reel-demo", "typing.tape"], "vhs", ["vhs", "typing.tape"], 1)
     bench_svg(runs)
     for path in casts:
         row(f"MP4 of {path.name}", f"{processor_seconds(['reel-export', path, '-o', 'out.mp4']):.1f} s of CPU", "", "")
