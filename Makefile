@@ -115,7 +115,7 @@ TOOLS := record replay snap export ctl demo web
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/reel-%)
 sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
 OTHER_SYSTEMS := $(if $(filter Linux,$(shell uname -s)),formats/os/portable.c,formats/os/linux%)
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c $(OTHER_SYSTEMS),$(call sources,$(1))))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %_main.c $(OTHER_SYSTEMS),$(call sources,$(1))))
 archives = $(1:%=$(BUILD)/lib/%.a)
 
 all: $(PROGRAMS)
@@ -127,8 +127,8 @@ $(BUILD)/obj/%.o: %.c Makefile | needs
 
 # An index suits only the code that wrote it.
 INDEXING := $(call sources,replay formats) $(wildcard replay/*.h replay/*/*.h formats/*.h formats/*/*.h)
-$(BUILD)/obj/replay/index/stored.o: $(INDEXING)
-$(BUILD)/obj/replay/index/stored.o tidy/replay/index/stored.c: \
+$(BUILD)/obj/replay/index/stored_index.o: $(INDEXING)
+$(BUILD)/obj/replay/index/stored_index.o tidy/replay/index/stored_index.c: \
 	override CPPFLAGS += -DREPLAY_CHECKSUM='"$(shell cat $(sort $(INDEXING)) | cksum)"'
 
 $(foreach folder,$(FOLDERS),$(eval $(BUILD)/lib/$(folder).a: $(call objects,$(folder))))
@@ -137,13 +137,12 @@ $(call archives,$(FOLDERS)):
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/bin/reel-record: $(BUILD)/obj/record/main.o $(call archives,record replay formats)
-$(BUILD)/bin/reel-ctl: $(BUILD)/obj/record/ctl/main.o $(call archives,record replay formats)
-$(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/main.o $(call archives,replay formats)
-$(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/main.o $(call archives,snap replay formats)
-$(BUILD)/bin/reel-export: $(BUILD)/obj/export/main.o $(call archives,export snap replay formats)
-$(BUILD)/bin/reel-demo: $(BUILD)/obj/export/demo/main.o $(call archives,$(FOLDERS))
-$(BUILD)/bin/reel-web: $(BUILD)/obj/export/web/main.o $(call archives,$(FOLDERS))
+$(BUILD)/bin/reel-record: $(BUILD)/obj/record/cli/record_main.o $(call archives,record replay formats)
+$(BUILD)/bin/reel-ctl: $(BUILD)/obj/record/cli/ctl_main.o $(call archives,record replay formats)
+$(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/cli/replay_main.o $(call archives,replay formats)
+$(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/cli/snap_main.o $(call archives,snap replay formats)
+$(BUILD)/bin/reel-export $(BUILD)/bin/reel-demo $(BUILD)/bin/reel-web: \
+	$(BUILD)/bin/reel-%: $(BUILD)/obj/export/cli/%_main.o $(call archives,$(FOLDERS))
 $(BUILD)/bin/reel-record $(BUILD)/bin/reel-ctl: LIBS = $(call link,$(RECORDER_LIBS))
 $(BUILD)/bin/reel-replay: LIBS = $(call link,$(ADAPTER_LIBS))
 $(BUILD)/bin/reel-snap: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
@@ -159,7 +158,7 @@ $(BUILD)/obj/record/shell/shell_marks.o: $(wildcard record/shell/marks.*)
 $(BUILD)/obj/replay/adapter/adapter.o: $(wildcard replay/adapter/*.lua)
 $(BUILD)/obj/snap/html/fragment.o: snap/html/screen.css
 $(BUILD)/obj/export/html/page.o $(BUILD)/obj/export/html/html_clip.o: $(wildcard export/html/page/*)
-$(BUILD)/obj/export/web/site.o: $(wildcard export/web/*.js export/web/*.css)
+$(BUILD)/obj/export/web/http_server.o: $(wildcard export/web/*.js export/web/*.css)
 $(BUILD)/obj/record/autopilot/policy.o: record/autopilot/built_in.json
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
@@ -205,7 +204,7 @@ $(BUILD)/tests/portable/os.o: formats/os/portable.c formats/os/os.h | needs
 	@mkdir -p $(@D)
 	@$(CC) $(COMPILE) $(CFLAGS) -c $< -o $@
 $(PORTABLE_RECORDER): LIBS = $(call link,$(RECORDER_LIBS) libbsd)
-$(PORTABLE_RECORDER): $(BUILD)/obj/record/main.o $(BUILD)/tests/portable/os.o \
+$(PORTABLE_RECORDER): $(BUILD)/obj/record/cli/record_main.o $(BUILD)/tests/portable/os.o \
 	$(call archives,record replay formats)
 
 $(UNIT_TESTS) $(FUZZERS) $(PORTABLE_RECORDER):
@@ -265,10 +264,10 @@ install: all
 	install -m 755 $(PROGRAMS) "$(BIN_DIR)"
 	install -m 644 $(MANUALS) "$(MAN_DIR)"
 	install -m 644 $(LICENCES) "$(DOC_DIR)"
-	install -m 644 record/ctl/completion.zsh "$(ZSH_DIR)/_ttyreel"
+	install -m 644 record/cli/completion.zsh "$(ZSH_DIR)/_ttyreel"
 	for tool in $(TOOLS); do \
-	    install -m 644 record/ctl/completion.bash "$(BASH_DIR)/reel-$$tool" && \
-	    install -m 644 record/ctl/completion.fish "$(FISH_DIR)/reel-$$tool.fish" || exit; done
+	    install -m 644 record/cli/completion.bash "$(BASH_DIR)/reel-$$tool" && \
+	    install -m 644 record/cli/completion.fish "$(FISH_DIR)/reel-$$tool.fish" || exit; done
 
 uninstall:
 	rm -f "$(ZSH_DIR)/_ttyreel" $(TOOLS:%="$(BASH_DIR)/reel-%") $(TOOLS:%="$(FISH_DIR)/reel-%.fish")

@@ -2,7 +2,7 @@
 #ifndef EXPORT_ENCODER_H
 #define EXPORT_ENCODER_H
 
-#include "formats/cli/outfile.h"
+#include "formats/base/outfile.h"
 #include "snap/scene/scene.h"
 
 struct encoder_settings {

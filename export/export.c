@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "export/budget.h"
 #include "export/cast/cast_clip.h"
 #include "export/html/html_clip.h"
+#include "export/size_budget.h"
 #include "export/timeline/overlay.h"
 #include "export/timeline/sampler.h"
 #include "formats/base/message.h"

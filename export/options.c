@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/base/outfile.h"
 #include "formats/base/text.h"
 #include "formats/base/thread.h"
-#include "formats/cli/outfile.h"
 #include "formats/os/os.h"
 
 enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };

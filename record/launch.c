@@ -7,18 +7,18 @@
 
 #include "formats/base/message.h"
 #include "formats/base/paths.h"
-#include "formats/cli/tty.h"
+#include "formats/base/socket.h"
+#include "formats/base/tty.h"
 #include "formats/eventlog.h"
 #include "formats/store/prune.h"
 #include "formats/store/run_list.h"
 #include "record/environment.h"
-#include "record/loop/socket.h"
 #include "record/protocol/client.h"
 #include "record/script/quoting.h"
 #include "record/script/script_text.h"
 #include "record/shell/shell_marks.h"
+#include "replay/term/key_encoding.h"
 #include "replay/term/key_names.h"
-#include "replay/term/key_spelling.h"
 
 static bool writes_to_stdout(const struct launch_options *options)
 {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
-#include "formats/base/signals.h"
+#include "formats/cli/signals.h"
 #include "record/session/rescue.h"
 
 #define PATIENCE_WHEN_ENDED SECOND

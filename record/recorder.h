@@ -6,7 +6,7 @@
 #include "record/autopilot/autopilot.h"
 #include "record/protocol/server.h"
 #include "record/script/script.h"
-#include "record/session/claim_watch.h"
+#include "record/session/name_lock_watch.h"
 
 /* It must not be moved. */
 struct recorder {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "replay/position.h"
-#include "replay/redact/study.h"
+#include "replay/redact/secret_scan.h"
 
 static bool trace(struct excerpt *excerpt, struct range range, struct error *err)
 {

@@ -2,8 +2,8 @@
 #ifndef REPLAY_EXCERPT_H
 #define REPLAY_EXCERPT_H
 
+#include "replay/analysis/commands.h"
 #include "replay/follower.h"
-#include "replay/story/commands.h"
 
 struct input_options {
     struct recording_options recording;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "formats/store/store.h"
-#include "replay/redact/finder.h"
-#include "replay/redact/tracer.h"
+#include "replay/redact/piece_finder.h"
+#include "replay/redact/secret_finder.h"
 
 enum { POLL_MILLISECONDS = 40 };
 

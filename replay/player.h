@@ -5,7 +5,7 @@
 #ifndef REPLAY_PLAYER_H
 #define REPLAY_PLAYER_H
 
-#include "formats/source/cursor.h"
+#include "formats/source/event_reader.h"
 #include "replay/recording.h"
 
 /*

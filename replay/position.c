@@ -8,8 +8,8 @@
 #include "formats/base/text.h"
 #include "formats/eventlog.h"
 #include "formats/source/log_reader.h"
+#include "replay/analysis/analysis.h"
 #include "replay/pattern.h"
-#include "replay/story/story.h"
 
 static bool is_known_at_once(const struct position *position)
 {

@@ -2,9 +2,9 @@
 #ifndef REPLAY_POSITION_H
 #define REPLAY_POSITION_H
 
+#include "replay/analysis/commands.h"
 #include "replay/player.h"
 #include "replay/position_syntax.h"
-#include "replay/story/commands.h"
 
 /* Whether finding it takes a pass of its own. True for an invalid text, false for NULL. */
 bool position_needs_pass(const char *text);

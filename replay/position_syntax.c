@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
-#include "replay/story/commands.h"
+#include "replay/analysis/commands.h"
 
 /* Takes "+TIME:" or "-TIME:". The time has colons of its own only before a POS that is a word. */
 static bool take_offset(const char **text, micros *offset)

@@ -4,7 +4,7 @@
 
 #include "formats/cli/options.h"
 #include "formats/store/run_list.h"
-#include "replay/index/stored.h"
+#include "replay/index/stored_index.h"
 #include "replay/term/term.h"
 
 struct recording_options {

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
-#include "formats/cli/outfile.h"
+#include "formats/base/outfile.h"
 #include "replay/query/tall_screen.h"
 #include "snap/html/fragment.h"
 #include "snap/raster/png_file.h"
-#include "snap/scene/sheet.h"
+#include "snap/scene/contact_sheet.h"
 #include "snap/stamp.h"
 #include "snap/svg/svg_file.h"
 

@@ -96,7 +96,7 @@ def test_2000_values_of_each_shape_are_masked_whole(kind):
 
 
 def test_every_kind_is_tested_and_documented():
-    kinds = set(re.findall(r'^    \{"([\w-]+)", ', (ROOT / "replay/redact/kinds.c").read_text(), re.M))
+    kinds = set(re.findall(r'^    \{"([\w-]+)", ', (ROOT / "replay/redact/secret_kinds.c").read_text(), re.M))
     assert kinds == set(SHAPES)
     assert kinds <= set(re.findall(r"`([\w-]+)`", (ROOT / "docs/redaction.md").read_text()))
 

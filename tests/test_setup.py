@@ -53,7 +53,7 @@ def test_tab_in_a_real_shell(shell, monkeypatch):
     command, loader = LOADERS[shell]
     run("record", "-d", "--name", "s", "--", *command)
     ctl("wait", "s", "--prompt")
-    ctl("run", "s", loader.format(ROOT / "record/ctl/completion"))
+    ctl("run", "s", loader.format(ROOT / "record/cli/completion"))
     for typed, then in [("reel-replay some", "take.cast"), ("--form", "--format"), ("te", "text"),
                         ("--at marker:h", "ran")]:
         ctl("type", "s", "--", typed)

@@ -6,7 +6,7 @@
 #define EXPORT_CAST_CAST_CLIP_H
 
 #include "export/timeline/playhead.h"
-#include "formats/cli/outfile.h"
+#include "formats/base/outfile.h"
 
 struct cast_clip {
     const struct timeline *timeline;

@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "formats/base/temp_files.h"
 #include "formats/base/text.h"
 #include "formats/cast_writer.h"
-#include "formats/cli/cleanup.h"
 #include "formats/eventlog.h"
-#include "formats/source/cursor.h"
+#include "formats/source/event_reader.h"
 
 /* Cancels a sequence that the last take left open, and resets the terminal. */
 #define CLEAN_SCREEN "\030\033c"

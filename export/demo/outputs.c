@@ -6,8 +6,8 @@
 
 #include "export/export.h"
 #include "formats/base/message.h"
+#include "formats/base/outfile.h"
 #include "formats/base/text.h"
-#include "formats/cli/outfile.h"
 #include "snap/still.h"
 
 enum output_kind { OUTPUT_CLIP, OUTPUT_STILL, OUTPUT_TEXT };

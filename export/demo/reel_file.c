@@ -5,9 +5,9 @@
 
 #include "export/demo/outputs.h"
 #include "export/demo/steps.h"
+#include "formats/base/outfile.h"
 #include "formats/base/paths.h"
 #include "formats/base/text.h"
-#include "formats/cli/outfile.h"
 #include "record/script/quoting.h"
 #include "record/script/script_text.h"
 #include "snap/still.h"

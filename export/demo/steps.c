@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "record/clock/steady_clock.h"
 #include "record/script/script_text.h"
-#include "record/steady/clock.h"
 #include "replay/pattern.h"
 
 static struct demo *demo_of(const struct task *task)

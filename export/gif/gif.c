@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "export/encoder.h"
-#include "export/gif/differ.h"
+#include "export/gif/frame_diff.h"
 #include "export/gif/pipeline.h"
 
 enum { MAX_DELAY = 65535, MIN_DELAY = 2, MAX_BLOCK = 255 };

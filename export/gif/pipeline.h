@@ -2,7 +2,7 @@
 #ifndef EXPORT_GIF_PIPELINE_H
 #define EXPORT_GIF_PIPELINE_H
 
-#include "export/gif/frame.h"
+#include "export/gif/gif_frame.h"
 
 struct pipeline;
 

@@ -5,7 +5,7 @@
 #ifndef EXPORT_HTML_CHUNK_H
 #define EXPORT_HTML_CHUNK_H
 
-#include "snap/html/runs.h"
+#include "snap/html/text_runs.h"
 
 /* Each number is written as its difference from the one before, which compresses to almost nothing.
  */

@@ -5,7 +5,7 @@
 
 #include "export/html/page.h"
 #include "export/html/summary.h"
-#include "formats/cli/cleanup.h"
+#include "formats/base/temp_files.h"
 #include "formats/os/linked_file.h"
 
 enum { LARGEST_PAGE = 100000000 };
@@ -14,7 +14,7 @@ enum { LARGEST_PAGE = 100000000 };
 #define MOST_OUTPUT (10 * (int64_t)LARGEST_PAGE)
 
 extern const char footage_js[], timeline_js[], player_js[], report_js[];
-LINK_FILE(footage_js, "export/html/page/footage.js");
+LINK_FILE(footage_js, "export/html/page/frames.js");
 LINK_FILE(timeline_js, "export/html/page/timeline.js");
 LINK_FILE(player_js, "export/html/page/player.js");
 LINK_FILE(report_js, "export/html/page/report.js");

@@ -3,7 +3,7 @@
 #define EXPORT_HTML_HTML_CLIP_H
 
 #include "export/options.h"
-#include "formats/cli/outfile.h"
+#include "formats/base/outfile.h"
 #include "snap/scene/look.h"
 
 bool html_clip_write(struct excerpt *excerpt, const struct timeline *timeline, struct look *look,

@@ -3,10 +3,10 @@
 #include <nettle/sha2.h>
 #include <zlib.h>
 
+#include "formats/base/markup.h"
 #include "formats/base/text.h"
 #include "formats/os/linked_file.h"
 #include "snap/html/fragment.h"
-#include "snap/html/markup.h"
 
 extern const char page_css[], dom_js[], chunk_js[], screen_js[], list_js[];
 LINK_FILE(page_css, "export/html/page/page.css");

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "snap/html/markup.h"
+#include "formats/base/markup.h"
 
 enum { MOST_FAILURES = 5 };
 

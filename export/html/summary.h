@@ -2,7 +2,7 @@
 #ifndef EXPORT_HTML_SUMMARY_H
 #define EXPORT_HTML_SUMMARY_H
 
-#include "export/html/account.h"
+#include "export/html/page_report.h"
 
 void summary_write(const struct account *account, const char *title, struct buf *out);
 

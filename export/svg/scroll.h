@@ -10,7 +10,7 @@
 #ifndef EXPORT_SVG_SCROLL_H
 #define EXPORT_SVG_SCROLL_H
 
-#include "export/svg/film.h"
+#include "export/svg/animation.h"
 #include "snap/svg/svg.h"
 
 struct open_line {

@@ -1,8 +1,8 @@
-/* Animated SVG, with CSS alone: see film.h and scroll.h. */
+/* Animated SVG, with CSS alone: see animation.h and scroll.h. */
 #include <stdlib.h>
 
 #include "export/encoder.h"
-#include "export/svg/projection.h"
+#include "export/svg/animation_writer.h"
 #include "export/svg/scroll.h"
 #include "snap/svg/svg_images.h"
 #include "snap/svg/svg_row.h"

@@ -8,7 +8,7 @@
 #define EXPORT_TIMELINE_SAMPLER_H
 
 #include "export/encoder.h"
-#include "export/timeline/survey.h"
+#include "export/timeline/clip_stats.h"
 
 struct sampling {
     const struct timeline *timeline;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "formats/base/process.h"
-#include "formats/cli/cleanup.h"
+#include "formats/base/temp_files.h"
 #include "formats/cli/options.h"
 
 /* From ffmpeg 6 on, the option is -fps_mode. */

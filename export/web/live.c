@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "export/web/onlooker.h"
+#include "export/web/event_stream.h"
 #include "record/protocol/client.h"
 #include "replay/redact/redactor.h"
 

@@ -2,7 +2,7 @@
 #ifndef EXPORT_WEB_LIVE_H
 #define EXPORT_WEB_LIVE_H
 
-#include "export/web/visit.h"
+#include "export/web/http_request.h"
 
 enum MHD_Result live_list(const struct visit *visit);
 enum MHD_Result live_follow(const struct visit *visit);

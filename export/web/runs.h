@@ -2,7 +2,7 @@
 #ifndef EXPORT_WEB_RUNS_H
 #define EXPORT_WEB_RUNS_H
 
-#include "export/web/visit.h"
+#include "export/web/http_request.h"
 
 enum MHD_Result runs_list(const struct visit *visit);
 enum MHD_Result runs_search(const struct visit *visit);

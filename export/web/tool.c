@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "formats/base/process.h"
-#include "formats/base/signals.h"
-#include "formats/cli/cleanup.h"
+#include "formats/base/temp_files.h"
+#include "formats/cli/signals.h"
 
 static bool start(struct tool *tool, const char **argv, struct error *err)
 {

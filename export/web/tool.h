@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "export/web/visit.h"
+#include "export/web/http_request.h"
 #include "formats/cli/options.h"
 
 /* Zeroed is none. */

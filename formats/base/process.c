@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "formats/base/paths.h"
-#include "formats/base/signals.h"
+#include "formats/cli/signals.h"
 
 /* Where a session cannot be asked for, a process group still keeps the terminal's signals away. */
 #ifdef POSIX_SPAWN_SETSID

@@ -2,7 +2,7 @@
 #ifndef FORMATS_CONFIG_CONFIG_H
 #define FORMATS_CONFIG_CONFIG_H
 
-#include "formats/config/layer.h"
+#include "formats/config/config_file.h"
 
 enum { MOST_LAYERS = 3 };
 

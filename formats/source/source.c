@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
-#include "formats/cli/cleanup.h"
-#include "formats/cli/outfile.h"
+#include "formats/base/outfile.h"
+#include "formats/base/temp_files.h"
 #include "formats/source/detect.h"
 
 void source_warn(struct source *source, const struct cast_event *fault)

@@ -1,5 +1,5 @@
 /*
- * A recording's file, whatever its format, with the event log beside it. cursor.h reads it.
+ * A recording's file, whatever its format, with the event log beside it. event_reader.h reads it.
  *
  * A source is the file as long as it was when it was opened: every cursor gives
  * the same events, even if the file grows meanwhile.

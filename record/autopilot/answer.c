@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "record/waiting/readers.h"
+#include "record/prompt/tty_readers.h"
 
 void answer_nothing(struct session *session, const char *why)
 {

@@ -2,7 +2,7 @@
 #ifndef RECORD_AUTOPILOT_ANSWER_H
 #define RECORD_AUTOPILOT_ANSWER_H
 
-#include "record/autopilot/verdict.h"
+#include "record/autopilot/rule_result.h"
 #include "record/ops/ops.h"
 
 #define AUTOPILOT "autopilot"

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "formats/base/text.h"
-#include "replay/view/screen_view.h"
+#include "replay/query/screen_view.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_ANSWER = 4000 };
 

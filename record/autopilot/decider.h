@@ -2,9 +2,9 @@
 #ifndef RECORD_AUTOPILOT_DECIDER_H
 #define RECORD_AUTOPILOT_DECIDER_H
 
-#include "record/autopilot/verdict.h"
-#include "record/loop/helper.h"
-#include "record/waiting/prompt_watch.h"
+#include "formats/base/job.h"
+#include "record/autopilot/rule_result.h"
+#include "record/prompt/prompt_watch.h"
 
 enum decision { DECIDED_NOTHING, DECIDED_SEND, DECIDED_ENTER, DECIDED_CANCEL, DECIDED_WAIT };
 

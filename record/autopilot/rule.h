@@ -2,8 +2,8 @@
 #ifndef RECORD_AUTOPILOT_RULE_H
 #define RECORD_AUTOPILOT_RULE_H
 
-#include "formats/config/layer.h"
-#include "record/waiting/question.h"
+#include "formats/config/config_file.h"
+#include "record/prompt/question.h"
 #include "replay/pattern.h"
 
 #define ACTIONS "send|enter|yes|keys|credential|decider|confirm|forbid|ignore"

@@ -3,7 +3,7 @@
 #ifndef RECORD_CREDENTIAL_CREDENTIAL_H
 #define RECORD_CREDENTIAL_CREDENTIAL_H
 
-#include "record/loop/helper.h"
+#include "formats/base/job.h"
 
 enum { MAX_CREDENTIAL = 4000 };
 

@@ -2,7 +2,7 @@
 #ifndef RECORD_CREDENTIAL_KEYRING_H
 #define RECORD_CREDENTIAL_KEYRING_H
 
-#include "record/loop/helper.h"
+#include "formats/base/job.h"
 
 #define KEYRING_NAME_RULE                                                                          \
     "a name in the keyring of 1 to 64 letters, digits and _ - . @ /, starting with no sign"

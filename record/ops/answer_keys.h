@@ -5,7 +5,7 @@
 #ifndef RECORD_OPS_ANSWER_KEYS_H
 #define RECORD_OPS_ANSWER_KEYS_H
 
-#include "record/ops/delivery.h"
+#include "record/ops/input_task.h"
 
 bool answer_may_be_one_key(const struct session *session, const char *text);
 

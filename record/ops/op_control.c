@@ -1,8 +1,8 @@
 #include "record/ops/op_control.h"
 
-#include "record/ops/delivery.h"
+#include "record/clock/steady_clock.h"
+#include "record/ops/input_task.h"
 #include "record/ops/op_screen.h"
-#include "record/steady/clock.h"
 #include "replay/query/app_logs.h"
 
 static struct size requested_size(const cJSON *request)

@@ -4,7 +4,7 @@
 
 #include "formats/base/text.h"
 #include "record/credential/credential.h"
-#include "record/ops/delivery.h"
+#include "record/ops/input_task.h"
 #include "record/ops/replies.h"
 
 #define PROMPT_PATIENCE (2 * SECOND)

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "record/clock/steady_clock.h"
 #include "record/credential/credential.h"
 #include "record/ops/answer_keys.h"
-#include "record/ops/delivery.h"
+#include "record/ops/input_task.h"
 #include "record/ops/op_credential.h"
 #include "record/ops/replies.h"
-#include "record/steady/clock.h"
 #include "replay/term/input.h"
 
 enum { MAX_UNREAD_INPUT = 64000000, DEFAULT_KEY_MILLIS = 70 };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "record/ops/delivery.h"
+#include "record/ops/input_task.h"
 #include "record/ops/op_input.h"
 #include "record/ops/replies.h"
 #include "replay/term/key_names.h"

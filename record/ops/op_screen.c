@@ -4,9 +4,9 @@
 
 #include "formats/base/text.h"
 #include "record/ops/masking.h"
-#include "record/waiting/readers.h"
+#include "record/prompt/tty_readers.h"
+#include "replay/query/screen_view.h"
 #include "replay/term/dump.h"
-#include "replay/view/screen_view.h"
 
 enum { MAX_VIEWER_BACKLOG = 1 << 21 };
 

@@ -3,7 +3,7 @@
 #include "formats/base/text.h"
 #include "record/ops/masking.h"
 #include "record/ops/op_screen.h"
-#include "record/waiting/readers.h"
+#include "record/prompt/tty_readers.h"
 
 /* A state that takes longer is given as it stands. */
 #define PATIENCE SECOND

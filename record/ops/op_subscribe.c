@@ -2,7 +2,7 @@
 
 #include "record/ops/masking.h"
 #include "record/ops/op_screen.h"
-#include "record/waiting/prompt_watch.h"
+#include "record/prompt/prompt_watch.h"
 
 /* What happens within this time is told together. */
 #define COALESCING (20 * MILLISECOND)

@@ -3,7 +3,7 @@
 #include "record/ops/masking.h"
 #include "record/ops/op_screen.h"
 #include "record/ops/op_states.h"
-#include "record/waiting/prompt_watch.h"
+#include "record/prompt/prompt_watch.h"
 
 struct waiting {
     struct screen_wait wait;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
-#include "replay/view/screen_view.h"
+#include "replay/query/screen_view.h"
 
 static void add_liveness(cJSON *reply, const struct standing *standing)
 {

@@ -5,8 +5,8 @@
 #ifndef RECORD_OPS_TASK_H
 #define RECORD_OPS_TASK_H
 
-#include "record/semantic/receiver.h"
-#include "record/semantic/state_watch.h"
+#include "record/session/state_watch.h"
+#include "record/widgets/receiver.h"
 
 struct caller {
     const char *source; /* as the event log names it */

@@ -2,7 +2,7 @@
 #ifndef RECORD_OPS_WAIT_H
 #define RECORD_OPS_WAIT_H
 
-#include "record/ops/lookout.h"
+#include "record/ops/wait_patterns.h"
 #include "replay/widgets/tree.h"
 
 /* In the order in which they are named when several hold at once. */

@@ -8,13 +8,13 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
-#include "formats/base/signals.h"
-#include "record/loop/socket.h"
-#include "record/ops/delivery.h"
+#include "formats/base/socket.h"
+#include "formats/cli/signals.h"
+#include "record/ops/input_task.h"
 #include "record/ops/op_input.h"
 #include "record/ops/op_keys.h"
 #include "record/ops/wait.h"
-#include "record/protocol/ended.h"
+#include "record/protocol/ended_session.h"
 
 enum { MOST_AT_ONCE = 128 };
 

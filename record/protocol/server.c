@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "formats/base/signals.h"
+#include "formats/base/socket.h"
 #include "formats/base/text.h"
-#include "record/loop/socket.h"
+#include "formats/cli/signals.h"
 
 enum { MAX_UNSENT = 1 << 20 };
 #define PARTING_TIME SECOND

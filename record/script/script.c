@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "record/clock/steady_clock.h"
 #include "record/ops/replies.h"
-#include "record/steady/clock.h"
-#include "replay/view/screen_view.h"
+#include "replay/query/screen_view.h"
 
 static void fail_step(struct script *script, const struct session *session, const cJSON *reply)
 {

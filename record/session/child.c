@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "formats/base/process.h"
-#include "formats/base/signals.h"
+#include "formats/cli/signals.h"
 
 static bool open_pty(struct child *child, const struct child_plan *plan)
 {

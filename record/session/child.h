@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 #include "formats/base/error.h"
-#include "formats/cli/tty.h"
+#include "formats/base/tty.h"
 
 /* As timeout(1) has them. */
 enum {

@@ -2,8 +2,8 @@
 #ifndef RECORD_SESSION_CONSOLE_H
 #define RECORD_SESSION_CONSOLE_H
 
-#include "formats/cli/tty.h"
-#include "record/loop/outlet.h"
+#include "formats/base/tty.h"
+#include "formats/base/write_queue.h"
 #include "record/session/theme_probe.h"
 
 struct console {

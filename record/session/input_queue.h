@@ -2,7 +2,7 @@
 #ifndef RECORD_SESSION_INPUT_QUEUE_H
 #define RECORD_SESSION_INPUT_QUEUE_H
 
-#include "record/loop/outlet.h"
+#include "formats/base/write_queue.h"
 #include "record/session/child.h"
 
 struct input_queue {

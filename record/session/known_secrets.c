@@ -5,7 +5,7 @@
 #include <utf8proc.h>
 
 #include "formats/base/text.h"
-#include "replay/redact/kinds.h"
+#include "replay/redact/secret_kinds.h"
 
 enum {
     LONGEST_START = 256, /* bytes in which a value may have begun and not yet be known */

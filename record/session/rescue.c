@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
-#include "formats/cli/outfile.h"
+#include "formats/base/outfile.h"
 #include "formats/eventlog.h"
 #include "formats/store/run_list.h"
 

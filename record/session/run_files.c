@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
-#include "formats/base/signals.h"
-#include "formats/cli/outfile.h"
+#include "formats/base/outfile.h"
+#include "formats/cli/signals.h"
 #include "formats/eventlog.h"
 #include "formats/store/store.h"
 #include "replay/term/dump.h"

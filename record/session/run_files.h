@@ -6,8 +6,8 @@
 #define RECORD_SESSION_RUN_FILES_H
 
 #include "formats/base/text.h"
+#include "formats/base/write_queue.h"
 #include "formats/cast_writer.h"
-#include "record/loop/outlet.h"
 #include "record/session/masked_cast.h"
 #include "record/session/sent_text.h"
 

@@ -2,15 +2,15 @@
 #ifndef RECORD_SESSION_SESSION_H
 #define RECORD_SESSION_SESSION_H
 
+#include "formats/base/loop.h"
 #include "formats/store/registry.h"
-#include "record/loop/loop.h"
 #include "record/session/console.h"
 #include "record/session/pacer.h"
 #include "record/session/revision.h"
 #include "record/session/run_files.h"
 #include "record/session/since_input.h"
-#include "record/session/typist.h"
-#include "replay/redact/live.h"
+#include "record/session/typing_state.h"
+#include "replay/redact/live_redaction.h"
 #include "replay/term/key.h"
 
 enum session_event_kind {

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
+#include "formats/base/outfile.h"
 #include "formats/base/paths.h"
 #include "formats/base/text.h"
-#include "formats/cli/outfile.h"
 #include "formats/os/linked_file.h"
 #include "formats/store/store.h"
 

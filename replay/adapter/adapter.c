@@ -12,7 +12,7 @@
 #include "formats/base/text.h"
 #include "formats/os/linked_file.h"
 #include "replay/adapter/sandbox.h"
-#include "replay/view/screen_view.h"
+#include "replay/query/screen_view.h"
 
 enum { MAX_SOURCE = 1000000 };
 

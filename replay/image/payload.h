@@ -2,7 +2,7 @@
 #ifndef REPLAY_IMAGE_PAYLOAD_H
 #define REPLAY_IMAGE_PAYLOAD_H
 
-#include "replay/image/gallery.h"
+#include "replay/image/image_store.h"
 
 /* These return 0, or an enum image_fault. */
 

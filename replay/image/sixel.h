@@ -2,7 +2,7 @@
 #ifndef REPLAY_IMAGE_SIXEL_H
 #define REPLAY_IMAGE_SIXEL_H
 
-#include "replay/image/gallery.h"
+#include "replay/image/image_store.h"
 
 /* Returns 0, or an enum image_fault. An image with no pixels is none. */
 unsigned sixel_measure(const char *data, struct pixels *size);

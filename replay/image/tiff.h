@@ -2,7 +2,7 @@
 #ifndef REPLAY_IMAGE_TIFF_H
 #define REPLAY_IMAGE_TIFF_H
 
-#include "replay/image/gallery.h"
+#include "replay/image/image_store.h"
 
 #define TIFF_SIGNATURE "II*"
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "formats/cli/cleanup.h"
-#include "formats/cli/outfile.h"
+#include "formats/base/outfile.h"
+#include "formats/base/temp_files.h"
 
 enum {
     SHORTEST_KEPT_STRETCH = 1 << 19,

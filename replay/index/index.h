@@ -2,7 +2,7 @@
  * A recording cut into stretches, each with a snapshot of the terminal at its end.
  *
  * It is a cache, and never changes an answer. That of a large file is kept in the store
- * (see stored.h). Any other lasts for one command, and only spares later passes a part
+ * (see stored_index.h). Any other lasts for one command, and only spares later passes a part
  * of their way, so its stretches grow longer as it goes.
  */
 #ifndef REPLAY_INDEX_INDEX_H
@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 
 #include "formats/source/source.h"
-#include "replay/index/outline.h"
+#include "replay/index/segment_summary.h"
 
 /* A stretch ends only after an event that crosses a multiple of this many bytes of the file. */
 enum { CHECKPOINT_BYTES = 1 << 16 };
@@ -35,7 +35,7 @@ struct blob {
 /* What a pass has worked out about a stretch, for those that would have to do it again. */
 enum extra_kind {
     EXTRA_FINDINGS, /* what the built-in patterns find in it */
-    EXTRA_STORY,    /* see story.h */
+    EXTRA_STORY,    /* see analysis.h */
     EXTRA_KINDS,
 };
 

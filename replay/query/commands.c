@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "replay/story/story.h"
+#include "replay/analysis/analysis.h"
 
 cJSON *command_to_json(const struct command *command, const struct recording *recording)
 {

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "formats/base/map.h"
+#include "replay/analysis/analysis.h"
 #include "replay/query/commands.h"
+#include "replay/query/line_normalizer.h"
 #include "replay/query/report.h"
 #include "replay/query/transcript.h"
-#include "replay/query/volatile.h"
-#include "replay/story/story.h"
 
 #define LEAST_SLOWDOWN (500 * MILLISECOND)
 #define LEAST_SLOWDOWN_FACTOR 1.25

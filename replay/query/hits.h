@@ -8,7 +8,7 @@
 #ifndef REPLAY_QUERY_HITS_H
 #define REPLAY_QUERY_HITS_H
 
-#include "replay/term/watch.h"
+#include "replay/term/line_watch.h"
 
 /* Hits are looked up by the id of their first row, and once erased also by their text. */
 enum hit_key { BY_PLACE, BY_ERASED_TEXT, HIT_KEYS };

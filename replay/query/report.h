@@ -2,8 +2,8 @@
 #ifndef REPLAY_QUERY_REPORT_H
 #define REPLAY_QUERY_REPORT_H
 
+#include "replay/analysis/analysis.h"
 #include "replay/excerpt.h"
-#include "replay/story/story.h"
 
 /*
  * The excerpt may show no screens: this covers those that it quotes. The caller deletes the result,

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "replay/parallel.h"
+#include "replay/parallel_segments.h"
 #include "replay/pattern.h"
 
 struct searcher {

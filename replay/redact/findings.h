@@ -3,8 +3,8 @@
 #define REPLAY_REDACT_FINDINGS_H
 
 #include "formats/base/map.h"
+#include "replay/term/char_set.h"
 #include "replay/term/line.h"
-#include "replay/term/write_set.h"
 
 enum secret_origin { ON_SCREEN, IN_TITLE, IN_MARKER, IN_HEADER, IN_EVENT_LOG, IN_MARK, IN_LINK };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "replay/redact/anchors.h"
+#include "replay/redact/keywords.h"
 
 struct patterns {
     struct pattern **items;

@@ -3,7 +3,7 @@
 #define REPLAY_REDACT_MATCHER_H
 
 #include "formats/cli/options.h"
-#include "replay/redact/kinds.h"
+#include "replay/redact/secret_kinds.h"
 
 struct redact_options {
     struct words patterns;

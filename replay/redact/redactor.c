@@ -4,7 +4,7 @@
 
 #include "formats/base/message.h"
 #include "formats/base/text.h"
-#include "replay/redact/finder.h"
+#include "replay/redact/secret_finder.h"
 
 #define FIELD(name) .offset = offsetof(struct redact_options, name)
 

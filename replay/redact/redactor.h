@@ -3,7 +3,7 @@
  *
  * Redaction masks writes, not frames: `masked` has the numbers of the printed characters that
  * belong to a secret, and a terminal that is given the mask prints those as '*'. So a secret is
- * masked from its very first character on. study.h fills it from a recording, live.h from a
+ * masked from its very first character on. secret_scan.h fills it from a recording, live.h from a
  * session.
  */
 #ifndef REPLAY_REDACT_REDACTOR_H

@@ -7,8 +7,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "replay/redact/kinds.h"
-#include "replay/redact/wording.h"
+#include "replay/redact/randomness.h"
+#include "replay/redact/secret_kinds.h"
 
 enum { RECENT = 16, WORDED_PIECE = 12, LONGEST_WORD = 14, MIXED_PIECE_CHANGES = 3 };
 

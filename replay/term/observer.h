@@ -9,7 +9,7 @@
 #include "replay/term/mark.h"
 
 enum term_event_kind {
-    TERM_LINE = 1 << 0,       /* `line`: it has changed, or is about to be lost; see watch.h */
+    TERM_LINE = 1 << 0,       /* `line`: it has changed, or is about to be lost; see line_watch.h */
     TERM_ROW_LEAVES = 1 << 1, /* `departure`: it scrolls off the main screen, or is cleared */
     TERM_TITLE = 1 << 2,      /* `title`: as the program gave it, neither cut nor masked */
     TERM_STRING = 1 << 3,     /* `string`: a piece of a control string */

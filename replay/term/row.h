@@ -47,7 +47,7 @@ struct row {
     uint64_t revision; /* new with every change, and never that of another row of its terminal */
     uint64_t aligned_at; /* the revision at which it was the alignment pattern */
 
-    /* See watch.h. */
+    /* See line_watch.h. */
     bool unseen;
     bool report_departure;
     int exposed_to;

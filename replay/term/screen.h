@@ -2,7 +2,7 @@
 #ifndef REPLAY_TERM_SCREEN_H
 #define REPLAY_TERM_SCREEN_H
 
-#include "replay/image/gallery.h"
+#include "replay/image/image_store.h"
 
 enum cursor_shape { CURSOR_BLOCK, CURSOR_UNDERLINE, CURSOR_BAR };
 

@@ -263,7 +263,7 @@ void answer_checksum(struct term *term, const struct sequence *csi);
 void answer_setting(struct term *term, const char *name);
 void answer_graphics(struct term *term, const struct sequence *csi);
 
-/* placing.c. Unless it is told otherwise, the cursor goes down to the image's last row. */
+/* image_placement.c. Unless it is told otherwise, the cursor goes down to the image's last row. */
 enum placing_manner {
     PLACED_IN_CELLS = 1 << 0,
     PLACED_INSTEAD_OF_TEXT = 1 << 1,
@@ -282,7 +282,7 @@ void kitty_obey(struct term *term, const char *text);
 void iterm_obey(struct term *term, const char *text);
 void image_strings_take_piece(struct term *term, struct string_piece piece);
 
-/* strings.c. Taking a piece tells whether it was a whole string that can act. */
+/* control_strings.c. Taking a piece tells whether it was a whole string that can act. */
 bool strings_take_piece(struct term *term, struct string_piece piece);
 void strings_window(struct term *term, const struct sequence *csi);
 void strings_mask_title(struct term *term, struct title *title);

@@ -9,9 +9,9 @@
 #define REPLAY_TERM_TERM_H
 
 #include "formats/cast.h"
+#include "replay/term/char_set.h"
+#include "replay/term/line_watch.h"
 #include "replay/term/screen.h"
-#include "replay/term/watch.h"
-#include "replay/term/write_set.h"
 
 struct term;
 

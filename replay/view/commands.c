@@ -1,6 +1,6 @@
 #include "replay/query/commands.h"
 #include "formats/base/text.h"
-#include "formats/cli/tty.h"
+#include "formats/base/tty.h"
 #include "replay/view/views.h"
 
 struct lister {

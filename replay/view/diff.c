@@ -2,7 +2,7 @@
 
 #include "formats/base/message.h"
 #include "formats/base/text.h"
-#include "formats/cli/tty.h"
+#include "formats/base/tty.h"
 #include "replay/view/views.h"
 #include <stdlib.h>
 

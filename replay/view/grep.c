@@ -5,7 +5,7 @@
 
 #include "formats/base/message.h"
 #include "formats/base/text.h"
-#include "formats/cli/tty.h"
+#include "formats/base/tty.h"
 #include "formats/json/json_string.h"
 
 static void write_json_lines(struct buf *out, const char *key, const struct buf *lines)

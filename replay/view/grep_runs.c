@@ -1,8 +1,8 @@
 /* --grep over many runs. They go to the cores in batches, as most are small. */
 #include <stdlib.h>
 
-#include "formats/base/crew.h"
 #include "formats/base/message.h"
+#include "formats/base/thread_pool.h"
 #include "replay/view/grep.h"
 
 enum { LARGEST_BATCH = 32, FEWEST_BATCHES = 64 };

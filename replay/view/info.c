@@ -1,5 +1,5 @@
 #include "formats/base/text.h"
-#include "formats/cli/tty.h"
+#include "formats/base/tty.h"
 #include "replay/query/report.h"
 #include "replay/query/states.h"
 #include "replay/view/views.h"

@@ -4,7 +4,7 @@
 
 #include "replay/adapter/adapter.h"
 #include "replay/excerpt.h"
-#include "replay/view/screen_view.h"
+#include "replay/query/screen_view.h"
 
 struct view_request {
     struct excerpt *excerpt;

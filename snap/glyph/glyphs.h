@@ -5,8 +5,8 @@
 #include "formats/config/look_options.h"
 #include "replay/term/row.h"
 #include "snap/glyph/emoji.h"
-#include "snap/glyph/lettering.h"
 #include "snap/glyph/shapes.h"
+#include "snap/glyph/text_outline.h"
 
 /* Placed from the top left of its first cell. */
 struct glyph {

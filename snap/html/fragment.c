@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "formats/base/markup.h"
 #include "formats/os/linked_file.h"
-#include "snap/html/markup.h"
-#include "snap/html/runs.h"
+#include "snap/html/text_runs.h"
 
 LINK_FILE(screen_css, "snap/html/screen.css");
 

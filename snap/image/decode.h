@@ -2,7 +2,7 @@
 #ifndef SNAP_IMAGE_DECODE_H
 #define SNAP_IMAGE_DECODE_H
 
-#include "replay/image/gallery.h"
+#include "replay/image/image_store.h"
 #include "snap/image/bitmap.h"
 
 /* It has the image's size; or it is zeroed, if the image is damaged. */

@@ -4,7 +4,7 @@
 #define SNAP_IMAGE_IMAGES_H
 
 #include "formats/base/map.h"
-#include "replay/image/gallery.h"
+#include "replay/image/image_store.h"
 #include "snap/glyph/metrics.h"
 #include "snap/image/bitmap.h"
 

@@ -1,10 +1,10 @@
 /* What an application sends about its widgets. Each line is made a frame, and then all is taken
  * raw. */
-#include "record/semantic/channel.h"
+#include "record/widgets/channel.h"
 
 #include <arpa/inet.h>
 
-#include "replay/widgets/outline.h"
+#include "replay/widgets/tree_text.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_record(void *user, const cJSON *record)

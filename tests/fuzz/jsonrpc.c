@@ -1,6 +1,6 @@
 /* A server's input, in both framings, as far as its messages and their ids. */
-#include "record/serve/envelope.h"
-#include "record/serve/framing.h"
+#include "formats/base/framing.h"
+#include "record/rpc/jsonrpc_message.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_BYTES = 300, PIECE = 7 };

@@ -3,7 +3,7 @@
 #define TESTS_FUZZ_SOURCES_H
 
 #include "formats/base/message.h"
-#include "formats/source/cursor.h"
+#include "formats/source/event_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 /* A second cursor, sent to each event's place, must find the same event there. */

@@ -1,6 +1,6 @@
 /* The tokenizer, the grid, snapshots and redaction. A byte 0xff and two more are a resize. */
-#include "replay/redact/live.h"
-#include "replay/story/commands.h"
+#include "replay/analysis/commands.h"
+#include "replay/redact/live_redaction.h"
 #include "replay/term/dump.h"
 #include "replay/term/snapshot.h"
 #include "tests/fuzz/fuzz.h"

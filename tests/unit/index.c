@@ -6,7 +6,7 @@
 
 #include "formats/json/json_string.h"
 #include "replay/query/search.h"
-#include "replay/redact/study.h"
+#include "replay/redact/secret_scan.h"
 #include "tests/random_output.h"
 #include "tests/screen_checks.h"
 

@@ -2,9 +2,9 @@
 #include "tests/unit/unit.h"
 
 #include "formats/json/json_string.h"
+#include "replay/query/screen_view.h"
 #include "replay/term/dump.h"
 #include "replay/term/snapshot.h"
-#include "replay/view/screen_view.h"
 #include "tests/random_output.h"
 #include "tests/screen_checks.h"
 

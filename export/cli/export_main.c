@@ -1,0 +1,118 @@
+/* reel-export: recordings as a GIF, an animated SVG, a video, a page or a cleaned cast. */
+#include <stdlib.h>
+
+#include "export/cast/splice.h"
+#include "export/export.h"
+#include "formats/base/message.h"
+#include "formats/base/outfile.h"
+#include "snap/scene/look.h"
+
+static const char usage[] =
+    "reel-export [OPTIONS] [RECORDING...] [-o FILE]\n"
+    "Makes a clip of a recording, or of several joined. Well-known credentials are masked.\n"
+    "Example: reel-export build --from marker:tests --max-size 5MB -o tests.gif";
+
+static bool protect_takes(const struct words *takes, const struct words *outputs,
+                          const struct recording_options *reading, struct error *err)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < takes->count; i++) {
+        struct recording take;
+        if (!recording_can_be_read_twice(takes->items[i]))
+            continue;
+        ok = recording_open(&take, takes->items[i], reading, false, err);
+        for (size_t k = 0; ok && k < outputs->count; k++)
+            ok = source_check_output(&take.source, outputs->items[k], err);
+        recording_close(&take);
+    }
+    return ok;
+}
+
+static bool export(const struct export_options *options, struct input_options input,
+                   const struct words *takes, size_t *stale, struct error *err)
+{
+
+    if (!export_options_check(options, err))
+        return false;
+    const char *which = takes->count ? takes->items[0] : NULL;
+    if (takes->count > 1) {
+        const struct splice_plan plan = {takes, &input.recording,
+                                         .gap = options->hold < 0 ? USUAL_HOLD : options->hold};
+        if (!protect_takes(takes, &options->outputs, &input.recording, err) ||
+            !(which = splice_write(&plan, err)))
+            return false;
+        input.recording = (struct recording_options){.alias = "the joined recording"};
+    }
+    struct excerpt excerpt;
+    bool ok = timeline_open_excerpt(&excerpt, which, &options->timeline, &input, err) &&
+              export_clips(&excerpt, options, stale, err);
+    excerpt_warn(&excerpt);
+    if (ok)
+        redactor_report(excerpt.redactor);
+    excerpt_close(&excerpt);
+    return ok;
+}
+
+static bool name_output(struct export_options *options, const struct words *takes, char **name,
+                        struct error *err)
+{
+    const char *ending = CLIP_FORMATS;
+    for (int i = 0; i < options->format; i++)
+        ending = strchr(ending, '|') + 1;
+    char *chosen = mem_string_until(ending, "|");
+    *name = recording_name_output(takes->count ? takes->items[0] : NULL, chosen, err);
+    free(chosen);
+    if (!*name)
+        return false;
+    words_add(&options->outputs, *name);
+    options->keeps_existing = true;
+    return options->check || outfile_check_absent(*name, err);
+}
+
+/* Leaves the list empty for the newest run. */
+static bool choose_take(struct words *takes, struct recording_options *reading, struct error *err)
+{
+    const char *which = NULL;
+    bool ok = takes->count > 0 || recording_choose(&which, reading, err);
+    if (which)
+        words_add(takes, which);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    program_name = "reel-export";
+    struct input_options input = {.recording.resizes_casts = true, .redact.secrets = true};
+    struct export_options options = export_options_default();
+    const struct option_group groups[] = {{"Clip", export_option_specs, &options},
+                                          {"Editing", editing_option_specs, &options},
+                                          {"Look", look_option_specs, &options.look},
+                                          INPUT_OPTION_GROUPS(input),
+                                          {0}};
+    struct words operands = {0};
+    struct words given = {0};
+    struct config config = {0};
+    struct error err;
+    size_t stale = 0;
+    char *usual_output = NULL;
+    bool ok = options_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
+                            &operands, &err);
+    if (ok && options.look.list_themes)
+        look_list_themes();
+    else if (ok)
+        ok = look_options_configure(&options.look, &config, &given, &err) &&
+             choose_take(&operands, &input.recording, &err) &&
+             (options.outputs.count || name_output(&options, &operands, &usual_output, &err)) &&
+             export_options_check_given(&options, &given, &err) &&
+             export(&options, input, &operands, &stale, &err);
+
+    free(usual_output);
+    words_free(&operands);
+    words_free(&given);
+    config_free(&config);
+    export_options_free(&options);
+    redact_options_free(&input.redact);
+    if (!ok)
+        return flush_results(error_report(&err));
+    return flush_results(stale ? STATUS_NO_MATCH : STATUS_DONE);
+}

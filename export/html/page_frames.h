@@ -1,0 +1,30 @@
+/* One masked pass through the kept parts of a recording, into the chunks of a page. */
+#ifndef EXPORT_HTML_PAGE_FRAMES_H
+#define EXPORT_HTML_PAGE_FRAMES_H
+
+#include "export/timeline/timeline.h"
+#include "snap/scene/look.h"
+
+/* A place in the output, of which the line of the transcript is wanted. */
+struct landmark {
+    uint64_t writes;
+    cJSON *line; /* a number, to be set */
+};
+
+struct footage {
+    const struct timeline *timeline;
+    struct look *look;
+    bool with_text; /* the transcript, and all that was shown, besides the frames */
+    micros end;
+    struct landmark *landmarks; /* in any order, which this changes */
+    size_t landmark_count;
+    int64_t most_bytes;
+
+    FILE *blocks;    /* gets the chunks, as elements */
+    cJSON *manifest; /* gets `chunks`, `lineCount`, `activity`, `cols` and `rows` */
+    struct buf last_screen, last_screen_css;
+};
+
+bool footage_shoot(struct footage *footage, struct error *err);
+
+#endif

@@ -1,0 +1,53 @@
+#include "export/size_budget.h"
+
+#include <math.h>
+
+#define SMALLEST_READABLE_FONT 8.0
+
+static const struct concession {
+    double fps;
+    int antialias, roughness;
+    double size;
+} ladder[] = {
+    {.roughness = 1}, {.antialias = 6}, {.fps = 20},      {.fps = 15},      {.roughness = 2},
+    {.antialias = 4}, {.fps = 10},      {.roughness = 3}, {.antialias = 3}, {.size = 0.875},
+    {.fps = 7},       {.size = 0.75},   {.fps = 5},       {.roughness = 4}, {.size = 0.625},
+    {.fps = 3},       {.size = 0.5},    {.antialias = 2}, {.fps = 2},
+};
+
+bool quality_lower(struct quality *quality, const struct quality *best, size_t *step)
+{
+    while (*step < COUNT_OF(ladder)) {
+        const struct concession *next = &ladder[(*step)++];
+        double font_size = fmax(round(best->font_size * next->size), SMALLEST_READABLE_FONT);
+        if (next->fps > 0 && next->fps < quality->fps)
+            quality->fps = next->fps;
+        else if (next->antialias && next->antialias < quality->antialias)
+            quality->antialias = next->antialias;
+        else if (next->roughness && quality->roughness >= 0)
+            quality->roughness = next->roughness;
+        else if (next->size > 0 && font_size < quality->font_size)
+            quality->font_size = font_size;
+        else
+            continue;
+        return true;
+    }
+    return false;
+}
+
+static void write_loss(struct buf *out, const char *what, double before, double after)
+{
+    if (before != after)
+        buf_printf(out, "%s%s %g -> %g", out->length ? ", " : "", what, before, after);
+}
+
+void quality_write_losses(const struct quality *quality, const struct quality *best,
+                          struct buf *out)
+{
+    write_loss(out, "--fps", best->fps, quality->fps);
+    write_loss(out, "--antialias", best->antialias, quality->antialias);
+    write_loss(out, "--font-size", best->font_size, quality->font_size);
+    if (quality->roughness != best->roughness)
+        buf_printf(out, "%s%d step%s of video quality", out->length ? ", " : "", quality->roughness,
+                   quality->roughness == 1 ? "" : "s");
+}

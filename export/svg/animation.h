@@ -1,0 +1,70 @@
+/*
+ * What an animated SVG is made of: pictures, each stored once, and strips that show one of them
+ * at a time, somewhere.
+ */
+#ifndef EXPORT_SVG_ANIMATION_H
+#define EXPORT_SVG_ANIMATION_H
+
+#include "formats/base/map.h"
+#include "snap/scene/scene.h"
+
+enum { BLANK_PICTURE = 0 };
+
+/* In drawing order. */
+enum plane {
+    PLANE_CHROME,
+    PLANE_SCROLL, /* has no pictures; it moves the next */
+    PLANE_LINES,  /* a strip for each line of the scroll */
+    PLANE_COVER,  /* has no pictures; it moves the cover, and the cursor with it */
+    PLANE_PINNED, /* a strip for each row of the screen */
+    PLANE_CURSOR,
+    PLANE_FOOTER,
+    PLANES
+};
+
+struct change {
+    micros time;
+    enum plane plane;
+    int strip;
+    uint32_t picture;
+    struct point at;
+};
+
+struct stored_picture {
+    off_t offset;
+    uint32_t length;
+    uint32_t uses;   /* by how many strips */
+    bool is_defined; /* it is referred to, and not written where it is used */
+    uint32_t place;  /* on the strip in hand, from 1; else 0 */
+};
+
+struct film {
+    FILE *markup; /* of the pictures, which wait there until it is known how often each is used */
+    off_t markup_length;
+    struct stored_picture *pictures;
+    size_t picture_count, picture_capacity;
+    struct map numbers; /* of the pictures, by their keys */
+
+    struct change *changes;
+    size_t change_count, change_capacity;
+    struct change latest[PLANES];
+};
+
+bool film_open(struct film *film, struct error *err);
+
+/* Empties the markup, and returns its number. */
+uint32_t film_add_picture(struct film *film, struct buf *markup);
+
+/* The same under a key of the caller's, by which it can be found without writing it again. */
+uint32_t film_add_picture_as(struct film *film, uint64_t key, struct buf *markup);
+uint32_t film_find_picture(const struct film *film, uint64_t key);
+
+void film_show(struct film *film, struct change change);
+
+/* Orders the changes by plane, strip and time, and drops those that change nothing. */
+void film_sort_into_strips(struct film *film);
+bool is_same_strip(const struct change *a, const struct change *b);
+
+void film_close(struct film *film);
+
+#endif

@@ -1,0 +1,37 @@
+/* Where one JSON-RPC message ends: at a newline, or by a header as in the Language Server Protocol.
+ */
+#ifndef FORMATS_BASE_FRAMING_H
+#define FORMATS_BASE_FRAMING_H
+
+#include "formats/json/json.h"
+
+#define FRAMINGS "ndjson|lsp"
+enum framing { FRAMING_LINES, FRAMING_HEADERS };
+
+/* Zeroed, with the framing set, is ready. Append to `received`. */
+struct unframer {
+    enum framing framing;
+    struct buf received;
+    size_t taken;
+    size_t searched;  /* bytes after those that are known to hold no newline */
+    int64_t skipping; /* bytes of an oversized message; for lines, 1 until its end */
+    bool at_end;
+};
+
+enum frame_result {
+    FRAME_NONE, /* so far */
+    FRAME_WHOLE,
+    FRAME_OVERSIZED,
+    FRAME_LOST, /* no later one can be found */
+};
+
+/* The frame is borrowed until the next call. */
+enum frame_result unframer_next(struct unframer *unframer, size_t most, const char **frame,
+                                size_t *length);
+
+/* Reads once, and notes the end. */
+void unframer_read(struct unframer *unframer, int fd);
+
+void frame_write(enum framing framing, const cJSON *message, struct buf *out);
+
+#endif

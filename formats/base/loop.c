@@ -1,0 +1,122 @@
+#include "formats/base/loop.h"
+
+#include <stdlib.h>
+
+#include "formats/cli/signals.h"
+
+static void join(struct members *members, void *member)
+{
+    members->items =
+        mem_grow(members->items, &members->capacity, members->count + 1, sizeof member);
+    members->items[members->count++] = member;
+}
+
+static void leave(struct members *members, const void *member)
+{
+    for (size_t i = 0; i < members->count; i++)
+        if (members->items[i] == member)
+            members->items[i] = NULL;
+}
+
+static void close_gaps(struct members *members)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < members->count; i++)
+        if (members->items[i])
+            members->items[kept++] = members->items[i];
+    members->count = kept;
+}
+
+void loop_add_descriptor(struct loop *loop, struct descriptor *descriptor)
+{
+    join(&loop->descriptors, descriptor);
+}
+
+void loop_add_timer(struct loop *loop, struct timer *timer)
+{
+    join(&loop->timers, timer);
+}
+
+void loop_add_chore(struct loop *loop, struct chore *chore)
+{
+    join(&loop->chores, chore);
+}
+
+void loop_remove(struct loop *loop, const void *member)
+{
+    leave(&loop->descriptors, member);
+    leave(&loop->timers, member);
+    leave(&loop->chores, member);
+}
+
+static void fire_timers(struct loop *loop)
+{
+    micros now = monotonic_now();
+    for (size_t i = 0; i < loop->timers.count; i++) {
+        struct timer *timer = loop->timers.items[i];
+        if (timer && timer->due <= now) {
+            timer->due = NEVER;
+            timer->fire(timer->user);
+        }
+    }
+}
+
+/* Returns when the next turn is due. */
+static micros run_chores(struct loop *loop)
+{
+    micros next = NEVER;
+    for (enum stage stage = 0; stage < STAGES && !loop->is_stopped; stage++) {
+        for (size_t i = 0; i < loop->chores.count; i++) {
+            const struct chore *chore = loop->chores.items[i];
+            micros due = chore && chore->stage == stage ? chore->run(chore->user) : NEVER;
+            next = LESSER(next, due);
+        }
+    }
+    return next;
+}
+
+static void sleep_and_serve(struct loop *loop, micros until)
+{
+    close_gaps(&loop->descriptors);
+    close_gaps(&loop->timers);
+    close_gaps(&loop->chores);
+    for (size_t i = 0; i < loop->timers.count; i++)
+        until = LESSER(until, ((const struct timer *)loop->timers.items[i])->due);
+    size_t count = loop->descriptors.count;
+    loop->polled = mem_grow(loop->polled, &loop->polled_capacity, count, sizeof *loop->polled);
+    for (size_t i = 0; i < count; i++) {
+        const struct descriptor *descriptor = loop->descriptors.items[i];
+        loop->polled[i] = descriptor->wanted(descriptor->user);
+    }
+    if (poll(loop->polled, count, poll_timeout(until)) <= 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const struct descriptor *descriptor = loop->descriptors.items[i];
+        if (descriptor && descriptor->ready && loop->polled[i].revents)
+            descriptor->ready(descriptor->user, loop->polled[i]);
+    }
+}
+
+void loop_run(struct loop *loop)
+{
+    for (loop->is_stopped = false; !loop->is_stopped;) {
+        fire_timers(loop);
+        micros next = run_chores(loop);
+        if (!loop->is_stopped)
+            sleep_and_serve(loop, next);
+    }
+}
+
+void loop_stop(struct loop *loop)
+{
+    loop->is_stopped = true;
+}
+
+void loop_free(struct loop *loop)
+{
+    free(loop->descriptors.items);
+    free(loop->timers.items);
+    free(loop->chores.items);
+    free(loop->polled);
+    *loop = (struct loop){0};
+}

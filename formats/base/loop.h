@@ -1,0 +1,65 @@
+/*
+ * One thread's poll loop. Anything can join it with a descriptor, a timer or a chore, and
+ * leave again at any time, even from inside a call. The loop owns none of them.
+ */
+#ifndef FORMATS_BASE_LOOP_H
+#define FORMATS_BASE_LOOP_H
+
+#include <poll.h>
+
+#include "formats/base/mem.h"
+#include "formats/base/units.h"
+
+struct descriptor {
+    /* Asked before each sleep. A negative fd is not waited for. */
+    struct pollfd (*wanted)(void *user);
+    void (*ready)(void *user, struct pollfd result); /* may be NULL, if waking is enough */
+    void *user;
+};
+
+struct timer {
+    micros due; /* monotonic; it is set to NEVER just before it fires */
+    void (*fire)(void *user);
+    void *user;
+};
+
+/* Whoever gets a reply may go on to read the files, so these come in this order. */
+enum stage { STAGE_ACT, STAGE_STORE, STAGE_REPLY, STAGES };
+
+/* Work for every turn, as whatever woke the loop may have made some. */
+struct chore {
+    enum stage stage;
+    micros (*run)(void *user); /* returns when to run again at the latest */
+    void *user;
+};
+
+/* In the order in which they joined, with NULL for those that left during this turn. */
+struct members {
+    void **items;
+    size_t count, capacity;
+};
+
+/* Zeroed is empty. */
+struct loop {
+    struct members descriptors, timers, chores;
+    struct pollfd *polled;
+    size_t polled_capacity;
+    bool is_stopped;
+};
+
+void loop_add_descriptor(struct loop *loop, struct descriptor *descriptor);
+void loop_add_timer(struct loop *loop, struct timer *timer);
+void loop_add_chore(struct loop *loop, struct chore *chore);
+
+/* Any of the three. Does nothing if it is not in the loop. */
+void loop_remove(struct loop *loop, const void *member);
+
+/* Each turn fires the timers that are due, runs the chores, sleeps, and serves the descriptors. */
+void loop_run(struct loop *loop);
+
+/* No later stage of this turn is run. */
+void loop_stop(struct loop *loop);
+
+void loop_free(struct loop *loop);
+
+#endif

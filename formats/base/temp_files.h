@@ -1,0 +1,31 @@
+/* Temporary files that exit() and fatal signals remove. */
+#ifndef FORMATS_BASE_TEMP_FILES_H
+#define FORMATS_BASE_TEMP_FILES_H
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "formats/base/error.h"
+
+/* The one file that is being written, which is borrowed; NULL for none. */
+void cleanup_set_unfinished(const char *path);
+
+/* A child that writes that file, to be killed before it is removed; 0 for none. */
+void cleanup_set_writer(pid_t writer);
+void cleanup_remove_unfinished(void);
+
+/* Takes over the fatal signals that the program neither ignores nor handles itself. */
+void cleanup_guard(void);
+
+/* "$TMPDIR/ttyreel-XXXXXX"; the caller frees it. */
+char *scratch_template(void);
+
+/* A nameless file in $TMPDIR. */
+FILE *scratch_file(struct error *err);
+
+enum scratch_name { SCRATCH_TAKE, SCRATCH_TAKE_LOG, SCRATCH_CAST, SCRATCH_CAST_LOG, SCRATCH_NAMES };
+
+/* A path in a private folder, which lasts as long as the program. NULL if it cannot be made. */
+const char *scratch_path(enum scratch_name name, struct error *err);
+
+#endif

@@ -1,0 +1,81 @@
+#include "formats/base/tty.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "formats/base/mem.h"
+
+static volatile sig_atomic_t raw_fd = -1;
+static struct termios before_raw;
+
+bool tty_is_foreground(int fd)
+{
+    pid_t group = tcgetpgrp(fd);
+    return isatty(fd) && (group < 0 || group == getpgrp());
+}
+
+void tty_restore(void)
+{
+    if (raw_fd >= 0 && tty_is_foreground(raw_fd))
+        tcsetattr(raw_fd, TCSANOW, &before_raw);
+    raw_fd = -1;
+}
+
+static void restore_and_die(int number)
+{
+    tty_restore();
+    raise(number);
+}
+
+static void guard_against_crashes(void)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGALRM, SIGXCPU};
+    static bool guarded;
+    if (guarded)
+        return;
+    guarded = true;
+    atexit(tty_restore);
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+        struct sigaction action = {.sa_handler = restore_and_die, .sa_flags = SA_RESETHAND};
+        sigaction(fatal[i], &action, NULL);
+    }
+}
+
+bool tty_make_raw(int fd)
+{
+    if (!tty_is_foreground(fd) || (raw_fd != fd && tcgetattr(fd, &before_raw) != 0))
+        return false;
+    guard_against_crashes();
+    struct termios raw = before_raw;
+    cfmakeraw(&raw);
+    raw_fd = fd;
+    return tcsetattr(fd, TCSANOW, &raw) == 0;
+}
+
+bool tty_size(int fd, struct size *size)
+{
+    struct winsize window;
+    if (ioctl(fd, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)
+        return false;
+    *size = (struct size){LESSER(window.ws_col, MAX_SCREEN_SIDE),
+                          LESSER(window.ws_row, MAX_SCREEN_SIDE)};
+    return true;
+}
+
+struct pixels tty_pixels(int fd, struct size size)
+{
+    struct winsize window;
+    if (ioctl(fd, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)
+        return (struct pixels){0};
+    return (struct pixels){LESSER(window.ws_xpixel * size.cols / window.ws_col, UINT16_MAX),
+                           LESSER(window.ws_ypixel * size.rows / window.ws_row, UINT16_MAX)};
+}
+
+bool tty_wants_color(void)
+{
+    const char *no_color = getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(no_color && *no_color);
+}

@@ -1,0 +1,214 @@
+/* reel-ctl: drives live sessions. */
+#include <poll.h>
+
+#include "formats/base/message.h"
+#include "formats/base/text.h"
+#include "formats/cli/signals.h"
+#include "record/cli/attach.h"
+#include "record/cli/complete.h"
+#include "record/cli/config.h"
+#include "record/cli/cred.h"
+#include "record/cli/doctor.h"
+#include "record/cli/servers.h"
+#include "record/ops/replies.h"
+#include "record/protocol/client.h"
+#include "record/script/verbs.h"
+#include "replay/redact/redactor.h"
+
+enum { SYNOPSIS_WIDTH = 28 };
+
+static const struct option_spec general_specs[] = {
+    {"json", NULL, "print the reply as it is", OPTION_FLAG, .offset = 0}, {0}};
+
+/* Those that are no operation of a session. */
+static const char own_verbs[] =
+    "cred set|list|rm [NAME]\tKeep credentials in the system keyring\n"
+    "config show|check\tPrint the merged configuration, or check it\n"
+    "doctor\tCheck the store, fonts, ffmpeg, the keyring and the shell\n"
+    "serve --stdio|--socket PATH\tServe all of these as JSON-RPC 2.0\n"
+    "mcp\tServe the Model Context Protocol on stdio\n";
+
+/* A line for each: its synopsis, a tab and its help. */
+static void write_verbs(struct buf *out)
+{
+    buf_add_string(out, "list\tList the live sessions\n");
+    for (const struct op *op = ops; op->name; op++) {
+        if (!(op->traits & OP_IS_VERB))
+            continue;
+        verb_write_synopsis(op, out);
+        buf_printf(out, "\t%s\n", op->help);
+    }
+    buf_add_string(out, own_verbs);
+}
+
+static void write_usage(struct buf *out)
+{
+    struct buf verbs = {0};
+    write_verbs(&verbs);
+    buf_add_string(out, "reel-ctl VERB [NAME] [ARG...]\n"
+                        "Drives a live session. reel-ctl VERB --help lists the verb's options.\n"
+                        "Example: reel-ctl send py '6 * 7' --settle\n\n"
+                        "Verbs:");
+    for (const char *line = buf_string(&verbs); *line; line = strchr(line, '\n') + 1) {
+        const char *help = strchr(line, '\t') + 1;
+        buf_printf(out, "\n  %-*.*s%.*s", SYNOPSIS_WIDTH, (int)strcspn(line, "\t"), line,
+                   (int)strcspn(help, "\n"), help);
+    }
+    buf_free(&verbs);
+}
+
+static int run_completion(int argc, char **argv)
+{
+    struct error err;
+    struct buf verbs = {0};
+    write_verbs(&verbs);
+    bool ok = complete_run(argv[0], buf_string(&verbs), argc - 2, argv + 2, &err);
+    buf_free(&verbs);
+    return ok ? STATUS_DONE : error_report(&err);
+}
+
+static void print_sessions(bool json)
+{
+    cJSON *list = client_list();
+    struct buf out = {0};
+    int width = 0;
+    const cJSON *session;
+    cJSON_ArrayForEach (session, list)
+        width = GREATER(width, (int)strlen(json_text(session, "name")));
+    cJSON_ArrayForEach (session, list) {
+        if (json) {
+            json_write_line(&out, session);
+            continue;
+        }
+        const char *state = !json_flag(session, "alive")    ? "ended"
+                            : json_flag(session, "stopped") ? "stopped"
+                            : json_flag(session, "paused")  ? "paused"
+                                                            : "running";
+        buf_printf(&out, "%-*s  %-7s  %4dx%-4d  ", width, json_text(session, "name"), state,
+                   json_integer(session, "cols", 0), json_integer(session, "rows", 0));
+        text_add_printable(&out, json_text(session, "command"));
+        buf_add_char(&out, '\n');
+    }
+    buf_flush(&out, stdout);
+    buf_free(&out);
+    cJSON_Delete(list);
+}
+
+/* `run` has its command's statuses, so its own are those of timeout(1). */
+static int report_failure(const struct op *op, const struct error *err)
+{
+    int status = error_report(err);
+    return op && op->traits & OP_RUNS ? STATUS_OWN_FAILURE : status;
+}
+
+static int status_of_run(const cJSON *reply)
+{
+    if (reply_run_trouble(reply))
+        warn("%s", reply_run_trouble(reply));
+    return json_flag(reply, "timedOut") ? STATUS_TIMED_OUT
+                                        : json_integer(reply, "status", STATUS_OWN_FAILURE);
+}
+
+static int print_reply(const struct verb *verb, const cJSON *reply)
+{
+    struct buf out = {0};
+    if (verb->json)
+        json_write_line(&out, reply);
+    else if (json_text(reply, "text"))
+        buf_add_string(&out, json_text(reply, "text"));
+    else if (json_text(reply, "output"))
+        buf_add_string(&out, json_text(reply, "output"));
+    else if (json_flag(reply, "ok") && verb->op->traits & OP_DESCRIBES)
+        verb_write_info(reply, &out);
+    buf_flush(&out, stdout);
+    buf_free(&out);
+    fflush(stdout);
+
+    struct error err;
+    if (!reply_check(reply, verb->session, &err))
+        return report_failure(verb->op, &err);
+    if (json_text(reply, "castError"))
+        warn("the cast of %s ends early: %s", verb->session, json_text(reply, "castError"));
+    redact_report(json_integer(reply, "masked", 0));
+    if (verb->op->traits & OP_RUNS)
+        return status_of_run(reply);
+    if (json_text(reply, "reason"))
+        inform("%s%s after %d ms", json_text(reply, "reason"),
+               json_flag(reply, "password") ? " (password)" : "",
+               json_integer(reply, "waitedMs", 0));
+    if (cJSON_IsFalse(json_get(reply, "settled")))
+        warn(json_flag(reply, "working") ? "the program is still working"
+                                         : "the screen did not settle");
+    return reply_has_succeeded(reply) ? STATUS_DONE : STATUS_NO_MATCH;
+}
+
+static int run_verb(const struct verb *verb)
+{
+    struct error err;
+    if (!verb->session) {
+        micros time = request_millis(verb->request, "ms", 0);
+        poll(NULL, 0, poll_timeout(monotonic_now() + time));
+        return STATUS_DONE;
+    }
+    json_add_text(verb->request, "source", "cli");
+    if (verb->op->traits & OP_STREAMS)
+        return attach(verb->session, verb->request, &err) ? STATUS_DONE : error_report(&err);
+    cJSON *reply =
+        cred_resolve(verb->request, &err) ? client_ask(verb->session, verb->request, &err) : NULL;
+    int status = reply ? print_reply(verb, reply) : report_failure(verb->op, &err);
+    cJSON_Delete(reply);
+    return status;
+}
+
+/* `list`, and a command line without a verb. */
+static bool run_general(int argc, char **argv, struct error *err)
+{
+    bool json = false;
+    struct buf usage = {0};
+    struct words operands = {0};
+    write_usage(&usage);
+    const struct option_group groups[] = {{"Options", general_specs, &json}, {0}};
+    bool ok = options_parse(&(struct command_line){buf_string(&usage), groups, false, NULL}, argc,
+                            argv, &operands, err);
+    if (ok && operands.count != 1)
+        ok = fail(err, operands.count ? "too many arguments (see --help)"
+                                      : "a verb is needed (see --help)");
+    if (ok)
+        print_sessions(json);
+    words_free(&operands);
+    buf_free(&usage);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    program_name = "reel-ctl";
+    struct error err;
+    int at = 1;
+    while (at < argc && argv[at][0] == '-')
+        at++;
+    if (at == argc || strcmp(argv[at], "list") == 0)
+        return flush_results(run_general(argc, argv, &err) ? STATUS_DONE : error_report(&err));
+
+    /* Flags before the verb belong to it. */
+    char *name = argv[at];
+    memmove(argv + 2, argv + 1, (at - 1) * sizeof *argv);
+    argv[1] = name;
+    if (strcmp(name, "complete") == 0)
+        return flush_results(run_completion(argc, argv));
+    if (strcmp(name, "doctor") == 0)
+        return flush_results(doctor_run(argv[0], argc - 1, argv + 1));
+
+    if (text_choice("serve|mcp", name) >= 0)
+        return servers_run(argv[0], argc - 1, argv + 1, &err) ? STATUS_DONE : error_report(&err);
+    bool (*run_own)(int, char **, struct error *) = strcmp(name, "cred") == 0     ? cred_run
+                                                    : strcmp(name, "config") == 0 ? config_run
+                                                                                  : NULL;
+    if (run_own)
+        return flush_results(run_own(argc - 1, argv + 1, &err) ? STATUS_DONE : error_report(&err));
+    struct verb verb;
+    int status = verb_parse(&verb, argc - 1, argv + 1, false, &err) ? run_verb(&verb)
+                                                                    : report_failure(verb.op, &err);
+    cJSON_Delete(verb.request);
+    return flush_results(status);
+}

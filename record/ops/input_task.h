@@ -1,0 +1,38 @@
+/*
+ * What all input operations share. The reply comes once the input is on its way, or with `settle`
+ * once the screen has come to rest after it.
+ */
+#ifndef RECORD_OPS_INPUT_TASK_H
+#define RECORD_OPS_INPUT_TASK_H
+
+#include "record/ops/task.h"
+#include "record/prompt/prompt_watch.h"
+
+/* The state of such a task. */
+struct delivery {
+    /* Gives the session more input. Returns when to be called again, or 0 after the last. */
+    micros (*feed)(struct task *task, struct delivery *delivery);
+    void *user; /* these four are for `feed` to use */
+    size_t offset;
+    uint64_t count;
+    micros due;
+
+    uint64_t revision_before;
+    bool began_at_prompt; /* of a shell or a REPL, which should come back */
+    uint64_t last_piece;
+    micros fed_at, released_at;
+    struct prompt_watch prompt;
+};
+
+/* Call before any input is given. `feed` is NULL if the caller gives all of it at once. */
+struct delivery *delivery_begin(struct task *task,
+                                micros (*feed)(struct task *, struct delivery *));
+
+/* For `feed`. The first returns 0 once the next key is due, else when to ask again. */
+micros delivery_await(struct task *task, const struct delivery *delivery);
+void delivery_note_key(struct task *task, struct delivery *delivery, micros until_next);
+
+/* The longest that a reply takes after the last input. */
+micros delivery_patience(const cJSON *request);
+
+#endif

@@ -1,0 +1,96 @@
+#include "record/prompt/prompt_watch.h"
+
+/* Long enough for a prompt that is drawn in pieces, short enough not to be felt. */
+#define BRIEF (20 * MILLISECOND)
+/* Longer than a spinner's frame, and than a clock's second. */
+#define FRAME (300 * MILLISECOND)
+#define LONG (1200 * MILLISECOND)
+/* Until a program behind a relay answers, the screen still has the question that was answered. */
+#define UNANSWERED (500 * MILLISECOND)
+#define SOONEST_LOOK (10 * MILLISECOND)
+
+/* clang-format off */
+static const micros quiet_needed[READERS_STATES][LIKELIHOODS] = {
+    /*                   busy   silent possible likely certain */
+    [READERS_UNKNOWN] = {NEVER, NEVER, LONG,    BRIEF, BRIEF},
+    [READERS_WORK]    = {NEVER, NEVER, NEVER,   NEVER, NEVER},
+    [READERS_NAP]     = {NEVER, NEVER, NEVER,   NEVER, FRAME},
+    [READERS_TICK]    = {NEVER, NEVER, LONG,    FRAME, BRIEF},
+    [READERS_LISTEN]  = {NEVER, NEVER, LONG,    BRIEF, BRIEF},
+    [READERS_BLOCK]   = {FRAME, BRIEF, BRIEF,   BRIEF, BRIEF},
+};
+/* clang-format on */
+
+struct question session_question(const struct session *session)
+{
+    struct circumstances circumstances = {
+        .is_raw = !child_reads_lines(&session->child),
+        .hides_input = child_at_password_prompt(&session->child),
+        .has_printed = term_writes(session->term) > session->writes_at_input,
+        .writes_at_enter = session->writes_at_enter,
+    };
+    return question_read(session->term, circumstances);
+}
+
+/* A program that itself listens for keys needs less of a question. A monitor hides its cursor. */
+static enum likelihood likelihood_of(const struct prompt_watch *watch,
+                                     const struct session *session)
+{
+    const struct screen *screen = term_screen(session->term);
+    enum likelihood likelihood = watch->question.likelihood;
+    if (watch->readers != READERS_LISTEN || likelihood == LOOKS_BUSY ||
+        child_reads_lines(&session->child))
+        return likelihood;
+    if (watch->question.class == CLASS_SCREEN)
+        return screen->cursor_visible ? LOOKS_LIKELY : LOOKS_POSSIBLE;
+    return screen->cursor_visible && screen->cursor.x > 0 ? GREATER(likelihood, LOOKS_POSSIBLE)
+                                                          : likelihood;
+}
+
+/* A program can begin to read without printing anything, but ever less likely so. */
+static micros look_interval(const struct prompt_watch *watch, micros quiet)
+{
+    if (watch->is_impatient)
+        return LESSER(GREATER(quiet / 200, SOONEST_LOOK), FRAME);
+    micros interval = quiet / (watch->question.likelihood >= LOOKS_POSSIBLE ? 20 : 2);
+    return LESSER(GREATER(interval, SOONEST_LOOK), 5 * SECOND);
+}
+
+static micros look(struct prompt_watch *watch, const struct session *session, micros now)
+{
+    micros quiet = now - watch->quiet_since;
+    micros next = now + look_interval(watch, quiet);
+    /* In this order, a process that is found blocked has taken all input, and we all its output. */
+    if (session_has_unread_input(session) || session->child.stopped)
+        return next;
+    watch->readers = readers_probe(&session->child);
+    if (child_has_output(&session->child))
+        return next;
+    watch->question = session_question(session);
+    micros needed = quiet_needed[watch->readers][likelihood_of(watch, session)];
+    if (watch->readers != READERS_BLOCK && session->input.last_typed > session->last_output)
+        needed = GREATER(needed, UNANSWERED);
+    watch->is_asking = quiet >= needed;
+    if (watch->is_asking)
+        return NEVER;
+    return needed == NEVER ? next : watch->quiet_since + needed;
+}
+
+micros prompt_watch_update(struct prompt_watch *watch, const struct session *session)
+{
+    micros active = GREATER(session->last_output, session->input.last_fed);
+    active = GREATER(active, session->started_at);
+    if (active != watch->quiet_since || !session->child.alive) {
+        watch->is_asking = false;
+        watch->quiet_since = active;
+        watch->due = session->child.alive ? active + BRIEF : NEVER;
+    }
+    micros now = monotonic_now();
+    if (watch->is_asking && session_queued_input(session) > 0) {
+        watch->is_asking = false;
+        watch->due = now;
+    }
+    if (now >= watch->due)
+        watch->due = look(watch, session, now);
+    return watch->due;
+}

@@ -1,0 +1,31 @@
+/*
+ * Decides whether a session's command waits for input. The kernel says who listens, and the screen
+ * whether anything is asked; the weaker they are together, the longer the output must have rested.
+ */
+#ifndef RECORD_PROMPT_PROMPT_WATCH_H
+#define RECORD_PROMPT_PROMPT_WATCH_H
+
+#include "record/prompt/question.h"
+#include "record/prompt/tty_readers.h"
+#include "record/session/session.h"
+
+/* Zeroed knows nothing yet. */
+struct prompt_watch {
+    bool
+        is_impatient; /* someone waits for the verdict, so it is kept fresh even in long silences */
+
+    bool is_asking;
+    struct question question;
+    enum readers readers;
+
+    micros quiet_since; /* when the question was read, or 0 */
+    micros due;
+};
+
+/* Returns when to call again; NEVER while the command asks, as only an event can end that. */
+micros prompt_watch_update(struct prompt_watch *watch, const struct session *session);
+
+/* By the screen and the terminal's modes, whether anything waits or not. */
+struct question session_question(const struct session *session);
+
+#endif

@@ -1,0 +1,80 @@
+/*
+ * One client of JSON-RPC 2.0: its calls, which run side by side, their batches and their
+ * cancellation. What the methods mean is left to a dialect.
+ */
+#ifndef RECORD_RPC_JSONRPC_PEER_H
+#define RECORD_RPC_JSONRPC_PEER_H
+
+#include "record/rpc/rpc_call.h"
+
+enum rpc_error {
+    RPC_PARSE_ERROR = -32700,
+    RPC_INVALID_REQUEST = -32600,
+    RPC_NO_SUCH_METHOD = -32601,
+    RPC_INVALID_PARAMS = -32602,
+    RPC_FAILED = -32000,
+    RPC_CANCELLED = -32800, /* as in the Language Server Protocol */
+};
+
+struct call {
+    struct peer *peer;
+    struct batch *batch;
+    cJSON *id; /* NULL for a notification, and once it is answered */
+    struct errand errand;
+    bool is_over;
+    bool is_stateless; /* for the dialect */
+    struct call *next;
+};
+
+struct dialect {
+    /* Either answers, or plans call->errand. */
+    void (*begin)(struct call *call, const char *method, const cJSON *params);
+
+    /* Answers, now that the errand has its reply. */
+    void (*conclude)(struct call *call);
+
+    /* Optional: for every turn, and for the end. */
+    void (*keep_up)(struct peer *peer);
+    void (*part)(struct peer *peer);
+    bool wants_whole_ids;
+};
+
+/* It must not be moved. */
+struct peer {
+    const struct dialect *dialect;
+    struct errands *errands;
+    int input;
+    struct unframer in;
+    struct outlet out;
+    struct descriptor reading, writing;
+    struct call *calls, **last_call;
+    size_t call_count;
+    bool has_hung_up, refuses_batches;
+    void *user; /* the dialect's */
+};
+
+/* Takes over `out`. The input is the same descriptor, or one that stays open. */
+void peer_open(struct peer *peer, const struct dialect *dialect, struct errands *errands,
+               enum framing framing, int input, struct outlet out);
+
+/* Cancels what is under way. */
+void peer_close(struct peer *peer);
+
+/* Returns when to call again at the latest. */
+micros peer_advance(struct peer *peer);
+
+/* It has gone; or it has nothing more to ask, and all of its answers. */
+bool peer_is_done(const struct peer *peer);
+
+/* It is far behind in reading. */
+bool peer_is_congested(const struct peer *peer);
+
+/* These take over the value. `data` may be NULL. */
+void peer_notify(struct peer *peer, const char *method, cJSON *params);
+void call_answer(struct call *call, cJSON *result);
+void call_refuse(struct call *call, int code, const char *message, cJSON *data);
+
+/* Stops the call with that id, if there is one. Unless `silently`, that is its answer. */
+void peer_cancel(struct peer *peer, const cJSON *id, bool silently);
+
+#endif

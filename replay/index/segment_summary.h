@@ -1,0 +1,42 @@
+/* What happened in a part of a recording besides its output: enough to pass over it unread. */
+#ifndef REPLAY_INDEX_SEGMENT_SUMMARY_H
+#define REPLAY_INDEX_SEGMENT_SUMMARY_H
+
+#include "formats/cast.h"
+
+enum { MAX_SILENCES = 5 };
+
+struct silence {
+    micros time, duration;
+    uint64_t step; /* at which output ended it */
+};
+
+/* The longest of a second or more: longest first, and of equal ones the earlier. */
+struct silences {
+    struct silence items[MAX_SILENCES];
+    size_t count;
+};
+
+/* Returns its place in the list, or -1 if it is too short. */
+int silences_add(struct silences *silences, struct silence silence);
+
+/* Zeroed is empty. */
+struct outline {
+    struct silences silences;
+    struct buf faults; /* packed events: the first few */
+    struct buf notes;  /* packed events: markers and exits */
+    bool omits_notes;  /* there were too many */
+    size_t fault_count;
+};
+
+/* Takes in a marker, an exit or a fault, and ignores other events. */
+void outline_note(struct outline *outline, const struct cast_event *event);
+void outline_omit_notes(struct outline *outline);
+
+/* Unpacks the event at *at, which starts at 0, and moves on. False after the last. */
+bool outline_next(const struct buf *packed, size_t *at, struct cast_event *event);
+
+/* Leaves it empty. */
+void outline_free(struct outline *outline);
+
+#endif

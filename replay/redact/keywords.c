@@ -1,0 +1,120 @@
+/*
+ * Only every second place in a text is looked at: the table knows each anchor by its first three
+ * bytes and by the three after its first. For an anchor of just three, any byte may end those.
+ */
+#include "replay/redact/keywords.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "formats/base/mem.h"
+
+enum { HEAD = 3, SLOT_BITS = 16, MAX_ANCHORS = 255, STRIDE = 2, STEP = 4 * STRIDE };
+
+struct anchor {
+    const char *text;
+    uint8_t length, kind;
+    uint8_t next; /* with the same first byte */
+};
+
+/* Anchors are numbered from 1. */
+struct anchors {
+    bool slots[1 << SLOT_BITS];
+    uint8_t by_first_byte[256];
+    struct anchor items[MAX_ANCHORS + 1];
+};
+
+/* Setting this bit makes capitals small. */
+#define FOLD 0x20
+
+/* Reads four bytes. Two count, and five bits of the third, so that "any byte" takes few slots. */
+static inline uint32_t slot_of(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    uint32_t word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    return (word | 0xe00000 | FOLD * 0x0101) * 0x9e377900U >> (32 - SLOT_BITS);
+}
+
+static void add_anchor(struct anchors *anchors, size_t number, struct anchor anchor)
+{
+    const char *text = anchor.text;
+    uint8_t *first = &anchors->by_first_byte[(unsigned char)text[0] | FOLD];
+    anchor.next = *first;
+    *first = number;
+    anchors->items[number] = anchor;
+    anchors->slots[slot_of(text)] = true;
+    if (anchor.length > HEAD)
+        anchors->slots[slot_of(text + 1)] = true;
+    for (char last = 0; anchor.length == HEAD && last < ' '; last++)
+        anchors->slots[slot_of((char[]){text[1], text[2], last, 0})] = true;
+}
+
+struct anchors *anchors_new(void)
+{
+    struct anchors *anchors = mem_alloc(1, sizeof *anchors);
+    size_t count = 0;
+    for (size_t kind = 0; kind < kind_count; kind++) {
+        for (const char *text = secret_kinds[kind].anchors; *text; text += *text == '|') {
+            size_t length = strcspn(text, "|");
+            if (length < HEAD || ++count > MAX_ANCHORS)
+                abort();
+            add_anchor(anchors, count, (struct anchor){text, length, kind, 0});
+            text += length;
+        }
+    }
+    return anchors;
+}
+
+void anchors_free(struct anchors *anchors)
+{
+    free(anchors);
+}
+
+static uint64_t kinds_at(const struct anchors *anchors, const char *text)
+{
+    uint64_t found = 0;
+    if (!anchors->slots[slot_of(text)])
+        return 0;
+    for (size_t i = anchors->by_first_byte[(unsigned char)*text | FOLD]; i;
+         i = anchors->items[i].next) {
+        const struct anchor *anchor = &anchors->items[i];
+        if ((anchor->text[2] | FOLD) == (text[2] | FOLD) &&
+            strncasecmp(text, anchor->text, anchor->length) == 0)
+            found |= (uint64_t)1 << anchor->kind % KIND_BITS;
+    }
+    return found;
+}
+
+static uint64_t kinds_between(const struct anchors *anchors, const char *text, size_t at,
+                              size_t last)
+{
+    uint64_t found = 0;
+    for (; at <= last; at += STRIDE)
+        if (anchors->slots[slot_of(text + at)])
+            found |= kinds_at(anchors, text + at) | (at > 0 ? kinds_at(anchors, text + at - 1) : 0);
+    return found;
+}
+
+static inline bool any_slot_in_step(const bool *slots, const char *text)
+{
+    return slots[slot_of(text)] + slots[slot_of(text + 2)] + slots[slot_of(text + 4)] +
+               slots[slot_of(text + 6)] >
+           0;
+}
+
+uint64_t anchors_find(const struct anchors *anchors, const char *text, size_t length)
+{
+    if (length < HEAD)
+        return 0;
+    /* The last place at which an anchor fits. One there has no byte after it to be known by. */
+    size_t last = length - HEAD;
+    uint64_t found = kinds_at(anchors, text + last);
+    size_t at = 0;
+    for (; at + STEP - STRIDE <= last; at += STEP)
+        if (any_slot_in_step(anchors->slots, text + at))
+            found |= kinds_between(anchors, text, at, at + STEP - STRIDE);
+    /* The rest is looked at as one more step, which overlaps the one before. */
+    if (at == 0 || any_slot_in_step(anchors->slots, text + last - last % STRIDE - (STEP - STRIDE)))
+        found |= kinds_between(anchors, text, at, last);
+    return found;
+}

@@ -1,0 +1,29 @@
+/*
+ * How far past its end what is shared has to be judged: until its characters have settled.
+ *
+ * That is a megabyte of output later, and from then on as soon as the screen no longer shows
+ * a word that it showed then and that could grow into a secret.
+ */
+#ifndef REPLAY_REDACT_LOOKAHEAD_H
+#define REPLAY_REDACT_LOOKAHEAD_H
+
+#include "replay/player.h"
+#include "replay/redact/matcher.h"
+
+/* Zero it, then set the first two members. */
+struct settling {
+    struct matcher *matcher;
+    struct moment end;
+
+    bool is_past_end;
+    uint64_t next_look; /* a step */
+    uint32_t last_write;
+    struct buf words; /* each with a NUL after it */
+    struct line line;
+};
+
+/* Like player_peek, for a pass that plays each event whole. Leaves a bookmark at the end. */
+enum cast_step settling_peek(struct settling *settling, struct player *player, struct error *err);
+void settling_free(struct settling *settling);
+
+#endif

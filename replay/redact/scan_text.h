@@ -1,0 +1,46 @@
+/*
+ * The texts in which to look for secrets when some rows have changed.
+ *
+ * The first is the line as the terminal wrapped it. Pagers, editors and multiplexers break
+ * lines themselves, beside a gutter or inside a pane; where a word runs into such a break,
+ * the rows are also read as that program meant them. Only as much of a long line is read as a
+ * secret could span, so a change costs the same on a line of any length.
+ */
+#ifndef REPLAY_REDACT_SCAN_TEXT_H
+#define REPLAY_REDACT_SCAN_TEXT_H
+
+#include "formats/base/scan.h"
+#include "replay/redact/matcher.h"
+#include "replay/term/line.h"
+
+enum { ROW_MEMOS = 512 };
+
+/* What is known of a row's share of a pane, for as long as it and the next are unchanged. */
+struct row_memo {
+    uint64_t revision, next_revision;
+    uint32_t shape; /* of the pane, and whether the row is wrapped */
+    int gaps;       /* between words */
+    bool goes_on, has_anchor;
+
+    /* Whether a match that begins there could run on further than is near. */
+    bool runs_far;
+    uint64_t near_revisions; /* of the rows that this was found from; 0 if it was not */
+};
+
+/* It serves one terminal. Zero it, then set the first three members. */
+struct passages {
+    struct matcher *matcher;
+    void (*read)(void *user, struct line *passage); /* is given each one */
+    void *user;
+    bool wants_all; /* also those in which no pattern can match */
+
+    struct line line;
+    char sketch[MAX_SCREEN_SIDE + SCAN_BYTES];
+    struct row_memo memos[ROW_MEMOS];
+};
+
+void passages_read(struct passages *passages, const struct grid *grid, int first_changed,
+                   int last_changed);
+void passages_free(struct passages *passages);
+
+#endif

@@ -1,0 +1,76 @@
+/*
+ * Shows observers every line that the screen ever held: at the end of an event,
+ * and just before its text is scrolled away, erased or overwritten.
+ *
+ * A row's `exposed_to` is the end of the text that they have not seen, or want
+ * to see again. Only a loss left of it is reported. So a line repainted from
+ * left to right is seen before and after, never as a mix of old and new.
+ */
+#ifndef REPLAY_TERM_LINE_WATCH_H
+#define REPLAY_TERM_LINE_WATCH_H
+
+#include "replay/term/line.h"
+#include "replay/term/observer.h"
+
+enum line_fate {
+    LINE_SHOWN,
+    LINE_SCROLLING_AWAY,
+    LINE_BEING_DESTROYED,
+    LINE_STANDING, /* nothing has happened to it: see watch_review */
+};
+
+/* When to be shown the line again, even if it does not change. */
+enum line_interest { RECALL_NEVER, RECALL_WHEN_DESTROYED, RECALL_WHEN_GONE };
+
+struct sighting {
+    const struct grid *grid;
+    enum line_fate fate;
+    int first_row, last_row;         /* as far as it is on the screen */
+    int first_changed, last_changed; /* rows; last is less than first if none did */
+    enum line_interest interest;     /* the keenest that any observer has shown */
+
+    int y;
+    struct line *line;
+    bool is_read;
+    bool is_scrolled_off; /* that is how it is destroyed, where there is no history to take it */
+};
+
+/* The text is read only if someone asks for it. */
+struct line *sighting_line(struct sighting *sighting);
+
+/* All observers of lines are then shown it again, not only this one. */
+static inline void sighting_recall(struct sighting *sighting, enum line_interest interest)
+{
+    sighting->interest = GREATER(sighting->interest, interest);
+}
+
+/* Unless someone observes lines, the functions below do nothing. */
+struct watch {
+    struct observers observers;
+    struct line line;
+    bool is_scrolling_off;
+};
+
+static inline bool watch_is_on(const struct watch *watch)
+{
+    return watch->observers.kinds & TERM_LINE;
+}
+
+/* Reports the lines that changed since they were last reported. */
+void watch_changes(struct watch *watch, struct grid *grid);
+
+/* Reports every line as standing, so that all interest follows from the screen alone. */
+void watch_review(struct watch *watch, struct grid *grid);
+
+/* Makes every line on the screen count as changed. */
+void watch_forget(struct grid *grid);
+
+void watch_before_destroying(struct watch *watch, struct grid *grid, struct rect area);
+
+/* The rows of the area are about to scroll off the alternate screen, or out of a region. */
+void watch_before_scrolling_off(struct watch *watch, struct grid *grid, struct rect area);
+
+/* The top row is about to move into history. */
+void watch_before_scrolling(struct watch *watch, struct grid *grid);
+
+#endif

@@ -1,0 +1,154 @@
+/* reel-snap: one screen, or a contact sheet, as PNG or SVG. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "formats/base/message.h"
+#include "formats/base/outfile.h"
+#include "replay/widgets/selector.h"
+#include "snap/scene/contact_sheet.h"
+#include "snap/still.h"
+
+struct arguments {
+    const char *which, *at, *command, *widget;
+    char *usual_output;
+    struct still_options still;
+    struct input_options input;
+};
+
+#define FIELD(name) .offset = offsetof(struct arguments, name)
+
+static const struct option_spec specs[] = {
+    {"output", "FILE", "FILE.png, .svg or .html (NAME.png); - is stdout", OPTION_TEXT,
+     FIELD(still.output), 'o'},
+    {"at", "POS", "the moment (end); see reel-replay --help", OPTION_TEXT, FIELD(at)},
+    {"command", "N|last|failed", "a command's line, and all of its output", OPTION_TEXT,
+     FIELD(command)},
+    {"full", NULL, "all the output up to that moment, not just its screen", OPTION_FLAG,
+     FIELD(still.is_full)},
+    {"widget", "WIDGET", "crop to this one: ROLE, ROLE:NAME or #TESTID", OPTION_TEXT,
+     FIELD(widget)},
+    {"format", STILL_FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(still.format)},
+    {"check", NULL, "write nothing; exit 1 if FILE is out of date", OPTION_FLAG,
+     FIELD(still.check)},
+    {"check-content", NULL, "the same by what it shows, however it was drawn", OPTION_FLAG,
+     FIELD(still.checks_content)},
+    {"sheet", "N", "a contact sheet of N moments", OPTION_INTEGER, FIELD(still.sheet), 0, 1,
+     MAX_SHEET},
+    {0}};
+
+static const char usage[] = "reel-snap [OPTIONS] [RECORDING] [-o FILE.png|FILE.svg|FILE.html]\n"
+                            "Pictures a recording's screen. Well-known credentials are masked.\n"
+                            "Example: reel-snap build --at match:error --window -o error.png";
+
+static bool name_output(struct arguments *args, struct error *err)
+{
+    static const char *const endings[] = {"png", "svg", "html"};
+    struct still_options *still = &args->still;
+    args->usual_output =
+        recording_name_output(args->which, endings[GREATER(still->format, 0)], err);
+    still->output = args->usual_output;
+    still->keeps_existing = true;
+    return still->output && (still->check || outfile_check_absent(still->output, err));
+}
+
+static bool check_arguments(struct arguments *args, const struct words *given,
+                            const struct words *operands, struct error *err)
+{
+    struct still_options *still = &args->still;
+    if (operands->count > 1)
+        return fail(err, "unexpected argument '%s'", operands->items[1]);
+    if (args->command && (args->at || still->sheet))
+        return fail(err, "--command goes with neither --at nor --sheet");
+    if (args->widget && (args->command || still->is_full || still->sheet || still->look.crop))
+        return fail(err, "--widget goes with none of --command, --full, --sheet and --crop");
+    if (args->widget && !selector_check(args->widget, err))
+        return false;
+    if (still->is_full && still->sheet)
+        return fail(err, "--full does not go with --sheet");
+    still->check |= still->checks_content;
+    args->which = operands->count ? operands->items[0] : NULL;
+    if (!recording_choose(&args->which, &args->input.recording, err) ||
+        (!still->output && !name_output(args, err)))
+        return false;
+    if (still->sheet && (still->look.frame.width || still->look.frame.height))
+        return fail(err, "--sheet goes with neither --width nor --height");
+    if (!outfile_choose_format(still->output, STILL_FORMATS, &still->format, err))
+        return false;
+    const struct output output = {still->output, &still_formats[still->format]};
+    if (!outputs_check_options(&output, 1, given, &still->look, err))
+        return false;
+    bool to_stdout = strcmp(still->output, "-") == 0;
+    if (to_stdout && still->check)
+        return fail(err, "--check needs a file to compare with");
+    if (to_stdout && still->format == STILL_PNG && isatty(STDOUT_FILENO))
+        return fail(err, "will not write a PNG to a terminal");
+    return true;
+}
+
+static bool crop_to_widget(const char *selector, const struct excerpt *excerpt, struct label *crop,
+                           struct error *err)
+{
+    struct tree tree;
+    const cJSON *widget = tree_read(&tree, &excerpt->recording.source, excerpt->range.to.time, err)
+                              ? selector_find_one(&tree, selector, err)
+                              : NULL;
+    struct rect area = tree_area_to_picture(&tree, widget);
+    snprintf(crop->text, sizeof crop->text, "%hd,%hd,%hdx%hd", (short)area.left, (short)area.top,
+             (short)(area.right - area.left), (short)(area.bottom - area.top));
+    tree_free(&tree);
+    return widget != NULL;
+}
+
+static bool snap(const struct arguments *args, struct error *err)
+{
+    bool is_sheet = args->still.sheet > 0;
+    enum shown_screens shown = args->command || args->still.is_full ? SHOWS_WRITTEN : SHOWS_LAST;
+    const struct excerpt_plan plan = {args->which,   NULL,
+                                      args->at,      is_sheet ? SHOWS_RANGE : shown,
+                                      args->command, .several_passes = is_sheet};
+    struct excerpt excerpt;
+    struct label crop;
+    struct still_options still = args->still;
+    if (args->widget)
+        still.look.crop = crop.text;
+    bool ok = excerpt_open(&excerpt, &plan, &args->input, err) &&
+              (!args->widget || crop_to_widget(args->widget, &excerpt, &crop, err)) &&
+              still_make(&excerpt, excerpt.range.to, &still, err);
+    excerpt_warn(&excerpt);
+    if (ok)
+        redactor_report(excerpt.redactor);
+    if (ok && excerpt.recording.newest && !still.check)
+        inform("wrote %s from the newest run, %s", still.output, excerpt.recording.newest);
+    else if (ok && args->usual_output && !still.check)
+        inform("wrote %s", args->usual_output);
+    excerpt_close(&excerpt);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    program_name = "reel-snap";
+    struct arguments args = {.still = {.format = -1, .hints = true, .look = DEFAULT_LOOK},
+                             .input.redact.secrets = true};
+    const struct option_group groups[] = {{"Picture", specs, &args},
+                                          {"Look", look_option_specs, &args.still.look},
+                                          INPUT_OPTION_GROUPS(args.input),
+                                          {0}};
+    struct words operands = {0};
+    struct words given = {0};
+    struct config config = {0};
+    struct error err;
+    bool ok = options_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
+                            &operands, &err);
+    if (ok && args.still.look.list_themes)
+        look_list_themes();
+    else if (ok)
+        ok = look_options_configure(&args.still.look, &config, &given, &err) &&
+             check_arguments(&args, &given, &operands, &err) && snap(&args, &err);
+    free(args.usual_output);
+    words_free(&operands);
+    words_free(&given);
+    config_free(&config);
+    redact_options_free(&args.input.redact);
+    return flush_results(ok ? STATUS_DONE : error_report(&err));
+}

@@ -1,0 +1,129 @@
+#include "snap/html/text_runs.h"
+
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+#include "formats/json/json_string.h"
+
+struct cutter {
+    struct row_runs *runs;
+    struct stylebook *book;
+    const struct screen *screen;
+    const struct row *row;
+    int end;
+};
+
+static void add_run(struct row_runs *runs, size_t start, uint32_t style)
+{
+    struct text_run run = {runs->text.length - start, 0, style};
+    for (size_t i = start; i < runs->text.length; i++) {
+        uint8_t byte = runs->text.data[i];
+        bool needs_surrogates = byte >= 0xf0;
+        if (!is_continuation_byte((char)byte))
+            run.units += needs_surrogates ? 2 : 1;
+    }
+    runs->runs = mem_grow(runs->runs, &runs->capacity, runs->count + 1, sizeof run);
+    runs->runs[runs->count++] = run;
+}
+
+static bool is_styled_alike(const struct row *row, int a, int b)
+{
+    if (b < row->length && row->cells[a].style == row->cells[b].style)
+        return true;
+    struct style first = row_whole_style(row, a);
+    struct style second = row_whole_style(row, b);
+    return style_equal(&first, &second);
+}
+
+static uint32_t first_code(const struct row *row, int x)
+{
+    struct cluster text = {1, {row_text(row, x)}};
+    if (text.codes[0] >= FIRST_LONG_CLUSTER)
+        row_read_cluster(row, x, &text);
+    return text.codes[0];
+}
+
+/* A browser joins and orders these only if it gets whole words. */
+static bool is_of_script(const struct row *row, int x)
+{
+    return first_code(row, x) >= 0x590 && first_code(row, x) < 0x1100;
+}
+
+static const struct glyph *shape_at(const struct cutter *cutter, int x)
+{
+    uint32_t code = row_text(cutter->row, x);
+    return code_is_icon(code) || shape_is_ours(code)
+               ? glyph_for_text(&cutter->book->look->glyphs, code, FACE_REGULAR, 1)
+               : NULL;
+}
+
+static bool continues(const struct cutter *cutter, const struct run_plan *plan, int first, int x)
+{
+    const struct row *row = cutter->row;
+    uint32_t text = row_text(row, x);
+    if (x == cutter->end || !is_styled_alike(row, first, x))
+        return false;
+    if (plan->kind == RUN_TEXT)
+        return (text >= ' ' && text < 0x7f) || plan->style.attrs & ATTR_CONCEAL;
+    if (plan->kind == RUN_SHAPE)
+        return text == plan->shape && shape_at(cutter, x)->stretches;
+    int next_letter = text == ' ' ? x + 1 : x;
+    return text == CELL_TAIL || (is_of_script(row, first) && is_of_script(row, next_letter));
+}
+
+/* Returns the column after it. */
+static int cut_run(const struct cutter *cutter, int first)
+{
+    struct buf *text = &cutter->runs->text;
+    struct run_plan plan = {row_style(cutter->row, first), .kind = RUN_TEXT};
+    bool is_blank = plan.style.attrs & ATTR_CONCEAL || row_text(cutter->row, first) == CELL_TAIL;
+    if (!is_blank && row_text(cutter->row, first) > 0x7f)
+        plan.kind = shape_at(cutter, first) ? RUN_SHAPE : RUN_BOX;
+    plan.shape = plan.kind == RUN_SHAPE ? row_text(cutter->row, first) : 0;
+    plan.link =
+        is_blank ? 0 : links_number(&cutter->book->look->links, row_link(cutter->row, first));
+    int end = first + 1;
+    while ((!is_blank || plan.style.attrs & ATTR_CONCEAL) && continues(cutter, &plan, first, end))
+        end++;
+    plan.cells = plan.kind == RUN_TEXT ? 0 : end - first;
+    size_t start = text->length;
+    int stored = is_blank ? first : clamp(cutter->row->length, first, end);
+    if (stored > first)
+        row_write_text(cutter->row, first, stored, text);
+    buf_add_repeated(text, ' ', end - stored);
+    add_run(cutter->runs, start, stylebook_text(cutter->book, cutter->screen, plan));
+    return end;
+}
+
+void row_runs_fill(struct row_runs *runs, struct stylebook *book, const struct screen *screen,
+                   const struct row *row, int left, int right)
+{
+    /* The spaces at the end of a row that wraps are a part of its line. */
+    int used = GREATER(row_styled_end(row, right), row->wrapped ? row->length : 0);
+    const struct cutter cutter = {runs, book, screen, row, LESSER(used, right)};
+    runs->text.length = runs->count = 0;
+    for (int x = left; x < cutter.end;)
+        x = cut_run(&cutter, x);
+    for (size_t i = 0; book->look->options.images && i < row_slice_count(row); i++) {
+        uint32_t style = stylebook_image(book, screen, row->extras->slices[i], left, right);
+        if (style)
+            add_run(runs, runs->text.length, style);
+    }
+}
+
+void row_runs_write_json(const struct row_runs *runs, struct buf *out)
+{
+    bool ends_plain = runs->count > 0 && runs->runs[runs->count - 1].style == 0;
+    size_t count = ends_plain ? runs->count - 1 : runs->count;
+    buf_add_string(out, count ? "[" : "");
+    json_string_write(out, runs->text.length ? runs->text.data : "", runs->text.length);
+    for (size_t i = 0; i < count; i++)
+        buf_printf(out, ",%u,%u", runs->runs[i].units, runs->runs[i].style);
+    buf_add_string(out, count ? "]" : "");
+}
+
+void row_runs_free(struct row_runs *runs)
+{
+    buf_free(&runs->text);
+    free(runs->runs);
+}
