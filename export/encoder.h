@@ -10,7 +10,7 @@ struct encoder_settings {
     struct outfile *out;
     const char *format; /* "gif", "mp4", ... */
     double fps;
-    int roughness; /* steps of lossy compression beyond the usual */
+    int lossy_level; /* steps of lossy compression beyond the usual */
     int jobs;
     bool loops, has_poster, only_checks;
 };

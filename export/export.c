@@ -33,7 +33,7 @@ struct job {
     struct excerpt *excerpt;
     struct outfile out;
     struct look look;
-    struct survey survey;
+    struct clip_stats stats;
     struct buf summary, losses;
 };
 
@@ -54,12 +54,12 @@ static bool refuse_size(struct job *job, struct error *err)
 static bool write_cast(struct job *job, struct error *err)
 {
     const struct export_options *options = job->options;
-    struct cast_clip clip = {&job->timeline, options->cast_version, GREATER(options->hold, 0),
+    struct cast_clip clip = {&job->timeline, options->cast_version, MAX(options->hold, 0),
                              .title = options->look.title};
-    if (!survey_take(&job->survey, &job->timeline, NULL, 0, err))
+    if (!clip_stats_measure(&job->stats, &job->timeline, NULL, 0, err))
         return false;
-    warn_if_huge(job->out.name, (double)job->survey.bytes, &(bool){false});
-    clip.duration = job->survey.duration;
+    warn_if_huge(job->out.name, (double)job->stats.bytes, &(bool){false});
+    clip.duration = job->stats.duration;
     if (!cast_clip_write(&clip, &job->out, err))
         return false;
     buf_printf(&job->summary, "%zu events, %.2f s, %dx%d cells", clip.events,
@@ -90,19 +90,20 @@ static bool render(struct job *job, const struct quality *quality, bool may_give
     struct rect view;
     struct sampling sampling = {
         .timeline = &job->timeline,
-        .survey = &job->survey,
+        .stats = &job->stats,
         .encoder = formats[job->format].encoder,
-        .settings = {&scene, &job->out, formats[job->format].name, quality->fps, quality->roughness,
-                     options->jobs, options->loops, job->timeline.has_poster, options->check},
+        .settings = {&scene, &job->out, formats[job->format].name, quality->fps,
+                     quality->lossy_level, options->jobs, options->loops, job->timeline.has_poster,
+                     options->check},
         .scene = &scene,
         .blinks = options->blinks,
         .keeps_final_pause = options->hold < 0,
         .give_up_above = may_give_up ? options->max_size : 0,
     };
-    if (job->survey.duration + job->timeline.hold > LONGEST_CLIP)
+    if (job->stats.duration + job->timeline.hold > LONGEST_CLIP)
         return fail(err,
                     "the clip would last over the limit of 24 hours; use --idle-limit or --speed");
-    if (!look_choose_view(&job->look, job->survey.largest, job->survey.used, &view, err))
+    if (!look_choose_view(&job->look, job->stats.largest, job->stats.used, &view, err))
         return false;
     struct footer_plan footer =
         overlay_plan_footer(&job->timeline.cues, &job->look, view.right - view.left);
@@ -130,7 +131,7 @@ static bool write_frames(struct job *job, struct error *err)
 {
     const struct quality best = best_quality(job);
     if (!open_look(job, &best, err) ||
-        !survey_take(&job->survey, &job->timeline, &job->look, frame_length(best.fps), err))
+        !clip_stats_measure(&job->stats, &job->timeline, &job->look, frame_length(best.fps), err))
         return false;
     struct quality quality = best;
     for (size_t step = 0;;) {
@@ -194,7 +195,7 @@ static void fit_timeline(struct job *job)
     struct timeline *timeline = &job->timeline;
     micros recorded_limit = timeline->recording->header.idle_limit;
     timeline->is_drawn = job->format != CLIP_CAST;
-    timeline->hold = options->hold < 0 ? options->usual_hold : options->hold;
+    timeline->hold = options->hold < 0 ? options->default_hold : options->hold;
     if (options->timeline.idle_limit >= 0)
         timeline->idle_limit = options->timeline.idle_limit;
     else if (timeline->is_drawn)

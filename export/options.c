@@ -75,7 +75,7 @@ struct export_options export_options_default(void)
         .timeline = {.speed = 1, .idle_limit = -1},
         .fps = 30,
         .hold = -1,
-        .usual_hold = USUAL_HOLD,
+        .default_hold = DEFAULT_HOLD,
         .max_size = -1,
         .loops = true,
         .look = DEFAULT_LOOK,

@@ -20,7 +20,7 @@ enum clip_format {
 
 extern const struct output_format clip_formats[];
 
-#define USUAL_HOLD (2 * SECOND)
+#define DEFAULT_HOLD (2 * SECOND)
 
 struct export_options {
     struct words outputs;
@@ -29,7 +29,7 @@ struct export_options {
     struct timeline_options timeline;
     double fps;
     micros hold; /* below 0 for the usual one, or as long as a final pause */
-    micros usual_hold;
+    micros default_hold;
     int64_t max_size; /* below 0 for none */
     bool loops, blinks, check, player_only;
     bool keeps_existing; /* the outputs must be new files */

@@ -7,7 +7,7 @@
 struct quality {
     double fps;
     int antialias;    /* 0 where it makes no difference to the size */
-    int roughness;    /* -1 where there is no lossy compression */
+    int lossy_level;  /* -1 where there is no lossy compression */
     double font_size; /* 0 where it makes no difference */
 };
 

@@ -41,8 +41,7 @@ bool cast_header_from_json(struct cast_header *header, const cJSON *object, stru
     header->is_export = generator && strcmp(generator, EXPORTER) == 0;
     const cJSON *cell = json_get(object, "cell_pixels");
     struct pixels pixels = {json_integer(cell, "width", 0), json_integer(cell, "height", 0)};
-    if (LESSER(pixels.width, pixels.height) > 0 &&
-        GREATER(pixels.width, pixels.height) <= LARGEST_CELL)
+    if (MIN(pixels.width, pixels.height) > 0 && MAX(pixels.width, pixels.height) <= LARGEST_CELL)
         header->traits.cell = pixels;
     header->traits.has_narrow_emoji = json_flag(object, "narrow_emoji");
     struct error ignored;

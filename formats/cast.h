@@ -16,7 +16,7 @@ enum { MAX_EVENT_BYTES = 64000000, MAX_DATA_FILES = 3 };
 #define DEFAULT_SIZE ((struct size){120, 30})
 
 /* A picture's cell at the default font size. */
-#define USUAL_CELL ((struct pixels){10, 21})
+#define DEFAULT_CELL ((struct pixels){10, 21})
 
 /* What terminals differ in, and a replay must follow. Zeroed is the usual. */
 struct terminal_traits {
@@ -50,7 +50,7 @@ enum cast_code {
 };
 
 /* Where reading can go on from. */
-struct place {
+struct file_position {
     int64_t offset; /* in the content, which for a compressed file is not the file's */
     long line;      /* the last one read */
     micros time;
@@ -77,7 +77,7 @@ struct cast_event {
     cJSON *entry;     /* of a log entry; borrowed, but may be changed */
     bool is_logged;   /* the log entry just before it stands for it */
     long line;
-    struct place after;
+    struct file_position after;
 };
 
 enum cast_step { CAST_GOT_EVENT, CAST_AT_END, CAST_FAILED };

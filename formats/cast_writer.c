@@ -16,7 +16,7 @@ void cast_writer_start(struct cast_writer *writer, struct buf *out,
 void cast_writer_event(struct cast_writer *writer, micros time, enum cast_code code,
                        const char *data, size_t length)
 {
-    time = GREATER(time, writer->previous);
+    time = MAX(time, writer->previous);
     micros stamp = writer->version == 3 ? time - writer->previous : time;
     writer->previous = time;
     buf_printf(writer->out, "[%" PRId64 ".%06d, \"%c\", ", stamp / SECOND, (int)(stamp % SECOND),

@@ -33,8 +33,8 @@ bool rgb_parse(const char *text, rgb *color)
             return false;
         char field[5];
         snprintf(field, sizeof field, "%.*s", (int)digits, text);
-        unsigned long most = (1UL << 4 * digits) - 1;
-        parsed = parsed << 8 | (rgb)((strtoul(field, NULL, 16) * 255 + most / 2) / most);
+        unsigned long max = (1UL << 4 * digits) - 1;
+        parsed = parsed << 8 | (rgb)((strtoul(field, NULL, 16) * 255 + max / 2) / max);
         text += digits;
     }
     *color = parsed;
@@ -54,7 +54,7 @@ static bool parse_palette(struct theme *theme, const char *text)
     for (; *text; count++) {
         char color[16];
         size_t length = strcspn(text, ":");
-        snprintf(color, sizeof color, "%.*s", (int)LESSER(length, sizeof color - 1), text);
+        snprintf(color, sizeof color, "%.*s", (int)MIN(length, sizeof color - 1), text);
         if (count == COUNT_OF(theme->palette) || !rgb_parse(color, &theme->palette[count]))
             return false;
         text += length + (text[length] == ':');

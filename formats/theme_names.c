@@ -132,7 +132,7 @@ static int edit_distance(const char *a, const char *b)
         for (int k = 1; k <= length; k++) {
             int changed = diagonal + (*a != b[k - 1]);
             diagonal = costs[k];
-            costs[k] = LESSER(changed, LESSER(costs[k], costs[k - 1]) + 1);
+            costs[k] = MIN(changed, MIN(costs[k], costs[k - 1]) + 1);
         }
     }
     return costs[length];
@@ -148,11 +148,11 @@ const char *theme_name_near(const char *name)
     for (size_t i = 0; i < COUNT_OF(built_in) && !strpbrk(name, "./"); i++) {
         char ours[LONGEST_NAME];
         keep_letters(built_in[i].name, ours);
-        size_t shared = LESSER(strlen(ours), strlen(given));
+        size_t shared = MIN(strlen(ours), strlen(given));
         int distance = edit_distance(ours, given);
         bool is_stem = shared >= SHORTEST_STEM && strncmp(ours, given, shared) == 0;
         if (is_stem)
-            distance = LESSER(distance, LIKE_A_STEM);
+            distance = MIN(distance, LIKE_A_STEM);
         if (distance < least && (is_stem || distance <= ((int)strlen(ours) + 2) / 3)) {
             least = distance;
             nearest = built_in[i].name;

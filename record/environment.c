@@ -88,8 +88,8 @@ void environment_prepare(const struct session *session, const struct words *sett
     /* They would override the PTY's size. */
     unsetenv("COLUMNS");
     unsetenv("LINES");
-    if (session->claim.lock_path)
-        setenv("TTYREEL_SESSION", session->claim.name, 1);
+    if (session->name_lock.lock_path)
+        setenv("TTYREEL_SESSION", session->name_lock.name, 1);
     else
         unsetenv("TTYREEL_SESSION");
     for (size_t i = 0; i < settings->count; i++) {

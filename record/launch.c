@@ -83,8 +83,8 @@ static bool read_pause_key(struct recorder *recorder, const char *name, struct e
     return true;
 }
 
-static enum claim_result claim_default_name(struct claim *claim, const char *program,
-                                            struct error *err)
+static enum lock_result claim_default_name(struct name_lock *name_lock, const char *program,
+                                           struct error *err)
 {
     const char *base = path_file_name(program);
     base += strspn(base, "-.");
@@ -93,10 +93,10 @@ static enum claim_result claim_default_name(struct claim *claim, const char *pro
     for (char *c = stem; *c; c++)
         if (!isalnum((unsigned char)*c) && *c != '-')
             *c = '_';
-    enum claim_result result = registry_claim(claim, stem, err);
-    for (int number = 2; result == CLAIM_TAKEN; number++) {
+    enum lock_result result = registry_lock(name_lock, stem, err);
+    for (int number = 2; result == LOCK_BUSY; number++) {
         char *name = format_string("%s-%d", stem, number);
-        result = registry_claim(claim, name, err);
+        result = registry_lock(name_lock, name, err);
         free(name);
     }
     return result;
@@ -105,17 +105,17 @@ static enum claim_result claim_default_name(struct claim *claim, const char *pro
 static bool become_reachable(struct recorder *recorder, const struct launch_options *options,
                              struct error *err)
 {
-    struct claim *claim = &recorder->session.claim;
+    struct name_lock *name_lock = &recorder->session.name_lock;
     if (options->is_private && !options->name)
         return true;
     registry_sweep(NULL, NULL);
-    enum claim_result result = options->name
-                                   ? registry_claim(claim, options->name, err)
-                                   : claim_default_name(claim, options->command.items[0], err);
-    if (result == CLAIM_WON)
-        recorder->server.listener = socket_listen(claim->socket_path);
-    if (result == CLAIM_WON && recorder->server.listener < 0)
-        error_set(err, STATUS_ERROR, "cannot listen on %s: %s", claim->socket_path,
+    enum lock_result result = options->name
+                                  ? registry_lock(name_lock, options->name, err)
+                                  : claim_default_name(name_lock, options->command.items[0], err);
+    if (result == LOCK_ACQUIRED)
+        recorder->server.listener = socket_listen(name_lock->socket_path);
+    if (result == LOCK_ACQUIRED && recorder->server.listener < 0)
+        error_set(err, STATUS_ERROR, "cannot listen on %s: %s", name_lock->socket_path,
                   strerror(errno));
     if (recorder->server.listener >= 0)
         return true;
@@ -135,10 +135,10 @@ static bool open_files(struct session *session, const struct launch_options *opt
     if (!options->output)
         store_prune(&limits);
     char *path = options->output ? mem_string(options->output)
-                                 : store_new_run_path(session->claim.name, date, err);
+                                 : store_new_run_path(session->name_lock.name, date, err);
     bool ok = path && run_files_open(&session->files, path, options->overwrite, err);
-    if (ok && session->files.cast.real_path && session->claim.lock_path)
-        registry_publish(&session->claim, session->files.cast.real_path);
+    if (ok && session->files.cast.real_path && session->name_lock.lock_path)
+        registry_publish(&session->name_lock, session->files.cast.real_path);
     session->files.is_in_store = !options->output;
     free(path);
     return ok;
@@ -175,8 +175,9 @@ static void remember_run(const struct session *session, const struct launch_opti
                          micros date)
 {
     const char *path = session->files.cast.real_path;
-    if (session->claim.lock_path && !options->is_private && (options->output || options->no_log))
-        store_link_run(session->claim.name, date, path ? path : "");
+    if (session->name_lock.lock_path && !options->is_private &&
+        (options->output || options->no_log))
+        store_link_run(session->name_lock.name, date, path ? path : "");
 }
 
 static bool start_command(struct session *session, const struct launch_options *options,

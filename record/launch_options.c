@@ -42,7 +42,7 @@ const struct option_spec autopilot_option_specs[] = {
     {"decider", "COMMAND", "is asked what no rule knows; implies --auto", OPTION_TEXT,
      FIELD(policy.decider)},
     {"prompt-timeout", "TIME", "give up on a question then, with status 130 (30)", OPTION_TIME,
-     FIELD(policy.patience)},
+     FIELD(policy.timeout)},
     {"no-config", NULL, "skip the user's and the project's configuration", OPTION_FLAG,
      FIELD(policy.config.skips_files)},
     {0}};
@@ -60,7 +60,7 @@ bool launch_options_check(const struct launch_options *options, struct error *er
         return fail(err, "--no-log and --output do not go together");
     if (options->cwd && options->cwd_of)
         return fail(err, "--cwd and --cwd-of do not go together");
-    if (options->policy.patience == 0)
+    if (options->policy.timeout == 0)
         return fail(err, "--prompt-timeout must be above 0");
     if (options->policy.decider && !*options->policy.decider)
         return fail(err, "--decider needs a command");

@@ -7,7 +7,7 @@
 
 struct launch_options {
     const char *output, *name, *title, *cwd, *cwd_of, *script, *pause_key;
-    struct policy_plan policy; /* its patience is below 0 unless it is given */
+    struct policy_plan policy; /* its timeout is below 0 unless it is given */
     const char *adapter;
     struct words env, steps, command;
     struct size size;

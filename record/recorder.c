@@ -8,7 +8,7 @@
 #include "formats/cli/signals.h"
 #include "record/session/rescue.h"
 
-#define PATIENCE_WHEN_ENDED SECOND
+#define TIMEOUT_WHEN_ENDED SECOND
 
 void recorder_init(struct recorder *recorder)
 {
@@ -29,17 +29,17 @@ static void follow_size(struct recorder *recorder)
         session_resize(&recorder->session, size, "terminal");
 }
 
-static void lose_patience(struct recorder *recorder)
+static void stop_waiting_for_readers(struct recorder *recorder)
 {
     recorder->session.keep = false;
-    recorder->give_up_at = LESSER(recorder->give_up_at, monotonic_now() + PATIENCE_WHEN_ENDED);
+    recorder->give_up_at = MIN(recorder->give_up_at, monotonic_now() + TIMEOUT_WHEN_ENDED);
 }
 
 /* Returns once this process is continued. */
 static void suspend(struct session *session, bool whole_job)
 {
     run_files_flush(&session->files);
-    outlet_flush(&session->console.out);
+    write_queue_flush(&session->console.out);
     console_await_answers(&session->console);
     tty_restore();
     signals_suspend(whole_job);
@@ -83,11 +83,11 @@ static void handle_signal(struct recorder *recorder, int number)
         child_signal(&session->child, SIGCONT);
         recorder->interrupted = true;
         if (!session->child.alive)
-            lose_patience(recorder);
+            stop_waiting_for_readers(recorder);
     }
 }
 
-static struct pollfd wanted_of_signals(void *user)
+static struct pollfd poll_signals(void *user)
 {
     return (struct pollfd){((const struct recorder *)user)->signal_fd, POLLIN, 0};
 }
@@ -163,17 +163,17 @@ static micros finish_run(void *user)
     struct session *session = &recorder->session;
     if (session->child.alive || session->files.finished || script_is_running(recorder))
         return NEVER;
-    micros answers_due = session->console.raw ? theme_probe_patience(&session->console.probe) : 0;
+    micros answers_due = session->console.raw ? theme_probe_deadline(&session->console.probe) : 0;
     if (monotonic_now() < answers_due)
         return answers_due;
     run_files_finish(&session->files, session->child.exit_code, signal_name(session->child.signal));
     if (recorder->interrupted || session->child.ending_since)
-        recorder->give_up_at = monotonic_now() + PATIENCE_WHEN_ENDED;
+        recorder->give_up_at = monotonic_now() + TIMEOUT_WHEN_ENDED;
     session->keep &= !recorder->interrupted;
-    outlet_flush(&session->console.out);
+    write_queue_flush(&session->console.out);
     console_release_keyboard(&session->console);
     run_files_flush(&session->files);
-    rescue_removed_files(&session->files, session->claim.name);
+    rescue_removed_files(&session->files, session->name_lock.name);
     return NEVER;
 }
 
@@ -206,29 +206,30 @@ int recorder_run(struct recorder *recorder)
 {
     struct loop *loop = &recorder->loop;
     struct session *session = &recorder->session;
-    recorder->signals = (struct descriptor){wanted_of_signals, serve_signals, recorder};
+    recorder->signals = (struct descriptor){poll_signals, serve_signals, recorder};
     recorder->timeout = (struct timer){recorder->timeout.due, time_out, recorder};
-    recorder->scripting = (struct chore){STAGE_ACT, run_script, recorder};
-    recorder->finishing = (struct chore){STAGE_ACT, finish_run, recorder};
-    recorder->leaving = (struct chore){STAGE_STORE, leave_if_done, recorder};
+    recorder->scripting = (struct loop_hook){STAGE_ACT, run_script, recorder};
+    recorder->finishing = (struct loop_hook){STAGE_ACT, finish_run, recorder};
+    recorder->leaving = (struct loop_hook){STAGE_STORE, leave_if_done, recorder};
     recorder->job_control = (struct subscriber){SESSION_STOPPED, stop_with_command, session, NULL};
 
     /* Requests are started before tasks move on, so that what is quick is done in one turn. */
     server_start(&recorder->server, loop, &recorder->tasks);
-    loop_add_chore(loop, &recorder->scripting);
+    loop_add_hook(loop, &recorder->scripting);
     open_tasks(recorder);
     autopilot_open(&recorder->autopilot, &recorder->tasks);
-    loop_add_chore(loop, &recorder->finishing);
-    loop_add_chore(loop, &recorder->leaving);
+    loop_add_hook(loop, &recorder->finishing);
+    loop_add_hook(loop, &recorder->leaving);
     loop_add_descriptor(loop, &recorder->signals);
     loop_add_timer(loop, &recorder->timeout);
     session_subscribe(session, &recorder->job_control);
     if (recorder->is_detached)
-        claim_watch_start(&recorder->claim_watch, loop, &session->claim, lose_store, recorder);
+        name_lock_watch_start(&recorder->name_lock_watch, loop, &session->name_lock, lose_store,
+                              recorder);
 
     loop_run(loop);
     script_stop(&recorder->script, &recorder->tasks);
-    if (registry_claim_is_lost(&session->claim))
+    if (registry_lock_is_lost(&session->name_lock))
         warn("the store was removed while the command ran, with any recording in it");
     if (recorder->autopilot.gave_up && recorder->status != STATUS_TIMED_OUT)
         return STATUS_GAVE_UP;

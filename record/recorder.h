@@ -20,7 +20,7 @@ struct recorder {
     struct receiver widgets;
     struct key pause_key;
     char *folder; /* where the command starts, or NULL */
-    struct claim_watch claim_watch;
+    struct name_lock_watch name_lock_watch;
     bool scripted;
     bool follows_size;
     bool is_detached;
@@ -31,7 +31,7 @@ struct recorder {
 
     struct descriptor signals;
     struct timer timeout;
-    struct chore scripting, finishing, leaving;
+    struct loop_hook scripting, finishing, leaving;
     struct subscriber job_control;
 };
 

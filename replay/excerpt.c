@@ -7,7 +7,7 @@
 
 static bool trace(struct excerpt *excerpt, struct range range, struct error *err)
 {
-    bool ok = study_trace(excerpt->redactor, &excerpt->recording, range, err);
+    bool ok = secret_scan_pieces(excerpt->redactor, &excerpt->recording, range, err);
     excerpt->recording.mask = redactor_mask(excerpt->redactor);
     return ok;
 }
@@ -28,7 +28,7 @@ static bool redact(struct excerpt *excerpt, enum shown_screens shown,
 {
     struct range range =
         shown == SHOWS_ANY ? (struct range){MOMENT_START, MOMENT_END} : excerpt->range;
-    if (!study_find(excerpt->redactor, options, &excerpt->recording, range.to, err))
+    if (!secret_scan_find(excerpt->redactor, options, &excerpt->recording, range.to, err))
         return false;
     excerpt->recording.mask = redactor_mask(excerpt->redactor);
     mask_header(&excerpt->recording);

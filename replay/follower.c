@@ -15,9 +15,9 @@ struct follower {
 
     /* Only with a redactor: two unmasked players go ahead of the one that is shown. */
     struct redactor *redactor;
-    struct player finding, tracing;
-    struct finder *finder;
-    struct tracer *tracer;
+    struct player finding, piece_pass;
+    struct secret_finder *finder;
+    struct piece_finder *piece_finder;
     struct log_reader log;
     uint64_t last_line_end; /* a step */
 };
@@ -39,10 +39,10 @@ void follower_free(struct follower *follower)
     if (!follower)
         return;
     player_close(&follower->finding);
-    player_close(&follower->tracing);
-    finder_free(follower->finder);
-    if (follower->tracer)
-        tracer_free(follower->tracer);
+    player_close(&follower->piece_pass);
+    secret_finder_free(follower->finder);
+    if (follower->piece_finder)
+        piece_finder_free(follower->piece_finder);
     log_reader_close(&follower->log);
     free(follower);
 }
@@ -55,7 +55,7 @@ static void learn_from_log(struct follower *follower)
         redactor_learn_json(follower->redactor, entry, IN_EVENT_LOG, eventlog_time(entry));
 }
 
-static bool scout(struct follower *follower, struct error *err)
+static bool scanner(struct follower *follower, struct error *err)
 {
     struct player *player = &follower->finding;
     const struct cast_event *event = &player->event;
@@ -71,11 +71,11 @@ static bool scout(struct follower *follower, struct error *err)
         player_play(player, MOMENT_END);
         redactor_absorb(follower->redactor, &follower->finder->findings);
     }
-    player_resume(&follower->tracing);
-    if (step == CAST_FAILED || !player_run_to(&follower->tracing, MOMENT_END, err))
+    player_resume(&follower->piece_pass);
+    if (step == CAST_FAILED || !player_run_to(&follower->piece_pass, MOMENT_END, err))
         return false;
     follower->recording->mask = redactor_mask(follower->redactor);
-    return redactor_check(follower->redactor, term_writes(player->term), err);
+    return redactor_check(follower->redactor, term_char_count(player->term), err);
 }
 
 bool follower_redact(struct follower *follower, struct redactor *redactor, struct error *err)
@@ -84,20 +84,21 @@ bool follower_redact(struct follower *follower, struct redactor *redactor, struc
         return true;
     const struct source *source = &follower->recording->source;
     follower->redactor = redactor;
-    follower->finder = finder_new(redactor->matcher);
-    follower->tracer = tracer_new(redactor->matcher, &redactor->secrets, &redactor->masked);
+    follower->finder = secret_finder_new(redactor->matcher);
+    follower->piece_finder =
+        piece_finder_new(redactor->matcher, &redactor->secrets, &redactor->masked);
     player_open(&follower->finding, follower->recording, PLAYER_UNMASKED);
-    player_open(&follower->tracing, follower->recording, PLAYER_UNMASKED);
+    player_open(&follower->piece_pass, follower->recording, PLAYER_UNMASKED);
     term_observe(follower->finding.term, &follower->finder->observer);
-    term_observe(follower->tracing.term, &follower->tracer->observer);
+    term_observe(follower->piece_pass.term, &follower->piece_finder->observer);
     log_reader_follow(&follower->log, source->path);
-    return scout(follower, err);
+    return scanner(follower, err);
 }
 
 struct moment follower_limit(const struct follower *follower, struct moment wanted)
 {
     if (follower_has_more(follower) && follower->redactor)
-        wanted.step = LESSER(wanted.step, follower->last_line_end);
+        wanted.step = MIN(wanted.step, follower->last_line_end);
     return wanted;
 }
 
@@ -118,7 +119,7 @@ bool follower_wait(struct follower *follower, struct player *player, struct erro
         learn_from_log(follower);
     if (source->extent.length == length)
         return true;
-    if (follower->redactor && !scout(follower, err))
+    if (follower->redactor && !scanner(follower, err))
         return false;
     if (player)
         player_resume(player);

@@ -6,52 +6,52 @@
 
 struct task {
     struct recording *recording;
-    const struct stretch_job *job;
+    const struct segment_job *job;
 };
 
-struct helper {
-    const struct stretch_job *job;
+struct worker {
+    const struct segment_job *job;
     struct player player;
     void *state;
 };
 
-static void *start_helper(void *user)
+static void *start_worker(void *user)
 {
     const struct task *task = user;
-    struct helper *helper = mem_alloc(1, sizeof *helper);
-    helper->job = task->job;
-    player_open(&helper->player, task->recording,
-                PLAYER_HELPER | (task->job->is_masked ? PLAYER_MASKED : 0));
-    helper->state = task->job->start_helper(task->job->user, &helper->player);
-    return helper;
+    struct worker *worker = mem_alloc(1, sizeof *worker);
+    worker->job = task->job;
+    player_open(&worker->player, task->recording,
+                PLAYER_WORKER | (task->job->is_masked ? PLAYER_MASKED : 0));
+    worker->state = task->job->start_worker(task->job->user, &worker->player);
+    return worker;
 }
 
-static void end_helper(void *user)
+static void end_worker(void *user)
 {
-    struct helper *helper = user;
-    helper->job->end_helper(helper->state);
-    player_close(&helper->player);
-    free(helper);
+    struct worker *worker = user;
+    worker->job->end_worker(worker->state);
+    player_close(&worker->player);
+    free(worker);
 }
 
-static bool work(void *user, size_t stretch, struct buf *result, size_t limit)
+static bool work(void *user, size_t segment, struct buf *result, size_t limit)
 {
-    struct helper *helper = user;
+    struct worker *worker = user;
     struct error ignored; /* the taker meets the same fault */
-    return player_jump(&helper->player, stretch, &ignored) &&
-           helper->job->work(helper->state, result, limit);
+    return player_jump(&worker->player, segment, &ignored) &&
+           worker->job->work(worker->state, result, limit);
 }
 
-static bool take(void *user, size_t stretch, const struct buf *result, struct error *err)
+static bool take(void *user, size_t segment, const struct buf *result, struct error *err)
 {
     const struct task *task = user;
-    return task->job->take(task->job->user, stretch, result, err);
+    return task->job->take(task->job->user, segment, result, err);
 }
 
 bool parallel_run(struct recording *recording, size_t first, size_t end,
-                  const struct stretch_job *job, struct error *err)
+                  const struct segment_job *job, struct error *err)
 {
     struct task task = {recording, job};
-    return crew_run(first, end, &(struct crew_job){&task, start_helper, end_helper, work, take},
-                    err);
+    return thread_pool_run(first, end,
+                           &(struct pool_work){&task, start_worker, end_worker, work, take}, err);
 }

@@ -77,7 +77,7 @@ bool pattern_find(struct pattern *pattern, const char *text, size_t length, size
     }
     if (result < PCRE2_ERROR_NOMATCH)
         pattern->failure = result;
-    pattern->groups_set = GREATER(result, 0);
+    pattern->groups_set = MAX(result, 0);
     if (result >= 0 && match) {
         const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(pattern->data);
         *match = (struct span){offsets[0], offsets[1]};
@@ -97,8 +97,7 @@ bool pattern_find_in_line(struct pattern *pattern, struct line *line, size_t fro
     bool found = pattern_find(pattern, text->data, text->length + 1, from, match);
     text->data[text->length] = '\0';
     if (found && match)
-        *match =
-            (struct span){LESSER(match->start, text->length), LESSER(match->end, text->length)};
+        *match = (struct span){MIN(match->start, text->length), MIN(match->end, text->length)};
     return found;
 }
 
@@ -107,7 +106,7 @@ bool pattern_next(struct pattern *pattern, const char *text, size_t length, stru
     for (size_t from = match->end; from < length;) {
         if (!pattern_find(pattern, text, length, from, match))
             return false;
-        if (match->end > GREATER(match->start, from))
+        if (match->end > MAX(match->start, from))
             return true;
         for (from = match->end + 1; from < length && is_continuation_byte(text[from]);)
             from++;

@@ -16,44 +16,44 @@ static struct term *new_term(const struct recording *recording)
 
 static bool is_masked(const struct player *player)
 {
-    return player->traits & PLAYER_MASKED && player->recording->mask.writes;
+    return player->traits & PLAYER_MASKED && player->recording->mask.char_ids;
 }
 
 static bool may_extend_index(const struct player *player)
 {
-    return !(player->traits & PLAYER_HELPER) && !is_masked(player) &&
+    return !(player->traits & PLAYER_WORKER) && !is_masked(player) &&
            player->recording->index.grows;
 }
 
-static bool is_at_start_of_stretch(const struct player *player)
+static bool is_at_start_of_segment(const struct player *player)
 {
-    return player->played == 0 && player->at.place.part == 0 &&
-           player->at.place.offset ==
-               index_start_of(&player->recording->index, player->stretch).place.offset;
+    return player->played == 0 && player->at.position.part == 0 &&
+           player->at.position.offset ==
+               index_start_of(&player->recording->index, player->segment).position.offset;
 }
 
-static void begin_outline(struct player *player)
+static void begin_summary(struct player *player)
 {
-    outline_free(&player->outline);
-    player->has_whole_outline = may_extend_index(player) && is_at_start_of_stretch(player);
+    summary_free(&player->summary);
+    player->has_whole_summary = may_extend_index(player) && is_at_start_of_segment(player);
 }
 
-/* Follows the player into the stretch that its place lies in. */
-static void find_stretch(struct player *player)
+/* Follows the player into the segment that its position lies in. */
+static void find_segment(struct player *player)
 {
     const struct index *index = &player->recording->index;
-    size_t before = player->stretch;
-    while (player->stretch < index->count &&
-           index->stretches[player->stretch].end.place.offset <= player->at.place.offset)
-        player->stretch++;
-    if (player->stretch > before)
-        begin_outline(player);
+    size_t before = player->segment;
+    while (player->segment < index->count &&
+           index->segments[player->segment].end.position.offset <= player->at.position.offset)
+        player->segment++;
+    if (player->segment > before)
+        begin_summary(player);
 }
 
 static void apply_mask(struct player *player)
 {
     struct masking mask = player->recording->mask;
-    if (player->traits & PLAYER_HELPER)
+    if (player->traits & PLAYER_WORKER)
         mask.text = NULL;
     if (is_masked(player))
         term_mask(player->term, mask);
@@ -64,17 +64,18 @@ void player_open(struct player *player, struct recording *recording, unsigned tr
     *player = (struct player){
         .recording = recording,
         .traits = traits,
-        .cursor = cursor_open(&recording->source, traits & PLAYER_HELPER ? CURSOR_ALONE : 0),
+        .events =
+            event_reader_open(&recording->source, traits & PLAYER_WORKER ? READ_WITHOUT_THREAD : 0),
         .term = traits & PLAYER_SKIMMING ? NULL : new_term(recording),
         .at = index_start_of(&recording->index, 0),
     };
     apply_mask(player);
-    begin_outline(player);
+    begin_summary(player);
 }
 
 static void warn_of_misreading(const struct player *player)
 {
-    if (!player->term || player->traits & PLAYER_HELPER ||
+    if (!player->term || player->traits & PLAYER_WORKER ||
         player->recording->source.has_warned_of_misreading)
         return;
     struct source *source = &player->recording->source;
@@ -92,9 +93,9 @@ static void warn_of_misreading(const struct player *player)
 void player_close(struct player *player)
 {
     warn_of_misreading(player);
-    cursor_close(player->cursor);
+    event_reader_close(player->events);
     term_free(player->term);
-    outline_free(&player->outline);
+    summary_free(&player->summary);
     *player = (struct player){0};
 }
 
@@ -102,12 +103,12 @@ void player_close(struct player *player)
 static void take_terminal_for_index(struct player *player)
 {
     struct index *index = &player->recording->index;
-    if (!index->is_kept || player->stretch < index->count || !player->has_whole_outline ||
-        !is_at_start_of_stretch(player) || !index_wants(index, index->source->extent.length))
+    if (!index->is_kept || player->segment < index->count || !player->has_whole_summary ||
+        !is_at_start_of_segment(player) || !index_wants(index, index->source->extent.length))
         return;
     struct buf snapshot = {0};
     if (index->count == 0 ||
-        index_read(index, index->stretches[index->count - 1].snapshot, &snapshot))
+        index_read(index, index->segments[index->count - 1].snapshot, &snapshot))
         player->term = new_term(player->recording);
     if (snapshot.length > 0)
         term_restore(player->term, snapshot.data);
@@ -120,14 +121,14 @@ enum cast_step player_peek(struct player *player, struct moment limit, struct er
     if (!player->has_event && !player->at_end) {
         if (!player->term)
             take_terminal_for_index(player);
-        enum cast_step step = cursor_next(player->cursor, event, err);
+        enum cast_step step = event_reader_next(player->events, event, err);
         if (step == CAST_FAILED)
             return step;
         player->has_event = step == CAST_GOT_EVENT;
         player->at_end = step == CAST_AT_END;
-        if (player->at_end && !(player->traits & PLAYER_HELPER))
+        if (player->at_end && !(player->traits & PLAYER_WORKER))
             player->recording->end = player->time;
-        if (player->has_event && event->code == CAST_FAULT && !(player->traits & PLAYER_HELPER))
+        if (player->has_event && event->code == CAST_FAULT && !(player->traits & PLAYER_WORKER))
             source_warn(&player->recording->source, event);
         if (player->has_event) {
             event->data += player->played;
@@ -141,11 +142,11 @@ enum cast_step player_peek(struct player *player, struct moment limit, struct er
                                                                               : CAST_GOT_EVENT;
 }
 
-static void offer_stretch(struct player *player)
+static void offer_segment(struct player *player)
 {
     struct index *index = &player->recording->index;
-    int64_t offset = player->at.place.offset;
-    bool can_add = player->term && player->has_whole_outline && player->stretch >= index->count;
+    int64_t offset = player->at.position.offset;
+    bool can_add = player->term && player->has_whole_summary && player->segment >= index->count;
     if (!can_add || !index_wants(index, offset))
         return;
     /* What ends the file may be the beginning of something that is still to be written. */
@@ -153,8 +154,8 @@ static void offer_stretch(struct player *player)
         return;
     struct buf snapshot = {0};
     term_save(player->term, &snapshot);
-    if (index_add(index, player->at, &snapshot, &player->outline))
-        find_stretch(player);
+    if (index_add(index, player->at, &snapshot, &player->summary))
+        find_segment(player);
     buf_free(&snapshot);
 }
 
@@ -162,15 +163,15 @@ static void finish_event(struct player *player)
 {
     const struct cast_event *event = &player->event;
     player->at_checkpoint =
-        event->after.offset / CHECKPOINT_BYTES != player->at.place.offset / CHECKPOINT_BYTES;
-    player->at.place = event->after;
+        event->after.offset / CHECKPOINT_BYTES != player->at.position.offset / CHECKPOINT_BYTES;
+    player->at.position = event->after;
     player->has_event = false;
     player->played = 0;
-    if (player->has_whole_outline && event->code != CAST_OUTPUT)
-        outline_note(&player->outline, event);
+    if (player->has_whole_summary && event->code != CAST_OUTPUT)
+        summary_note(&player->summary, event);
     if (player->at_checkpoint) {
-        find_stretch(player);
-        offer_stretch(player);
+        find_segment(player);
+        offer_segment(player);
     }
 }
 
@@ -179,9 +180,9 @@ static void play_output(struct player *player, struct moment limit)
     struct cast_event *event = &player->event;
     struct checkpoint *at = &player->at;
     uint64_t step = at->bytes + at->resizes;
-    size_t length = LESSER(event->length, limit.step - step);
-    if (length > 0 && player->has_whole_outline)
-        silences_add(&player->outline.silences,
+    size_t length = MIN(event->length, limit.step - step);
+    if (length > 0 && player->has_whole_summary)
+        silences_add(&player->summary.silences,
                      (struct silence){at->last_output, event->time - at->last_output, step});
     if (length > 0)
         at->last_output = event->time;
@@ -223,8 +224,8 @@ static void warn_of_faults_passed(const struct player *player)
 {
     const struct index *index = &player->recording->index;
     struct cast_event fault;
-    for (size_t i = 0; !(player->traits & PLAYER_HELPER) && i < player->stretch; i++)
-        for (size_t at = 0; outline_next(&index->stretches[i].outline.faults, &at, &fault);)
+    for (size_t i = 0; !(player->traits & PLAYER_WORKER) && i < player->segment; i++)
+        for (size_t at = 0; summary_next(&index->segments[i].summary.faults, &at, &fault);)
             source_warn(&player->recording->source, &fault);
 }
 
@@ -237,80 +238,81 @@ static void go_to(struct player *player, const struct bookmark *bookmark)
         term_restore(player->term, bookmark->snapshot.data);
     }
     apply_mask(player);
-    cursor_seek(player->cursor, bookmark->at.place);
+    event_reader_seek(player->events, bookmark->at.position);
     player->at = bookmark->at;
     player->time = bookmark->time;
     player->played = bookmark->played;
     player->has_event = player->at_end = player->at_checkpoint = false;
-    player->stretch = 0;
-    find_stretch(player);
-    begin_outline(player);
+    player->segment = 0;
+    find_segment(player);
+    begin_summary(player);
     warn_of_faults_passed(player);
 }
 
-static struct bookmark start_of(const struct index *index, size_t stretch)
+static struct bookmark start_of(const struct index *index, size_t segment)
 {
-    struct checkpoint at = index_start_of(index, stretch);
-    return (struct bookmark){.at = at, .time = at.place.time};
+    struct checkpoint at = index_start_of(index, segment);
+    return (struct bookmark){.at = at, .time = at.position.time};
 }
 
 /* Fills in the snapshot. If that is damaged, it is made again from the nearest good one. */
-static bool recover(struct recording *recording, size_t stretch, struct buf *snapshot,
+static bool recover(struct recording *recording, size_t segment, struct buf *snapshot,
                     struct error *err)
 {
     struct index *index = &recording->index;
-    size_t good = stretch;
-    while (good > 0 && !index_read(index, index->stretches[good - 1].snapshot, snapshot))
+    size_t good = segment;
+    while (good > 0 && !index_read(index, index->segments[good - 1].snapshot, snapshot))
         good--;
-    if (good == stretch && good > 0)
+    if (good == segment && good > 0)
         return true;
-    struct player helper;
+    struct player worker;
     struct bookmark start = start_of(index, good);
     start.snapshot = *snapshot;
-    player_open(&helper, recording, PLAYER_HELPER);
+    player_open(&worker, recording, PLAYER_WORKER);
     if (good > 0)
-        go_to(&helper, &start);
+        go_to(&worker, &start);
     enum cast_step step = CAST_GOT_EVENT;
-    while (helper.stretch < stretch &&
-           (step = player_peek(&helper, MOMENT_END, err)) == CAST_GOT_EVENT)
-        player_play(&helper, MOMENT_END);
+    while (worker.segment < segment &&
+           (step = player_peek(&worker, MOMENT_END, err)) == CAST_GOT_EVENT)
+        player_play(&worker, MOMENT_END);
     snapshot->length = 0;
-    term_save(helper.term, snapshot);
-    player_close(&helper);
+    term_save(worker.term, snapshot);
+    player_close(&worker);
     return step != CAST_FAILED;
 }
 
-bool player_jump(struct player *player, size_t stretch, struct error *err)
+bool player_jump(struct player *player, size_t segment, struct error *err)
 {
-    if (player->stretch == stretch && is_at_start_of_stretch(player))
+    if (player->segment == segment && is_at_start_of_segment(player))
         return true;
-    struct bookmark start = start_of(&player->recording->index, stretch);
+    struct bookmark start = start_of(&player->recording->index, segment);
     bool ok = player->traits & PLAYER_SKIMMING ||
-              recover(player->recording, stretch, &start.snapshot, err);
+              recover(player->recording, segment, &start.snapshot, err);
     if (ok)
         go_to(player, &start);
     buf_free(&start.snapshot);
     return ok;
 }
 
-bool player_leap(struct player *player, bool (*can_skip)(void *user, const struct stretch *stretch),
-                 void *user, struct error *err)
+bool player_skip_segments(struct player *player,
+                          bool (*can_skip)(void *user, const struct segment *segment), void *user,
+                          struct error *err)
 {
     const struct index *index = &player->recording->index;
-    size_t stretch = player->stretch;
-    if (stretch == index->count || !is_at_start_of_stretch(player))
+    size_t segment = player->segment;
+    if (segment == index->count || !is_at_start_of_segment(player))
         return true;
-    while (stretch < index->count && can_skip(user, &index->stretches[stretch]))
-        stretch++;
-    return player_jump(player, stretch, err);
+    while (segment < index->count && can_skip(user, &index->segments[segment]))
+        segment++;
+    return player_jump(player, segment, err);
 }
 
-size_t stretches_before(const struct index *index, struct moment limit)
+size_t segments_before(const struct index *index, struct moment limit)
 {
     size_t count = 0;
     for (; count < index->count; count++) {
-        const struct checkpoint *end = &index->stretches[count].end;
-        if (end->place.time > limit.time || end->bytes + end->resizes >= limit.step)
+        const struct checkpoint *end = &index->segments[count].end;
+        if (end->position.time > limit.time || end->bytes + end->resizes >= limit.step)
             break;
     }
     return count;
@@ -325,23 +327,23 @@ bool player_seek(struct player *player, struct moment to, struct error *err)
 {
     const struct index *index = &player->recording->index;
     const struct bookmark *bookmark = &player->recording->bookmark;
-    size_t stretch = stretches_before(index, to);
-    int64_t by_index = index_start_of(index, stretch).place.offset;
+    size_t segment = segments_before(index, to);
+    int64_t by_index = index_start_of(index, segment).position.offset;
     int64_t by_playing =
-        has_not_passed(player->at, player->time, to) ? player->at.place.offset : -1;
+        has_not_passed(player->at, player->time, to) ? player->at.position.offset : -1;
     bool bookmark_is_nearest = bookmark->snapshot.length > 0 &&
                                has_not_passed(bookmark->at, bookmark->time, to) &&
-                               bookmark->at.place.offset > GREATER(by_index, by_playing);
+                               bookmark->at.position.offset > MAX(by_index, by_playing);
     if (bookmark_is_nearest)
         go_to(player, bookmark);
-    else if (by_index > by_playing && !player_jump(player, stretch, err))
+    else if (by_index > by_playing && !player_jump(player, segment, err))
         return false;
     return player_run_to(player, to, err);
 }
 
 void player_resume(struct player *player)
 {
-    cursor_seek(player->cursor, player->at.place);
+    event_reader_seek(player->events, player->at.position);
     player->has_event = player->at_end = false;
     apply_mask(player);
 }

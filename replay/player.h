@@ -45,26 +45,26 @@ enum player_trait {
     PLAYER_UNMASKED = 0,      /* for finding moments and secrets */
     PLAYER_MASKED = 1 << 0,   /* for whatever is shown to someone */
     PLAYER_SKIMMING = 1 << 1, /* for times, sizes and markers: it may have no terminal */
-    PLAYER_HELPER = 1 << 2, /* for another thread: it changes nothing shared, and masks no title */
+    PLAYER_WORKER = 1 << 2, /* for another thread: it changes nothing shared, and masks no title */
 };
 
 struct player {
     struct recording *recording;
     unsigned traits;
-    struct cursor *cursor;
+    struct event_reader *events;
     struct term *term;
-    struct checkpoint at; /* its place is before any event that is only partly played */
+    struct checkpoint at; /* its position is before any event that is only partly played */
     micros time;          /* of the last event played */
     bool at_end;
-    bool at_checkpoint; /* a stretch could end here, with or without an index */
-    size_t stretch;     /* that it is in; the index's count beyond the last */
+    bool at_checkpoint; /* a segment could end here, with or without an index */
+    size_t segment;     /* that it is in; the index's count beyond the last */
 
     struct cast_event event; /* what is left of the next one, after player_peek */
     bool has_event;
     size_t played; /* bytes of it */
 
-    struct outline outline; /* since the end of the index */
-    bool has_whole_outline;
+    struct segment_summary summary; /* since the end of the index */
+    bool has_whole_summary;
 };
 
 /* It stands at the start. */
@@ -85,12 +85,13 @@ bool player_run_to(struct player *player, struct moment limit, struct error *err
 /* Goes there, forward or back, by the shortest way. Observers may see any part of that way. */
 bool player_seek(struct player *player, struct moment to, struct error *err);
 
-/* Goes to the start of a stretch, or the end of the last. Observers see nothing. */
-bool player_jump(struct player *player, size_t stretch, struct error *err);
+/* Goes to the start of a segment, or the end of the last. Observers see nothing. */
+bool player_jump(struct player *player, size_t segment, struct error *err);
 
-/* If the player is at the start of a stretch, jumps over those that can_skip allows. */
-bool player_leap(struct player *player, bool (*can_skip)(void *user, const struct stretch *stretch),
-                 void *user, struct error *err);
+/* If the player is at the start of a segment, jumps over those that can_skip allows. */
+bool player_skip_segments(struct player *player,
+                          bool (*can_skip)(void *user, const struct segment *segment), void *user,
+                          struct error *err);
 
 /* Lets it see what the source and the recording's mask have gained since it was opened. */
 void player_resume(struct player *player);
@@ -104,7 +105,7 @@ struct moment player_moment(const struct player *player);
 /* The clock after running to limit: a time past the end means the end. */
 micros player_time_at(const struct player *player, struct moment limit);
 
-/* How many stretches a pass up to limit plays whole. */
-size_t stretches_before(const struct index *index, struct moment limit);
+/* How many segments a pass up to limit plays whole. */
+size_t segments_before(const struct index *index, struct moment limit);
 
 #endif

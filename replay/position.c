@@ -46,11 +46,11 @@ static void look_for_match(void *user, const struct term_event *event)
     struct search *search = user;
     if (search->found && search->position->kind != POSITION_LAST_MATCH)
         return;
-    struct line *line = sighting_line(event->line);
+    struct line *line = line_event_line(event->line);
     if (!pattern_find_in_line(search->pattern, line, search->found ? line->on_screen : 0, NULL))
         return;
     settle(search, player_moment(&search->player));
-    sighting_recall(event->line, RECALL_WHEN_GONE);
+    line_event_recall(event->line, RECALL_WHEN_GONE);
 }
 
 static bool shows_text(const struct screen *screen)
@@ -100,21 +100,21 @@ static bool look_at_event(struct search *search)
     return search->found && position->kind != POSITION_LAST_MATCH && position->kind != POSITION_ALT;
 }
 
-static bool can_skip(void *user, const struct stretch *stretch)
+static bool can_skip(void *user, const struct segment *segment)
 {
     const struct search *search = user;
     const struct position *position = search->position;
     struct cast_event note;
     switch (position->kind) {
     case POSITION_MARKER:
-        for (size_t at = 0; outline_next(&stretch->outline.notes, &at, &note);)
+        for (size_t at = 0; summary_next(&segment->summary.notes, &at, &note);)
             if (is_wanted_marker(search, &note))
                 return false;
-        return !stretch->outline.omits_notes;
+        return !segment->summary.omits_notes;
     case POSITION_BYTE:
-        return stretch->end.bytes < (uint64_t)position->bytes;
+        return segment->end.bytes < (uint64_t)position->bytes;
     case POSITION_TIME:
-        return stretch->end.place.time <= position->time;
+        return segment->end.position.time <= position->time;
     default:
         return position->kind == POSITION_END || position->kind == POSITION_SHARE;
     }
@@ -145,7 +145,7 @@ static bool run_search(struct search *search, struct error *err)
 {
     struct player *player = &search->player;
     enum cast_step step = CAST_FAILED;
-    while (player_leap(player, can_skip, search, err) &&
+    while (player_skip_segments(player, can_skip, search, err) &&
            (step = player_peek(player, MOMENT_END, err)) == CAST_GOT_EVENT) {
         if (look_at_event(search))
             return true;
@@ -198,10 +198,10 @@ bool command_find(struct recording *recording, const char *choice, struct comman
     if (!command_choice_is_valid(choice))
         return fail(err, "invalid --command '%s': expected a number from 1, last or failed",
                     choice);
-    struct story story;
+    struct analysis analysis;
     const struct command *found =
-        story_read(&story, recording, err)
-            ? commands_choose(&story.commands, choice, recording->source.name, err)
+        analysis_read(&analysis, recording, err)
+            ? commands_choose(&analysis.commands, choice, recording->source.name, err)
             : NULL;
     if (found) {
         *command = *found;
@@ -209,23 +209,23 @@ bool command_find(struct recording *recording, const char *choice, struct comman
         *range = (struct range){moment_of(found->start),
                                 found->has_ended ? moment_of(found->end) : MOMENT_END};
     }
-    story_free(&story);
+    analysis_free(&analysis);
     return found != NULL;
 }
 
 /* Sections serve as markers also where nobody wrote one, as in a cast of another recorder. */
 static bool find_section(struct search *search, struct recording *recording)
 {
-    struct story story;
+    struct analysis analysis;
     struct error ignored;
-    story_read(&story, recording, &ignored);
-    for (size_t i = 0; i < story.commands.count && !search->found; i++) {
-        const struct command *section = &story.commands.items[i];
+    analysis_read(&analysis, recording, &ignored);
+    for (size_t i = 0; i < analysis.commands.count && !search->found; i++) {
+        const struct command *section = &analysis.commands.items[i];
         if (section->is_section && section->text && section->start.time >= search->after.time &&
             strcasecmp(section->text, search->position->argument) == 0)
             settle(search, moment_of(section->start));
     }
-    story_free(&story);
+    analysis_free(&analysis);
     return search->found;
 }
 
@@ -267,9 +267,9 @@ void position_warn_if_past_end(const struct recording *recording)
     /* A run may have gone on in silence after its last event. */
     struct run_facts facts;
     run_facts_read(&facts, source->path, &source->header);
-    end = GREATER(end, eventlog_time(facts.exit));
+    end = MAX(end, eventlog_time(facts.exit));
     if (!facts.exit && source->path && file_is_live(source->path))
-        end = GREATER(end, date_now() - source->header.date);
+        end = MAX(end, date_now() - source->header.date);
     run_facts_free(&facts);
     if (recording->latest_asked > end)
         warn("'%s' is past the end of %s, which lasts %s; a time counts from the start",
@@ -291,7 +291,7 @@ bool position_find(struct recording *recording, const char *text, struct moment 
     bool ok = find(&search, recording, err);
     *moment = search.pattern && moment_before(search.moment, after) ? after : search.moment;
     if (position.offset)
-        *moment = (struct moment){GREATER(moment->time + position.offset, 0), ANY_STEP};
+        *moment = (struct moment){MAX(moment->time + position.offset, 0), ANY_STEP};
     if (ok && position.kind == POSITION_TIME)
         note_asked(recording, text, position.time + position.offset);
     pattern_free(search.pattern);

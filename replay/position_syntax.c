@@ -19,7 +19,7 @@ static bool take_offset(const char **text, micros *offset)
     bool ok = start[length] == ':' && parse_time(number, &time);
     free(number);
     *offset += **text == '-' ? -time : time;
-    *offset = GREATER(LESSER(*offset, LONGEST_TIME), -LONGEST_TIME);
+    *offset = MAX(MIN(*offset, LONGEST_TIME), -LONGEST_TIME);
     *text = start + length + (ok ? strlen(":") : 0);
     return ok;
 }

@@ -17,11 +17,11 @@ struct recording_options {
 
 extern const struct option_spec recording_option_specs[];
 
-/* A place that one pass has left for the next, which may lie inside an event. */
+/* A position that one pass has left for the next, which may lie inside an event. */
 struct bookmark {
     struct checkpoint at;
     micros time;
-    size_t played; /* bytes of the event at that place */
+    size_t played; /* bytes of the event at that position */
     struct buf snapshot;
 };
 

@@ -12,7 +12,7 @@ struct stamp stamp_of(const struct picture *picture)
     return stamp;
 }
 
-enum likeness { UNREADABLE, UNSTAMPED, OTHER_CONTENT, OTHER_FONTS, SAME_STAMP };
+enum stamp_match { UNREADABLE, UNSTAMPED, OTHER_CONTENT, OTHER_FONTS, SAME_STAMP };
 
 /* The stamp comes after all recorded text, which could look like one. */
 static const char *find_last_stamp(const struct buf *file)
@@ -24,46 +24,47 @@ static const char *find_last_stamp(const struct buf *file)
     return last;
 }
 
-static enum likeness compare(const struct picture *picture, const char *path, struct error *err)
+static enum stamp_match compare(const struct picture *picture, const char *path, struct error *err)
 {
     struct stamp ours = stamp_of(picture);
     struct buf file = {0};
-    enum likeness likeness = UNREADABLE;
+    enum stamp_match stamp_match = UNREADABLE;
     if (buf_read_file(&file, path, LARGEST_STILL, err)) {
         buf_string(&file);
         const char *theirs = find_last_stamp(&file);
         if (!theirs)
-            likeness = UNSTAMPED;
+            stamp_match = UNSTAMPED;
         else if (strncmp(theirs, ours.text, CONTENT_END) != 0)
-            likeness = OTHER_CONTENT;
+            stamp_match = OTHER_CONTENT;
         else
-            likeness = strncmp(theirs, ours.text, strlen(ours.text)) ? OTHER_FONTS : SAME_STAMP;
+            stamp_match = strncmp(theirs, ours.text, strlen(ours.text)) ? OTHER_FONTS : SAME_STAMP;
     }
     buf_free(&file);
-    return likeness;
+    return stamp_match;
 }
 
 bool stamp_compare(const struct picture *picture, const char *path, struct error *err)
 {
-    enum likeness likeness = compare(picture, path, err);
-    if (likeness == UNSTAMPED)
+    enum stamp_match stamp_match = compare(picture, path, err);
+    if (stamp_match == UNSTAMPED)
         return fail_with(err, STATUS_NO_MATCH,
                          "%s is out of date: it has no note of its content, which an optimiser may "
                          "have stripped; make it again",
                          path);
-    if (likeness == OTHER_CONTENT)
+    if (stamp_match == OTHER_CONTENT)
         return fail_with(err, STATUS_NO_MATCH,
                          "%s is out of date: its cells, their styles or its look differ", path);
-    return likeness != UNREADABLE;
+    return stamp_match != UNREADABLE;
 }
 
 void stamp_explain(const struct picture *picture, const char *path, struct error *err)
 {
     struct error difference = *err;
-    enum likeness likeness = compare(picture, path, &(struct error){0});
-    if (likeness >= OTHER_FONTS)
+    enum stamp_match stamp_match = compare(picture, path, &(struct error){0});
+    if (stamp_match >= OTHER_FONTS)
         error_set(err, difference.status, "%s; it shows the same, but %s (--check-content passes)",
                   difference.message,
-                  likeness == OTHER_FONTS ? "was drawn with other fonts, or other versions of them"
-                                          : "was drawn otherwise, or changed since");
+                  stamp_match == OTHER_FONTS
+                      ? "was drawn with other fonts, or other versions of them"
+                      : "was drawn otherwise, or changed since");
 }

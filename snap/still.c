@@ -39,19 +39,19 @@ static bool compose_tall(struct picture *picture, enum still_format format, stru
                          struct excerpt *excerpt, struct error *err)
 {
     struct tall_screen tall;
-    size_t most_rows = MAX_PICTURE_SIDE / look->glyphs.cell.height;
+    size_t max_rows = MAX_PICTURE_SIDE / look->glyphs.cell.height;
     /* A crop may want only the first of very many. */
     size_t wanted =
-        look->options.crop ? LESSER((size_t)look->crop.bottom, most_rows + 1) : most_rows + 1;
+        look->options.crop ? MIN((size_t)look->crop.bottom, max_rows + 1) : max_rows + 1;
     if (excerpt->command.number)
         look->command = NULL; /* its own line is there */
     bool ok =
         query_tall_screen(&tall, excerpt, wanted, err) &&
-        ((size_t)tall.grid.rows <= most_rows ||
+        ((size_t)tall.grid.rows <= max_rows ||
          fail(err,
               "the output takes more than %zu rows, over the limit of %d pixels a side; try "
               "--crop or a smaller --font-size, or reel-replay --%s",
-              most_rows, MAX_PICTURE_SIDE, excerpt->command.number ? "command" : "transcript")) &&
+              max_rows, MAX_PICTURE_SIDE, excerpt->command.number ? "command" : "transcript")) &&
         compose_screen(picture, format, look, &tall.screen, err);
     tall_screen_free(&tall);
     return ok;

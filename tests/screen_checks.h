@@ -34,7 +34,7 @@ static inline bool rows_are_same(const struct row *a, const struct row *b, int c
 {
     for (int x = 0; x < cols; x++)
         if (row_hash_cell(a, x) != row_hash_cell(b, x) ||
-            (x < a->length ? a->cells[x].write : 0) != (x < b->length ? b->cells[x].write : 0))
+            (x < a->length ? a->cells[x].char_id : 0) != (x < b->length ? b->cells[x].char_id : 0))
             return false;
     return a->wrapped == b->wrapped && a->id == b->id && a->time == b->time;
 }

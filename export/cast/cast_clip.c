@@ -11,7 +11,7 @@ struct copier {
     struct cast_clip *clip;
     struct playhead head;
     struct cast_writer writer;
-    struct buf lines, echo;
+    struct buf lines, tee;
     bool owes_main_screen; /* a jump left it out, as it was hidden */
     int exit_code;         /* -1 if unknown */
 };
@@ -47,7 +47,7 @@ static bool copy_jump(struct copier *copier, struct error *err)
     struct player *player = &copier->head.player;
     struct size before = player->at.size;
     uint64_t bytes_before = player->at.bytes + player->at.resizes;
-    term_echo_to(player->term, NULL, (struct audience){0});
+    term_tee_to(player->term, NULL, (struct audience){0});
     if (!playhead_play(&copier->head, err))
         return false;
     if (copier->head.parts_done == 0)
@@ -55,11 +55,11 @@ static bool copy_jump(struct copier *copier, struct error *err)
     else if (before.cols != player->at.size.cols || before.rows != player->at.size.rows)
         write_resize(copier);
     if (player->at.bytes + player->at.resizes > bytes_before) {
-        term_write_shown(player->term, NULL, &copier->echo);
+        term_write_shown(player->term, NULL, &copier->tee);
         copier->owes_main_screen = term_screen(player->term)->alternate;
-        write_event(copier, CAST_OUTPUT, copier->echo.data, copier->echo.length);
+        write_event(copier, CAST_OUTPUT, copier->tee.data, copier->tee.length);
     }
-    term_echo_to(player->term, &copier->echo, (struct audience){.gets_marks = true});
+    term_tee_to(player->term, &copier->tee, (struct audience){.gets_marks = true});
     return true;
 }
 
@@ -77,11 +77,11 @@ static bool copy_event(struct copier *copier, struct error *err)
         return false;
     const struct term *term = copier->head.player.term;
     if (copier->owes_main_screen && !term_screen(term)->alternate) {
-        term_write_shown(term, term, &copier->echo);
+        term_write_shown(term, term, &copier->tee);
         copier->owes_main_screen = false;
     }
     if (event->code == CAST_OUTPUT)
-        write_event(copier, CAST_OUTPUT, copier->echo.data, copier->echo.length);
+        write_event(copier, CAST_OUTPUT, copier->tee.data, copier->tee.length);
     if (event->code == CAST_RESIZE)
         write_resize(copier);
     return true;
@@ -116,7 +116,7 @@ bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *
     bool ok = true;
     playhead_open(&copier.head, clip->timeline, true);
     while (ok && (step = playhead_peek(&copier.head, err)) == CAST_GOT_EVENT) {
-        copier.echo.length = 0;
+        copier.tee.length = 0;
         ok = (copier.head.jumping ? copy_jump : copy_event)(&copier, err);
         if (ok && copier.lines.length >= OUTPUT_BATCH) {
             buf_flush(&copier.lines, out->file);
@@ -130,7 +130,7 @@ bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *
         write_ending(&copier);
     buf_flush(&copier.lines, out->file);
     buf_free(&copier.lines);
-    buf_free(&copier.echo);
+    buf_free(&copier.tee);
     player_close(&copier.head.player);
     return ok && outfile_check(out, err);
 }

@@ -1,5 +1,5 @@
 /*
- * A clip as asciicast. Its output is the emulator's cleaned echo, and its only
+ * A clip as asciicast. Its output is the emulator's cleaned tee, and its only
  * other events are resizes, markers and, in v3, the exit.
  */
 #ifndef EXPORT_CAST_CAST_CLIP_H

@@ -104,7 +104,7 @@ static void begin_files(struct splicer *splicer, struct cast_header header)
 /* Its header goes into the log, where redaction still learns from it. */
 static void begin_next_take(struct splicer *splicer, const struct cast_header *header)
 {
-    splicer->offset = splicer->time += splicer->ends_in_pause ? 1 : GREATER(splicer->plan->gap, 1);
+    splicer->offset = splicer->time += splicer->ends_in_pause ? 1 : MAX(splicer->plan->gap, 1);
     splicer->ends_in_pause = false;
     struct buf reset = {0};
     buf_add_string(&reset, CLEAN_SCREEN "\033]2;");
@@ -126,17 +126,17 @@ static bool copy_take(struct splicer *splicer, struct source *source, struct err
     if (source->format->traits & FORMAT_IS_LOG) {
         splicer->log_term = term_new(source->header.size);
         term_read_as_log(splicer->log_term, source->has_known_size);
-        term_echo_to(splicer->log_term, &splicer->output, (struct audience){.gets_marks = true});
+        term_tee_to(splicer->log_term, &splicer->output, (struct audience){.gets_marks = true});
     }
-    struct cursor *cursor = cursor_open(source, CURSOR_WITH_LOG);
+    struct event_reader *events = event_reader_open(source, READ_WITH_LOG);
     struct cast_event event;
     enum cast_step step;
-    while ((step = cursor_next(cursor, &event, err)) == CAST_GOT_EVENT) {
+    while ((step = event_reader_next(events, &event, err)) == CAST_GOT_EVENT) {
         if (event.code == CAST_FAULT)
             source_warn(source, &event);
         micros time = plan->retime ? plan->retime(plan->user, event.time) : event.time;
         micros before = splicer->time;
-        splicer->time = LESSER(splicer->offset + time, LONGEST_TIME);
+        splicer->time = MIN(splicer->offset + time, LONGEST_TIME);
         add_event(splicer, &event);
         /* The log goes on while the command is being ended, which is no part of the take. */
         if (event.code == CAST_LOG_ENTRY)
@@ -147,7 +147,7 @@ static bool copy_take(struct splicer *splicer, struct source *source, struct err
         }
     }
     flush_output(splicer);
-    cursor_close(cursor);
+    event_reader_close(events);
     term_free(splicer->log_term);
     splicer->log_term = NULL;
     return step != CAST_FAILED;

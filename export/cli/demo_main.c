@@ -10,7 +10,7 @@
 #include "formats/base/text.h"
 #include "snap/scene/footer.h"
 
-#define USUAL_SIZE ((struct size){80, 24})
+#define DEMO_SIZE ((struct size){80, 24})
 
 struct arguments {
     struct words outputs;
@@ -38,7 +38,7 @@ static struct footer_plan plan_footer(const struct demo *demo, struct look *look
         bool is_caption = strcmp(verb->op->name, "caption") == 0;
         int lines =
             is_caption ? footer_count_lines(look, json_text(verb->request, "text"), cols) : 0;
-        plan.caption_lines = GREATER(plan.caption_lines, lines);
+        plan.caption_lines = MAX(plan.caption_lines, lines);
     }
     return plan;
 }
@@ -52,9 +52,9 @@ static bool try_look(struct demo *demo, struct theme *theme, struct error *err)
     struct layout layout;
     bool ok = look_open(&look, &demo->clip.look, &header, true, err);
     if (ok && !size->cols) {
-        int cols = layout_cells_that_fit(&look, USUAL_SIZE, (struct footer_plan){0}).cols;
+        int cols = layout_cells_that_fit(&look, DEMO_SIZE, (struct footer_plan){0}).cols;
         cols = clamp(cols, 1, MAX_SCREEN_SIDE);
-        int rows = layout_cells_that_fit(&look, USUAL_SIZE, plan_footer(demo, &look, cols)).rows;
+        int rows = layout_cells_that_fit(&look, DEMO_SIZE, plan_footer(demo, &look, cols)).rows;
         *size = (struct size){cols, clamp(rows, 1, MAX_SCREEN_SIDE)};
     }
     bool shows_all = !demo->clip.look.crop && !demo->clip.look.trim;
@@ -95,9 +95,9 @@ static void settle_ending(struct demo *demo)
 {
     struct export_options *clip = &demo->clip;
     if (clip->hold >= 0)
-        clip->usual_hold = clip->hold;
+        clip->default_hold = clip->hold;
     else if (demo->script.ends_in_sleep)
-        clip->usual_hold = 0;
+        clip->default_hold = 0;
     clip->hold = -1;
 }
 
@@ -115,7 +115,7 @@ static bool make(struct demo *demo, const char *path, const struct arguments *ar
         return error_prefix(err, "%s", path);
     if (args->dry_run)
         return true;
-    const char *recording = take_record(demo, &theme, err);
+    const char *recording = demo_run(demo, &theme, err);
     buf_flush(&demo->script.results, stdout);
     settle_ending(demo);
     return recording && outputs_make(demo, recording, stale, err);

@@ -26,8 +26,8 @@ static bool judge(const struct recorder *recorder, int status, struct error *err
         return fail_with(err, STATUS_NO_MATCH, "%s: the demo's timeout has passed",
                          script->started ? script->steps[script->started - 1].where
                                          : "at the start");
-    return !cast->outlet.failure ||
-           fail(err, "cannot write %s: %s", cast->path, strerror(cast->outlet.failure));
+    return !cast->write_queue.failure ||
+           fail(err, "cannot write %s: %s", cast->path, strerror(cast->write_queue.failure));
 }
 
 static bool run(struct demo *demo, struct steady_clock *clock, const struct theme *theme,
@@ -37,7 +37,7 @@ static bool run(struct demo *demo, struct steady_clock *clock, const struct them
     recorder_init(&recorder);
     recorder.script = demo->script;
     recorder.scripted = true;
-    stage_enter();
+    demo_shell_enter();
     micros launched = monotonic_now();
     bool ok = launch(&recorder, &demo->launch, err);
     if (ok) {
@@ -50,7 +50,7 @@ static bool run(struct demo *demo, struct steady_clock *clock, const struct them
     }
     recorder_close(&recorder);
     free(recorder.autopilot.line);
-    stage_leave();
+    demo_shell_leave();
     signals_release();
     demo->script = recorder.script;
     return ok;
@@ -61,17 +61,17 @@ static micros steady_time(const void *map, micros real)
     return time_map_at(map, real);
 }
 
-const char *take_record(struct demo *demo, const struct theme *theme, struct error *err)
+const char *demo_run(struct demo *demo, const struct theme *theme, struct error *err)
 {
     struct launch_options *launch = &demo->launch;
     struct steady_clock clock = {.is_real = demo->has_real_clock,
                                  .drives_shell = launch->command.count == 0};
-    stage_set_shell(demo);
+    demo_shell_choose(demo);
     launch->no_shell_marks |= !demo->needs_marks;
     launch->policy.config.skips_files = demo->clip.look.no_config;
     const char *path = NULL;
-    if (stage_check_required(demo, err) && (launch->output = scratch_path(SCRATCH_TAKE, err)) &&
-        run(demo, &clock, theme, err)) {
+    if (demo_shell_check_required(demo, err) &&
+        (launch->output = scratch_path(SCRATCH_TAKE, err)) && run(demo, &clock, theme, err)) {
         const struct words takes = {&launch->output, .count = 1};
         const struct splice_plan plan = {&takes, &(struct recording_options){.alias = "the demo"},
                                          .retime = steady_time, .user = &clock.map,

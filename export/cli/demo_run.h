@@ -11,6 +11,6 @@ enum { STATUS_INTERRUPTED = 130 };
  * Returns the path of the temporary recording, on the steady clock, or NULL. A step that fails
  * has STATUS_NO_MATCH, and leaves its screen in the demo's script.
  */
-const char *take_record(struct demo *demo, const struct theme *theme, struct error *err);
+const char *demo_run(struct demo *demo, const struct theme *theme, struct error *err);
 
 #endif

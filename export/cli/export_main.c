@@ -37,7 +37,7 @@ static bool export(const struct export_options *options, struct input_options in
     const char *which = takes->count ? takes->items[0] : NULL;
     if (takes->count > 1) {
         const struct splice_plan plan = {takes, &input.recording,
-                                         .gap = options->hold < 0 ? USUAL_HOLD : options->hold};
+                                         .gap = options->hold < 0 ? DEFAULT_HOLD : options->hold};
         if (!protect_takes(takes, &options->outputs, &input.recording, err) ||
             !(which = splice_write(&plan, err)))
             return false;
@@ -94,7 +94,7 @@ int main(int argc, char **argv)
     struct config config = {0};
     struct error err;
     size_t stale = 0;
-    char *usual_output = NULL;
+    char *default_output = NULL;
     bool ok = options_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
                             &operands, &err);
     if (ok && options.look.list_themes)
@@ -102,11 +102,11 @@ int main(int argc, char **argv)
     else if (ok)
         ok = look_options_configure(&options.look, &config, &given, &err) &&
              choose_take(&operands, &input.recording, &err) &&
-             (options.outputs.count || name_output(&options, &operands, &usual_output, &err)) &&
+             (options.outputs.count || name_output(&options, &operands, &default_output, &err)) &&
              export_options_check_given(&options, &given, &err) &&
              export(&options, input, &operands, &stale, &err);
 
-    free(usual_output);
+    free(default_output);
     words_free(&operands);
     words_free(&given);
     config_free(&config);

@@ -19,15 +19,15 @@ static bool serve(const char *self, int port, struct error *err)
 {
     int signals = signals_catch((int[]){SIGINT, SIGTERM, SIGHUP, 0});
     signal(SIGPIPE, SIG_IGN);
-    struct site site = {.self = self};
-    bool ok = site_open(&site, port, err);
+    struct http_server server = {.self = self};
+    bool ok = http_server_open(&server, port, err);
     if (ok) {
-        printf("http://127.0.0.1:%d/%s/\n", site.port, buf_string(&site.token));
+        printf("http://127.0.0.1:%d/%s/\n", server.port, buf_string(&server.token));
         fflush(stdout);
     }
     while (ok && !signals_next())
         poll(&(struct pollfd){signals, POLLIN, 0}, 1, -1);
-    site_close(&site);
+    http_server_close(&server);
     return ok;
 }
 

@@ -8,7 +8,7 @@
 #include "replay/position.h"
 
 /* Files that include one another could otherwise grow without bound. */
-enum { MOST_FILES = 200, MOST_BYTES = 4000000 };
+enum { MAX_FILES = 200, MAX_BYTES = 4000000 };
 
 /* A demo is in charge of these itself. */
 #define NOT_FOR_DEMOS                                                                              \
@@ -16,7 +16,7 @@ enum { MOST_FILES = 200, MOST_BYTES = 4000000 };
 
 void demo_init(struct demo *demo)
 {
-    *demo = (struct demo){.launch = {.policy.patience = -1, .headless = true, .is_private = true},
+    *demo = (struct demo){.launch = {.policy.timeout = -1, .headless = true, .is_private = true},
                           .clip = export_options_default(),
                           .redact.secrets = true,
                           .shell = "bash"};
@@ -49,14 +49,13 @@ static bool read_text(struct demo *demo, const char *path, struct buf *text, str
     struct stat status;
     if (demo->files_read++ > 0 && (stat(path, &status) != 0 || !S_ISREG(status.st_mode)))
         return fail(err, "there is no file %s", path);
-    if (demo->files_read > MOST_FILES)
-        return fail(err, "a demo is limited to %d files; does %s include itself?", MOST_FILES,
-                    path);
-    if (!buf_read_file(text, path, MOST_BYTES, err))
+    if (demo->files_read > MAX_FILES)
+        return fail(err, "a demo is limited to %d files; does %s include itself?", MAX_FILES, path);
+    if (!buf_read_file(text, path, MAX_BYTES, err))
         return false;
     demo->bytes_read += text->length;
-    if (demo->bytes_read > MOST_BYTES)
-        return fail(err, "a demo's files are limited to %s in all", format_bytes(MOST_BYTES).text);
+    if (demo->bytes_read > MAX_BYTES)
+        return fail(err, "a demo's files are limited to %s in all", format_bytes(MAX_BYTES).text);
     return text_take_file(text) || fail(err, "%s is not a demo: expected text in UTF-8", path);
 }
 

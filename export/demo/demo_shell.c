@@ -54,7 +54,7 @@ static const char *fill_in(struct demo *demo, const char *text, const char *prom
                                         place + strlen("PROMPT")));
 }
 
-void stage_set_shell(struct demo *demo)
+void demo_shell_choose(struct demo *demo)
 {
     struct launch_options *launch = &demo->launch;
     if (launch->command.count > 0)
@@ -103,7 +103,7 @@ static bool is_on_path(const char *program, const char *folders)
     return found;
 }
 
-bool stage_check_required(const struct demo *demo, struct error *err)
+bool demo_shell_check_required(const struct demo *demo, struct error *err)
 {
     const char *folders = getenv("PATH");
     for (size_t i = 0; i < demo->launch.env.count; i++)
@@ -119,7 +119,7 @@ bool stage_check_required(const struct demo *demo, struct error *err)
 
 static char **outer_environment;
 
-void stage_enter(void)
+void demo_shell_enter(void)
 {
     /* By these, programs would know a CI job, or a person's taste, shell or language. */
     static const char *const unwanted[] = {"CI=",
@@ -171,7 +171,7 @@ void stage_enter(void)
         setenv(settings[i][0], settings[i][1], 1);
 }
 
-void stage_leave(void)
+void demo_shell_leave(void)
 {
     environ = outer_environment;
 }

@@ -6,13 +6,13 @@
 #include "export/demo/demo.h"
 
 /* Gives the demo its shell, unless it has a command. The shell's settings come before its own. */
-void stage_set_shell(struct demo *demo);
+void demo_shell_choose(struct demo *demo);
 
 /* Fails unless all that it requires is on the PATH that it runs with. */
-bool stage_check_required(const struct demo *demo, struct error *err);
+bool demo_shell_check_required(const struct demo *demo, struct error *err);
 
 /* Changes this process's environment, and puts it back. */
-void stage_enter(void);
-void stage_leave(void);
+void demo_shell_enter(void);
+void demo_shell_leave(void);
 
 #endif

@@ -150,13 +150,13 @@ static void write_screen(const struct screen *screen, struct rect crop, bool has
                          FILE *file)
 {
     struct buf text = {0};
-    int rows = LESSER(screen->grid->rows, crop.bottom);
+    int rows = MIN(screen->grid->rows, crop.bottom);
     while (!has_every_row && rows > 0 && row_text_end(screen->grid->screen[rows - 1]) == 0)
         rows--;
     for (int y = crop.top; y < rows; y++) {
         const struct row *row = screen->grid->screen[y];
-        int end = LESSER(row_text_end(row), crop.right);
-        row_write_text(row, LESSER(crop.left, end), end, &text);
+        int end = MIN(row_text_end(row), crop.right);
+        row_write_text(row, MIN(crop.left, end), end, &text);
         text_trim_end(&text, " ");
         buf_add_char(&text, '\n');
     }

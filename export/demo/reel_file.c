@@ -182,7 +182,7 @@ static bool round_off(struct demo *demo, const char *path, struct error *err)
         return script_add_step(&demo->script, path, "wait --exit --timeout 24:00:00", err);
     const struct verb *last = script->count ? &script->steps[script->count - 1].verb : NULL;
     if (last && strcmp(last->op->name, "caption") == 0 && *json_text(last->request, "text"))
-        step_add_sleep(demo, path, USUAL_HOLD);
+        step_add_sleep(demo, path, DEFAULT_HOLD);
     return true;
 }
 

@@ -19,7 +19,7 @@
     "Enter|Space|Backspace|Delete|Insert|Escape|Tab|Up|Down|Left|Right|PageUp|PageDown|Home|End"
 #define RUN_SETTINGS "Shell|TypingSpeed|WaitTimeout|WaitPattern"
 
-enum { MOST_PRESSES = 100000, MOST_STEPS = 1000000, ALL_THE_WAY = 1000000 };
+enum { MAX_PRESSES = 100000, MAX_STEPS = 1000000, ALL_THE_WAY = 1000000 };
 
 struct tape {
     struct demo *demo;
@@ -98,8 +98,8 @@ static bool take_count(struct tape *tape, int *count, struct error *err)
     int64_t number = 1;
     const char *text = tape->words.next.kind == TAPE_NUMBER ? take_word(tape) : "1";
     bool is_whole = !strchr(text, '.');
-    if (is_whole && !parse_integer(text, 0, MOST_PRESSES, &number))
-        return fail(err, "a key is limited to %d presses", MOST_PRESSES);
+    if (is_whole && !parse_integer(text, 0, MAX_PRESSES, &number))
+        return fail(err, "a key is limited to %d presses", MAX_PRESSES);
     *count = (int)number;
     return true;
 }
@@ -359,7 +359,7 @@ static bool take_command(struct tape *tape, struct error *err)
     const struct tape_command *command = command_named(word);
     tape->source = NULL;
     tape->where = demo_own(tape->demo, format_string("%s, line %d (%.*s)", tape->path, word.line,
-                                                     (int)LESSER(word.length, 40), word.start));
+                                                     (int)MIN(word.length, 40), word.start));
     if (!command)
         return fail(err, "unknown command");
     tape->is_past_settings |= !tape_word_is(word, "Set|Output|Require|Source|Env");
@@ -367,8 +367,8 @@ static bool take_command(struct tape *tape, struct error *err)
         return false;
     if (tape->is_past_settings && !tape->source)
         step_add_text_shot(tape->demo, tape->where);
-    return tape->demo->script.count <= MOST_STEPS ||
-           fail(err, "a tape is limited to %d steps", MOST_STEPS);
+    return tape->demo->script.count <= MAX_STEPS ||
+           fail(err, "a tape is limited to %d steps", MAX_STEPS);
 }
 
 static bool take_sourced_commands(struct tape *tape, struct error *err)

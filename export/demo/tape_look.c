@@ -19,7 +19,7 @@ void tape_look_begin(struct demo *demo)
     struct export_options *clip = &demo->clip;
     clip->fps = 50;
     clip->blinks = true;
-    clip->usual_hold = 0;
+    clip->default_hold = 0;
     clip->look.no_config = true;
     clip->look.padding = 60;
     clip->look.type = (struct type_size){22, 1, 1, 1};
@@ -126,8 +126,8 @@ bool tape_look_finish(struct demo *demo, struct error *err)
     if (look->fonts.count && !measure_cell_width(look, type->font_size, &advance, err))
         return false;
     double line = round(type->font_size * ASCENT) + round(type->font_size * DESCENT);
-    struct point cell = {GREATER(advance + (int)lround(type->letter_spacing), 1),
-                         GREATER((int)(line * type->line_height), 1)};
+    struct point cell = {MAX(advance + (int)lround(type->letter_spacing), 1),
+                         MAX((int)(line * type->line_height), 1)};
     struct size *size = &demo->launch.size;
     *size = (struct size){clamp((room.x - PAGE_WIDTH) / cell.x, 2, MAX_SCREEN_SIDE),
                           clamp((room.y - PAGE_HEIGHT) / cell.y, 1, MAX_SCREEN_SIDE)};

@@ -5,7 +5,7 @@
 #include "export/gif/gif_frame.h"
 #include "snap/raster/raster.h"
 
-struct differ {
+struct frame_diff {
     struct tiles tiles;
     struct raster raster;
     struct palette global; /* the default text's colours, which small frames share */
@@ -13,15 +13,15 @@ struct differ {
     struct tile **shown; /* what the viewer has at each place of the lattice */
     uint8_t *states;
     size_t approximate_count;
-    struct census census, tile_census;
+    struct histogram histogram, tile_histogram;
     uint64_t stamp;
 };
 
-/* The differ must stay where it is. */
-void differ_init(struct differ *differ, const struct scene *scene);
-void differ_free(struct differ *differ);
+/* The frame diff must stay where it is. */
+void frame_diff_init(struct frame_diff *diff, const struct scene *scene);
+void frame_diff_free(struct frame_diff *diff);
 
 /* Fills in frame, all but its start and codes. False if no pixel has changed. */
-bool differ_next(struct differ *differ, struct frame *frame);
+bool frame_diff_next(struct frame_diff *diff, struct gif_frame *frame);
 
 #endif

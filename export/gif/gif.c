@@ -11,9 +11,9 @@ enum { MAX_DELAY = 65535, MIN_DELAY = 2, MAX_BLOCK = 255 };
 
 struct gif {
     GifFileType *file;
-    struct differ differ;
+    struct frame_diff diff;
     struct pipeline *pipeline;
-    struct frame filler; /* one transparent pixel, to carry the rest of a long delay */
+    struct gif_frame filler; /* one transparent pixel, to carry the rest of a long delay */
     size_t frames;
 };
 
@@ -36,9 +36,9 @@ static ColorMapObject *make_color_map(const struct palette *palette)
 
 static void prepare_filler(struct gif *gif)
 {
-    struct frame *filler = &gif->filler;
-    *filler = (struct frame){
-        .area = {0, 0, 1, 1}, .palette = gif->differ.global, .uses_global_palette = true};
+    struct gif_frame *filler = &gif->filler;
+    *filler = (struct gif_frame){
+        .area = {0, 0, 1, 1}, .palette = gif->diff.global, .uses_global_palette = true};
     struct lzw *lzw = lzw_new();
     lzw_encode(lzw, &(uint8_t){filler->palette.transparent}, 1, palette_depth(&filler->palette),
                &filler->codes);
@@ -53,8 +53,8 @@ static void *gif_open(const struct encoder_settings *settings, struct error *err
     int code;
     gif->file = mem_checked(EGifOpen(settings->out->file, write_bytes, &code));
     gif->pipeline = pipeline_new(settings->jobs);
-    differ_init(&gif->differ, settings->scene);
-    ColorMapObject *global = make_color_map(&gif->differ.global);
+    frame_diff_init(&gif->diff, settings->scene);
+    ColorMapObject *global = make_color_map(&gif->diff.global);
     EGifSetGifVersion(gif->file, true);
     EGifPutScreenDesc(gif->file, layout->width, layout->height, 8, 0, global);
     GifFreeMapObject(global);
@@ -67,7 +67,7 @@ static void *gif_open(const struct encoder_settings *settings, struct error *err
     return gif;
 }
 
-static void write_image(struct gif *gif, const struct frame *frame, int delay)
+static void write_image(struct gif *gif, const struct gif_frame *frame, int delay)
 {
     GraphicsControlBlock control = {DISPOSE_DO_NOT, false, delay, frame->palette.transparent};
     GifByteType block[MAX_BLOCK + 1];
@@ -82,7 +82,7 @@ static void write_image(struct gif *gif, const struct frame *frame, int delay)
                      false, local);
     GifFreeMapObject(local);
     for (size_t at = 0; at < frame->codes.length; at += block[0]) {
-        block[0] = LESSER(frame->codes.length - at, MAX_BLOCK);
+        block[0] = MIN(frame->codes.length - at, MAX_BLOCK);
         memcpy(block + 1, frame->codes.data + at, block[0]);
         EGifPutCodeNext(gif->file, block);
     }
@@ -98,12 +98,12 @@ static int64_t centiseconds(micros time)
 /* A delay is the difference of two rounded times, so rounding never adds up. */
 static void write_oldest(struct gif *gif, micros end)
 {
-    struct frame *taken = pipeline_take(gif->pipeline);
-    const struct frame *frame = taken;
+    struct gif_frame *taken = pipeline_take(gif->pipeline);
+    const struct gif_frame *frame = taken;
     micros until = pipeline_length(gif->pipeline) ? pipeline_next_start(gif->pipeline) : end;
     int64_t left = centiseconds(until) - centiseconds(frame->start);
     for (; left > MAX_DELAY; frame = &gif->filler) {
-        int delay = (int)LESSER(left - MIN_DELAY, MAX_DELAY);
+        int delay = (int)MIN(left - MIN_DELAY, MAX_DELAY);
         write_image(gif, frame, delay);
         left -= delay;
         if (!gif->filler.codes.length)
@@ -119,9 +119,9 @@ static bool gif_add_frame(void *state, micros start, struct error *err)
     struct gif *gif = state;
     while (pipeline_is_full(gif->pipeline))
         write_oldest(gif, start);
-    struct frame *frame = pipeline_vacant(gif->pipeline);
+    struct gif_frame *frame = pipeline_vacant(gif->pipeline);
     frame->start = start;
-    if (differ_next(&gif->differ, frame))
+    if (frame_diff_next(&gif->diff, frame))
         pipeline_submit(gif->pipeline);
     return true;
 }
@@ -147,7 +147,7 @@ static void gif_close(void *state)
     if (gif->file)
         EGifCloseFile(gif->file, &code);
     pipeline_free(gif->pipeline);
-    differ_free(&gif->differ);
+    frame_diff_free(&gif->diff);
     frame_free(&gif->filler);
     free(gif);
 }

@@ -15,7 +15,8 @@ static void copy_in_steps(char *to, const char *from, int count)
  * between the two costs codes, so a blank stretch is painted and the background
  * runs on unbroken; only a very long one is better left out.
  */
-static void fill_line(const struct frame *frame, const struct piece *pieces, int line, char *to)
+static void fill_line(const struct gif_frame *frame, const struct frame_tile *pieces, int line,
+                      char *to)
 {
     int width = frame->tile_pixels.cols;
     int count = frame->tile_count.cols;
@@ -35,7 +36,7 @@ static void fill_line(const struct frame *frame, const struct piece *pieces, int
     }
 }
 
-void frame_compress(struct frame *frame, struct compressor *compressor)
+void frame_compress(struct gif_frame *frame, struct compressor *compressor)
 {
     int width = frame->area.right - frame->area.left;
     int height = frame->area.bottom - frame->area.top;
@@ -55,12 +56,12 @@ void frame_compress(struct frame *frame, struct compressor *compressor)
                &frame->codes);
 }
 
-void frame_free(struct frame *frame)
+void frame_free(struct gif_frame *frame)
 {
     buf_free(&frame->indices);
     buf_free(&frame->codes);
     free(frame->pieces);
-    *frame = (struct frame){0};
+    *frame = (struct gif_frame){0};
 }
 
 void compressor_free(struct compressor *compressor)

@@ -10,7 +10,7 @@
 enum { COPY_STEP = 16 };
 
 /* A tile of a frame. Its lines of pixels are told apart in bands, a bit each. */
-struct piece {
+struct frame_tile {
     uint32_t place;   /* in the frame's indices; 0 is a transparent tile */
     uint32_t changed; /* bands that must be painted */
     uint32_t inked;   /* bands of more than one colour */
@@ -22,7 +22,7 @@ static inline uint32_t band_of_line(int line, int height)
 }
 
 /* Zeroed is ready, as is a freed one. */
-struct frame {
+struct gif_frame {
     micros start;
     struct rect area; /* of the picture, in pixels */
     struct palette palette;
@@ -33,7 +33,7 @@ struct frame {
     struct size tile_count;
     struct point skipped; /* pixels of the first tile that lie before the area */
     struct buf indices;   /* of each distinct tile */
-    struct piece *pieces;
+    struct frame_tile *pieces;
     size_t piece_capacity;
 
     struct buf codes; /* the result */
@@ -45,8 +45,8 @@ struct compressor {
     struct buf pixels;
 };
 
-void frame_compress(struct frame *frame, struct compressor *compressor);
-void frame_free(struct frame *frame);
+void frame_compress(struct gif_frame *frame, struct compressor *compressor);
+void frame_free(struct gif_frame *frame);
 void compressor_free(struct compressor *compressor);
 
 #endif

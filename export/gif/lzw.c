@@ -11,7 +11,7 @@ enum {
 };
 
 /* How much of the picture's detail, counted in changes of colour, some codes carried. */
-struct yield {
+struct code_stats {
     size_t codes, edges;
 };
 
@@ -26,7 +26,7 @@ struct lzw {
 
     int depth, bits;
     unsigned next_code;
-    struct yield yield, checked; /* since the table was started, and at the last check */
+    struct code_stats yield, checked; /* since the table was started, and at the last check */
     uint64_t pending;
     int pending_bits;
     struct buf *out;
@@ -72,7 +72,7 @@ static void start_table(struct lzw *lzw)
     forget_strings(lzw);
     lzw->next_code = clear_code(lzw) + 2;
     lzw->bits = lzw->depth + 1;
-    lzw->yield = (struct yield){0};
+    lzw->yield = (struct code_stats){0};
     for (unsigned color = 0; color < clear_code(lzw); color++) {
         lzw->longest_run[color] = 1;
         lzw->runs[color][1] = color;
@@ -108,11 +108,11 @@ static bool has_gone_stale(struct lzw *lzw)
     return recent * lzw->yield.codes * 100 < lzw->yield.edges * CHECK_INTERVAL * STALE_PERCENT;
 }
 
-static size_t measure_run(const uint8_t *at, size_t most)
+static size_t measure_run(const uint8_t *at, size_t max)
 {
     uint64_t same = *at * 0x0101010101010101U;
     size_t length = 0;
-    for (uint64_t word; length + sizeof word <= most; length += sizeof word) {
+    for (uint64_t word; length + sizeof word <= max; length += sizeof word) {
         memcpy(&word, at + length, sizeof word);
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
         if (word != same)
@@ -122,7 +122,7 @@ static size_t measure_run(const uint8_t *at, size_t most)
             break;
 #endif
     }
-    while (length < most && at[length] == *at)
+    while (length < max && at[length] == *at)
         length++;
     return length;
 }
@@ -131,7 +131,7 @@ static size_t measure_run(const uint8_t *at, size_t most)
 static unsigned match(const struct lzw *lzw, const uint8_t **at, const uint8_t *end)
 {
     const uint8_t *next = *at;
-    size_t run = measure_run(next, LESSER(lzw->longest_run[*next], (size_t)(end - next)));
+    size_t run = measure_run(next, MIN(lzw->longest_run[*next], (size_t)(end - next)));
     unsigned code = lzw->runs[*next][run];
     int depth = lzw->depth;
     next += run;

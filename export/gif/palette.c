@@ -3,57 +3,58 @@
 #include <math.h>
 #include <stdlib.h>
 
-static uint32_t *find_slot(const struct census *census, uint32_t pixel)
+static uint32_t *find_slot(const struct histogram *histogram, uint32_t pixel)
 {
     for (size_t at = pixel * 0x9e3779b97f4a7c15U >> 40;; at++) {
-        uint32_t *slot = &census->slots[at & (census->slot_count - 1)];
-        if (!*slot || census->entries[*slot - 1].pixel == pixel)
+        uint32_t *slot = &histogram->slots[at & (histogram->slot_count - 1)];
+        if (!*slot || histogram->entries[*slot - 1].pixel == pixel)
             return slot;
     }
 }
 
-struct census_entry *census_add(struct census *census, uint32_t pixel, uint64_t count)
+struct histogram_entry *histogram_add(struct histogram *histogram, uint32_t pixel, uint64_t count)
 {
-    if (census->count == census->capacity) {
-        census->capacity = GREATER(2 * census->capacity, GIF_COLORS);
-        census->entries = mem_resize(census->entries, census->capacity, sizeof *census->entries);
-        census->slot_count = 2 * census->capacity;
-        free(census->slots);
-        census->slots = mem_alloc(census->slot_count, sizeof *census->slots);
-        for (size_t i = 0; i < census->count; i++)
-            *find_slot(census, census->entries[i].pixel) = i + 1;
+    if (histogram->count == histogram->capacity) {
+        histogram->capacity = MAX(2 * histogram->capacity, GIF_COLORS);
+        histogram->entries =
+            mem_resize(histogram->entries, histogram->capacity, sizeof *histogram->entries);
+        histogram->slot_count = 2 * histogram->capacity;
+        free(histogram->slots);
+        histogram->slots = mem_alloc(histogram->slot_count, sizeof *histogram->slots);
+        for (size_t i = 0; i < histogram->count; i++)
+            *find_slot(histogram, histogram->entries[i].pixel) = i + 1;
     }
-    uint32_t *slot = find_slot(census, pixel);
+    uint32_t *slot = find_slot(histogram, pixel);
     if (!*slot) {
-        census->entries[census->count] = (struct census_entry){.pixel = pixel};
-        *slot = ++census->count;
+        histogram->entries[histogram->count] = (struct histogram_entry){.pixel = pixel};
+        *slot = ++histogram->count;
     }
-    census->entries[*slot - 1].count += count;
-    return &census->entries[*slot - 1];
+    histogram->entries[*slot - 1].count += count;
+    return &histogram->entries[*slot - 1];
 }
 
-void census_clear(struct census *census)
+void histogram_clear(struct histogram *histogram)
 {
     /* Newest first, so that every probe still finds its way. */
-    for (; census->count > 0; census->count--)
-        *find_slot(census, census->entries[census->count - 1].pixel) = 0;
+    for (; histogram->count > 0; histogram->count--)
+        *find_slot(histogram, histogram->entries[histogram->count - 1].pixel) = 0;
 }
 
-void census_free(struct census *census)
+void histogram_free(struct histogram *histogram)
 {
-    free(census->entries);
-    free(census->slots);
+    free(histogram->entries);
+    free(histogram->slots);
 }
 
 /* Colours that will share one palette entry. */
 struct box {
-    struct census_entry **members;
+    struct histogram_entry **members;
     size_t count;
     double mean[3], error;
     int widest;
 };
 
-static int channel(const struct census_entry *entry, int which)
+static int channel(const struct histogram_entry *entry, int which)
 {
     return (int)(entry->pixel >> (16 - 8 * which) & 255);
 }
@@ -88,13 +89,13 @@ static void split_box(struct box *box, struct box *upper)
 {
     size_t lower = 0;
     for (size_t i = 0; i < box->count; i++) {
-        struct census_entry *member = box->members[i];
+        struct histogram_entry *member = box->members[i];
         if (channel(member, box->widest) < box->mean[box->widest]) {
             box->members[i] = box->members[lower];
             box->members[lower++] = member;
         }
     }
-    lower = GREATER(LESSER(lower, box->count - 1), 1);
+    lower = MAX(MIN(lower, box->count - 1), 1);
     *upper = (struct box){.members = box->members + lower, .count = box->count - lower};
     box->count = lower;
     measure_box(box);
@@ -105,7 +106,7 @@ static void split_box(struct box *box, struct box *upper)
 static void add_box(struct palette *palette, const struct box *box)
 {
     uint64_t total = 0;
-    const struct census_entry *commonest = box->members[0];
+    const struct histogram_entry *commonest = box->members[0];
     for (size_t i = 0; i < box->count; i++) {
         box->members[i]->index = palette->count;
         total += box->members[i]->count;
@@ -118,15 +119,15 @@ static void add_box(struct palette *palette, const struct box *box)
     palette->pixels[palette->count++] = 3 * commonest->count >= total ? commonest->pixel : mean;
 }
 
-static void quantize(struct palette *palette, struct census *census)
+static void quantize(struct palette *palette, struct histogram *histogram)
 {
     struct box boxes[GIF_COLORS] = {
-        {.members = mem_alloc(census->count, sizeof(struct census_entry *))}};
-    for (size_t i = 0; i < census->count; i++) {
-        if (census->entries[i].pixel != TRANSPARENT)
-            boxes[0].members[boxes[0].count++] = &census->entries[i];
+        {.members = mem_alloc(histogram->count, sizeof(struct histogram_entry *))}};
+    for (size_t i = 0; i < histogram->count; i++) {
+        if (histogram->entries[i].pixel != TRANSPARENT)
+            boxes[0].members[boxes[0].count++] = &histogram->entries[i];
         else
-            census->entries[i].index = palette->transparent = palette->count++;
+            histogram->entries[i].index = palette->transparent = palette->count++;
     }
     measure_box(&boxes[0]);
     int count = 1;
@@ -142,15 +143,15 @@ static void quantize(struct palette *palette, struct census *census)
     free(boxes[0].members);
 }
 
-void palette_choose(struct palette *palette, struct census *census)
+void palette_choose(struct palette *palette, struct histogram *histogram)
 {
     *palette = (struct palette){.transparent = -1};
-    if (census->count > GIF_COLORS) {
-        quantize(palette, census);
+    if (histogram->count > GIF_COLORS) {
+        quantize(palette, histogram);
         return;
     }
-    for (struct census_entry *entry = census->entries; entry < census->entries + census->count;
-         entry++) {
+    for (struct histogram_entry *entry = histogram->entries;
+         entry < histogram->entries + histogram->count; entry++) {
         if (entry->pixel == TRANSPARENT)
             palette->transparent = palette->count;
         entry->index = palette->count;
@@ -158,10 +159,10 @@ void palette_choose(struct palette *palette, struct census *census)
     }
 }
 
-bool palette_reuse(const struct palette *palette, struct census *census)
+bool palette_reuse(const struct palette *palette, struct histogram *histogram)
 {
-    for (struct census_entry *entry = census->entries; entry < census->entries + census->count;
-         entry++) {
+    for (struct histogram_entry *entry = histogram->entries;
+         entry < histogram->entries + histogram->count; entry++) {
         for (entry->index = 0; palette->pixels[entry->index] != entry->pixel;)
             if (++entry->index == (uint32_t)palette->count)
                 return false;

@@ -12,7 +12,7 @@ enum { WORTH_A_THREAD = 30000, SLOTS_PER_JOB = 32, MAX_SLOTS = 128, LARGE_FRAMES
 enum stage { VACANT, WAITING, WORKING, DONE };
 
 struct slot {
-    struct frame frame;
+    struct gif_frame frame;
     enum stage stage;
     bool is_large;
 };
@@ -66,7 +66,7 @@ struct pipeline *pipeline_new(int jobs)
     pthread_mutex_init(&pipeline->lock, NULL);
     pthread_cond_init(&pipeline->work_arrived, NULL);
     pthread_cond_init(&pipeline->work_done, NULL);
-    pipeline->slot_count = jobs == 1 ? 2 : LESSER(jobs * SLOTS_PER_JOB, MAX_SLOTS);
+    pipeline->slot_count = jobs == 1 ? 2 : MIN(jobs * SLOTS_PER_JOB, MAX_SLOTS);
     pipeline->slots = mem_alloc(pipeline->slot_count, sizeof *pipeline->slots);
     pipeline->threads = mem_alloc(jobs, sizeof *pipeline->threads);
     /* The calling thread is one of the jobs; it also does the work of any that cannot start. */
@@ -103,7 +103,7 @@ bool pipeline_is_full(const struct pipeline *pipeline)
            pipeline->large_count > LARGE_FRAMES_PER_JOB * (pipeline->thread_count + 1);
 }
 
-struct frame *pipeline_vacant(struct pipeline *pipeline)
+struct gif_frame *pipeline_vacant(struct pipeline *pipeline)
 {
     return &pipeline->slots[pipeline->submitted % pipeline->slot_count].frame;
 }
@@ -125,7 +125,7 @@ void pipeline_submit(struct pipeline *pipeline)
     pthread_mutex_unlock(&pipeline->lock);
 }
 
-struct frame *pipeline_take(struct pipeline *pipeline)
+struct gif_frame *pipeline_take(struct pipeline *pipeline)
 {
     struct slot *slot = &pipeline->slots[pipeline->taken % pipeline->slot_count];
     pthread_mutex_lock(&pipeline->lock);

@@ -6,7 +6,7 @@
 #include "formats/json/json_string.h"
 
 /* About what a browser unpacks in 10 ms. */
-enum { USUAL_BYTES = 1 << 18, BYTES_FOR_A_FIRST_FRAME = 4 };
+enum { DEFAULT_BYTES = 1 << 18, BYTES_FOR_A_FIRST_FRAME = 4 };
 
 static void remember(struct map *map, uint64_t key, uint32_t number)
 {
@@ -33,15 +33,15 @@ static uint32_t number_content(struct chunk *chunk)
 
 uint32_t chunk_add_row(struct chunk *chunk, const struct screen *screen, const struct row *row)
 {
-    enum { MOST_REVISIONS = 1 << 16 };
+    enum { MAX_REVISIONS = 1 << 16 };
     uint64_t key = row->revision << 1 | row->wrapped;
     const uint32_t *known = map_get(&chunk->by_revision, key);
     if (known)
         return *known;
-    if (chunk->by_revision.count == MOST_REVISIONS)
+    if (chunk->by_revision.count == MAX_REVISIONS)
         map_free(&chunk->by_revision, free);
-    row_runs_fill(&chunk->runs, &chunk->book, screen, row, 0,
-                  GREATER(screen->grid->cols, row->length));
+    row_runs_fill(&chunk->runs, &chunk->table, screen, row, 0,
+                  MAX(screen->grid->cols, row->length));
     uint32_t number = number_content(chunk);
     remember(&chunk->by_revision, key, number);
     return number;
@@ -70,7 +70,7 @@ void entries_add(struct entries *entries, micros time, const uint32_t *rows, siz
 
 static size_t chunk_bytes(const struct chunk *chunk)
 {
-    return chunk->rows.length + chunk->book.bytes + chunk->frames.json.length +
+    return chunk->rows.length + chunk->table.bytes + chunk->frames.json.length +
            chunk->lines.json.length + chunk->seen.json.length;
 }
 
@@ -80,7 +80,7 @@ bool chunk_add_frame(struct chunk *chunk, const struct screen *screen, micros ti
     struct entries *frames = &chunk->frames;
     const struct entries before = *frames;
     size_t bytes_before = chunk_bytes(chunk);
-    bool has_cursor = screen->cursor_visible && chunk->book.look->options.cursor;
+    bool has_cursor = screen->cursor_visible && chunk->table.look->options.cursor;
     const int64_t frame[] = {grid->cols, grid->rows, has_cursor ? screen->cursor.x : 0,
                              has_cursor ? screen->cursor.y : -1};
     bool has_changed = memcmp(frame, chunk->last_frame, sizeof frame) != 0;
@@ -105,14 +105,14 @@ bool chunk_add_frame(struct chunk *chunk, const struct screen *screen, micros ti
     }
     if (!chunk->first_frame_bytes) {
         chunk->first_frame_bytes = chunk_bytes(chunk) - bytes_before;
-        stylebook_write_ground(&chunk->book, screen, &chunk->ground);
+        style_table_write_ground(&chunk->table, screen, &chunk->ground);
     }
     return has_changed;
 }
 
 bool chunk_is_full(const struct chunk *chunk)
 {
-    return chunk_bytes(chunk) > USUAL_BYTES + BYTES_FOR_A_FIRST_FRAME * chunk->first_frame_bytes;
+    return chunk_bytes(chunk) > DEFAULT_BYTES + BYTES_FOR_A_FIRST_FRAME * chunk->first_frame_bytes;
 }
 
 static void write_string(const char *before, const char *text, struct buf *out)
@@ -123,11 +123,11 @@ static void write_string(const char *before, const char *text, struct buf *out)
 
 void chunk_write(struct chunk *chunk, struct buf *out)
 {
-    struct stylebook *book = &chunk->book;
+    struct style_table *table = &chunk->table;
     write_string("{\"ground\":", buf_string(&chunk->ground), out);
     buf_add_string(out, ",\"styles\":[[\"\",\"\"]");
-    for (const struct run_style *style = book->styles; style && style < book->styles + book->count;
-         style++) {
+    for (const struct run_style *style = table->styles;
+         style && style < table->styles + table->count; style++) {
         write_string(",[", style->declarations, out);
         write_string(",", run_kind_class(style->kind), out);
         if (style->link)
@@ -135,9 +135,9 @@ void chunk_write(struct chunk *chunk, struct buf *out)
         buf_add_char(out, ']');
     }
     buf_add_string(out, "],\"images\":{");
-    for (size_t i = 0; i < book->image_count; i++)
-        buf_printf(out, "%s\"--i%" PRIx64 "\":\"%s\"", i ? "," : "", book->images[i].key,
-                   buf_string(&book->images[i].base64));
+    for (size_t i = 0; i < table->image_count; i++)
+        buf_printf(out, "%s\"--i%" PRIx64 "\":\"%s\"", i ? "," : "", table->images[i].key,
+                   buf_string(&table->images[i].base64));
     buf_printf(out, "},\"rows\":[\"\"%s],\"frames\":[%s],\"lines\":[%s],\"seen\":[%s]}",
                buf_string(&chunk->rows), buf_string(&chunk->frames.json),
                buf_string(&chunk->lines.json), buf_string(&chunk->seen.json));
@@ -146,7 +146,7 @@ void chunk_write(struct chunk *chunk, struct buf *out)
 
 void chunk_free(struct chunk *chunk)
 {
-    stylebook_empty(&chunk->book);
+    style_table_empty(&chunk->table);
     row_runs_free(&chunk->runs);
     buf_free(&chunk->rows);
     buf_free(&chunk->ground);
@@ -155,5 +155,5 @@ void chunk_free(struct chunk *chunk)
     buf_free(&chunk->seen.json);
     map_free(&chunk->by_revision, free);
     map_free(&chunk->by_content, free);
-    *chunk = (struct chunk){.book = chunk->book};
+    *chunk = (struct chunk){.table = chunk->table};
 }

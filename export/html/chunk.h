@@ -17,7 +17,7 @@ struct entries {
 
 /* Zeroed, with the book's look set, is ready. */
 struct chunk {
-    struct stylebook book;
+    struct style_table table;
     struct row_runs runs;
     struct buf rows, ground;
     struct map by_revision, by_content;

@@ -11,10 +11,10 @@
 enum { LARGEST_PAGE = 100000000 };
 
 /* Output compresses about tenfold, so more than this is not even tried. */
-#define MOST_OUTPUT (10 * (int64_t)LARGEST_PAGE)
+#define MAX_OUTPUT (10 * (int64_t)LARGEST_PAGE)
 
-extern const char footage_js[], timeline_js[], player_js[], report_js[];
-LINK_FILE(footage_js, "export/html/page/frames.js");
+extern const char page_frames_js[], timeline_js[], player_js[], report_js[];
+LINK_FILE(page_frames_js, "export/html/page/frames.js");
 LINK_FILE(timeline_js, "export/html/page/timeline.js");
 LINK_FILE(player_js, "export/html/page/player.js");
 LINK_FILE(report_js, "export/html/page/report.js");
@@ -24,7 +24,7 @@ static bool check_amount(const struct timeline *timeline, struct error *err)
     struct player player;
     int64_t bytes = 0;
     bool ok = true;
-    if (timeline->recording->source.extent.length < MOST_OUTPUT)
+    if (timeline->recording->source.extent.length < MAX_OUTPUT)
         return true;
     player_open(&player, timeline->recording, PLAYER_SKIMMING);
     for (size_t i = 0; ok && i < timeline->count; i++) {
@@ -35,28 +35,28 @@ static bool check_amount(const struct timeline *timeline, struct error *err)
     }
     player_close(&player);
     return ok &&
-           (bytes <= MOST_OUTPUT || fail(err,
-                                         "%s of output is over the limit of %s for a page; choose "
-                                         "a range, such as --from -10m:end",
-                                         format_bytes(bytes).text, format_bytes(MOST_OUTPUT).text));
+           (bytes <= MAX_OUTPUT || fail(err,
+                                        "%s of output is over the limit of %s for a page; choose "
+                                        "a range, such as --from -10m:end",
+                                        format_bytes(bytes).text, format_bytes(MAX_OUTPUT).text));
 }
 
-static void describe(cJSON *manifest, const struct account *account,
+static void describe(cJSON *manifest, const struct page_report *report,
                      const struct timeline *timeline, const struct export_options *options)
 {
-    micros usual = options->player_only ? account->end : account_opening(account);
-    json_add_count(manifest, "start", account->start);
-    json_add_count(manifest, "end", account->end);
+    micros usual = options->player_only ? report->end : page_report_opening(report);
+    json_add_count(manifest, "start", report->start);
+    json_add_count(manifest, "end", report->end);
     json_add_count(manifest, "opening",
-                   timeline->has_poster ? LESSER(timeline->poster.time, account->end) : usual);
+                   timeline->has_poster ? MIN(timeline->poster.time, report->end) : usual);
     json_add_count(manifest, "idleLimit", timeline->idle_limit);
     cJSON_AddNumberToObject(manifest, "speed", timeline->speed);
     cJSON_AddItemToObject(manifest, "commands",
                           options->player_only ? cJSON_CreateArray()
-                                               : cJSON_Duplicate(account->commands, true));
+                                               : cJSON_Duplicate(report->commands, true));
     cJSON *events = cJSON_AddArrayToObject(manifest, "events");
     const cJSON *event;
-    cJSON_ArrayForEach (event, account->events)
+    cJSON_ArrayForEach (event, report->events)
         if (!options->player_only || json_is(event, "type", "mark"))
             cJSON_AddItemToArray(events, cJSON_Duplicate(event, true));
 }
@@ -66,16 +66,16 @@ static void write_script(bool player_only, struct buf *script)
 {
     buf_add_string(script, "(() => {\n\"use strict\";\n");
     page_add_scripts(script);
-    buf_printf(script, "%s%s%s%s%s(document.currentScript.parentElement);\n})();\n", footage_js,
+    buf_printf(script, "%s%s%s%s%s(document.currentScript.parentElement);\n})();\n", page_frames_js,
                timeline_js, player_js, player_only ? "" : report_js,
                player_only ? "openEmbed" : "openReport");
 }
 
-static const char *title_of(const struct look *look, const struct account *account,
+static const char *title_of(const struct look *look, const struct page_report *report,
                             const struct recording *recording)
 {
-    const char *const titles[] = {look->options.title, json_text(account->report, "title"),
-                                  json_text(account->report, "command")};
+    const char *const titles[] = {look->options.title, json_text(report->info, "title"),
+                                  json_text(report->info, "command")};
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         if (titles[i] && *titles[i])
             return titles[i];
@@ -84,41 +84,41 @@ static const char *title_of(const struct look *look, const struct account *accou
 
 /* An embed is a document, and yet can be pasted into another, where a policy would bind its host.
  */
-static void write_opening(struct footage *footage, const struct account *account,
+static void write_opening(struct page_frames *frames, const struct page_report *report,
                           struct buf *script, struct buf *out)
 {
-    const char *title = title_of(footage->look, account, footage->timeline->recording);
+    const char *title = title_of(frames->look, report, frames->timeline->recording);
     struct buf css = {0};
     page_add_css(&css);
-    buf_add(&css, footage->last_screen_css.data, footage->last_screen_css.length);
-    if (footage->with_text) {
+    buf_add(&css, frames->last_screen_css.data, frames->last_screen_css.length);
+    if (frames->with_text) {
         page_write_head(title, &css, script, false, out);
         buf_add_string(out, "<body>\n<div class=\"ttyreel tr-page\">\n");
-        summary_write(account, title, out);
+        summary_write(report, title, out);
     } else {
         buf_printf(out, "<!doctype html>\n<div class=\"ttyreel tr-embed\">\n<style>%s</style>\n",
                    buf_string(&css));
     }
-    buf_printf(out, "<div class=\"tr-still\">%s</div>\n", buf_string(&footage->last_screen));
+    buf_printf(out, "<div class=\"tr-still\">%s</div>\n", buf_string(&frames->last_screen));
     buf_free(&css);
 }
 
-static bool write_page(struct footage *footage, const struct account *account, FILE *file,
+static bool write_page(struct page_frames *frames, const struct page_report *report, FILE *file,
                        struct error *err)
 {
     struct buf script = {0};
     struct buf text = {0};
-    write_script(!footage->with_text, &script);
-    write_opening(footage, account, &script, &text);
+    write_script(!frames->with_text, &script);
+    write_opening(frames, report, &script, &text);
     buf_flush(&text, file);
-    json_write_line(&text, footage->manifest);
+    json_write_line(&text, frames->manifest);
     page_write_block(&text, file);
-    bool ok = (fflush(footage->blocks) == 0 && !ferror(footage->blocks)) ||
+    bool ok = (fflush(frames->blocks) == 0 && !ferror(frames->blocks)) ||
               fail(err, "cannot write a temporary file: %s", strerror(errno));
-    rewind(footage->blocks);
-    copy_stream(footage->blocks, file);
+    rewind(frames->blocks);
+    copy_stream(frames->blocks, file);
     fprintf(file, "<script>%s</script>\n</div>\n%s", buf_string(&script),
-            footage->with_text ? "</body>\n</html>\n" : "");
+            frames->with_text ? "</body>\n</html>\n" : "");
     buf_free(&script);
     buf_free(&text);
     return ok;
@@ -127,26 +127,25 @@ static bool write_page(struct footage *footage, const struct account *account, F
 bool html_clip_write(struct excerpt *excerpt, const struct timeline *timeline, struct look *look,
                      const struct export_options *options, struct outfile *out, struct error *err)
 {
-    struct account account = {0};
-    struct footage footage = {timeline, look, !options->player_only,
-                              .most_bytes = options->max_size < 0
-                                                ? LARGEST_PAGE
-                                                : LESSER(options->max_size, LARGEST_PAGE),
-                              .manifest = cJSON_CreateObject()};
-    bool ok = check_amount(timeline, err) && (footage.blocks = scratch_file(err)) &&
-              account_take(&account, excerpt, timeline, err);
-    footage.end = account.end;
-    footage.landmarks = account.landmarks;
-    footage.landmark_count = account.landmark_count;
-    ok = ok && footage_shoot(&footage, err);
+    struct page_report report = {0};
+    struct page_frames frames = {
+        timeline, look, !options->player_only,
+        .max_bytes = options->max_size < 0 ? LARGEST_PAGE : MIN(options->max_size, LARGEST_PAGE),
+        .manifest = cJSON_CreateObject()};
+    bool ok = check_amount(timeline, err) && (frames.blocks = scratch_file(err)) &&
+              page_report_read(&report, excerpt, timeline, err);
+    frames.end = report.end;
+    frames.landmarks = report.landmarks;
+    frames.landmark_count = report.landmark_count;
+    ok = ok && page_frames_write(&frames, err);
     if (ok)
-        describe(footage.manifest, &account, timeline, options);
-    ok = ok && write_page(&footage, &account, out->file, err) && outfile_check(out, err);
-    if (footage.blocks)
-        fclose(footage.blocks);
-    cJSON_Delete(footage.manifest);
-    buf_free(&footage.last_screen);
-    buf_free(&footage.last_screen_css);
-    account_free(&account);
+        describe(frames.manifest, &report, timeline, options);
+    ok = ok && write_page(&frames, &report, out->file, err) && outfile_check(out, err);
+    if (frames.blocks)
+        fclose(frames.blocks);
+    cJSON_Delete(frames.manifest);
+    buf_free(&frames.last_screen);
+    buf_free(&frames.last_screen_css);
+    page_report_free(&report);
     return ok;
 }

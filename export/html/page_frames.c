@@ -8,10 +8,10 @@
 #include "replay/query/transcriber.h"
 #include "snap/html/fragment.h"
 
-enum { ACTIVITY_BINS = 240, MOST_ROWS_A_LINE = 64 };
+enum { ACTIVITY_BINS = 240, MAX_ROWS_A_LINE = 64 };
 
-struct shoot {
-    struct footage *footage;
+struct frames_pass {
+    struct page_frames *frames;
     struct player player;
     struct chunk chunk;
     cJSON *directory, *entry; /* of the chunks, and of this one */
@@ -22,262 +22,261 @@ struct shoot {
     int64_t bytes;
 
     struct transcriber transcriber;
-    uint32_t line[MOST_ROWS_A_LINE];
+    uint32_t line[MAX_ROWS_A_LINE];
     size_t line_rows, landmarks_passed;
     int64_t line_count;
     micros line_time;
 
-    struct observer sightings;
+    struct observer line_events;
     struct map sighted;
-    struct entries before_sighting;
+    struct entries before_line_event;
     struct buf last_sighted;
     uint64_t last_sighted_row;
 };
 
-static void begin_chunk(struct shoot *shoot)
+static void begin_chunk(struct frames_pass *pass)
 {
-    shoot->entry = json_push_object(shoot->directory);
-    json_add_count(shoot->entry, "line", shoot->line_count);
-    shoot->last_sighted_row = 0;
-    map_free(&shoot->sighted, NULL);
+    pass->entry = json_push_object(pass->directory);
+    json_add_count(pass->entry, "line", pass->line_count);
+    pass->last_sighted_row = 0;
+    map_free(&pass->sighted, NULL);
 }
 
-static void end_chunk(struct shoot *shoot)
+static void end_chunk(struct frames_pass *pass)
 {
     struct buf json = {0};
-    chunk_write(&shoot->chunk, &json);
-    shoot->bytes += page_write_block(&json, shoot->footage->blocks);
+    chunk_write(&pass->chunk, &json);
+    pass->bytes += page_write_block(&json, pass->frames->blocks);
     buf_free(&json);
 }
 
-static void end_line(struct shoot *shoot)
+static void end_line(struct frames_pass *pass)
 {
-    entries_add(&shoot->chunk.lines, shoot->line_time, shoot->line, shoot->line_rows);
-    shoot->line_count++;
-    shoot->line_rows = 0;
+    entries_add(&pass->chunk.lines, pass->line_time, pass->line, pass->line_rows);
+    pass->line_count++;
+    pass->line_rows = 0;
 }
 
 /* A chunk's styles hold for one palette. A line that is under way is broken there. */
-static void make_room(struct shoot *shoot)
+static void make_room(struct frames_pass *pass)
 {
-    const struct screen *screen = term_screen(shoot->player.term);
-    bool is_recolored = screen->reverse_video != shoot->reverse_video ||
-                        memcmp(screen->colors, shoot->colors, sizeof shoot->colors) != 0;
-    if (!is_recolored && !chunk_is_full(&shoot->chunk))
+    const struct screen *screen = term_screen(pass->player.term);
+    bool is_recolored = screen->reverse_video != pass->reverse_video ||
+                        memcmp(screen->colors, pass->colors, sizeof pass->colors) != 0;
+    if (!is_recolored && !chunk_is_full(&pass->chunk))
         return;
-    if (shoot->line_rows > 0)
-        end_line(shoot);
-    end_chunk(shoot);
-    begin_chunk(shoot);
-    shoot->reverse_video = screen->reverse_video;
-    memcpy(shoot->colors, screen->colors, sizeof shoot->colors);
+    if (pass->line_rows > 0)
+        end_line(pass);
+    end_chunk(pass);
+    begin_chunk(pass);
+    pass->reverse_video = screen->reverse_video;
+    memcpy(pass->colors, screen->colors, sizeof pass->colors);
 }
 
-static void pass_landmarks(struct shoot *shoot, uint64_t write)
+static void pass_landmarks(struct frames_pass *pass, uint64_t char_id)
 {
-    const struct footage *footage = shoot->footage;
-    for (; shoot->landmarks_passed < footage->landmark_count &&
-           footage->landmarks[shoot->landmarks_passed].writes < write;
-         shoot->landmarks_passed++)
-        cJSON_SetNumberValue(footage->landmarks[shoot->landmarks_passed].line,
-                             (double)shoot->line_count);
+    const struct page_frames *frames = pass->frames;
+    for (; pass->landmarks_passed < frames->landmark_count &&
+           frames->landmarks[pass->landmarks_passed].char_count < char_id;
+         pass->landmarks_passed++)
+        cJSON_SetNumberValue(frames->landmarks[pass->landmarks_passed].line,
+                             (double)pass->line_count);
 }
 
 /* Cells count their writes in 32 bits. 0 if it has none. */
-static uint64_t first_write(const struct shoot *shoot, const struct row *row)
+static uint64_t first_char_id(const struct frames_pass *pass, const struct row *row)
 {
-    uint64_t writes = term_writes(shoot->player.term);
+    uint64_t char_count = term_char_count(pass->player.term);
     for (int x = 0; x < row->length; x++)
-        if (row->cells[x].write)
-            return writes - (uint32_t)((uint32_t)writes - row->cells[x].write);
+        if (row->cells[x].char_id)
+            return char_count - (uint32_t)((uint32_t)char_count - row->cells[x].char_id);
     return 0;
 }
 
 /* A row that was written in a part that is left out may still leave the screen in one that is kept.
  */
-static void take_piece(void *user, const struct transcript_piece *piece)
+static void take_piece(void *user, const struct transcript_row *piece)
 {
-    struct shoot *shoot = user;
-    if (piece->row && timeline_keeps(shoot->footage->timeline, piece->row->time)) {
-        for (size_t i = 0; i < piece->blank_lines && shoot->line_rows == 0; i++)
-            end_line(shoot);
-        if (shoot->line_rows == 0) {
-            make_room(shoot);
-            pass_landmarks(shoot, first_write(shoot, piece->row));
+    struct frames_pass *pass = user;
+    if (piece->row && timeline_keeps(pass->frames->timeline, piece->row->time)) {
+        for (size_t i = 0; i < piece->blank_lines && pass->line_rows == 0; i++)
+            end_line(pass);
+        if (pass->line_rows == 0) {
+            make_room(pass);
+            pass_landmarks(pass, first_char_id(pass, piece->row));
         }
-        shoot->line_time = piece->row->time;
-        shoot->line[shoot->line_rows++] =
-            chunk_add_row(&shoot->chunk, term_screen(shoot->player.term), piece->row);
+        pass->line_time = piece->row->time;
+        pass->line[pass->line_rows++] =
+            chunk_add_row(&pass->chunk, term_screen(pass->player.term), piece->row);
     }
-    if (shoot->line_rows == MOST_ROWS_A_LINE || (piece->ends && shoot->line_rows > 0))
-        end_line(shoot);
+    if (pass->line_rows == MAX_ROWS_A_LINE || (piece->ends && pass->line_rows > 0))
+        end_line(pass);
 }
 
 /* A line that only grows, as when it is typed, is kept as it ends up. */
-static bool extends_last_sighting(struct shoot *shoot, struct sighting *sighting)
+static bool extends_last_line_event(struct frames_pass *pass, struct line_event *line_event)
 {
-    const struct buf *text = &sighting_line(sighting)->text;
-    struct buf *last = &shoot->last_sighted;
-    uint64_t row = grid_row(sighting->grid, sighting->first_row)->id;
-    bool extends = row == shoot->last_sighted_row && text->length >= last->length &&
+    const struct buf *text = &line_event_line(line_event)->text;
+    struct buf *last = &pass->last_sighted;
+    uint64_t row = grid_row(line_event->grid, line_event->first_row)->id;
+    bool extends = row == pass->last_sighted_row && text->length >= last->length &&
                    memcmp(text->data, buf_string(last), last->length) == 0;
-    shoot->last_sighted_row = row;
+    pass->last_sighted_row = row;
     last->length = 0;
     buf_add(last, text->data, text->length);
     return extends;
 }
 
-static void take_sighting(void *user, const struct term_event *event)
+static void take_line_event(void *user, const struct term_event *event)
 {
-    struct shoot *shoot = user;
-    struct sighting *sighting = event->line;
-    if (sighting->first_changed > sighting->last_changed ||
-        sighting_line(sighting)->text.length == 0)
+    struct frames_pass *pass = user;
+    struct line_event *line_event = event->line;
+    if (line_event->first_changed > line_event->last_changed ||
+        line_event_line(line_event)->text.length == 0)
         return;
-    if (shoot->line_rows == 0)
-        make_room(shoot);
+    if (pass->line_rows == 0)
+        make_room(pass);
     uint32_t rows[MAX_SCREEN_SIDE + 1] = {
-        (uint32_t)grid_row(sighting->grid, sighting->first_row)->id};
+        (uint32_t)grid_row(line_event->grid, line_event->first_row)->id};
     size_t count = 0;
-    for (int y = sighting->first_row; y <= sighting->last_row; y++)
-        rows[++count] = chunk_add_row(&shoot->chunk, term_screen(shoot->player.term),
-                                      grid_row(sighting->grid, y));
+    for (int y = line_event->first_row; y <= line_event->last_row; y++)
+        rows[++count] = chunk_add_row(&pass->chunk, term_screen(pass->player.term),
+                                      grid_row(line_event->grid, y));
     uint64_t key = mem_hash(rows, (count + 1) * sizeof *rows);
-    if (map_get(&shoot->sighted, key))
+    if (map_get(&pass->sighted, key))
         return;
-    map_put(&shoot->sighted, key, shoot);
-    struct entries *seen = &shoot->chunk.seen;
-    if (extends_last_sighting(shoot, sighting))
+    map_put(&pass->sighted, key, pass);
+    struct entries *seen = &pass->chunk.seen;
+    if (extends_last_line_event(pass, line_event))
         *seen = (struct entries){
-            {seen->json.data, shoot->before_sighting.json.length, seen->json.capacity},
-            shoot->before_sighting.time,
-            shoot->before_sighting.row};
-    shoot->before_sighting = *seen;
+            {seen->json.data, pass->before_line_event.json.length, seen->json.capacity},
+            pass->before_line_event.time,
+            pass->before_line_event.row};
+    pass->before_line_event = *seen;
     entries_add(seen, event->time, rows + 1, count);
 }
 
-static void add_frame(struct shoot *shoot, micros time)
+static void add_frame(struct frames_pass *pass, micros time)
 {
-    const struct screen *screen = term_screen(shoot->player.term);
-    struct images *images = &shoot->footage->look->images;
-    make_room(shoot);
-    if (!shoot->chunk.first_frame_bytes)
-        json_add_count(shoot->entry, "time", time);
-    chunk_add_frame(&shoot->chunk, screen, time);
-    shoot->largest = (struct size){GREATER(shoot->largest.cols, screen->grid->cols),
-                                   GREATER(shoot->largest.rows, screen->grid->rows)};
-    images->faults |= shoot->footage->look->options.images ? screen->gallery->faults : 0;
-    if (images_are_crowded(images))
+    const struct screen *screen = term_screen(pass->player.term);
+    struct images *images = &pass->frames->look->images;
+    make_room(pass);
+    if (!pass->chunk.first_frame_bytes)
+        json_add_count(pass->entry, "time", time);
+    chunk_add_frame(&pass->chunk, screen, time);
+    pass->largest = (struct size){MAX(pass->largest.cols, screen->grid->cols),
+                                  MAX(pass->largest.rows, screen->grid->rows)};
+    images->faults |= pass->frames->look->options.images ? screen->image_store->faults : 0;
+    if (images_need_sweep(images))
         images_sweep(images);
 }
 
-static void note_activity(struct shoot *shoot, const struct cast_event *event)
+static void note_activity(struct frames_pass *pass, const struct cast_event *event)
 {
-    micros start = shoot->footage->timeline->parts->from.time;
-    double share = (double)(event->time - start) / (double)GREATER(shoot->footage->end - start, 1);
-    shoot->activity[(int)(LESSER(GREATER(share, 0), 1) * (ACTIVITY_BINS - 1))] +=
-        (double)event->length;
+    micros start = pass->frames->timeline->parts->from.time;
+    double share = (double)(event->time - start) / (double)MAX(pass->frames->end - start, 1);
+    pass->activity[(int)(MIN(MAX(share, 0), 1) * (ACTIVITY_BINS - 1))] += (double)event->length;
 }
 
-static bool refuse_size(const struct shoot *shoot, struct error *err)
+static bool refuse_size(const struct frames_pass *pass, struct error *err)
 {
     return fail(err,
                 "the page would be over the limit of %s; choose a range with --from and --to, such "
                 "as --to %s",
-                format_bytes(shoot->footage->most_bytes).text,
-                format_time(shoot->player.time - shoot->player.time / 10).text);
+                format_bytes(pass->frames->max_bytes).text,
+                format_time(pass->player.time - pass->player.time / 10).text);
 }
 
-static bool play_part(struct shoot *shoot, struct range part, struct progress *progress,
+static bool play_part(struct frames_pass *pass, struct range part, struct progress *progress,
                       struct error *err)
 {
-    struct player *player = &shoot->player;
+    struct player *player = &pass->player;
     micros time = player_time_at(player, part.from);
     enum cast_step step;
     bool is_drawn = false;
     while ((step = player_peek(player, part.to, err)) == CAST_GOT_EVENT) {
         if (player->event.time > time && !is_drawn)
-            add_frame(shoot, time);
+            add_frame(pass, time);
         is_drawn |= player->event.time > time;
         if (player->event.code == CAST_OUTPUT || player->event.code == CAST_RESIZE) {
-            time = GREATER(time, player->event.time);
+            time = MAX(time, player->event.time);
             is_drawn = false;
-            note_activity(shoot, &player->event);
+            note_activity(pass, &player->event);
         }
         player_play(player, part.to);
         progress_show(progress, player->time);
-        if (shoot->bytes > shoot->footage->most_bytes)
-            return refuse_size(shoot, err);
+        if (pass->bytes > pass->frames->max_bytes)
+            return refuse_size(pass, err);
     }
     if (!is_drawn)
-        add_frame(shoot, time);
+        add_frame(pass, time);
     return step != CAST_FAILED;
 }
 
-static bool shoot_part(struct shoot *shoot, struct range part, struct progress *progress,
+static bool write_part(struct frames_pass *pass, struct range part, struct progress *progress,
                        struct error *err)
 {
-    if (!player_seek(&shoot->player, part.from, err))
+    if (!player_seek(&pass->player, part.from, err))
         return false;
     /* A terminal that was restored counts its revisions anew. */
-    map_free(&shoot->chunk.by_revision, free);
-    if (!shoot->footage->with_text)
-        return play_part(shoot, part, progress, err);
-    shoot->transcriber = (struct transcriber){take_piece, shoot, .from = part.from.time};
-    shoot->sightings = (struct observer){TERM_LINE, take_sighting, shoot, NULL};
-    transcriber_begin(&shoot->transcriber, shoot->player.term);
-    term_observe(shoot->player.term, &shoot->sightings);
-    bool ok = play_part(shoot, part, progress, err);
-    term_unobserve(shoot->player.term, &shoot->sightings);
-    transcriber_end(&shoot->transcriber);
+    map_free(&pass->chunk.by_revision, free);
+    if (!pass->frames->with_text)
+        return play_part(pass, part, progress, err);
+    pass->transcriber = (struct transcriber){take_piece, pass, .from = part.from.time};
+    pass->line_events = (struct observer){TERM_LINE, take_line_event, pass, NULL};
+    transcriber_begin(&pass->transcriber, pass->player.term);
+    term_observe(pass->player.term, &pass->line_events);
+    bool ok = play_part(pass, part, progress, err);
+    term_unobserve(pass->player.term, &pass->line_events);
+    transcriber_end(&pass->transcriber);
     return ok;
 }
 
 static int compare_landmarks(const void *first, const void *second)
 {
-    uint64_t a = ((const struct landmark *)first)->writes;
-    uint64_t b = ((const struct landmark *)second)->writes;
+    uint64_t a = ((const struct landmark *)first)->char_count;
+    uint64_t b = ((const struct landmark *)second)->char_count;
     return (a > b) - (a < b);
 }
 
-static void wrap_up(struct shoot *shoot)
+static void wrap_up(struct frames_pass *pass)
 {
-    struct footage *footage = shoot->footage;
-    const struct screen *screen = term_screen(shoot->player.term);
-    pass_landmarks(shoot, UINT64_MAX);
-    end_chunk(shoot);
-    json_add_count(footage->manifest, "lineCount", shoot->line_count);
-    json_add_count(footage->manifest, "cols", shoot->largest.cols);
-    json_add_count(footage->manifest, "rows", shoot->largest.rows);
-    cJSON_AddItemToObject(footage->manifest, "activity",
-                          cJSON_CreateDoubleArray(shoot->activity, ACTIVITY_BINS));
-    fragment_write(footage->look, screen,
+    struct page_frames *frames = pass->frames;
+    const struct screen *screen = term_screen(pass->player.term);
+    pass_landmarks(pass, UINT64_MAX);
+    end_chunk(pass);
+    json_add_count(frames->manifest, "lineCount", pass->line_count);
+    json_add_count(frames->manifest, "cols", pass->largest.cols);
+    json_add_count(frames->manifest, "rows", pass->largest.rows);
+    cJSON_AddItemToObject(frames->manifest, "activity",
+                          cJSON_CreateDoubleArray(pass->activity, ACTIVITY_BINS));
+    fragment_write(frames->look, screen,
                    (struct rect){0, 0, screen->grid->cols, screen->grid->rows},
-                   &footage->last_screen_css, &footage->last_screen);
+                   &frames->last_screen_css, &frames->last_screen);
 }
 
-bool footage_shoot(struct footage *footage, struct error *err)
+bool page_frames_write(struct page_frames *frames, struct error *err)
 {
-    const struct timeline *timeline = footage->timeline;
-    struct shoot shoot = {footage, .chunk.book.look = footage->look,
-                          .directory = cJSON_AddArrayToObject(footage->manifest, "chunks")};
+    const struct timeline *timeline = frames->timeline;
+    struct frames_pass pass = {frames, .chunk.table.look = frames->look,
+                               .directory = cJSON_AddArrayToObject(frames->manifest, "chunks")};
     struct progress progress;
-    if (footage->landmark_count > 0)
-        qsort(footage->landmarks, footage->landmark_count, sizeof *footage->landmarks,
+    if (frames->landmark_count > 0)
+        qsort(frames->landmarks, frames->landmark_count, sizeof *frames->landmarks,
               compare_landmarks);
-    progress_start(&progress, footage->end);
-    player_open(&shoot.player, timeline->recording, PLAYER_MASKED);
-    begin_chunk(&shoot);
+    progress_start(&progress, frames->end);
+    player_open(&pass.player, timeline->recording, PLAYER_MASKED);
+    begin_chunk(&pass);
     bool ok = true;
     for (size_t i = 0; ok && i < timeline->count; i++)
-        ok = shoot_part(&shoot, timeline->parts[i], &progress, err);
+        ok = write_part(&pass, timeline->parts[i], &progress, err);
     if (ok)
-        wrap_up(&shoot);
-    ok = ok && (shoot.bytes <= footage->most_bytes || refuse_size(&shoot, err));
+        wrap_up(&pass);
+    ok = ok && (pass.bytes <= frames->max_bytes || refuse_size(&pass, err));
     progress_end(&progress);
-    player_close(&shoot.player);
-    chunk_free(&shoot.chunk);
-    map_free(&shoot.sighted, NULL);
-    buf_free(&shoot.last_sighted);
+    player_close(&pass.player);
+    chunk_free(&pass.chunk);
+    map_free(&pass.sighted, NULL);
+    buf_free(&pass.last_sighted);
     return ok;
 }

@@ -7,24 +7,24 @@
 
 /* A place in the output, of which the line of the transcript is wanted. */
 struct landmark {
-    uint64_t writes;
+    uint64_t char_count;
     cJSON *line; /* a number, to be set */
 };
 
-struct footage {
+struct page_frames {
     const struct timeline *timeline;
     struct look *look;
     bool with_text; /* the transcript, and all that was shown, besides the frames */
     micros end;
     struct landmark *landmarks; /* in any order, which this changes */
     size_t landmark_count;
-    int64_t most_bytes;
+    int64_t max_bytes;
 
     FILE *blocks;    /* gets the chunks, as elements */
     cJSON *manifest; /* gets `chunks`, `lineCount`, `activity`, `cols` and `rows` */
     struct buf last_screen, last_screen_css;
 };
 
-bool footage_shoot(struct footage *footage, struct error *err);
+bool page_frames_write(struct page_frames *frames, struct error *err);
 
 #endif

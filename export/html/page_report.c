@@ -10,10 +10,11 @@
 /* Keys with no longer pause between them are one entry. */
 #define TYPING_PAUSE (2 * SECOND)
 
-static void add_landmark(struct account *account, cJSON *command, const char *key, uint64_t writes)
+static void add_landmark(struct page_report *report, cJSON *command, const char *key,
+                         uint64_t char_count)
 {
-    account->landmarks[account->landmark_count++] =
-        (struct landmark){writes, cJSON_AddNumberToObject(command, key, 0)};
+    report->landmarks[report->landmark_count++] =
+        (struct landmark){char_count, cJSON_AddNumberToObject(command, key, 0)};
 }
 
 static void forget(cJSON *object, const char *key)
@@ -21,28 +22,28 @@ static void forget(cJSON *object, const char *key)
     json_set(object, key, cJSON_CreateNull());
 }
 
-static void add_commands(struct account *account, const struct commands *commands,
+static void add_commands(struct page_report *report, const struct commands *commands,
                          const struct timeline *timeline)
 {
-    account->landmarks = mem_alloc(2 * commands->count + 1, sizeof *account->landmarks);
+    report->landmarks = mem_alloc(2 * commands->count + 1, sizeof *report->landmarks);
     for (size_t i = 0; i < commands->count; i++) {
         const struct command *command = &commands->items[i];
         if (!timeline_keeps(timeline, command->start.time))
             continue;
         cJSON *item = command_to_json(command, timeline->recording);
-        if (command->has_ended && command->end.time > account->end) {
+        if (command->has_ended && command->end.time > report->end) {
             forget(item, "exitCode");
             forget(item, "duration");
         }
         json_add_count(item, "depth", command->depth);
-        add_landmark(account, item, "firstLine", command->start.writes);
-        add_landmark(account, item, "endLine",
-                     command->has_ended ? command->end.writes : UINT64_MAX - 1);
-        cJSON_AddItemToArray(account->commands, item);
+        add_landmark(report, item, "firstLine", command->start.char_count);
+        add_landmark(report, item, "endLine",
+                     command->has_ended ? command->end.char_count : UINT64_MAX - 1);
+        cJSON_AddItemToArray(report->commands, item);
     }
 }
 
-struct gathering {
+struct event_list {
     cJSON *events;
     const struct timeline *timeline;
     micros last_key;
@@ -50,79 +51,79 @@ struct gathering {
 
 static void add_event(void *user, const cJSON *entry)
 {
-    struct gathering *gathering = user;
+    struct event_list *event_list = user;
     micros time = eventlog_time(entry);
-    cJSON *last = gathering->events->child ? gathering->events->child->prev : NULL;
-    if (!timeline_keeps(gathering->timeline, time) || eventlog_is(entry, "tree"))
+    cJSON *last = event_list->events->child ? event_list->events->child->prev : NULL;
+    if (!timeline_keeps(event_list->timeline, time) || eventlog_is(entry, "tree"))
         return;
     bool is_typing = eventlog_is(entry, "stdin");
     bool goes_on =
-        is_typing && eventlog_is(last, "stdin") && time - gathering->last_key < TYPING_PAUSE;
-    gathering->last_key = is_typing ? time : gathering->last_key;
+        is_typing && eventlog_is(last, "stdin") && time - event_list->last_key < TYPING_PAUSE;
+    event_list->last_key = is_typing ? time : event_list->last_key;
     if (goes_on)
         return;
     cJSON *event = cJSON_Duplicate(entry, true);
     cJSON_DeleteItemFromObjectCaseSensitive(event, "ts");
     cJSON_DeleteItemFromObjectCaseSensitive(event, "argv");
-    cJSON_AddItemToArray(gathering->events, event);
+    cJSON_AddItemToArray(event_list->events, event);
 }
 
-static const cJSON *kept_error(const struct account *account, const char *key,
+static const cJSON *kept_error(const struct page_report *report, const char *key,
                                const struct timeline *timeline)
 {
-    const cJSON *error = json_get(account->report, key);
+    const cJSON *error = json_get(report->info, key);
     return cJSON_IsObject(error) && timeline_keeps(timeline, json_seconds(error, "time")) ? error
                                                                                           : NULL;
 }
 
-bool account_take(struct account *account, struct excerpt *excerpt, const struct timeline *timeline,
-                  struct error *err)
+bool page_report_read(struct page_report *report, struct excerpt *excerpt,
+                      const struct timeline *timeline, struct error *err)
 {
-    struct story story;
-    *account = (struct account){query_report(excerpt, &story, err), .commands = cJSON_CreateArray(),
-                                .events = cJSON_CreateArray()};
-    micros duration = json_seconds(account->report, "duration");
+    struct analysis analysis;
+    *report = (struct page_report){query_report(excerpt, &analysis, err),
+                                   .commands = cJSON_CreateArray(), .events = cJSON_CreateArray()};
+    micros duration = json_seconds(report->info, "duration");
     micros last = timeline->parts[timeline->count - 1].to.time;
-    account->has_ending = last >= duration;
-    account->end = LESSER(last, duration);
-    account->start = LESSER(timeline->parts->from.time, account->end);
-    add_commands(account, &story.commands, timeline);
-    story_free(&story);
-    account->first_error = kept_error(account, "firstError", timeline);
-    account->last_error = kept_error(account, "lastError", timeline);
-    return account->report &&
-           query_events(excerpt, add_event, &(struct gathering){account->events, timeline, 0}, err);
+    report->has_ending = last >= duration;
+    report->end = MIN(last, duration);
+    report->start = MIN(timeline->parts->from.time, report->end);
+    add_commands(report, &analysis.commands, timeline);
+    analysis_free(&analysis);
+    report->first_error = kept_error(report, "firstError", timeline);
+    report->last_error = kept_error(report, "lastError", timeline);
+    return report->info &&
+           query_events(excerpt, add_event, &(struct event_list){report->events, timeline, 0}, err);
 }
 
-void account_free(struct account *account)
+void page_report_free(struct page_report *report)
 {
-    cJSON_Delete(account->report);
-    cJSON_Delete(account->commands);
-    cJSON_Delete(account->events);
-    free(account->landmarks);
+    cJSON_Delete(report->info);
+    cJSON_Delete(report->commands);
+    cJSON_Delete(report->events);
+    free(report->landmarks);
 }
 
-bool account_has_failed(const struct account *account)
+bool page_report_has_failed(const struct page_report *report)
 {
-    return account->has_ending && json_integer(account->report, "exitCode", 0) != 0;
+    return report->has_ending && json_integer(report->info, "exitCode", 0) != 0;
 }
 
-micros account_end_of(const struct account *account, const cJSON *command)
+micros page_report_end_of(const struct page_report *report, const cJSON *command)
 {
     return cJSON_IsNull(json_get(command, "duration"))
-               ? account->end
+               ? report->end
                : json_seconds(command, "start") + json_seconds(command, "duration");
 }
 
-micros account_opening(const struct account *account)
+micros page_report_opening(const struct page_report *report)
 {
     const cJSON *failed = NULL;
     const cJSON *command;
-    cJSON_ArrayForEach (command, account->commands)
+    cJSON_ArrayForEach (command, report->commands)
         failed = json_integer(command, "exitCode", 0) > 0 ? command : failed;
     if (failed)
-        return account_end_of(account, failed);
-    return account_has_failed(account) && account->last_error
-               ? json_seconds(account->last_error, "time")
-               : account->end;
+        return page_report_end_of(report, failed);
+    return page_report_has_failed(report) && report->last_error
+               ? json_seconds(report->last_error, "time")
+               : report->end;
 }

@@ -5,8 +5,8 @@
 #include "export/html/page_frames.h"
 
 /* Zeroed can be freed. */
-struct account {
-    cJSON *report;   /* as --info, of the whole run, so only for reading with care */
+struct page_report {
+    cJSON *info;     /* as --info, of the whole run, so only for reading with care */
     bool has_ending; /* the last part reaches the run's end */
     micros start, end;
     cJSON *commands, *events;
@@ -15,16 +15,16 @@ struct account {
     size_t landmark_count;
 };
 
-bool account_take(struct account *account, struct excerpt *excerpt, const struct timeline *timeline,
-                  struct error *err);
-void account_free(struct account *account);
+bool page_report_read(struct page_report *report, struct excerpt *excerpt,
+                      const struct timeline *timeline, struct error *err);
+void page_report_free(struct page_report *report);
 
 /* The moment that answers "what went wrong?"; else the end. */
-micros account_opening(const struct account *account);
+micros page_report_opening(const struct page_report *report);
 
-bool account_has_failed(const struct account *account);
+bool page_report_has_failed(const struct page_report *report);
 
 /* When one of its commands ended, within what is kept. */
-micros account_end_of(const struct account *account, const cJSON *command);
+micros page_report_end_of(const struct page_report *report, const cJSON *command);
 
 #endif

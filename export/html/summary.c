@@ -4,7 +4,7 @@
 
 #include "formats/base/markup.h"
 
-enum { MOST_FAILURES = 5 };
+enum { MAX_FAILURES = 5 };
 
 static int count_failed(const cJSON *commands)
 {
@@ -15,52 +15,52 @@ static int count_failed(const cJSON *commands)
     return count;
 }
 
-static void write_ending(const struct account *account, struct buf *words)
+static void write_ending(const struct page_report *report, struct buf *words)
 {
-    const cJSON *report = account->report;
-    int code = json_integer(report, "exitCode", -1);
-    if (!account->has_ending)
+    const cJSON *info = report->info;
+    int code = json_integer(info, "exitCode", -1);
+    if (!report->has_ending)
         buf_add_string(words, "A part of the run");
-    else if (json_text(report, "gaveUp"))
-        buf_printf(words, "The autopilot gave up (%s)", json_text(report, "gaveUp"));
-    else if (json_text(report, "endedBy"))
-        buf_printf(words, "Stopped by ttyreel (%s)", json_text(report, "endedBy"));
-    else if (json_text(report, "signal"))
-        buf_printf(words, "Killed by %s", json_text(report, "signal"));
+    else if (json_text(info, "gaveUp"))
+        buf_printf(words, "The autopilot gave up (%s)", json_text(info, "gaveUp"));
+    else if (json_text(info, "endedBy"))
+        buf_printf(words, "Stopped by ttyreel (%s)", json_text(info, "endedBy"));
+    else if (json_text(info, "signal"))
+        buf_printf(words, "Killed by %s", json_text(info, "signal"));
     else if (code >= 0)
         buf_printf(words, "Exited with status %d", code);
-    else if (json_flag(report, "live"))
+    else if (json_flag(info, "live"))
         buf_add_string(words, "Still running");
     else
-        buf_add_string(words, cJSON_IsFalse(json_get(report, "complete"))
+        buf_add_string(words, cJSON_IsFalse(json_get(info, "complete"))
                                   ? "Never ended: the recorder stopped first"
                                   : "No exit was recorded");
 }
 
-static void write_outcome(const struct account *account, struct buf *out)
+static void write_outcome(const struct page_report *report, struct buf *out)
 {
-    int failed = count_failed(account->commands);
-    int all = cJSON_GetArraySize(account->commands);
-    bool is_good = account->has_ending && json_integer(account->report, "exitCode", -1) == 0;
+    int failed = count_failed(report->commands);
+    int all = cJSON_GetArraySize(report->commands);
+    bool is_good = report->has_ending && json_integer(report->info, "exitCode", -1) == 0;
     struct buf words = {0};
     if (failed > 0)
         buf_printf(&words, "%d of %d command%s failed · ", failed, all, all == 1 ? "" : "s");
-    write_ending(account, &words);
-    if (account->has_ending && json_text(account->report, "castError"))
+    write_ending(report, &words);
+    if (report->has_ending && json_text(report->info, "castError"))
         buf_add_string(&words, " · The recording ends early");
     buf_printf(out, "<p class=\"tr-outcome %s\">",
-               failed > 0 || account_has_failed(account) ? "tr-bad"
-               : is_good                                 ? "tr-good"
-                                                         : "");
+               failed > 0 || page_report_has_failed(report) ? "tr-bad"
+               : is_good                                    ? "tr-good"
+                                                            : "");
     html_add_string(out, buf_string(&words));
     buf_add_string(out, "</p>\n");
     buf_free(&words);
 }
 
-static void write_facts(const struct account *account, const char *title, struct buf *out)
+static void write_facts(const struct page_report *report, const char *title, struct buf *out)
 {
-    const char *started = json_text(account->report, "startedAt");
-    const char *command = json_text(account->report, "command");
+    const char *started = json_text(report->info, "startedAt");
+    const char *command = json_text(report->info, "command");
     buf_add_string(out, "<p class=\"tr-facts\">");
     if (command && strcmp(command, title) != 0) {
         buf_add_string(out, "<code>");
@@ -75,7 +75,7 @@ static void write_facts(const struct account *account, const char *title, struct
         buf_add_string(out, "</span>");
         free(date);
     }
-    buf_printf(out, "<span>%s</span></p>\n", format_duration(account->end - account->start).text);
+    buf_printf(out, "<span>%s</span></p>\n", format_duration(report->end - report->start).text);
 }
 
 /* As the player shows it. */
@@ -106,34 +106,34 @@ static void write_error(const char *label, const cJSON *error, struct buf *out)
         write_finding(label, json_text(error, "line"), json_seconds(error, "time"), out);
 }
 
-static void write_failures(const struct account *account, struct buf *out)
+static void write_failures(const struct page_report *report, struct buf *out)
 {
-    int failed = count_failed(account->commands);
-    bool has_one_error = cJSON_Compare(json_get(account->first_error, "line"),
-                                       json_get(account->last_error, "line"), true);
-    if (failed == 0 && !account->first_error && !account->last_error)
+    int failed = count_failed(report->commands);
+    bool has_one_error = cJSON_Compare(json_get(report->first_error, "line"),
+                                       json_get(report->last_error, "line"), true);
+    if (failed == 0 && !report->first_error && !report->last_error)
         return;
     buf_add_string(out, "<ul class=\"tr-findings\" aria-label=\"What failed\">\n");
     const cJSON *command;
-    cJSON_ArrayForEach (command, account->commands) {
+    cJSON_ArrayForEach (command, report->commands) {
         struct label label;
         snprintf(label.text, sizeof label.text, "Status %d", json_integer(command, "exitCode", 0));
-        if (json_integer(command, "exitCode", 0) > 0 && failed-- <= MOST_FAILURES)
+        if (json_integer(command, "exitCode", 0) > 0 && failed-- <= MAX_FAILURES)
             write_finding(label.text, json_text(command, "command"),
-                          account_end_of(account, command), out);
+                          page_report_end_of(report, command), out);
     }
-    write_error("First error", has_one_error ? NULL : account->first_error, out);
-    write_error(has_one_error ? "Error" : "Last error", account->last_error, out);
+    write_error("First error", has_one_error ? NULL : report->first_error, out);
+    write_error(has_one_error ? "Error" : "Last error", report->last_error, out);
     buf_add_string(out, "</ul>\n");
 }
 
-void summary_write(const struct account *account, const char *title, struct buf *out)
+void summary_write(const struct page_report *report, const char *title, struct buf *out)
 {
     buf_add_string(out, "<header class=\"tr-summary\">\n<h1>");
     html_add_string(out, title);
     buf_add_string(out, "</h1>\n");
-    write_outcome(account, out);
-    write_facts(account, title, out);
-    write_failures(account, out);
+    write_outcome(report, out);
+    write_facts(report, title, out);
+    write_failures(report, out);
     buf_add_string(out, "</header>\n");
 }

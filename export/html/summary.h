@@ -4,6 +4,6 @@
 
 #include "export/html/page_report.h"
 
-void summary_write(const struct account *account, const char *title, struct buf *out);
+void summary_write(const struct page_report *report, const char *title, struct buf *out);
 
 #endif

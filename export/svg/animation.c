@@ -7,52 +7,54 @@
 /* Past this many, what has been seen is forgotten and stored again. */
 enum { MAX_REMEMBERED = 1 << 14 };
 
-bool film_open(struct film *film, struct error *err)
+bool animation_open(struct animation *animation, struct error *err)
 {
-    *film = (struct film){.markup = scratch_file(err), .picture_count = 1};
-    film->pictures = mem_grow(NULL, &film->picture_capacity, 1, sizeof *film->pictures);
-    film->pictures[BLANK_PICTURE] = (struct stored_picture){0};
-    return film->markup != NULL;
+    *animation = (struct animation){.markup = scratch_file(err), .picture_count = 1};
+    animation->pictures =
+        mem_grow(NULL, &animation->picture_capacity, 1, sizeof *animation->pictures);
+    animation->pictures[BLANK_PICTURE] = (struct stored_picture){0};
+    return animation->markup != NULL;
 }
 
-void film_close(struct film *film)
+void animation_close(struct animation *animation)
 {
-    if (film->markup)
-        fclose(film->markup);
-    map_free(&film->numbers, free);
-    free(film->pictures);
-    free(film->changes);
+    if (animation->markup)
+        fclose(animation->markup);
+    map_free(&animation->numbers, free);
+    free(animation->pictures);
+    free(animation->changes);
 }
 
-uint32_t film_find_picture(const struct film *film, uint64_t key)
+uint32_t animation_find_picture(const struct animation *animation, uint64_t key)
 {
-    const uint32_t *number = map_get(&film->numbers, key);
+    const uint32_t *number = map_get(&animation->numbers, key);
     return number ? *number : BLANK_PICTURE;
 }
 
-uint32_t film_add_picture(struct film *film, struct buf *markup)
+uint32_t animation_add_picture(struct animation *animation, struct buf *markup)
 {
-    return film_add_picture_as(film, mem_hash(buf_string(markup), markup->length), markup);
+    return animation_add_picture_as(animation, mem_hash(buf_string(markup), markup->length),
+                                    markup);
 }
 
-uint32_t film_add_picture_as(struct film *film, uint64_t key, struct buf *markup)
+uint32_t animation_add_picture_as(struct animation *animation, uint64_t key, struct buf *markup)
 {
     if (markup->length == 0)
         return BLANK_PICTURE;
 
-    uint32_t *number = map_get(&film->numbers, key);
+    uint32_t *number = map_get(&animation->numbers, key);
     if (!number) {
-        if (film->numbers.count == MAX_REMEMBERED)
-            map_free(&film->numbers, free);
+        if (animation->numbers.count == MAX_REMEMBERED)
+            map_free(&animation->numbers, free);
         number = mem_alloc(1, sizeof *number);
-        *number = film->picture_count++;
-        map_put(&film->numbers, key, number);
-        film->pictures = mem_grow(film->pictures, &film->picture_capacity, film->picture_count,
-                                  sizeof *film->pictures);
-        film->pictures[*number] =
-            (struct stored_picture){film->markup_length, .length = markup->length};
-        film->markup_length += (off_t)markup->length;
-        buf_flush(markup, film->markup);
+        *number = animation->picture_count++;
+        map_put(&animation->numbers, key, number);
+        animation->pictures = mem_grow(animation->pictures, &animation->picture_capacity,
+                                       animation->picture_count, sizeof *animation->pictures);
+        animation->pictures[*number] =
+            (struct stored_picture){animation->markup_length, .length = markup->length};
+        animation->markup_length += (off_t)markup->length;
+        buf_flush(markup, animation->markup);
     }
     markup->length = 0;
     return *number;
@@ -69,14 +71,14 @@ static bool repeats(const struct change *a, const struct change *b)
            a->at.y == b->at.y;
 }
 
-void film_show(struct film *film, struct change change)
+void animation_show(struct animation *animation, struct change change)
 {
-    if (change.time > 0 && repeats(&film->latest[change.plane], &change))
+    if (change.time > 0 && repeats(&animation->latest[change.plane], &change))
         return;
-    film->latest[change.plane] = change;
-    film->changes =
-        mem_grow(film->changes, &film->change_capacity, film->change_count + 1, sizeof change);
-    film->changes[film->change_count++] = change;
+    animation->latest[change.plane] = change;
+    animation->changes = mem_grow(animation->changes, &animation->change_capacity,
+                                  animation->change_count + 1, sizeof change);
+    animation->changes[animation->change_count++] = change;
 }
 
 static int compare_changes(const void *first, const void *second)
@@ -90,12 +92,12 @@ static int compare_changes(const void *first, const void *second)
     return (a->time > b->time) - (a->time < b->time);
 }
 
-void film_sort_into_strips(struct film *film)
+void animation_sort_into_strips(struct animation *animation)
 {
-    qsort(film->changes, film->change_count, sizeof *film->changes, compare_changes);
+    qsort(animation->changes, animation->change_count, sizeof *animation->changes, compare_changes);
     size_t kept = 0;
-    for (size_t i = 0; i < film->change_count; i++)
-        if (kept == 0 || !repeats(&film->changes[kept - 1], &film->changes[i]))
-            film->changes[kept++] = film->changes[i];
-    film->change_count = kept;
+    for (size_t i = 0; i < animation->change_count; i++)
+        if (kept == 0 || !repeats(&animation->changes[kept - 1], &animation->changes[i]))
+            animation->changes[kept++] = animation->changes[i];
+    animation->change_count = kept;
 }

@@ -38,7 +38,7 @@ struct stored_picture {
     uint32_t place;  /* on the strip in hand, from 1; else 0 */
 };
 
-struct film {
+struct animation {
     FILE *markup; /* of the pictures, which wait there until it is known how often each is used */
     off_t markup_length;
     struct stored_picture *pictures;
@@ -50,21 +50,21 @@ struct film {
     struct change latest[PLANES];
 };
 
-bool film_open(struct film *film, struct error *err);
+bool animation_open(struct animation *animation, struct error *err);
 
 /* Empties the markup, and returns its number. */
-uint32_t film_add_picture(struct film *film, struct buf *markup);
+uint32_t animation_add_picture(struct animation *animation, struct buf *markup);
 
 /* The same under a key of the caller's, by which it can be found without writing it again. */
-uint32_t film_add_picture_as(struct film *film, uint64_t key, struct buf *markup);
-uint32_t film_find_picture(const struct film *film, uint64_t key);
+uint32_t animation_add_picture_as(struct animation *animation, uint64_t key, struct buf *markup);
+uint32_t animation_find_picture(const struct animation *animation, uint64_t key);
 
-void film_show(struct film *film, struct change change);
+void animation_show(struct animation *animation, struct change change);
 
 /* Orders the changes by plane, strip and time, and drops those that change nothing. */
-void film_sort_into_strips(struct film *film);
+void animation_sort_into_strips(struct animation *animation);
 bool is_same_strip(const struct change *a, const struct change *b);
 
-void film_close(struct film *film);
+void animation_close(struct animation *animation);
 
 #endif

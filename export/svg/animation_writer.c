@@ -15,15 +15,16 @@ struct strip {
 };
 
 /* Gives each picture its place, so one that comes back is not there twice. */
-static struct strip take_strip(struct film *film, const struct change *first)
+static struct strip take_strip(struct animation *animation, const struct change *first)
 {
     struct strip strip = {first, .end = first};
     uint32_t places = 0;
-    for (; strip.end < film->changes + film->change_count && is_same_strip(first, strip.end);
+    for (; strip.end < animation->changes + animation->change_count &&
+           is_same_strip(first, strip.end);
          strip.end++)
-        film->pictures[strip.end->picture].place = 0;
+        animation->pictures[strip.end->picture].place = 0;
     for (const struct change *change = first; change < strip.end; change++) {
-        struct stored_picture *picture = &film->pictures[change->picture];
+        struct stored_picture *picture = &animation->pictures[change->picture];
         if (!picture->place) {
             picture->place = ++places;
             picture->uses++;
@@ -33,8 +34,8 @@ static struct strip take_strip(struct film *film, const struct change *first)
 }
 
 struct writer {
-    struct film *film;
-    const struct projection *projection;
+    struct animation *animation;
+    const struct animation_writer *plan;
     FILE *file;
     struct buf block;
     const struct change *next;
@@ -45,18 +46,19 @@ struct writer {
 static void copy_picture(struct writer *writer, const struct stored_picture *picture)
 {
     char *bytes = buf_reserve(&writer->block, picture->length);
-    writer->has_failed |= pread(fileno(writer->film->markup), bytes, picture->length,
+    writer->has_failed |= pread(fileno(writer->animation->markup), bytes, picture->length,
                                 picture->offset) != (ssize_t)picture->length;
     fwrite(bytes, 1, writer->has_failed ? 0 : picture->length, writer->file);
 }
 
 static void write_definitions(struct writer *writer)
 {
-    struct film *film = writer->film;
-    for (const struct change *next = film->changes; next < film->changes + film->change_count;)
-        next = take_strip(film, next).end;
-    for (size_t i = 1; i < film->picture_count; i++) {
-        struct stored_picture *picture = &film->pictures[i];
+    struct animation *animation = writer->animation;
+    for (const struct change *next = animation->changes;
+         next < animation->changes + animation->change_count;)
+        next = take_strip(animation, next).end;
+    for (size_t i = 1; i < animation->picture_count; i++) {
+        struct stored_picture *picture = &animation->pictures[i];
         picture->is_defined = picture->uses > 1;
         if (!picture->is_defined)
             continue;
@@ -69,7 +71,7 @@ static void write_definitions(struct writer *writer)
 static long offset_of(const struct writer *writer, const struct strip *strip,
                       const struct change *change)
 {
-    return strip->pitch * (writer->film->pictures[change->picture].place - 1);
+    return strip->pitch * (writer->animation->pictures[change->picture].place - 1);
 }
 
 static void write_keyframe(const struct writer *writer, const struct strip *strip,
@@ -86,8 +88,8 @@ static bool moves(const struct strip *strip)
 
 static void write_keyframes(struct writer *writer, struct strip *strip)
 {
-    double end = (double)writer->projection->end;
-    int decimals = GREATER((int)ceil(log10(end / KEYFRAME_PRECISION)) - 2, 0);
+    double end = (double)writer->plan->end;
+    int decimals = MAX((int)ceil(log10(end / KEYFRAME_PRECISION)) - 2, 0);
     strip->animation = ++writer->animations;
     fprintf(writer->file, "<style>@keyframes " SVG_ID "s%x{", strip->animation);
     for (const struct change *change = strip->first; change < strip->end; change++) {
@@ -101,7 +103,7 @@ static void write_keyframes(struct writer *writer, struct strip *strip)
 /* Opens a group that moves as the strip does. A viewer that does not animate sees it at rest. */
 static void open_moving_group(struct writer *writer, struct strip *strip)
 {
-    bool rests_on_first = writer->projection->rests_on_first_frame;
+    bool rests_on_first = writer->plan->rests_on_first_frame;
     const struct change *rest = rests_on_first ? strip->first : strip->end - 1;
     if (moves(strip) && !strip->animation)
         write_keyframes(writer, strip);
@@ -115,7 +117,7 @@ static void open_moving_group(struct writer *writer, struct strip *strip)
 
 static void place_picture(struct writer *writer, uint32_t number, long y)
 {
-    const struct stored_picture *picture = &writer->film->pictures[number];
+    const struct stored_picture *picture = &writer->animation->pictures[number];
     if (picture->is_defined) {
         fprintf(writer->file, "<use href=\"#" SVG_ID "r%x\" y=\"%ld\"/>", number, y);
     } else if (number != BLANK_PICTURE) {
@@ -130,7 +132,7 @@ static void write_moving_pictures(struct writer *writer, struct strip *strip)
     open_moving_group(writer, strip);
     uint32_t written = 0;
     for (const struct change *change = strip->first; change < strip->end; change++) {
-        if (writer->film->pictures[change->picture].place <= written)
+        if (writer->animation->pictures[change->picture].place <= written)
             continue;
         written++;
         place_picture(writer, change->picture, offset_of(writer, strip, change));
@@ -149,10 +151,11 @@ static void open_window(FILE *file, struct rect area)
 
 static bool take_strip_of(struct writer *writer, enum plane plane, struct strip *strip)
 {
-    struct film *film = writer->film;
-    if (writer->next == film->changes + film->change_count || writer->next->plane != plane)
+    struct animation *animation = writer->animation;
+    if (writer->next == animation->changes + animation->change_count ||
+        writer->next->plane != plane)
         return false;
-    *strip = take_strip(film, writer->next);
+    *strip = take_strip(animation, writer->next);
     writer->next = strip->end;
     return true;
 }
@@ -160,7 +163,7 @@ static bool take_strip_of(struct writer *writer, enum plane plane, struct strip 
 /* A window is taller than its pictures: its smoothed edge would be a seam in a scaled clip. */
 static void write_plane(struct writer *writer, enum plane plane, int height)
 {
-    int width = writer->projection->scene->layout.width;
+    int width = writer->plan->scene->layout.width;
     for (struct strip strip; take_strip_of(writer, plane, &strip);) {
         long top = (long)strip.first->strip * height;
         strip.pitch = 2L * height;
@@ -180,9 +183,9 @@ static void write_plane(struct writer *writer, enum plane plane, int height)
 static void write_grid(struct writer *writer)
 {
     FILE *file = writer->file;
-    const struct scene *scene = writer->projection->scene;
+    const struct scene *scene = writer->plan->scene;
     const struct metrics *cell = &scene->look->glyphs.cell;
-    int overhang = LESSER(scene->layout.padding / 4, cell->width / 2);
+    int overhang = MIN(scene->layout.padding / 4, cell->width / 2);
     struct rect area = {-overhang, 0, scene->cols * cell->width + overhang,
                         scene->rows * cell->height};
     struct strip strip;
@@ -198,7 +201,7 @@ static void write_grid(struct writer *writer)
     bool has_cover = take_strip_of(writer, PLANE_COVER, &cover);
     if (has_cover) {
         open_moving_group(writer, &cover);
-        fprintf(file, "%s</g>\n", writer->projection->cover);
+        fprintf(file, "%s</g>\n", writer->plan->cover);
     }
     write_plane(writer, PLANE_PINNED, cell->height);
     if (has_cover && take_strip_of(writer, PLANE_CURSOR, &strip)) {
@@ -210,18 +213,18 @@ static void write_grid(struct writer *writer)
     fputs("</svg></g>\n", file);
 }
 
-bool film_write(struct film *film, const struct projection *projection, FILE *file,
-                struct error *err)
+bool animation_write(struct animation *animation, const struct animation_writer *plan, FILE *file,
+                     struct error *err)
 {
-    struct writer writer = {film, projection, file, .next = film->changes};
-    writer.has_failed = fflush(film->markup) != 0 || ferror(film->markup);
-    film_sort_into_strips(film);
+    struct writer writer = {animation, plan, file, .next = animation->changes};
+    writer.has_failed = fflush(animation->markup) != 0 || ferror(animation->markup);
+    animation_sort_into_strips(animation);
     fputs("<defs>\n", file);
     write_definitions(&writer);
     fputs("</defs>\n", file);
-    write_plane(&writer, PLANE_CHROME, projection->scene->layout.height);
+    write_plane(&writer, PLANE_CHROME, plan->scene->layout.height);
     write_grid(&writer);
-    write_plane(&writer, PLANE_FOOTER, projection->scene->layout.height);
+    write_plane(&writer, PLANE_FOOTER, plan->scene->layout.height);
     /*
      * Only a viewer that will animate leaves the resting places. For an animated `transform`,
      * Chromium would give each strip a layer, and leave holes once memory for those ran out.
@@ -231,9 +234,8 @@ bool film_write(struct film *film, const struct projection *projection, FILE *fi
             "#" SVG_ID
             " .a{transform:none;animation-duration:%ss;animation-timing-function:step-end;%s}}}</"
             "style>\n",
-            format_seconds(projection->end).text,
-            projection->loops ? "animation-iteration-count:infinite"
-                              : "animation-fill-mode:forwards");
+            format_seconds(plan->end).text,
+            plan->loops ? "animation-iteration-count:infinite" : "animation-fill-mode:forwards");
     buf_free(&writer.block);
     return !writer.has_failed || fail(err, "cannot write a temporary file: %s", strerror(errno));
 }

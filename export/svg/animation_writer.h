@@ -1,13 +1,13 @@
 /*
- * Writes a film as SVG. A strip that changes has its pictures in a column behind a window, and a
- * CSS animation moves that on in steps.
+ * Writes a animation as SVG. A strip that changes has its pictures in a column behind a window, and
+ * a CSS animation moves that on in steps.
  */
 #ifndef EXPORT_SVG_ANIMATION_WRITER_H
 #define EXPORT_SVG_ANIMATION_WRITER_H
 
 #include "export/svg/animation.h"
 
-struct projection {
+struct animation_writer {
     const struct scene *scene;
     const char *cover; /* its markup, with its corner at the origin */
     micros end;
@@ -15,7 +15,7 @@ struct projection {
 };
 
 /* The pictures that are used again, as definitions; then all strips. */
-bool film_write(struct film *film, const struct projection *projection, FILE *file,
-                struct error *err);
+bool animation_write(struct animation *animation, const struct animation_writer *plan, FILE *file,
+                     struct error *err);
 
 #endif

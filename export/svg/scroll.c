@@ -5,11 +5,11 @@
 #include "snap/svg/svg_row.h"
 
 void scroll_init(struct scroll *scroll, const struct scene *scene, struct svg *svg,
-                 struct film *film)
+                 struct animation *animation)
 {
     *scroll = (struct scroll){scene,
                               svg,
-                              film,
+                              animation,
                               scene->chrome.background,
                               .lines = mem_alloc(scene->rows, sizeof *scroll->lines),
                               .rows = mem_alloc(scene->rows, sizeof *scroll->rows)};
@@ -44,19 +44,19 @@ static uint32_t draw_line(struct scroll *scroll, const struct open_line *line)
 {
     int end = find_end(scroll, line->paints, line->seen);
     uint64_t key = mem_hash_bulk(line->paints, end * sizeof *line->paints);
-    uint32_t known = film_find_picture(scroll->film, key);
+    uint32_t known = animation_find_picture(scroll->animation, key);
     if (known)
         return known;
     svg_write_row(scroll->svg, line->paints, end, scroll->ground, &scroll->markup);
-    return film_add_picture_as(scroll->film, key, &scroll->markup);
+    return animation_add_picture_as(scroll->animation, key, &scroll->markup);
 }
 
 static void close_line(struct scroll *scroll, int y, micros time)
 {
     struct open_line *line = line_at(scroll, y);
     if (line->seen > 0)
-        film_show(scroll->film, (struct change){line->since, PLANE_LINES, scroll->top + y,
-                                                .picture = draw_line(scroll, line)});
+        animation_show(scroll->animation, (struct change){line->since, PLANE_LINES, scroll->top + y,
+                                                          .picture = draw_line(scroll, line)});
     *line = (struct open_line){line->paints, .since = time};
 }
 
@@ -86,7 +86,7 @@ static int count_kept(const struct scroll *scroll, int shift)
 {
     int rows = scroll->scene->rows;
     int kept = 0;
-    for (int y = GREATER(-shift, 0); y < LESSER(rows - shift, rows); y++)
+    for (int y = MAX(-shift, 0); y < MIN(rows - shift, rows); y++)
         if (scroll->rows[y].hash == scroll->rows[y + shift].previous_hash &&
             !scroll->rows[y + shift].is_pinned)
             kept += scroll->rows[y].end;
@@ -100,12 +100,12 @@ static int find_shift(const struct scroll *scroll)
     for (int y = 0; y < rows; y++)
         changed += scroll->rows[y].hash != scroll->rows[y].previous_hash;
     int best = 0;
-    int most = count_kept(scroll, 0);
+    int max = count_kept(scroll, 0);
     for (int distance = 1; changed > 1 && distance < rows; distance++) {
         for (int shift = distance; shift >= -distance; shift -= 2 * distance) {
             int kept = count_kept(scroll, shift);
-            best = kept > most ? shift : best;
-            most = GREATER(kept, most);
+            best = kept > max ? shift : best;
+            max = MAX(kept, max);
         }
     }
     return best;
@@ -125,10 +125,11 @@ static void show_pinned(struct scroll *scroll, int y, bool is_pinned, micros tim
                       &scroll->markup);
     }
     if (!row->was_ever_pinned)
-        film_show(scroll->film, (struct change){0, PLANE_PINNED, y, .picture = BLANK_PICTURE});
-    film_show(scroll->film,
-              (struct change){time, PLANE_PINNED, y,
-                              .picture = film_add_picture(scroll->film, &scroll->markup)});
+        animation_show(scroll->animation,
+                       (struct change){0, PLANE_PINNED, y, .picture = BLANK_PICTURE});
+    animation_show(scroll->animation, (struct change){time, PLANE_PINNED, y,
+                                                      .picture = animation_add_picture(
+                                                          scroll->animation, &scroll->markup)});
     row->is_pinned = is_pinned;
     row->was_ever_pinned = true;
 }
@@ -174,12 +175,12 @@ static void uncover(struct scroll *scroll, int y, int cells, micros time)
     bool is_whole = cells == scroll->scene->cols;
     if (is_whole && line->checked == scroll->rows[y].revision)
         return;
-    if (memcmp(line->paints, paints, LESSER(cells, line->seen) * sizeof *paints) != 0)
+    if (memcmp(line->paints, paints, MIN(cells, line->seen) * sizeof *paints) != 0)
         close_line(scroll, y, time);
     if (cells > line->seen)
         memcpy(line->paints + line->seen, paints + line->seen,
                (cells - line->seen) * sizeof *paints);
-    line->seen = GREATER(line->seen, cells);
+    line->seen = MAX(line->seen, cells);
     line->checked = is_whole ? scroll->rows[y].revision : 0;
 }
 
@@ -191,9 +192,9 @@ struct point scroll_update(struct scroll *scroll, const struct point *cursor, mi
     pin_rows(scroll, shift, time);
     if (shift)
         move(scroll, shift, time);
-    film_show(scroll->film,
-              (struct change){time, PLANE_SCROLL,
-                              .at = {0, -scroll->top * scene->look->glyphs.cell.height}});
+    animation_show(scroll->animation,
+                   (struct change){time, PLANE_SCROLL,
+                                   .at = {0, -scroll->top * scene->look->glyphs.cell.height}});
     struct point edge = find_edge(scroll, cursor);
     for (int y = 0; y <= edge.y; y++)
         if (!scroll->rows[y].is_pinned)

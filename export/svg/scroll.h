@@ -30,7 +30,7 @@ struct screen_row {
 struct scroll {
     const struct scene *scene;
     struct svg *svg;
-    struct film *film;
+    struct animation *animation;
     struct ink ground; /* the cover's colour */
     int top;           /* the line at the top of the screen */
     struct open_line *lines;
@@ -39,7 +39,7 @@ struct scroll {
 };
 
 void scroll_init(struct scroll *scroll, const struct scene *scene, struct svg *svg,
-                 struct film *film);
+                 struct animation *animation);
 
 /* Returns the cell at which the cover starts, which is never before the cursor, if there is one. */
 struct point scroll_update(struct scroll *scroll, const struct point *cursor, micros time);

@@ -10,7 +10,7 @@
 struct svg_clip {
     struct encoder_settings settings;
     struct svg svg;
-    struct film film;
+    struct animation animation;
     struct scroll scroll;
     struct buf markup;
     uint64_t chrome_revision, footer_revision;
@@ -21,7 +21,7 @@ static void svg_close(void *state)
 {
     struct svg_clip *clip = state;
     scroll_free(&clip->scroll);
-    film_close(&clip->film);
+    animation_close(&clip->animation);
     svg_free(&clip->svg);
     buf_free(&clip->markup);
     free(clip);
@@ -31,13 +31,13 @@ static void *svg_open(const struct encoder_settings *settings, struct error *err
 {
     const struct scene *scene = settings->scene;
     struct svg_clip *clip = mem_alloc(1, sizeof *clip);
-    if (!film_open(&clip->film, err)) {
+    if (!animation_open(&clip->animation, err)) {
         svg_close(clip);
         return NULL;
     }
     clip->settings = *settings;
     clip->svg = (struct svg){.look = scene->look, .shares_words = true};
-    scroll_init(&clip->scroll, scene, &clip->svg, &clip->film);
+    scroll_init(&clip->scroll, scene, &clip->svg, &clip->animation);
     svg_write_opening(&clip->svg, scene, (struct point){scene->layout.width, scene->layout.height},
                       "Terminal recording", &clip->markup);
     svg_write_backdrop(&clip->svg, scene, &clip->markup);
@@ -53,9 +53,9 @@ static void show_decor(struct svg_clip *clip, enum plane plane, const struct dec
         return;
     *revision = decor->revision;
     svg_write_decor(&clip->svg, decor, &clip->markup);
-    film_show(
-        &clip->film,
-        (struct change){time, plane, .picture = film_add_picture(&clip->film, &clip->markup)});
+    animation_show(&clip->animation, (struct change){time, plane,
+                                                     .picture = animation_add_picture(
+                                                         &clip->animation, &clip->markup)});
 }
 
 /* It moves with the cover, so typing at the end of the text takes one keyframe a key. */
@@ -67,11 +67,11 @@ static void show_cursor(struct svg_clip *clip, struct rect cells, struct point e
     if (cells.left < cells.right && !scene->is_unlit) {
         svg_write_cells(&clip->svg, scene->lines[cells.top].paints + cells.left,
                         cells.right - cells.left, NULL, &clip->markup);
-        change.picture = film_add_picture(&clip->film, &clip->markup);
+        change.picture = animation_add_picture(&clip->animation, &clip->markup);
         change.at = (struct point){(cells.left - edge.x) * cell->width,
                                    (cells.top - edge.y) * cell->height};
     }
-    film_show(&clip->film, change);
+    animation_show(&clip->animation, change);
 }
 
 static bool svg_add_frame(void *state, micros start, struct error *err)
@@ -91,8 +91,9 @@ static bool svg_add_frame(void *state, micros start, struct error *err)
         scroll_update(&clip->scroll, cursor.left < cursor.right ? &corner : NULL, start);
     if (edge.x == scene->cols)
         edge = (struct point){0, edge.y + 1};
-    film_show(&clip->film, (struct change){start, PLANE_COVER,
-                                           .at = {edge.x * cell->width, edge.y * cell->height}});
+    animation_show(
+        &clip->animation,
+        (struct change){start, PLANE_COVER, .at = {edge.x * cell->width, edge.y * cell->height}});
     show_cursor(clip, cursor, edge, start);
     clip->frames++;
     buf_flush(&clip->svg.defs, clip->settings.out->file);
@@ -119,9 +120,9 @@ static bool svg_finish(void *state, micros end, size_t *frames, struct error *er
     buf_flush(&clip->svg.defs, file);
     fputs("</defs>\n", file);
     write_cover(clip, &clip->markup);
-    const struct projection projection = {settings->scene, buf_string(&clip->markup), end,
+    const struct animation_writer plan = {settings->scene, buf_string(&clip->markup), end,
                                           settings->loops, settings->has_poster};
-    if (!film_write(&clip->film, &projection, file, err))
+    if (!animation_write(&clip->animation, &plan, file, err))
         return false;
     clip->markup.length = 0;
     svg_write_rules(&clip->svg, &clip->markup);
@@ -134,8 +135,8 @@ static bool svg_finish(void *state, micros end, size_t *frames, struct error *er
 static int64_t svg_bytes_to_come(const void *state)
 {
     enum { KEYFRAME_BYTES = 40 };
-    const struct film *film = &((const struct svg_clip *)state)->film;
-    return film->markup_length + KEYFRAME_BYTES * (int64_t)film->change_count;
+    const struct animation *animation = &((const struct svg_clip *)state)->animation;
+    return animation->markup_length + KEYFRAME_BYTES * (int64_t)animation->change_count;
 }
 
 const struct encoder svg_encoder = {svg_open, svg_add_frame, svg_finish, svg_close,

@@ -4,18 +4,19 @@
 
 enum { HUGE_CLIP = 100000000 };
 
-static void note_screen(struct survey *survey, const struct player *player, const struct look *look)
+static void note_screen(struct clip_stats *stats, const struct player *player,
+                        const struct look *look)
 {
-    survey->largest = (struct size){GREATER(survey->largest.cols, player->at.size.cols),
-                                    GREATER(survey->largest.rows, player->at.size.rows)};
+    stats->largest = (struct size){MAX(stats->largest.cols, player->at.size.cols),
+                                   MAX(stats->largest.rows, player->at.size.rows)};
     if (look && look->options.trim)
-        look_note_used(look, term_screen(player->term), &survey->used);
+        look_note_used(look, term_screen(player->term), &stats->used);
 }
 
-bool survey_take(struct survey *survey, const struct timeline *timeline, const struct look *look,
-                 micros frame, struct error *err)
+bool clip_stats_measure(struct clip_stats *stats, const struct timeline *timeline,
+                        const struct look *look, micros frame, struct error *err)
 {
-    *survey = (struct survey){0};
+    *stats = (struct clip_stats){0};
     struct playhead head;
     enum cast_step step = CAST_FAILED;
     micros next_frame = 0;
@@ -23,22 +24,22 @@ bool survey_take(struct survey *survey, const struct timeline *timeline, const s
     playhead_open(&head, timeline, look && look->options.trim);
     while (ok && (step = playhead_peek(&head, err)) == CAST_GOT_EVENT) {
         /* A screen that is replaced at the same instant is in no frame. */
-        if (head.time > survey->duration)
-            note_screen(survey, &head.player, look);
-        survey->duration = head.time;
+        if (head.time > stats->duration)
+            note_screen(stats, &head.player, look);
+        stats->duration = head.time;
         if (playhead_draws(&head) && head.time >= next_frame) {
-            survey->frames++;
+            stats->frames++;
             next_frame = head.time + frame;
         }
-        survey->bytes += head.jumping ? 0 : head.player.event.length;
+        stats->bytes += head.jumping ? 0 : head.player.event.length;
         ok = playhead_play(&head, err);
     }
     ok = ok && step != CAST_FAILED;
     if (ok)
-        note_screen(survey, &head.player, look);
+        note_screen(stats, &head.player, look);
     if (ok && timeline->is_drawn && timeline->has_poster) {
         ok = player_seek(&head.player, timeline->poster, err);
-        note_screen(survey, &head.player, look);
+        note_screen(stats, &head.player, look);
     }
     player_close(&head.player);
     return ok;

@@ -5,7 +5,7 @@
 #include "export/timeline/playhead.h"
 #include "snap/scene/look.h"
 
-struct survey {
+struct clip_stats {
     struct size largest;
     struct rect used; /* only with --trim */
     micros duration;
@@ -14,8 +14,8 @@ struct survey {
 };
 
 /* `frame` is the shortest that one lasts. look may be NULL. */
-bool survey_take(struct survey *survey, const struct timeline *timeline, const struct look *look,
-                 micros frame, struct error *err);
+bool clip_stats_measure(struct clip_stats *stats, const struct timeline *timeline,
+                        const struct look *look, micros frame, struct error *err);
 
 /* Warns once, if the file is going to be very large. */
 void warn_if_huge(const char *name, double expected_bytes, bool *has_warned);

@@ -40,21 +40,21 @@ bool speed_parse(const char *text, double *speed, struct error *err)
     return option_store(&spec, speed, text, err) || error_prefix(err, "invalid speed '%s'", text);
 }
 
-struct stretch_of_time {
+struct time_range {
     micros from, to;
     const char *const *words;
 };
 
 static int compare_stretches(const void *first, const void *second)
 {
-    const struct stretch_of_time *a = first;
-    const struct stretch_of_time *b = second;
+    const struct time_range *a = first;
+    const struct time_range *b = second;
     if (a->from != b->from)
         return a->from < b->from ? -1 : 1;
     return (a->to > b->to) - (a->to < b->to);
 }
 
-static bool find_stretch(struct stretch_of_time *stretch, struct recording *recording,
+static bool find_stretch(struct time_range *stretch, struct recording *recording,
                          struct moment after, struct error *err)
 {
     const char *const *words = stretch->words;
@@ -72,7 +72,7 @@ static bool find_stretch(struct stretch_of_time *stretch, struct recording *reco
     return true;
 }
 
-static bool add_stretch(struct cues *cues, enum cue_kind kind, struct stretch_of_time stretch,
+static bool add_stretch(struct cues *cues, enum cue_kind kind, struct time_range stretch,
                         struct error *err)
 {
     struct cue start = {.time = stretch.from, .kind = kind};
@@ -89,7 +89,7 @@ bool cues_add_ranges(struct cues *cues, enum cue_kind kind, const struct words *
                      struct recording *recording, struct moment after, struct error *err)
 {
     size_t count = words->count / 3;
-    struct stretch_of_time *all = mem_alloc(count, sizeof *all);
+    struct time_range *all = mem_alloc(count, sizeof *all);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         all[i].words = words->items + 3 * i;

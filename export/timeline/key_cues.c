@@ -10,7 +10,7 @@
 #include "replay/term/key_names.h"
 
 /* Of one entry. Any more are counted on the last. */
-enum { MOST_PRESSES = 2000, LONGEST_TEXT = 24 };
+enum { MAX_PRESSES = 2000, LONGEST_TEXT = 24 };
 
 static char *label_of_key(const char *name)
 {
@@ -61,10 +61,10 @@ static void add_keys(struct cues *cues, const cJSON *entry)
     micros delay = micros_from_seconds(json_number(entry, "delayMs", 0) / 1000);
     int rounds = cJSON_IsArray(names) && names->child ? json_integer(entry, "repeat", 1) : 0;
     for (int presses = 0, counted = 1; rounds > 0; rounds -= counted) {
-        counted = presses < MOST_PRESSES ? 1 : rounds;
+        counted = presses < MAX_PRESSES ? 1 : rounds;
         for (const cJSON *name = names->child; name; name = name->next, presses++) {
             add_press(cues, time, label_of_key(cJSON_GetStringValue(name)), counted);
-            time = LESSER(time + delay, LONGEST_TIME);
+            time = MIN(time + delay, LONGEST_TIME);
         }
     }
 }

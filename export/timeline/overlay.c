@@ -17,16 +17,16 @@ void overlay_queue(void *user, const struct cue *cue, micros time)
 
 static int64_t half_blinks(const struct overlay *overlay)
 {
-    return overlay->blinks ? GREATER(overlay->now - overlay->lit_at, 0) / HALF_A_BLINK : 0;
+    return overlay->blinks ? MAX(overlay->now - overlay->lit_at, 0) / HALF_A_BLINK : 0;
 }
 
 micros overlay_next_change(const struct overlay *overlay)
 {
     micros next = overlay->taken < overlay->count ? overlay->queue[overlay->taken].time : NEVER;
     if (overlay->footer.key_count > 0)
-        next = LESSER(next, overlay->last_key + KEYS_STAY);
+        next = MIN(next, overlay->last_key + KEYS_STAY);
     if (overlay->blinks)
-        next = LESSER(next, overlay->lit_at + (half_blinks(overlay) + 1) * HALF_A_BLINK);
+        next = MIN(next, overlay->lit_at + (half_blinks(overlay) + 1) * HALF_A_BLINK);
     return next;
 }
 
@@ -35,10 +35,10 @@ static void press(struct footer_text *footer, const struct cue *cue)
     struct keycap *keys = footer->keys;
     if (footer->key_count > 0 && strcmp(keys[footer->key_count - 1].label, cue->text) == 0) {
         int *presses = &keys[footer->key_count - 1].presses;
-        *presses += LESSER(cue->count, INT32_MAX - *presses);
+        *presses += MIN(cue->count, INT32_MAX - *presses);
         return;
     }
-    if (footer->key_count == MOST_KEYCAPS)
+    if (footer->key_count == MAX_KEYCAPS)
         memmove(keys, keys + 1, --footer->key_count * sizeof *keys);
     keys[footer->key_count++] = (struct keycap){cue->text, cue->count};
 }
@@ -86,7 +86,7 @@ struct footer_plan overlay_plan_footer(const struct cues *cues, struct look *loo
         const struct cue *cue = &cues->items[i];
         bool is_caption = cue->kind == CUE_CAPTION && cue->text;
         int lines = is_caption ? footer_count_lines(look, cue->text, cols) : 0;
-        plan.caption_lines = GREATER(plan.caption_lines, lines);
+        plan.caption_lines = MAX(plan.caption_lines, lines);
         plan.has_keys |= cue->kind == CUE_KEY;
     }
     return plan;

@@ -22,10 +22,10 @@ const struct range *playhead_part(const struct playhead *head)
 
 static void run_clock_until(struct playhead *head, micros position)
 {
-    micros passed = GREATER(position - head->position, 0);
+    micros passed = MAX(position - head->position, 0);
     if (head->timeline->idle_limit)
-        passed = LESSER(passed, head->timeline->idle_limit - head->idle);
-    head->position = GREATER(position, head->position);
+        passed = MIN(passed, head->timeline->idle_limit - head->idle);
+    head->position = MAX(position, head->position);
     head->idle += passed;
     head->elapsed += passed;
     head->time =
@@ -71,7 +71,7 @@ static void pass_time_until(struct playhead *head, micros position)
     run_clock_until(head, position);
 }
 
-void playhead_coast(struct playhead *head)
+void playhead_pass_last_cues(struct playhead *head)
 {
     pass_cues_until(head, playhead_part(head)->to.time - 1);
 }

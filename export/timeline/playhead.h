@@ -40,6 +40,6 @@ const struct range *playhead_part(const struct playhead *head);
 bool playhead_wraps(const struct playhead *head);
 
 /* Passes the cues that come after the last event. */
-void playhead_coast(struct playhead *head);
+void playhead_pass_last_cues(struct playhead *head);
 
 #endif

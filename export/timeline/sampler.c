@@ -29,7 +29,7 @@ struct sampler {
 
 micros frame_length(double fps)
 {
-    return GREATER((micros)(SECOND / fps), SHORTEST_FRAME);
+    return MAX((micros)(SECOND / fps), SHORTEST_FRAME);
 }
 
 static void capture(struct sampler *sampler)
@@ -74,7 +74,7 @@ static bool check_size(struct sampler *sampler, struct error *err)
     if (!sampling->give_up_above && size > BYTES_TO_JUDGE_BY &&
         sampler->windows >= FRAMES_TO_JUDGE_BY)
         warn_if_huge(out->name,
-                     (double)size / (double)sampler->windows * (double)sampling->survey->frames,
+                     (double)size / (double)sampler->windows * (double)sampling->stats->frames,
                      &sampler->has_warned);
     return outfile_check(out, err);
 }
@@ -116,7 +116,7 @@ static bool run_overlay_until(struct sampler *sampler, micros end, struct error 
     struct overlay *overlay = &sampler->overlay;
     struct scene *scene = sampler->sampling->scene;
     while (sampler->windows > 0 && !sampler->sampling->gave_up) {
-        micros start = GREATER(overlay_next_change(overlay), sampler->last_frame + sampler->window);
+        micros start = MAX(overlay_next_change(overlay), sampler->last_frame + sampler->window);
         if (start > end - sampler->window)
             break;
         overlay_advance(overlay, start, start + sampler->window);
@@ -185,11 +185,11 @@ static micros find_end(struct sampler *sampler)
     const struct sampling *sampling = sampler->sampling;
     micros end = sampler->head.time;
     if (!playhead_wraps(&sampler->head)) {
-        end = sampler->last_change + GREATER(sampling->timeline->hold, SHORTEST_FRAME);
-        end = GREATER(end, sampling->keeps_final_pause ? sampler->held_to : 0);
-        playhead_coast(&sampler->head);
+        end = sampler->last_change + MAX(sampling->timeline->hold, SHORTEST_FRAME);
+        end = MAX(end, sampling->keeps_final_pause ? sampler->held_to : 0);
+        playhead_pass_last_cues(&sampler->head);
     }
-    return GREATER(end, sampler->last_frame + SHORTEST_FRAME);
+    return MAX(end, sampler->last_frame + SHORTEST_FRAME);
 }
 
 bool sampling_run(struct sampling *sampling, struct error *err)
@@ -198,7 +198,7 @@ bool sampling_run(struct sampling *sampling, struct error *err)
                               .overlay.blinks = sampling->blinks,
                               .window = frame_length(sampling->settings.fps)};
     struct progress progress;
-    progress_start(&progress, sampling->survey->duration);
+    progress_start(&progress, sampling->stats->duration);
     sampler.observer = (struct observer){TERM_UPDATE_BEGINS, on_update_begins, &sampler, NULL};
     playhead_open(&sampler.head, sampling->timeline, true);
     sampler.head.listener = (struct cue_listener){overlay_queue, &sampler.overlay};

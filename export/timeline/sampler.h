@@ -12,7 +12,7 @@
 
 struct sampling {
     const struct timeline *timeline;
-    const struct survey *survey;
+    const struct clip_stats *stats;
     const struct encoder *encoder;
     struct encoder_settings settings;
     struct scene *scene;

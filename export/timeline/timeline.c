@@ -51,13 +51,14 @@ static bool is_bare_prompt(const struct term *term, int y)
            (sign == u'❯' || (sign < 0x80 && is_among((char)sign, "$#%>")));
 }
 
-static bool shows_text_after(const struct term *term, uint64_t writes)
+static bool shows_text_after(const struct term *term, uint64_t char_count)
 {
     const struct grid *grid = term_screen(term)->grid;
     for (int y = 0; y < grid->rows; y++) {
         const struct row *row = grid->screen[y];
         for (int x = 0; x < row->length && !is_bare_prompt(term, y); x++)
-            if (row->cells[x].text != ' ' && write_is_after(row->cells[x].write, (uint32_t)writes))
+            if (row->cells[x].text != ' ' &&
+                char_id_is_after(row->cells[x].char_id, (uint32_t)char_count))
                 return true;
     }
     return false;
@@ -70,9 +71,9 @@ static bool warn_if_text_outlasts(struct recording *recording, struct range cut,
     struct player player;
     player_open(&player, recording, PLAYER_UNMASKED);
     bool ok = player_seek(&player, cut.from.time > 0 ? cut.from : MOMENT_START, err);
-    uint64_t writes = term_writes(player.term);
+    uint64_t char_count = term_char_count(player.term);
     ok = ok && player_seek(&player, cut.to, err);
-    if (ok && shows_text_after(player.term, writes))
+    if (ok && shows_text_after(player.term, char_count))
         warn("--cut %s %s leaves out time, but text that was printed then is still on the screen "
              "afterwards; --redact hides text",
              texts[0], texts[1]);

@@ -24,7 +24,7 @@ enum { FIRST_WITH_FPS_MODE = 60, LONGEST_LISTING = 1000000 };
  */
 static const struct codec {
     const char *format, *name, *options;
-    const char *quality; /* the option, which takes `usual` and `step` more for each of roughness */
+    const char *quality; /* the option, which takes `usual` and `step` more for each lossy level */
     int usual, step;
 } codecs[] = {
     {"mp4", "libx264", YUV "-preset veryfast -tune animation -bf 0 -threads 2", "-crf", 18, 5},
@@ -66,7 +66,7 @@ static bool read_listing(struct ffmpeg *ffmpeg, struct buf *listing, struct erro
                     (int[]){-1, fileno(file), fileno(file)}, err);
     await_exit(ffmpeg);
     ssize_t length = pread(fileno(file), buf_reserve(listing, LONGEST_LISTING), LONGEST_LISTING, 0);
-    listing->length = GREATER(length, 0);
+    listing->length = MAX(length, 0);
     fclose(file);
     return ok;
 }
@@ -109,7 +109,7 @@ static char *write_arguments(const char *listing, const struct codec *codec,
         "ffmpeg -v error -xerror -y -probesize 32 -f ivf -c:v rawvideo -i pipe:0 %s passthrough "
         "-enc_time_base 1000:%u -fflags +bitexact -f %s -c:v %s %s %s %d",
         is_old ? "-vsync" : "-fps_mode", ticks_in_1000_s, codec->format, codec->name,
-        codec->options, codec->quality, codec->usual + codec->step * settings->roughness);
+        codec->options, codec->quality, codec->usual + codec->step * settings->lossy_level);
     if (strcmp(codec->format, "mp4") == 0)
         buf_add_string(&text, " -movflags +faststart");
     if (strcmp(codec->format, "webp") == 0)

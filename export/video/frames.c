@@ -8,7 +8,7 @@
 #include "export/encoder.h"
 #include "snap/raster/png_file.h"
 
-enum { MOST_FRAMES = 99999 };
+enum { MAX_FRAMES = 99999 };
 
 struct frames {
     struct encoder_settings settings;
@@ -43,8 +43,8 @@ static bool store(FILE *png, const char *path, struct error *err)
 static bool repeat_until(struct frames *frames, int64_t count, struct error *err)
 {
     FILE *png = frames->settings.out->file;
-    bool ok = count <= MOST_FRAMES ||
-              fail(err, "a folder takes at most %d frames; lower --fps", MOST_FRAMES);
+    bool ok = count <= MAX_FRAMES ||
+              fail(err, "a folder takes at most %d frames; lower --fps", MAX_FRAMES);
     while (ok && frames->count < count) {
         char *path = path_of(frames, ++frames->count);
         ok = (frames->settings.only_checks ? stream_compare : store)(png, path, err);
@@ -88,7 +88,7 @@ static bool drop_leftovers(const struct frames *frames, struct error *err)
 static bool frames_finish(void *state, micros end, size_t *count, struct error *err)
 {
     struct frames *frames = state;
-    bool ok = repeat_until(frames, GREATER(frames_before(frames, end), frames->count + 1), err);
+    bool ok = repeat_until(frames, MAX(frames_before(frames, end), frames->count + 1), err);
     *count = frames->count;
     return ok && drop_leftovers(frames, err);
 }

@@ -83,7 +83,7 @@ static bool write_frame(struct video *video, int64_t tick, struct error *err)
 {
     FILE *file = video->ffmpeg.input;
     size_t count = (size_t)video->width * video->height;
-    tick = GREATER(tick, video->next_tick);
+    tick = MAX(tick, video->next_tick);
     video->next_tick = tick + 1;
     video->frames++;
     put_little_endian(count * sizeof *video->pixels, 4, file);
@@ -97,15 +97,15 @@ static bool video_add_frame(void *state, micros start, struct error *err)
     struct video *video = state;
     const struct scene *scene = video->settings.scene;
     const struct raster *raster = &video->raster;
-    if (raster_is_crowded(raster))
+    if (raster_needs_sweep(raster))
         raster_sweep(&video->raster);
     struct rect redone = raster_update(&video->raster);
-    int top = GREATER(redone.top * video->tiles.height - raster->offset.y, 0);
-    int bottom = LESSER(redone.bottom * video->tiles.height - raster->offset.y + 1, video->height);
+    int top = MAX(redone.top * video->tiles.height - raster->offset.y, 0);
+    int bottom = MIN(redone.bottom * video->tiles.height - raster->offset.y + 1, video->height);
     bool flattens = !video->is_webp && chrome_has_transparency(scene->look, &scene->layout);
     for (int y = top; y < bottom; y++) {
         uint32_t *row = video->pixels + (size_t)y * video->width;
-        raster_read_row(raster, LESSER(y, scene->layout.height - 1), row);
+        raster_read_row(raster, MIN(y, scene->layout.height - 1), row);
         row[video->width - 1] = row[scene->layout.width - 1];
         for (int x = 0; flattens && x < video->width; x++)
             if (row[x] < OPAQUE)
@@ -137,7 +137,7 @@ static void lengthen_last_webp_frame(FILE *file, micros end)
         at += CHUNK_HEADER + length + length % 2;
     }
     if (last > 0 && fseeko(file, last + DURATION_AT, SEEK_SET) == 0)
-        put_little_endian(LESSER(GREATER(end / MILLISECOND - start, 1), LONGEST), 3, file);
+        put_little_endian(MIN(MAX(end / MILLISECOND - start, 1), LONGEST), 3, file);
 }
 
 static bool video_finish(void *state, micros end, size_t *frames, struct error *err)

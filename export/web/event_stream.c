@@ -17,9 +17,9 @@
 /* Only writing tells that a browser has gone. */
 #define LONGEST_SILENCE SECOND
 
-enum { BLOCK = 1 << 16, MOST_PARTING_TURNS = 100 };
+enum { BLOCK = 1 << 16, MAX_FINAL_POLLS = 100 };
 
-struct onlooker {
+struct event_stream {
     char *name;
     int session; /* -1 once it has ended */
     const atomic_bool *is_closing;
@@ -31,11 +31,11 @@ struct onlooker {
     size_t sent;
 };
 
-static void add_event(struct onlooker *onlooker, const char *kind, const cJSON *data)
+static void add_event(struct event_stream *stream, const char *kind, const cJSON *data)
 {
-    buf_printf(&onlooker->to_send, "event: %s\ndata: ", kind);
-    json_write_line(&onlooker->to_send, data);
-    buf_add_char(&onlooker->to_send, '\n');
+    buf_printf(&stream->to_send, "event: %s\ndata: ", kind);
+    json_write_line(&stream->to_send, data);
+    buf_add_char(&stream->to_send, '\n');
 }
 
 static cJSON *masked_request(const char *op)
@@ -47,16 +47,16 @@ static cJSON *masked_request(const char *op)
 }
 
 /* NULL if the session has gone, or does not answer. */
-static cJSON *ask(const struct onlooker *onlooker, const char *op)
+static cJSON *ask(const struct event_stream *stream, const char *op)
 {
     cJSON *request = masked_request(op);
-    cJSON *reply = client_exchange(onlooker->session, request, NULL);
+    cJSON *reply = client_exchange(stream->session, request, NULL);
     cJSON_Delete(request);
     return reply;
 }
 
 /* The masked screen, as its ANSI draws it again. */
-static void add_screen(struct onlooker *onlooker, const cJSON *reply)
+static void add_screen(struct event_stream *stream, const cJSON *reply)
 {
     struct size size = {json_integer(reply, "cols", 0), json_integer(reply, "rows", 0)};
     const cJSON *cursor = json_get(reply, "cursor");
@@ -70,131 +70,131 @@ static void add_screen(struct onlooker *onlooker, const cJSON *reply)
                json_integer(cursor, "x", 0) + 1, json_flag(cursor, "visible") ? 'h' : 'l');
     struct term *term = term_new(size);
     term_write(term, 0, output.data, output.length);
-    struct chunk chunk = {.book.look = &onlooker->look};
+    struct chunk chunk = {.table.look = &stream->look};
     chunk_add_frame(&chunk, term_screen(term), 0);
-    buf_add_string(&onlooker->to_send, "event: screen\ndata: ");
-    chunk_write(&chunk, &onlooker->to_send);
-    buf_add_string(&onlooker->to_send, "\n\n");
+    buf_add_string(&stream->to_send, "event: screen\ndata: ");
+    chunk_write(&chunk, &stream->to_send);
+    buf_add_string(&stream->to_send, "\n\n");
     term_free(term);
     buf_free(&output);
 }
 
 /* Takes up to a turn's time. False once the log has ended. */
-static bool add_entries(struct onlooker *onlooker)
+static bool add_entries(struct event_stream *stream)
 {
-    struct buf *entries = &onlooker->entries;
-    if (!onlooker->log.pid || !tool_read(&onlooker->log, TURN, entries)) {
-        tool_free(&onlooker->log);
+    struct buf *entries = &stream->entries;
+    if (!stream->log.pid || !tool_read(&stream->log, TURN, entries)) {
+        tool_free(&stream->log);
         return false;
     }
     const char *line = buf_string(entries);
     for (const char *end; (end = strchr(line, '\n')); line = end + 1)
-        buf_printf(&onlooker->to_send, "event: entry\ndata: %.*s\n\n", (int)(end - line), line);
+        buf_printf(&stream->to_send, "event: entry\ndata: %.*s\n\n", (int)(end - line), line);
     buf_drop(entries, line - entries->data);
     return true;
 }
 
 /* Its recording has the last screen, and tells an exit from a recorder that was killed. */
-static void add_ending(struct onlooker *onlooker)
+static void add_ending(struct event_stream *stream)
 {
     cJSON *request = masked_request("read");
-    cJSON *reply = ended_session_ask(onlooker->name, request, &(struct error){0});
-    add_screen(onlooker, reply);
-    for (int turns = 0; turns < MOST_PARTING_TURNS && add_entries(onlooker);)
+    cJSON *reply = ended_session_ask(stream->name, request, &(struct error){0});
+    add_screen(stream, reply);
+    for (int turns = 0; turns < MAX_FINAL_POLLS && add_entries(stream);)
         turns++;
     cJSON *ending = cJSON_CreateObject();
     json_add_copy(ending, "exitCode", json_get(reply, "exitCode"));
-    add_event(onlooker, json_integer(reply, "exitCode", -1) < 0 ? "vanished" : "ended", ending);
+    add_event(stream, json_integer(reply, "exitCode", -1) < 0 ? "vanished" : "ended", ending);
     cJSON_Delete(ending);
     cJSON_Delete(reply);
     cJSON_Delete(request);
-    close(onlooker->session);
-    onlooker->session = -1;
+    close(stream->session);
+    stream->session = -1;
 }
 
-static void look_again(struct onlooker *onlooker)
+static void look_again(struct event_stream *stream)
 {
-    cJSON *info = ask(onlooker, "info");
-    if (json_flag(info, "alive") && json_number(info, "revision", 0) != onlooker->revision) {
-        cJSON *screen = ask(onlooker, "read");
-        onlooker->revision = json_number(screen, "revision", 0);
-        add_screen(onlooker, screen);
+    cJSON *info = ask(stream, "info");
+    if (json_flag(info, "alive") && json_number(info, "revision", 0) != stream->revision) {
+        cJSON *screen = ask(stream, "read");
+        stream->revision = json_number(screen, "revision", 0);
+        add_screen(stream, screen);
         cJSON_Delete(screen);
     }
     cJSON *question = json_get(info, "question") ? cJSON_Duplicate(json_get(info, "question"), true)
                                                  : cJSON_CreateNull();
-    if (!cJSON_Compare(question, onlooker->question, true))
-        add_event(onlooker, "question", question);
-    cJSON_Delete(onlooker->question);
-    onlooker->question = question;
+    if (!cJSON_Compare(question, stream->question, true))
+        add_event(stream, "question", question);
+    cJSON_Delete(stream->question);
+    stream->question = question;
     if (!json_flag(info, "alive"))
-        add_ending(onlooker);
+        add_ending(stream);
     cJSON_Delete(info);
 }
 
-static void gather(struct onlooker *onlooker)
+static void gather(struct event_stream *stream)
 {
     micros deadline = monotonic_now() + LONGEST_SILENCE;
-    onlooker->to_send.length = onlooker->sent = 0;
-    while (onlooker->to_send.length == 0 && monotonic_now() < deadline && !*onlooker->is_closing) {
-        if (!add_entries(onlooker))
+    stream->to_send.length = stream->sent = 0;
+    while (stream->to_send.length == 0 && monotonic_now() < deadline && !*stream->is_closing) {
+        if (!add_entries(stream))
             poll(NULL, 0, poll_timeout(monotonic_now() + TURN));
-        look_again(onlooker);
+        look_again(stream);
     }
-    buf_add_string(&onlooker->to_send, ":\n\n");
+    buf_add_string(&stream->to_send, ":\n\n");
 }
 
 static ssize_t give_events(void *user, uint64_t position, char *bytes, size_t room)
 {
     (void)position;
-    struct onlooker *onlooker = user;
-    if (onlooker->sent == onlooker->to_send.length) {
-        if (onlooker->session < 0 || *onlooker->is_closing)
+    struct event_stream *stream = user;
+    if (stream->sent == stream->to_send.length) {
+        if (stream->session < 0 || *stream->is_closing)
             return MHD_CONTENT_READER_END_OF_STREAM;
-        gather(onlooker);
+        gather(stream);
     }
-    size_t length = LESSER(room, onlooker->to_send.length - onlooker->sent);
-    memcpy(bytes, onlooker->to_send.data + onlooker->sent, length);
-    onlooker->sent += length;
+    size_t length = MIN(room, stream->to_send.length - stream->sent);
+    memcpy(bytes, stream->to_send.data + stream->sent, length);
+    stream->sent += length;
     return (ssize_t)length;
 }
 
-static void free_onlooker(void *user)
+static void free_event_stream(void *user)
 {
-    struct onlooker *onlooker = user;
-    if (onlooker->session >= 0)
-        close(onlooker->session);
-    tool_free(&onlooker->log);
-    look_close(&onlooker->look);
-    cJSON_Delete(onlooker->question);
-    buf_free(&onlooker->entries);
-    buf_free(&onlooker->to_send);
-    free(onlooker->name);
-    free(onlooker);
+    struct event_stream *stream = user;
+    if (stream->session >= 0)
+        close(stream->session);
+    tool_free(&stream->log);
+    look_close(&stream->look);
+    cJSON_Delete(stream->question);
+    buf_free(&stream->entries);
+    buf_free(&stream->to_send);
+    free(stream->name);
+    free(stream);
 }
 
-struct MHD_Response *onlooker_respond(const struct visit *visit)
+struct MHD_Response *event_stream_respond(const struct http_request *http_request)
 {
     struct error ignored;
-    struct onlooker *onlooker = mem_alloc(1, sizeof *onlooker);
-    *onlooker = (struct onlooker){mem_string(visit->subject),
-                                  client_connect(visit->subject, &(bool){false}, &ignored),
-                                  visit->is_closing, .revision = -1};
+    struct event_stream *stream = mem_alloc(1, sizeof *stream);
+    *stream = (struct event_stream){mem_string(http_request->subject),
+                                    client_connect(http_request->subject, &(bool){false}, &ignored),
+                                    http_request->is_closing, .revision = -1};
     struct look_options options = DEFAULT_LOOK;
     options.system_fonts = false;
-    if (onlooker->session < 0 ||
-        !look_open(&onlooker->look, &options, &(struct cast_header){0}, true, &ignored)) {
-        free_onlooker(onlooker);
+    if (stream->session < 0 ||
+        !look_open(&stream->look, &options, &(struct cast_header){0}, true, &ignored)) {
+        free_event_stream(stream);
         return NULL;
     }
     /* Without a recording of its own, the name would lead to an older run's. */
-    char *cast = registry_cast(onlooker->name);
+    char *cast = registry_cast(stream->name);
     const char *argv[] = {"reel-replay",   "--events", "--follow", "--redact-secrets",
                           "--format=json", "--",       cast,       NULL};
     if (cast)
-        tool_start(&onlooker->log, visit->self, &(struct words){argv, COUNT_OF(argv) - 1, 0},
+        tool_start(&stream->log, http_request->self, &(struct words){argv, COUNT_OF(argv) - 1, 0},
                    &ignored);
     free(cast);
-    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK, give_events, onlooker,
-                                             free_onlooker);
+    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK, give_events, stream,
+                                             free_event_stream);
 }

@@ -8,6 +8,6 @@
 #include "export/web/http_request.h"
 
 /* NULL if no such session is live. */
-struct MHD_Response *onlooker_respond(const struct visit *visit);
+struct MHD_Response *event_stream_respond(const struct http_request *http_request);
 
 #endif

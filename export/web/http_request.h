@@ -7,7 +7,7 @@
 
 #include "formats/json/json.h"
 
-struct visit {
+struct http_request {
     struct MHD_Connection *connection;
     const char *subject; /* what follows the route's name and a slash */
     const cJSON *body;   /* of a POST */
@@ -16,14 +16,15 @@ struct visit {
 };
 
 /* Of the address's query; NULL if it has none of that name. */
-const char *visit_parameter(const struct visit *visit, const char *name);
+const char *http_request_parameter(const struct http_request *http_request, const char *name);
 
 /* Takes over the response, which may be NULL. */
-enum MHD_Result visit_answer(const struct visit *visit, unsigned status, const char *type,
-                             struct MHD_Response *response);
+enum MHD_Result http_request_answer(const struct http_request *http_request, unsigned status,
+                                    const char *type, struct MHD_Response *response);
 
 /* Takes over the value. */
-enum MHD_Result visit_answer_json(const struct visit *visit, cJSON *value);
-enum MHD_Result visit_refuse(const struct visit *visit, unsigned status, const char *why);
+enum MHD_Result http_request_answer_json(const struct http_request *http_request, cJSON *value);
+enum MHD_Result http_request_refuse(const struct http_request *http_request, unsigned status,
+                                    const char *why);
 
 #endif

@@ -14,7 +14,7 @@
 #include "formats/cli/signals.h"
 #include "formats/os/linked_file.h"
 
-enum { MOST_CONNECTIONS = 128, IDLE_SECONDS = 120, LARGEST_BODY = 1000000 };
+enum { MAX_CONNECTIONS = 128, IDLE_SECONDS = 120, LARGEST_BODY = 1000000 };
 
 extern const char store_css[], live_js[], store_js[];
 LINK_FILE(store_css, "export/web/store.css");
@@ -23,7 +23,7 @@ LINK_FILE(store_js, "export/web/store.js");
 
 static const struct route {
     const char *method, *name;
-    enum MHD_Result (*answer)(const struct visit *visit);
+    enum MHD_Result (*answer)(const struct http_request *http_request);
 } routes[] = {
     {"GET", "runs", runs_list},
     {"GET", "search", runs_search},
@@ -55,47 +55,48 @@ static void write_page(struct buf *page)
     buf_free(&script);
 }
 
-static bool is_our_host(const struct site *site, const char *host)
+static bool is_our_host(const struct http_server *server, const char *host)
 {
     const char *name_end = text_after(host, "127.0.0.1") ? text_after(host, "127.0.0.1")
                                                          : text_after(host, "localhost");
     int64_t port = 80;
     const char *end =
         name_end && *name_end ? scan_count(text_after(name_end, ":"), &port) : name_end;
-    return end && !*end && port == site->port;
+    return end && !*end && port == server->port;
 }
 
 /* Host keeps out a site whose name was pointed here, and Origin any other that calls. */
-static bool is_from_our_page(const struct site *site, struct MHD_Connection *connection)
+static bool is_from_our_page(const struct http_server *server, struct MHD_Connection *connection)
 {
     const char *origin = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Origin");
-    return is_our_host(site, MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host")) &&
-           (!origin || is_our_host(site, text_after(origin, "http://")));
+    return is_our_host(server, MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host")) &&
+           (!origin || is_our_host(server, text_after(origin, "http://")));
 }
 
 /* What follows the token and its slash, or NULL. */
-static const char *path_after_token(const struct site *site, const char *url)
+static const char *path_after_token(const struct http_server *server, const char *url)
 {
-    size_t length = site->token.length;
-    bool has_token = strlen(url) > length + 1 && memeql_sec(url + 1, site->token.data, length);
+    size_t length = server->token.length;
+    bool has_token = strlen(url) > length + 1 && memeql_sec(url + 1, server->token.data, length);
     return has_token ? text_after(url + 1 + length, "/") : NULL;
 }
 
-static enum MHD_Result route(struct site *site, struct visit *visit, const char *method,
-                             const char *path)
+static enum MHD_Result route(struct http_server *server, struct http_request *http_request,
+                             const char *method, const char *path)
 {
     if (!*path)
-        return visit_answer(visit, MHD_HTTP_OK, "text/html; charset=utf-8",
-                            MHD_create_response_from_buffer(site->page.length, site->page.data,
-                                                            MHD_RESPMEM_PERSISTENT));
+        return http_request_answer(http_request, MHD_HTTP_OK, "text/html; charset=utf-8",
+                                   MHD_create_response_from_buffer(server->page.length,
+                                                                   server->page.data,
+                                                                   MHD_RESPMEM_PERSISTENT));
     for (const struct route *way = routes; way < routes + COUNT_OF(routes); way++) {
         const char *rest = text_after(path, way->name);
         if (!rest || (*rest && *rest != '/') || strcmp(method, way->method) != 0)
             continue;
-        visit->subject = rest + (*rest == '/');
-        return way->answer(visit);
+        http_request->subject = rest + (*rest == '/');
+        return way->answer(http_request);
     }
-    return visit_refuse(visit, MHD_HTTP_NOT_FOUND, "There is no such page.\n");
+    return http_request_refuse(http_request, MHD_HTTP_NOT_FOUND, "There is no such page.\n");
 }
 
 /* It is called for the headers, for each piece of a body, and once more at its end. */
@@ -104,12 +105,13 @@ static enum MHD_Result serve(void *user, struct MHD_Connection *connection, cons
                              size_t *piece_length, void **state)
 {
     (void)version;
-    struct site *site = user;
-    struct visit visit = {connection, .self = site->self, .is_closing = &site->is_closing};
-    const char *path = path_after_token(site, url);
-    if (!path || !is_from_our_page(site, connection))
-        return visit_refuse(&visit, MHD_HTTP_FORBIDDEN,
-                            "Open the address that reel-web printed, with its token.\n");
+    struct http_server *server = user;
+    struct http_request http_request = {connection, .self = server->self,
+                                        .is_closing = &server->is_closing};
+    const char *path = path_after_token(server, url);
+    if (!path || !is_from_our_page(server, connection))
+        return http_request_refuse(&http_request, MHD_HTTP_FORBIDDEN,
+                                   "Open the address that reel-web printed, with its token.\n");
     struct buf *body = *state;
     if (!body) {
         *state = mem_alloc(1, sizeof *body);
@@ -122,8 +124,8 @@ static enum MHD_Result serve(void *user, struct MHD_Connection *connection, cons
     }
     cJSON *value =
         json_has_nul(buf_string(body), body->length) ? NULL : json_parse(body->data, body->length);
-    visit.body = value;
-    enum MHD_Result result = route(site, &visit, method, path);
+    http_request.body = value;
+    enum MHD_Result result = route(server, &http_request, method, path);
     cJSON_Delete(value);
     return result;
 }
@@ -156,26 +158,26 @@ static int listen_on_loopback(int *port, struct error *err)
     return -1;
 }
 
-bool site_open(struct site *site, int port, struct error *err)
+bool http_server_open(struct http_server *server, int port, struct error *err)
 {
-    site->port = port;
-    int fd = text_add_token(&site->token, err) ? listen_on_loopback(&site->port, err) : -1;
+    server->port = port;
+    int fd = text_add_token(&server->token, err) ? listen_on_loopback(&server->port, err) : -1;
     if (fd < 0)
         return false;
-    write_page(&site->page);
-    site->daemon = MHD_start_daemon(
+    write_page(&server->page);
+    server->daemon = MHD_start_daemon(
         MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL,
-        serve, site, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
-        (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+        serve, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
+        (unsigned)MAX_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
         MHD_OPTION_NOTIFY_COMPLETED, forget, NULL, MHD_OPTION_END);
-    return site->daemon || fail(err, "libmicrohttpd could not start");
+    return server->daemon || fail(err, "libmicrohttpd could not start");
 }
 
-void site_close(struct site *site)
+void http_server_close(struct http_server *server)
 {
-    site->is_closing = true;
-    if (site->daemon)
-        MHD_stop_daemon(site->daemon);
-    buf_free(&site->token);
-    buf_free(&site->page);
+    server->is_closing = true;
+    if (server->daemon)
+        MHD_stop_daemon(server->daemon);
+    buf_free(&server->token);
+    buf_free(&server->page);
 }

@@ -5,7 +5,7 @@
 #include "export/web/http_request.h"
 
 /* Zero it, and set `self`. It must not be moved. */
-struct site {
+struct http_server {
     const char *self;
     struct buf token, page;
     int port;
@@ -14,7 +14,7 @@ struct site {
 };
 
 /* With a port of 0, any that is free. Close it even if this fails. */
-bool site_open(struct site *site, int port, struct error *err);
-void site_close(struct site *site);
+bool http_server_open(struct http_server *server, int port, struct error *err);
+void http_server_close(struct http_server *server);
 
 #endif

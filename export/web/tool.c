@@ -46,9 +46,9 @@ bool tool_start(struct tool *tool, const char *self, const struct words *argv, s
     return ok;
 }
 
-bool tool_read(struct tool *tool, micros patience, struct buf *out)
+bool tool_read(struct tool *tool, micros timeout, struct buf *out)
 {
-    poll(&(struct pollfd){tool->output, POLLIN, 0}, 1, poll_timeout(monotonic_now() + patience));
+    poll(&(struct pollfd){tool->output, POLLIN, 0}, 1, poll_timeout(monotonic_now() + timeout));
     ssize_t length = buf_read(out, tool->output);
     return length > 0 || (length < 0 && (errno == EAGAIN || errno == EINTR));
 }

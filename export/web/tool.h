@@ -1,4 +1,4 @@
-/* Another of our programs, at work for a visit. */
+/* Another of our programs, at work for a http request. */
 #ifndef EXPORT_WEB_TOOL_H
 #define EXPORT_WEB_TOOL_H
 
@@ -17,8 +17,8 @@ struct tool {
 /* The first word is the program, which is looked for beside this one. */
 bool tool_start(struct tool *tool, const char *self, const struct words *argv, struct error *err);
 
-/* Appends what comes within `patience`. False at the end of its output. */
-bool tool_read(struct tool *tool, micros patience, struct buf *out);
+/* Appends what comes within `timeout`. False at the end of its output. */
+bool tool_read(struct tool *tool, micros timeout, struct buf *out);
 
 /* After the end of its output. Fails with its messages, unless its status is at most `worst`. */
 bool tool_finish(struct tool *tool, int worst, struct error *err);

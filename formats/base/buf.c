@@ -20,7 +20,7 @@ void buf_vprintf(struct buf *buf, const char *format, va_list args)
     if (length > 0 && (size_t)length >= room)
         vsnprintf(buf_reserve(buf, length), (size_t)length + 1, format, again);
     va_end(again);
-    buf->length += GREATER(length, 0);
+    buf->length += MAX(length, 0);
 }
 
 void buf_printf(struct buf *buf, const char *format, ...)
@@ -56,7 +56,7 @@ bool buf_read_file(struct buf *buf, const char *path, size_t limit, struct error
 ssize_t buf_read(struct buf *buf, int fd)
 {
     ssize_t length = read(fd, buf_reserve(buf, READ_SIZE), READ_SIZE);
-    buf->length += GREATER(length, 0);
+    buf->length += MAX(length, 0);
     return length;
 }
 

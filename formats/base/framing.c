@@ -9,43 +9,43 @@ enum { LONGEST_HEADER = 8192 };
 #define LENGTH_FIELD "Content-Length:"
 #define HEADER_END "\r\n\r\n"
 
-void unframer_read(struct unframer *unframer, int fd)
+void frame_reader_read(struct frame_reader *frame_reader, int fd)
 {
-    struct buf *received = &unframer->received;
-    if (unframer->taken > 0)
-        buf_drop(received, unframer->taken);
-    unframer->taken = 0;
+    struct buf *received = &frame_reader->received;
+    if (frame_reader->taken > 0)
+        buf_drop(received, frame_reader->taken);
+    frame_reader->taken = 0;
     ssize_t length = buf_read(received, fd);
-    unframer->at_end |= length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
+    frame_reader->at_end |= length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
 }
 
-static size_t unread(const struct unframer *unframer)
+static size_t unread(const struct frame_reader *frame_reader)
 {
-    return unframer->received.length - unframer->taken;
+    return frame_reader->received.length - frame_reader->taken;
 }
 
-static const char *take(struct unframer *unframer, size_t length)
+static const char *take(struct frame_reader *frame_reader, size_t length)
 {
-    unframer->taken += length;
-    unframer->searched = 0;
-    return buf_string(&unframer->received) + unframer->taken - length;
+    frame_reader->taken += length;
+    frame_reader->searched = 0;
+    return buf_string(&frame_reader->received) + frame_reader->taken - length;
 }
 
-static enum frame_result next_line(struct unframer *unframer, size_t most, const char **frame,
-                                   size_t *length)
+static enum frame_result next_line(struct frame_reader *frame_reader, size_t max,
+                                   const char **frame, size_t *length)
 {
-    while (unread(unframer) > 0) {
-        const char *start = unframer->received.data + unframer->taken;
-        const char *newline =
-            memchr(start + unframer->searched, '\n', unread(unframer) - unframer->searched);
-        unframer->searched = newline ? (size_t)(newline - start) : unread(unframer);
-        bool is_oversized = unframer->searched > most;
-        bool was_skipping = unframer->skipping;
-        if (!newline && !unframer->at_end && !is_oversized && !was_skipping)
+    while (unread(frame_reader) > 0) {
+        const char *start = frame_reader->received.data + frame_reader->taken;
+        const char *newline = memchr(start + frame_reader->searched, '\n',
+                                     unread(frame_reader) - frame_reader->searched);
+        frame_reader->searched = newline ? (size_t)(newline - start) : unread(frame_reader);
+        bool is_oversized = frame_reader->searched > max;
+        bool was_skipping = frame_reader->skipping;
+        if (!newline && !frame_reader->at_end && !is_oversized && !was_skipping)
             break;
-        *length = unframer->searched;
-        *frame = take(unframer, *length + (newline != NULL));
-        unframer->skipping = !newline;
+        *length = frame_reader->searched;
+        *frame = take(frame_reader, *length + (newline != NULL));
+        frame_reader->skipping = !newline;
         if (!was_skipping && strspn(*frame, " \t\r") < *length)
             return is_oversized ? FRAME_OVERSIZED : FRAME_WHOLE;
     }
@@ -67,45 +67,45 @@ static int64_t content_length(const char *header, const char *end)
     return length;
 }
 
-static enum frame_result next_with_header(struct unframer *unframer, size_t most,
+static enum frame_result next_with_header(struct frame_reader *frame_reader, size_t max,
                                           const char **frame, size_t *length)
 {
-    size_t skipped = LESSER((uint64_t)unframer->skipping, unread(unframer));
-    const char *header = take(unframer, skipped) + skipped;
-    unframer->skipping -= (int64_t)skipped;
-    if (unread(unframer) == 0)
+    size_t skipped = MIN((uint64_t)frame_reader->skipping, unread(frame_reader));
+    const char *header = take(frame_reader, skipped) + skipped;
+    frame_reader->skipping -= (int64_t)skipped;
+    if (unread(frame_reader) == 0)
         return FRAME_NONE;
     /* JSON with no header will not get one. */
     const char *end = *header == '{' ? NULL
-                                     : memmem(header, LESSER(unread(unframer), LONGEST_HEADER),
+                                     : memmem(header, MIN(unread(frame_reader), LONGEST_HEADER),
                                               HEADER_END, strlen(HEADER_END));
-    if (!end && unread(unframer) < LONGEST_HEADER && !unframer->at_end && *header != '{')
+    if (!end && unread(frame_reader) < LONGEST_HEADER && !frame_reader->at_end && *header != '{')
         return FRAME_NONE;
     int64_t announced = end ? content_length(header, end) : -1;
     size_t header_length = end ? end - header + strlen(HEADER_END) : 0;
-    if (announced >= 0 && (uint64_t)announced > most) {
-        take(unframer, header_length);
-        unframer->skipping = announced;
+    if (announced >= 0 && (uint64_t)announced > max) {
+        take(frame_reader, header_length);
+        frame_reader->skipping = announced;
         return FRAME_OVERSIZED;
     }
-    bool is_whole = announced >= 0 && unread(unframer) >= header_length + announced;
+    bool is_whole = announced >= 0 && unread(frame_reader) >= header_length + announced;
     if (is_whole) {
         *length = announced;
-        *frame = take(unframer, header_length + announced) + header_length;
+        *frame = take(frame_reader, header_length + announced) + header_length;
         return FRAME_WHOLE;
     }
-    if (announced >= 0 && !unframer->at_end)
+    if (announced >= 0 && !frame_reader->at_end)
         return FRAME_NONE;
-    take(unframer, unread(unframer));
-    unframer->at_end = true;
+    take(frame_reader, unread(frame_reader));
+    frame_reader->at_end = true;
     return FRAME_LOST;
 }
 
-enum frame_result unframer_next(struct unframer *unframer, size_t most, const char **frame,
-                                size_t *length)
+enum frame_result frame_reader_next(struct frame_reader *frame_reader, size_t max,
+                                    const char **frame, size_t *length)
 {
-    return (unframer->framing == FRAMING_LINES ? next_line : next_with_header)(unframer, most,
-                                                                               frame, length);
+    return (frame_reader->framing == FRAMING_LINES ? next_line : next_with_header)(
+        frame_reader, max, frame, length);
 }
 
 void frame_write(enum framing framing, const cJSON *message, struct buf *out)

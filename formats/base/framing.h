@@ -9,7 +9,7 @@
 enum framing { FRAMING_LINES, FRAMING_HEADERS };
 
 /* Zeroed, with the framing set, is ready. Append to `received`. */
-struct unframer {
+struct frame_reader {
     enum framing framing;
     struct buf received;
     size_t taken;
@@ -26,11 +26,11 @@ enum frame_result {
 };
 
 /* The frame is borrowed until the next call. */
-enum frame_result unframer_next(struct unframer *unframer, size_t most, const char **frame,
-                                size_t *length);
+enum frame_result frame_reader_next(struct frame_reader *frame_reader, size_t max,
+                                    const char **frame, size_t *length);
 
 /* Reads once, and notes the end. */
-void unframer_read(struct unframer *unframer, int fd);
+void frame_reader_read(struct frame_reader *frame_reader, int fd);
 
 void frame_write(enum framing framing, const cJSON *message, struct buf *out);
 

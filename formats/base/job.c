@@ -9,19 +9,19 @@
 #include "formats/base/process.h"
 #include "formats/cli/signals.h"
 
-enum { MOST_BYTES = 1 << 20 };
-#define LOOK_AGAIN (10 * MILLISECOND)
+enum { MAX_BYTES = 1 << 20 };
+#define POLL_INTERVAL (10 * MILLISECOND)
 
-static void close_pipes(struct helper *helper)
+static void close_pipes(struct job *job)
 {
-    outlet_close(&helper->input);
-    close(helper->pipes[0]);
-    close(helper->pipes[1]);
-    helper->pid = 0;
+    write_queue_close(&job->input);
+    close(job->pipes[0]);
+    close(job->pipes[1]);
+    job->pid = 0;
 }
 
-bool helper_start(struct helper *helper, const char *const *argv, const char *input,
-                  const struct words *withheld, micros patience)
+bool job_start(struct job *job, const char *const *argv, const char *input,
+               const struct words *withheld, micros timeout)
 {
     struct error ignored;
     int theirs[3] = {-1, -1, -1};
@@ -33,60 +33,60 @@ bool helper_start(struct helper *helper, const char *const *argv, const char *in
         ours[fd] = they_read ? ends[1] : ends[0];
         fd_make_pollable(ours[fd]);
     }
-    *helper = (struct helper){.pipes = {ours[1], ours[2]}, .deadline = monotonic_now() + patience};
-    helper->pid = ok ? process_start_apart(argv, theirs, withheld ? withheld->items : NULL) : -1;
+    *job = (struct job){.pipes = {ours[1], ours[2]}, .deadline = monotonic_now() + timeout};
+    job->pid = ok ? process_start_apart(argv, theirs, withheld ? withheld->items : NULL) : -1;
     int failure = errno;
     for (int fd = 0; fd < 3 && theirs[fd] >= 0; fd++)
         close(theirs[fd]);
-    outlet_open(&helper->input, ours[0]);
-    buf_add_string(&helper->input.queue, input);
-    if (helper->pid < 0)
-        close_pipes(helper);
+    write_queue_open(&job->input, ours[0]);
+    buf_add_string(&job->input.queue, input);
+    if (job->pid < 0)
+        close_pipes(job);
     errno = failure;
-    return helper->pid > 0;
+    return job->pid > 0;
 }
 
 static void read_pipe(int fd, struct buf *into)
 {
-    while (into->length < MOST_BYTES && buf_read(into, fd) > 0)
+    while (into->length < MAX_BYTES && buf_read(into, fd) > 0)
         continue;
     buf_string(into);
 }
 
-micros helper_advance(struct helper *helper)
+micros job_advance(struct job *job)
 {
-    if (!helper->pid)
+    if (!job->pid)
         return 0;
-    outlet_flush(&helper->input);
-    if (!outlet_pending(&helper->input))
-        outlet_close(&helper->input);
+    write_queue_flush(&job->input);
+    if (!write_queue_pending(&job->input))
+        write_queue_close(&job->input);
     int status;
-    bool has_exited = waitpid(helper->pid, &status, WNOHANG) == helper->pid;
-    read_pipe(helper->pipes[0], &helper->output);
-    read_pipe(helper->pipes[1], &helper->errors);
+    bool has_exited = waitpid(job->pid, &status, WNOHANG) == job->pid;
+    read_pipe(job->pipes[0], &job->output);
+    read_pipe(job->pipes[1], &job->errors);
     if (!has_exited)
-        return monotonic_now() < helper->deadline ? monotonic_now() + LOOK_AGAIN : 0;
-    helper->status = process_status(status);
-    close_pipes(helper);
+        return monotonic_now() < job->deadline ? monotonic_now() + POLL_INTERVAL : 0;
+    job->status = process_status(status);
+    close_pipes(job);
     return 0;
 }
 
-bool helper_run(struct helper *helper, const char *const *argv, const char *input, micros patience)
+bool job_run(struct job *job, const char *const *argv, const char *input, micros timeout)
 {
-    if (!helper_start(helper, argv, input, NULL, patience))
+    if (!job_start(job, argv, input, NULL, timeout))
         return false;
-    for (micros due; (due = helper_advance(helper));)
+    for (micros due; (due = job_advance(job));)
         poll(NULL, 0, poll_timeout(due));
     return true;
 }
 
-void helper_free(struct helper *helper)
+void job_free(struct job *job)
 {
-    if (helper->pid) {
-        kill(-helper->pid, SIGKILL);
-        process_wait(helper->pid);
-        close_pipes(helper);
+    if (job->pid) {
+        kill(-job->pid, SIGKILL);
+        process_wait(job->pid);
+        close_pipes(job);
     }
-    buf_free(&helper->output);
-    buf_free(&helper->errors);
+    buf_free(&job->output);
+    buf_free(&job->errors);
 }

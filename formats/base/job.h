@@ -8,9 +8,9 @@
 #include "formats/cli/options.h"
 
 /* Zeroed has not started. */
-struct helper {
+struct job {
     pid_t pid; /* while it runs */
-    struct outlet input;
+    struct write_queue input;
     int pipes[2];
     micros deadline;
 
@@ -22,16 +22,16 @@ struct helper {
  * It has a session of its own, so no terminal, and none of the variables in `withheld`, which may
  * be NULL. Sets errno if it cannot start.
  */
-bool helper_start(struct helper *helper, const char *const *argv, const char *input,
-                  const struct words *withheld, micros patience);
+bool job_start(struct job *job, const char *const *argv, const char *input,
+               const struct words *withheld, micros timeout);
 
 /* Never blocks. Returns when to call again, or 0 once it has exited or its time is up. */
-micros helper_advance(struct helper *helper);
+micros job_advance(struct job *job);
 
 /* Starts it, and blocks until it has exited or its time is up. */
-bool helper_run(struct helper *helper, const char *const *argv, const char *input, micros patience);
+bool job_run(struct job *job, const char *const *argv, const char *input, micros timeout);
 
 /* Kills what still runs of it. */
-void helper_free(struct helper *helper);
+void job_free(struct job *job);
 
 #endif

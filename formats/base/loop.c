@@ -37,16 +37,16 @@ void loop_add_timer(struct loop *loop, struct timer *timer)
     join(&loop->timers, timer);
 }
 
-void loop_add_chore(struct loop *loop, struct chore *chore)
+void loop_add_hook(struct loop *loop, struct loop_hook *hook)
 {
-    join(&loop->chores, chore);
+    join(&loop->hooks, hook);
 }
 
 void loop_remove(struct loop *loop, const void *member)
 {
     leave(&loop->descriptors, member);
     leave(&loop->timers, member);
-    leave(&loop->chores, member);
+    leave(&loop->hooks, member);
 }
 
 static void fire_timers(struct loop *loop)
@@ -62,14 +62,14 @@ static void fire_timers(struct loop *loop)
 }
 
 /* Returns when the next turn is due. */
-static micros run_chores(struct loop *loop)
+static micros run_hooks(struct loop *loop)
 {
     micros next = NEVER;
-    for (enum stage stage = 0; stage < STAGES && !loop->is_stopped; stage++) {
-        for (size_t i = 0; i < loop->chores.count; i++) {
-            const struct chore *chore = loop->chores.items[i];
-            micros due = chore && chore->stage == stage ? chore->run(chore->user) : NEVER;
-            next = LESSER(next, due);
+    for (enum loop_stage stage = 0; stage < STAGES && !loop->is_stopped; stage++) {
+        for (size_t i = 0; i < loop->hooks.count; i++) {
+            const struct loop_hook *hook = loop->hooks.items[i];
+            micros due = hook && hook->stage == stage ? hook->run(hook->user) : NEVER;
+            next = MIN(next, due);
         }
     }
     return next;
@@ -79,9 +79,9 @@ static void sleep_and_serve(struct loop *loop, micros until)
 {
     close_gaps(&loop->descriptors);
     close_gaps(&loop->timers);
-    close_gaps(&loop->chores);
+    close_gaps(&loop->hooks);
     for (size_t i = 0; i < loop->timers.count; i++)
-        until = LESSER(until, ((const struct timer *)loop->timers.items[i])->due);
+        until = MIN(until, ((const struct timer *)loop->timers.items[i])->due);
     size_t count = loop->descriptors.count;
     loop->polled = mem_grow(loop->polled, &loop->polled_capacity, count, sizeof *loop->polled);
     for (size_t i = 0; i < count; i++) {
@@ -101,7 +101,7 @@ void loop_run(struct loop *loop)
 {
     for (loop->is_stopped = false; !loop->is_stopped;) {
         fire_timers(loop);
-        micros next = run_chores(loop);
+        micros next = run_hooks(loop);
         if (!loop->is_stopped)
             sleep_and_serve(loop, next);
     }
@@ -116,7 +116,7 @@ void loop_free(struct loop *loop)
 {
     free(loop->descriptors.items);
     free(loop->timers.items);
-    free(loop->chores.items);
+    free(loop->hooks.items);
     free(loop->polled);
     *loop = (struct loop){0};
 }

@@ -1,5 +1,5 @@
 /*
- * One thread's poll loop. Anything can join it with a descriptor, a timer or a chore, and
+ * One thread's poll loop. Anything can join it with a descriptor, a timer or a hook, and
  * leave again at any time, even from inside a call. The loop owns none of them.
  */
 #ifndef FORMATS_BASE_LOOP_H
@@ -24,11 +24,11 @@ struct timer {
 };
 
 /* Whoever gets a reply may go on to read the files, so these come in this order. */
-enum stage { STAGE_ACT, STAGE_STORE, STAGE_REPLY, STAGES };
+enum loop_stage { STAGE_ACT, STAGE_STORE, STAGE_REPLY, STAGES };
 
 /* Work for every turn, as whatever woke the loop may have made some. */
-struct chore {
-    enum stage stage;
+struct loop_hook {
+    enum loop_stage stage;
     micros (*run)(void *user); /* returns when to run again at the latest */
     void *user;
 };
@@ -41,7 +41,7 @@ struct members {
 
 /* Zeroed is empty. */
 struct loop {
-    struct members descriptors, timers, chores;
+    struct members descriptors, timers, hooks;
     struct pollfd *polled;
     size_t polled_capacity;
     bool is_stopped;
@@ -49,12 +49,12 @@ struct loop {
 
 void loop_add_descriptor(struct loop *loop, struct descriptor *descriptor);
 void loop_add_timer(struct loop *loop, struct timer *timer);
-void loop_add_chore(struct loop *loop, struct chore *chore);
+void loop_add_hook(struct loop *loop, struct loop_hook *hook);
 
 /* Any of the three. Does nothing if it is not in the loop. */
 void loop_remove(struct loop *loop, const void *member);
 
-/* Each turn fires the timers that are due, runs the chores, sleeps, and serves the descriptors. */
+/* Each turn fires the timers that are due, runs the hooks, sleeps, and serves the descriptors. */
 void loop_run(struct loop *loop);
 
 /* No later stage of this turn is run. */

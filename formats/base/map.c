@@ -22,7 +22,7 @@ void *map_get(const struct map *map, uint64_t key)
 static void grow(struct map *map)
 {
     struct map old = *map;
-    map->capacity = GREATER(2 * old.capacity, 64);
+    map->capacity = MAX(2 * old.capacity, 64);
     map->slots = mem_alloc(map->capacity, sizeof *map->slots);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].value)

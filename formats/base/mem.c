@@ -17,19 +17,19 @@ void *mem_checked(void *pointer)
 
 void *mem_alloc(size_t count, size_t size)
 {
-    return mem_checked(calloc(GREATER(count, 1), size));
+    return mem_checked(calloc(MAX(count, 1), size));
 }
 
 void *mem_resize(void *items, size_t count, size_t size)
 {
-    return mem_checked(count > SIZE_MAX / size ? NULL : realloc(items, GREATER(count, 1) * size));
+    return mem_checked(count > SIZE_MAX / size ? NULL : realloc(items, MAX(count, 1) * size));
 }
 
 void *mem_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {
     if (items && needed <= *capacity)
         return items;
-    *capacity = GREATER(needed, *capacity * 2 + 8);
+    *capacity = MAX(needed, *capacity * 2 + 8);
     return mem_resize(items, *capacity, size);
 }
 

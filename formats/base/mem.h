@@ -8,18 +8,17 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/param.h> /* MIN and MAX */
 
 /* For the few functions that run for every character, and are too large for the compiler's taste.
  */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
 static inline int clamp(int value, int low, int high)
 {
-    return value < low ? low : LESSER(value, high);
+    return value < low ? low : MIN(value, high);
 }
 
 /* Returns pointer, or ends the program if a library's allocation gave NULL. */

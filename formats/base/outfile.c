@@ -20,11 +20,11 @@ static bool write_failed(const struct outfile *out, struct error *err)
 
 char *follow_dangling_links(const char *path)
 {
-    enum { MOST_LINKS = 40 };
+    enum { MAX_LINKS = 40 };
     char *last = mem_string(path);
     char target[PATH_MAX];
     ssize_t length;
-    for (int i = 0; i < MOST_LINKS && access(last, F_OK) != 0 &&
+    for (int i = 0; i < MAX_LINKS && access(last, F_OK) != 0 &&
                     (length = readlink(last, target, sizeof target - 1)) > 0;
          i++) {
         target[length] = '\0';

@@ -10,7 +10,7 @@ size_t text_decode(const char *bytes, size_t length, uint32_t *code)
 {
     utf8proc_int32_t decoded;
     utf8proc_ssize_t used = utf8proc_iterate((const utf8proc_uint8_t *)bytes,
-                                             (utf8proc_ssize_t)LESSER(length, UTF8_MAX), &decoded);
+                                             (utf8proc_ssize_t)MIN(length, UTF8_MAX), &decoded);
     *code = used > 0 ? (uint32_t)decoded : REPLACEMENT_CHARACTER;
     return used > 0 ? (size_t)used : 1;
 }
@@ -89,7 +89,7 @@ void text_add_base64(struct buf *out, const char *bytes, size_t length)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t at = 0; at < length; at += 3) {
-        size_t count = LESSER(length - at, 3);
+        size_t count = MIN(length - at, 3);
         uint32_t group = 0;
         for (size_t i = 0; i < count; i++)
             group |= (uint32_t)(unsigned char)bytes[at + i] << (16 - 8 * i);

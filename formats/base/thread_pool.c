@@ -5,25 +5,25 @@
 #include "formats/base/thread.h"
 #include "formats/os/os.h"
 
-enum { MAX_HELPERS = 8, ALL_RESULTS = 12000000 };
+enum { MAX_WORKERS = 8, ALL_RESULTS = 12000000 };
 
 struct slot {
     struct buf result;
     bool is_done, is_good;
 };
 
-struct helper {
-    struct crew *crew;
+struct worker {
+    struct pool *pool;
     void *state;
     pthread_t thread;
 };
 
 /* Item N has slot N % slot_count from when it is handed out until it is taken. */
-struct crew {
-    const struct crew_job *job;
-    struct helper helpers[MAX_HELPERS];
-    size_t helper_count;
-    struct slot slots[2 * MAX_HELPERS];
+struct pool {
+    const struct pool_work *job;
+    struct worker workers[MAX_WORKERS];
+    size_t worker_count;
+    struct slot slots[2 * MAX_WORKERS];
     size_t slot_count;
     size_t handed_out, taken, end;
     pthread_mutex_t lock;
@@ -32,80 +32,80 @@ struct crew {
 
 static void *help(void *user)
 {
-    struct helper *helper = user;
-    struct crew *crew = helper->crew;
-    pthread_mutex_lock(&crew->lock);
-    while (crew->handed_out < crew->end) {
-        if (crew->handed_out - crew->taken == crew->slot_count) {
-            pthread_cond_wait(&crew->changed, &crew->lock);
+    struct worker *worker = user;
+    struct pool *pool = worker->pool;
+    pthread_mutex_lock(&pool->lock);
+    while (pool->handed_out < pool->end) {
+        if (pool->handed_out - pool->taken == pool->slot_count) {
+            pthread_cond_wait(&pool->changed, &pool->lock);
             continue;
         }
-        size_t item = crew->handed_out++;
-        struct slot *slot = &crew->slots[item % crew->slot_count];
-        pthread_mutex_unlock(&crew->lock);
+        size_t item = pool->handed_out++;
+        struct slot *slot = &pool->slots[item % pool->slot_count];
+        pthread_mutex_unlock(&pool->lock);
         slot->result.length = 0;
         slot->is_good =
-            crew->job->work(helper->state, item, &slot->result, ALL_RESULTS / crew->slot_count);
-        pthread_mutex_lock(&crew->lock);
+            pool->job->work(worker->state, item, &slot->result, ALL_RESULTS / pool->slot_count);
+        pthread_mutex_lock(&pool->lock);
         slot->is_done = true;
-        pthread_cond_broadcast(&crew->changed);
+        pthread_cond_broadcast(&pool->changed);
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-static void start_helpers(struct crew *crew, size_t wanted)
+static void start_workers(struct pool *pool, size_t wanted)
 {
-    for (; crew->helper_count < wanted; crew->helper_count++) {
-        struct helper *helper = &crew->helpers[crew->helper_count];
-        helper->crew = crew;
-        helper->state = crew->job->start_helper(crew->job->user);
-        if (!thread_start(&helper->thread, help, helper)) {
-            crew->job->end_helper(helper->state);
+    for (; pool->worker_count < wanted; pool->worker_count++) {
+        struct worker *worker = &pool->workers[pool->worker_count];
+        worker->pool = pool;
+        worker->state = pool->job->start_worker(pool->job->user);
+        if (!thread_start(&worker->thread, help, worker)) {
+            pool->job->end_worker(worker->state);
             return;
         }
     }
 }
 
-static bool take_next(struct crew *crew, struct error *err)
+static bool take_next(struct pool *pool, struct error *err)
 {
-    struct slot *slot = &crew->slots[crew->taken % crew->slot_count];
-    pthread_mutex_lock(&crew->lock);
-    while (crew->helper_count > 0 && !slot->is_done)
-        pthread_cond_wait(&crew->changed, &crew->lock);
-    pthread_mutex_unlock(&crew->lock);
+    struct slot *slot = &pool->slots[pool->taken % pool->slot_count];
+    pthread_mutex_lock(&pool->lock);
+    while (pool->worker_count > 0 && !slot->is_done)
+        pthread_cond_wait(&pool->changed, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     bool ok =
-        crew->job->take(crew->job->user, crew->taken, slot->is_good ? &slot->result : NULL, err);
-    pthread_mutex_lock(&crew->lock);
+        pool->job->take(pool->job->user, pool->taken, slot->is_good ? &slot->result : NULL, err);
+    pthread_mutex_lock(&pool->lock);
     slot->is_done = false;
-    crew->taken++;
+    pool->taken++;
     if (!ok)
-        crew->end = crew->handed_out;
-    pthread_cond_broadcast(&crew->changed);
-    pthread_mutex_unlock(&crew->lock);
+        pool->end = pool->handed_out;
+    pthread_cond_broadcast(&pool->changed);
+    pthread_mutex_unlock(&pool->lock);
     return ok;
 }
 
-bool crew_run(size_t first, size_t end, const struct crew_job *job, struct error *err)
+bool thread_pool_run(size_t first, size_t end, const struct pool_work *job, struct error *err)
 {
-    size_t wanted = LESSER((size_t)LESSER(os_core_count(), MAX_HELPERS), end - first);
-    struct crew *crew = mem_alloc(1, sizeof *crew);
-    *crew = (struct crew){
+    size_t wanted = MIN((size_t)MIN(os_core_count(), MAX_WORKERS), end - first);
+    struct pool *pool = mem_alloc(1, sizeof *pool);
+    *pool = (struct pool){
         .job = job, .slot_count = wanted + 2, .handed_out = first, .taken = first, .end = end};
-    pthread_mutex_init(&crew->lock, NULL);
-    pthread_cond_init(&crew->changed, NULL);
-    start_helpers(crew, wanted > 1 ? wanted : 0);
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->changed, NULL);
+    start_workers(pool, wanted > 1 ? wanted : 0);
     bool ok = true;
-    while (ok && crew->taken < end)
-        ok = take_next(crew, err);
-    for (size_t i = 0; i < crew->helper_count; i++) {
-        pthread_join(crew->helpers[i].thread, NULL);
-        job->end_helper(crew->helpers[i].state);
+    while (ok && pool->taken < end)
+        ok = take_next(pool, err);
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        pthread_join(pool->workers[i].thread, NULL);
+        job->end_worker(pool->workers[i].state);
     }
-    for (size_t i = 0; i < crew->slot_count; i++)
-        buf_free(&crew->slots[i].result);
-    pthread_cond_destroy(&crew->changed);
-    pthread_mutex_destroy(&crew->lock);
-    free(crew);
+    for (size_t i = 0; i < pool->slot_count; i++)
+        buf_free(&pool->slots[i].result);
+    pthread_cond_destroy(&pool->changed);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
     return ok;
 }

@@ -60,8 +60,7 @@ bool tty_size(int fd, struct size *size)
     struct winsize window;
     if (ioctl(fd, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)
         return false;
-    *size = (struct size){LESSER(window.ws_col, MAX_SCREEN_SIDE),
-                          LESSER(window.ws_row, MAX_SCREEN_SIDE)};
+    *size = (struct size){MIN(window.ws_col, MAX_SCREEN_SIDE), MIN(window.ws_row, MAX_SCREEN_SIDE)};
     return true;
 }
 
@@ -70,8 +69,8 @@ struct pixels tty_pixels(int fd, struct size size)
     struct winsize window;
     if (ioctl(fd, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)
         return (struct pixels){0};
-    return (struct pixels){LESSER(window.ws_xpixel * size.cols / window.ws_col, UINT16_MAX),
-                           LESSER(window.ws_ypixel * size.rows / window.ws_row, UINT16_MAX)};
+    return (struct pixels){MIN(window.ws_xpixel * size.cols / window.ws_col, UINT16_MAX),
+                           MIN(window.ws_ypixel * size.rows / window.ws_row, UINT16_MAX)};
 }
 
 bool tty_wants_color(void)

@@ -72,7 +72,7 @@ bool parse_bytes(const char *text, int64_t *bytes)
     if (!take_number(&text, &number))
         return false;
     text += *text == ' ';
-    int decimal = GREATER(text_choice("B|KB|MB|GB|TB", text), text_choice("|K|M|G|T", text));
+    int decimal = MAX(text_choice("B|KB|MB|GB|TB", text), text_choice("|K|M|G|T", text));
     int binary = text_choice("B|KiB|MiB|GiB|TiB", text);
     if (decimal < 0 && binary < 0)
         return false;
@@ -89,7 +89,7 @@ bool parse_size(const char *text, struct size *size)
     if (tolower((unsigned char)end[0]) != 'x' || !isdigit((unsigned char)end[1]))
         return false;
     long rows = strtol(end + 1, &end, 10);
-    *size = (struct size){(int)LESSER(cols, INT32_MAX), (int)LESSER(rows, INT32_MAX)};
+    *size = (struct size){(int)MIN(cols, INT32_MAX), (int)MIN(rows, INT32_MAX)};
     return *end == '\0';
 }
 
@@ -103,9 +103,9 @@ bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value)
 
 const char *scan_count(const char *text, int64_t *count)
 {
-    enum { MOST_DIGITS = 18 };
+    enum { MAX_DIGITS = 18 };
     size_t digits = text ? strspn(text, "0123456789") : 0;
-    if (digits == 0 || digits > MOST_DIGITS)
+    if (digits == 0 || digits > MAX_DIGITS)
         return NULL;
     *count = 0;
     for (size_t i = 0; i < digits; i++)

@@ -9,69 +9,70 @@
 
 enum { KEPT_CAPACITY = 1 << 19 };
 
-void outlet_open(struct outlet *outlet, int fd)
+void write_queue_open(struct write_queue *write_queue, int fd)
 {
-    *outlet = (struct outlet){.fd = fd};
+    *write_queue = (struct write_queue){.fd = fd};
 }
 
-void outlet_open_shared(struct outlet *outlet, int fd)
+void write_queue_open_shared(struct write_queue *write_queue, int fd)
 {
     /* Opening a terminal again gives a descriptor with a mode of its own. */
     const char *terminal = isatty(fd) ? ttyname(fd) : NULL;
-    outlet_open(outlet,
-                terminal ? open(terminal, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC) : -1);
-    if (outlet->fd >= 0)
+    write_queue_open(write_queue,
+                     terminal ? open(terminal, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC) : -1);
+    if (write_queue->fd >= 0)
         return;
     struct stat status;
-    outlet->fd = fcntl(fd, F_DUPFD_CLOEXEC, 3);
-    outlet->blocks = terminal || (fstat(fd, &status) == 0 &&
-                                  (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)));
+    write_queue->fd = fcntl(fd, F_DUPFD_CLOEXEC, 3);
+    write_queue->blocks = terminal || (fstat(fd, &status) == 0 &&
+                                       (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)));
 }
 
 /* A pipe that polls as writable takes PIPE_BUF bytes without blocking. */
-static ssize_t write_without_blocking(const struct outlet *outlet, size_t length)
+static ssize_t write_without_blocking(const struct write_queue *write_queue, size_t length)
 {
-    if (outlet->blocks && poll(&(struct pollfd){outlet->fd, POLLOUT, 0}, 1, 0) < 1) {
+    if (write_queue->blocks && poll(&(struct pollfd){write_queue->fd, POLLOUT, 0}, 1, 0) < 1) {
         errno = EAGAIN;
         return -1;
     }
-    return write(outlet->fd, outlet->queue.data + outlet->sent,
-                 outlet->blocks ? LESSER(length, PIPE_BUF) : length);
+    return write(write_queue->fd, write_queue->queue.data + write_queue->sent,
+                 write_queue->blocks ? MIN(length, PIPE_BUF) : length);
 }
 
-size_t outlet_flush_some(struct outlet *outlet, size_t most)
+size_t write_queue_flush_some(struct write_queue *write_queue, size_t max)
 {
     size_t total = 0;
-    while (total < most && outlet_pending(outlet) > 0 && outlet->fd >= 0 && !outlet->failure) {
+    while (total < max && write_queue_pending(write_queue) > 0 && write_queue->fd >= 0 &&
+           !write_queue->failure) {
         ssize_t written =
-            write_without_blocking(outlet, LESSER(outlet_pending(outlet), most - total));
+            write_without_blocking(write_queue, MIN(write_queue_pending(write_queue), max - total));
         if (written < 0 && errno != EAGAIN && errno != EINTR)
-            outlet->failure = errno;
+            write_queue->failure = errno;
         if (written <= 0)
             break;
-        outlet->sent += written;
+        write_queue->sent += written;
         total += written;
     }
-    if (outlet->failure || outlet->fd < 0)
-        outlet->sent = outlet->queue.length;
-    if (outlet->sent >= outlet_pending(outlet)) {
-        buf_drop(&outlet->queue, outlet->sent);
-        outlet->sent = 0;
+    if (write_queue->failure || write_queue->fd < 0)
+        write_queue->sent = write_queue->queue.length;
+    if (write_queue->sent >= write_queue_pending(write_queue)) {
+        buf_drop(&write_queue->queue, write_queue->sent);
+        write_queue->sent = 0;
     }
-    if (outlet->queue.length == 0 && outlet->queue.capacity > KEPT_CAPACITY)
-        buf_free(&outlet->queue);
+    if (write_queue->queue.length == 0 && write_queue->queue.capacity > KEPT_CAPACITY)
+        buf_free(&write_queue->queue);
     return total;
 }
 
-void outlet_flush(struct outlet *outlet)
+void write_queue_flush(struct write_queue *write_queue)
 {
-    outlet_flush_some(outlet, SIZE_MAX);
+    write_queue_flush_some(write_queue, SIZE_MAX);
 }
 
-void outlet_close(struct outlet *outlet)
+void write_queue_close(struct write_queue *write_queue)
 {
-    if (outlet->fd >= 0)
-        close(outlet->fd);
-    buf_free(&outlet->queue);
-    outlet_open(outlet, -1);
+    if (write_queue->fd >= 0)
+        close(write_queue->fd);
+    buf_free(&write_queue->queue);
+    write_queue_open(write_queue, -1);
 }

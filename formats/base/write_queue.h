@@ -4,8 +4,8 @@
 
 #include "formats/base/buf.h"
 
-/* Append to `queue`, then call outlet_flush. */
-struct outlet {
+/* Append to `queue`, then call write_queue_flush. */
+struct write_queue {
     int fd;      /* -1 if there is none */
     bool blocks; /* its mode is shared with other processes, and must stay as it is */
     struct buf queue;
@@ -14,21 +14,21 @@ struct outlet {
 };
 
 /* For a regular file, or a descriptor that is already non-blocking. Takes it over. */
-void outlet_open(struct outlet *outlet, int fd);
+void write_queue_open(struct write_queue *write_queue, int fd);
 
 /* For a descriptor that was inherited, such as stdout, which stays open. */
-void outlet_open_shared(struct outlet *outlet, int fd);
+void write_queue_open_shared(struct write_queue *write_queue, int fd);
 
-void outlet_flush(struct outlet *outlet);
+void write_queue_flush(struct write_queue *write_queue);
 
-/* Writes no more than `most` bytes. Returns how many went. */
-size_t outlet_flush_some(struct outlet *outlet, size_t most);
+/* Writes no more than `max` bytes. Returns how many went. */
+size_t write_queue_flush_some(struct write_queue *write_queue, size_t max);
 
-static inline size_t outlet_pending(const struct outlet *outlet)
+static inline size_t write_queue_pending(const struct write_queue *write_queue)
 {
-    return outlet->queue.length - outlet->sent;
+    return write_queue->queue.length - write_queue->sent;
 }
 
-void outlet_close(struct outlet *outlet);
+void write_queue_close(struct write_queue *write_queue);
 
 #endif

@@ -108,8 +108,8 @@ static bool store_number(const struct option_spec *spec, void *field, const char
 
 static bool add_text(struct texts *texts, const char *text, struct error *err)
 {
-    if (texts->count == MOST_TEXTS)
-        return fail(err, "it can be given at most %d times", MOST_TEXTS);
+    if (texts->count == MAX_TEXTS)
+        return fail(err, "it can be given at most %d times", MAX_TEXTS);
     texts->items[texts->count++] = text;
     return true;
 }

@@ -58,11 +58,11 @@ void words_free(struct words *words);
 /* For a list whose strings were all allocated for it. */
 void words_free_with_strings(struct words *words);
 
-enum { MOST_TEXTS = 8 };
+enum { MAX_TEXTS = 8 };
 
 /* A few borrowed strings, as a plain value. */
 struct texts {
-    const char *items[MOST_TEXTS];
+    const char *items[MAX_TEXTS];
     int count;
 };
 

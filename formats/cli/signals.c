@@ -79,5 +79,5 @@ int poll_timeout(micros deadline)
     if (deadline == NEVER)
         return -1;
     micros left = (deadline - monotonic_now() + MILLISECOND - 1) / MILLISECOND;
-    return (int)GREATER(LESSER(left, INT_MAX), 0);
+    return (int)MAX(MIN(left, INT_MAX), 0);
 }

@@ -4,7 +4,7 @@
 
 #include "formats/config/config_file.h"
 
-enum { MOST_LAYERS = 3 };
+enum { MAX_LAYERS = 3 };
 
 struct config_plan {
     const char *folder; /* of the project; NULL for the working directory */
@@ -14,7 +14,7 @@ struct config_plan {
 
 /* A later layer wins. Zeroed is empty. */
 struct config {
-    struct config_layer layers[MOST_LAYERS];
+    struct config_layer layers[MAX_LAYERS];
     size_t count;
 };
 

@@ -95,7 +95,7 @@ bool layer_parse(struct config_layer *layer, struct error *err)
     layer->root = is_blank ? cJSON_CreateObject() : cJSON_ParseWithOpts(text->data, &end, true);
     if (!layer->root && end && *end)
         error_set(err, STATUS_ERROR, "invalid JSON near '%.*s'%s",
-                  (int)LESSER(strcspn(end, "\r\n\" "), 12), end,
+                  (int)MIN(strcspn(end, "\r\n\" "), 12), end,
                   *end == '\\' ? "; a backslash in a string is written twice"
                                : "; a comma or a quote may be missing");
     else if (!layer->root)

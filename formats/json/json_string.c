@@ -132,7 +132,7 @@ void json_string_write(struct buf *out, const char *bytes, size_t length)
     const char *end = bytes ? bytes + length : NULL;
     buf_add_char(out, '"');
     for (const char *at = bytes; at != end;) {
-        const char *block_end = at + LESSER(end - at, BLOCK);
+        const char *block_end = at + MIN(end - at, BLOCK);
         char *to = buf_reserve(out, (size_t)LONGEST_ESCAPE * (block_end - at));
         while (at < block_end &&
                (at = copy_plain(at, block_end, &to, special_to_write)) < block_end)

@@ -47,14 +47,14 @@ void os_ids_close(struct os_ids *ids)
         closedir((DIR *)ids);
 }
 
-ssize_t proc_read(struct thread thread, const char *name, uint64_t offset, void *bytes, size_t most)
+ssize_t proc_read(struct thread thread, const char *name, uint64_t offset, void *bytes, size_t max)
 {
     char *path = format_string("/proc/%d/task/%d/%s", (int)thread.process, (int)thread.id, name);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     free(path);
     if (fd < 0)
         return -1;
-    ssize_t length = pread(fd, bytes, most, (off_t)offset);
+    ssize_t length = pread(fd, bytes, max, (off_t)offset);
     close(fd);
     return length;
 }

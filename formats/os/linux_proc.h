@@ -5,8 +5,7 @@
 #include "formats/os/os.h"
 
 /* Returns the length, or -1. */
-ssize_t proc_read(struct thread thread, const char *name, uint64_t offset, void *bytes,
-                  size_t most);
+ssize_t proc_read(struct thread thread, const char *name, uint64_t offset, void *bytes, size_t max);
 
 enum { CALL_ARGUMENTS = 6 };
 

@@ -60,7 +60,7 @@ static struct limit limit_of(const struct system_call *call)
 static micros micros_of(struct timespec time)
 {
     const time_t latest = 100 * (LONGEST_TIME / SECOND);
-    return LESSER(GREATER(time.tv_sec, 0), latest) * SECOND + time.tv_nsec / 1000;
+    return MIN(MAX(time.tv_sec, 0), latest) * SECOND + time.tv_nsec / 1000;
 }
 
 /* False if it has none. */
@@ -81,7 +81,7 @@ static bool read_limit(struct thread thread, const struct system_call *call,
         time.tv_nsec = time.tv_nsec % SECOND * 1000;
     if (limit.is_absolute)
         clock_gettime(limit.clock, &now);
-    sleep->length = GREATER(micros_of(time) - micros_of(now), 0);
+    sleep->length = MAX(micros_of(time) - micros_of(now), 0);
     sleep->is_remainder = limit.is_absolute;
     return true;
 }
@@ -90,7 +90,7 @@ struct thread_sleep os_thread_sleep(struct thread thread)
 {
     char status[8192];
     ssize_t length = proc_read(thread, "status", 0, status, sizeof status - 1);
-    status[GREATER(length, 0)] = '\0';
+    status[MAX(length, 0)] = '\0';
     const char *state = text_after(strstr(status, "\nState:\t"), "\nState:\t");
     const char *switches = strstr(status, "\nvoluntary_ctxt_switches:");
     struct thread_sleep sleep = {THREAD_AWAKE,

@@ -14,7 +14,7 @@
 #include "formats/base/text.h"
 
 /* A server may have thousands, but its terminal is among the first. */
-enum { MOST_DESCRIPTORS = 256 };
+enum { MAX_DESCRIPTORS = 256 };
 
 /* /dev/tty, which stands for the process's own. */
 #define OWN_TERMINAL makedev(5, 0)
@@ -31,7 +31,7 @@ bool os_thread_has_terminal(struct thread thread, int fd)
 }
 
 /* The descriptors that a thread wants to read. */
-struct tally {
+struct fd_counts {
     int terminals, others;
     unsigned outside;
 };
@@ -52,22 +52,22 @@ static unsigned state_if_outside(struct thread thread, int fd)
     return is_known && is_inside ? 0 : THREAD_AWAITS_OUTSIDE;
 }
 
-static void count(struct tally *tally, struct thread thread, int fd)
+static void count(struct fd_counts *fd_counts, struct thread thread, int fd)
 {
-    if (fd >= 0 && fd < MOST_DESCRIPTORS && os_thread_has_terminal(thread, fd)) {
-        tally->terminals++;
+    if (fd >= 0 && fd < MAX_DESCRIPTORS && os_thread_has_terminal(thread, fd)) {
+        fd_counts->terminals++;
         return;
     }
-    tally->others++;
-    tally->outside |= state_if_outside(thread, fd);
+    fd_counts->others++;
+    fd_counts->outside |= state_if_outside(thread, fd);
 }
 
-static unsigned state_of(struct tally tally, bool is_timed)
+static unsigned state_of(struct fd_counts fd_counts, bool is_timed)
 {
-    if (tally.terminals == 0)
-        return tally.others ? THREAD_AWAITS_OTHERS | tally.outside : THREAD_WORKS;
-    return (tally.others ? THREAD_LISTENS : THREAD_READS) | (is_timed ? THREAD_TIMED : 0) |
-           tally.outside;
+    if (fd_counts.terminals == 0)
+        return fd_counts.others ? THREAD_AWAITS_OTHERS | fd_counts.outside : THREAD_WORKS;
+    return (fd_counts.others ? THREAD_LISTENS : THREAD_READS) | (is_timed ? THREAD_TIMED : 0) |
+           fd_counts.outside;
 }
 
 static unsigned in_select(struct thread thread, const uint64_t *arguments)
@@ -79,44 +79,44 @@ static unsigned in_select(struct thread thread, const uint64_t *arguments)
     size_t size = (limit + BITS - 1) / BITS * sizeof(long);
     if (arguments[1] && proc_read(thread, "mem", arguments[1], &wanted, size) < 0)
         return THREAD_HIDDEN;
-    struct tally tally = {0};
+    struct fd_counts fd_counts = {0};
     for (int fd = 0; fd < limit; fd++)
         if (FD_ISSET(fd, &wanted))
-            count(&tally, thread, fd);
-    return state_of(tally, arguments[4] != 0);
+            count(&fd_counts, thread, fd);
+    return state_of(fd_counts, arguments[4] != 0);
 }
 
 static unsigned in_poll(struct thread thread, const uint64_t *arguments, bool is_timed)
 {
-    struct pollfd wanted[MOST_DESCRIPTORS] = {0};
-    size_t length = LESSER(arguments[1], MOST_DESCRIPTORS);
+    struct pollfd wanted[MAX_DESCRIPTORS] = {0};
+    size_t length = MIN(arguments[1], MAX_DESCRIPTORS);
     if (proc_read(thread, "mem", arguments[0], wanted, length * sizeof *wanted) < 0)
         return THREAD_HIDDEN;
-    struct tally tally = {0};
+    struct fd_counts fd_counts = {0};
     for (size_t i = 0; i < length; i++)
         if (wanted[i].fd >= 0 && wanted[i].events & POLLIN)
-            count(&tally, thread, wanted[i].fd);
-    return state_of(tally, is_timed);
+            count(&fd_counts, thread, wanted[i].fd);
+    return state_of(fd_counts, is_timed);
 }
 
 /* Each member is a line such as "tfd: 0 events: 19 ...". */
 static unsigned in_epoll(struct thread thread, const uint64_t *arguments, bool is_timed)
 {
-    char text[MOST_DESCRIPTORS * 100];
+    char text[MAX_DESCRIPTORS * 100];
     char *name = format_string("fdinfo/%d", (int)arguments[0]);
     ssize_t length = proc_read(thread, name, 0, text, sizeof text - 1);
     free(name);
     if (length < 0)
         return THREAD_HIDDEN;
     text[length] = '\0';
-    struct tally tally = {0};
+    struct fd_counts fd_counts = {0};
     for (char *at = text; (at = strstr(at, "tfd:"));) {
         int fd = (int)strtol(at + strlen("tfd:"), &at, 10);
         const char *events = text_after(at, " events:");
         if (events && strtoul(events, NULL, 16) & POLLIN)
-            count(&tally, thread, fd);
+            count(&fd_counts, thread, fd);
     }
-    return state_of(tally, is_timed);
+    return state_of(fd_counts, is_timed);
 }
 
 static unsigned in_call(struct thread thread, long call, const uint64_t *arguments)

@@ -94,9 +94,9 @@ static bool parse_event(struct reader *reader, const char *at, const char *end,
         any_value && *at != '"' ? read_other_value(at, end, data) : json_string_read(at, end, data);
     if (expect(at, ']') != end)
         return false;
-    micros before = reader->place.time;
+    micros before = reader->position.time;
     micros time = micros_from_seconds(seconds) + (reader->header->version == 3 ? before : 0);
-    reader->place.time = GREATER(before, LESSER(time, LONGEST_TIME));
+    reader->position.time = MAX(before, MIN(time, LONGEST_TIME));
     return true;
 }
 
@@ -117,7 +117,7 @@ static enum cast_step interpret(const struct reader *reader, struct cast_event *
         return CAST_GOT_EVENT;
     error_set(err, STATUS_ERROR,
               "%s, line %ld: a resize to %s is over the limit of %d columns or rows", reader->name,
-              reader->place.line, text, MAX_SCREEN_SIDE);
+              reader->position.line, text, MAX_SCREEN_SIDE);
     return CAST_FAILED;
 }
 
@@ -127,12 +127,12 @@ static enum cast_step next(struct reader *reader, struct cast_event *event, stru
     struct input *input = &reader->input;
     size_t start = data->length;
     for (;;) {
-        event->line = reader->place.line + 1;
+        event->line = reader->position.line + 1;
         if (input_skip_nuls(input))
             return reader_fault(event, data, start,
                                 "skipped a run of NUL bytes, as a crash leaves");
         size_t length = input_measure_line(input, MAX_LINE);
-        reader->place.line++;
+        reader->position.line++;
         if (length == 0)
             return CAST_AT_END;
         char *line = input_next(input);

@@ -23,7 +23,7 @@ static const char *find_v1_frames(const char *at)
     return NULL;
 }
 
-/* The place after the array that opens at `at`, or NULL if the text ends first. */
+/* The position after the array that opens at `at`, or NULL if the text ends first. */
 static const char *array_end(const char *at)
 {
     for (int depth = 0; *at; at += *at != '\0') {
@@ -75,7 +75,7 @@ static enum header_result read_header(struct reader *reader, struct cast_header 
     cJSON_Delete(object);
     if (result == HEADER_READ) {
         header->version = 1;
-        reader->place.line = 0;
+        reader->position.line = 0;
         input->at += frames + 1 - input_next(input);
     }
     return result;
@@ -85,27 +85,27 @@ static enum cast_step next(struct reader *reader, struct cast_event *event, stru
                            struct error *err)
 {
     (void)err;
-    struct place *place = &reader->place;
+    struct file_position *position = &reader->position;
     input_fill(&reader->input, MAX_EVENT_BYTES + 1);
     const char *start = input_next(&reader->input);
     if (expect(start, ']'))
         return CAST_AT_END;
     double delay = 0;
     size_t data_start = data->length;
-    const char *at = place->line++ == 0 ? start : expect(start, ',');
+    const char *at = position->line++ == 0 ? start : expect(start, ',');
     at = expect(read_number(expect(at, '['), &delay), ',');
     const char *end = at ? json_string_end(at) : NULL;
     at = end && *end ? expect(json_string_read(at, end + 1, data), ']') : NULL;
-    event->line = place->line;
+    event->line = position->line;
     if (!at) {
-        reader->place.has_ended = true;
+        reader->position.has_ended = true;
         return reader_fault(event, data, data_start,
                             "damaged or cut short; the frames before it are used");
     }
     event->code = CAST_OUTPUT;
     reader->input.at += at - start;
-    place->seconds += GREATER(delay, 0);
-    place->time = micros_from_seconds(place->seconds);
+    position->seconds += MAX(delay, 0);
+    position->time = micros_from_seconds(position->seconds);
     return CAST_GOT_EVENT;
 }
 

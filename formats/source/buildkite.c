@@ -31,10 +31,10 @@ static void note_if_known(struct reader *reader, micros date)
 }
 
 /* A line that is redrawn has a note for each time. */
-static void print_line(struct reader *reader, struct piece line)
+static void print_line(struct reader *reader, struct text_range line)
 {
     for (const char *note; (note = strstr(line.start, NOTE)) && skip_note(note);) {
-        ci_print(reader, (struct piece){line.start, note});
+        ci_print(reader, (struct text_range){line.start, note});
         note_if_known(reader, date_of(note));
         line.start = skip_note(note);
     }
@@ -47,7 +47,7 @@ static bool is_heading(const char *text)
            text_starts_with(text, "~~~ ");
 }
 
-static void read_line(struct reader *reader, struct piece line)
+static void read_line(struct reader *reader, struct text_range line)
 {
     static const char failure[] = "Error: The command exited with status ";
     micros date = date_of(line.start);
@@ -58,7 +58,7 @@ static void read_line(struct reader *reader, struct piece line)
         ci_end_step(reader, date);
     note_if_known(reader, date);
     if (is_heading(line.start) && !strstr(line.start, NOTE))
-        ci_begin_step(reader, (struct piece){line.start + strlen("--- "), line.end});
+        ci_begin_step(reader, (struct text_range){line.start + strlen("--- "), line.end});
     else if (!text_starts_with(line.start, "^^^ +++"))
         print_line(reader, line);
     if (scan_count(text_after(strstr(line.start, failure), failure), &status))

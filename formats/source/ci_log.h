@@ -9,7 +9,7 @@
 #include "formats/source/records.h"
 
 /* Some bytes of the input. A NUL follows the line that they are part of. */
-struct piece {
+struct text_range {
     const char *start, *end;
 };
 
@@ -24,22 +24,22 @@ enum header_result ci_accept(struct reader *reader, struct cast_header *header, 
 
 /* Passes the next line, without its LF, to `read_line`; or gives the end. */
 void ci_read_record(struct reader *reader,
-                    void (*read_line)(struct reader *reader, struct piece line));
+                    void (*read_line)(struct reader *reader, struct text_range line));
 
 /* Outputs text on the open line, or a new one. */
-void ci_print(struct reader *reader, struct piece text);
-void ci_print_line(struct reader *reader, struct piece text);
+void ci_print(struct reader *reader, struct text_range text);
+void ci_print_line(struct reader *reader, struct text_range text);
 void ci_end_line(struct reader *reader);
 
 /* The open line, if any, is its heading. */
-void ci_begin_section(struct reader *reader, struct piece name);
+void ci_begin_section(struct reader *reader, struct text_range name);
 
 /* Ends the innermost section of that name, or of any if it is empty. */
-void ci_end_section(struct reader *reader, struct piece name);
+void ci_end_section(struct reader *reader, struct text_range name);
 
 /* For sections that last until the next: call before the clock moves on to that one's date. */
 void ci_end_step(struct reader *reader, micros next_date);
-void ci_begin_step(struct reader *reader, struct piece heading);
+void ci_begin_step(struct reader *reader, struct text_range heading);
 
 /* The innermost section is not what a failure can be blamed on. */
 void ci_spare_section(struct reader *reader);
@@ -47,9 +47,9 @@ void ci_spare_section(struct reader *reader);
 /* The job fails with this status, unless it has failed before. */
 void ci_fail(struct reader *reader, int64_t status);
 
-static inline struct piece piece_of(const char *text)
+static inline struct text_range text_range_of(const char *text)
 {
-    return (struct piece){text, text + strlen(text)};
+    return (struct text_range){text, text + strlen(text)};
 }
 
 #endif

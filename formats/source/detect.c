@@ -31,9 +31,9 @@ static void skip_bom(struct input *input)
 static void skip_blank_lines(struct reader *reader, struct buf *skipped)
 {
     struct input *input = &reader->input;
-    for (reader->place.line = 1;
+    for (reader->position.line = 1;
          input_fill(input, 1) > 0 && is_among(*input_next(input), " \t\r\n"); input->at++) {
-        reader->place.line += *input_next(input) == '\n';
+        reader->position.line += *input_next(input) == '\n';
         if (reader->takes_plain_text)
             buf_add_char(skipped, *input_next(input));
     }
@@ -65,7 +65,7 @@ static const char *why_not_text(struct input *input)
     enum { LOOKED_AT = 4096 };
     size_t length = input_fill(input, LOOKED_AT);
     const char *head = input_next(input);
-    length = LESSER(length, LOOKED_AT);
+    length = MIN(length, LOOKED_AT);
     if (length == 0)
         return " (it is empty)";
     if (text_starts_with(head, "\xff\xfe") || text_starts_with(head, "\xfe\xff"))

@@ -10,10 +10,10 @@
 /* A pass that has come this far is worth a second thread. */
 enum { BYTES_BEFORE_THREAD = 1 << 17 };
 
-struct cursor {
+struct event_reader {
     const struct source *source;
     struct reader reader;
-    struct batch batch;
+    struct event_batch batch;
     size_t taken;
     int64_t thread_from; /* the offset at which to start reading ahead */
     bool may_read_ahead;
@@ -27,76 +27,76 @@ static void seek_data(struct reader *reader)
 {
     for (size_t i = 0; i < MAX_DATA_FILES; i++)
         if (reader->data[i].bytes.data)
-            input_seek(&reader->data[i], reader->place.data_offsets[i]);
+            input_seek(&reader->data[i], reader->position.data_offsets[i]);
 }
 
-struct cursor *cursor_open(struct source *source, unsigned traits)
+struct event_reader *event_reader_open(struct source *source, unsigned traits)
 {
-    struct cursor *cursor = mem_alloc(1, sizeof *cursor);
-    cursor->source = source;
-    cursor->reader =
-        (struct reader){.place = source->first, .name = source->name, .header = &source->header};
-    cursor->may_read_ahead = !(traits & CURSOR_ALONE) && !source_is_stream(source);
-    cursor->thread_from = source->first.offset + BYTES_BEFORE_THREAD;
+    struct event_reader *events = mem_alloc(1, sizeof *events);
+    events->source = source;
+    events->reader =
+        (struct reader){.position = source->first, .name = source->name, .header = &source->header};
+    events->may_read_ahead = !(traits & READ_WITHOUT_THREAD) && !source_is_stream(source);
+    events->thread_from = source->first.offset + BYTES_BEFORE_THREAD;
     if (source->has_unread) {
-        cursor->reader.input = source->unread;
+        events->reader.input = source->unread;
         source->has_unread = false;
     } else {
-        input_open(&cursor->reader.input, source->extent);
-        input_seek(&cursor->reader.input, source->first.offset);
+        input_open(&events->reader.input, source->extent);
+        input_seek(&events->reader.input, source->first.offset);
     }
     for (size_t i = 0; i < MAX_DATA_FILES; i++)
         if (source->data[i].fd >= 0)
-            input_open(&cursor->reader.data[i], source->data[i]);
-    seek_data(&cursor->reader);
-    if (traits & CURSOR_WITH_LOG && log_reader_open(&cursor->log, source->path, &source->header))
-        cursor->next_entry = log_reader_next(&cursor->log);
-    return cursor;
+            input_open(&events->reader.data[i], source->data[i]);
+    seek_data(&events->reader);
+    if (traits & READ_WITH_LOG && log_reader_open(&events->log, source->path, &source->header))
+        events->next_entry = log_reader_next(&events->log);
+    return events;
 }
 
-void cursor_close(struct cursor *cursor)
+void event_reader_close(struct event_reader *events)
 {
-    if (!cursor)
+    if (!events)
         return;
-    read_ahead_stop(cursor->ahead);
-    input_close(&cursor->reader.input);
+    read_ahead_stop(events->ahead);
+    input_close(&events->reader.input);
     for (size_t i = 0; i < MAX_DATA_FILES; i++)
-        input_close(&cursor->reader.data[i]);
-    buf_free(&cursor->reader.queue.packed);
-    batch_free(&cursor->batch);
-    log_reader_close(&cursor->log);
-    cJSON_Delete(cursor->next_entry);
-    cJSON_Delete(cursor->given_entry);
-    free(cursor);
+        input_close(&events->reader.data[i]);
+    buf_free(&events->reader.queue.packed);
+    batch_free(&events->batch);
+    log_reader_close(&events->log);
+    cJSON_Delete(events->next_entry);
+    cJSON_Delete(events->given_entry);
+    free(events);
 }
 
-void cursor_seek(struct cursor *cursor, struct place place)
+void event_reader_seek(struct event_reader *events, struct file_position position)
 {
-    read_ahead_stop(cursor->ahead);
-    cursor->ahead = NULL;
-    cursor->thread_from = place.offset + BYTES_BEFORE_THREAD;
-    cursor->batch.count = cursor->taken = 0;
-    cursor->batch.after = CAST_GOT_EVENT;
-    cursor->reader.place = place;
-    cursor->reader.queue.at = cursor->reader.queue.packed.length = 0;
-    cursor->reader.input.extent = cursor->source->extent;
-    input_seek(&cursor->reader.input, place.offset);
-    seek_data(&cursor->reader);
+    read_ahead_stop(events->ahead);
+    events->ahead = NULL;
+    events->thread_from = position.offset + BYTES_BEFORE_THREAD;
+    events->batch.count = events->taken = 0;
+    events->batch.after = CAST_GOT_EVENT;
+    events->reader.position = position;
+    events->reader.queue.at = events->reader.queue.packed.length = 0;
+    events->reader.input.extent = events->source->extent;
+    input_seek(&events->reader.input, position.offset);
+    seek_data(&events->reader);
 }
 
-static void refill(struct cursor *cursor)
+static void refill(struct event_reader *events)
 {
-    const struct source_format *format = cursor->source->format;
-    if (!cursor->ahead && cursor->may_read_ahead &&
-        cursor->reader.place.offset >= cursor->thread_from) {
-        cursor->ahead = os_core_count() > 1 ? read_ahead_start(format, &cursor->reader) : NULL;
-        cursor->may_read_ahead = cursor->ahead != NULL;
+    const struct source_format *format = events->source->format;
+    if (!events->ahead && events->may_read_ahead &&
+        events->reader.position.offset >= events->thread_from) {
+        events->ahead = os_core_count() > 1 ? read_ahead_start(format, &events->reader) : NULL;
+        events->may_read_ahead = events->ahead != NULL;
     }
-    if (cursor->ahead)
-        read_ahead_take(cursor->ahead, &cursor->batch);
+    if (events->ahead)
+        read_ahead_take(events->ahead, &events->batch);
     else
-        batch_read(&cursor->batch, format, &cursor->reader, 0);
-    cursor->taken = 0;
+        batch_read(&events->batch, format, &events->reader, 0);
+    events->taken = 0;
 }
 
 /* Whether the log's next entry comes before this event, which is NULL at the end. */
@@ -111,18 +111,19 @@ static bool entry_comes_first(const cJSON *entry, struct cast_event *event)
     return event->is_logged || !eventlog_is(entry, "exit");
 }
 
-enum cast_step cursor_next(struct cursor *cursor, struct cast_event *event, struct error *err)
+enum cast_step event_reader_next(struct event_reader *events, struct cast_event *event,
+                                 struct error *err)
 {
-    struct batch *batch = &cursor->batch;
-    if (cursor->taken == batch->count && batch->after == CAST_GOT_EVENT)
-        refill(cursor);
-    struct cast_event *next = cursor->taken < batch->count ? &batch->events[cursor->taken] : NULL;
-    if (cursor->next_entry && entry_comes_first(cursor->next_entry, next)) {
-        cJSON_Delete(cursor->given_entry);
-        cursor->given_entry = cursor->next_entry;
-        cursor->next_entry = log_reader_next(&cursor->log);
-        *event = (struct cast_event){eventlog_time(cursor->given_entry), CAST_LOG_ENTRY, "",
-                                     .entry = cursor->given_entry};
+    struct event_batch *batch = &events->batch;
+    if (events->taken == batch->count && batch->after == CAST_GOT_EVENT)
+        refill(events);
+    struct cast_event *next = events->taken < batch->count ? &batch->events[events->taken] : NULL;
+    if (events->next_entry && entry_comes_first(events->next_entry, next)) {
+        cJSON_Delete(events->given_entry);
+        events->given_entry = events->next_entry;
+        events->next_entry = log_reader_next(&events->log);
+        *event = (struct cast_event){eventlog_time(events->given_entry), CAST_LOG_ENTRY, "",
+                                     .entry = events->given_entry};
         return CAST_GOT_EVENT;
     }
     if (!next && batch->after == CAST_FAILED)
@@ -130,8 +131,8 @@ enum cast_step cursor_next(struct cursor *cursor, struct cast_event *event, stru
     if (!next)
         return batch->after;
     *event = *next;
-    if (event->code == CAST_RESIZE && cursor->source->ignores_resizes)
-        event->size = cursor->source->header.size;
-    cursor->taken++;
+    if (event->code == CAST_RESIZE && events->source->ignores_resizes)
+        event->size = events->source->header.size;
+    events->taken++;
     return CAST_GOT_EVENT;
 }

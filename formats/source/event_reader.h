@@ -1,5 +1,5 @@
 /*
- * Reads a source as one stream of events. Each cursor has a place of its own.
+ * Reads a source as one stream of events. Each cursor has a position of its own.
  *
  * Times are microseconds from the start and never decrease, whatever the format.
  * What is damaged or torn comes as a CAST_FAULT, and reading goes on after it.
@@ -9,23 +9,24 @@
 
 #include "formats/source/source.h"
 
-enum cursor_trait {
-    CURSOR_WITH_LOG = 1 << 0, /* the event log's entries come too, in order of time; no seeking */
-    CURSOR_ALONE = 1 << 1,    /* it runs beside others, so it starts no thread to read ahead */
+enum event_reader_flag {
+    READ_WITH_LOG = 1 << 0, /* the event log's entries come too, in order of time; no seeking */
+    READ_WITHOUT_THREAD = 1 << 1, /* it runs beside others, so it starts no thread to read ahead */
 };
 
-struct cursor;
+struct event_reader;
 
 /* A stream can have only one. */
-struct cursor *cursor_open(struct source *source, unsigned traits);
+struct event_reader *event_reader_open(struct source *source, unsigned traits);
 
 /* Accepts NULL. */
-void cursor_close(struct cursor *cursor);
+void event_reader_close(struct event_reader *events);
 
 /* The event's data is borrowed until the next call. On CAST_FAILED, err names file and line. */
-enum cast_step cursor_next(struct cursor *cursor, struct cast_event *event, struct error *err);
+enum cast_step event_reader_next(struct event_reader *events, struct cast_event *event,
+                                 struct error *err);
 
-/* Goes to the source's first place, or to an event's `after`. Not in a stream. */
-void cursor_seek(struct cursor *cursor, struct place place);
+/* Goes to the source's first position, or to an event's `after`. Not in a stream. */
+void event_reader_seek(struct event_reader *events, struct file_position position);
 
 #endif

@@ -9,14 +9,14 @@
 struct event_queue {
     struct buf packed;
     size_t at;
-    struct place before; /* the record, with as many parts as were given */
+    struct file_position before; /* the record, with as many parts as were given */
 };
 
-/* Reading can go on from a place with nothing but the header besides. */
+/* Reading can go on from a position with nothing but the header besides. */
 struct reader {
     struct input input;
     struct input data[MAX_DATA_FILES]; /* what a timing file counts out; zeroed where absent */
-    struct place place;                /* its offsets are not kept up while reading */
+    struct file_position position;     /* its offsets are not kept up while reading */
     struct event_queue queue;
     const char *name;
     const struct cast_header *header;
@@ -35,7 +35,7 @@ enum format_trait {
 
 struct source_format {
     const char *name; /* for --input-format; variants share one */
-    const char *unit; /* what a place's `line` counts */
+    const char *unit; /* what a position's `line` counts */
     unsigned traits;
 
     /* Takes nothing from the input unless it reads a header. Leaves alone what it does not know. */
@@ -46,7 +46,7 @@ struct source_format {
     enum cast_step (*next)(struct reader *reader, struct cast_event *event, struct buf *data,
                            struct error *err);
 
-    /* ...or this, which gives any number of events through records.h, or ends the place. */
+    /* ...or this, which gives any number of events through records.h, or ends the position. */
     void (*read_record)(struct reader *reader);
 };
 
@@ -54,7 +54,7 @@ extern const struct source_format asciicast_format, asciicast_v1_format, raw_for
     typescript_format, script_timing_format, bsd_script_format, ttyrec_format, sudo_format,
     tlog_format, github_format, gitlab_format, buildkite_format, jenkins_format;
 
-/* For `next`: makes the event a fault, in place of whatever data was appended after `start`. */
+/* For `next`: makes the event a fault, in position of whatever data was appended after `start`. */
 static inline enum cast_step reader_fault(struct cast_event *event, struct buf *data, size_t start,
                                           const char *what)
 {

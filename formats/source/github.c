@@ -27,21 +27,21 @@ static enum header_result read_header(struct reader *reader, struct cast_header 
                                                                    : HEADER_OF_ANOTHER_FORMAT;
 }
 
-static void print_message(struct reader *reader, struct piece text)
+static void print_message(struct reader *reader, struct text_range text)
 {
     static const char *const words[][2] = {{"##[error]", "\033[1;31mError:\033[m "},
                                            {"##[warning]", "\033[1;33mWarning:\033[m "},
                                            {"##[notice]", "\033[1mNotice:\033[m "}};
     for (size_t i = 0; *text.start == '#' && i < COUNT_OF(words); i++) {
         if (text_starts_with(text.start, words[i][0])) {
-            ci_print(reader, piece_of(words[i][1]));
+            ci_print(reader, text_range_of(words[i][1]));
             text.start += strlen(words[i][0]);
         }
     }
     ci_print_line(reader, text);
 }
 
-static void read_line(struct reader *reader, struct piece line)
+static void read_line(struct reader *reader, struct text_range line)
 {
     micros date = 0;
     int64_t status;
@@ -54,7 +54,7 @@ static void read_line(struct reader *reader, struct piece line)
     if (text)
         note_date(reader, date);
     if (group)
-        ci_begin_step(reader, (struct piece){group, line.end});
+        ci_begin_step(reader, (struct text_range){group, line.end});
     else if (!text_starts_with(line.start, "##[endgroup]"))
         print_message(reader, line);
     if (scan_count(text_after(line.start, "##[error]Process completed with exit code "), &status)) {

@@ -9,7 +9,7 @@
 
 #define ERASE "\033[0K"
 
-/* Returns the place of the space or the plus, or NULL. */
+/* Returns the position of the space or the plus, or NULL. */
 static const char *scan_stamp(const char *line, micros *date)
 {
     const char *stream = text_after(scan_date(line, date), " ");
@@ -79,9 +79,9 @@ static const char *read_sections(struct reader *reader, const char *text, bool i
 {
     struct section_line section;
     for (const char *start; (start = find_section_line(text, &section));) {
-        struct piece name = {section.name, section.name + section.name_length};
+        struct text_range name = {section.name, section.name + section.name_length};
         if (skip_erases(text) != start)
-            ci_print(reader, (struct piece){text, start});
+            ci_print(reader, (struct text_range){text, start});
         ci_end_line(reader);
         if (!is_stamped)
             note_date(reader, section.date);
@@ -96,7 +96,7 @@ static const char *read_sections(struct reader *reader, const char *text, bool i
     return text;
 }
 
-static void read_line(struct reader *reader, struct piece line)
+static void read_line(struct reader *reader, struct text_range line)
 {
     micros date;
     const char *joint = scan_stamp(line.start, &date);
@@ -109,8 +109,8 @@ static void read_line(struct reader *reader, struct piece line)
     const char *rest = read_sections(reader, line.start, joint != NULL);
     bool is_only_sections = rest != line.start && !rest[strspn(rest, "\r")];
     if (!is_only_sections) {
-        ci_print(reader, (struct piece){rest, line.end});
-        reader->place.line_is_open = true;
+        ci_print(reader, (struct text_range){rest, line.end});
+        reader->position.line_is_open = true;
     }
     read_outcome(reader, rest);
 }

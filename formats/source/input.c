@@ -29,14 +29,14 @@ void extent_measure_again(struct extent *extent, int64_t least, bool to_whole_li
     int64_t end = fstat(extent->fd, &status) == 0 ? status.st_size - extent->start : least;
     for (size_t left = 0; to_whole_line && end > least; end--) {
         if (left == 0) {
-            left = LESSER((int64_t)sizeof tail, end - least);
+            left = MIN((int64_t)sizeof tail, end - least);
             if (pread(extent->fd, tail, left, extent->start + end - (off_t)left) != (ssize_t)left)
                 end = least;
         }
         if (end == least || tail[--left] == '\n')
             break;
     }
-    extent->length = GREATER(end, least);
+    extent->length = MAX(end, least);
 }
 
 /* Appends some of the file as it is stored. False at its end. */
@@ -50,13 +50,13 @@ static bool read_stored(struct input *input, struct buf *out)
     do
         length = extent->length < 0
                      ? read(extent->fd, to, BLOCK)
-                     : pread(extent->fd, to, LESSER(BLOCK, extent->length - input->consumed),
+                     : pread(extent->fd, to, MIN(BLOCK, extent->length - input->consumed),
                              extent->start + input->consumed);
     while (length < 0 && errno == EINTR);
     if (length < 0)
         input->fault = strerror(errno);
-    input->consumed += GREATER(length, 0);
-    out->length += GREATER(length, 0);
+    input->consumed += MAX(length, 0);
+    out->length += MAX(length, 0);
     return length > 0;
 }
 
@@ -204,7 +204,7 @@ void input_seek(struct input *input, int64_t offset)
         input_open(input, extent);
     }
     for (size_t available; input_offset(input) < offset && (available = input_fill(input, 1));)
-        input->at += LESSER((int64_t)available, offset - input_offset(input));
+        input->at += MIN((int64_t)available, offset - input_offset(input));
 }
 
 size_t input_measure_line(struct input *input, size_t limit)

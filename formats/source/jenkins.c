@@ -33,10 +33,10 @@ static const char *skip_note(const char *note)
     return text_after(note, NOTE) ? text_after(strstr(note, NOTE_END), NOTE_END) : NULL;
 }
 
-static void print_without_notes(struct reader *reader, struct piece line)
+static void print_without_notes(struct reader *reader, struct text_range line)
 {
     for (const char *note; (note = strstr(line.start, NOTE)) && skip_note(note);) {
-        ci_print(reader, (struct piece){line.start, note});
+        ci_print(reader, (struct text_range){line.start, note});
         line.start = skip_note(note);
     }
     ci_print(reader, line);
@@ -47,18 +47,18 @@ static void begin_block(struct reader *reader, const char *rest)
 {
     const char *name = text_after(rest, " (");
     bool is_stage = name && strrchr(name, ')');
-    reader->place.open_blocks = reader->place.open_blocks << 1 | is_stage;
+    reader->position.open_blocks = reader->position.open_blocks << 1 | is_stage;
     if (is_stage)
-        ci_begin_section(reader, (struct piece){name, strrchr(name, ')')});
+        ci_begin_section(reader, (struct text_range){name, strrchr(name, ')')});
     if (is_stage && text_starts_with(name, "Declarative: Post Actions"))
         ci_spare_section(reader);
 }
 
 static void end_block(struct reader *reader)
 {
-    if (reader->place.open_blocks & 1)
-        ci_end_section(reader, piece_of(""));
-    reader->place.open_blocks >>= 1;
+    if (reader->position.open_blocks & 1)
+        ci_end_section(reader, text_range_of(""));
+    reader->position.open_blocks >>= 1;
 }
 
 static void read_outcome(struct reader *reader, const char *text)
@@ -71,11 +71,12 @@ static void read_outcome(struct reader *reader, const char *text)
         ci_fail(reader, status);
     if (text_after(result, "SUCCESS"))
         note_status(reader, 0);
-    if ((text_after(result, "FAILURE") || text_after(result, "ABORTED")) && !reader->place.status)
+    if ((text_after(result, "FAILURE") || text_after(result, "ABORTED")) &&
+        !reader->position.status)
         ci_fail(reader, 1);
 }
 
-static void read_line(struct reader *reader, struct piece line)
+static void read_line(struct reader *reader, struct text_range line)
 {
     const char *rest = line.start;
     do {
@@ -97,7 +98,7 @@ static void read_line(struct reader *reader, struct piece line)
     print_without_notes(reader, line);
     if (block)
         begin_block(reader, block);
-    ci_print_line(reader, piece_of(""));
+    ci_print_line(reader, text_range_of(""));
     read_outcome(reader, line.start);
 }
 

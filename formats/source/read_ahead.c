@@ -5,21 +5,22 @@
 #include "formats/base/thread.h"
 #include "formats/source/records.h"
 
-enum { AHEAD_BYTES = 1 << 17, MOST_EVENTS = 2048, WAITING = 4, KEPT_CAPACITY = 1 << 20 };
+enum { AHEAD_BYTES = 1 << 17, MAX_EVENTS = 2048, WAITING = 4, KEPT_CAPACITY = 1 << 20 };
 
 static enum cast_step read_single(const struct source_format *format, struct reader *reader,
                                   struct cast_event *event, struct buf *data, struct error *err)
 {
-    struct place *place = &reader->place;
-    enum cast_step step = place->has_ended ? CAST_AT_END : format->next(reader, event, data, err);
-    if (step == CAST_AT_END && reader->input.cut_short && !place->has_ended) {
-        place->has_ended = true;
-        event->line = place->line + 1;
+    struct file_position *position = &reader->position;
+    enum cast_step step =
+        position->has_ended ? CAST_AT_END : format->next(reader, event, data, err);
+    if (step == CAST_AT_END && reader->input.cut_short && !position->has_ended) {
+        position->has_ended = true;
+        event->line = position->line + 1;
         step = reader_fault(event, data, data->length, INPUT_CUT_SHORT);
     }
-    place->offset = input_offset(&reader->input);
-    event->after = *place;
-    event->time = place->time;
+    position->offset = input_offset(&reader->input);
+    event->after = *position;
+    event->time = position->time;
     return step;
 }
 
@@ -34,8 +35,8 @@ static enum cast_step read_event(const struct source_format *format, struct read
     return CAST_FAILED;
 }
 
-void batch_read(struct batch *batch, const struct source_format *format, struct reader *reader,
-                int64_t bytes)
+void batch_read(struct event_batch *batch, const struct source_format *format,
+                struct reader *reader, int64_t bytes)
 {
     struct buf *data = &batch->data;
     if (data->capacity > KEPT_CAPACITY)
@@ -52,13 +53,13 @@ void batch_read(struct batch *batch, const struct source_format *format, struct 
         event->length = data->length - start;
         buf_add_char(data, '\0');
         batch->count += batch->after == CAST_GOT_EVENT;
-    } while (batch->after == CAST_GOT_EVENT && reader->place.offset < end &&
-             batch->count < MOST_EVENTS && (int64_t)data->length < bytes);
+    } while (batch->after == CAST_GOT_EVENT && reader->position.offset < end &&
+             batch->count < MAX_EVENTS && (int64_t)data->length < bytes);
     for (size_t i = 0, at = 0; i < batch->count; at += batch->events[i++].length + 1)
         batch->events[i].data = data->data + at;
 }
 
-void batch_free(struct batch *batch)
+void batch_free(struct event_batch *batch)
 {
     free(batch->events);
     buf_free(&batch->data);
@@ -68,7 +69,7 @@ void batch_free(struct batch *batch)
 struct read_ahead {
     const struct source_format *format;
     struct reader *reader;
-    struct batch slots[WAITING];
+    struct event_batch slots[WAITING];
     size_t made, taken;
     bool stopping;
     pthread_t thread;
@@ -90,7 +91,7 @@ static void *read_on(void *user)
     struct read_ahead *ahead = user;
     pthread_mutex_lock(&ahead->lock);
     for (bool more = true; more && wait_for_room(ahead);) {
-        struct batch *batch = &ahead->slots[ahead->made % WAITING];
+        struct event_batch *batch = &ahead->slots[ahead->made % WAITING];
         pthread_mutex_unlock(&ahead->lock);
         batch_read(batch, ahead->format, ahead->reader, AHEAD_BYTES);
         more = batch->after == CAST_GOT_EVENT;
@@ -124,13 +125,13 @@ struct read_ahead *read_ahead_start(const struct source_format *format, struct r
     return NULL;
 }
 
-void read_ahead_take(struct read_ahead *ahead, struct batch *batch)
+void read_ahead_take(struct read_ahead *ahead, struct event_batch *batch)
 {
     pthread_mutex_lock(&ahead->lock);
     while (ahead->taken == ahead->made)
         pthread_cond_wait(&ahead->changed, &ahead->lock);
-    struct batch *slot = &ahead->slots[ahead->taken++ % WAITING];
-    const struct batch used = *batch;
+    struct event_batch *slot = &ahead->slots[ahead->taken++ % WAITING];
+    const struct event_batch used = *batch;
     *batch = *slot;
     *slot = used;
     bool has_room = ahead->made - ahead->taken <= WAITING / 2;

@@ -5,7 +5,7 @@
 #include "formats/source/format.h"
 
 /* Zeroed is empty. */
-struct batch {
+struct event_batch {
     struct cast_event *events;
     size_t count, capacity;
     struct buf data;
@@ -14,9 +14,9 @@ struct batch {
 };
 
 /* Replaces the events with the next ones: at least one, and about `bytes` of the file. */
-void batch_read(struct batch *batch, const struct source_format *format, struct reader *reader,
-                int64_t bytes);
-void batch_free(struct batch *batch);
+void batch_read(struct event_batch *batch, const struct source_format *format,
+                struct reader *reader, int64_t bytes);
+void batch_free(struct event_batch *batch);
 
 struct read_ahead;
 
@@ -24,9 +24,9 @@ struct read_ahead;
 struct read_ahead *read_ahead_start(const struct source_format *format, struct reader *reader);
 
 /* Exchanges a used batch for the next one. Not after one that ends the file. */
-void read_ahead_take(struct read_ahead *ahead, struct batch *batch);
+void read_ahead_take(struct read_ahead *ahead, struct event_batch *batch);
 
-/* Accepts NULL. The reader is then at some place past the last batch taken. */
+/* Accepts NULL. The reader is then at some position past the last batch taken. */
 void read_ahead_stop(struct read_ahead *ahead);
 
 #endif

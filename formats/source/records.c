@@ -2,8 +2,8 @@
 
 static void give(struct reader *reader, struct cast_event event, const char *data)
 {
-    event.time = reader->place.time;
-    event.line = reader->place.line;
+    event.time = reader->position.time;
+    event.line = reader->position.line;
     buf_add(&reader->queue.packed, &event, sizeof event);
     buf_add(&reader->queue.packed, data, event.length);
 }
@@ -20,14 +20,14 @@ static void take_queued(struct event_queue *queue, struct cast_event *event, str
 static void read_record(const struct source_format *format, struct reader *reader)
 {
     struct event_queue *queue = &reader->queue;
-    struct place *place = &reader->place;
-    queue->before = *place;
+    struct file_position *position = &reader->position;
+    queue->before = *position;
     queue->packed.length = queue->at = 0;
-    place->part = 0;
+    position->part = 0;
     format->read_record(reader);
-    place->offset = input_offset(&reader->input);
+    position->offset = input_offset(&reader->input);
     for (size_t i = 0; i < MAX_DATA_FILES; i++)
-        place->data_offsets[i] = input_offset(&reader->data[i]);
+        position->data_offsets[i] = input_offset(&reader->data[i]);
     struct cast_event given;
     for (int i = 0; i < queue->before.part && queue->at < queue->packed.length; i++)
         take_queued(queue, &given, NULL);
@@ -38,13 +38,13 @@ enum cast_step records_next(const struct source_format *format, struct reader *r
 {
     struct event_queue *queue = &reader->queue;
     while (queue->at == queue->packed.length) {
-        if (reader->place.has_ended)
+        if (reader->position.has_ended)
             return CAST_AT_END;
         read_record(format, reader);
     }
     take_queued(queue, event, data);
     queue->before.part++;
-    event->after = queue->at < queue->packed.length ? queue->before : reader->place;
+    event->after = queue->at < queue->packed.length ? queue->before : reader->position;
     return CAST_GOT_EVENT;
 }
 
@@ -74,44 +74,44 @@ void give_resize(struct reader *reader, int64_t cols, int64_t rows)
 
 void give_end(struct reader *reader)
 {
-    struct place *place = &reader->place;
+    struct file_position *position = &reader->position;
     if (reader->input.cut_short)
         give_fault(reader, INPUT_CUT_SHORT);
     give(reader,
-         (struct cast_event){.code = place->has_status ? CAST_EXIT : CAST_UNKNOWN,
-                             .exit_code = place->status},
+         (struct cast_event){.code = position->has_status ? CAST_EXIT : CAST_UNKNOWN,
+                             .exit_code = position->status},
          "");
-    place->has_ended = true;
+    position->has_ended = true;
 }
 
 void give_up(struct reader *reader, const char *why)
 {
     give_fault(reader, why);
-    reader->place.has_ended = true;
+    reader->position.has_ended = true;
 }
 
 void note_status(struct reader *reader, int64_t status)
 {
     if (status < 0 || status > INT32_MAX)
         return;
-    reader->place.status = (int)status;
-    reader->place.has_status = true;
+    reader->position.status = (int)status;
+    reader->position.has_status = true;
 }
 
 void note_date(struct reader *reader, micros date)
 {
-    struct place *place = &reader->place;
-    if (!place->has_origin)
-        place->origin = date;
-    place->has_origin = true;
-    place->time = GREATER(place->time, LESSER(date - place->origin, LONGEST_TIME));
+    struct file_position *position = &reader->position;
+    if (!position->has_origin)
+        position->origin = date;
+    position->has_origin = true;
+    position->time = MAX(position->time, MIN(date - position->origin, LONGEST_TIME));
 }
 
 void note_delay(struct reader *reader, double seconds)
 {
-    struct place *place = &reader->place;
-    place->seconds += GREATER(seconds, 0);
-    place->time = GREATER(place->time, micros_from_seconds(place->seconds));
+    struct file_position *position = &reader->position;
+    position->seconds += MAX(seconds, 0);
+    position->time = MAX(position->time, micros_from_seconds(position->seconds));
 }
 
 char *take_record_line(struct reader *reader)
@@ -119,7 +119,7 @@ char *take_record_line(struct reader *reader)
     struct input *input = &reader->input;
     size_t length = input_measure_line(input, MAX_RECORD_LINE);
     char *line = input_next(input);
-    reader->place.line++;
+    reader->position.line++;
     if (length > MAX_RECORD_LINE)
         give_fault(reader, "the line is over the limit of 1 MB; what came before it is used");
     else if (length > 0 && line[length - 1] != '\n')
@@ -140,7 +140,7 @@ void take_data(struct reader *reader, int file, int64_t length, bool shows)
         return;
     }
     size_t available = data->bytes.data ? input_fill(data, length) : 0;
-    size_t taken = LESSER(available, (size_t)length);
+    size_t taken = MIN(available, (size_t)length);
     if (shows && taken > 0)
         give_output(reader, input_next(data), taken);
     data->at += taken;
@@ -152,8 +152,8 @@ void take_data(struct reader *reader, int file, int64_t length, bool shows)
 /* Searches look at the screen after each event, and should not see half a line. */
 size_t output_chunk(const char *bytes, size_t available)
 {
-    size_t length = LESSER(available, OUTPUT_CHUNK);
+    size_t length = MIN(available, OUTPUT_CHUNK);
     while (available > OUTPUT_CHUNK && length > 0 && bytes[length - 1] != '\n')
         length--;
-    return length ? length : LESSER(available, OUTPUT_CHUNK);
+    return length ? length : MIN(available, OUTPUT_CHUNK);
 }

@@ -1,6 +1,7 @@
 /*
  * For formats whose records are not one event each. A record's events happen at the reader's
- * time as it is when they are given. A place inside a record is the place before it and a count.
+ * time as it is when they are given. A position inside a record is the position before it and a
+ * count.
  */
 #ifndef FORMATS_SOURCE_RECORDS_H
 #define FORMATS_SOURCE_RECORDS_H

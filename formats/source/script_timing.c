@@ -33,9 +33,9 @@ static void read_fact(const char *fact, struct cast_header *header, struct log_n
 {
     int64_t count;
     if (scan_count(text_after(fact, "COLUMNS "), &count) && count > 0)
-        header->size.cols = (int)LESSER(count, INT32_MAX);
+        header->size.cols = (int)MIN(count, INT32_MAX);
     if (scan_count(text_after(fact, "LINES "), &count) && count > 0)
-        header->size.rows = (int)LESSER(count, INT32_MAX);
+        header->size.rows = (int)MIN(count, INT32_MAX);
     scan_date(text_after(fact, "START_TIME "), &header->date);
     replace(&header->command, text_after(fact, "COMMAND "));
     replace(&header->term, text_after(fact, "TERM "));
@@ -68,7 +68,7 @@ static void read_facts(struct reader *reader, struct cast_header *header, struct
         if (ends_run)
             return;
         input->at += length;
-        reader->place.line++;
+        reader->position.line++;
     }
 }
 
@@ -96,7 +96,7 @@ static bool open_log(struct reader *reader, struct cast_header *header,
         return fail(err, "%s times only what was typed, which is never read", reader->name);
     if (!is_given && !open_named_log(reader, names->output, err))
         return false;
-    reader->place.data_has_input = names->input && strcmp(names->input, names->output) == 0;
+    reader->position.data_has_input = names->input && strcmp(names->input, names->output) == 0;
     return typescript_take_header(reader, &reader->data[0], header) || is_given ||
            fail(err, "the file of output that %s names was not written by script", reader->name);
 }
@@ -115,7 +115,7 @@ static enum header_result read_header(struct reader *reader, struct cast_header 
     if (!is_classic && !is_advanced && !(has_log && (!*input_next(input) || is_at_entry(input))))
         return HEADER_OF_ANOTHER_FORMAT;
     struct log_names names = {0};
-    reader->place.line = 0;
+    reader->position.line = 0;
     if (is_advanced)
         read_facts(reader, header, &names);
     bool ok = open_log(reader, header, &names, err);
@@ -130,7 +130,7 @@ static void read_late_fact(struct reader *reader, const char *fact)
     double seconds;
     int64_t status;
     if (read_number(duration, &seconds))
-        note_delay(reader, seconds - reader->place.seconds);
+        note_delay(reader, seconds - reader->position.seconds);
     if (scan_count(text_after(fact, "EXIT_CODE "), &status))
         note_status(reader, status);
 }
@@ -147,19 +147,19 @@ static void read_signal(struct reader *reader, const char *signal)
 static void read_rest(struct reader *reader)
 {
     bool has_more = !typescript_is_at_end(&reader->data[0]);
-    if (has_more && reader->place.data_has_input) {
+    if (has_more && reader->position.data_has_input) {
         give_up(reader, "it ends early, and the rest of the log may have what was typed");
         return;
     }
-    if (has_more && !reader->place.is_past_timing)
+    if (has_more && !reader->position.is_past_timing)
         give_fault(reader, "it ends early; the rest of the output has its last time");
-    reader->place.is_past_timing = true;
+    reader->position.is_past_timing = true;
     typescript_give_some(reader, &reader->data[0]);
 }
 
 static void read_record(struct reader *reader)
 {
-    const char *line = reader->place.is_past_timing ? NULL : take_record_line(reader);
+    const char *line = reader->position.is_past_timing ? NULL : take_record_line(reader);
     if (!line) {
         read_rest(reader);
         return;
@@ -173,7 +173,7 @@ static void read_record(struct reader *reader)
         return;
     if (!rest || (is_among(kind, "OI") && !scan_count(rest, &count))) {
         give_fault(reader, "a damaged line; the timing is not used from here on");
-        reader->place.is_past_timing = true;
+        reader->position.is_past_timing = true;
         return;
     }
     note_delay(reader, delay);
@@ -181,7 +181,7 @@ static void read_record(struct reader *reader)
         read_late_fact(reader, rest);
     else if (kind == 'S')
         read_signal(reader, rest);
-    else if (kind == 'O' || reader->place.data_has_input)
+    else if (kind == 'O' || reader->position.data_has_input)
         take_data(reader, 0, count, kind == 'O');
 }
 

@@ -90,7 +90,7 @@ static bool check_size(struct source *source, const struct source_plan *plan, st
     if (size->cols == 0 || size->rows == 0) {
         *size = (struct size){size->cols ? size->cols : 80, size->rows ? size->rows : 24};
         source_warn(source, &(struct cast_event){
-                                .line = GREATER(source->first.line, 1),
+                                .line = MAX(source->first.line, 1),
                                 .data = "the screen's size is 0; using 80x24 for what is missing"});
     }
     return size_is_allowed(*size) ||
@@ -124,7 +124,7 @@ static bool read_header(struct source *source, const struct source_plan *plan, s
     source->header.size = (struct size){-1, -1};
     bool ok = find_format(source, &reader, plan->format, err);
     source->extent.cr_ends_lines = reader.input.extent.cr_ends_lines;
-    source->first = reader.place;
+    source->first = reader.position;
     source->first.offset = input_offset(&reader.input);
     for (size_t i = 0; i < MAX_DATA_FILES; i++) {
         if (reader.data[i].bytes.data)

@@ -29,8 +29,8 @@ struct source {
     struct extent data[MAX_DATA_FILES]; /* what it times; a descriptor of -1 where absent */
     bool has_known_size;
     bool ignores_resizes; /* it is a cast, on another size than its own */
-    struct place first;
-    bool is_plain_file; /* at its path, and any place in it can be reached at once */
+    struct file_position first;
+    bool is_plain_file; /* at its path, and any position in it can be reached at once */
 
     struct input unread; /* as the header left it, until the first cursor takes it */
     bool has_unread;

@@ -65,8 +65,8 @@ static void read_old_facts(const char *text, struct cast_header *header)
     const char *field = text;
     for (int i = 0; i < 5 && field; i++)
         field = text_after(field + strcspn(field, ":\n"), ":");
-    if (scan_pair(field, ":", &rows, &cols) && LESSER(rows, cols) > 0)
-        header->size = (struct size){(int)LESSER(cols, INT32_MAX), (int)LESSER(rows, INT32_MAX)};
+    if (scan_pair(field, ":", &rows, &cols) && MIN(rows, cols) > 0)
+        header->size = (struct size){(int)MIN(cols, INT32_MAX), (int)MIN(rows, INT32_MAX)};
     const char *line = text;
     for (int i = 0; i < 2 && line; i++)
         line = text_after(strchr(line, '\n'), "\n");
@@ -107,7 +107,7 @@ static void take_piped(struct reader *reader, int file, int64_t length)
     struct input *data = &reader->data[file];
     struct buf shown = {0};
     size_t available = data->bytes.data && length <= MAX_EVENT_BYTES ? input_fill(data, length) : 0;
-    for (size_t i = 0; i < LESSER(available, (size_t)length); i++) {
+    for (size_t i = 0; i < MIN(available, (size_t)length); i++) {
         buf_add(&shown, "\r", input_next(data)[i] == '\n');
         buf_add_char(&shown, input_next(data)[i]);
     }

@@ -40,12 +40,11 @@ static enum header_result read_header(struct reader *reader, struct cast_header 
     if (is_ours) {
         double date = json_number(first, "time", 0);
         if (scan_pair(text_after(json_text(first, "timing"), "="), "x", &cols, &rows))
-            header->size =
-                (struct size){(int)LESSER(cols, INT32_MAX), (int)LESSER(rows, INT32_MAX)};
+            header->size = (struct size){(int)MIN(cols, INT32_MAX), (int)MIN(rows, INT32_MAX)};
         header->date = date > 0 && date <= UINT32_MAX ? (micros)(date * SECOND) : 0;
         header->term = mem_string(json_text(first, "term"));
-        reader->place.recording_id = recording_of(first);
-        reader->place.line--;
+        reader->position.recording_id = recording_of(first);
+        reader->position.line--;
     }
     cJSON_Delete(first);
     return is_ours ? HEADER_READ : HEADER_OF_ANOTHER_FORMAT;
@@ -118,7 +117,7 @@ static void give_message(struct reader *reader, const cJSON *object, const char 
     buf_string(&message.text);
     const char *step = json_text(object, "timing");
     /* The first size is the header's. */
-    if (!reader->place.has_origin && *step == '=')
+    if (!reader->position.has_origin && *step == '=')
         step += 1 + strspn(step + 1, "0123456789x");
     while (step && *step)
         step = take_step(reader, &message, step);
@@ -134,13 +133,13 @@ static void read_record(struct reader *reader)
     struct input *input = &reader->input;
     size_t length = input_measure_line(input, MAX_RECORD_LINE);
     const char *line = input_next(input);
-    reader->place.line++;
+    reader->position.line++;
     if (length == 0) {
         give_end(reader);
         return;
     }
     cJSON *object = length <= MAX_RECORD_LINE ? json_parse(line, length) : NULL;
-    if (is_message(object) && recording_of(object) == reader->place.recording_id)
+    if (is_message(object) && recording_of(object) == reader->position.recording_id)
         give_message(reader, object, line, length);
     else if (is_message(object))
         give_fault(reader, "skipped a message of another recording");

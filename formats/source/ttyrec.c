@@ -49,7 +49,7 @@ static void read_frame(struct reader *reader, size_t head_size,
 {
     struct input *input = &reader->input;
     size_t available = input_fill(input, head_size);
-    reader->place.line++;
+    reader->position.line++;
     if (available == 0) {
         give_end(reader);
         return;
@@ -74,7 +74,7 @@ static void read_asked_size(const char *output, struct size *size)
     int64_t rows;
     int64_t cols;
     const char *end = scan_pair(text_after(output, "\033[8;"), ";", &rows, &cols);
-    if (text_after(end, "t") && GREATER(rows, cols) <= MAX_SCREEN_SIDE)
+    if (text_after(end, "t") && MAX(rows, cols) <= MAX_SCREEN_SIDE)
         *size = (struct size){(int)cols, (int)rows};
 }
 
@@ -82,10 +82,10 @@ static void read_asked_size(const char *output, struct size *size)
 static enum header_result read_ttyrec_header(struct reader *reader, struct cast_header *header,
                                              struct error *err)
 {
-    enum { LONGEST_ASKING = 16 };
+    enum { MAX_QUESTION_LENGTH = 16 };
     (void)err;
     struct input *input = &reader->input;
-    if (!reader->is_forced || input_fill(input, TTYREC_HEAD + LONGEST_ASKING) < TTYREC_HEAD ||
+    if (!reader->is_forced || input_fill(input, TTYREC_HEAD + MAX_QUESTION_LENGTH) < TTYREC_HEAD ||
         !is_sound(read_ttyrec_head(input_next(input))))
         return HEADER_OF_ANOTHER_FORMAT;
     header->date = date_of(read_ttyrec_head(input_next(input)));

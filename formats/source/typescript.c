@@ -52,7 +52,7 @@ static void find_side(const char *line, const char *name, int *side)
 {
     int64_t count;
     if (scan_count(text_after(strstr(line, name), name), &count) && count > 0)
-        *side = (int)LESSER(count, INT32_MAX);
+        *side = (int)MIN(count, INT32_MAX);
 }
 
 static void read_first_line(struct reader *reader, const char *line, struct cast_header *header)
@@ -138,7 +138,7 @@ static void read_ending(struct reader *reader, const char *ending)
         scan_count(text_after(strstr(ending, BSD_STATUS), BSD_STATUS), &status))
         note_status(reader, status);
     bool is_timed = reader->data[0].bytes.data != NULL;
-    if (!is_timed && reader->place.has_origin && done && find_date(done, &date, &has_zone))
+    if (!is_timed && reader->position.has_origin && done && find_date(done, &date, &has_zone))
         note_date(reader, date);
 }
 

@@ -39,7 +39,7 @@ static void add_file(struct usage *usage, const char *path)
     if (stat(path, &status) != 0)
         return;
     usage->bytes += status.st_size;
-    usage->ended = GREATER(usage->ended, status.st_mtime * SECOND);
+    usage->ended = MAX(usage->ended, status.st_mtime * SECOND);
 }
 
 static struct usage measure(const struct run *run)
@@ -103,19 +103,20 @@ void store_prune_indexes(const struct store_limits *limits, const char *spared)
     runs_free(&runs);
 }
 
-enum fate { KEPT, PROTECTED, TOO_OLD, OVER_SIZE };
+enum prune_reason { KEPT, PROTECTED, TOO_OLD, OVER_SIZE };
 
 struct candidate {
     const struct run *run;
     struct usage usage;
-    enum fate fate;
+    enum prune_reason prune_reason;
 };
 
-static int64_t total_bytes(const struct candidate *candidates, size_t count, enum fate fate)
+static int64_t total_bytes(const struct candidate *candidates, size_t count,
+                           enum prune_reason prune_reason)
 {
     int64_t total = 0;
     for (size_t i = 0; i < count; i++)
-        total += candidates[i].fate == fate ? candidates[i].usage.bytes : 0;
+        total += candidates[i].prune_reason == prune_reason ? candidates[i].usage.bytes : 0;
     return total;
 }
 
@@ -128,14 +129,14 @@ static void choose_by_size(struct candidate *candidates, size_t count, int64_t b
     int64_t room =
         bound - (protected > bound ? 0 : protected) - total_bytes(candidates, count, KEPT);
     for (size_t i = 0; i < count && room < 0; i++) {
-        if (candidates[i].fate == KEPT) {
-            candidates[i].fate = OVER_SIZE;
+        if (candidates[i].prune_reason == KEPT) {
+            candidates[i].prune_reason = OVER_SIZE;
             room += candidates[i].usage.bytes;
         }
     }
     for (size_t i = count; i-- > 0;) {
-        if (candidates[i].fate == OVER_SIZE && candidates[i].usage.bytes <= room) {
-            candidates[i].fate = KEPT;
+        if (candidates[i].prune_reason == OVER_SIZE && candidates[i].usage.bytes <= room) {
+            candidates[i].prune_reason = KEPT;
             room -= candidates[i].usage.bytes;
         }
     }
@@ -147,7 +148,7 @@ static void remove_and_tell(const struct candidate *candidate, const struct stor
     struct label size = format_bytes(candidate->usage.bytes);
     if (!store_remove_run(candidate->run))
         return;
-    if (candidate->fate == TOO_OLD)
+    if (candidate->prune_reason == TOO_OLD)
         inform("removed %s (%s): it ended over %d days ago (TTYREEL_KEEP_DAYS)", label, size.text,
                (int)(limits->age / DAY));
     else
@@ -159,7 +160,8 @@ static void tell_if_still_over(const struct candidate *candidates, size_t count,
 {
     const struct candidate *largest = NULL;
     for (const struct candidate *next = candidates; next < candidates + count; next++)
-        if (next->fate == PROTECTED && (!largest || next->usage.bytes > largest->usage.bytes))
+        if (next->prune_reason == PROTECTED &&
+            (!largest || next->usage.bytes > largest->usage.bytes))
             largest = next;
     if (largest && total_bytes(candidates, count, PROTECTED) > bound)
         inform("the store is over %s (TTYREEL_KEEP_SIZE); its largest recent run, %s (%s), is kept "
@@ -180,14 +182,14 @@ static void prune_runs(const struct store_limits *limits, const struct runs *run
         struct candidate *candidate = &candidates[i];
         *candidate = (struct candidate){&runs->items[i], measure(&runs->items[i]), KEPT};
         if (is_protected(candidate->run, candidate->usage))
-            candidate->fate = PROTECTED;
+            candidate->prune_reason = PROTECTED;
         else if (runs->count - i > limits->kept_at_any_age && is_too_old(candidate->usage, limits))
-            candidate->fate = TOO_OLD;
+            candidate->prune_reason = TOO_OLD;
     }
     if (limits->bytes > 0)
         choose_by_size(candidates, runs->count, limits->bytes);
     for (size_t i = 0; i < runs->count; i++)
-        if (candidates[i].fate >= TOO_OLD)
+        if (candidates[i].prune_reason >= TOO_OLD)
             remove_and_tell(&candidates[i], limits);
     if (limits->bytes > 0)
         tell_if_still_over(candidates, runs->count, limits->bytes);

@@ -83,69 +83,69 @@ static int take_turn(const char *path)
     }
 }
 
-static void forget(struct claim *claim)
+static void forget(struct name_lock *name_lock)
 {
-    if (claim->lock >= 0)
-        close(claim->lock);
-    free(claim->lock_path);
-    free(claim->socket_path);
-    claim->lock_path = claim->socket_path = NULL;
+    if (name_lock->lock >= 0)
+        close(name_lock->lock);
+    free(name_lock->lock_path);
+    free(name_lock->socket_path);
+    name_lock->lock_path = name_lock->socket_path = NULL;
 }
 
-/* On CLAIM_WON the turn is still held. */
-static enum claim_result seize(struct claim *claim, const char *name, struct error *err)
+/* On LOCK_ACQUIRED the turn is still held. */
+static enum lock_result acquire(struct name_lock *name_lock, const char *name, struct error *err)
 {
-    *claim = (struct claim){.socket_path = registry_socket(name, err)};
-    snprintf(claim->name, sizeof claim->name, "%s", name);
-    if (!claim->socket_path)
-        return CLAIM_FAILED;
-    claim->lock_path = mem_checked(lock_path(name));
-    claim->lock = take_turn(claim->lock_path);
-    if (claim->lock >= 0 && lock_byte(claim->lock, F_SETLK, F_WRLCK, SESSION_BYTE))
-        return CLAIM_WON;
-    enum claim_result result = claim->lock < 0 ? CLAIM_FAILED : CLAIM_TAKEN;
-    if (result == CLAIM_TAKEN)
+    *name_lock = (struct name_lock){.socket_path = registry_socket(name, err)};
+    snprintf(name_lock->name, sizeof name_lock->name, "%s", name);
+    if (!name_lock->socket_path)
+        return LOCK_FAILED;
+    name_lock->lock_path = mem_checked(lock_path(name));
+    name_lock->lock = take_turn(name_lock->lock_path);
+    if (name_lock->lock >= 0 && lock_byte(name_lock->lock, F_SETLK, F_WRLCK, SESSION_BYTE))
+        return LOCK_ACQUIRED;
+    enum lock_result result = name_lock->lock < 0 ? LOCK_FAILED : LOCK_BUSY;
+    if (result == LOCK_BUSY)
         error_set(err, STATUS_ERROR, "a session named %s is already live", name);
     else
-        error_set(err, STATUS_ERROR, "cannot lock %s: %s", claim->lock_path, strerror(errno));
-    forget(claim);
+        error_set(err, STATUS_ERROR, "cannot lock %s: %s", name_lock->lock_path, strerror(errno));
+    forget(name_lock);
     return result;
 }
 
-enum claim_result registry_claim(struct claim *claim, const char *name, struct error *err)
+enum lock_result registry_lock(struct name_lock *name_lock, const char *name, struct error *err)
 {
-    enum claim_result result = seize(claim, name, err);
-    if (result == CLAIM_WON) {
-        unlink(claim->socket_path);
-        registry_publish(claim, "");
-        lock_byte(claim->lock, F_SETLK, F_UNLCK, TURN_BYTE);
+    enum lock_result result = acquire(name_lock, name, err);
+    if (result == LOCK_ACQUIRED) {
+        unlink(name_lock->socket_path);
+        registry_publish(name_lock, "");
+        lock_byte(name_lock->lock, F_SETLK, F_UNLCK, TURN_BYTE);
     }
     return result;
 }
 
-bool registry_publish(const struct claim *claim, const char *cast_path)
+bool registry_publish(const struct name_lock *name_lock, const char *cast_path)
 {
     size_t length = strlen(cast_path);
-    return ftruncate(claim->lock, 0) == 0 &&
-           pwrite(claim->lock, cast_path, length, 0) == (ssize_t)length;
+    return ftruncate(name_lock->lock, 0) == 0 &&
+           pwrite(name_lock->lock, cast_path, length, 0) == (ssize_t)length;
 }
 
-bool registry_claim_is_lost(const struct claim *claim)
+bool registry_lock_is_lost(const struct name_lock *name_lock)
 {
     struct stat status;
-    return claim->lock_path && fstat(claim->lock, &status) == 0 && status.st_nlink == 0;
+    return name_lock->lock_path && fstat(name_lock->lock, &status) == 0 && status.st_nlink == 0;
 }
 
-void registry_release(struct claim *claim)
+void registry_release(struct name_lock *name_lock)
 {
-    if (!claim->lock_path)
+    if (!name_lock->lock_path)
         return;
-    lock_byte(claim->lock, F_SETLKW, F_WRLCK, TURN_BYTE);
-    if (!registry_claim_is_lost(claim)) {
-        unlink(claim->socket_path);
-        unlink(claim->lock_path);
+    lock_byte(name_lock->lock, F_SETLKW, F_WRLCK, TURN_BYTE);
+    if (!registry_lock_is_lost(name_lock)) {
+        unlink(name_lock->socket_path);
+        unlink(name_lock->lock_path);
     }
-    forget(claim);
+    forget(name_lock);
 }
 
 char *registry_cast(const char *name)
@@ -164,12 +164,12 @@ char *registry_cast(const char *name)
 static void sweep_one(const char *name, void (*visit)(const char *, void *), void *user)
 {
     char *path = mem_checked(lock_path(name));
-    struct claim stale;
+    struct name_lock stale;
     struct error ignored;
     if (file_is_live(path)) {
         if (visit)
             visit(name, user);
-    } else if (seize(&stale, name, &ignored) == CLAIM_WON) {
+    } else if (acquire(&stale, name, &ignored) == LOCK_ACQUIRED) {
         registry_release(&stale);
     }
     free(path);

@@ -8,26 +8,26 @@
 
 #include "formats/store/store.h"
 
-struct claim {
+struct name_lock {
     char name[MAX_NAME + 1];
     char *lock_path;
     char *socket_path;
     int lock;
 };
 
-enum claim_result { CLAIM_WON, CLAIM_TAKEN, CLAIM_FAILED };
+enum lock_result { LOCK_ACQUIRED, LOCK_BUSY, LOCK_FAILED };
 
 /* Of processes that claim one valid name at once, exactly one wins. The others get err. */
-enum claim_result registry_claim(struct claim *claim, const char *name, struct error *err);
+enum lock_result registry_lock(struct name_lock *name_lock, const char *name, struct error *err);
 
 /* Makes the name lead to this cast while the claim lasts. */
-bool registry_publish(const struct claim *claim, const char *cast_path);
+bool registry_publish(const struct name_lock *name_lock, const char *cast_path);
 
 /* Whether its files have been removed, so that the name is free for others. */
-bool registry_claim_is_lost(const struct claim *claim);
+bool registry_lock_is_lost(const struct name_lock *name_lock);
 
 /* Removes the socket and frees the name. Does nothing if no claim was won. */
-void registry_release(struct claim *claim);
+void registry_release(struct name_lock *name_lock);
 
 /* The cast of the live session of that name, or NULL. */
 char *registry_cast(const char *name);

@@ -43,7 +43,7 @@ static void take_reply(void *user, uint64_t id, cJSON *reply)
     }
     /* Our own answer is whole, even without Enter. */
     if (session->inputs == answerer->inputs)
-        session->typist.has_open_line = false;
+        session->typing_state.has_open_line = false;
     answerer_stop(answerer);
     cJSON_Delete(reply);
 }
@@ -77,12 +77,12 @@ static void send_text(struct answerer *answerer, cJSON *entry, const char *text,
     start(answerer, request);
 }
 
-static void send_yes(struct answerer *answerer, cJSON *entry, const struct asking *asking)
+static void send_yes(struct answerer *answerer, cJSON *entry, const struct prompt_text *prompt_text)
 {
     struct session *session = answerer->tasks->session;
-    const char *word = strcasestr(asking->line.data, "yes/") ||
-                               strcasestr(asking->line.data, "/yes") ||
-                               strcasestr(asking->line.data, "(yes")
+    const char *word = strcasestr(prompt_text->line.data, "yes/") ||
+                               strcasestr(prompt_text->line.data, "/yes") ||
+                               strcasestr(prompt_text->line.data, "(yes")
                            ? "yes"
                            : "y";
     cJSON *request = request_to_send(word);
@@ -113,19 +113,20 @@ static void send_credential(struct answerer *answerer, cJSON *entry, const char 
     start(answerer, request);
 }
 
-void answer_by_rule(struct answerer *answerer, struct rule *rule, const struct asking *asking)
+void answer_by_rule(struct answerer *answerer, struct rule *rule,
+                    const struct prompt_text *prompt_text)
 {
     char *by = format_string("rule:%s", rule->name);
     cJSON *entry = new_entry(answerer, by);
     free(by);
-    bool is_secret = asking->class == CLASS_PASSWORD;
+    bool is_secret = prompt_text->class == CLASS_PASSWORD;
     rule->uses_left--;
     if (rule->action == ACTION_CREDENTIAL)
         send_credential(answerer, entry, json_text(rule->json, "ref"));
     else if (rule->action == ACTION_KEYS)
         press_keys(answerer, entry, json_get(rule->json, "keys"), is_secret);
     else if (rule->action == ACTION_YES)
-        send_yes(answerer, entry, asking);
+        send_yes(answerer, entry, prompt_text);
     else if (rule->action == ACTION_ENTER)
         send_text(answerer, entry, "", true, false);
     else

@@ -20,7 +20,8 @@ struct answerer {
 /* It must not be moved. */
 void answerer_open(struct answerer *answerer, struct tasks *tasks);
 
-void answer_by_rule(struct answerer *answerer, struct rule *rule, const struct asking *asking);
+void answer_by_rule(struct answerer *answerer, struct rule *rule,
+                    const struct prompt_text *prompt_text);
 
 /* The text, and Enter. */
 void answer_by_decider(struct answerer *answerer, const char *text);

@@ -7,7 +7,7 @@
 /* A question that is redrawn stays the same one; after a longer break it is asked anew. */
 #define LONGEST_REDRAW (2 * SECOND)
 
-enum { MOST_ANSWERS_RUNNING = 3, MOST_DECIDERS_ASKED = 3 };
+enum { MAX_ANSWERS_IN_A_ROW = 3, MAX_DECIDERS_ASKED = 3 };
 
 static void give_up(struct autopilot *pilot, const char *why)
 {
@@ -27,7 +27,8 @@ static void log_question(struct autopilot *pilot)
     struct buf line = {0};
     struct error ignored;
     size_t count;
-    buf_printf(&line, "%s\n", pilot->asking.line.data + strspn(pilot->asking.line.data, " "));
+    buf_printf(&line, "%s\n",
+               pilot->prompt_text.line.data + strspn(pilot->prompt_text.line.data, " "));
     live_redaction_mask_lines(session->redaction, &(struct redact_options){.secrets = true}, &line,
                               &count, &ignored);
     line.length--;
@@ -35,7 +36,7 @@ static void log_question(struct autopilot *pilot)
     pilot->line = buf_string(&line);
     cJSON *entry = run_files_entry(&session->files, "prompt", AUTOPILOT);
     json_add_text(entry, "line", pilot->line);
-    json_add_text(entry, "class", question_class_name(pilot->asking.class));
+    json_add_text(entry, "class", question_class_name(pilot->prompt_text.class));
     run_files_log(&session->files, entry);
 }
 
@@ -43,20 +44,20 @@ static void log_question(struct autopilot *pilot)
 static bool belongs_to_person(const struct autopilot *pilot)
 {
     const struct session *session = pilot->tasks->session;
-    enum question_class class = pilot->asking.class;
+    enum question_class class = pilot->prompt_text.class;
     bool fills_screen = class == CLASS_PAGER || class == CLASS_SCREEN ||
                         (class == CLASS_TEXT && term_screen(session->term)->alternate);
-    const struct rule *rule = pilot->verdict.rule;
+    const struct rule *rule = pilot->result.rule;
     bool has_own_rule = rule && rule->layer != &pilot->policy.built_in;
-    return fills_screen && session->typist.is_person && !has_own_rule;
+    return fills_screen && session->typing_state.is_person && !has_own_rule;
 }
 
-static void open_question(struct autopilot *pilot, struct asking asking, uint64_t row)
+static void open_question(struct autopilot *pilot, struct prompt_text prompt_text, uint64_t row)
 {
     const struct session *session = pilot->tasks->session;
     bool had_input = session->inputs != pilot->inputs;
-    bool is_same_line =
-        pilot->handling != NO_QUESTION && strcmp(asking.line.data, pilot->asking.line.data) == 0;
+    bool is_same_line = pilot->handling != NO_QUESTION &&
+                        strcmp(prompt_text.line.data, pilot->prompt_text.line.data) == 0;
     /* A countdown in the question must not keep it young. */
     if (had_input || (row != pilot->row && !pilot->is_outdated) || pilot->handling <= IGNORED) {
         pilot->asked_at = monotonic_now();
@@ -70,11 +71,11 @@ static void open_question(struct autopilot *pilot, struct asking asking, uint64_
     if (pilot->handling == DECIDING)
         answer_nothing(pilot->tasks->session, "the screen changed while the decider thought");
     decider_free(&pilot->decider);
-    asking_free(&pilot->asking);
-    pilot->asking = asking;
-    pilot->verdict = verdict_on(&pilot->policy, &asking);
+    prompt_text_free(&pilot->prompt_text);
+    pilot->prompt_text = prompt_text;
+    pilot->result = rule_result_for(&pilot->policy, &prompt_text);
     pilot->handling =
-        pilot->verdict.action == ACTION_IGNORE || belongs_to_person(pilot) ? IGNORED : UNDECIDED;
+        pilot->result.action == ACTION_IGNORE || belongs_to_person(pilot) ? IGNORED : UNDECIDED;
     if (pilot->handling != IGNORED && !(pilot->is_outdated && is_same_line && !had_input))
         log_question(pilot);
     pilot->is_outdated = false;
@@ -82,7 +83,7 @@ static void open_question(struct autopilot *pilot, struct asking asking, uint64_
 
 static bool has_open_line(const struct session *session)
 {
-    return typist_has_open_line(&session->typist, term_screen(session->term));
+    return typing_state_has_open_line(&session->typing_state, term_screen(session->term));
 }
 
 static void notice_question(struct autopilot *pilot)
@@ -94,18 +95,18 @@ static void notice_question(struct autopilot *pilot)
     bool had_input = session->inputs != pilot->inputs;
     if (had_input && pilot->handling > IGNORED)
         pilot->answered_row = pilot->row;
-    struct asking asking = {0};
-    asking_read(&asking, screen, question, pilot->answered_row);
+    struct prompt_text prompt_text = {0};
+    prompt_text_read(&prompt_text, screen, question, pilot->answered_row);
     bool is_current = !pilot->is_outdated && pilot->handling != NO_QUESTION &&
                       pilot->handling != ANSWERED &&
                       (!pilot->paused_at || monotonic_now() - pilot->paused_at < LONGEST_REDRAW);
     bool is_being_answered = pilot->handling > IGNORED && pilot->handling != ANSWERED &&
                              row == pilot->row && has_open_line(session);
-    if (is_being_answered ||
-        (is_current && !had_input && strcmp(asking.line.data, pilot->asking.line.data) == 0))
-        asking_free(&asking);
+    if (is_being_answered || (is_current && !had_input &&
+                              strcmp(prompt_text.line.data, pilot->prompt_text.line.data) == 0))
+        prompt_text_free(&prompt_text);
     else
-        open_question(pilot, asking, row);
+        open_question(pilot, prompt_text, row);
     pilot->paused_at = 0;
 }
 
@@ -119,13 +120,13 @@ static void leave_open(struct autopilot *pilot, const char *why)
 
 static void leave_to_person(struct autopilot *pilot)
 {
-    const struct verdict *verdict = &pilot->verdict;
+    const struct rule_result *result = &pilot->result;
     char *why =
-        *verdict->danger
+        *result->danger
             ? format_string("it looks dangerous (\"%s\"), and no rule for it has allowDanger",
-                            verdict->danger)
-        : verdict->rule && !rule_answers(verdict->rule)
-            ? format_string("the rule %s leaves it to a person", verdict->rule->name)
+                            result->danger)
+        : result->rule && !rule_answers(result->rule)
+            ? format_string("the rule %s leaves it to a person", result->rule->name)
             : mem_string("no rule or decider is for it");
     leave_open(pilot, why);
     free(why);
@@ -136,24 +137,24 @@ static void decide(struct autopilot *pilot)
     struct session *session = pilot->tasks->session;
     if (has_open_line(session)) {
         leave_open(pilot, "someone has begun to type");
-    } else if (pilot->verdict.action >= ACTION_CONFIRM) {
+    } else if (pilot->result.action >= ACTION_CONFIRM) {
         leave_to_person(pilot);
-    } else if (pilot->repeats >= MOST_ANSWERS_RUNNING && policy_cancels(&pilot->policy)) {
+    } else if (pilot->repeats >= MAX_ANSWERS_IN_A_ROW && policy_cancels(&pilot->policy)) {
         give_up(pilot, "repeated");
-    } else if (pilot->repeats >= MOST_ANSWERS_RUNNING) {
+    } else if (pilot->repeats >= MAX_ANSWERS_IN_A_ROW) {
         leave_open(pilot, "it was answered three times already");
-    } else if (pilot->verdict.action == ACTION_DECIDER &&
-               pilot->deciders_asked >= MOST_DECIDERS_ASKED) {
+    } else if (pilot->result.action == ACTION_DECIDER &&
+               pilot->deciders_asked >= MAX_DECIDERS_ASKED) {
         leave_open(pilot, "the screen changes too often for the decider");
-    } else if (pilot->verdict.action == ACTION_DECIDER) {
-        decider_begin(&pilot->decider, session, &pilot->policy, &pilot->verdict,
+    } else if (pilot->result.action == ACTION_DECIDER) {
+        decider_begin(&pilot->decider, session, &pilot->policy, &pilot->result,
                       pilot->prompt.question);
         pilot->deciders_asked++;
         pilot->revision = session_revision(session);
         pilot->handling = DECIDING;
     } else {
         pilot->handling = ANSWERED;
-        answer_by_rule(&pilot->answerer, pilot->verdict.rule, &pilot->asking);
+        answer_by_rule(&pilot->answerer, pilot->result.rule, &pilot->prompt_text);
     }
 }
 
@@ -167,7 +168,7 @@ static bool is_as_decider_saw_it(struct autopilot *pilot)
            prompt.is_asking;
 }
 
-static void obey_decider(struct autopilot *pilot)
+static void handle_decider(struct autopilot *pilot)
 {
     const struct decider *decider = &pilot->decider;
     if (decider->decision == DECIDED_NOTHING) {
@@ -197,7 +198,7 @@ static micros attend(struct autopilot *pilot)
     if (pilot->handling <= IGNORED || !policy_cancels(&pilot->policy))
         return NEVER;
     micros last_input = pilot->tasks->session->input.last_typed;
-    micros deadline = GREATER(pilot->asked_at, last_input) + policy_patience(&pilot->policy);
+    micros deadline = MAX(pilot->asked_at, last_input) + policy_timeout(&pilot->policy);
     if (monotonic_now() < deadline)
         return deadline;
     give_up(pilot, "unanswered");
@@ -207,7 +208,8 @@ static micros attend(struct autopilot *pilot)
 static micros watch(struct autopilot *pilot)
 {
     struct session *session = pilot->tasks->session;
-    micros hands_off_until = session->typist.last_key ? session->typist.last_key + AFTER_PERSON : 0;
+    micros hands_off_until =
+        session->typing_state.last_key ? session->typing_state.last_key + AFTER_PERSON : 0;
     if (monotonic_now() < hands_off_until)
         return hands_off_until;
     bool was_asking = pilot->prompt.is_asking;
@@ -237,17 +239,17 @@ static micros steer(void *user)
         session_kill(session, AUTOPILOT, pilot->gave_up);
     if (pilot->gave_up || !pilot->tasks->pilot.is_on)
         return NEVER;
-    if (pilot->answerer.is_typing && session->typist.last_key > pilot->answerer.began)
+    if (pilot->answerer.is_typing && session->typing_state.last_key > pilot->answerer.began)
         answerer_stop(&pilot->answerer);
     if (pilot->answerer.is_typing)
         return NEVER;
     micros decider_due = pilot->handling == DECIDING ? decider_advance(&pilot->decider) : NEVER;
     if (decider_due == 0) {
-        obey_decider(pilot);
+        handle_decider(pilot);
         return 0;
     }
     micros due = watch(pilot);
-    return LESSER(due, decider_due);
+    return MIN(due, decider_due);
 }
 
 bool autopilot_prepare(struct autopilot *pilot, struct error *err)
@@ -288,8 +290,8 @@ static bool has_question(void *user, struct open_question *question)
     session_catch_up(session);
     struct prompt_watch prompt = {0};
     prompt_watch_update(&prompt, session);
-    *question = (struct open_question){pilot->serial, pilot->line,
-                                       question_class_name(pilot->asking.class), pilot->why_open};
+    *question = (struct open_question){
+        pilot->serial, pilot->line, question_class_name(pilot->prompt_text.class), pilot->why_open};
     return prompt.is_asking && session->inputs == pilot->inputs &&
            session->last_output == pilot->judged_output;
 }
@@ -297,18 +299,18 @@ static bool has_question(void *user, struct open_question *question)
 void autopilot_open(struct autopilot *pilot, struct tasks *tasks)
 {
     pilot->tasks = tasks;
-    pilot->chore = (struct chore){STAGE_ACT, steer, pilot};
+    pilot->hook = (struct loop_hook){STAGE_ACT, steer, pilot};
     tasks->pilot =
         (struct pilot_switch){switch_to, has_question, pilot, pilot->policy.merged != NULL};
     answerer_open(&pilot->answerer, tasks);
-    loop_add_chore(tasks->session->loop, &pilot->chore);
+    loop_add_hook(tasks->session->loop, &pilot->hook);
 }
 
 void autopilot_close(struct autopilot *pilot)
 {
     answerer_stop(&pilot->answerer);
     decider_free(&pilot->decider);
-    asking_free(&pilot->asking);
+    prompt_text_free(&pilot->prompt_text);
     free(pilot->why_open);
     policy_free(&pilot->policy);
 }

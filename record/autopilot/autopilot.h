@@ -14,15 +14,15 @@ struct autopilot {
     struct policy_plan plan;
     struct policy policy; /* loaded when it is first switched on */
     struct tasks *tasks;
-    struct chore chore;
+    struct loop_hook hook;
     struct prompt_watch prompt;
     struct answerer answerer;
     struct decider decider;
 
     /* The latest question. */
     enum handling handling;
-    struct asking asking;
-    struct verdict verdict;
+    struct prompt_text prompt_text;
+    struct rule_result result;
     uint64_t row, inputs, revision;
     micros asked_at, paused_at; /* the second: since when it has not been asking, or 0 */
     int repeats, deciders_asked;

@@ -10,7 +10,7 @@ enum decision { DECIDED_NOTHING, DECIDED_SEND, DECIDED_ENTER, DECIDED_CANCEL, DE
 
 /* Zeroed can be freed. */
 struct decider {
-    struct helper helper;
+    struct job job;
 
     enum decision decision;
     const char *text; /* to send */
@@ -18,7 +18,7 @@ struct decider {
 };
 
 void decider_begin(struct decider *decider, struct session *session, const struct policy *policy,
-                   const struct verdict *verdict, struct question question);
+                   const struct rule_result *result, struct question question);
 
 /* Never blocks. Returns when to call again, or 0 once there is a decision. */
 micros decider_advance(struct decider *decider);

@@ -9,7 +9,7 @@
 extern const char built_in_policy[];
 LINK_FILE(built_in_policy, "record/autopilot/built_in.json");
 
-enum { MOST_RULES = 1000, MOST_DECIDERS = 100 };
+enum { MAX_RULES = 1000, MAX_DECIDERS = 100 };
 
 static const struct setting unanswered_settings[] = {
     {"afterSec", SETTING_SECONDS, NULL}, {"do", SETTING_CHOICE, "cancel|wait"}, {0}};
@@ -35,8 +35,8 @@ static bool check_deciders(const struct config_layer *layer, struct error *err)
         return layer_fail(
             layer, json_get(layer->root, "onDanger"), err,
             "a project's file cannot pass dangerous questions to a decider; use --policy");
-    if (cJSON_GetArraySize(deciders) > MOST_DECIDERS)
-        return layer_fail(layer, deciders, err, "there are over %d deciders", MOST_DECIDERS);
+    if (cJSON_GetArraySize(deciders) > MAX_DECIDERS)
+        return layer_fail(layer, deciders, err, "there are over %d deciders", MAX_DECIDERS);
     const cJSON *decider;
     cJSON_ArrayForEach (decider, deciders) {
         if (!layer_check(layer, decider, decider_settings, err))
@@ -79,8 +79,8 @@ static bool merge_rules(struct policy *policy, const struct config_layer *layer,
     size_t added = 0;
     const cJSON *json;
     cJSON_ArrayForEach (json, json_get(layer->root, "rules")) {
-        if (policy->rule_count == MOST_RULES)
-            return layer_fail(layer, json, err, "there are over %d rules", MOST_RULES);
+        if (policy->rule_count == MAX_RULES)
+            return layer_fail(layer, json, err, "there are over %d rules", MAX_RULES);
         policy->rules = mem_grow(policy->rules, &policy->rule_capacity, policy->rule_count + 1,
                                  sizeof *policy->rules);
         struct rule *rule = &policy->rules[added++];
@@ -164,9 +164,9 @@ bool policy_load(struct policy *policy, const struct policy_plan *plan, struct e
         json_add_text(decider, "command", plan->decider);
         json_set(json_get(policy->merged, "deciders"), "default", decider);
     }
-    if (plan->patience > 0)
+    if (plan->timeout > 0)
         json_set(json_get(policy->merged, "onUnanswered"), "afterSec",
-                 cJSON_CreateNumber((double)plan->patience / SECOND));
+                 cJSON_CreateNumber((double)plan->timeout / SECOND));
     compile_dangers(policy);
     return ok && list_rules(policy, err);
 }
@@ -177,7 +177,7 @@ const cJSON *policy_decider(const struct policy *policy, const struct rule *rule
     return json_get(json_get(policy->merged, "deciders"), name ? name : "default");
 }
 
-micros policy_patience(const struct policy *policy)
+micros policy_timeout(const struct policy *policy)
 {
     return json_seconds(json_get(policy->merged, "onUnanswered"), "afterSec");
 }

@@ -9,7 +9,7 @@
 struct policy_plan {
     struct config_plan config;
     const char *decider; /* the default one's command, or NULL */
-    micros patience;     /* counts if it is above 0 */
+    micros timeout;      /* counts if it is above 0 */
 };
 
 /* It must not be moved. Zeroed can be freed. */
@@ -32,7 +32,7 @@ bool policy_load(struct policy *policy, const struct policy_plan *plan, struct e
 const cJSON *policy_decider(const struct policy *policy, const struct rule *rule);
 
 /* How long a question may go unanswered, and whether the command is cancelled then. */
-micros policy_patience(const struct policy *policy);
+micros policy_timeout(const struct policy *policy);
 bool policy_cancels(const struct policy *policy);
 
 void policy_free(struct policy *policy);

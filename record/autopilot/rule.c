@@ -35,7 +35,7 @@ static const struct {
     {"decider", ACTION_DECIDER, false, true},
 };
 
-static bool check_particulars(const struct rule *rule, struct error *err)
+static bool check_action_fields(const struct rule *rule, struct error *err)
 {
     const char *action = json_text(rule->json, "action");
     for (size_t i = 0; i < COUNT_OF(particulars); i++) {
@@ -100,26 +100,27 @@ bool rule_read(struct rule *rule, const struct config_layer *layer, const cJSON 
     rule->action = text_choice(ACTIONS, json_text(json, "action"));
     if (match && !(rule->match = pattern_new(match->valuestring, PATTERN_USED_ONCE, err)))
         return layer_blame(layer, match, err);
-    return check_particulars(rule, err) && check_powers(rule, err);
+    return check_action_fields(rule, err) && check_powers(rule, err);
 }
 
-bool rule_matches(const struct rule *rule, const struct asking *asking)
+bool rule_matches(const struct rule *rule, const struct prompt_text *prompt_text)
 {
     const char *class = json_text(rule->json, "class");
     const char *scope = json_text(rule->json, "scope");
     const cJSON *defaults_to_yes = json_get(rule->json, "defaultsToYes");
     if (rule->is_disabled || rule->uses_left == 0 ||
-        (defaults_to_yes && cJSON_IsTrue(defaults_to_yes) != asking->defaults_to_yes) ||
-        (class && text_choice(QUESTION_CLASSES, class) != (int)asking->class))
+        (defaults_to_yes && cJSON_IsTrue(defaults_to_yes) != prompt_text->defaults_to_yes) ||
+        (class && text_choice(QUESTION_CLASSES, class) != (int)prompt_text->class))
         return false;
     if (!rule->match)
         return true;
     if (scope && text_choice("screen", scope) == 0)
-        return pattern_find(rule->match, asking->screen.data, asking->screen.length, 0, NULL);
+        return pattern_find(rule->match, prompt_text->screen.data, prompt_text->screen.length, 0,
+                            NULL);
     /* People write a prompt's pattern with its last space, or without. */
-    char *spaced = format_string("%s ", asking->line.data);
-    bool matches = pattern_find(rule->match, spaced, asking->line.length, 0, NULL) ||
-                   pattern_find(rule->match, spaced, asking->line.length + 1, 0, NULL);
+    char *spaced = format_string("%s ", prompt_text->line.data);
+    bool matches = pattern_find(rule->match, spaced, prompt_text->line.length, 0, NULL) ||
+                   pattern_find(rule->match, spaced, prompt_text->line.length + 1, 0, NULL);
     free(spaced);
     return matches;
 }

@@ -31,7 +31,7 @@ struct rule {
 };
 
 /* What is asked. */
-struct asking {
+struct prompt_text {
     enum question_class class;
     bool defaults_to_yes;
     struct buf line, screen;
@@ -42,7 +42,7 @@ struct asking {
 bool rule_read(struct rule *rule, const struct config_layer *layer, const cJSON *json,
                struct error *err);
 
-bool rule_matches(const struct rule *rule, const struct asking *asking);
+bool rule_matches(const struct rule *rule, const struct prompt_text *prompt_text);
 
 static inline bool rule_answers(const struct rule *rule)
 {

@@ -4,18 +4,18 @@
 
 #include "record/autopilot/policy.h"
 
-struct verdict {
+struct rule_result {
     enum action action; /* ACTION_CONFIRM also if nothing knows the question */
     struct rule *rule;  /* or NULL */
     char danger[64];    /* a danger word in the question or its context, or "" */
 };
 
-struct verdict verdict_on(struct policy *policy, const struct asking *asking);
+struct rule_result rule_result_for(struct policy *policy, const struct prompt_text *prompt_text);
 
 /* Reads it off the screen. Its context begins below the row with that id, or a screen higher up. */
-void asking_read(struct asking *asking, const struct screen *screen, struct question question,
-                 uint64_t answered_row);
+void prompt_text_read(struct prompt_text *prompt_text, const struct screen *screen,
+                      struct question question, uint64_t answered_row);
 
-void asking_free(struct asking *asking);
+void prompt_text_free(struct prompt_text *prompt_text);
 
 #endif

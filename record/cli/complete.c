@@ -10,7 +10,7 @@
 #include "formats/store/run_list.h"
 #include "formats/theme.h"
 
-#define PATIENCE (5 * SECOND)
+#define TIMEOUT (5 * SECOND)
 #define READERS "reel-replay|reel-snap|reel-export"
 
 struct completion {
@@ -38,13 +38,13 @@ static void offer_files(void)
 /* What another of our tools prints; NULL if that is not JSON. */
 static cJSON *ask_tool(const struct completion *completion, const char **argv)
 {
-    struct helper helper = {0};
+    struct job job = {0};
     char *path = process_path_beside(completion->self, argv[0]);
     argv[0] = path;
-    cJSON *answer = helper_run(&helper, argv, "", PATIENCE)
-                        ? json_parse(buf_string(&helper.output), helper.output.length)
+    cJSON *answer = job_run(&job, argv, "", TIMEOUT)
+                        ? json_parse(buf_string(&job.output), job.output.length)
                         : NULL;
-    helper_free(&helper);
+    job_free(&job);
     free(path);
     return answer;
 }

@@ -74,7 +74,7 @@ static void print_sessions(bool json)
     int width = 0;
     const cJSON *session;
     cJSON_ArrayForEach (session, list)
-        width = GREATER(width, (int)strlen(json_text(session, "name")));
+        width = MAX(width, (int)strlen(json_text(session, "name")));
     cJSON_ArrayForEach (session, list) {
         if (json) {
             json_write_line(&out, session);

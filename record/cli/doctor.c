@@ -11,7 +11,7 @@
 #include "formats/store/registry.h"
 #include "record/credential/keyring.h"
 
-#define PATIENCE (30 * SECOND)
+#define TIMEOUT (30 * SECOND)
 
 struct check {
     const char *name;
@@ -25,24 +25,24 @@ struct check {
 static bool try_tool(const char *self, const char **argv, const char *input, struct buf *output,
                      struct error *err)
 {
-    struct helper helper = {0};
+    struct job job = {0};
     char *path = process_path_beside(self, argv[0]);
     char *own_name = format_string("%s: ", argv[0]);
     argv[0] = path;
-    bool ok = helper_run(&helper, argv, input, PATIENCE) ||
+    bool ok = job_run(&job, argv, input, TIMEOUT) ||
               fail(err, "cannot run %s: %s", path, strerror(errno));
-    const char *said = buf_string(&helper.errors);
+    const char *said = buf_string(&job.errors);
     said = text_after(said, own_name) ? text_after(said, own_name) : said;
     const char *warning = text_after(said, "warning: ");
-    if (ok && helper.pid)
+    if (ok && job.pid)
         ok = fail(err, "%s does not answer", path);
     else if (ok && warning)
         ok = fail(err, "%.*s", (int)strcspn(warning, ";\n"), warning);
-    else if (ok && helper.status != 0)
+    else if (ok && job.status != 0)
         ok = fail(err, "%.*s", (int)strcspn(said, "\n"), said);
     if (output)
-        buf_add(output, helper.output.data, helper.output.length);
-    helper_free(&helper);
+        buf_add(output, job.output.data, job.output.length);
+    job_free(&job);
     free(own_name);
     free(path);
     return ok;

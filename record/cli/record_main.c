@@ -58,7 +58,7 @@ static int record(const struct launch_options *options, int report_fd)
     struct start_report report = {0};
     recorder_init(&recorder);
     report.started = launch(&recorder, options, &report.err);
-    memcpy(report.name, recorder.session.claim.name, sizeof report.name);
+    memcpy(report.name, recorder.session.name_lock.name, sizeof report.name);
     if (!report.started)
         recorder_close(&recorder);
     if (report_fd >= 0) {
@@ -108,7 +108,7 @@ int main(int argc, char **argv)
 {
     program_name = "reel-record";
     fill_closed_stdio();
-    struct launch_options options = {.policy.patience = -1};
+    struct launch_options options = {.policy.timeout = -1};
     const struct option_group groups[] = {{"Options", launch_option_specs, &options},
                                           {"Autopilot", autopilot_option_specs, &options},
                                           {0}};

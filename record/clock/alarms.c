@@ -28,19 +28,20 @@ static struct known_alarm learn(struct alarm alarm, micros now, micros since, mi
     return (struct known_alarm){alarm.id, length, now + length, since + alarm.length, earliest};
 }
 
-void alarms_update(struct alarms *alarms, const struct sleepers *sleepers, micros now, micros real,
-                   micros since)
+void alarms_update(struct alarms *alarms, const struct thread_probe *thread_probe, micros now,
+                   micros real, micros since)
 {
     struct alarms before = *alarms;
     alarms->updated_at = real;
-    alarms->count = sleepers->alarm_count;
+    alarms->count = thread_probe->alarm_count;
     for (int i = 0; i < alarms->count; i++) {
         int known = 0;
-        while (known < before.count && before.items[known].id != sleepers->alarms[i].id)
+        while (known < before.count && before.items[known].id != thread_probe->alarms[i].id)
             known++;
         struct known_alarm *alarm = &alarms->items[i];
-        *alarm = known < before.count ? before.items[known]
-                                      : learn(sleepers->alarms[i], now, since, before.updated_at);
+        *alarm = known < before.count
+                     ? before.items[known]
+                     : learn(thread_probe->alarms[i], now, since, before.updated_at);
         if (monotonic_now() - OVERDUE > alarm->rings)
             *alarm = (struct known_alarm){alarm->id, NEVER, NEVER, NEVER, NEVER};
     }
@@ -51,7 +52,7 @@ micros alarms_first_due(const struct alarms *alarms, micros rung_by)
     micros first = NEVER;
     for (int i = 0; i < alarms->count; i++)
         if (alarms->items[i].earliest <= rung_by)
-            first = LESSER(first, alarms->items[i].due);
+            first = MIN(first, alarms->items[i].due);
     return first;
 }
 
@@ -59,7 +60,7 @@ micros alarms_first_ring(const struct alarms *alarms)
 {
     micros first = NEVER;
     for (int i = 0; i < alarms->count; i++)
-        first = LESSER(first, alarms->items[i].rings);
+        first = MIN(first, alarms->items[i].rings);
     return first;
 }
 
@@ -67,7 +68,7 @@ micros alarms_shortest(const struct alarms *alarms)
 {
     micros shortest = NEVER;
     for (int i = 0; i < alarms->count; i++)
-        shortest = LESSER(shortest, alarms->items[i].length);
+        shortest = MIN(shortest, alarms->items[i].length);
     return shortest;
 }
 

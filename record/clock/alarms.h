@@ -13,14 +13,14 @@ struct known_alarm {
 };
 
 struct alarms {
-    struct known_alarm items[MOST_ALARMS];
+    struct known_alarm items[MAX_ALARMS];
     int count;
     micros updated_at; /* monotonic: any other sleep began after this */
 };
 
 /* New ones began at the steady time `now`. The look was at `real`, the one before at `since`. */
-void alarms_update(struct alarms *alarms, const struct sleepers *sleepers, micros now, micros real,
-                   micros since);
+void alarms_update(struct alarms *alarms, const struct thread_probe *thread_probe, micros now,
+                   micros real, micros since);
 
 /* When the first is due, of those that can have rung by a monotonic time; or NEVER. */
 micros alarms_first_due(const struct alarms *alarms, micros rung_by);

@@ -41,7 +41,7 @@ static micros recorded_time(const struct steady_clock *clock, micros steady)
 static void set(struct steady_clock *clock, micros real, micros steady)
 {
     const struct run_files *files = &clock->session->files;
-    clock->now = GREATER(steady, clock->now);
+    clock->now = MAX(steady, clock->now);
     clock->since = real;
     if (!files->paused_at)
         time_map_add(&clock->map, real - files->origin, recorded_time(clock, clock->now));
@@ -58,33 +58,33 @@ static void hold(struct steady_clock *clock)
  * thread can wake in the middle of the second. Polling a terminal first makes the kernel deliver
  * what is on its way through it.
  */
-static enum activity look(struct steady_clock *clock, struct sleepers *sleepers)
+static enum activity check(struct steady_clock *clock, struct thread_probe *thread_probe)
 {
     struct session *session = clock->session;
-    struct sleepers again;
-    *sleepers = (struct sleepers){0};
+    struct thread_probe again;
+    *thread_probe = (struct thread_probe){0};
     session_check_child(session);
     if (!session->child.alive)
         return RESTING;
     (void)child_has_unread_input(&session->child);
-    sleepers_probe(&session->child, sleepers);
-    if (sleepers->any_runs || session_queued_input(session) > 0)
+    thread_probe_read(&session->child, thread_probe);
+    if (thread_probe->any_runs || session_queued_input(session) > 0)
         return WORKING;
-    sleepers_probe(&session->child, &again);
-    if (again.any_runs || again.fingerprint != sleepers->fingerprint ||
+    thread_probe_read(&session->child, &again);
+    if (again.any_runs || again.fingerprint != thread_probe->fingerprint ||
         child_has_output(&session->child))
         return WORKING;
     session_check_child(session);
-    return sleepers->may_wake_unseen ? TICKING : RESTING;
+    return thread_probe->may_wake_unseen ? TICKING : RESTING;
 }
 
-static void note_ink(struct steady_clock *clock)
+static void note_drawing(struct steady_clock *clock)
 {
     const struct session *session = clock->session;
     const struct grid *grid = term_screen(session->term)->grid;
-    for (int y = 0; y < grid->rows && !clock->has_ink && !session->files.paused_at; y++) {
-        clock->has_ink = row_styled_end(grid->screen[y], grid->cols) > 0;
-        if (clock->has_ink)
+    for (int y = 0; y < grid->rows && !clock->has_drawn && !session->files.paused_at; y++) {
+        clock->has_drawn = row_styled_end(grid->screen[y], grid->cols) > 0;
+        if (clock->has_drawn)
             clock->map.opening = run_files_time(&session->files);
     }
 }
@@ -97,9 +97,9 @@ static void wake(struct steady_clock *clock, micros until)
     if (time == NEVER && clock->session->inputs != clock->inputs)
         time = clock->now;
     if (time == NEVER)
-        time = GREATER(clock->now + real - clock->since,
-                       real < clock->really_due ? clock->due - (clock->really_due - real) : 0);
-    set(clock, clock->since, LESSER(time, until));
+        time = MAX(clock->now + real - clock->since,
+                   real < clock->really_due ? clock->due - (clock->really_due - real) : 0);
+    set(clock, clock->since, MIN(time, until));
     hold(clock);
 }
 
@@ -130,8 +130,8 @@ static void note_redraw(void *user, const struct term_event *event)
     struct steady_clock *clock = user;
     const struct term *term = clock->session->term;
     size_t *count = &clock->hold.redraws;
-    sighting_recall(event->line, RECALL_WHEN_DESTROYED);
-    if (event->line->fate != LINE_BEING_DESTROYED || clock->mode != CLOCK_HELD ||
+    line_event_recall(event->line, RECALL_WHEN_DESTROYED);
+    if (event->line->end_reason != LINE_BEING_DESTROYED || clock->mode != CLOCK_HELD ||
         term_brackets_pastes(term) || term_screen(term)->alternate ||
         clock->session->files.paused_at ||
         (*count > 0 && clock->redraws[*count - 1] == event->time))
@@ -163,90 +163,90 @@ static void go_on_holding(struct steady_clock *clock, enum activity activity, mi
     struct hold *hold = &clock->hold;
     /* The rest of an escape sequence cannot wait. */
     if (clock->session->pacer.is_in_sequence)
-        quiet_needed = LESSER(quiet_needed, clock->pace);
+        quiet_needed = MIN(quiet_needed, clock->pace);
     if (activity == RESTING) {
         spread_redraws(clock);
         clock->mode = CLOCK_JUMPING;
     } else if (activity == TICKING && hold->quiet >= quiet_needed) {
         spread_redraws(clock);
         /* The silence that showed it to have settled has passed for the program too. */
-        set(clock, GREATER(real - hold->quiet, clock->since), clock->now);
+        set(clock, MAX(real - hold->quiet, clock->since), clock->now);
         clock->mode = CLOCK_FLOWING;
     } else if (keeps_coming(clock, real) || real - hold->began >= LONGEST_HOLD) {
-        set(clock, GREATER(hold->bursts ? hold->first_burst_end : real, clock->since), clock->now);
+        set(clock, MAX(hold->bursts ? hold->first_burst_end : real, clock->since), clock->now);
         clock->mode = CLOCK_FLOWING;
-        clock->is_restless = true;
+        clock->is_busy = true;
     }
 }
 
 static void flow(struct steady_clock *clock, micros real, micros until)
 {
-    set(clock, real, LESSER(clock->now + (real - clock->since), until));
+    set(clock, real, MIN(clock->now + (real - clock->since), until));
 }
 
 /* Catches up with the program, but not past the steady time `until`. */
 static void observe(struct steady_clock *clock, micros until)
 {
     struct session *session = clock->session;
-    struct sleepers sleepers;
+    struct thread_probe thread_probe;
     session_catch_up(session);
     micros real = monotonic_now();
-    enum activity activity = look(clock, &sleepers);
+    enum activity activity = check(clock, &thread_probe);
     bool has_output = session->last_output != clock->last_output;
     if (has_output)
-        real = GREATER(real, session->last_output + 1);
-    note_ink(clock);
+        real = MAX(real, session->last_output + 1);
+    note_drawing(clock);
 
     if (clock->mode == CLOCK_JUMPING &&
-        (activity != RESTING || has_output || sleepers.fingerprint != clock->fingerprint))
+        (activity != RESTING || has_output || thread_probe.fingerprint != clock->fingerprint))
         wake(clock, until);
     if (clock->mode == CLOCK_FLOWING)
         flow(clock, real, until);
     if (activity != WORKING) {
-        alarms_update(&clock->alarms, &sleepers, clock->now, real, clock->looked_at);
+        alarms_update(&clock->alarms, &thread_probe, clock->now, real, clock->checked_at);
         activity = alarms_shortest(&clock->alarms) < TICK ? TICKING : activity;
-        clock->hold.quiet += real - clock->looked_at;
-        clock->hold.asleep += real - clock->looked_at;
+        clock->hold.quiet += real - clock->checked_at;
+        clock->hold.asleep += real - clock->checked_at;
     }
     if (has_output)
         count_output(clock);
-    clock->is_restless &= activity != RESTING && clock->hold.quiet < LONG_SLEEP;
+    clock->is_busy &= activity != RESTING && clock->hold.quiet < LONG_SLEEP;
 
     if (clock->mode == CLOCK_HELD)
         go_on_holding(clock, activity,
-                      sleepers.may_wake_unseen ? QUIET_OF_THE_UNSEEN : QUIET_OF_A_TICKER, real);
+                      thread_probe.may_wake_unseen ? QUIET_OF_THE_UNSEEN : QUIET_OF_A_TICKER, real);
     else if (activity == RESTING && !(clock->is_real && clock->has_acted))
         clock->mode = CLOCK_JUMPING;
     if (has_output)
         clock->output_time = clock->now;
     if (clock->mode == CLOCK_FLOWING) {
         flow(clock, real, until);
-        clock->output_time = has_output && clock->is_restless ? clock->now : clock->output_time;
+        clock->output_time = has_output && clock->is_busy ? clock->now : clock->output_time;
     } else if (clock->mode == CLOCK_JUMPING) {
         set(clock, real, clock->now);
     }
-    clock->fingerprint = sleepers.fingerprint;
+    clock->fingerprint = thread_probe.fingerprint;
     clock->inputs = session->inputs;
     clock->last_output = session->last_output;
-    clock->looked_at = real;
+    clock->checked_at = real;
 }
 
-static micros next_look(const struct steady_clock *clock, micros until)
+static micros next_check(const struct steady_clock *clock, micros until)
 {
     micros real = monotonic_now();
     micros next = real + SOON;
     if (clock->mode == CLOCK_JUMPING)
         next = alarms_first_ring(&clock->alarms) - SOON;
     else if (clock->mode == CLOCK_FLOWING)
-        next = real + LESSER(until - clock->now, LATER);
-    return GREATER(LESSER(next, real + LATER), real + 1);
+        next = real + MIN(until - clock->now, LATER);
+    return MAX(MIN(next, real + LATER), real + 1);
 }
 
 void steady_clock_start(struct steady_clock *clock, struct session *session, micros launched)
 {
     clock->session = session;
     clock->paused_at = -1;
-    clock->since = clock->looked_at = session->files.origin;
+    clock->since = clock->checked_at = session->files.origin;
     clock->alarms.updated_at = launched;
     hold(clock);
     session->clock = clock;
@@ -256,8 +256,8 @@ void steady_clock_start(struct steady_clock *clock, struct session *session, mic
 
 void steady_clock_delay(struct steady_clock *clock, micros delay)
 {
-    clock->due = LESSER(clock->due + delay, LONGEST_TIME);
-    clock->really_due = GREATER(clock->really_due, monotonic_now()) + LESSER(delay, LONGEST_TIME);
+    clock->due = MIN(clock->due + delay, LONGEST_TIME);
+    clock->really_due = MAX(clock->really_due, monotonic_now()) + MIN(delay, LONGEST_TIME);
 }
 
 void steady_clock_pace(struct steady_clock *clock, micros delay)
@@ -280,13 +280,13 @@ static micros jumps_at(const struct steady_clock *clock)
     if (!clock->session->child.alive)
         return 0;
     micros due = clock->really_due - (may_skip_pace(clock) ? clock->pace : 0);
-    return LESSER(due, alarms_first_ring(&clock->alarms) - LEAD);
+    return MIN(due, alarms_first_ring(&clock->alarms) - LEAD);
 }
 
 /* What is recorded in the very microsecond of a jump would count as before it. */
 static void leave_this_instant(const struct steady_clock *clock)
 {
-    micros instant = GREATER(monotonic_now(), clock->since);
+    micros instant = MAX(monotonic_now(), clock->since);
     while (monotonic_now() <= instant)
         sched_yield();
 }
@@ -300,11 +300,11 @@ micros steady_clock_await(struct steady_clock *clock)
     bool jumps =
         clock->mode == CLOCK_JUMPING && alarms_first_due(&clock->alarms, NEVER) > clock->due;
     if (jumps && monotonic_now() < jumps_at(clock))
-        return LESSER(jumps_at(clock), next_look(clock, clock->due));
+        return MIN(jumps_at(clock), next_check(clock, clock->due));
     if (jumps)
         set(clock, clock->since, clock->due);
     else if (clock->mode != CLOCK_FLOWING || clock->now < clock->due)
-        return next_look(clock, clock->due);
+        return next_check(clock, clock->due);
     clock->really_due = clock->pace = 0;
     leave_this_instant(clock);
     return 0;
@@ -321,9 +321,9 @@ void steady_clock_note_action(struct steady_clock *clock, bool was_input)
         clock->hidden += clock->now - clock->paused_at;
         clock->paused_at = -1;
     }
-    note_ink(clock);
+    note_drawing(clock);
     set(clock, monotonic_now(), clock->now);
-    if (was_input && !clock->is_restless && !clock->is_real)
+    if (was_input && !clock->is_busy && !clock->is_real)
         hold(clock);
 }
 
@@ -333,29 +333,29 @@ static void set_back_to_due(struct steady_clock *clock)
         return;
     alarms_bring_forward(&clock->alarms, clock->now - clock->due);
     clock->now = clock->due;
-    clock->output_time = LESSER(clock->output_time, clock->now);
+    clock->output_time = MIN(clock->output_time, clock->now);
     time_map_limit(&clock->map, recorded_time(clock, clock->now));
 }
 
 /* No script asks for the time that it waits before an empty window. */
 static void observe_wait(struct steady_clock *clock)
 {
-    bool had_ink = clock->has_ink;
+    bool had_drawn = clock->has_drawn;
     observe(clock, NEVER);
-    if (clock->has_ink && !had_ink)
+    if (clock->has_drawn && !had_drawn)
         set_back_to_due(clock);
 }
 
 micros steady_clock_follow_wait(struct steady_clock *clock)
 {
     observe_wait(clock);
-    return next_look(clock, NEVER);
+    return next_check(clock, NEVER);
 }
 
 void steady_clock_end_wait(struct steady_clock *clock)
 {
     observe_wait(clock);
-    clock->due = GREATER(clock->due, clock->is_real ? clock->now : clock->output_time);
+    clock->due = MAX(clock->due, clock->is_real ? clock->now : clock->output_time);
     set_back_to_due(clock);
 }
 

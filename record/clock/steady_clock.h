@@ -44,16 +44,16 @@ struct steady_clock {
     micros since;             /* monotonic: when it was last known to read `now` */
     micros hidden, paused_at; /* how long the recording was paused; since when, or -1 */
     struct hold hold;
-    bool is_restless; /* the last hold was given up, so the next would be too */
-    bool has_acted, has_ink;
+    bool is_busy; /* the last hold was given up, so the next would be too */
+    bool has_acted, has_drawn;
 
     struct alarms alarms;
     struct observer observer;
     micros *redraws; /* when a line was overwritten, in the recording's real time */
     size_t redraw_capacity;
     uint64_t fingerprint, inputs;
-    micros looked_at, last_output; /* monotonic */
-    micros output_time;            /* steady */
+    micros checked_at, last_output; /* monotonic */
+    micros output_time;             /* steady */
 };
 
 /*

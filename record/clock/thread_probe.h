@@ -4,7 +4,7 @@
 
 #include "record/session/child.h"
 
-enum { MOST_ALARMS = 32 };
+enum { MAX_ALARMS = 32 };
 
 /* A sleep with a time limit. */
 struct alarm {
@@ -13,14 +13,14 @@ struct alarm {
     bool is_remainder; /* only its end is known, so the length is what is left of it now */
 };
 
-struct sleepers {
+struct thread_probe {
     bool any_runs;
     bool may_wake_unseen; /* one waits for the outside world, or cannot be looked at */
     uint64_t fingerprint; /* changes whenever one has run */
-    struct alarm alarms[MOST_ALARMS];
+    struct alarm alarms[MAX_ALARMS];
     int alarm_count;
 };
 
-void sleepers_probe(const struct child *child, struct sleepers *sleepers);
+void thread_probe_read(const struct child *child, struct thread_probe *thread_probe);
 
 #endif

@@ -7,7 +7,7 @@
 void time_map_add(struct time_map *map, micros real, micros steady)
 {
     struct time_point last = map->count ? map->points[map->count - 1] : (struct time_point){0};
-    struct time_point point = {GREATER(real, last.real), GREATER(steady, last.steady)};
+    struct time_point point = {MAX(real, last.real), MAX(steady, last.steady)};
     if (map->count > 1 && map->points[map->count - 2].steady == point.steady)
         map->count--;
     map->points = mem_grow(map->points, &map->capacity, map->count + 1, sizeof point);

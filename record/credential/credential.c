@@ -60,12 +60,12 @@ micros fetch_advance(struct fetch *fetch)
 {
     if (!fetch->keyring.pid)
         return 0;
-    micros due = helper_advance(&fetch->keyring);
+    micros due = job_advance(&fetch->keyring);
     if (due)
         return due;
     fetch->has_failed = !keyring_check(&fetch->keyring, &fetch->err);
     buf_add(&fetch->value, fetch->keyring.output.data, fetch->keyring.output.length);
-    helper_free(&fetch->keyring);
+    job_free(&fetch->keyring);
     return 0;
 }
 
@@ -79,6 +79,6 @@ bool fetch_check(struct fetch *fetch, struct error *err)
 
 void fetch_free(struct fetch *fetch)
 {
-    helper_free(&fetch->keyring);
+    job_free(&fetch->keyring);
     buf_free(&fetch->value);
 }

@@ -15,7 +15,7 @@ bool credential_clean(struct buf *value, struct error *err);
 /* Zeroed can be freed. */
 struct fetch {
     const char *ref;
-    struct helper keyring;
+    struct job keyring;
     struct buf value;
     bool has_failed;
     struct error err;

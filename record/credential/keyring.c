@@ -13,7 +13,7 @@
     "or file:PATH"
 
 /* A person may have to unlock it. */
-#define KEYRING_PATIENCE (60 * SECOND)
+#define KEYRING_TIMEOUT (60 * SECOND)
 
 enum { LONGEST_NAME = 64 };
 
@@ -30,47 +30,46 @@ static bool fail_to_start(struct error *err)
     return fail(err, "no keyring (cannot run " TOOL ": %s); " CURE, strerror(errno));
 }
 
-bool keyring_begin_lookup(struct helper *helper, const char *name, struct error *err)
+bool keyring_begin_lookup(struct job *job, const char *name, struct error *err)
 {
     const char *const argv[] = {TOOL, "lookup", OURS, "name", name, NULL};
-    return helper_start(helper, argv, "", NULL, KEYRING_PATIENCE) || fail_to_start(err);
+    return job_start(job, argv, "", NULL, KEYRING_TIMEOUT) || fail_to_start(err);
 }
 
-bool keyring_check(const struct helper *helper, struct error *err)
+bool keyring_check(const struct job *job, struct error *err)
 {
-    if (helper->pid)
+    if (job->pid)
         return fail(err, "the keyring does not answer; it may be locked");
-    if (helper->status == 0)
+    if (job->status == 0)
         return true;
-    if (helper->errors.length == 0)
+    if (job->errors.length == 0)
         return fail(err, "the keyring does not have it, or is locked (see reel-ctl cred list)");
-    const char *why = helper->errors.data + strspn(helper->errors.data, "\n");
-    return fail(err, "no keyring (%.*s); " CURE, (int)LESSER(strcspn(why, "\n"), 300), why);
+    const char *why = job->errors.data + strspn(job->errors.data, "\n");
+    return fail(err, "no keyring (%.*s); " CURE, (int)MIN(strcspn(why, "\n"), 300), why);
 }
 
-static bool run(struct helper *helper, const char *const *argv, const char *input,
-                struct error *err)
+static bool run(struct job *job, const char *const *argv, const char *input, struct error *err)
 {
-    return helper_run(helper, argv, input, KEYRING_PATIENCE) ? keyring_check(helper, err)
-                                                             : fail_to_start(err);
+    return job_run(job, argv, input, KEYRING_TIMEOUT) ? keyring_check(job, err)
+                                                      : fail_to_start(err);
 }
 
 bool keyring_store(const char *name, const char *value, struct error *err)
 {
-    struct helper helper = {0};
+    struct job job = {0};
     char *label = format_string("--label=ttyreel: %s", name);
-    bool ok = run(&helper, (const char *const[]){TOOL, "store", label, OURS, "name", name, NULL},
+    bool ok = run(&job, (const char *const[]){TOOL, "store", label, OURS, "name", name, NULL},
                   value, err);
     free(label);
-    helper_free(&helper);
+    job_free(&job);
     return ok;
 }
 
 bool keyring_remove(const char *name, struct error *err)
 {
-    struct helper helper = {0};
-    bool ok = run(&helper, (const char *const[]){TOOL, "clear", OURS, "name", name, NULL}, "", err);
-    helper_free(&helper);
+    struct job job = {0};
+    bool ok = run(&job, (const char *const[]){TOOL, "clear", OURS, "name", name, NULL}, "", err);
+    job_free(&job);
     return ok;
 }
 
@@ -93,16 +92,16 @@ static int compare_words(const void *a, const void *b)
 
 bool keyring_list(struct buf *names, struct error *err)
 {
-    struct helper helper = {0};
+    struct job job = {0};
     struct words found = {0};
-    bool ok = run(&helper, (const char *const[]){TOOL, "search", "--all", OURS, NULL}, "", err);
-    find_names(&helper.output, &found);
-    find_names(&helper.errors, &found);
+    bool ok = run(&job, (const char *const[]){TOOL, "search", "--all", OURS, NULL}, "", err);
+    find_names(&job.output, &found);
+    find_names(&job.errors, &found);
     if (found.count > 0)
         qsort(found.items, found.count, sizeof *found.items, compare_words);
     for (size_t i = 0; i < found.count; i++)
         buf_printf(names, "%s\n", found.items[i]);
     words_free(&found);
-    helper_free(&helper);
+    job_free(&job);
     return ok;
 }

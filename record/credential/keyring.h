@@ -9,11 +9,11 @@
 
 bool keyring_name_is_valid(const char *name);
 
-/* The value comes as the helper's output. */
-bool keyring_begin_lookup(struct helper *helper, const char *name, struct error *err);
+/* The value comes as the job's output. */
+bool keyring_begin_lookup(struct job *job, const char *name, struct error *err);
 
-/* Fails if the helper has failed, or still runs. */
-bool keyring_check(const struct helper *helper, struct error *err);
+/* Fails if the job has failed, or still runs. */
+bool keyring_check(const struct job *job, struct error *err);
 
 /* These block. */
 bool keyring_store(const char *name, const char *value, struct error *err);

@@ -9,7 +9,7 @@
 
 bool answer_may_be_one_key(const struct session *session, const char *text);
 
-/* A delivery's `feed`, for the request's `data`. */
-micros answer_feed(struct task *task, struct delivery *delivery);
+/* A input task's `feed`, for the request's `data`. */
+micros answer_feed(struct task *task, struct input_task *input_task);
 
 #endif

@@ -4,7 +4,7 @@
 #include "record/ops/op_screen.h"
 
 /* After this the input is still paced, but the reply does not wait for that. */
-#define PACING_PATIENCE (2 * SECOND)
+#define PACING_TIMEOUT (2 * SECOND)
 #define DEFAULT_TIMEOUT (5 * SECOND)
 
 /* How long the screen must rest. */
@@ -12,49 +12,50 @@
 #define WHEN_CHANGED (300 * MILLISECOND)
 #define WHEN_UNCHANGED (500 * MILLISECOND)
 #define WHEN_WORKING (2 * SECOND)
-#define LOOK_AGAIN (10 * MILLISECOND)
+#define POLL_INTERVAL (10 * MILLISECOND)
 
-micros delivery_patience(const cJSON *request)
+micros input_task_timeout(const cJSON *request)
 {
     return json_flag(request, "settle") ? request_millis(request, "timeoutMs", DEFAULT_TIMEOUT)
-                                        : PACING_PATIENCE;
+                                        : PACING_TIMEOUT;
 }
 
 enum progress { IS_CHANGING, WORKS_IN_SILENCE, HAS_SETTLED };
 
-static enum progress judge_progress(struct delivery *delivery, struct session *session, micros rest)
+static enum progress judge_progress(struct input_task *input_task, struct session *session,
+                                    micros rest)
 {
     if (!session->child.alive)
         return HAS_SETTLED;
     if (term_is_updating(session->term))
         return IS_CHANGING;
-    prompt_watch_update(&delivery->prompt, session);
-    if (delivery->prompt.is_asking)
-        return delivery->prompt.readers == READERS_BLOCK || rest >= WHEN_LISTENING ? HAS_SETTLED
-                                                                                   : IS_CHANGING;
-    bool has_changed = session->revision.count != delivery->revision_before;
+    prompt_watch_update(&input_task->prompt, session);
+    if (input_task->prompt.is_asking)
+        return input_task->prompt.readers == READERS_BLOCK || rest >= WHEN_LISTENING ? HAS_SETTLED
+                                                                                     : IS_CHANGING;
+    bool has_changed = session->revision.count != input_task->revision_before;
     if (rest < (has_changed ? WHEN_CHANGED : WHEN_UNCHANGED))
         return IS_CHANGING;
     enum readers readers = readers_probe(&session->child);
-    if (readers == READERS_WORK || (readers == READERS_UNKNOWN && delivery->began_at_prompt))
+    if (readers == READERS_WORK || (readers == READERS_UNKNOWN && input_task->began_at_prompt))
         return WORKS_IN_SILENCE;
     return session_has_unread_input(session) && rest < WHEN_WORKING ? IS_CHANGING : HAS_SETTLED;
 }
 
 /* Whoever gives a timeout means to wait that long for a program that works. */
-static micros settle(struct task *task, struct delivery *delivery, micros deadline)
+static micros settle(struct task *task, struct input_task *input_task, micros deadline)
 {
     struct session *session = task->session;
     uint64_t revision = session_revision(session);
     micros now = monotonic_now();
-    micros rest = now - GREATER(session->revision.changed_at, delivery->released_at);
+    micros rest = now - MAX(session->revision.changed_at, input_task->released_at);
     enum progress progress =
-        delivery->released_at ? judge_progress(delivery, session, rest) : IS_CHANGING;
+        input_task->released_at ? judge_progress(input_task, session, rest) : IS_CHANGING;
     bool gives_up = now >= deadline || (progress == WORKS_IN_SILENCE && rest >= WHEN_WORKING &&
                                         !json_get(task->request, "timeoutMs"));
     if (progress != HAS_SETTLED && !gives_up)
-        return LESSER(deadline, now + LOOK_AGAIN);
-    cJSON_AddBoolToObject(task->reply, "changed", revision != delivery->revision_before);
+        return MIN(deadline, now + POLL_INTERVAL);
+    cJSON_AddBoolToObject(task->reply, "changed", revision != input_task->revision_before);
     cJSON_AddBoolToObject(task->reply, "settled", progress == HAS_SETTLED);
     if (progress == WORKS_IN_SILENCE)
         cJSON_AddTrueToObject(task->reply, "working");
@@ -68,16 +69,16 @@ static struct steady_clock *clock_of(const struct task *task)
     return task->caller->is_on_clock ? task->session->clock : NULL;
 }
 
-micros delivery_await(struct task *task, const struct delivery *delivery)
+micros input_task_await(struct task *task, const struct input_task *input_task)
 {
     if (clock_of(task))
         return steady_clock_await(clock_of(task));
-    return monotonic_now() < delivery->due ? delivery->due : 0;
+    return monotonic_now() < input_task->due ? input_task->due : 0;
 }
 
-void delivery_note_key(struct task *task, struct delivery *delivery, micros until_next)
+void input_task_note_key(struct task *task, struct input_task *input_task, micros until_next)
 {
-    delivery->due += until_next;
+    input_task->due += until_next;
     if (clock_of(task)) {
         session_feed(task->session);
         steady_clock_note_action(clock_of(task), true);
@@ -87,35 +88,36 @@ void delivery_note_key(struct task *task, struct delivery *delivery, micros unti
 
 static micros advance(struct task *task)
 {
-    struct delivery *delivery = task->state;
+    struct input_task *input_task = task->state;
     struct session *session = task->session;
-    if (!delivery->fed_at) {
-        micros due = delivery->feed ? delivery->feed(task, delivery) : 0;
+    if (!input_task->fed_at) {
+        micros due = input_task->feed ? input_task->feed(task, input_task) : 0;
         if (due || task->has_failed)
             return due;
-        delivery->fed_at = monotonic_now();
+        input_task->fed_at = monotonic_now();
         task->has_queued_input = true;
-        delivery->last_piece = session->pacer.added;
+        input_task->last_piece = session->pacer.added;
     }
     micros pacing_due = session_feed(session);
-    if (!delivery->released_at && session->pacer.released >= delivery->last_piece)
-        delivery->released_at = monotonic_now();
-    micros deadline = delivery->fed_at + delivery_patience(task->request);
+    if (!input_task->released_at && session->pacer.released >= input_task->last_piece)
+        input_task->released_at = monotonic_now();
+    micros deadline = input_task->fed_at + input_task_timeout(task->request);
     if (json_flag(task->request, "settle"))
-        return settle(task, delivery, deadline);
-    return delivery->released_at || monotonic_now() >= deadline ? 0 : LESSER(deadline, pacing_due);
+        return settle(task, input_task, deadline);
+    return input_task->released_at || monotonic_now() >= deadline ? 0 : MIN(deadline, pacing_due);
 }
 
-struct delivery *delivery_begin(struct task *task, micros (*feed)(struct task *, struct delivery *))
+struct input_task *input_task_begin(struct task *task,
+                                    micros (*feed)(struct task *, struct input_task *))
 {
     session_catch_up(task->session);
-    struct delivery *delivery = mem_alloc(1, sizeof *delivery);
-    *delivery = (struct delivery){feed, .due = monotonic_now(), .prompt.is_impatient = true};
+    struct input_task *input_task = mem_alloc(1, sizeof *input_task);
+    *input_task = (struct input_task){feed, .due = monotonic_now(), .prompt.is_awaited = true};
     if (json_flag(task->request, "settle")) {
-        delivery->revision_before = session_revision(task->session);
-        delivery->began_at_prompt = session_question(task->session).class >= CLASS_SHELL;
+        input_task->revision_before = session_revision(task->session);
+        input_task->began_at_prompt = session_question(task->session).class >= CLASS_SHELL;
     }
-    task->state = delivery;
+    task->state = input_task;
     task->advance = advance;
-    return delivery;
+    return input_task;
 }

@@ -9,9 +9,9 @@
 #include "record/prompt/prompt_watch.h"
 
 /* The state of such a task. */
-struct delivery {
+struct input_task {
     /* Gives the session more input. Returns when to be called again, or 0 after the last. */
-    micros (*feed)(struct task *task, struct delivery *delivery);
+    micros (*feed)(struct task *task, struct input_task *input_task);
     void *user; /* these four are for `feed` to use */
     size_t offset;
     uint64_t count;
@@ -25,14 +25,14 @@ struct delivery {
 };
 
 /* Call before any input is given. `feed` is NULL if the caller gives all of it at once. */
-struct delivery *delivery_begin(struct task *task,
-                                micros (*feed)(struct task *, struct delivery *));
+struct input_task *input_task_begin(struct task *task,
+                                    micros (*feed)(struct task *, struct input_task *));
 
 /* For `feed`. The first returns 0 once the next key is due, else when to ask again. */
-micros delivery_await(struct task *task, const struct delivery *delivery);
-void delivery_note_key(struct task *task, struct delivery *delivery, micros until_next);
+micros input_task_await(struct task *task, const struct input_task *input_task);
+void input_task_note_key(struct task *task, struct input_task *input_task, micros until_next);
 
 /* The longest that a reply takes after the last input. */
-micros delivery_patience(const cJSON *request);
+micros input_task_timeout(const cJSON *request);
 
 #endif

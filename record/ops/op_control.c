@@ -18,7 +18,7 @@ bool check_resize(const cJSON *request, struct error *err)
 
 bool op_resize(struct task *task)
 {
-    delivery_begin(task, NULL);
+    input_task_begin(task, NULL);
     session_resize(task->session, requested_size(task->request), task->source);
     return true;
 }

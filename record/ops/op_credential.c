@@ -7,9 +7,9 @@
 #include "record/ops/input_task.h"
 #include "record/ops/replies.h"
 
-#define PROMPT_PATIENCE (2 * SECOND)
+#define PROMPT_TIMEOUT (2 * SECOND)
 /* Long enough for an echo to come back over ssh. */
-#define ECHO_PATIENCE (400 * MILLISECOND)
+#define ECHO_TIMEOUT (400 * MILLISECOND)
 
 enum phase { AWAITING_PROMPT, FETCHING, PROBING };
 
@@ -27,20 +27,20 @@ static micros refuse(struct task *task, const char *why)
 /* Asks the kernel afresh, as time has passed. */
 static bool is_at_hiding_prompt(const struct session *session, micros *due)
 {
-    struct prompt_watch prompt = {.is_impatient = true};
+    struct prompt_watch prompt = {.is_awaited = true};
     *due = prompt_watch_update(&prompt, session);
     return prompt.is_asking &&
            (child_at_password_prompt(&session->child) ||
             (prompt.question.class == CLASS_PASSWORD && !child_echoes(&session->child)));
 }
 
-static micros type_rest(struct task *task, struct delivery *delivery)
+static micros type_rest(struct task *task, struct input_task *input_task)
 {
-    struct secret_typing *typing = delivery->user;
+    struct secret_typing *typing = input_task->user;
     const struct buf *value = &typing->fetch.value;
     struct session *session = task->session;
-    pacer_add(&session->pacer, PIECE_TEXT, value->data + delivery->offset,
-              value->length - delivery->offset);
+    pacer_add(&session->pacer, PIECE_TEXT, value->data + input_task->offset,
+              value->length - input_task->offset);
     if (!cJSON_IsFalse(json_get(task->request, "enter")))
         session_press(session, (struct key){.name = KEY_ENTER});
     cJSON *entry = run_files_entry(&session->files, "send", task->source);
@@ -66,51 +66,51 @@ static size_t count_on_screen(const struct term *term, const char *text, size_t 
 }
 
 /* In raw mode only the program knows whether it echoes, so one character goes ahead to see. */
-static micros begin_typing(struct task *task, struct delivery *delivery)
+static micros begin_typing(struct task *task, struct input_task *input_task)
 {
-    struct secret_typing *typing = delivery->user;
+    struct secret_typing *typing = input_task->user;
     struct session *session = task->session;
     const char *value = buf_string(&typing->fetch.value);
     session_expect_echo(session, "");
     session_keep_secret(session, value);
     size_t stars = strspn(value, "* ");
     if (child_at_password_prompt(&session->child) || !value[stars])
-        return type_rest(task, delivery);
+        return type_rest(task, input_task);
     uint32_t code;
-    delivery->offset = stars + text_decode(value + stars, strlen(value + stars), &code);
-    pacer_add(&session->pacer, PIECE_TEXT, value, delivery->offset);
+    input_task->offset = stars + text_decode(value + stars, strlen(value + stars), &code);
+    pacer_add(&session->pacer, PIECE_TEXT, value, input_task->offset);
     typing->phase = PROBING;
-    typing->shown_before = count_on_screen(session->term, value, delivery->offset);
-    return delivery->due = monotonic_now() + ECHO_PATIENCE;
+    typing->shown_before = count_on_screen(session->term, value, input_task->offset);
+    return input_task->due = monotonic_now() + ECHO_TIMEOUT;
 }
 
-static micros end_probe(struct task *task, struct delivery *delivery)
+static micros end_probe(struct task *task, struct input_task *input_task)
 {
-    const struct secret_typing *typing = delivery->user;
+    const struct secret_typing *typing = input_task->user;
     struct session *session = task->session;
-    if (monotonic_now() < delivery->due)
-        return delivery->due;
+    if (monotonic_now() < input_task->due)
+        return input_task->due;
     session_catch_up(session);
-    if (count_on_screen(session->term, typing->fetch.value.data, delivery->offset) <=
+    if (count_on_screen(session->term, typing->fetch.value.data, input_task->offset) <=
         typing->shown_before)
-        return type_rest(task, delivery);
+        return type_rest(task, input_task);
     for (size_t left = strspn(typing->fetch.value.data, "* ") + 1; left > 0; left--)
         session_press(session, (struct key){.name = KEY_BACKSPACE});
     return refuse(task, "the prompt shows what is typed");
 }
 
-static micros feed(struct task *task, struct delivery *delivery)
+static micros feed(struct task *task, struct input_task *input_task)
 {
-    struct secret_typing *typing = delivery->user;
+    struct secret_typing *typing = input_task->user;
     if (!task->session->child.alive)
         return refuse(task, COMMAND_HAS_ENDED);
     if (typing->phase == PROBING)
-        return end_probe(task, delivery);
+        return end_probe(task, input_task);
     micros due;
     if (typing->phase == AWAITING_PROMPT && !is_at_hiding_prompt(task->session, &due)) {
-        micros deadline = delivery->due + PROMPT_PATIENCE;
+        micros deadline = input_task->due + PROMPT_TIMEOUT;
         return monotonic_now() < deadline
-                   ? LESSER(due, deadline)
+                   ? MIN(due, deadline)
                    : refuse(task, "there is no prompt that hides what is typed");
     }
     if (typing->phase == AWAITING_PROMPT) {
@@ -123,20 +123,20 @@ static micros feed(struct task *task, struct delivery *delivery)
     task->has_failed = !fetch_check(&typing->fetch, &task->err);
     if (task->has_failed)
         return 0;
-    return is_at_hiding_prompt(task->session, &due) ? begin_typing(task, delivery)
+    return is_at_hiding_prompt(task->session, &due) ? begin_typing(task, input_task)
                                                     : refuse(task, "the prompt has gone");
 }
 
 static void release(struct task *task)
 {
-    struct secret_typing *typing = ((struct delivery *)task->state)->user;
+    struct secret_typing *typing = ((struct input_task *)task->state)->user;
     fetch_free(&typing->fetch);
     free(typing);
 }
 
 bool op_send_credential(struct task *task)
 {
-    delivery_begin(task, feed)->user = mem_alloc(1, sizeof(struct secret_typing));
+    input_task_begin(task, feed)->user = mem_alloc(1, sizeof(struct secret_typing));
     task->release = release;
     return true;
 }

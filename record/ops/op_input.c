@@ -110,7 +110,7 @@ bool op_send(struct task *task)
     bool enters = !cJSON_IsFalse(json_get(task->request, "enter"));
     bool is_answer = json_get(task->request, "question") || task->caller->answers_questions;
     bool may_need_no_enter = is_answer && enters && answer_may_be_one_key(task->session, text);
-    delivery_begin(task, may_need_no_enter ? answer_feed : NULL);
+    input_task_begin(task, may_need_no_enter ? answer_feed : NULL);
     if (!admit_text(task, enters ? "\n" : ""))
         return false;
     if (may_need_no_enter)
@@ -145,7 +145,7 @@ bool input_paste(struct task *task)
 
 bool op_paste(struct task *task)
 {
-    delivery_begin(task, NULL);
+    input_task_begin(task, NULL);
     return input_paste(task);
 }
 
@@ -168,13 +168,13 @@ static double pace_of(const struct task *task, uint64_t count)
     return is_exact ? 1 : 0.7 + 0.6 * (double)(mem_hash(&count, sizeof count) % 1000) / 1000;
 }
 
-static micros type_text(struct task *task, struct delivery *delivery)
+static micros type_text(struct task *task, struct input_task *input_task)
 {
     const char *text = json_text(task->request, "data");
     double seconds = seconds_a_key(task->request);
     enum piece_kind kind = kind_of_text(task->session);
-    for (const char *next; *(next = text + delivery->offset);) {
-        micros due = delivery_await(task, delivery);
+    for (const char *next; *(next = text + input_task->offset);) {
+        micros due = input_task_await(task, input_task);
         if (!task->session->child.alive)
             return task_fail(task, COMMAND_HAS_ENDED);
         if (due)
@@ -186,15 +186,15 @@ static micros type_text(struct task *task, struct delivery *delivery)
             session_press(task->session, (struct key){.name = KEY_ENTER});
         else
             pacer_add(&task->session->pacer, kind, next, length);
-        delivery->offset += GREATER(length, 1);
-        delivery_note_key(task, delivery,
-                          micros_from_seconds(seconds * pace_of(task, ++delivery->count)));
+        input_task->offset += MAX(length, 1);
+        input_task_note_key(task, input_task,
+                            micros_from_seconds(seconds * pace_of(task, ++input_task->count)));
     }
-    return task->session->clock ? 0 : delivery_await(task, delivery);
+    return task->session->clock ? 0 : input_task_await(task, input_task);
 }
 
 bool op_type(struct task *task)
 {
-    delivery_begin(task, type_text);
+    input_task_begin(task, type_text);
     return admit_text(task, "");
 }

@@ -92,31 +92,32 @@ static void expect_echo(struct task *task, const cJSON *names)
 }
 
 /* `user` is the next name, and `count` the rounds that have begun. */
-static bool has_keys_left(const struct task *task, const struct delivery *delivery)
+static bool has_keys_left(const struct task *task, const struct input_task *input_task)
 {
     return json_get(task->request, "keys")->child &&
-           (delivery->user || (double)delivery->count < json_number(task->request, "repeat", 1));
+           (input_task->user ||
+            (double)input_task->count < json_number(task->request, "repeat", 1));
 }
 
-static micros press_keys(struct task *task, struct delivery *delivery)
+static micros press_keys(struct task *task, struct input_task *input_task)
 {
-    while (has_keys_left(task, delivery)) {
-        micros due = delivery_await(task, delivery);
+    while (has_keys_left(task, input_task)) {
+        micros due = input_task_await(task, input_task);
         if (!task->session->child.alive)
             return task_fail(task, COMMAND_HAS_ENDED);
         if (due)
             return due;
         const cJSON *name =
-            delivery->user ? delivery->user : json_get(task->request, "keys")->child;
+            input_task->user ? input_task->user : json_get(task->request, "keys")->child;
         struct key key;
         if (key_parse(&key, name->valuestring, &task->err))
             session_press(task->session, key);
-        if (!delivery->user)
-            delivery->count++;
-        delivery->user = name->next;
-        delivery_note_key(
-            task, delivery,
-            has_keys_left(task, delivery) ? request_millis(task->request, "delayMs", 0) : 0);
+        if (!input_task->user)
+            input_task->count++;
+        input_task->user = name->next;
+        input_task_note_key(
+            task, input_task,
+            has_keys_left(task, input_task) ? request_millis(task->request, "delayMs", 0) : 0);
     }
     return 0;
 }
@@ -124,7 +125,7 @@ static micros press_keys(struct task *task, struct delivery *delivery)
 bool op_keys(struct task *task)
 {
     const cJSON *names = json_get(task->request, "keys");
-    delivery_begin(task, press_keys);
+    input_task_begin(task, press_keys);
     char *text = text_of_keys(names, &task->err);
     bool ok = check_spelling(task, names) && input_admit(task, "keys", "keys", "keys", text);
     free(text);

@@ -64,11 +64,11 @@ static bool aim_at_widget(struct task *task)
     session_catch_up(task->session);
     if (!task_check_semantic(task))
         return false;
-    const struct snapshot *snapshot = receiver_current(task->tasks->widgets);
+    const struct tree_version *tree_version = receiver_current(task->tasks->widgets);
     struct point cell;
-    if (!snapshot)
+    if (!tree_version)
         return fail(&task->err, "no application is showing widgets; nothing was sent");
-    if (!snapshot_aim(snapshot, json_text(task->request, "widget"), &cell, &task->err))
+    if (!tree_version_aim(tree_version, json_text(task->request, "widget"), &cell, &task->err))
         return false;
     json_set(task->request, "x", cJSON_CreateNumber(cell.x));
     json_set(task->request, "y", cJSON_CreateNumber(cell.y));
@@ -85,11 +85,11 @@ bool op_mouse(struct task *task)
     struct point at = {json_integer(request, "x", size.cols / 2),
                        json_integer(request, "y", size.rows / 2)};
     struct point to = {json_integer(request, "toX", at.x), json_integer(request, "toY", at.y)};
-    if (GREATER(at.x, to.x) >= size.cols || GREATER(at.y, to.y) >= size.rows)
+    if (MAX(at.x, to.x) >= size.cols || MAX(at.y, to.y) >= size.rows)
         return fail(&task->err, "that cell is outside the screen of %dx%d", size.cols, size.rows);
     if (!term_wants_mouse(term))
         return fail(&task->err, "the program has not asked for the mouse; nothing was sent");
-    delivery_begin(task, NULL);
+    input_task_begin(task, NULL);
     log_mouse(task);
     session_expect_echo(task->session, "");
     bool scrolls = text_choice(MOUSE_ACTIONS, action_name(request)) == MOUSE_SCROLL;

@@ -5,14 +5,14 @@
 #include "replay/query/transcriber.h"
 
 /* How long a shell has to be quiet before we conclude that what we wait for will not come. */
-#define PATIENCE (2 * SECOND)
-#define SHORT_PATIENCE (300 * MILLISECOND)
+#define TIMEOUT (2 * SECOND)
+#define SHORT_TIMEOUT (300 * MILLISECOND)
 /* The terminal's modes change without an event. */
-#define LOOK_AGAIN (20 * MILLISECOND)
+#define POLL_INTERVAL (20 * MILLISECOND)
 
 enum { MAX_OUTPUT = 64000000 };
 
-struct running {
+struct run_state {
     struct task *task;
     micros deadline;
     bool is_sent, is_continued, is_back_at_prompt;
@@ -26,14 +26,14 @@ struct running {
     bool is_truncated;
 };
 
-static void take_piece(void *user, const struct transcript_piece *piece)
+static void take_piece(void *user, const struct transcript_row *piece)
 {
-    struct running *running = user;
+    struct run_state *running = user;
     struct buf *output = &running->output;
     if (running->is_truncated)
         return;
     running->is_truncated = output->length + piece->blank_lines > MAX_OUTPUT;
-    buf_add_repeated(output, '\n', LESSER(piece->blank_lines, MAX_OUTPUT));
+    buf_add_repeated(output, '\n', MIN(piece->blank_lines, MAX_OUTPUT));
     if (piece->row)
         row_write_text(piece->row, piece->from, piece->to, output);
     if (piece->ends || running->is_truncated)
@@ -43,27 +43,28 @@ static void take_piece(void *user, const struct transcript_piece *piece)
 /* A paste of several commands is one, from the first's start to the last's end. */
 static void see_mark(void *user, const struct term_event *event)
 {
-    struct running *running = user;
+    struct run_state *running = user;
     const struct mark *mark = event->mark;
     if (running->is_back_at_prompt)
         return;
     if (mark->kind == MARK_COMMAND && !running->has_begun) {
         running->has_begun = true;
         running->start = mark->at.time;
-        running->transcriber = (struct transcriber){take_piece, running, .is_narrowed = true,
-                                                    mark->at.writes, .keeps_leading_blanks = true};
+        running->transcriber =
+            (struct transcriber){take_piece, running, .is_narrowed = true, mark->at.char_count,
+                                 .keeps_leading_blanks = true};
         transcriber_begin(&running->transcriber, running->task->session->term);
     }
     if (mark->kind == MARK_COMMAND) {
         running->has_ended = false;
-        running->transcriber.writes_to = UINT64_MAX;
+        running->transcriber.chars_to = UINT64_MAX;
     }
     bool ends = mark->kind == MARK_COMMAND_END || mark->kind == MARK_PROMPT;
     if (ends && running->has_begun && !running->has_ended) {
         running->has_ended = true;
         running->end = mark->at.time;
         running->status = mark->status;
-        running->transcriber.writes_to = mark->at.writes;
+        running->transcriber.chars_to = mark->at.char_count;
     }
     running->is_continued = mark->kind == MARK_CONTINUATION;
     running->is_back_at_prompt = mark->kind == MARK_PROMPT && running->has_ended;
@@ -71,10 +72,9 @@ static void see_mark(void *user, const struct term_event *event)
 
 static micros quiet_for(const struct session *session)
 {
-    micros since = GREATER(session->last_output, session->input.last_fed);
-    return session_has_unread_input(session)
-               ? 0
-               : monotonic_now() - GREATER(since, session->started_at);
+    micros since = MAX(session->last_output, session->input.last_fed);
+    return session_has_unread_input(session) ? 0
+                                             : monotonic_now() - MAX(since, session->started_at);
 }
 
 /* A job in the background may have printed lines after the prompt. */
@@ -92,7 +92,7 @@ static bool is_ready(const struct session *session)
     bool is_settled =
         session->input.last_typed < session->prompted_at && !child_reads_lines(&session->child);
     return !session->runner && !session_has_unread_input(session) && is_at_empty_prompt(session) &&
-           (is_settled || quiet_for(session) > SHORT_PATIENCE);
+           (is_settled || quiet_for(session) > SHORT_TIMEOUT);
 }
 
 /* NULL as long as it may still come. */
@@ -100,7 +100,7 @@ static const char *why_no_prompt(const struct session *session)
 {
     enum shell_phase phase = term_shell_phase(session->term);
     bool reads_keys = !child_reads_lines(&session->child);
-    bool is_stuck = !session->runner && quiet_for(session) > PATIENCE;
+    bool is_stuck = !session->runner && quiet_for(session) > TIMEOUT;
     if (is_stuck && phase == SHELL_UNMARKED && session->expects_marks && reads_keys)
         return "the shell does not mark its commands (OSC 133), so their end cannot be told: that "
                "happens in a bash before 4.4, and if its start-up files make PROMPT_COMMAND, PS0 "
@@ -119,7 +119,7 @@ static const char *why_no_prompt(const struct session *session)
 
 static bool conclude(struct task *task, bool timed_out)
 {
-    struct running *running = task->state;
+    struct run_state *running = task->state;
     struct session *session = task->session;
     if (running->transcriber.term)
         transcriber_end(&running->transcriber);
@@ -149,7 +149,7 @@ static bool conclude(struct task *task, bool timed_out)
 
 static bool await_prompt(struct task *task)
 {
-    struct running *running = task->state;
+    struct run_state *running = task->state;
     struct session *session = task->session;
     if (!session->child.alive)
         return fail(&task->err, COMMAND_HAS_ENDED);
@@ -167,11 +167,11 @@ static bool await_prompt(struct task *task)
 /* The shell is left at an empty prompt. */
 static bool check_line_was_taken(struct task *task)
 {
-    const struct running *running = task->state;
+    const struct run_state *running = task->state;
     struct session *session = task->session;
     enum shell_phase phase = term_shell_phase(session->term);
     if (phase == SHELL_RUNNING || phase == SHELL_BETWEEN || child_reads_lines(&session->child) ||
-        quiet_for(session) < (running->is_continued ? SHORT_PATIENCE : PATIENCE))
+        quiet_for(session) < (running->is_continued ? SHORT_TIMEOUT : TIMEOUT))
         return true;
     if (phase == SHELL_READING && term_is_at_empty_prompt(session->term))
         return fail(&task->err, "the shell ran nothing; read the screen for why");
@@ -182,7 +182,7 @@ static bool check_line_was_taken(struct task *task)
 
 static micros advance(struct task *task)
 {
-    struct running *running = task->state;
+    struct run_state *running = task->state;
     micros now = monotonic_now();
     bool is_over = running->is_sent && (running->is_back_at_prompt || !task->session->child.alive);
     if (is_over || now >= running->deadline) {
@@ -193,12 +193,12 @@ static micros advance(struct task *task)
     if (task->has_failed)
         return 0;
     bool only_waits = running->is_sent && term_shell_phase(task->session->term) == SHELL_RUNNING;
-    return only_waits ? running->deadline : LESSER(running->deadline, now + LOOK_AGAIN);
+    return only_waits ? running->deadline : MIN(running->deadline, now + POLL_INTERVAL);
 }
 
 static void release(struct task *task)
 {
-    struct running *running = task->state;
+    struct run_state *running = task->state;
     term_unobserve(task->session->term, &running->observer);
     term_unobserve(task->session->term, &running->transcriber.observer);
     if (running->is_sent)
@@ -208,9 +208,9 @@ static void release(struct task *task)
 
 bool op_run(struct task *task)
 {
-    struct running *running = mem_alloc(1, sizeof *running);
-    *running = (struct running){task, monotonic_now() + wait_timeout(task->request),
-                                .observer = {TERM_MARK, see_mark, running, NULL}};
+    struct run_state *running = mem_alloc(1, sizeof *running);
+    *running = (struct run_state){task, monotonic_now() + wait_timeout(task->request),
+                                  .observer = {TERM_MARK, see_mark, running, NULL}};
     task->state = running;
     task->advance = advance;
     task->release = release;

@@ -10,16 +10,16 @@
 
 enum { MAX_VIEWER_BACKLOG = 1 << 21 };
 
-static struct standing standing_of(const struct session *session)
+static struct session_status status_of(const struct session *session)
 {
     const struct child *child = &session->child;
-    int failure = session->files.cast.outlet.failure;
-    return (struct standing){
-        .name = session->claim.name,
+    int failure = session->files.cast.write_queue.failure;
+    return (struct session_status){
+        .name = session->name_lock.name,
         .command = session->command,
         .signal = signal_name(child->signal),
         .path = session->files.cast.path,
-        .socket = session->claim.socket_path,
+        .socket = session->name_lock.socket_path,
         .cast_error = failure ? strerror(failure) : NULL,
         .pid = child->pid ? child->pid : -1,
         .exit_code = child->exit_code,
@@ -46,11 +46,11 @@ static void add_question(struct task *task)
 
 bool op_info(struct task *task)
 {
-    struct standing standing = standing_of(task->session);
+    struct session_status status = status_of(task->session);
     char *folder = readers_folder(&task->session->child);
-    standing.folder = folder;
-    standing.is_piloted = task->tasks->pilot.is_on;
-    reply_add_info(task->reply, &standing);
+    status.folder = folder;
+    status.has_autopilot = task->tasks->pilot.is_on;
+    reply_add_info(task->reply, &status);
     json_add_count(task->reply, "revision", (int64_t)task->session->revision.count);
     add_question(task);
     free(folder);
@@ -109,7 +109,7 @@ static bool add_state(struct task *task)
 bool op_read(struct task *task)
 {
     struct session *session = task->session;
-    struct standing standing = standing_of(session);
+    struct session_status status = status_of(session);
     struct redact_options options = request_redaction(task->request);
     bool is_wanted = redact_is_wanted(&options);
     bool redacts = live_redaction_may_mask(session->redaction, &options);
@@ -119,7 +119,7 @@ bool op_read(struct task *task)
     redact_options_free(&options);
     if (redacts && !masked)
         return false;
-    reply_add_screen(task->reply, task->request, &standing,
+    reply_add_screen(task->reply, task->request, &status,
                      term_screen(masked ? masked : session->term));
     json_add_count(task->reply, "revision", (int64_t)session_revision(session));
     if (is_wanted)
@@ -128,13 +128,13 @@ bool op_read(struct task *task)
     return add_state(task) && (!json_is(task->request, "format", "tree") || add_widgets(task));
 }
 
-static void send_echo(void *user, const struct session_event *event)
+static void send_output(void *user, const struct session_event *event)
 {
     const struct task *task = user;
-    struct outlet *out = task->caller->stream;
+    struct write_queue *out = task->caller->stream;
     buf_add(&out->queue, event->bytes, event->length);
     /* A viewer that falls behind skips ahead to the present. */
-    if (outlet_pending(out) > MAX_VIEWER_BACKLOG) {
+    if (write_queue_pending(out) > MAX_VIEWER_BACKLOG) {
         out->queue.length = out->sent;
         term_write_state(task->session->term, (struct audience){0}, &out->queue);
     }
@@ -152,7 +152,7 @@ bool op_attach(struct task *task)
     if (!task->caller->stream)
         return fail(&task->err, "only a connection can attach");
     run_files_log(&session->files, run_files_entry(&session->files, "attach", task->source));
-    task_subscribe(task, SESSION_ECHO, send_echo);
+    task_subscribe(task, SESSION_OUTPUT, send_output);
     task->release = detach;
     op_info(task);
     task_reply(task);

@@ -6,11 +6,11 @@
 #include "record/prompt/tty_readers.h"
 
 /* A state that takes longer is given as it stands. */
-#define PATIENCE SECOND
+#define TIMEOUT SECOND
 
 /* A screen that never rests has no state. */
 #define LONGEST_START (5 * SECOND)
-#define LOOK_AGAIN (20 * MILLISECOND)
+#define POLL_INTERVAL (20 * MILLISECOND)
 
 #define OPS_OF_INTENTS                                                                             \
     "send|paste|type|keys|click|drag|scroll|mouse|resize|run|wait|read|mark|sleep|log"
@@ -47,14 +47,14 @@ static micros advance_state(struct task *task)
 bool op_state(struct task *task)
 {
     micros *deadline = mem_alloc(1, sizeof *deadline);
-    *deadline = monotonic_now() + PATIENCE;
+    *deadline = monotonic_now() + TIMEOUT;
     task->state = deadline;
     task->advance = advance_state;
     session_catch_up(task->session);
     return check_has_adapter(task);
 }
 
-struct doing {
+struct intent_state {
     struct intent intent;
     bool is_asked, is_checked;
     struct caller caller;
@@ -67,7 +67,7 @@ struct doing {
 static void keep_reply(void *user, uint64_t id, cJSON *reply)
 {
     (void)id;
-    ((struct doing *)user)->reply = reply;
+    ((struct intent_state *)user)->reply = reply;
 }
 
 /* All of it before any of it runs. A credential would let the adapter read files. */
@@ -90,7 +90,7 @@ static bool check_plan(struct task *task, const cJSON *plan)
 }
 
 /* How the reply is to look is for the caller of `do` to say. */
-static void start_step(struct task *task, struct doing *doing)
+static void start_step(struct task *task, struct intent_state *doing)
 {
     static const char *const manners[] = {"redact", "noRedact",   "redactSecrets",
                                           "format", "scrollback", "secret"};
@@ -105,14 +105,13 @@ static void start_step(struct task *task, struct doing *doing)
     if (!doing->next && json_flag(task->request, "settle") && !json_get(step, "settle"))
         cJSON_AddTrueToObject(step, "settle");
     if (!json_get(step, "timeoutMs") && json_is(step, "op", "wait"))
-        json_add_count(step, "timeoutMs",
-                       GREATER(doing->deadline - monotonic_now(), 0) / MILLISECOND);
+        json_add_count(step, "timeoutMs", MAX(doing->deadline - monotonic_now(), 0) / MILLISECOND);
     cJSON_Delete(doing->reply);
     doing->reply = NULL;
     doing->step = task->tasks->run(task->tasks, &doing->caller, step);
 }
 
-static micros conclude(struct task *task, struct doing *doing)
+static micros conclude(struct task *task, struct intent_state *doing)
 {
     if (doing->reply) {
         cJSON_Delete(task->reply);
@@ -137,17 +136,17 @@ static bool has_started(const struct task *task)
         return true;
     enum readers readers = readers_probe(&session->child);
     bool is_starting = child_reads_lines(&session->child) && readers != READERS_BLOCK &&
-                       term_writes(session->term) == 0;
+                       term_char_count(session->term) == 0;
     return !is_starting && (watch->state || monotonic_now() - session->started_at > LONGEST_START);
 }
 
 static micros advance_do(struct task *task)
 {
-    struct doing *doing = task->state;
-    micros give_up_at = doing->deadline + PATIENCE;
+    struct intent_state *doing = task->state;
+    micros give_up_at = doing->deadline + TIMEOUT;
     if (!doing->is_asked && !has_started(task))
         return monotonic_now() < doing->deadline
-                   ? LESSER(doing->deadline, monotonic_now() + LOOK_AGAIN)
+                   ? MIN(doing->deadline, monotonic_now() + POLL_INTERVAL)
                    : task_fail(task, "the program has shown no state yet, so nothing was sent");
     doing->is_asked = doing->is_asked || state_watch_ask(task->tasks->states, &doing->intent);
     if (doing->intent.is_answered && !doing->is_checked) {
@@ -168,7 +167,7 @@ static micros advance_do(struct task *task)
 
 static void release_do(struct task *task)
 {
-    struct doing *doing = task->state;
+    struct intent_state *doing = task->state;
     state_watch_withdraw(task->tasks->states, &doing->intent);
     tasks_cancel(task->tasks, doing->step);
     cJSON_Delete(doing->intent.plan);
@@ -179,10 +178,10 @@ bool op_do(struct task *task)
 {
     if (!check_has_adapter(task))
         return false;
-    struct doing *doing = mem_alloc(1, sizeof *doing);
-    *doing = (struct doing){.intent.request = task->request,
-                            .caller = {task->source, keep_reply, .user = doing},
-                            .deadline = monotonic_now() + wait_timeout(task->request)};
+    struct intent_state *doing = mem_alloc(1, sizeof *doing);
+    *doing = (struct intent_state){.intent.request = task->request,
+                                   .caller = {task->source, keep_reply, .user = doing},
+                                   .deadline = monotonic_now() + wait_timeout(task->request)};
     task->state = doing;
     task->advance = advance_do;
     task->release = release_do;

@@ -7,7 +7,7 @@
 /* What happens within this time is told together. */
 #define COALESCING (20 * MILLISECOND)
 
-enum { MOST_UNTOLD = 1 << 18 };
+enum { MAX_UNSENT = 1 << 18 };
 
 struct subscription {
     struct observer observer;
@@ -43,7 +43,7 @@ static void add_line(struct subscription *subscription, const struct line *line)
     if (row == subscription->last_row && untold - 1 <= line->text.length &&
         memcmp(lines->data + subscription->last_line, line->text.data, untold - 1) == 0)
         lines->length = subscription->last_line;
-    if (lines->length > MOST_UNTOLD)
+    if (lines->length > MAX_UNSENT)
         drop_older_half(subscription);
     subscription->last_row = row;
     subscription->last_line = lines->length;
@@ -54,7 +54,7 @@ static void add_line(struct subscription *subscription, const struct line *line)
 static void see_line(void *user, const struct term_event *event)
 {
     if (event->line->first_changed <= event->line->last_changed)
-        add_line(user, sighting_line(event->line));
+        add_line(user, line_event_line(event->line));
 }
 
 static cJSON *event_new(const char *name)
@@ -145,7 +145,7 @@ static micros advance(struct task *task)
         return 0;
     }
     /* Nothing more is queued until the reader has taken the last. */
-    if (outlet_pending(task->caller->stream) > 0)
+    if (write_queue_pending(task->caller->stream) > 0)
         return monotonic_now() + COALESCING;
     micros prompt_due = prompt_watch_update(&subscription->prompt, session);
     if (has_news(task, subscription)) {
@@ -156,7 +156,7 @@ static micros advance(struct task *task)
         subscription->next_turn = monotonic_now() + COALESCING;
     }
     tell_prompt(task, subscription);
-    return has_news(task, subscription) ? LESSER(prompt_due, subscription->next_turn) : prompt_due;
+    return has_news(task, subscription) ? MIN(prompt_due, subscription->next_turn) : prompt_due;
 }
 
 static void release(struct task *task)

@@ -5,7 +5,7 @@
 #include "record/ops/op_states.h"
 #include "record/prompt/prompt_watch.h"
 
-struct waiting {
+struct wait_state {
     struct screen_wait wait;
     struct prompt_watch prompt;
 };
@@ -21,9 +21,9 @@ bool check_wait(const cJSON *request, struct error *err)
 static bool add_outcome(struct task *task, const struct screen_wait *wait)
 {
     struct buf line = {0};
-    buf_add(&line, wait->lookout.line.data, wait->lookout.line.length);
+    buf_add(&line, wait->patterns.line.data, wait->patterns.line.length);
     buf_add_char(&line, '\n');
-    bool ok = !wait->lookout.matched || task_mask_lines(task, &line);
+    bool ok = !wait->patterns.matched || task_mask_lines(task, &line);
     line.length--;
     reply_add_outcome(task->reply, wait, &line);
     buf_free(&line);
@@ -31,7 +31,7 @@ static bool add_outcome(struct task *task, const struct screen_wait *wait)
     return ok;
 }
 
-static bool conclude(struct task *task, const struct waiting *waiting)
+static bool conclude(struct task *task, const struct wait_state *waiting)
 {
     struct session *session = task->session;
     cJSON *entry = run_files_entry(&session->files, "wait", task->source);
@@ -48,14 +48,14 @@ static bool conclude(struct task *task, const struct waiting *waiting)
     if (wants_prompt)
         json_add_text(task->reply, "class",
                       prompt->is_asking ? question_class_name(prompt->question.class) : NULL);
-    return lookout_check(&waiting->wait.lookout, &task->err) && op_read(task);
+    return wait_patterns_check(&waiting->wait.patterns, &task->err) && op_read(task);
 }
 
 static micros advance(struct task *task)
 {
-    struct waiting *waiting = task->state;
+    struct wait_state *waiting = task->state;
     const struct session *session = task->session;
-    const struct snapshot *widgets =
+    const struct tree_version *widgets =
         waiting->wait.widget ? receiver_current(task->tasks->widgets) : NULL;
     struct activity activity = {session->last_output, NEVER, session->child.alive,
                                 waiting->wait.states ? task_current_state(task) : NULL,
@@ -75,14 +75,14 @@ static micros advance(struct task *task)
 
 static void release(struct task *task)
 {
-    wait_free(&((struct waiting *)task->state)->wait);
+    wait_free(&((struct wait_state *)task->state)->wait);
 }
 
 bool op_wait(struct task *task)
 {
     struct session *session = task->session;
-    struct waiting *waiting = mem_alloc(1, sizeof *waiting);
-    waiting->prompt.is_impatient = true;
+    struct wait_state *waiting = mem_alloc(1, sizeof *waiting);
+    waiting->prompt.is_awaited = true;
     task->state = waiting;
     task->advance = advance;
     task->release = release;

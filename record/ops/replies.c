@@ -5,49 +5,49 @@
 #include "formats/base/text.h"
 #include "replay/query/screen_view.h"
 
-static void add_liveness(cJSON *reply, const struct standing *standing)
+static void add_liveness(cJSON *reply, const struct session_status *status)
 {
-    cJSON_AddBoolToObject(reply, "alive", standing->alive);
-    json_add_count(reply, "exitCode", standing->exit_code);
+    cJSON_AddBoolToObject(reply, "alive", status->alive);
+    json_add_count(reply, "exitCode", status->exit_code);
 }
 
-static void add_troubles(cJSON *reply, const struct standing *standing)
+static void add_troubles(cJSON *reply, const struct session_status *status)
 {
-    if (standing->stopped)
+    if (status->stopped)
         cJSON_AddTrueToObject(reply, "stopped");
-    if (standing->cast_error)
-        json_add_text(reply, "castError", standing->cast_error);
+    if (status->cast_error)
+        json_add_text(reply, "castError", status->cast_error);
 }
 
-void reply_add_info(cJSON *reply, const struct standing *standing)
+void reply_add_info(cJSON *reply, const struct session_status *status)
 {
-    char *path = standing->path ? realpath(standing->path, NULL) : NULL;
-    json_add_text(reply, "name", standing->name);
-    json_add_text(reply, "command", standing->command);
-    json_add_count(reply, "pid", standing->pid);
-    add_liveness(reply, standing);
-    json_add_text(reply, "signal", standing->signal);
-    json_add_count(reply, "cols", standing->size.cols);
-    json_add_count(reply, "rows", standing->size.rows);
-    json_add_text(reply, "startedAt", standing->date ? format_date(standing->date).text : NULL);
-    json_add_seconds(reply, "duration", standing->time);
-    cJSON_AddBoolToObject(reply, "paused", standing->paused);
+    char *path = status->path ? realpath(status->path, NULL) : NULL;
+    json_add_text(reply, "name", status->name);
+    json_add_text(reply, "command", status->command);
+    json_add_count(reply, "pid", status->pid);
+    add_liveness(reply, status);
+    json_add_text(reply, "signal", status->signal);
+    json_add_count(reply, "cols", status->size.cols);
+    json_add_count(reply, "rows", status->size.rows);
+    json_add_text(reply, "startedAt", status->date ? format_date(status->date).text : NULL);
+    json_add_seconds(reply, "duration", status->time);
+    cJSON_AddBoolToObject(reply, "paused", status->paused);
     json_add_text(reply, "path", path);
-    json_add_text(reply, "socket", standing->socket);
-    json_add_text(reply, "cwd", standing->folder);
-    cJSON_AddBoolToObject(reply, "auto", standing->is_piloted);
-    add_troubles(reply, standing);
+    json_add_text(reply, "socket", status->socket);
+    json_add_text(reply, "cwd", status->folder);
+    cJSON_AddBoolToObject(reply, "auto", status->has_autopilot);
+    add_troubles(reply, status);
     free(path);
 }
 
-void reply_add_screen(cJSON *reply, const cJSON *request, const struct standing *standing,
+void reply_add_screen(cJSON *reply, const cJSON *request, const struct session_status *status,
                       const struct screen *screen)
 {
     const char *format = json_text(request, "format");
-    struct screen_view view = {.time = standing->time,
+    struct screen_view view = {.time = status->time,
                                .scrollback = json_flag(request, "scrollback")};
-    add_liveness(reply, standing);
-    add_troubles(reply, standing);
+    add_liveness(reply, status);
+    add_troubles(reply, status);
     screen_view_add_json(&view, screen, reply);
     if (!format || strcmp(format, "tree") == 0)
         return;
@@ -80,7 +80,7 @@ void reply_add_wait(cJSON *reply, const struct screen_wait *wait)
 static size_t masked_offset(const struct buf *line, const struct buf *masked, size_t offset)
 {
     size_t place = 0;
-    for (size_t at = 0, used; at < LESSER(offset, line->length) && place < masked->length;
+    for (size_t at = 0, used; at < MIN(offset, line->length) && place < masked->length;
          at += used) {
         uint32_t code;
         used = text_decode(line->data + at, line->length - at, &code);
@@ -88,7 +88,7 @@ static size_t masked_offset(const struct buf *line, const struct buf *masked, si
                        memcmp(line->data + at, masked->data + place, used) == 0;
         place += is_kept ? used : (size_t)code_width(code);
     }
-    return LESSER(place, masked->length);
+    return MIN(place, masked->length);
 }
 
 static cJSON *text_of_span(const struct buf *line, const struct buf *masked, struct span span)
@@ -96,7 +96,7 @@ static cJSON *text_of_span(const struct buf *line, const struct buf *masked, str
     if (span.start == SIZE_MAX)
         return cJSON_CreateNull();
     size_t start = masked_offset(line, masked, span.start);
-    size_t end = GREATER(start, masked_offset(line, masked, span.end));
+    size_t end = MAX(start, masked_offset(line, masked, span.end));
     char *text = mem_string_part(end > start ? masked->data + start : "", end - start);
     cJSON *item = cJSON_CreateString(text);
     free(text);
@@ -105,21 +105,21 @@ static cJSON *text_of_span(const struct buf *line, const struct buf *masked, str
 
 void reply_add_outcome(cJSON *reply, const struct screen_wait *wait, struct buf *masked_line)
 {
-    const struct lookout *lookout = &wait->lookout;
+    const struct wait_patterns *patterns = &wait->patterns;
     reply_add_wait(reply, wait);
     cJSON_AddBoolToObject(reply, "met", wait->satisfied);
-    if (!lookout->matched) {
+    if (!patterns->matched) {
         cJSON_AddNullToObject(reply, "matched");
         return;
     }
     cJSON *matched = cJSON_AddObjectToObject(reply, "matched");
-    json_add_text(matched, "pattern", lookout->matched->source);
+    json_add_text(matched, "pattern", patterns->matched->source);
     cJSON_AddItemToObject(matched, "text",
-                          text_of_span(&lookout->line, masked_line, lookout->spans[0]));
+                          text_of_span(&patterns->line, masked_line, patterns->spans[0]));
     cJSON *captures = cJSON_AddArrayToObject(matched, "captures");
-    for (size_t i = 1; i < lookout->span_count; i++)
+    for (size_t i = 1; i < patterns->span_count; i++)
         cJSON_AddItemToArray(captures,
-                             text_of_span(&lookout->line, masked_line, lookout->spans[i]));
+                             text_of_span(&patterns->line, masked_line, patterns->spans[i]));
     json_add_text(matched, "line", buf_string(masked_line));
 }
 

@@ -9,19 +9,19 @@
 #define COMMAND_HAS_ENDED "the command has ended"
 
 /* How a run stands. Its texts are borrowed, and NULL where unknown; so are numbers below 0. */
-struct standing {
+struct session_status {
     const char *name, *command, *signal, *path, *socket, *cast_error, *folder;
     int pid, exit_code;
-    bool alive, paused, stopped, is_piloted;
+    bool alive, paused, stopped, has_autopilot;
     struct size size;
     micros date; /* 0 if unknown */
     micros time;
 };
 
-void reply_add_info(cJSON *reply, const struct standing *standing);
+void reply_add_info(cJSON *reply, const struct session_status *status);
 
 /* The screen as the request wants it, and whether the command lives. */
-void reply_add_screen(cJSON *reply, const cJSON *request, const struct standing *standing,
+void reply_add_screen(cJSON *reply, const cJSON *request, const struct session_status *status,
                       const struct screen *screen);
 
 /* For the format tree. The redactor may be NULL. */

@@ -101,7 +101,7 @@ micros tasks_advance(struct tasks *tasks)
         has_ended_one = false;
         for (struct task *task = tasks->first; task; task = task->next) {
             micros due = task->is_over ? NEVER : task->advance(task);
-            next = LESSER(next, due);
+            next = MIN(next, due);
             if (due == 0) {
                 end_task(task);
                 task_reply(task);
@@ -136,8 +136,8 @@ static micros advance(void *user)
 
 void tasks_open(struct tasks *tasks, struct session *session)
 {
-    *tasks = (struct tasks){.session = session, .chore = {STAGE_ACT, advance, tasks}};
-    loop_add_chore(session->loop, &tasks->chore);
+    *tasks = (struct tasks){.session = session, .hook = {STAGE_ACT, advance, tasks}};
+    loop_add_hook(session->loop, &tasks->hook);
 }
 
 void tasks_close(struct tasks *tasks)
@@ -146,7 +146,7 @@ void tasks_close(struct tasks *tasks)
         end_task(task);
     sweep(tasks);
     if (tasks->session)
-        loop_remove(tasks->session->loop, &tasks->chore);
+        loop_remove(tasks->session->loop, &tasks->hook);
 }
 
 bool tasks_have_question(const struct tasks *tasks, struct open_question *question)

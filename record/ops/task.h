@@ -14,8 +14,8 @@ struct caller {
     /* Takes over the reply. It may come before the call that made the request has returned. */
     void (*reply)(void *user, uint64_t id, cJSON *reply);
     void *user;
-    struct outlet *stream;  /* where terminal output can be sent; NULL if nowhere */
-    bool is_on_clock;       /* its steps go by the session's steady clock, if there is one */
+    struct write_queue *stream; /* where terminal output can be sent; NULL if nowhere */
+    bool is_on_clock;           /* its steps go by the session's steady clock, if there is one */
     bool answers_questions; /* so Enter follows its text only where the program waits for a line */
 };
 
@@ -38,7 +38,7 @@ struct tasks {
     struct session *session;
     struct task *first;
     uint64_t last_id;
-    struct chore chore;
+    struct loop_hook hook;
     struct pilot_switch pilot;
     struct state_watch *states; /* NULL without an adapter */
     struct receiver *widgets;   /* NULL without --semantic */

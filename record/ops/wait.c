@@ -49,12 +49,12 @@ bool wait_read(struct screen_wait *wait, const cJSON *request, struct error *err
         .widget = json_text(request, "widget"),
     };
     const char *cursor = json_text(request, "cursor");
-    if (!lookout_read(&wait->lookout, request, err) ||
+    if (!wait_patterns_read(&wait->patterns, request, err) ||
         (cursor && !parse_cell(cursor, &wait->cursor, err)) ||
         (wait->widget && !selector_check(wait->widget, err)))
         return false;
-    wait->wanted = lookout_has(&wait->lookout, SOUGHT_TO_COME) << REASON_PATTERN |
-                   lookout_has(&wait->lookout, SOUGHT_TO_GO) << REASON_GONE |
+    wait->wanted = wait_patterns_has(&wait->patterns, MUST_APPEAR) << REASON_PATTERN |
+                   wait_patterns_has(&wait->patterns, MUST_DISAPPEAR) << REASON_GONE |
                    (cursor != NULL) << REASON_CURSOR | (wait->states != NULL) << REASON_STATE |
                    (wait->widget != NULL) << REASON_WIDGET |
                    json_flag(request, "exit") << REASON_EXIT |
@@ -72,7 +72,7 @@ bool wait_begin(struct screen_wait *wait, const cJSON *request, struct term *ter
 {
     if (!wait_read(wait, request, err))
         return false;
-    lookout_start(&wait->lookout, term, json_flag(request, "sinceInput") ? since : NULL);
+    wait_patterns_start(&wait->patterns, term, json_flag(request, "sinceInput") ? since : NULL);
     return true;
 }
 
@@ -89,15 +89,15 @@ static bool is_among_states(const cJSON *states, const char *state)
 static micros holds_from(struct screen_wait *wait, enum wait_reason reason,
                          const struct activity *activity, micros now)
 {
-    const struct screen *screen = term_screen(wait->lookout.term);
-    const struct since_input *since = wait->lookout.since;
+    const struct screen *screen = term_screen(wait->patterns.term);
+    const struct since_input *since = wait->patterns.since;
     if (reason >= REASON_STABLE && since && since->term && since->lines.length == 0)
         return NEVER;
     switch (reason) {
     case REASON_PATTERN:
-        return lookout_holds(&wait->lookout, SOUGHT_TO_COME) ? 0 : NEVER;
+        return wait_patterns_holds(&wait->patterns, MUST_APPEAR) ? 0 : NEVER;
     case REASON_GONE:
-        return lookout_holds(&wait->lookout, SOUGHT_TO_GO) ? 0 : NEVER;
+        return wait_patterns_holds(&wait->patterns, MUST_DISAPPEAR) ? 0 : NEVER;
     case REASON_CURSOR:
         return screen->cursor.x == wait->cursor.x && screen->cursor.y == wait->cursor.y ? 0 : NEVER;
     case REASON_STATE:
@@ -107,7 +107,7 @@ static micros holds_from(struct screen_wait *wait, enum wait_reason reason,
     case REASON_EXIT:
         return activity->alive ? NEVER : 0;
     case REASON_PROMPT:
-        return activity->prompt_from ? GREATER(activity->prompt_from, now + 1) : 0;
+        return activity->prompt_from ? MAX(activity->prompt_from, now + 1) : 0;
     case REASON_STABLE: {
         uint64_t hash = grid_hash(screen->grid);
         if (hash != wait->screen_hash)
@@ -116,7 +116,7 @@ static micros holds_from(struct screen_wait *wait, enum wait_reason reason,
         return wait->changed_at + wait->stable;
     }
     default:
-        return GREATER(wait->began, activity->last_output) + wait->idle;
+        return MAX(wait->began, activity->last_output) + wait->idle;
     }
 }
 
@@ -130,13 +130,13 @@ micros wait_advance(struct screen_wait *wait, const struct activity *activity)
         if (from <= now)
             met |= 1U << reason;
         else
-            next = LESSER(next, from);
+            next = MIN(next, from);
     }
     unsigned newly_met = met & ~wait->met;
     wait->met = met;
     wait->waited = now - wait->began;
-    bool all = wait->lookout.wants_all;
-    if (lookout_holds(&wait->lookout, SOUGHT_TO_FAIL)) {
+    bool all = wait->patterns.wants_all;
+    if (wait_patterns_holds(&wait->patterns, FAILS_WAIT)) {
         wait->reason = REASON_FAIL;
         return 0;
     }
@@ -150,5 +150,5 @@ micros wait_advance(struct screen_wait *wait, const struct activity *activity)
 
 void wait_free(struct screen_wait *wait)
 {
-    lookout_free(&wait->lookout);
+    wait_patterns_free(&wait->patterns);
 }

@@ -30,7 +30,7 @@ struct activity {
 };
 
 struct screen_wait {
-    struct lookout lookout;
+    struct wait_patterns patterns;
     unsigned wanted, met; /* a bit for each reason */
     micros began, deadline, idle, stable;
     struct point cursor;

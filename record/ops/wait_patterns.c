@@ -2,27 +2,27 @@
 
 #include <stdlib.h>
 
-enum { MOST_PATTERNS = 100 };
+enum { MAX_PATTERNS = 100 };
 
-static bool add_pattern(struct lookout *lookout, enum purpose purpose, const char *source,
+static bool add_pattern(struct wait_patterns *patterns, enum purpose purpose, const char *source,
                         unsigned options, struct error *err)
 {
-    if (lookout->count == MOST_PATTERNS)
-        return fail(err, "a wait takes at most %d patterns", MOST_PATTERNS);
+    if (patterns->count == MAX_PATTERNS)
+        return fail(err, "a wait takes at most %d patterns", MAX_PATTERNS);
     struct pattern *pattern = pattern_new(source, options | PATTERN_CAPTURES, err);
     if (!pattern)
         return false;
-    lookout->items =
-        mem_grow(lookout->items, &lookout->capacity, lookout->count + 1, sizeof *lookout->items);
-    lookout->items[lookout->count++] = (struct sought){purpose, source, pattern, false};
+    patterns->items = mem_grow(patterns->items, &patterns->capacity, patterns->count + 1,
+                               sizeof *patterns->items);
+    patterns->items[patterns->count++] = (struct wait_pattern){purpose, source, pattern, false};
     return true;
 }
 
-bool lookout_read(struct lookout *lookout, const cJSON *request, struct error *err)
+bool wait_patterns_read(struct wait_patterns *patterns, const cJSON *request, struct error *err)
 {
     static const char *const keys[] = {"failOn", "pattern", "gone"};
-    *lookout = (struct lookout){.wants_all = json_flag(request, "all"),
-                                .only_new = json_flag(request, "new")};
+    *patterns = (struct wait_patterns){.wants_all = json_flag(request, "all"),
+                                       .only_new = json_flag(request, "new")};
     const char *flags = json_text(request, "flags");
     if (flags && flags[strspn(flags, "imu")])
         return fail(err, "unknown flags '%s': \"i\" ignores case", flags);
@@ -30,22 +30,23 @@ bool lookout_read(struct lookout *lookout, const cJSON *request, struct error *e
     for (enum purpose purpose = 0; purpose < COUNT_OF(keys); purpose++) {
         const cJSON *value = json_get(request, keys[purpose]);
         if (cJSON_IsString(value) &&
-            !add_pattern(lookout, purpose, value->valuestring, options, err))
+            !add_pattern(patterns, purpose, value->valuestring, options, err))
             return false;
         const cJSON *item;
         cJSON_ArrayForEach (item, value)
-            if (!add_pattern(lookout, purpose, item->valuestring, options, err))
+            if (!add_pattern(patterns, purpose, item->valuestring, options, err))
                 return false;
     }
-    if (lookout->only_new && json_flag(request, "sinceInput"))
+    if (patterns->only_new && json_flag(request, "sinceInput"))
         return fail(err, "--new and --since-input do not go together");
-    return !lookout->only_new || lookout_has(lookout, SOUGHT_TO_COME) ||
-           lookout_has(lookout, SOUGHT_TO_FAIL) || fail(err, "--new goes with --for or --fail-on");
+    return !patterns->only_new || wait_patterns_has(patterns, MUST_APPEAR) ||
+           wait_patterns_has(patterns, FAILS_WAIT) ||
+           fail(err, "--new goes with --for or --fail-on");
 }
 
-static bool is_awaited(const struct sought *sought)
+static bool is_awaited(const struct wait_pattern *item)
 {
-    return sought->purpose != SOUGHT_TO_GO && !sought->was_seen;
+    return item->purpose != MUST_DISAPPEAR && !item->was_seen;
 }
 
 /* A match counts if any of it is fresh, as a program may repaint only the digit that changed. */
@@ -55,118 +56,117 @@ static bool find_fresh(struct pattern *pattern, const struct printed_line *line,
     bool found = pattern_find(pattern, line->text, length, 0, &match);
     while (found && line->is_fresh &&
            (match.start >= line->length || !memchr(line->is_fresh + match.start, true,
-                                                   LESSER(match.end, line->length) - match.start)))
+                                                   MIN(match.end, line->length) - match.start)))
         found = pattern_next(pattern, line->text, length, &match);
     return found;
 }
 
-static void keep_match(struct lookout *lookout, const struct sought *sought,
+static void keep_match(struct wait_patterns *patterns, const struct wait_pattern *item,
                        const struct printed_line *line)
 {
-    if (lookout->matched && lookout->matched->purpose == SOUGHT_TO_FAIL)
+    if (patterns->matched && patterns->matched->purpose == FAILS_WAIT)
         return;
-    lookout->matched = sought;
-    lookout->line.length = 0;
-    buf_add(&lookout->line, line->text, line->length);
-    lookout->span_count = pattern_group_count(sought->pattern) + 1;
-    lookout->spans = mem_resize(lookout->spans, lookout->span_count, sizeof *lookout->spans);
-    for (size_t i = 0; i < lookout->span_count; i++)
-        lookout->spans[i] = pattern_group(sought->pattern, i);
+    patterns->matched = item;
+    patterns->line.length = 0;
+    buf_add(&patterns->line, line->text, line->length);
+    patterns->span_count = pattern_group_count(item->pattern) + 1;
+    patterns->spans = mem_resize(patterns->spans, patterns->span_count, sizeof *patterns->spans);
+    for (size_t i = 0; i < patterns->span_count; i++)
+        patterns->spans[i] = pattern_group(item->pattern, i);
 }
 
-static void try_line(struct lookout *lookout, const struct printed_line *line)
+static void try_line(struct wait_patterns *patterns, const struct printed_line *line)
 {
-    for (struct sought *sought = lookout->items; sought < lookout->items + lookout->count;
-         sought++) {
-        if (!is_awaited(sought))
+    for (struct wait_pattern *item = patterns->items; item < patterns->items + patterns->count;
+         item++) {
+        if (!is_awaited(item))
             continue;
-        sought->was_seen =
-            find_fresh(sought->pattern, line, line->length) ||
-            (line->ends_in_space && find_fresh(sought->pattern, line, line->length + 1));
-        bool is_spare =
-            !lookout->wants_all && lookout->matched && sought->purpose == SOUGHT_TO_COME;
-        if (sought->was_seen && !is_spare)
-            keep_match(lookout, sought, line);
+        item->was_seen = find_fresh(item->pattern, line, line->length) ||
+                         (line->ends_in_space && find_fresh(item->pattern, line, line->length + 1));
+        bool is_spare = !patterns->wants_all && patterns->matched && item->purpose == MUST_APPEAR;
+        if (item->was_seen && !is_spare)
+            keep_match(patterns, item, line);
     }
 }
 
-static bool matches_any(struct lookout *lookout, struct line *line)
+static bool matches_any(struct wait_patterns *patterns, struct line *line)
 {
-    for (size_t i = 0; i < lookout->count; i++)
-        if (is_awaited(&lookout->items[i]) &&
-            pattern_find_in_line(lookout->items[i].pattern, line, 0, NULL))
+    for (size_t i = 0; i < patterns->count; i++)
+        if (is_awaited(&patterns->items[i]) &&
+            pattern_find_in_line(patterns->items[i].pattern, line, 0, NULL))
             return true;
     return false;
 }
 
-static bool follows_input(const struct lookout *lookout)
+static bool follows_input(const struct wait_patterns *patterns)
 {
-    return lookout->since && lookout->since->term;
+    return patterns->since && patterns->since->term;
 }
 
 /* Otherwise the lines that were kept since the input have it all. */
-static bool reads_screen(const struct lookout *lookout)
+static bool reads_screen(const struct wait_patterns *patterns)
 {
-    return !follows_input(lookout) || since_input_is_full(lookout->since);
+    return !follows_input(patterns) || since_input_is_full(patterns->since);
 }
 
-static void try_screen_line(struct lookout *lookout, struct line *line)
+static void try_screen_line(struct wait_patterns *patterns, struct line *line)
 {
-    if (!matches_any(lookout, line))
+    if (!matches_any(patterns, line))
         return;
     char *text = format_string("%s ", line->text.data);
-    uint32_t writes_before =
-        follows_input(lookout) ? lookout->since->writes_before : lookout->writes_before;
+    uint32_t chars_before =
+        follows_input(patterns) ? patterns->since->chars_before : patterns->chars_before;
     char *is_fresh =
-        lookout->only_new || follows_input(lookout) ? mem_alloc(line->text.length + 1, 1) : NULL;
+        patterns->only_new || follows_input(patterns) ? mem_alloc(line->text.length + 1, 1) : NULL;
     for (size_t i = 0; is_fresh && i < line->text.length; i++)
-        is_fresh[i] = (char)write_is_after(line_writes(line)[i], writes_before);
-    try_line(lookout,
+        is_fresh[i] = (char)char_id_is_after(line_char_ids(line)[i], chars_before);
+    try_line(patterns,
              &(struct printed_line){text, line->text.length, is_fresh, line_ends_in_space(line)});
     free(is_fresh);
     free(text);
 }
 
-static void try_lines_since_input(struct lookout *lookout)
+static void try_lines_since_input(struct wait_patterns *patterns)
 {
     struct printed_line line;
-    while (follows_input(lookout) && since_input_next(lookout->since, &lookout->place, &line))
-        try_line(lookout, &line);
+    while (follows_input(patterns) && since_input_next(patterns->since, &patterns->place, &line))
+        try_line(patterns, &line);
 }
 
 static void see_line(void *user, const struct term_event *event)
 {
-    struct lookout *lookout = user;
-    try_lines_since_input(lookout);
-    if (reads_screen(lookout))
-        try_screen_line(lookout, sighting_line(event->line));
+    struct wait_patterns *patterns = user;
+    try_lines_since_input(patterns);
+    if (reads_screen(patterns))
+        try_screen_line(patterns, line_event_line(event->line));
 }
 
-void lookout_start(struct lookout *lookout, struct term *term, const struct since_input *since)
+void wait_patterns_start(struct wait_patterns *patterns, struct term *term,
+                         const struct since_input *since)
 {
-    lookout->term = term;
-    lookout->since = since;
-    lookout->writes_before = (uint32_t)term_writes(term);
-    lookout->observer = (struct observer){TERM_LINE, see_line, lookout, NULL};
-    if (!lookout_has(lookout, SOUGHT_TO_COME) && !lookout_has(lookout, SOUGHT_TO_FAIL))
+    patterns->term = term;
+    patterns->since = since;
+    patterns->chars_before = (uint32_t)term_char_count(term);
+    patterns->observer = (struct observer){TERM_LINE, see_line, patterns, NULL};
+    if (!wait_patterns_has(patterns, MUST_APPEAR) && !wait_patterns_has(patterns, FAILS_WAIT))
         return;
-    term_observe(term, &lookout->observer);
-    try_lines_since_input(lookout);
-    if (lookout->only_new || !reads_screen(lookout))
+    term_observe(term, &patterns->observer);
+    try_lines_since_input(patterns);
+    if (patterns->only_new || !reads_screen(patterns))
         return;
     const struct grid *grid = term_screen(term)->grid;
     struct line line = {0};
     for (int y = since ? -grid->history_count : 0; y < grid->rows; y = line.last_row + 1) {
         line_read(&line, grid, y);
-        try_screen_line(lookout, &line);
+        try_screen_line(patterns, &line);
     }
     line_free(&line);
 }
 
-bool lookout_has(const struct lookout *lookout, enum purpose purpose)
+bool wait_patterns_has(const struct wait_patterns *patterns, enum purpose purpose)
 {
-    for (size_t i = 0; i < lookout->count; i++)
-        if (lookout->items[i].purpose == purpose)
+    for (size_t i = 0; i < patterns->count; i++)
+        if (patterns->items[i].purpose == purpose)
             return true;
     return false;
 }
@@ -183,39 +183,39 @@ static bool screen_matches(const struct grid *grid, struct pattern *pattern)
     return found;
 }
 
-bool lookout_holds(struct lookout *lookout, enum purpose purpose)
+bool wait_patterns_holds(struct wait_patterns *patterns, enum purpose purpose)
 {
-    try_lines_since_input(lookout);
-    bool all = lookout->wants_all && purpose != SOUGHT_TO_FAIL;
-    for (size_t i = 0; i < lookout->count; i++) {
-        const struct sought *sought = &lookout->items[i];
-        if (sought->purpose != purpose)
+    try_lines_since_input(patterns);
+    bool all = patterns->wants_all && purpose != FAILS_WAIT;
+    for (size_t i = 0; i < patterns->count; i++) {
+        const struct wait_pattern *item = &patterns->items[i];
+        if (item->purpose != purpose)
             continue;
-        bool holds = purpose == SOUGHT_TO_GO
-                         ? !screen_matches(term_screen(lookout->term)->grid, sought->pattern)
-                         : sought->was_seen;
+        bool holds = purpose == MUST_DISAPPEAR
+                         ? !screen_matches(term_screen(patterns->term)->grid, item->pattern)
+                         : item->was_seen;
         if (holds != all)
             return holds;
     }
     return all;
 }
 
-bool lookout_check(const struct lookout *lookout, struct error *err)
+bool wait_patterns_check(const struct wait_patterns *patterns, struct error *err)
 {
-    for (size_t i = 0; i < lookout->count; i++)
-        if (!pattern_check(lookout->items[i].pattern, err))
+    for (size_t i = 0; i < patterns->count; i++)
+        if (!pattern_check(patterns->items[i].pattern, err))
             return false;
     return true;
 }
 
-void lookout_free(struct lookout *lookout)
+void wait_patterns_free(struct wait_patterns *patterns)
 {
-    if (lookout->term)
-        term_unobserve(lookout->term, &lookout->observer);
-    for (size_t i = 0; i < lookout->count; i++)
-        pattern_free(lookout->items[i].pattern);
-    free(lookout->items);
-    free(lookout->spans);
-    buf_free(&lookout->line);
-    *lookout = (struct lookout){0};
+    if (patterns->term)
+        term_unobserve(patterns->term, &patterns->observer);
+    for (size_t i = 0; i < patterns->count; i++)
+        pattern_free(patterns->items[i].pattern);
+    free(patterns->items);
+    free(patterns->spans);
+    buf_free(&patterns->line);
+    *patterns = (struct wait_patterns){0};
 }

@@ -6,46 +6,47 @@
 #include "record/session/since_input.h"
 #include "replay/pattern.h"
 
-enum purpose { SOUGHT_TO_FAIL, SOUGHT_TO_COME, SOUGHT_TO_GO };
+enum purpose { FAILS_WAIT, MUST_APPEAR, MUST_DISAPPEAR };
 
-struct sought {
+struct wait_pattern {
     enum purpose purpose;
     const char *source; /* borrowed from the request */
     struct pattern *pattern;
     bool was_seen;
 };
 
-struct lookout {
-    struct sought *items;
+struct wait_patterns {
+    struct wait_pattern *items;
     size_t count, capacity;
     bool wants_all, only_new;
-    uint32_t writes_before;
+    uint32_t chars_before;
     struct term *term;
     struct observer observer;
     const struct since_input *since; /* NULL if input makes no difference */
     uint64_t place;
 
     /* The latest pattern to be seen, or the one that failed the wait. */
-    const struct sought *matched;
+    const struct wait_pattern *matched;
     struct buf line;
     struct span *spans; /* the match, and then each group; a start of SIZE_MAX if it took no part */
     size_t span_count;
 };
 
 /* Free it even if this fails. */
-bool lookout_read(struct lookout *lookout, const cJSON *request, struct error *err);
+bool wait_patterns_read(struct wait_patterns *patterns, const cJSON *request, struct error *err);
 
 /* Looks at what there is, and watches the terminal until it is freed. `since` may be NULL. */
-void lookout_start(struct lookout *lookout, struct term *term, const struct since_input *since);
+void wait_patterns_start(struct wait_patterns *patterns, struct term *term,
+                         const struct since_input *since);
 
-bool lookout_has(const struct lookout *lookout, enum purpose purpose);
+bool wait_patterns_has(const struct wait_patterns *patterns, enum purpose purpose);
 
 /* Whether any pattern of that purpose has come or gone; all of them, if it wants all. */
-bool lookout_holds(struct lookout *lookout, enum purpose purpose);
+bool wait_patterns_holds(struct wait_patterns *patterns, enum purpose purpose);
 
 /* Fails if a pattern gave up. */
-bool lookout_check(const struct lookout *lookout, struct error *err);
+bool wait_patterns_check(const struct wait_patterns *patterns, struct error *err);
 
-void lookout_free(struct lookout *lookout);
+void wait_patterns_free(struct wait_patterns *patterns);
 
 #endif

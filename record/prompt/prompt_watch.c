@@ -14,7 +14,7 @@ static const micros quiet_needed[READERS_STATES][LIKELIHOODS] = {
     /*                   busy   silent possible likely certain */
     [READERS_UNKNOWN] = {NEVER, NEVER, LONG,    BRIEF, BRIEF},
     [READERS_WORK]    = {NEVER, NEVER, NEVER,   NEVER, NEVER},
-    [READERS_NAP]     = {NEVER, NEVER, NEVER,   NEVER, FRAME},
+    [READERS_POLL]     = {NEVER, NEVER, NEVER,   NEVER, FRAME},
     [READERS_TICK]    = {NEVER, NEVER, LONG,    FRAME, BRIEF},
     [READERS_LISTEN]  = {NEVER, NEVER, LONG,    BRIEF, BRIEF},
     [READERS_BLOCK]   = {FRAME, BRIEF, BRIEF,   BRIEF, BRIEF},
@@ -23,13 +23,13 @@ static const micros quiet_needed[READERS_STATES][LIKELIHOODS] = {
 
 struct question session_question(const struct session *session)
 {
-    struct circumstances circumstances = {
+    struct tty_state tty = {
         .is_raw = !child_reads_lines(&session->child),
         .hides_input = child_at_password_prompt(&session->child),
-        .has_printed = term_writes(session->term) > session->writes_at_input,
-        .writes_at_enter = session->writes_at_enter,
+        .has_printed = term_char_count(session->term) > session->chars_at_input,
+        .chars_at_enter = session->chars_at_enter,
     };
-    return question_read(session->term, circumstances);
+    return question_read(session->term, tty);
 }
 
 /* A program that itself listens for keys needs less of a question. A monitor hides its cursor. */
@@ -43,23 +43,23 @@ static enum likelihood likelihood_of(const struct prompt_watch *watch,
         return likelihood;
     if (watch->question.class == CLASS_SCREEN)
         return screen->cursor_visible ? LOOKS_LIKELY : LOOKS_POSSIBLE;
-    return screen->cursor_visible && screen->cursor.x > 0 ? GREATER(likelihood, LOOKS_POSSIBLE)
+    return screen->cursor_visible && screen->cursor.x > 0 ? MAX(likelihood, LOOKS_POSSIBLE)
                                                           : likelihood;
 }
 
 /* A program can begin to read without printing anything, but ever less likely so. */
-static micros look_interval(const struct prompt_watch *watch, micros quiet)
+static micros check_interval(const struct prompt_watch *watch, micros quiet)
 {
-    if (watch->is_impatient)
-        return LESSER(GREATER(quiet / 200, SOONEST_LOOK), FRAME);
+    if (watch->is_awaited)
+        return MIN(MAX(quiet / 200, SOONEST_LOOK), FRAME);
     micros interval = quiet / (watch->question.likelihood >= LOOKS_POSSIBLE ? 20 : 2);
-    return LESSER(GREATER(interval, SOONEST_LOOK), 5 * SECOND);
+    return MIN(MAX(interval, SOONEST_LOOK), 5 * SECOND);
 }
 
-static micros look(struct prompt_watch *watch, const struct session *session, micros now)
+static micros check(struct prompt_watch *watch, const struct session *session, micros now)
 {
     micros quiet = now - watch->quiet_since;
-    micros next = now + look_interval(watch, quiet);
+    micros next = now + check_interval(watch, quiet);
     /* In this order, a process that is found blocked has taken all input, and we all its output. */
     if (session_has_unread_input(session) || session->child.stopped)
         return next;
@@ -69,7 +69,7 @@ static micros look(struct prompt_watch *watch, const struct session *session, mi
     watch->question = session_question(session);
     micros needed = quiet_needed[watch->readers][likelihood_of(watch, session)];
     if (watch->readers != READERS_BLOCK && session->input.last_typed > session->last_output)
-        needed = GREATER(needed, UNANSWERED);
+        needed = MAX(needed, UNANSWERED);
     watch->is_asking = quiet >= needed;
     if (watch->is_asking)
         return NEVER;
@@ -78,8 +78,8 @@ static micros look(struct prompt_watch *watch, const struct session *session, mi
 
 micros prompt_watch_update(struct prompt_watch *watch, const struct session *session)
 {
-    micros active = GREATER(session->last_output, session->input.last_fed);
-    active = GREATER(active, session->started_at);
+    micros active = MAX(session->last_output, session->input.last_fed);
+    active = MAX(active, session->started_at);
     if (active != watch->quiet_since || !session->child.alive) {
         watch->is_asking = false;
         watch->quiet_since = active;
@@ -91,6 +91,6 @@ micros prompt_watch_update(struct prompt_watch *watch, const struct session *ses
         watch->due = now;
     }
     if (now >= watch->due)
-        watch->due = look(watch, session, now);
+        watch->due = check(watch, session, now);
     return watch->due;
 }

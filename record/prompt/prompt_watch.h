@@ -11,8 +11,7 @@
 
 /* Zeroed knows nothing yet. */
 struct prompt_watch {
-    bool
-        is_impatient; /* someone waits for the verdict, so it is kept fresh even in long silences */
+    bool is_awaited; /* someone waits for the verdict, so it is kept fresh even in long silences */
 
     bool is_asking;
     struct question question;

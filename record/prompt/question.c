@@ -109,7 +109,7 @@ static int find_upward(const struct grid *grid, int y, enum shape shape)
 {
     while (y >= 0 && !line_has(grid, y, shape))
         y = line_first_row(grid, y) - 1;
-    return GREATER(y, -1);
+    return MAX(y, -1);
 }
 
 /* The answer may be typed after the question, on the line below it, or in a box below it. */
@@ -227,11 +227,11 @@ static void write_before_cursor(const struct screen *screen, struct buf *out)
 {
     const struct grid *grid = screen->grid;
     struct point cursor = screen->cursor;
-    for (int y = GREATER(line_first_row(grid, cursor.y), cursor.y - 8); y < cursor.y; y++)
+    for (int y = MAX(line_first_row(grid, cursor.y), cursor.y - 8); y < cursor.y; y++)
         row_write_text(grid_row(grid, y), 0, grid_row(grid, y)->length, out);
     const struct row *row = grid->screen[cursor.y];
     int end = cursor.x == grid->cols - 1 ? grid->cols : cursor.x;
-    row_write_text(row, 0, LESSER(end, row->length), out);
+    row_write_text(row, 0, MIN(end, row->length), out);
     if (end > row->length && row->length > 0)
         buf_add_char(out, ' ');
     buf_string(out);
@@ -275,74 +275,72 @@ static void read_line_above(const struct grid *grid, struct question *question)
     else if (line_has(grid, y, PRESS_ENTER))
         *question = (struct question){LOOKS_LIKELY, CLASS_ENTER, y};
     else if (line_has(grid, y, QUESTION_ENDING))
-        *question = (struct question){GREATER(question->likelihood, LOOKS_POSSIBLE), CLASS_TEXT, y};
+        *question = (struct question){MAX(question->likelihood, LOOKS_POSSIBLE), CLASS_TEXT, y};
 }
 
 /* A hidden answer leaves no trace, so the question looks as it did before. */
-static bool was_answered(const struct screen *screen, uint64_t writes_at_enter)
+static bool was_answered(const struct screen *screen, uint64_t chars_at_enter)
 {
     const struct grid *grid = screen->grid;
     int y = screen->cursor.y -
             (screen->cursor.y > 0 && row_text_end(grid->screen[screen->cursor.y]) == 0);
     const struct row *row = grid->screen[y];
     for (int x = 0; x < row->length; x++)
-        if (write_is_after(row->cells[x].write, (uint32_t)writes_at_enter))
+        if (char_id_is_after(row->cells[x].char_id, (uint32_t)chars_at_enter))
             return false;
-    return writes_at_enter > 0;
+    return chars_at_enter > 0;
 }
 
-static struct question read_lines(const struct screen *screen, struct circumstances circumstances)
+static struct question read_lines(const struct screen *screen, struct tty_state tty)
 {
     struct buf text = {0};
     write_before_cursor(screen, &text);
-    struct question question = read_cursor_line(screen, &text, circumstances.is_raw);
+    struct question question = read_cursor_line(screen, &text, tty.is_raw);
     /* Some installers read their answers at a prompt like Python's. */
     int above = screen->cursor.y - 1;
     bool is_installer =
-        question.class == CLASS_REPL && !circumstances.is_raw &&
+        question.class == CLASS_REPL && !tty.is_raw &&
         (line_has(screen->grid, above, PRESS_ENTER) || line_has(screen->grid, above, YES_NO));
-    if (circumstances.has_printed &&
+    if (tty.has_printed &&
         (text.length == 0 || is_installer || has_shape(LONE_ARROW, text.data, text.length)))
         read_line_above(screen->grid, &question);
     buf_free(&text);
 
     bool is_yes_no = question.class == CLASS_YES_NO;
-    bool may_be_secret =
-        circumstances.hides_input ||
-        (!is_yes_no && question.class != CLASS_SHELL && question.likelihood != LOOKS_BUSY);
+    bool may_be_secret = tty.hides_input || (!is_yes_no && question.class != CLASS_SHELL &&
+                                             question.likelihood != LOOKS_BUSY);
     bool asks_for_secret = may_be_secret && screen_asks_for_secret(screen);
-    if (asks_for_secret && was_answered(screen, circumstances.writes_at_enter))
-        return (struct question){LOOKS_SILENT,
-                                 circumstances.hides_input ? CLASS_PASSWORD : CLASS_TEXT,
+    if (asks_for_secret && was_answered(screen, tty.chars_at_enter))
+        return (struct question){LOOKS_SILENT, tty.hides_input ? CLASS_PASSWORD : CLASS_TEXT,
                                  screen->cursor.y};
     if (asks_for_secret) {
         question.class = CLASS_PASSWORD;
         question.likelihood =
-            GREATER(question.likelihood, circumstances.hides_input ? LOOKS_CERTAIN : LOOKS_LIKELY);
-    } else if (circumstances.hides_input && question.class != CLASS_ENTER && !is_yes_no) {
+            MAX(question.likelihood, tty.hides_input ? LOOKS_CERTAIN : LOOKS_LIKELY);
+    } else if (tty.hides_input && question.class != CLASS_ENTER && !is_yes_no) {
         question.class = CLASS_PASSWORD;
-        question.likelihood = GREATER(question.likelihood, LOOKS_POSSIBLE);
+        question.likelihood = MAX(question.likelihood, LOOKS_POSSIBLE);
     } else if (question.class == CLASS_TEXT && line_has(screen->grid, question.row, SECRET_NAMED)) {
         question.class = CLASS_PASSWORD;
     }
     return question;
 }
 
-struct question question_read(const struct term *term, struct circumstances circumstances)
+struct question question_read(const struct term *term, struct tty_state tty)
 {
     const struct screen *screen = term_screen(term);
     struct question question;
-    if (circumstances.is_raw && read_widget(screen, &question))
+    if (tty.is_raw && read_widget(screen, &question))
         return question;
-    if (term_shell_phase(term) == SHELL_READING && !circumstances.hides_input)
+    if (term_shell_phase(term) == SHELL_READING && !tty.hides_input)
         return (struct question){LOOKS_CERTAIN, CLASS_SHELL, screen->cursor.y};
-    question = read_lines(screen, circumstances);
+    question = read_lines(screen, tty);
     /* A line editor asks for that while it reads; tmux does all the time. */
-    bool edits_line = !screen->alternate && circumstances.is_raw && term_brackets_pastes(term);
+    bool edits_line = !screen->alternate && tty.is_raw && term_brackets_pastes(term);
     bool follows_prompt = screen->cursor_visible && screen->cursor.x > 0;
     if (edits_line && follows_prompt && question.likelihood != LOOKS_BUSY)
-        question.likelihood = GREATER(question.likelihood, LOOKS_LIKELY);
-    if (screen->alternate && circumstances.is_raw && question.class == CLASS_TEXT &&
+        question.likelihood = MAX(question.likelihood, LOOKS_LIKELY);
+    if (screen->alternate && tty.is_raw && question.class == CLASS_TEXT &&
         question.likelihood != LOOKS_BUSY && question.likelihood < LOOKS_LIKELY)
         question = (struct question){question.likelihood, CLASS_SCREEN, screen->cursor.y};
     return question;

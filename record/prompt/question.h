@@ -33,14 +33,14 @@ struct question {
     int row; /* of its line, which is not always the cursor's */
 };
 
-struct circumstances {
+struct tty_state {
     bool is_raw;
-    bool hides_input;         /* canonical mode with echo off */
-    bool has_printed;         /* since the last input */
-    uint64_t writes_at_enter; /* a question that was printed by then has been answered */
+    bool hides_input;        /* canonical mode with echo off */
+    bool has_printed;        /* since the last input */
+    uint64_t chars_at_enter; /* a question that was printed by then has been answered */
 };
 
-struct question question_read(const struct term *term, struct circumstances circumstances);
+struct question question_read(const struct term *term, struct tty_state tty);
 
 /* Whether the cursor stands after a question for a password, a token or the like. */
 bool screen_asks_for_secret(const struct screen *screen);

@@ -79,7 +79,7 @@ enum readers readers_probe(const struct child *child)
     /* A tmux client hands the terminal to its server, and waits for a socket. */
     if (!states || states & THREAD_HIDDEN || (is_raw && states & THREAD_AWAITS_OTHERS))
         return READERS_UNKNOWN;
-    return is_raw ? READERS_NAP : READERS_WORK;
+    return is_raw ? READERS_POLL : READERS_WORK;
 }
 
 char *readers_folder(const struct child *child)

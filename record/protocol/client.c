@@ -16,12 +16,12 @@
 #include "record/ops/wait.h"
 #include "record/protocol/ended_session.h"
 
-enum { MOST_AT_ONCE = 128 };
+enum { MAX_PARALLEL_REQUESTS = 128 };
 
 /* A recorder that is stopped still takes connections, but never answers. */
-#define PATIENCE (10 * SECOND)
-#define PATIENCE_AFTER_WAIT (1500 * MILLISECOND)
-#define PATIENCE_IN_LIST SECOND
+#define TIMEOUT (10 * SECOND)
+#define TIMEOUT_AFTER_WAIT (1500 * MILLISECOND)
+#define TIMEOUT_IN_LIST SECOND
 #define NO_ANSWER "%s does not answer; its recorder may be stopped"
 
 bool write_fully(int fd, const char *bytes, size_t length)
@@ -30,8 +30,8 @@ bool write_fully(int fd, const char *bytes, size_t length)
         ssize_t written = write(fd, bytes, length);
         if (written < 0 && errno != EINTR)
             return false;
-        bytes += GREATER(written, 0);
-        length -= GREATER(written, 0);
+        bytes += MAX(written, 0);
+        length -= MAX(written, 0);
     }
     return true;
 }
@@ -75,7 +75,7 @@ static bool send_request(int fd, const cJSON *request, micros deadline)
     for (ssize_t length = 0;
          sent < line.length && length >= 0 && wait_for(fd, POLLOUT, deadline);) {
         length = send(fd, line.data + sent, line.length - sent, MSG_DONTWAIT);
-        sent += GREATER(length, 0);
+        sent += MAX(length, 0);
     }
     bool is_whole = sent == line.length;
     buf_free(&line);
@@ -89,7 +89,7 @@ static cJSON *receive_reply(int fd, micros deadline, struct buf *after_reply)
     for (ssize_t length = 1; length > 0 && !newline && wait_for(fd, POLLIN, deadline);) {
         length = buf_read(&bytes, fd);
         newline = length > 0 ? memchr(bytes.data + bytes.length - length, '\n', length) : NULL;
-        deadline = monotonic_now() + PATIENCE;
+        deadline = monotonic_now() + TIMEOUT;
     }
     cJSON *reply = newline ? json_parse(bytes.data, newline - bytes.data) : NULL;
     if (reply && after_reply)
@@ -107,18 +107,18 @@ static micros longest_input(const cJSON *request)
 {
     if (!(op_named(json_text(request, "op"))->traits & OP_SETTLES))
         return 0;
-    return longest_typing(request) + longest_pressing(request) + delivery_patience(request);
+    return longest_typing(request) + longest_pressing(request) + input_task_timeout(request);
 }
 
-micros client_patience(const cJSON *request)
+micros client_timeout(const cJSON *request)
 {
-    return is_wait(request) ? wait_timeout(request) + PATIENCE_AFTER_WAIT
-                            : longest_input(request) + request_millis(request, "ms", 0) + PATIENCE;
+    return is_wait(request) ? wait_timeout(request) + TIMEOUT_AFTER_WAIT
+                            : longest_input(request) + request_millis(request, "ms", 0) + TIMEOUT;
 }
 
 cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply)
 {
-    micros deadline = monotonic_now() + client_patience(request);
+    micros deadline = monotonic_now() + client_timeout(request);
     return send_request(fd, request, deadline) ? receive_reply(fd, deadline, after_reply) : NULL;
 }
 
@@ -149,50 +149,50 @@ bool reply_check(const cJSON *reply, const char *name, struct error *err)
     return json_flag(reply, "ok") || fail(err, "%s: %s", name, why ? why : "no answer");
 }
 
-struct asked {
+struct pending {
     char name[MAX_NAME + 1];
     int fd;
 };
 
 /* All are asked before any is waited for, so stopped ones cost one wait together. */
-struct roll_call {
+struct list_request {
     cJSON *request, *replies;
-    struct asked asked[MOST_AT_ONCE];
+    struct pending pending[MAX_PARALLEL_REQUESTS];
     size_t count;
 };
 
-static void collect_replies(struct roll_call *call)
+static void collect_replies(struct list_request *call)
 {
-    micros deadline = monotonic_now() + PATIENCE_IN_LIST;
+    micros deadline = monotonic_now() + TIMEOUT_IN_LIST;
     for (size_t i = 0; i < call->count; i++) {
-        cJSON *reply = receive_reply(call->asked[i].fd, deadline, NULL);
+        cJSON *reply = receive_reply(call->pending[i].fd, deadline, NULL);
         if (reply)
             cJSON_AddItemToArray(call->replies, reply);
         else if (errno == ETIMEDOUT)
-            warn(NO_ANSWER, call->asked[i].name);
-        close(call->asked[i].fd);
+            warn(NO_ANSWER, call->pending[i].name);
+        close(call->pending[i].fd);
     }
     call->count = 0;
 }
 
 static void ask_for_info(const char *name, void *user)
 {
-    struct roll_call *call = user;
+    struct list_request *call = user;
     bool is_gone;
     struct error ignored;
     int fd = client_connect(name, &is_gone, &ignored);
     if (fd < 0)
         return;
-    send_request(fd, call->request, monotonic_now() + PATIENCE_IN_LIST);
-    snprintf(call->asked[call->count].name, sizeof call->asked->name, "%s", name);
-    call->asked[call->count++].fd = fd;
-    if (call->count == MOST_AT_ONCE)
+    send_request(fd, call->request, monotonic_now() + TIMEOUT_IN_LIST);
+    snprintf(call->pending[call->count].name, sizeof call->pending->name, "%s", name);
+    call->pending[call->count++].fd = fd;
+    if (call->count == MAX_PARALLEL_REQUESTS)
         collect_replies(call);
 }
 
 cJSON *client_list(void)
 {
-    struct roll_call call = {.request = request_new("info"), .replies = cJSON_CreateArray()};
+    struct list_request call = {.request = request_new("info"), .replies = cJSON_CreateArray()};
     registry_sweep(ask_for_info, &call);
     collect_replies(&call);
     cJSON_Delete(call.request);

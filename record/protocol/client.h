@@ -14,7 +14,7 @@ int client_connect(const char *name, bool *is_gone, struct error *err);
 cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply);
 
 /* How long a request can explain. */
-micros client_patience(const cJSON *request);
+micros client_timeout(const cJSON *request);
 
 /* The reply, which may say "ok": false; or NULL and err if there is no one to ask. */
 cJSON *client_ask(const char *name, const cJSON *request, struct error *err);

@@ -54,7 +54,7 @@ static bool add_wait(cJSON *reply, const cJSON *request, struct player *player,
     if (ok) {
         struct buf line = {0};
         wait_advance(&wait, last);
-        buf_add(&line, wait.lookout.line.data, wait.lookout.line.length);
+        buf_add(&line, wait.patterns.line.data, wait.patterns.line.length);
         if (redactor)
             redactor_mask_text(redactor, "", &line);
         reply_add_outcome(reply, &wait, &line);
@@ -63,24 +63,24 @@ static bool add_wait(cJSON *reply, const cJSON *request, struct player *player,
             cJSON_AddNullToObject(reply, "class");
         buf_free(&line);
     }
-    ok = ok && lookout_check(&wait.lookout, err);
+    ok = ok && wait_patterns_check(&wait.patterns, err);
     wait_free(&wait);
     since_input_free(&since);
     return ok;
 }
 
 static bool add_screen(cJSON *reply, const cJSON *request, struct excerpt *excerpt,
-                       const struct standing *standing, const struct player *unmasked,
+                       const struct session_status *status, const struct player *unmasked,
                        struct error *err)
 {
     if (!excerpt->redactor) {
-        reply_add_screen(reply, request, standing, term_screen(unmasked->term));
+        reply_add_screen(reply, request, status, term_screen(unmasked->term));
         return true;
     }
     struct player player;
     player_open(&player, &excerpt->recording, PLAYER_MASKED);
     bool ok = player_seek(&player, MOMENT_END, err);
-    reply_add_screen(reply, request, standing, term_screen(player.term));
+    reply_add_screen(reply, request, status, term_screen(player.term));
     json_add_count(reply, "masked", (int64_t)secrets_total(&excerpt->redactor->secrets));
     player_close(&player);
     return ok;
@@ -94,13 +94,13 @@ static void keep_last_state(void *user, const cJSON *state)
 }
 
 /* The state and the widgets with which a run ended. */
-struct last_word {
+struct final_state {
     cJSON *state;
     struct tree tree;
 };
 
-static bool read_last_word(struct last_word *last, const cJSON *request, struct excerpt *excerpt,
-                           struct error *err)
+static bool read_final_state(struct final_state *last, const cJSON *request,
+                             struct excerpt *excerpt, struct error *err)
 {
     bool wants_tree = json_text(request, "widget") || json_is(request, "format", "tree");
     bool wants_state = json_get(request, "state") || json_is(request, "op", "state");
@@ -120,7 +120,7 @@ static bool answer(cJSON *reply, const char *name, const cJSON *request, struct 
     player_open(&player, &excerpt->recording, PLAYER_UNMASKED);
     bool ok = player_seek(&player, MOMENT_END, err);
     run_facts_read(&facts, source->path, &source->header);
-    const struct standing standing = {
+    const struct session_status status = {
         .name = name,
         .command = source->header.command,
         .signal = json_text(facts.exit, "signal"),
@@ -130,19 +130,19 @@ static bool answer(cJSON *reply, const char *name, const cJSON *request, struct 
         .exit_code = json_integer(facts.exit, "exitCode", -1),
         .size = player.at.size,
         .date = source->header.date,
-        .time = GREATER(player.time, eventlog_time(facts.exit)),
+        .time = MAX(player.time, eventlog_time(facts.exit)),
     };
-    struct last_word last = {0};
-    ok = ok && read_last_word(&last, request, excerpt, err);
+    struct final_state last = {0};
+    ok = ok && read_final_state(&last, request, excerpt, err);
     const struct activity activity = {0, NEVER, false, json_text(last.state, "state"), &last.tree};
     if (op->traits & OP_TAKES_PATTERNS)
         ok = ok && add_wait(reply, request, &player, excerpt->redactor, &activity, err);
     if (op->traits & OP_SHOWS_SCREEN)
-        ok = ok && add_screen(reply, request, excerpt, &standing, &player, err);
+        ok = ok && add_screen(reply, request, excerpt, &status, &player, err);
     else if (json_is(request, "op", "state"))
         state_add_to(reply, last.state);
     else
-        reply_add_info(reply, &standing);
+        reply_add_info(reply, &status);
     if (op->traits & OP_SHOWS_SCREEN && json_is(request, "format", "tree"))
         reply_add_tree(reply, &last.tree, excerpt->redactor);
     cJSON_Delete(last.state);

@@ -9,12 +9,12 @@
 #include "formats/cli/signals.h"
 
 enum { MAX_UNSENT = 1 << 20 };
-#define PARTING_TIME SECOND
+#define CLOSE_TIMEOUT SECOND
 
 struct connection {
     struct server *server;
     struct caller caller;
-    struct outlet out;
+    struct write_queue out;
     struct descriptor socket;
     uint64_t task; /* in hand, as requests are answered in order */
     uint64_t answered;
@@ -44,7 +44,7 @@ static bool is_busy(const struct connection *connection)
     return connection->task > connection->answered;
 }
 
-static struct pollfd wanted_of_connection(void *user)
+static struct pollfd poll_connection(void *user)
 {
     struct connection *connection = user;
     const struct session *session = connection->server->tasks->session;
@@ -52,7 +52,7 @@ static struct pollfd wanted_of_connection(void *user)
                         ? session_queued_input(session) < MAX_UNSENT
                         : measure_request(connection) == 0 && connection->searched <= MAX_REQUEST;
     int events = (has_room && !connection->at_end ? POLLIN : 0) |
-                 (outlet_pending(&connection->out) ? POLLOUT : 0);
+                 (write_queue_pending(&connection->out) ? POLLOUT : 0);
     return (struct pollfd){connection->out.fd, (short)events, 0};
 }
 
@@ -82,7 +82,7 @@ static void queue_reply(void *user, uint64_t id, cJSON *reply)
     cJSON_Delete(reply);
 }
 
-static struct pollfd wanted_of_door(void *user)
+static struct pollfd poll_listener(void *user)
 {
     const struct server *server = user;
     return (struct pollfd){server->count < MAX_CONNECTIONS ? server->listener : -1, POLLIN, 0};
@@ -96,9 +96,8 @@ static void accept_connections(void *user, struct pollfd result)
         connection->server = server;
         connection->caller =
             (struct caller){"socket", queue_reply, connection, .stream = &connection->out};
-        connection->socket =
-            (struct descriptor){wanted_of_connection, serve_connection, connection};
-        outlet_open(&connection->out, fd);
+        connection->socket = (struct descriptor){poll_connection, serve_connection, connection};
+        write_queue_open(&connection->out, fd);
         loop_add_descriptor(server->loop, &connection->socket);
         server->connections[server->count++] = connection;
     }
@@ -118,7 +117,7 @@ static bool is_ready(struct connection *connection)
 {
     if (connection->received.length == 0 || connection->streams)
         return connection->received.length > 0;
-    return !is_busy(connection) && outlet_pending(&connection->out) <= MAX_UNSENT &&
+    return !is_busy(connection) && write_queue_pending(&connection->out) <= MAX_UNSENT &&
            (measure_request(connection) > 0 || connection->searched > MAX_REQUEST ||
             connection->skipping);
 }
@@ -132,7 +131,7 @@ static void run_line(struct connection *connection, const char *line, size_t len
     const char *source = json_text(request, "source");
     const struct op *op = op_named(json_text(request, "op"));
     connection->caller.source =
-        sources[source ? GREATER(text_choice("socket|cli|mcp|rpc|web", source), 0) : 0];
+        sources[source ? MAX(text_choice("socket|cli|mcp|rpc|web", source), 0) : 0];
     connection->streams = op && op->traits & OP_STREAMS;
     connection->task = request ? ops_run(tasks, &connection->caller, request)
                                : tasks_refuse(tasks, &connection->caller, err.message);
@@ -178,7 +177,7 @@ static void drop(struct server *server, size_t index)
     tasks_cancel(server->tasks, connection->task);
     tasks_cancel(server->tasks, connection->subscription);
     loop_remove(server->loop, &connection->socket);
-    outlet_close(&connection->out);
+    write_queue_close(&connection->out);
     buf_free(&connection->received);
     free(connection);
     server->connections[index] = server->connections[--server->count];
@@ -187,7 +186,7 @@ static void drop(struct server *server, size_t index)
 /* A client that has only shut its writing side still gets its replies. */
 static bool is_done(const struct connection *connection)
 {
-    bool is_sent = !outlet_pending(&connection->out);
+    bool is_sent = !write_queue_pending(&connection->out);
     if (connection->streams)
         return connection->at_end || connection->hung_up ||
                (!connection->server->tasks->session->child.alive && is_sent);
@@ -216,7 +215,7 @@ static micros send_replies(void *user)
     bool has_work = false;
     for (size_t i = server->count; i-- > 0;) {
         struct connection *connection = server->connections[i];
-        outlet_flush(&connection->out);
+        write_queue_flush(&connection->out);
         skip_needless_reply(connection);
         bool is_over = is_done(connection);
         has_work |= is_over ? connection->streams : is_ready(connection);
@@ -230,12 +229,12 @@ void server_start(struct server *server, struct loop *loop, struct tasks *tasks)
 {
     server->loop = loop;
     server->tasks = tasks;
-    server->door = (struct descriptor){wanted_of_door, accept_connections, server};
-    server->running = (struct chore){STAGE_ACT, run_requests, server};
-    server->sending = (struct chore){STAGE_REPLY, send_replies, server};
-    loop_add_descriptor(loop, &server->door);
-    loop_add_chore(loop, &server->running);
-    loop_add_chore(loop, &server->sending);
+    server->listening = (struct descriptor){poll_listener, accept_connections, server};
+    server->running = (struct loop_hook){STAGE_ACT, run_requests, server};
+    server->sending = (struct loop_hook){STAGE_REPLY, send_replies, server};
+    loop_add_descriptor(loop, &server->listening);
+    loop_add_hook(loop, &server->running);
+    loop_add_hook(loop, &server->sending);
 }
 
 void server_close(struct server *server)
@@ -243,12 +242,12 @@ void server_close(struct server *server)
     if (server->listener >= 0)
         close(server->listener);
     server->listener = -1;
-    for (micros deadline = monotonic_now() + PARTING_TIME; server->count > 0;) {
+    for (micros deadline = monotonic_now() + CLOSE_TIMEOUT; server->count > 0;) {
         struct pollfd fds[MAX_CONNECTIONS];
         for (size_t i = server->count; i-- > 0;) {
-            struct outlet *out = &server->connections[i]->out;
-            outlet_flush(out);
-            if (!outlet_pending(out) || monotonic_now() >= deadline)
+            struct write_queue *out = &server->connections[i]->out;
+            write_queue_flush(out);
+            if (!write_queue_pending(out) || monotonic_now() >= deadline)
                 drop(server, i);
         }
         for (size_t i = 0; i < server->count; i++)

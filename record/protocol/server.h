@@ -14,8 +14,8 @@ struct server {
     int listener; /* -1 if the session has no socket */
     struct connection *connections[MAX_CONNECTIONS];
     size_t count;
-    struct descriptor door;
-    struct chore running, sending;
+    struct descriptor listening;
+    struct loop_hook running, sending;
 };
 
 /* Joins the loop. */

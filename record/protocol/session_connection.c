@@ -7,19 +7,19 @@
 
 enum { KEPT_CAPACITY = 1 << 18 };
 
-static struct pollfd wanted_of_link(void *user)
+static struct pollfd poll_link(void *user)
 {
     const struct link *link = user;
     return (struct pollfd){link->in.at_end ? -1 : link->out.fd,
-                           (short)(POLLIN | (outlet_pending(&link->out) ? POLLOUT : 0)), 0};
+                           (short)(POLLIN | (write_queue_pending(&link->out) ? POLLOUT : 0)), 0};
 }
 
 static void serve_link(void *user, struct pollfd result)
 {
     struct link *link = user;
-    outlet_flush(&link->out);
+    write_queue_flush(&link->out);
     if (result.revents & ~POLLOUT)
-        unframer_read(&link->in, result.fd);
+        frame_reader_read(&link->in, result.fd);
 }
 
 static struct link *remove_idle(struct links *links, size_t place)
@@ -55,12 +55,12 @@ struct link *link_ask(struct links *links, const char *name, const cJSON *reques
         fd_make_pollable(fd);
         link = mem_alloc(1, sizeof *link);
         snprintf(link->name, sizeof link->name, "%s", name);
-        outlet_open(&link->out, fd);
-        link->socket = (struct descriptor){wanted_of_link, serve_link, link};
+        write_queue_open(&link->out, fd);
+        link->socket = (struct descriptor){poll_link, serve_link, link};
     }
     loop_add_descriptor(links->loop, &link->socket);
     json_write_line(&link->out.queue, request);
-    outlet_flush(&link->out);
+    write_queue_flush(&link->out);
     return link;
 }
 
@@ -68,7 +68,7 @@ cJSON *link_receive(struct link *link)
 {
     const char *line;
     size_t length;
-    return unframer_next(&link->in, SIZE_MAX, &line, &length) == FRAME_WHOLE
+    return frame_reader_next(&link->in, SIZE_MAX, &line, &length) == FRAME_WHOLE
                ? json_parse(line, length)
                : NULL;
 }
@@ -80,7 +80,7 @@ void link_put_back(struct links *links, struct link *link)
         return;
     }
     loop_remove(links->loop, &link->socket);
-    if (links->count == MOST_IDLE_LINKS)
+    if (links->count == MAX_IDLE_LINKS)
         link_close(links, remove_idle(links, 0));
     links->idle[links->count++] = link;
 }
@@ -90,7 +90,7 @@ void link_close(struct links *links, struct link *link)
     if (!link)
         return;
     loop_remove(links->loop, &link->socket);
-    outlet_close(&link->out);
+    write_queue_close(&link->out);
     buf_free(&link->in.received);
     free(link);
 }

@@ -7,19 +7,19 @@
 #include "formats/base/write_queue.h"
 #include "formats/store/store.h"
 
-enum { MOST_IDLE_LINKS = 256 };
+enum { MAX_IDLE_LINKS = 256 };
 
 struct link {
     char name[MAX_NAME + 1];
-    struct outlet out;
-    struct unframer in;
+    struct write_queue out;
+    struct frame_reader in;
     struct descriptor socket;
 };
 
 /* Zeroed, with the loop set, is ready. */
 struct links {
     struct loop *loop;
-    struct link *idle[MOST_IDLE_LINKS]; /* the oldest first */
+    struct link *idle[MAX_IDLE_LINKS]; /* the oldest first */
     size_t count;
 };
 

@@ -5,10 +5,10 @@
 #include "record/rpc/jsonrpc_message.h"
 
 /* Past these, its further requests stay unread for the time being. */
-enum { MOST_CALLS = 1024, MOST_UNSENT = 1 << 20 };
+enum { MAX_CALLS = 1024, MAX_UNSENT = 1 << 20 };
 enum { LARGEST_BATCH = 10000 };
 
-struct batch {
+struct jsonrpc_batch {
     cJSON *answers;
     size_t open; /* calls, and one more while it is read */
 };
@@ -34,7 +34,7 @@ void peer_notify(struct peer *peer, const char *method, cJSON *params)
     send_message(peer, message);
 }
 
-static void leave_batch(struct peer *peer, struct batch *batch)
+static void leave_batch(struct peer *peer, struct jsonrpc_batch *batch)
 {
     if (!batch || --batch->open > 0)
         return;
@@ -45,60 +45,60 @@ static void leave_batch(struct peer *peer, struct batch *batch)
 }
 
 /* With no value, nothing is said. */
-static void finish(struct call *call, const char *key, cJSON *value)
+static void finish(struct jsonrpc_request *incoming, const char *key, cJSON *value)
 {
-    if (call->id && value) {
+    if (incoming->id && value) {
         cJSON *answer = message_new();
-        cJSON_AddItemToObject(answer, "id", call->id);
+        cJSON_AddItemToObject(answer, "id", incoming->id);
         cJSON_AddItemToObject(answer, key, value);
-        if (call->batch)
-            cJSON_AddItemToArray(call->batch->answers, answer);
+        if (incoming->batch)
+            cJSON_AddItemToArray(incoming->batch->answers, answer);
         else
-            send_message(call->peer, answer);
+            send_message(incoming->peer, answer);
     } else {
-        cJSON_Delete(call->id);
+        cJSON_Delete(incoming->id);
         cJSON_Delete(value);
     }
-    leave_batch(call->peer, call->batch);
-    call->id = NULL;
-    call->batch = NULL;
-    call->is_over = true;
+    leave_batch(incoming->peer, incoming->batch);
+    incoming->id = NULL;
+    incoming->batch = NULL;
+    incoming->is_over = true;
 }
 
-void call_answer(struct call *call, cJSON *result)
+void request_answer(struct jsonrpc_request *incoming, cJSON *result)
 {
-    finish(call, "result", result);
+    finish(incoming, "result", result);
 }
 
 /* Messages quote what they were given. */
-void call_refuse(struct call *call, int code, const char *message, cJSON *data)
+void request_refuse(struct jsonrpc_request *incoming, int code, const char *message, cJSON *data)
 {
     cJSON *error = cJSON_CreateObject();
     cJSON_AddNumberToObject(error, "code", code);
     json_add_text(error, "message", message);
     if (data)
         cJSON_AddItemToObject(error, "data", data);
-    redactor_mask_json(call->peer->errands->redactor, error);
-    finish(call, "error", error);
+    redactor_mask_json(incoming->peer->dispatcher->redactor, error);
+    finish(incoming, "error", error);
 }
 
 void peer_cancel(struct peer *peer, const cJSON *id, bool silently)
 {
-    struct call *call = peer->calls;
-    while (call && !(call->id && id_is(call->id, id)))
-        call = call->next;
-    if (!call)
+    struct jsonrpc_request *incoming = peer->requests;
+    while (incoming && !(incoming->id && id_is(incoming->id, id)))
+        incoming = incoming->next;
+    if (!incoming)
         return;
     if (silently)
-        finish(call, NULL, NULL);
+        finish(incoming, NULL, NULL);
     else
-        call_refuse(call, RPC_CANCELLED, "the request was cancelled", NULL);
-    errand_free(&call->errand, peer->errands);
+        request_refuse(incoming, RPC_CANCELLED, "the request was cancelled", NULL);
+    rpc_call_free(&incoming->call, peer->dispatcher);
 }
 
 static void refuse_frame(struct peer *peer, int code, const char *message)
 {
-    call_refuse(&(struct call){peer, .id = cJSON_CreateNull()}, code, message, NULL);
+    request_refuse(&(struct jsonrpc_request){peer, .id = cJSON_CreateNull()}, code, message, NULL);
 }
 
 /* NULL if nothing is wrong. */
@@ -116,31 +116,31 @@ static const char *find_fault(const struct peer *peer, const struct message *mes
     return NULL;
 }
 
-static void begin_call(struct peer *peer, struct message *message, struct batch *batch)
+static void begin_request(struct peer *peer, struct message *message, struct jsonrpc_batch *batch)
 {
     const cJSON *value = message->value;
     if (!json_get(value, "method") && (json_get(value, "result") || json_get(value, "error")))
         return;
     const char *fault = find_fault(peer, message);
     const cJSON *params = json_get(value, "params");
-    struct call *call = mem_alloc(1, sizeof *call);
-    *call =
-        (struct call){peer, batch, .id = message->id || !fault ? message->id : cJSON_CreateNull()};
+    struct jsonrpc_request *incoming = mem_alloc(1, sizeof *incoming);
+    *incoming = (struct jsonrpc_request){
+        peer, batch, .id = message->id || !fault ? message->id : cJSON_CreateNull()};
     message->id = NULL;
     if (batch)
         batch->open++;
     if (fault)
-        call_refuse(call, RPC_INVALID_REQUEST, fault, NULL);
+        request_refuse(incoming, RPC_INVALID_REQUEST, fault, NULL);
     else if (message->has_bad_text)
-        call_refuse(call, RPC_INVALID_PARAMS,
-                    "a string cannot hold NUL or a lone surrogate; the key ctrl-space sends NUL",
-                    NULL);
+        request_refuse(incoming, RPC_INVALID_PARAMS,
+                       "a string cannot hold NUL or a lone surrogate; the key ctrl-space sends NUL",
+                       NULL);
     else
-        peer->dialect->begin(call, json_text(value, "method"),
+        peer->dialect->begin(incoming, json_text(value, "method"),
                              cJSON_IsNull(params) ? NULL : params);
-    *peer->last_call = call;
-    peer->last_call = &call->next;
-    peer->call_count++;
+    *peer->last_request = incoming;
+    peer->last_request = &incoming->next;
+    peer->request_count++;
 }
 
 static void take_frame(struct peer *peer, const char *frame, size_t length)
@@ -149,16 +149,16 @@ static void take_frame(struct peer *peer, const char *frame, size_t length)
     if (!envelope_open(&envelope, frame, length)) {
         refuse_frame(peer, RPC_PARSE_ERROR, "expected one JSON value, in UTF-8");
     } else if (!envelope.is_batch) {
-        begin_call(peer, envelope.messages, NULL);
+        begin_request(peer, envelope.messages, NULL);
     } else if (peer->refuses_batches) {
         refuse_frame(peer, RPC_INVALID_REQUEST, "this revision of the protocol has no batches");
     } else if (envelope.count == 0 || envelope.count > LARGEST_BATCH) {
         refuse_frame(peer, RPC_INVALID_REQUEST, "a batch has from 1 to 10,000 requests");
     } else {
-        struct batch *batch = mem_alloc(1, sizeof *batch);
-        *batch = (struct batch){cJSON_CreateArray(), 1};
+        struct jsonrpc_batch *batch = mem_alloc(1, sizeof *batch);
+        *batch = (struct jsonrpc_batch){cJSON_CreateArray(), 1};
         for (size_t i = 0; i < envelope.count; i++)
-            begin_call(peer, &envelope.messages[i], batch);
+            begin_request(peer, &envelope.messages[i], batch);
         leave_batch(peer, batch);
     }
     envelope_free(&envelope);
@@ -166,12 +166,12 @@ static void take_frame(struct peer *peer, const char *frame, size_t length)
 
 bool peer_is_congested(const struct peer *peer)
 {
-    return outlet_pending(&peer->out) > MOST_UNSENT;
+    return write_queue_pending(&peer->out) > MAX_UNSENT;
 }
 
 static bool has_room(const struct peer *peer)
 {
-    return peer->call_count < MOST_CALLS && !peer_is_congested(peer);
+    return peer->request_count < MAX_CALLS && !peer_is_congested(peer);
 }
 
 /* Tells if it has taken all that there is. */
@@ -180,7 +180,7 @@ static bool take_frames(struct peer *peer)
     while (has_room(peer)) {
         const char *frame;
         size_t length;
-        enum frame_result result = unframer_next(&peer->in, MAX_REQUEST, &frame, &length);
+        enum frame_result result = frame_reader_next(&peer->in, MAX_REQUEST, &frame, &length);
         if (result == FRAME_NONE)
             return true;
         if (result == FRAME_WHOLE)
@@ -194,51 +194,52 @@ static bool take_frames(struct peer *peer)
     return false;
 }
 
-static bool has_its_turn(const struct call *call)
+static bool has_its_turn(const struct jsonrpc_request *incoming)
 {
-    if (call->errand.has_started)
+    if (incoming->call.has_started)
         return true;
-    for (const struct call *earlier = call->peer->calls; earlier != call; earlier = earlier->next)
-        if (errand_must_follow(&call->errand, &earlier->errand))
+    for (const struct jsonrpc_request *earlier = incoming->peer->requests; earlier != incoming;
+         earlier = earlier->next)
+        if (rpc_call_must_follow(&incoming->call, &earlier->call))
             return false;
-    return !peer_is_congested(call->peer);
+    return !peer_is_congested(incoming->peer);
 }
 
 /* One that ends may make room for another, so that takes one more turn. */
-static micros advance_calls(struct peer *peer)
+static micros advance_requests(struct peer *peer)
 {
     micros next = NEVER;
-    struct call **link = &peer->calls;
-    for (struct call *call; (call = *link);) {
-        micros due = !call->is_over && has_its_turn(call)
-                         ? errand_advance(&call->errand, peer->errands)
+    struct jsonrpc_request **link = &peer->requests;
+    for (struct jsonrpc_request *incoming; (incoming = *link);) {
+        micros due = !incoming->is_over && has_its_turn(incoming)
+                         ? rpc_call_advance(&incoming->call, peer->dispatcher)
                          : NEVER;
-        next = LESSER(next, due);
-        if (!call->is_over && call->errand.reply)
-            peer->dialect->conclude(call);
-        if (!call->is_over) {
-            link = &call->next;
+        next = MIN(next, due);
+        if (!incoming->is_over && incoming->call.reply)
+            peer->dialect->conclude(incoming);
+        if (!incoming->is_over) {
+            link = &incoming->next;
             continue;
         }
-        next = call->errand.worker ? 0 : next;
-        *link = call->next;
-        peer->call_count--;
-        errand_free(&call->errand, peer->errands);
-        free(call);
+        next = incoming->call.worker ? 0 : next;
+        *link = incoming->next;
+        peer->request_count--;
+        rpc_call_free(&incoming->call, peer->dispatcher);
+        free(incoming);
     }
-    peer->last_call = link;
+    peer->last_request = link;
     return next;
 }
 
 micros peer_advance(struct peer *peer)
 {
-    outlet_flush(&peer->out);
+    write_queue_flush(&peer->out);
     bool has_taken_all = take_frames(peer);
-    micros next = advance_calls(peer);
+    micros next = advance_requests(peer);
     if (peer->dialect->keep_up)
         peer->dialect->keep_up(peer);
     bool was_congested = peer_is_congested(peer);
-    outlet_flush(&peer->out);
+    write_queue_flush(&peer->out);
     bool can_go_on =
         (was_congested && !peer_is_congested(peer)) || (!has_taken_all && has_room(peer));
     return can_go_on ? 0 : next;
@@ -250,15 +251,16 @@ bool peer_is_done(const struct peer *peer)
     if (peer->out.failure)
         return true;
     /* A client may write its input and leave; what only waits for it ends then. */
-    for (const struct call *call = peer->calls; call; call = call->next)
+    for (const struct jsonrpc_request *incoming = peer->requests; incoming;
+         incoming = incoming->next)
         if (!peer->has_hung_up ||
-            (call->errand.op && !(call->errand.op->traits & (OP_WAITS | OP_TAKES_NO_TIME))) ||
-            !call->errand.has_started)
+            (incoming->call.op && !(incoming->call.op->traits & (OP_WAITS | OP_TAKES_NO_TIME))) ||
+            !incoming->call.has_started)
             return false;
-    return has_asked_all && (peer->has_hung_up || !outlet_pending(&peer->out));
+    return has_asked_all && (peer->has_hung_up || !write_queue_pending(&peer->out));
 }
 
-static struct pollfd wanted_of_input(void *user)
+static struct pollfd poll_input(void *user)
 {
     const struct peer *peer = user;
     return (struct pollfd){!peer->in.at_end && has_room(peer) ? peer->input : -1, POLLIN, 0};
@@ -266,14 +268,14 @@ static struct pollfd wanted_of_input(void *user)
 
 static void serve_input(void *user, struct pollfd result)
 {
-    unframer_read(&((struct peer *)user)->in, result.fd);
+    frame_reader_read(&((struct peer *)user)->in, result.fd);
 }
 
-static struct pollfd wanted_of_output(void *user)
+static struct pollfd poll_output(void *user)
 {
     const struct peer *peer = user;
     return (struct pollfd){peer->has_hung_up ? -1 : peer->out.fd,
-                           outlet_pending(&peer->out) ? POLLOUT : 0, 0};
+                           write_queue_pending(&peer->out) ? POLLOUT : 0, 0};
 }
 
 static void serve_output(void *user, struct pollfd result)
@@ -281,32 +283,32 @@ static void serve_output(void *user, struct pollfd result)
     ((struct peer *)user)->has_hung_up |= !!(result.revents & ~POLLOUT);
 }
 
-void peer_open(struct peer *peer, const struct dialect *dialect, struct errands *errands,
-               enum framing framing, int input, struct outlet out)
+void peer_open(struct peer *peer, const struct dialect *dialect, struct dispatcher *dispatcher,
+               enum framing framing, int input, struct write_queue out)
 {
     *peer = (struct peer){dialect,
-                          errands,
+                          dispatcher,
                           input,
                           .in.framing = framing,
                           .out = out,
-                          .reading = {wanted_of_input, serve_input, peer},
-                          .writing = {wanted_of_output, serve_output, peer},
-                          .last_call = &peer->calls};
-    loop_add_descriptor(errands->links.loop, &peer->reading);
-    loop_add_descriptor(errands->links.loop, &peer->writing);
+                          .reading = {poll_input, serve_input, peer},
+                          .writing = {poll_output, serve_output, peer},
+                          .last_request = &peer->requests};
+    loop_add_descriptor(dispatcher->links.loop, &peer->reading);
+    loop_add_descriptor(dispatcher->links.loop, &peer->writing);
 }
 
 void peer_close(struct peer *peer)
 {
-    for (struct call *call; (call = peer->calls); free(call)) {
-        peer->calls = call->next;
-        finish(call, NULL, NULL);
-        errand_free(&call->errand, peer->errands);
+    for (struct jsonrpc_request *incoming; (incoming = peer->requests); free(incoming)) {
+        peer->requests = incoming->next;
+        finish(incoming, NULL, NULL);
+        rpc_call_free(&incoming->call, peer->dispatcher);
     }
     if (peer->dialect->part)
         peer->dialect->part(peer);
-    loop_remove(peer->errands->links.loop, &peer->reading);
-    loop_remove(peer->errands->links.loop, &peer->writing);
-    outlet_close(&peer->out);
+    loop_remove(peer->dispatcher->links.loop, &peer->reading);
+    loop_remove(peer->dispatcher->links.loop, &peer->writing);
+    write_queue_close(&peer->out);
     buf_free(&peer->in.received);
 }

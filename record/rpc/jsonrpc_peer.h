@@ -16,22 +16,22 @@ enum rpc_error {
     RPC_CANCELLED = -32800, /* as in the Language Server Protocol */
 };
 
-struct call {
+struct jsonrpc_request {
     struct peer *peer;
-    struct batch *batch;
+    struct jsonrpc_batch *batch;
     cJSON *id; /* NULL for a notification, and once it is answered */
-    struct errand errand;
+    struct rpc_call call;
     bool is_over;
     bool is_stateless; /* for the dialect */
-    struct call *next;
+    struct jsonrpc_request *next;
 };
 
 struct dialect {
-    /* Either answers, or plans call->errand. */
-    void (*begin)(struct call *call, const char *method, const cJSON *params);
+    /* Either answers, or plans call->rpc call. */
+    void (*begin)(struct jsonrpc_request *incoming, const char *method, const cJSON *params);
 
-    /* Answers, now that the errand has its reply. */
-    void (*conclude)(struct call *call);
+    /* Answers, now that the rpc call has its reply. */
+    void (*conclude)(struct jsonrpc_request *incoming);
 
     /* Optional: for every turn, and for the end. */
     void (*keep_up)(struct peer *peer);
@@ -42,20 +42,20 @@ struct dialect {
 /* It must not be moved. */
 struct peer {
     const struct dialect *dialect;
-    struct errands *errands;
+    struct dispatcher *dispatcher;
     int input;
-    struct unframer in;
-    struct outlet out;
+    struct frame_reader in;
+    struct write_queue out;
     struct descriptor reading, writing;
-    struct call *calls, **last_call;
-    size_t call_count;
+    struct jsonrpc_request *requests, **last_request;
+    size_t request_count;
     bool has_hung_up, refuses_batches;
     void *user; /* the dialect's */
 };
 
 /* Takes over `out`. The input is the same descriptor, or one that stays open. */
-void peer_open(struct peer *peer, const struct dialect *dialect, struct errands *errands,
-               enum framing framing, int input, struct outlet out);
+void peer_open(struct peer *peer, const struct dialect *dialect, struct dispatcher *dispatcher,
+               enum framing framing, int input, struct write_queue out);
 
 /* Cancels what is under way. */
 void peer_close(struct peer *peer);
@@ -71,8 +71,8 @@ bool peer_is_congested(const struct peer *peer);
 
 /* These take over the value. `data` may be NULL. */
 void peer_notify(struct peer *peer, const char *method, cJSON *params);
-void call_answer(struct call *call, cJSON *result);
-void call_refuse(struct call *call, int code, const char *message, cJSON *data);
+void request_answer(struct jsonrpc_request *incoming, cJSON *result);
+void request_refuse(struct jsonrpc_request *incoming, int code, const char *message, cJSON *data);
 
 /* Stops the call with that id, if there is one. Unless `silently`, that is its answer. */
 void peer_cancel(struct peer *peer, const cJSON *id, bool silently);

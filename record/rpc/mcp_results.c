@@ -5,7 +5,7 @@
 #include "formats/base/text.h"
 #include "record/ops/replies.h"
 
-enum { MOST_TEXT = 32000, MOST_BASE64 = 4000000 };
+enum { MAX_RESULT_TEXT = 32000, MAX_BASE64 = 4000000 };
 
 static void write_screen(const cJSON *reply, struct buf *out)
 {
@@ -74,13 +74,13 @@ static void write_way_to_rest(const struct op *op, int64_t offset, struct buf *o
 static void write_bounded(const struct op *op, const cJSON *request, int64_t left_out,
                           struct buf *text, struct buf *out)
 {
-    if (text->length <= MOST_TEXT) {
+    if (text->length <= MAX_RESULT_TEXT) {
         buf_add(out, text->data, text->length);
         return;
     }
     bool is_page = op->program.name && json_get(request, "offset");
-    size_t head = is_page ? MOST_TEXT : MOST_TEXT / 4;
-    size_t tail = text->length - (MOST_TEXT - head);
+    size_t head = is_page ? MAX_RESULT_TEXT : MAX_RESULT_TEXT / 4;
+    size_t tail = text->length - (MAX_RESULT_TEXT - head);
     head -= text_unfinished(text->data, head);
     tail -= text_unfinished(text->data, tail);
     buf_add(out, text->data, head);
@@ -97,7 +97,7 @@ cJSON *mcp_result(const struct op *op, const cJSON *request, const cJSON *reply)
     cJSON *result = cJSON_CreateObject();
     cJSON *content = cJSON_AddArrayToObject(result, "content");
     const char *png = json_text(reply, "png");
-    bool is_too_large = png && strlen(png) > MOST_BASE64;
+    bool is_too_large = png && strlen(png) > MAX_BASE64;
     struct buf text = {0};
     struct buf bounded = {0};
     if (is_too_large)

@@ -15,12 +15,12 @@ struct relay {
     struct relay *next;
 };
 
-static cJSON *exit_event(const cJSON *standing)
+static cJSON *exit_event(const cJSON *status)
 {
     cJSON *event = cJSON_CreateObject();
     json_add_text(event, "event", "exited");
-    json_add_copy(event, "exitCode", json_get(standing, "exitCode"));
-    json_add_copy(event, "signal", json_get(standing, "signal"));
+    json_add_copy(event, "exitCode", json_get(status, "exitCode"));
+    json_add_copy(event, "signal", json_get(status, "signal"));
     return event;
 }
 
@@ -36,7 +36,7 @@ void relay_start(struct peer *peer, const char *name, struct link *link, const c
 
 static void free_relay(struct peer *peer, struct relay *relay)
 {
-    link_close(&peer->errands->links, relay->link);
+    link_close(&peer->dispatcher->links, relay->link);
     for (int kind = 0; kind < KINDS; kind++)
         cJSON_Delete(relay->held[kind]);
     free(relay);

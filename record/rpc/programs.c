@@ -56,7 +56,7 @@ struct worker *program_start(struct loop *loop, const char *self, const cJSON *r
     build_argv(&argv, self, request, as_text);
     struct worker *worker = worker_run(loop, argv.items, err);
     if (worker && as_text && op_named(json_text(request, "op"))->program.gives != GIVES_PNG)
-        worker->output.to_skip = (int64_t)LESSER(json_number(request, "offset", 0), 1e18);
+        worker->output.to_skip = (int64_t)MIN(json_number(request, "offset", 0), 1e18);
     words_free_with_strings(&argv);
     return worker;
 }

@@ -8,13 +8,13 @@
 #include "record/rpc/programs.h"
 #include "replay/query/runs.h"
 
-enum { MOST_WORKERS = 16, USUAL_FINISHED_RUNS = 20 };
+enum { MAX_WORKERS = 16, DEFAULT_FINISHED_RUNS = 20 };
 
-bool errand_plan(struct errand *errand, const struct op *op, const cJSON *params,
-                 const char *source, struct error *err)
+bool rpc_call_plan(struct rpc_call *call, const struct op *op, const cJSON *params,
+                   const char *source, struct error *err)
 {
     cJSON *request = request_new(op->name);
-    *errand = (struct errand){op, .request = request};
+    *call = (struct rpc_call){op, .request = request};
     json_add_text(request, "source", source);
     if (params && !cJSON_IsObject(params))
         return fail(err, "the parameters must be an object");
@@ -30,21 +30,21 @@ bool errand_plan(struct errand *errand, const struct op *op, const cJSON *params
            request_check(request, err);
 }
 
-bool errand_must_follow(const struct errand *errand, const struct errand *earlier)
+bool rpc_call_must_follow(const struct rpc_call *call, const struct rpc_call *earlier)
 {
     if (!earlier->op || earlier->reply)
         return false;
     bool starts = earlier->op->program.gives == GIVES_NAME;
-    if (errand->op->traits & OP_LISTS)
+    if (call->op->traits & OP_LISTS)
         return starts || earlier->op->traits & OP_ENDS_SESSION;
-    const char *name = json_text(errand->request, "name");
+    const char *name = json_text(call->request, "name");
     if (!name || !json_is(earlier->request, "name", name))
         return false;
     if (starts || !earlier->has_started)
         return true;
     /* Keys must reach a command that runs, if only to stop it. */
     if (earlier->op->traits & OP_WAITS && !(earlier->op->traits & OP_TAKES_PATTERNS))
-        return errand->op->traits & OP_WAITS;
+        return call->op->traits & OP_WAITS;
     return earlier->op->begin && !(earlier->op->traits & (OP_WAITS | OP_TAKES_NO_TIME));
 }
 
@@ -56,11 +56,11 @@ static cJSON *ask_recording(const cJSON *request)
     return reply ? reply : reply_new(err.message);
 }
 
-static void add_finished_runs(cJSON *list, int most)
+static void add_finished_runs(cJSON *list, int max)
 {
     struct runs runs;
     store_list_readable(&runs, NULL);
-    for (size_t i = runs.count; i-- > 0 && most > 0;) {
+    for (size_t i = runs.count; i-- > 0 && max > 0;) {
         struct run_summary summary = query_run(&runs.items[i]);
         if (!summary.live) {
             cJSON *run = json_push_object(list);
@@ -70,7 +70,7 @@ static void add_finished_runs(cJSON *list, int most)
             cJSON_AddFalseToObject(run, "alive");
             json_add_count(run, "exitCode", summary.exit_code);
             json_add_seconds(run, "duration", summary.duration);
-            most--;
+            max--;
         }
         free(summary.command);
     }
@@ -81,98 +81,97 @@ static cJSON *list_sessions(const cJSON *request)
 {
     cJSON *reply = reply_new(NULL);
     cJSON *list = client_list();
-    add_finished_runs(list, json_integer(request, "finished", USUAL_FINISHED_RUNS));
+    add_finished_runs(list, json_integer(request, "finished", DEFAULT_FINISHED_RUNS));
     cJSON_AddItemToObject(reply, "sessions", list);
     return reply;
 }
 
-static void start_worker(struct errand *errand, struct errands *errands)
+static void start_worker(struct rpc_call *call, struct dispatcher *dispatcher)
 {
     struct error err;
-    struct loop *loop = errands->links.loop;
-    if (errand->op->program.name)
-        errand->worker = program_start(loop, errands->self, errand->request, errand->as_text, &err);
+    struct loop *loop = dispatcher->links.loop;
+    if (call->op->program.name)
+        call->worker = program_start(loop, dispatcher->self, call->request, call->as_text, &err);
     else
-        errand->worker = worker_fork(loop, errand->op->begin ? ask_recording : list_sessions,
-                                     errand->request, &err);
-    errands->workers += errand->worker != NULL;
-    errand->has_started = true;
-    if (!errand->worker)
-        errand->reply = reply_new(err.message);
+        call->worker =
+            worker_fork(loop, call->op->begin ? ask_recording : list_sessions, call->request, &err);
+    dispatcher->workers += call->worker != NULL;
+    call->has_started = true;
+    if (!call->worker)
+        call->reply = reply_new(err.message);
 }
 
-static void call_session(struct errand *errand, struct errands *errands)
+static void call_session(struct rpc_call *call, struct dispatcher *dispatcher)
 {
     struct error err;
     bool is_gone = false;
-    errand->has_started = true;
-    errand->deadline = monotonic_now() + client_patience(errand->request);
-    errand->link = link_ask(&errands->links, json_text(errand->request, "name"), errand->request,
-                            &is_gone, &err);
-    if (!errand->link && !is_gone)
-        errand->reply = reply_new(err.message);
+    call->has_started = true;
+    call->deadline = monotonic_now() + client_timeout(call->request);
+    call->link = link_ask(&dispatcher->links, json_text(call->request, "name"), call->request,
+                          &is_gone, &err);
+    if (!call->link && !is_gone)
+        call->reply = reply_new(err.message);
 }
 
 /* If the session goes away first, its recording is asked. */
-static void listen_to_session(struct errand *errand, struct errands *errands)
+static void listen_to_session(struct rpc_call *call, struct dispatcher *dispatcher)
 {
-    struct link *link = errand->link;
-    errand->reply = link_receive(link);
-    if (errand->reply && errand->op->traits & OP_NOTIFIES)
+    struct link *link = call->link;
+    call->reply = link_receive(link);
+    if (call->reply && call->op->traits & OP_NOTIFIES)
         return;
-    if (errand->reply) {
-        link_put_back(&errands->links, link);
+    if (call->reply) {
+        link_put_back(&dispatcher->links, link);
     } else if (link->in.at_end) {
-        link_close(&errands->links, link);
-    } else if (monotonic_now() >= errand->deadline) {
-        errand->reply = reply_new("the session does not answer; its recorder may be stopped");
-        link_close(&errands->links, link);
+        link_close(&dispatcher->links, link);
+    } else if (monotonic_now() >= call->deadline) {
+        call->reply = reply_new("the session does not answer; its recorder may be stopped");
+        link_close(&dispatcher->links, link);
     } else {
         return;
     }
-    errand->link = NULL;
+    call->link = NULL;
 }
 
-static void take_work(struct errand *errand)
+static void take_work(struct rpc_call *call)
 {
-    struct buf *output = &errand->worker->output.text;
-    errand->reply = errand->op->program.name
-                        ? program_reply(errand->worker, errand->request, errand->as_text)
-                        : json_parse(buf_string(output), output->length);
-    if (!errand->reply)
-        errand->reply = reply_new("the process that read the store was killed");
+    struct buf *output = &call->worker->output.text;
+    call->reply = call->op->program.name ? program_reply(call->worker, call->request, call->as_text)
+                                         : json_parse(buf_string(output), output->length);
+    if (!call->reply)
+        call->reply = reply_new("the process that read the store was killed");
 }
 
 /* Screens and outputs come masked. Commands and messages do not. */
-static void mask_reply(struct errand *errand, struct redactor *redactor)
+static void mask_reply(struct rpc_call *call, struct redactor *redactor)
 {
-    bool is_masked = op_shared_fields(errand->op)->key && !(errand->op->traits & OP_NOTIFIES) &&
-                     json_flag(errand->reply, "ok");
-    if (json_flag(errand->request, "redactSecrets") && !is_masked)
-        redactor_mask_json(redactor, errand->reply);
+    bool is_masked = op_shared_fields(call->op)->key && !(call->op->traits & OP_NOTIFIES) &&
+                     json_flag(call->reply, "ok");
+    if (json_flag(call->request, "redactSecrets") && !is_masked)
+        redactor_mask_json(redactor, call->reply);
 }
 
-micros errand_advance(struct errand *errand, struct errands *errands)
+micros rpc_call_advance(struct rpc_call *call, struct dispatcher *dispatcher)
 {
-    if (!errand->has_started && errand->op->begin)
-        call_session(errand, errands);
-    if (errand->link)
-        listen_to_session(errand, errands);
-    if (!errand->reply && !errand->link && !errand->worker && errands->workers < MOST_WORKERS)
-        start_worker(errand, errands);
-    if (errand->worker && worker_has_ended(errand->worker))
-        take_work(errand);
-    if (errand->reply)
-        mask_reply(errand, errands->redactor);
-    return errand->link && !errand->reply ? errand->deadline : NEVER;
+    if (!call->has_started && call->op->begin)
+        call_session(call, dispatcher);
+    if (call->link)
+        listen_to_session(call, dispatcher);
+    if (!call->reply && !call->link && !call->worker && dispatcher->workers < MAX_WORKERS)
+        start_worker(call, dispatcher);
+    if (call->worker && worker_has_ended(call->worker))
+        take_work(call);
+    if (call->reply)
+        mask_reply(call, dispatcher->redactor);
+    return call->link && !call->reply ? call->deadline : NEVER;
 }
 
-void errand_free(struct errand *errand, struct errands *errands)
+void rpc_call_free(struct rpc_call *call, struct dispatcher *dispatcher)
 {
-    link_close(&errands->links, errand->link);
-    errands->workers -= errand->worker != NULL;
-    worker_free(errand->worker);
-    cJSON_Delete(errand->request);
-    cJSON_Delete(errand->reply);
-    *errand = (struct errand){0};
+    link_close(&dispatcher->links, call->link);
+    dispatcher->workers -= call->worker != NULL;
+    worker_free(call->worker);
+    cJSON_Delete(call->request);
+    cJSON_Delete(call->reply);
+    *call = (struct rpc_call){0};
 }

@@ -8,7 +8,7 @@
 #include "replay/redact/redactor.h"
 
 /* What errands share. */
-struct errands {
+struct dispatcher {
     const char *self; /* this program's argv[0] */
     struct links links;
     struct redactor *redactor;
@@ -16,7 +16,7 @@ struct errands {
 };
 
 /* Zeroed is none. */
-struct errand {
+struct rpc_call {
     const struct op *op;
     cJSON *request;
     bool as_text, has_started;
@@ -27,16 +27,16 @@ struct errand {
 };
 
 /* Checks the parameters, which may be NULL. Results are masked unless they say otherwise. */
-bool errand_plan(struct errand *errand, const struct op *op, const cJSON *params,
-                 const char *source, struct error *err);
+bool rpc_call_plan(struct rpc_call *call, const struct op *op, const cJSON *params,
+                   const char *source, struct error *err);
 
 /* What is asked of one session happens in order, but a wait holds nothing up. */
-bool errand_must_follow(const struct errand *errand, const struct errand *earlier);
+bool rpc_call_must_follow(const struct rpc_call *call, const struct rpc_call *earlier);
 
 /* Starts it, if there is room, and moves it on. Returns when to call again at the latest. */
-micros errand_advance(struct errand *errand, struct errands *errands);
+micros rpc_call_advance(struct rpc_call *call, struct dispatcher *dispatcher);
 
 /* Cancels it, if it is not over. */
-void errand_free(struct errand *errand, struct errands *errands);
+void rpc_call_free(struct rpc_call *call, struct dispatcher *dispatcher);
 
 #endif

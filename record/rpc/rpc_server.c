@@ -10,13 +10,13 @@
 #include "formats/base/socket.h"
 #include "formats/cli/signals.h"
 
-enum { MOST_PEERS = 256 };
+enum { MAX_PEERS = 256 };
 
-struct hub {
+struct rpc_server {
     const struct serve_plan *plan;
     struct loop loop;
-    struct errands errands;
-    struct peer *peers[MOST_PEERS];
+    struct dispatcher dispatcher;
+    struct peer *peers[MAX_PEERS];
     size_t count;
     int listener, signals;
     struct stat socket;
@@ -40,106 +40,106 @@ static bool make_way(const char *path, struct error *err)
     return fail(err, "%s is in use", path);
 }
 
-static bool listen_at(struct hub *hub, const char *path, struct error *err)
+static bool listen_at(struct rpc_server *server, const char *path, struct error *err)
 {
     return make_way(path, err) &&
-           (((hub->listener = socket_listen(path)) >= 0 && lstat(path, &hub->socket) == 0) ||
+           (((server->listener = socket_listen(path)) >= 0 && lstat(path, &server->socket) == 0) ||
             fail(err, "cannot listen on %s: %s", path, strerror(errno)));
 }
 
-static void stop_listening(struct hub *hub)
+static void stop_listening(struct rpc_server *server)
 {
     struct stat status;
-    if (hub->listener < 0)
+    if (server->listener < 0)
         return;
-    if (lstat(hub->plan->socket, &status) == 0 && status.st_ino == hub->socket.st_ino)
-        unlink(hub->plan->socket);
-    close(hub->listener);
+    if (lstat(server->plan->socket, &status) == 0 && status.st_ino == server->socket.st_ino)
+        unlink(server->plan->socket);
+    close(server->listener);
 }
 
-static void add_peer(struct hub *hub, int input, struct outlet out)
+static void add_peer(struct rpc_server *server, int input, struct write_queue out)
 {
-    struct peer *peer = hub->peers[hub->count++] = mem_alloc(1, sizeof *peer);
-    peer_open(peer, hub->plan->dialect, &hub->errands, hub->plan->framing, input, out);
+    struct peer *peer = server->peers[server->count++] = mem_alloc(1, sizeof *peer);
+    peer_open(peer, server->plan->dialect, &server->dispatcher, server->plan->framing, input, out);
 }
 
-static void drop_peer(struct hub *hub, size_t place)
+static void drop_peer(struct rpc_server *server, size_t place)
 {
-    peer_close(hub->peers[place]);
-    free(hub->peers[place]);
-    hub->peers[place] = hub->peers[--hub->count];
+    peer_close(server->peers[place]);
+    free(server->peers[place]);
+    server->peers[place] = server->peers[--server->count];
 }
 
-static struct pollfd wanted_of_door(void *user)
+static struct pollfd poll_listener(void *user)
 {
-    const struct hub *hub = user;
-    return (struct pollfd){hub->count < MOST_PEERS ? hub->listener : -1, POLLIN, 0};
+    const struct rpc_server *server = user;
+    return (struct pollfd){server->count < MAX_PEERS ? server->listener : -1, POLLIN, 0};
 }
 
 static void admit(void *user, struct pollfd result)
 {
-    struct hub *hub = user;
-    for (int fd; hub->count < MOST_PEERS && (fd = socket_accept(result.fd)) >= 0;) {
-        struct outlet out;
-        outlet_open(&out, fd);
-        add_peer(hub, fd, out);
+    struct rpc_server *server = user;
+    for (int fd; server->count < MAX_PEERS && (fd = socket_accept(result.fd)) >= 0;) {
+        struct write_queue out;
+        write_queue_open(&out, fd);
+        add_peer(server, fd, out);
     }
 }
 
-static struct pollfd wanted_of_signals(void *user)
+static struct pollfd poll_signals(void *user)
 {
-    return (struct pollfd){((const struct hub *)user)->signals, POLLIN, 0};
+    return (struct pollfd){((const struct rpc_server *)user)->signals, POLLIN, 0};
 }
 
 static void leave(void *user, struct pollfd result)
 {
     (void)result;
-    loop_stop(&((struct hub *)user)->loop);
+    loop_stop(&((struct rpc_server *)user)->loop);
 }
 
 static micros advance(void *user)
 {
-    struct hub *hub = user;
+    struct rpc_server *server = user;
     micros next = NEVER;
-    for (size_t i = hub->count; i-- > 0;) {
-        micros due = peer_advance(hub->peers[i]);
-        next = LESSER(next, due);
-        if (peer_is_done(hub->peers[i])) {
-            drop_peer(hub, i);
+    for (size_t i = server->count; i-- > 0;) {
+        micros due = peer_advance(server->peers[i]);
+        next = MIN(next, due);
+        if (peer_is_done(server->peers[i])) {
+            drop_peer(server, i);
             next = 0;
         }
     }
-    if (hub->count == 0 && hub->listener < 0)
-        loop_stop(&hub->loop);
+    if (server->count == 0 && server->listener < 0)
+        loop_stop(&server->loop);
     return next;
 }
 
 bool serve(const struct serve_plan *plan, struct error *err)
 {
-    struct hub hub = {plan, .listener = -1,
-                      .signals = signals_catch((int[]){SIGINT, SIGTERM, SIGHUP, 0})};
-    struct descriptor door = {wanted_of_door, admit, &hub};
-    struct descriptor signals = {wanted_of_signals, leave, &hub};
-    struct chore chore = {STAGE_ACT, advance, &hub};
+    struct rpc_server server = {plan, .listener = -1,
+                                .signals = signals_catch((int[]){SIGINT, SIGTERM, SIGHUP, 0})};
+    struct descriptor listening = {poll_listener, admit, &server};
+    struct descriptor signals = {poll_signals, leave, &server};
+    struct loop_hook hook = {STAGE_ACT, advance, &server};
     signal(SIGPIPE, SIG_IGN);
-    if (plan->socket && !listen_at(&hub, plan->socket, err))
+    if (plan->socket && !listen_at(&server, plan->socket, err))
         return false;
-    hub.errands =
-        (struct errands){plan->self, .links.loop = &hub.loop, .redactor = redactor_new_built_in()};
+    server.dispatcher = (struct dispatcher){plan->self, .links.loop = &server.loop,
+                                            .redactor = redactor_new_built_in()};
     if (!plan->socket) {
-        struct outlet out;
-        outlet_open_shared(&out, STDOUT_FILENO);
-        add_peer(&hub, STDIN_FILENO, out);
+        struct write_queue out;
+        write_queue_open_shared(&out, STDOUT_FILENO);
+        add_peer(&server, STDIN_FILENO, out);
     }
-    loop_add_descriptor(&hub.loop, &door);
-    loop_add_descriptor(&hub.loop, &signals);
-    loop_add_chore(&hub.loop, &chore);
-    loop_run(&hub.loop);
-    while (hub.count > 0)
-        drop_peer(&hub, hub.count - 1);
-    stop_listening(&hub);
-    links_free(&hub.errands.links);
-    redactor_free(hub.errands.redactor);
-    loop_free(&hub.loop);
+    loop_add_descriptor(&server.loop, &listening);
+    loop_add_descriptor(&server.loop, &signals);
+    loop_add_hook(&server.loop, &hook);
+    loop_run(&server.loop);
+    while (server.count > 0)
+        drop_peer(&server, server.count - 1);
+    stop_listening(&server);
+    links_free(&server.dispatcher.links);
+    redactor_free(server.dispatcher.redactor);
+    loop_free(&server.loop);
     return true;
 }

@@ -39,50 +39,52 @@ static cJSON *capabilities(void)
     return result;
 }
 
-static void unsubscribe(struct call *call, const cJSON *params)
+static void unsubscribe(struct jsonrpc_request *incoming, const cJSON *params)
 {
     struct error err;
     if (!fields_check(session_name_fields, params, &err)) {
-        call_refuse(call, RPC_INVALID_PARAMS, err.message, NULL);
+        request_refuse(incoming, RPC_INVALID_PARAMS, err.message, NULL);
         return;
     }
     cJSON *result = reply_new(NULL);
-    cJSON_AddBoolToObject(result, "subscribed", relay_stop(call->peer, json_text(params, "name")));
-    call_answer(call, result);
+    cJSON_AddBoolToObject(result, "subscribed",
+                          relay_stop(incoming->peer, json_text(params, "name")));
+    request_answer(incoming, result);
 }
 
-static void begin(struct call *call, const char *method, const cJSON *params)
+static void begin(struct jsonrpc_request *incoming, const char *method, const cJSON *params)
 {
     const struct op *op = op_named(text_after(method, PREFIX));
     struct error err;
     if (strcmp(method, "server.capabilities") == 0) {
-        call_answer(call, capabilities());
+        request_answer(incoming, capabilities());
     } else if (strcmp(method, "$/cancelRequest") == 0) {
-        peer_cancel(call->peer, json_get(params, "id"), false);
-        call_answer(call, reply_new(NULL));
+        peer_cancel(incoming->peer, json_get(params, "id"), false);
+        request_answer(incoming, reply_new(NULL));
     } else if (strcmp(method, PREFIX "unsubscribe") == 0) {
-        unsubscribe(call, params);
+        unsubscribe(incoming, params);
     } else if (!is_method(op)) {
-        call_refuse(call, RPC_NO_SUCH_METHOD, "unknown method (see server.capabilities)", NULL);
-    } else if (!errand_plan(&call->errand, op, params, "rpc", &err)) {
-        call_refuse(call, RPC_INVALID_PARAMS, err.message, NULL);
+        request_refuse(incoming, RPC_NO_SUCH_METHOD, "unknown method (see server.capabilities)",
+                       NULL);
+    } else if (!rpc_call_plan(&incoming->call, op, params, "rpc", &err)) {
+        request_refuse(incoming, RPC_INVALID_PARAMS, err.message, NULL);
     }
 }
 
-static void conclude(struct call *call)
+static void conclude(struct jsonrpc_request *incoming)
 {
-    struct errand *errand = &call->errand;
-    cJSON *reply = errand->reply;
+    struct rpc_call *call = &incoming->call;
+    cJSON *reply = call->reply;
     if (!json_flag(reply, "ok")) {
-        call_refuse(call, RPC_FAILED, json_text(reply, "error"), NULL);
+        request_refuse(incoming, RPC_FAILED, json_text(reply, "error"), NULL);
         return;
     }
-    if (errand->op->traits & OP_NOTIFIES) {
-        relay_start(call->peer, json_text(errand->request, "name"), errand->link, reply);
-        errand->link = NULL;
+    if (call->op->traits & OP_NOTIFIES) {
+        relay_start(incoming->peer, json_text(call->request, "name"), call->link, reply);
+        call->link = NULL;
     }
-    errand->reply = NULL;
-    call_answer(call, reply);
+    call->reply = NULL;
+    request_answer(incoming, reply);
 }
 
 const struct dialect session_dialect = {begin, conclude, relays_keep_up, relays_stop, false};

@@ -27,7 +27,7 @@ static void cut_middle(struct intake *intake)
     intake->left_out += (int64_t)(to - from);
 }
 
-static struct pollfd wanted_of_intake(void *user)
+static struct pollfd poll_intake(void *user)
 {
     return (struct pollfd){((const struct intake *)user)->fd, POLLIN, 0};
 }
@@ -35,15 +35,15 @@ static struct pollfd wanted_of_intake(void *user)
 static void take_in(void *user, struct pollfd result)
 {
     struct intake *intake = user;
-    size_t wanted = intake->to_skip > 0 ? LESSER(intake->to_skip, READ_SIZE) : READ_SIZE;
+    size_t wanted = intake->to_skip > 0 ? MIN(intake->to_skip, READ_SIZE) : READ_SIZE;
     ssize_t length = read(result.fd, buf_reserve(&intake->text, READ_SIZE), wanted);
     if (length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR)) {
         close(intake->fd);
         intake->fd = -1;
     } else if (intake->to_skip > 0) {
-        intake->to_skip -= GREATER(length, 0);
+        intake->to_skip -= MAX(length, 0);
     } else {
-        intake->text.length += GREATER(length, 0);
+        intake->text.length += MAX(length, 0);
     }
     if (intake->text.length > 4 * (size_t)KEPT_AT_EACH_END && !intake->keeps_all)
         cut_middle(intake);
@@ -56,7 +56,7 @@ static int open_intake(struct worker *worker, struct intake *intake, struct erro
     if (!private_pipe(ends, err))
         return -1;
     fd_make_pollable(ends[0]);
-    *intake = (struct intake){ends[0], .pipe = {wanted_of_intake, take_in, intake}};
+    *intake = (struct intake){ends[0], .pipe = {poll_intake, take_in, intake}};
     loop_add_descriptor(worker->loop, &intake->pipe);
     return ends[1];
 }
@@ -73,7 +73,7 @@ static struct worker *check_started(struct worker *worker, pid_t pid, const int 
     for (size_t i = 0; i < count; i++)
         if (ends[i] >= 0)
             close(ends[i]);
-    worker->pid = GREATER(pid, 0);
+    worker->pid = MAX(pid, 0);
     if (worker->pid)
         return worker;
     worker_free(worker);

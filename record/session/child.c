@@ -151,7 +151,7 @@ micros child_continue_ending(struct child *child)
             break;
         /* Nothing tells us when the group's other members are gone. */
         if (now < due)
-            return child->alive ? due : LESSER(due, now + 10 * MILLISECOND);
+            return child->alive ? due : MIN(due, now + 10 * MILLISECOND);
     }
     child->signals_sent = COUNT_OF(steps);
     return NEVER;

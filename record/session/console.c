@@ -9,10 +9,10 @@
 void console_open(struct console *console, struct console_plan plan)
 {
     *console = (struct console){0};
-    outlet_open(&console->out, -1);
+    write_queue_open(&console->out, -1);
     if (plan.headless)
         return;
-    outlet_open_shared(&console->out, STDOUT_FILENO);
+    write_queue_open_shared(&console->out, STDOUT_FILENO);
     console->stdin_is_terminal = isatty(STDIN_FILENO);
     console->stdout_is_terminal = isatty(STDOUT_FILENO);
     console->reads_stdin = console->stdin_is_terminal || !plan.ignores_piped_stdin;
@@ -21,13 +21,13 @@ void console_open(struct console *console, struct console_plan plan)
 /* An end-of-file that was typed ahead would turn into a NUL in raw mode. */
 static void read_lines_typed_ahead(struct console *console)
 {
-    enum { MOST_LINES = 4096 };
+    enum { MAX_LINES = 4096 };
     struct termios modes;
     if (!tty_is_foreground(STDIN_FILENO) || tcgetattr(STDIN_FILENO, &modes) != 0 ||
         !(modes.c_lflag & ICANON))
         return;
     struct pollfd typed = {STDIN_FILENO, POLLIN, 0};
-    for (int i = 0; i < MOST_LINES && poll(&typed, 1, 0) > 0 && typed.revents == POLLIN; i++) {
+    for (int i = 0; i < MAX_LINES && poll(&typed, 1, 0) > 0 && typed.revents == POLLIN; i++) {
         ssize_t length = buf_read(&console->keys, STDIN_FILENO);
         if (length < 0)
             return;
@@ -64,7 +64,7 @@ bool console_size(const struct console *console, struct size *size)
 struct pixels console_pixels(const struct console *console, struct size size)
 {
     if (!console->stdout_is_terminal && !console->stdin_is_terminal)
-        return (struct pixels){size.cols * USUAL_CELL.width, size.rows * USUAL_CELL.height};
+        return (struct pixels){size.cols * DEFAULT_CELL.width, size.rows * DEFAULT_CELL.height};
     return tty_pixels(console->stdout_is_terminal ? STDOUT_FILENO : STDIN_FILENO, size);
 }
 
@@ -93,7 +93,7 @@ void console_await_answers(struct console *console)
 {
     struct pollfd keyboard = {STDIN_FILENO, POLLIN, 0};
     while (console->raw) {
-        micros left = theme_probe_patience(&console->probe) - monotonic_now();
+        micros left = theme_probe_deadline(&console->probe) - monotonic_now();
         if (left <= 0)
             return;
         if (poll(&keyboard, 1, (int)(left / MILLISECOND) + 1) > 0)
@@ -118,7 +118,7 @@ bool console_take_theme(struct console *console, struct theme *theme)
 void console_close(struct console *console)
 {
     console_release_keyboard(console);
-    outlet_close(&console->out);
+    write_queue_close(&console->out);
     buf_free(&console->keys);
     buf_free(&console->probe.held);
 }

@@ -7,7 +7,7 @@
 #include "record/session/theme_probe.h"
 
 struct console {
-    struct outlet out;
+    struct write_queue out;
     struct buf keys; /* read, and for the caller to take out */
     bool reads_stdin;
     bool stdin_is_terminal, stdout_is_terminal;

@@ -4,12 +4,12 @@
 
 #include "formats/base/text.h"
 
-enum { LONGEST_PROMPT = 256, MOST_TEXT = 1 << 20 };
+enum { LONGEST_PROMPT = 256, MAX_RESULT_TEXT = 1 << 20 };
 
 void echo_expect(struct echo *echo, const struct term *term, const char *text, enum echoer echoer)
 {
     const struct screen *screen = term_screen(term);
-    if (echo->is_submitted || echo->text.length == 0 || echo->text.length > MOST_TEXT) {
+    if (echo->is_submitted || echo->text.length == 0 || echo->text.length > MAX_RESULT_TEXT) {
         *echo = (struct echo){.text = {echo->text.data, 0, echo->text.capacity},
                               .cursor_row = screen->grid->screen[screen->cursor.y]->id};
     }
@@ -35,13 +35,13 @@ struct overlap {
 };
 
 /* Where the line has the rest of a typed line, or ends in the first part of that. */
-static struct overlap find_overlap(struct line *line, const char *typed, uint32_t writes_before)
+static struct overlap find_overlap(struct line *line, const char *typed, uint32_t chars_before)
 {
     const char *text = line->text.data;
-    const uint32_t *writes = line_writes(line);
+    const uint32_t *char_ids = line_char_ids(line);
     for (size_t start = 0; start < line->text.length; start++) {
         size_t length = common_length(text + start, typed);
-        if (length == 0 || !write_is_after(writes[start + length - 1], writes_before))
+        if (length == 0 || !char_id_is_after(char_ids[start + length - 1], chars_before))
             continue;
         const char *rest = typed + length + strspn(typed + length, " \t");
         bool is_whole = !*rest || *rest == '\n';
@@ -76,7 +76,7 @@ static const char *find_redrawn(const struct echo *echo, const char *text)
 
 static struct echo_row *known_row(struct echo *echo, uint64_t id)
 {
-    for (size_t i = 0; i < LESSER(echo->row_count, MOST_ECHO_ROWS); i++)
+    for (size_t i = 0; i < MIN(echo->row_count, MAX_ECHO_ROWS); i++)
         if (echo->rows[i].id == id)
             return &echo->rows[i];
     return NULL;
@@ -113,7 +113,7 @@ static bool is_being_edited(const struct echo *echo, const struct term *term,
 }
 
 size_t echo_measure(struct echo *echo, const struct term *term, struct line *line,
-                    uint32_t writes_before)
+                    uint32_t chars_before)
 {
     if (echo->text.length == 0)
         return 0;
@@ -122,13 +122,13 @@ size_t echo_measure(struct echo *echo, const struct term *term, struct line *lin
     size_t from =
         known ? known->from : echo->shown_to + strspn(echo->text.data + echo->shown_to, " \t\n");
     struct overlap overlap = from < echo->text.length
-                                 ? find_overlap(line, echo->text.data + from, writes_before)
+                                 ? find_overlap(line, echo->text.data + from, chars_before)
                                  : (struct overlap){0};
     bool is_command_line = first->is_typed || (echo->owns_row && has_cursor_row(echo, line)) ||
                            is_being_edited(echo, term, line);
     const char *redrawn = NULL;
     if (known || is_next_echo(echo, line, overlap)) {
-        echo->shown_to = GREATER(echo->shown_to, from + overlap.length);
+        echo->shown_to = MAX(echo->shown_to, from + overlap.length);
         /* With no Enter yet, the prompt and the second drawing follow on the same row. */
         redrawn = find_redrawn(echo, line->text.data + overlap.start + overlap.length);
     } else if ((redrawn = find_redrawn(echo, line->text.data))) {
@@ -137,7 +137,7 @@ size_t echo_measure(struct echo *echo, const struct term *term, struct line *lin
         return is_command_line ? line->text.length : 0;
     }
     if (!known)
-        echo->rows[echo->row_count++ % MOST_ECHO_ROWS] = (struct echo_row){first->id, from};
+        echo->rows[echo->row_count++ % MAX_ECHO_ROWS] = (struct echo_row){first->id, from};
     return is_command_line || redrawn ? line->text.length : overlap.start + overlap.length;
 }
 

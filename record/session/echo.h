@@ -6,7 +6,7 @@
 
 enum echoer { ECHO_NONE, ECHO_BY_KERNEL, ECHO_BY_PROGRAM };
 
-enum { MOST_ECHO_ROWS = 32 };
+enum { MAX_ECHO_ROWS = 32 };
 
 struct echo_row {
     uint64_t id;
@@ -22,7 +22,7 @@ struct echo {
     bool has_run;        /* a shell has marked the start of a command since */
     uint64_t cursor_row; /* its id when the text began */
     bool owns_row;       /* that row is a shell's command line, suggestions and all */
-    struct echo_row rows[MOST_ECHO_ROWS];
+    struct echo_row rows[MAX_ECHO_ROWS];
     size_t row_count;
 };
 
@@ -31,7 +31,7 @@ void echo_expect(struct echo *echo, const struct term *term, const char *text, e
 
 /* How many bytes at the start of the line are the echo, with the prompt before it. */
 size_t echo_measure(struct echo *echo, const struct term *term, struct line *line,
-                    uint32_t writes_before);
+                    uint32_t chars_before);
 
 void echo_free(struct echo *echo);
 

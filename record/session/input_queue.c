@@ -13,12 +13,12 @@ enum { MAX_RAW_EOFS = 8 };
 void input_queue_open(struct input_queue *input, struct child *child)
 {
     *input = (struct input_queue){.child = child, .eof_due = NEVER};
-    outlet_open(&input->outlet, fcntl(child->master, F_DUPFD_CLOEXEC, 3));
+    write_queue_open(&input->write_queue, fcntl(child->master, F_DUPFD_CLOEXEC, 3));
 }
 
 void input_queue_add(struct input_queue *input, const char *bytes, size_t length)
 {
-    buf_add(&input->outlet.queue, bytes, length);
+    buf_add(&input->write_queue.queue, bytes, length);
 }
 
 void input_queue_answer(struct input_queue *input, const char *bytes, size_t length)
@@ -38,7 +38,7 @@ static bool press_eof(struct input_queue *input)
 {
     struct termios modes;
     if (tcgetattr(input->child->slave, &modes) != 0 ||
-        write(input->outlet.fd, &modes.c_cc[VEOF], 1) != 1)
+        write(input->write_queue.fd, &modes.c_cc[VEOF], 1) != 1)
         return false;
     input->line_length = 0;
     input->last_fed = monotonic_now();
@@ -47,18 +47,18 @@ static bool press_eof(struct input_queue *input)
 
 static void write_queue(struct input_queue *input)
 {
-    struct outlet *outlet = &input->outlet;
+    struct write_queue *write_queue = &input->write_queue;
     size_t longest = os_longest_line();
-    while (outlet_pending(outlet) > 0) {
+    while (write_queue_pending(write_queue) > 0) {
         if (input->line_length >= longest && child_reads_lines(input->child) && !press_eof(input))
             return;
         input->line_length %= longest;
-        const char *next = outlet->queue.data + outlet->sent;
-        size_t length = LESSER(outlet_pending(outlet), longest - input->line_length);
+        const char *next = write_queue->queue.data + write_queue->sent;
+        size_t length = MIN(write_queue_pending(write_queue), longest - input->line_length);
         size_t lines_end = length;
         while (lines_end > 0 && next[lines_end - 1] != '\n' && next[lines_end - 1] != '\r')
             lines_end--;
-        size_t written = outlet_flush_some(outlet, length);
+        size_t written = write_queue_flush_some(write_queue, length);
         input->line_length =
             lines_end && written >= lines_end ? written - lines_end : input->line_length + written;
         if (written > 0)
@@ -82,8 +82,8 @@ static void offer_eof(struct input_queue *input, micros last_output)
     bool is_overdue = now - input->last_fed >= FIRST_SILENT_RETRY << input->raw_eofs;
     bool wanted = reads_lines || input->raw_eofs == 0 ||
                   (input->raw_eofs < MAX_RAW_EOFS && (was_answered || is_overdue));
-    input->eof_interval = LESSER(2 * input->eof_interval, SECOND / 4);
-    if (wanted && !input->expects_more && outlet_pending(&input->outlet) == 0 &&
+    input->eof_interval = MIN(2 * input->eof_interval, SECOND / 4);
+    if (wanted && !input->expects_more && write_queue_pending(&input->write_queue) == 0 &&
         !child_has_unread_input(input->child) && press_eof(input)) {
         if (!reads_lines)
             input->raw_eofs++;
@@ -95,14 +95,14 @@ static void offer_eof(struct input_queue *input, micros last_output)
 micros input_queue_flush(struct input_queue *input, micros last_output)
 {
     if (!input->child->alive) {
-        input->outlet.sent = input->outlet.queue.length;
+        input->write_queue.sent = input->write_queue.queue.length;
         return NEVER;
     }
-    if (outlet_pending(&input->outlet) > 0)
+    if (write_queue_pending(&input->write_queue) > 0)
         child_resume(input->child);
-    bool has_typed = outlet_pending(&input->outlet) > input->answers;
+    bool has_typed = write_queue_pending(&input->write_queue) > input->answers;
     write_queue(input);
-    input->answers = LESSER(input->answers, outlet_pending(&input->outlet));
+    input->answers = MIN(input->answers, write_queue_pending(&input->write_queue));
     if (has_typed)
         input->last_typed = input->last_fed;
     if (input->eof_due != NEVER && monotonic_now() >= input->eof_due)

@@ -7,7 +7,7 @@
 
 struct input_queue {
     struct child *child;
-    struct outlet outlet;
+    struct write_queue write_queue;
     size_t line_length; /* sent since the last line ended */
     micros last_fed;
     micros last_typed; /* the same, leaving out the terminal's answers */

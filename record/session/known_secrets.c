@@ -82,7 +82,7 @@ static void make_plain(struct plain_text *plain, const struct output_bytes *outp
 {
     bool has_gone_back = false;
     struct buf *text = &plain->text;
-    for (size_t at = 0, length; at < output->count; at += GREATER(length, 1)) {
+    for (size_t at = 0, length; at < output->count; at += MAX(length, 1)) {
         char byte = output->items[at].byte;
         char last = (char)(text->length > 0 ? text->data[text->length - 1] : '\0');
         bool ends_line = at + 1 < output->count && is_among(output->items[at + 1].byte, "\n\v");
@@ -258,7 +258,7 @@ static enum scan_state take_byte(struct known_secrets *known, char byte)
     case SCAN_OSC_NUMBER:
         if (!isdigit((unsigned char)byte))
             return known->osc_number == INLINE_IMAGE_OSC ? SCAN_OTHER_STRING : SCAN_OSC;
-        known->osc_number = LESSER(10 * known->osc_number + byte - '0', INT16_MAX);
+        known->osc_number = MIN(10 * known->osc_number + byte - '0', INT16_MAX);
         break;
     case SCAN_OSC:
         add_output_byte(&known->osc, known->offset, (char)(byte ? byte : ' '));
@@ -293,7 +293,7 @@ void known_secrets_scan(struct known_secrets *known, const char *bytes, size_t l
 uint64_t known_secrets_oldest(const struct known_secrets *known)
 {
     uint64_t oldest = known->text.count > 0 ? known->text.items->offset : known->offset;
-    return known->osc.count > 0 ? LESSER(oldest, known->osc.items->offset) : oldest;
+    return known->osc.count > 0 ? MIN(oldest, known->osc.items->offset) : oldest;
 }
 
 void known_secrets_break_output(struct known_secrets *known)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 /* Sequences with no text could otherwise pile up behind the start of a value. */
-enum { MOST_RECENT = 512 };
+enum { MAX_RECENT = 512 };
 
 struct recent_event {
     micros time;
@@ -78,7 +78,7 @@ void masked_cast_output(struct masked_cast *cast, struct cast_target target, mic
     }
     cast->recent = mem_grow(cast->recent, &cast->capacity, cast->count + 1, sizeof *cast->recent);
     struct recent_event *event = &cast->recent[cast->count++];
-    *event = (struct recent_event){GREATER(time, cast->writer->previous), cast->known.offset,
+    *event = (struct recent_event){MAX(time, cast->writer->previous), cast->known.offset,
                                    .hidden = mem_alloc(length, sizeof(bool)),
                                    .position = target.position + (off_t)out->length};
     buf_add(&event->bytes, bytes, length);
@@ -90,7 +90,7 @@ void masked_cast_output(struct masked_cast *cast, struct cast_target target, mic
             write_over(cast, target, &cast->recent[i]);
 
     uint64_t oldest = known_secrets_oldest(&cast->known);
-    size_t done = cast->count > MOST_RECENT;
+    size_t done = cast->count > MAX_RECENT;
     while (done < cast->count &&
            cast->recent[done].offset + cast->recent[done].bytes.length <= oldest)
         done++;

@@ -5,40 +5,41 @@
 #include "formats/os/os.h"
 
 /* Where the kernel will not tell us. */
-#define TIME_BETWEEN_LOOKS (10 * SECOND)
+#define CHECK_INTERVAL (10 * SECOND)
 
-static void look(void *user)
+static void check(void *user)
 {
-    struct claim_watch *watch = user;
-    if (registry_claim_is_lost(watch->claim)) {
+    struct name_lock_watch *watch = user;
+    if (registry_lock_is_lost(watch->name_lock)) {
         watch->fd = -1;
         watch->on_lost(watch->user);
     } else if (watch->fd < 0) {
-        watch->look.due = monotonic_now() + TIME_BETWEEN_LOOKS;
+        watch->check.due = monotonic_now() + CHECK_INTERVAL;
     }
 }
 
 static struct pollfd wanted(void *user)
 {
-    return (struct pollfd){((const struct claim_watch *)user)->fd, POLLIN, 0};
+    return (struct pollfd){((const struct name_lock_watch *)user)->fd, POLLIN, 0};
 }
 
 static void take_notice(void *user, struct pollfd result)
 {
     char notices[1024];
     (void)!read(result.fd, notices, sizeof notices);
-    look(user);
+    check(user);
 }
 
-void claim_watch_start(struct claim_watch *watch, struct loop *loop, const struct claim *claim,
-                       void (*on_lost)(void *user), void *user)
+void name_lock_watch_start(struct name_lock_watch *watch, struct loop *loop,
+                           const struct name_lock *name_lock, void (*on_lost)(void *user),
+                           void *user)
 {
-    *watch = (struct claim_watch){claim,
-                                  on_lost,
-                                  user,
-                                  os_watch_links(claim->lock_path),
-                                  .notices = {wanted, take_notice, watch},
-                                  .look = {0, look, watch}};
+    *watch = (struct name_lock_watch){name_lock,
+                                      on_lost,
+                                      user,
+                                      os_watch_links(name_lock->lock_path),
+                                      .notices = {wanted, take_notice, watch},
+                                      .check = {0, check, watch}};
     loop_add_descriptor(loop, &watch->notices);
-    loop_add_timer(loop, &watch->look);
+    loop_add_timer(loop, &watch->check);
 }

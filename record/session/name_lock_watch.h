@@ -5,17 +5,18 @@
 #include "formats/base/loop.h"
 #include "formats/store/registry.h"
 
-struct claim_watch {
-    const struct claim *claim;
+struct name_lock_watch {
+    const struct name_lock *name_lock;
     void (*on_lost)(void *user);
     void *user;
     int fd;
     struct descriptor notices;
-    struct timer look;
+    struct timer check;
 };
 
 /* Calls on_lost at most once. It lasts as long as the process. */
-void claim_watch_start(struct claim_watch *watch, struct loop *loop, const struct claim *claim,
-                       void (*on_lost)(void *user), void *user);
+void name_lock_watch_start(struct name_lock_watch *watch, struct loop *loop,
+                           const struct name_lock *name_lock, void (*on_lost)(void *user),
+                           void *user);
 
 #endif

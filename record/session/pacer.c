@@ -12,25 +12,25 @@
 /* For a shell to hand the terminal to the command that is to be interrupted. */
 #define BEFORE_INTERRUPT (100 * MILLISECOND)
 /* With a program that does not read, pieces pile up as they would in a terminal. */
-#define PATIENCE (10 * SECOND)
-#define URGENT_PATIENCE (250 * MILLISECOND)
+#define TIMEOUT (10 * SECOND)
+#define URGENT_TIMEOUT (250 * MILLISECOND)
 
-struct piece_in_line {
-    struct piece_in_line *next;
+struct queued_piece {
+    struct queued_piece *next;
     enum piece_kind kind;
     struct key key; /* if it has no bytes */
     size_t length;
     char bytes[];
 };
 
-static struct piece_in_line *add_piece(struct pacer *pacer, enum piece_kind kind, size_t length)
+static struct queued_piece *add_piece(struct pacer *pacer, enum piece_kind kind, size_t length)
 {
-    struct piece_in_line *piece = mem_alloc(1, sizeof *piece + length);
+    struct queued_piece *piece = mem_alloc(1, sizeof *piece + length);
     piece->kind = kind;
     piece->length = length;
     *(pacer->first ? &pacer->last->next : &pacer->first) = piece;
     pacer->last = piece;
-    pacer->bytes += GREATER(length, 1);
+    pacer->bytes += MAX(length, 1);
     pacer->added++;
     if (kind == PIECE_LIVE || kind == PIECE_INTERRUPT)
         pacer->last_urgent = pacer->added;
@@ -84,31 +84,31 @@ static micros first_due(struct pacer *pacer, const struct input_queue *input, mi
     if (kind == PIECE_LIVE || pacer->previous == PIECE_LIVE || child_reads_lines(input->child) ||
         (is_text(kind) && is_text(pacer->previous)) || !input->child->alive)
         return 0;
-    if (outlet_pending(&input->outlet) == 0 && !child_has_unread_input(input->child)) {
+    if (write_queue_pending(&input->write_queue) == 0 && !child_has_unread_input(input->child)) {
         micros due = pacer->unread_at + gap_before(pacer, kind, last_output);
         return due > now ? due : 0;
     }
     pacer->unread_at = now;
-    micros stuck = now - GREATER(pacer->released_at, input->last_fed);
-    if (stuck >= (pacer->last_urgent > pacer->released ? URGENT_PATIENCE : PATIENCE)) {
+    micros stuck = now - MAX(pacer->released_at, input->last_fed);
+    if (stuck >= (pacer->last_urgent > pacer->released ? URGENT_TIMEOUT : TIMEOUT)) {
         pacer->last_overdue = pacer->added;
         return 0;
     }
     /* Nothing tells us when it reads. */
-    return now + LESSER(MILLISECOND + stuck / 10, 20 * MILLISECOND);
+    return now + MIN(MILLISECOND + stuck / 10, 20 * MILLISECOND);
 }
 
 static void drop_first(struct pacer *pacer)
 {
-    struct piece_in_line *piece = pacer->first;
+    struct queued_piece *piece = pacer->first;
     pacer->first = piece->next;
-    pacer->bytes -= GREATER(piece->length, 1);
+    pacer->bytes -= MAX(piece->length, 1);
     pacer->released++;
     free(piece);
 }
 
 /* Escape, then [ or O, and then parameters up to a final character. */
-static bool goes_on_with_sequence(const struct pacer *pacer, const struct piece_in_line *piece)
+static bool goes_on_with_sequence(const struct pacer *pacer, const struct queued_piece *piece)
 {
     if (piece->kind == PIECE_ESCAPE)
         return pacer->adds_no_gaps;
@@ -126,7 +126,7 @@ micros pacer_release(struct pacer *pacer, struct input_queue *input, struct term
             break;
         input_queue_add(input, pacer->first->bytes, pacer->first->length);
         if (pacer->first->length == 0)
-            term_encode_key(term, pacer->first->key, &input->outlet.queue);
+            term_encode_key(term, pacer->first->key, &input->write_queue.queue);
         pacer->is_in_sequence = goes_on_with_sequence(pacer, pacer->first);
         pacer->previous = pacer->first->kind;
         pacer->unread_at = pacer->released_at = monotonic_now();

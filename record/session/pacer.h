@@ -19,13 +19,13 @@ enum piece_kind {
     PIECE_INTERRUPT, /* it is meant for a program that is stuck */
 };
 
-struct piece_in_line;
+struct queued_piece;
 
 /* Zeroed is empty. */
 struct pacer {
     bool adds_no_gaps;   /* the caller times its keys, as a tape does */
     bool is_in_sequence; /* and is spelling out an escape sequence */
-    struct piece_in_line *first, *last;
+    struct queued_piece *first, *last;
     size_t bytes;
     uint64_t added, released; /* pieces */
     uint64_t last_urgent;     /* the count when a live piece or an interrupt was added */

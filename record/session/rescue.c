@@ -14,7 +14,7 @@
 static bool was_removed(const struct run_file *file)
 {
     struct stat status;
-    return file->real_path && fstat(file->outlet.fd, &status) == 0 && status.st_nlink == 0;
+    return file->real_path && fstat(file->write_queue.fd, &status) == 0 && status.st_nlink == 0;
 }
 
 /* Never replaces a file: what is there now is the command's. */
@@ -23,7 +23,7 @@ static bool copy_to(const struct run_file *file, const char *path)
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0)
         return false;
-    FILE *from = mem_checked(fdopen(dup(file->outlet.fd), "rb"));
+    FILE *from = mem_checked(fdopen(dup(file->write_queue.fd), "rb"));
     FILE *to = mem_checked(fdopen(fd, "wb"));
     bool ok = fseek(from, 0, SEEK_SET) == 0 && copy_stream(from, to);
     fclose(from);

@@ -16,12 +16,12 @@ void revision_update(struct revision *revision, const struct screen *screen)
     }
     revision->hash = hash;
     revision->may_be_stale = false;
-    revision->next_look = now + LESSER(GREATER(FRAME, (now - began) * REST_PER_WORK), SECOND / 5);
+    revision->next_check = now + MIN(MAX(FRAME, (now - began) * REST_PER_WORK), SECOND / 5);
 }
 
 micros revision_follow(struct revision *revision, const struct screen *screen)
 {
-    if (revision->may_be_stale && monotonic_now() >= revision->next_look)
+    if (revision->may_be_stale && monotonic_now() >= revision->next_check)
         revision_update(revision, screen);
-    return revision->may_be_stale ? revision->next_look : NEVER;
+    return revision->may_be_stale ? revision->next_check : NEVER;
 }

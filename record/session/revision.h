@@ -10,7 +10,7 @@ struct revision {
     micros changed_at; /* monotonic */
     uint64_t hash;
     bool may_be_stale; /* set it after writing to the terminal */
-    micros next_look;
+    micros next_check;
 };
 
 void revision_update(struct revision *revision, const struct screen *screen);

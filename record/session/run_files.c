@@ -17,8 +17,8 @@
 void run_files_init(struct run_files *files)
 {
     *files = (struct run_files){.writer.out = &files->lines, .masked.writer = &files->writer};
-    outlet_open(&files->cast.outlet, -1);
-    outlet_open(&files->log.outlet, -1);
+    write_queue_open(&files->cast.write_queue, -1);
+    write_queue_open(&files->log.write_queue, -1);
 }
 
 static bool open_file(struct run_file *file, char *path, bool overwrite, struct error *err)
@@ -38,7 +38,7 @@ static bool open_file(struct run_file *file, char *path, bool overwrite, struct 
     }
     if (fd < 0)
         return fail(err, "cannot write %s: %s", path, strerror(errno));
-    outlet_open(&file->outlet, fd);
+    write_queue_open(&file->write_queue, fd);
     fd_make_pollable(fd);
     file->regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
     file->real_path = file->regular ? realpath(path, NULL) : NULL;
@@ -51,7 +51,7 @@ bool run_files_open(struct run_files *files, const char *cast_path, bool overwri
                     struct error *err)
 {
     if (strcmp(cast_path, "-") == 0) {
-        outlet_open_shared(&files->cast.outlet, STDOUT_FILENO);
+        write_queue_open_shared(&files->cast.write_queue, STDOUT_FILENO);
         return true;
     }
     return open_file(&files->cast, mem_string(cast_path), overwrite, err) &&
@@ -61,19 +61,19 @@ bool run_files_open(struct run_files *files, const char *cast_path, bool overwri
 
 static void flush_file(struct run_file *file)
 {
-    bool failed_before = file->outlet.failure;
-    size_t written = outlet_flush_some(&file->outlet, SIZE_MAX);
-    if (!file->outlet.failure || failed_before || !file->regular) {
+    bool failed_before = file->write_queue.failure;
+    size_t written = write_queue_flush_some(&file->write_queue, SIZE_MAX);
+    if (!file->write_queue.failure || failed_before || !file->regular) {
         file->whole_length += (off_t)written;
         return;
     }
     char *tail = mem_alloc(written, 1);
-    ssize_t kept = pread(file->outlet.fd, tail, written, file->whole_length);
+    ssize_t kept = pread(file->write_queue.fd, tail, written, file->whole_length);
     while (kept > 0 && tail[kept - 1] != '\n')
         kept--;
     free(tail);
     /* If this fails too, readers skip the torn line. */
-    (void)!ftruncate(file->outlet.fd, file->whole_length + GREATER(kept, 0));
+    (void)!ftruncate(file->write_queue.fd, file->whole_length + MAX(kept, 0));
 }
 
 static void flush_cast(struct run_files *files)
@@ -81,7 +81,7 @@ static void flush_cast(struct run_files *files)
     struct buf *lines = &files->lines;
     off_t open_line = files->cast.regular ? -1 : masked_cast_first_open_line(&files->masked);
     size_t ready = open_line < 0 ? lines->length : (size_t)(open_line - files->lines_position);
-    buf_add(&files->cast.outlet.queue, lines->data, ready);
+    buf_add(&files->cast.write_queue.queue, lines->data, ready);
     buf_drop(lines, ready);
     files->lines_position += (off_t)ready;
     flush_file(&files->cast);
@@ -91,9 +91,9 @@ static void empty_file(struct run_file *file)
 {
     if (!file->regular)
         return;
-    (void)fchmod(file->outlet.fd, 0600);
-    if (ftruncate(file->outlet.fd, 0) != 0)
-        file->outlet.failure = errno;
+    (void)fchmod(file->write_queue.fd, 0600);
+    if (ftruncate(file->write_queue.fd, 0) != 0)
+        file->write_queue.failure = errno;
 }
 
 void run_files_begin(struct run_files *files, const struct cast_header *header, bool expects_theme)
@@ -122,9 +122,9 @@ void run_files_set_theme(struct run_files *files, const struct theme *theme)
     files->header.has_theme = true;
     files->header.theme = *theme;
     cast_writer_start(&(struct cast_writer){0}, &line, &files->header);
-    if (--line.length <= files->header_room && !files->cast.outlet.failure) {
+    if (--line.length <= files->header_room && !files->cast.write_queue.failure) {
         buf_add_repeated(&line, ' ', files->header_room - line.length);
-        (void)!pwrite(files->cast.outlet.fd, line.data, line.length, 0);
+        (void)!pwrite(files->cast.write_queue.fd, line.data, line.length, 0);
     }
     buf_free(&line);
 }
@@ -136,7 +136,7 @@ micros run_files_time(const struct run_files *files)
 
 static bool is_rolling(const struct run_files *files)
 {
-    return !files->paused_at && !files->frozen && !files->cast.outlet.failure;
+    return !files->paused_at && !files->frozen && !files->cast.write_queue.failure;
 }
 
 void run_files_output(struct run_files *files, micros time, const char *bytes, size_t length)
@@ -146,7 +146,7 @@ void run_files_output(struct run_files *files, micros time, const char *bytes, s
     struct buf *held = &files->unfinished;
     buf_add(held, bytes, length);
     size_t whole = held->length - text_unfinished(held->data, held->length);
-    const struct cast_target target = {files->cast.regular ? files->cast.outlet.fd : -1,
+    const struct cast_target target = {files->cast.regular ? files->cast.write_queue.fd : -1,
                                        files->lines_position};
     if (whole > 0)
         masked_cast_output(&files->masked, target, time, held->data, whole);
@@ -194,7 +194,7 @@ cJSON *run_files_entry(const struct run_files *files, const char *type, const ch
 static void write_entry(struct run_files *files, cJSON *entry)
 {
     known_secrets_mask_entry(&files->masked.known, entry);
-    json_write_line(&files->log.outlet.queue, entry);
+    json_write_line(&files->log.write_queue.queue, entry);
     cJSON_Delete(entry);
 }
 
@@ -229,11 +229,11 @@ void run_files_log(struct run_files *files, cJSON *entry)
 static void log_cast_failure(struct run_files *files)
 {
     struct run_file *cast = &files->cast;
-    if (!cast->outlet.failure || cast->failure_logged)
+    if (!cast->write_queue.failure || cast->failure_logged)
         return;
     cast->failure_logged = true;
     cJSON *entry = run_files_entry(files, "castError", NULL);
-    json_add_text(entry, "castError", strerror(cast->outlet.failure));
+    json_add_text(entry, "castError", strerror(cast->write_queue.failure));
     run_files_log(files, entry);
 }
 
@@ -245,8 +245,8 @@ void run_files_finish(struct run_files *files, int exit_code, const char *signal
     cJSON *entry = run_files_entry(files, "exit", NULL);
     json_add_count(entry, "exitCode", exit_code);
     json_add_text(entry, "signal", signal);
-    if (files->cast.outlet.failure)
-        json_add_text(entry, "castError", strerror(files->cast.outlet.failure));
+    if (files->cast.write_queue.failure)
+        json_add_text(entry, "castError", strerror(files->cast.write_queue.failure));
     run_files_log(files, entry);
     files->finished = true;
 }
@@ -312,10 +312,10 @@ micros run_files_flush(struct run_files *files)
 
 static void tell_failure(struct run_file *file)
 {
-    if (file->outlet.failure && !file->failure_told)
+    if (file->write_queue.failure && !file->failure_told)
         warn("cannot write %s: %s; it ends early, but the command was not disturbed",
-             file->path ? file->path : "the cast to stdout", strerror(file->outlet.failure));
-    file->failure_told = file->outlet.failure;
+             file->path ? file->path : "the cast to stdout", strerror(file->write_queue.failure));
+    file->failure_told = file->write_queue.failure;
 }
 
 void run_files_tell_failures(struct run_files *files)
@@ -329,18 +329,18 @@ static void close_file(struct run_file *file, bool began)
     if (file->created && !began)
         unlink(file->created);
     free(file->created);
-    outlet_close(&file->outlet);
+    write_queue_close(&file->write_queue);
     free(file->path);
     free(file->real_path);
-    *file = (struct run_file){.outlet = file->outlet};
+    *file = (struct run_file){.write_queue = file->write_queue};
 }
 
 void run_files_unmark_live(const struct run_files *files)
 {
     if (files->finished && files->cast.regular)
-        file_unmark_live(files->cast.outlet.fd);
+        file_unmark_live(files->cast.write_queue.fd);
     if (files->finished && files->log.regular)
-        file_unmark_live(files->log.outlet.fd);
+        file_unmark_live(files->log.write_queue.fd);
 }
 
 void run_files_close(struct run_files *files)

@@ -12,7 +12,7 @@
 #include "record/session/sent_text.h"
 
 struct run_file {
-    struct outlet outlet;
+    struct write_queue write_queue;
     char *path;      /* NULL for stdout, or for no file */
     char *real_path; /* of a regular file; else NULL */
     char *created;   /* the path of the file, if it did not exist */

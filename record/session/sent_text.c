@@ -4,11 +4,11 @@
 
 #include "formats/base/text.h"
 
-#define PATIENCE (2 * SECOND)
+#define TIMEOUT (2 * SECOND)
 #define LONGEST_HOLD (600 * SECOND)
 
 /* A program may break a longer word in two. */
-enum { LONGEST_WORD = 64, MOST_HELD_BYTES = 64000000, BYTES_OF_ENTRY = 1000 };
+enum { LONGEST_WORD = 64, MAX_HELD_BYTES = 64000000, BYTES_OF_ENTRY = 1000 };
 
 struct held_entry {
     struct held_entry *next;
@@ -17,7 +17,7 @@ struct held_entry {
     char *text;      /* NULL once it is decided */
     size_t shown_to; /* in the text */
     size_t bytes;
-    uint32_t writes_before;
+    uint32_t chars_before;
     micros held_at, deadline;
 };
 
@@ -38,11 +38,11 @@ static size_t next_word(struct held_entry *held)
     return length;
 }
 
-static bool has_new_character(struct line *line, size_t from, size_t to, uint32_t writes_before)
+static bool has_new_character(struct line *line, size_t from, size_t to, uint32_t chars_before)
 {
-    const uint32_t *writes = line_writes(line);
+    const uint32_t *char_ids = line_char_ids(line);
     for (size_t i = from; i < to; i++)
-        if (write_is_after(writes[i], writes_before))
+        if (char_id_is_after(char_ids[i], chars_before))
             return true;
     return false;
 }
@@ -58,7 +58,7 @@ static bool follow(struct held_entry *held, struct line *line)
         if (!found)
             return false;
         at = found - text->data;
-        bool is_new = has_new_character(line, at, at + length, held->writes_before);
+        bool is_new = has_new_character(line, at, at + length, held->chars_before);
         held->shown_to += is_new ? length : 0;
         at += is_new ? length : 1;
     }
@@ -78,12 +78,12 @@ static void decide(struct held_entry *held, bool was_shown)
 /* Once a text is shown, the program has taken all that was sent before it. */
 static void see_line(void *user, const struct term_event *event)
 {
-    enum { MOST_FOLLOWED = 64 };
+    enum { MAX_FOLLOWED = 64 };
     struct sent_text *sent = user;
     struct held_entry *held = sent->first;
-    for (int left = MOST_FOLLOWED; held && left > 0; held = held->next) {
+    for (int left = MAX_FOLLOWED; held && left > 0; held = held->next) {
         left -= held->text != NULL;
-        if (!held->text || !follow(held, sighting_line(event->line)))
+        if (!held->text || !follow(held, line_event_line(event->line)))
             continue;
         decide(held, true);
         for (struct held_entry *older = sent->first; older != held; older = older->next)
@@ -99,9 +99,9 @@ void sent_text_hold(struct sent_text *sent, struct term *term, cJSON *entry, con
                                 .key = key,
                                 .text = mem_string(text),
                                 .bytes = BYTES_OF_ENTRY + (text ? strlen(text) : 0),
-                                .writes_before = (uint32_t)term_writes(term),
+                                .chars_before = (uint32_t)term_char_count(term),
                                 .held_at = monotonic_now()};
-    held->deadline = held->held_at + PATIENCE;
+    held->deadline = held->held_at + TIMEOUT;
     if (text && next_word(held) == 0)
         decide(held, true);
     *(sent->first ? &sent->last->next : &sent->first) = held;
@@ -118,14 +118,14 @@ void sent_text_note_input(struct sent_text *sent)
 {
     struct held_entry *held = sent->first;
     if (held && held->deadline)
-        held->deadline = LESSER(monotonic_now() + PATIENCE, held->held_at + LONGEST_HOLD);
+        held->deadline = MIN(monotonic_now() + TIMEOUT, held->held_at + LONGEST_HOLD);
 }
 
 cJSON *sent_text_release(struct sent_text *sent, bool gives_up)
 {
     struct held_entry *held = sent->first;
     if (!held || (held->text && !gives_up && monotonic_now() < held->deadline &&
-                  sent->bytes < MOST_HELD_BYTES))
+                  sent->bytes < MAX_HELD_BYTES))
         return NULL;
     decide(held, false);
     cJSON *entry = held->entry;

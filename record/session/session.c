@@ -22,7 +22,7 @@ void session_init(struct session *session, struct loop *loop)
         (struct session){.loop = loop, .child = {.master = -1, .slave = -1, .exit_code = -1}};
     run_files_init(&session->files);
     console_open(&session->console, (struct console_plan){.headless = true});
-    outlet_open(&session->input.outlet, -1);
+    write_queue_open(&session->input.write_queue, -1);
 }
 
 void session_subscribe(struct session *session, struct subscriber *subscriber)
@@ -61,19 +61,19 @@ static bool anyone_wants(const struct session *session, enum session_event_kind 
 static void emulate(struct session *session, micros time, const char *bytes, size_t length)
 {
     struct term *term = session->term;
-    term_echo_to(term, anyone_wants(session, SESSION_ECHO) ? &session->echo : NULL,
-                 (struct audience){0});
+    term_tee_to(term, anyone_wants(session, SESSION_OUTPUT) ? &session->tee : NULL,
+                (struct audience){0});
     term_reply_to(term, console_is_interactive(&session->console) ? NULL : &session->answers);
     term_write(term, time, bytes, length);
     session->revision.may_be_stale = true;
     live_redaction_update(session->redaction);
     run_files_note_screen(&session->files, time);
-    if (outlet_pending(&session->input.outlet) < MAX_UNREAD_ANSWERS)
+    if (write_queue_pending(&session->input.write_queue) < MAX_UNREAD_ANSWERS)
         input_queue_answer(&session->input, session->answers.data, session->answers.length);
-    if (session->echo.length > 0)
+    if (session->tee.length > 0)
         publish(session,
-                (struct session_event){SESSION_ECHO, session->echo.data, session->echo.length});
-    session->answers.length = session->echo.length = 0;
+                (struct session_event){SESSION_OUTPUT, session->tee.data, session->tee.length});
+    session->answers.length = session->tee.length = 0;
 }
 
 /* It is stored before it shows. */
@@ -85,7 +85,7 @@ static void take_output(struct session *session, const char *bytes, size_t lengt
     run_files_output(&session->files, time, bytes, length);
     if (session->console.out.fd >= 0) {
         buf_add(&session->console.out.queue, bytes, length);
-        outlet_flush(&session->console.out);
+        write_queue_flush(&session->console.out);
     }
     emulate(session, time, bytes, length);
 }
@@ -110,7 +110,7 @@ static size_t pump(struct session *session)
         part = session->clock ? (ssize_t)length_of_redraw(bytes + at, length - at) : length;
         take_output(session, bytes + at, part);
     }
-    return GREATER(length, 0);
+    return MAX(length, 0);
 }
 
 static void drain(struct session *session)
@@ -123,7 +123,7 @@ static void drain(struct session *session)
 void session_catch_up(struct session *session)
 {
     if (session->has_had_a_turn && session->child.alive &&
-        outlet_pending(&session->console.out) < CATCH_UP)
+        write_queue_pending(&session->console.out) < CATCH_UP)
         drain(session);
 }
 
@@ -172,7 +172,8 @@ void session_check_child(struct session *session)
 
 size_t session_backlog(const struct session *session)
 {
-    return outlet_pending(&session->console.out) + outlet_pending(&session->files.cast.outlet);
+    return write_queue_pending(&session->console.out) +
+           write_queue_pending(&session->files.cast.write_queue);
 }
 
 micros session_time(const struct session *session)
@@ -180,11 +181,11 @@ micros session_time(const struct session *session)
     return session->child.alive ? run_files_time(&session->files) : session->ended_at;
 }
 
-static struct pollfd wanted_of_pty(void *user)
+static struct pollfd poll_pty(void *user)
 {
     const struct session *session = user;
     int events = (session_backlog(session) < MAX_BACKLOG ? POLLIN : 0) |
-                 (outlet_pending(&session->input.outlet) ? POLLOUT : 0);
+                 (write_queue_pending(&session->input.write_queue) ? POLLOUT : 0);
     return (struct pollfd){session->child.alive ? session->child.master : -1, (short)events, 0};
 }
 
@@ -194,7 +195,7 @@ static void serve_pty(void *user, struct pollfd result)
         pump(user);
 }
 
-static struct pollfd wanted_of_keyboard(void *user)
+static struct pollfd poll_keyboard(void *user)
 {
     const struct session *session = user;
     bool listens = session->child.alive ? session_queued_input(session) < MAX_BACKLOG
@@ -252,14 +253,14 @@ static void serve_keyboard(void *user, struct pollfd result)
     pass_keys(session);
     if (!goes_on && session->console.stdin_is_terminal)
         child_signal(&session->child, SIGHUP);
-    else if (!goes_on && !(session->ignores_empty_stdin && !session->typist.last_key))
+    else if (!goes_on && !(session->ignores_empty_stdin && !session->typing_state.last_key))
         input_queue_end(&session->input);
 }
 
-static struct pollfd wanted_of_outlet(void *user)
+static struct pollfd poll_write_queue(void *user)
 {
-    const struct outlet *outlet = user;
-    return (struct pollfd){outlet_pending(outlet) ? outlet->fd : -1, POLLOUT, 0};
+    const struct write_queue *write_queue = user;
+    return (struct pollfd){write_queue_pending(write_queue) ? write_queue->fd : -1, POLLOUT, 0};
 }
 
 static micros flush_all(void *user)
@@ -272,11 +273,11 @@ static micros flush_all(void *user)
     micros screen_due = revision_follow(&session->revision, term_screen(session->term));
     micros ending_due = child_continue_ending(&session->child);
     micros log_due = run_files_flush(&session->files);
-    outlet_flush(&session->console.out);
+    write_queue_flush(&session->console.out);
     if (!session->console.stdout_is_terminal)
         run_files_tell_failures(&session->files);
-    micros due = LESSER(LESSER(keys_due, input_due), LESSER(ending_due, log_due));
-    return LESSER(due, screen_due);
+    micros due = MIN(MIN(keys_due, input_due), MIN(ending_due, log_due));
+    return MIN(due, screen_due);
 }
 
 static void see_mark(void *user, const struct term_event *event)
@@ -302,23 +303,24 @@ void session_start(struct session *session, struct size size)
     term_observe(session->term, &session->marks);
     if (session->command)
         live_redaction_learn(session->redaction, session->command);
-    session->pty = (struct descriptor){wanted_of_pty, serve_pty, session};
-    session->keyboard = (struct descriptor){wanted_of_keyboard, serve_keyboard, session};
-    session->display = (struct descriptor){wanted_of_outlet, NULL, &session->console.out};
-    session->cast_file = (struct descriptor){wanted_of_outlet, NULL, &session->files.cast.outlet};
-    session->chore = (struct chore){STAGE_STORE, flush_all, session};
+    session->pty = (struct descriptor){poll_pty, serve_pty, session};
+    session->keyboard = (struct descriptor){poll_keyboard, serve_keyboard, session};
+    session->display = (struct descriptor){poll_write_queue, NULL, &session->console.out};
+    session->cast_file =
+        (struct descriptor){poll_write_queue, NULL, &session->files.cast.write_queue};
+    session->hook = (struct loop_hook){STAGE_STORE, flush_all, session};
     loop_add_descriptor(session->loop, &session->pty);
     loop_add_descriptor(session->loop, &session->keyboard);
     loop_add_descriptor(session->loop, &session->display);
     loop_add_descriptor(session->loop, &session->cast_file);
-    loop_add_chore(session->loop, &session->chore);
+    loop_add_hook(session->loop, &session->hook);
 }
 
 void session_close(struct session *session)
 {
     /* Whoever finds the name gone takes the run for ended, so its files must say the same. */
     run_files_unmark_live(&session->files);
-    registry_release(&session->claim);
+    registry_release(&session->name_lock);
     run_files_tell_failures(&session->files);
     publish(session, (struct session_event){.kind = SESSION_CLOSING});
     run_files_close(&session->files);
@@ -328,15 +330,15 @@ void session_free(struct session *session)
 {
     console_close(&session->console);
     run_files_close(&session->files);
-    registry_release(&session->claim);
-    outlet_close(&session->input.outlet);
+    registry_release(&session->name_lock);
+    write_queue_close(&session->input.write_queue);
     pacer_free(&session->pacer);
     since_input_free(&session->since_input);
     child_close(&session->child);
     live_redaction_free(session->redaction);
     term_free(session->term);
     buf_free(&session->answers);
-    buf_free(&session->echo);
+    buf_free(&session->tee);
     buf_free(&session->secret_line);
     free(session->command);
 }

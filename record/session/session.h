@@ -14,7 +14,7 @@
 #include "replay/term/key.h"
 
 enum session_event_kind {
-    SESSION_ECHO = 1 << 0,    /* output, cleaned for a viewer; it has been stored and emulated */
+    SESSION_OUTPUT = 1 << 0,  /* output, cleaned for a viewer; it has been stored and emulated */
     SESSION_STOPPED = 1 << 1, /* the command has stopped itself, or was stopped */
     SESSION_EXITED = 1 << 2,  /* its last output is in */
     SESSION_CLOSING = 1 << 3, /* the files are complete, and the name is free */
@@ -36,7 +36,7 @@ struct subscriber {
 
 struct session {
     struct loop *loop;
-    struct claim claim;
+    struct name_lock name_lock;
     char *command;
     struct term *term;
     struct live_redaction *redaction;
@@ -44,7 +44,7 @@ struct session {
     struct pacer pacer;
     struct input_queue input;
     struct since_input since_input;
-    struct typist typist;
+    struct typing_state typing_state;
     struct revision revision;
     struct run_files files;
     struct console console;
@@ -54,8 +54,8 @@ struct session {
     micros started_at, last_output, prompted_at; /* monotonic */
     micros ended_at;                             /* on the recording's clock */
     uint64_t inputs;                             /* by operations and by people */
-    uint64_t writes_at_input;                    /* at the last of them */
-    uint64_t writes_at_enter;                    /* what was asked before that has been answered */
+    uint64_t chars_at_input;                     /* at the last of them */
+    uint64_t chars_at_enter;                     /* what was asked before that has been answered */
     struct buf secret_line;                      /* what has been sent of it, as secrets */
     uint64_t inputs_at_secret;
     bool keep;                   /* stay reachable after the command ends */
@@ -65,10 +65,10 @@ struct session {
     bool expects_marks;          /* it is a shell that we have made to mark its commands */
     uint64_t runner;             /* the task whose command that shell has, or 0 */
     struct observer marks;
-    struct buf answers, echo;
+    struct buf answers, tee;
 
     struct descriptor pty, keyboard, display, cast_file;
-    struct chore chore;
+    struct loop_hook hook;
 };
 
 /* A session with no command, no files and no terminal yet. It must not be moved. */

@@ -15,23 +15,23 @@ micros session_feed(struct session *session)
     micros input_due = input_queue_flush(&session->input, session->last_output);
     if (session->input.last_fed != fed)
         sent_text_note_input(&session->files.sent);
-    return LESSER(pacing_due, input_due);
+    return MIN(pacing_due, input_due);
 }
 
 static void note_enter(struct session *session)
 {
-    session->writes_at_enter = term_writes(session->term);
+    session->chars_at_enter = term_char_count(session->term);
     session->secret_line.length = 0;
 }
 
 static void note_typing(struct session *session, char last)
 {
-    session->writes_at_input = term_writes(session->term);
+    session->chars_at_input = term_char_count(session->term);
     session->inputs++;
     session->files.masked.known.echo.length = 0;
-    session->typist.is_person = false;
-    typist_note(&session->typist, term_screen(session->term), last,
-                child_reads_lines(&session->child));
+    session->typing_state.is_person = false;
+    typing_state_note(&session->typing_state, term_screen(session->term), last,
+                      child_reads_lines(&session->child));
 }
 
 void session_type_unlogged(struct session *session, const char *bytes, size_t length,
@@ -43,8 +43,8 @@ void session_type_unlogged(struct session *session, const char *bytes, size_t le
         note_typing(session, bytes[length - 1]);
         if (is_among(bytes[length - 1], "\r\n"))
             note_enter(session);
-        session->typist.last_key = monotonic_now();
-        session->typist.is_person =
+        session->typing_state.last_key = monotonic_now();
+        session->typing_state.is_person =
             strcmp(source, "terminal") != 0 || session->console.stdin_is_terminal;
         pacer_add(&session->pacer, PIECE_LIVE, bytes, length);
     } else {
@@ -65,7 +65,7 @@ void session_expect_echo(struct session *session, const char *text)
     since_input_restart(&session->since_input, session->term, text, echoer);
     note_typing(session, (char)(*text ? text[strlen(text) - 1] : '\r'));
     if (*text && is_among(text[strlen(text) - 1], "\r\n"))
-        session->writes_at_enter = term_writes(session->term);
+        session->chars_at_enter = term_char_count(session->term);
 }
 
 void session_keep_secret(struct session *session, const char *text)
@@ -96,14 +96,14 @@ void session_press(struct session *session, struct key key)
 {
     pacer_add_key(&session->pacer, key);
     if (key.name == KEY_ENTER) {
-        session->typist.has_open_line = false;
+        session->typing_state.has_open_line = false;
         note_enter(session);
     }
 }
 
 size_t session_queued_input(const struct session *session)
 {
-    return session->pacer.bytes + outlet_pending(&session->input.outlet);
+    return session->pacer.bytes + write_queue_pending(&session->input.write_queue);
 }
 
 bool session_has_unread_input(const struct session *session)

@@ -13,16 +13,16 @@ static size_t entry_size(struct entry entry)
 
 static void see_line(struct since_input *since, struct line *line)
 {
-    size_t echoed = echo_measure(&since->echo, since->term, line, since->writes_before);
+    size_t echoed = echo_measure(&since->echo, since->term, line, since->chars_before);
     size_t start = since->lines.length;
     struct entry entry = {line->text.length, line_ends_in_space(line)};
     buf_add(&since->lines, &entry, sizeof entry);
     buf_add(&since->lines, line->text.data, entry.length);
     buf_add(&since->lines, " ", 2);
-    const uint32_t *writes = line_writes(line);
+    const uint32_t *char_ids = line_char_ids(line);
     char *is_fresh = buf_reserve(&since->lines, entry.length);
     for (size_t i = 0; i < entry.length; i++)
-        is_fresh[i] = (char)(i >= echoed && write_is_after(writes[i], since->writes_before));
+        is_fresh[i] = (char)(i >= echoed && char_id_is_after(char_ids[i], since->chars_before));
     bool has_any = memchr(is_fresh, true, entry.length);
     since->lines.length = has_any ? start + entry_size(entry) : start;
 }
@@ -33,7 +33,7 @@ static void observe(void *user, const struct term_event *event)
     if (event->kind == TERM_MARK)
         since->echo.has_run |= event->mark->kind == MARK_COMMAND;
     else if (!since_input_is_full(since))
-        see_line(since, sighting_line(event->line));
+        see_line(since, line_event_line(event->line));
 }
 
 void since_input_restart(struct since_input *since, struct term *term, const char *text,
@@ -46,7 +46,7 @@ void since_input_restart(struct since_input *since, struct term *term, const cha
     }
     since->dropped += since->lines.length;
     since->lines.length = 0;
-    since->writes_before = (uint32_t)term_writes(term);
+    since->chars_before = (uint32_t)term_char_count(term);
     echo_expect(&since->echo, term, text, echoer);
 }
 

@@ -11,7 +11,7 @@
 struct since_input {
     struct term *term; /* once there has been some */
     struct observer observer;
-    uint32_t writes_before;
+    uint32_t chars_before;
     struct echo echo;
     struct buf lines;
     uint64_t dropped; /* the bytes that `lines` had for earlier inputs */
@@ -27,8 +27,8 @@ struct printed_line {
 /* Then no more lines are kept, so that a flood of output is not slowed. */
 static inline bool since_input_is_full(const struct since_input *since)
 {
-    enum { MOST_BYTES = 2500000 };
-    return since->lines.length > MOST_BYTES;
+    enum { MAX_BYTES = 2500000 };
+    return since->lines.length > MAX_BYTES;
 }
 
 /* Call before the input is sent. */

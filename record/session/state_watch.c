@@ -5,7 +5,7 @@
 /* For a program that has shown nothing since it was given input, or since it started. */
 #define TIME_TO_REACT (500 * MILLISECOND)
 
-enum { MOST_COMPLAINTS = 100 };
+enum { MAX_LOGGED_ERRORS = 100 };
 
 bool state_watch_open(struct state_watch *watch, struct session *session, const char *adapter,
                       struct error *err)
@@ -17,7 +17,8 @@ bool state_watch_open(struct state_watch *watch, struct session *session, const 
 static void note_fault(struct state_watch *watch, const struct error *err)
 {
     struct run_files *files = &watch->session->files;
-    if (strcmp(err->message, watch->fault.message) != 0 && watch->complaints++ < MOST_COMPLAINTS) {
+    if (strcmp(err->message, watch->fault.message) != 0 &&
+        watch->complaints++ < MAX_LOGGED_ERRORS) {
         cJSON *entry = run_files_entry(files, "adapterError", NULL);
         json_add_text(entry, "reason", err->message);
         run_files_log(files, entry);
@@ -54,7 +55,7 @@ static void take_state(struct state_watch *watch, cJSON *state)
     log_state(watch);
 }
 
-static struct pollfd wanted_of_adapter(void *user)
+static struct pollfd poll_adapter(void *user)
 {
     const struct state_watch *watch = user;
     return (struct pollfd){watch->awaits == AWAITS_NOTHING ? -1 : watch->adapter.fd, POLLIN, 0};
@@ -80,10 +81,9 @@ static void take_answer(void *user, struct pollfd result)
 
 static micros settles_at(const struct session *session)
 {
-    micros input = GREATER(session->input.last_typed, session->started_at);
+    micros input = MAX(session->input.last_typed, session->started_at);
     bool has_reacted = session->last_output > input;
-    return GREATER(session->revision.changed_at, input) +
-           (has_reacted ? SETTLING_TIME : TIME_TO_REACT);
+    return MAX(session->revision.changed_at, input) + (has_reacted ? SETTLING_TIME : TIME_TO_REACT);
 }
 
 static bool is_asked_about(const struct state_watch *watch)
@@ -94,7 +94,7 @@ static bool is_asked_about(const struct state_watch *watch)
 }
 
 /* Output that changes no cell may still change the title, so it is looked at too. */
-static micros look(void *user)
+static micros check(void *user)
 {
     struct state_watch *watch = user;
     struct session *session = watch->session;
@@ -106,14 +106,14 @@ static micros look(void *user)
         term_is_updating(session->term))
         return NEVER;
     micros now = monotonic_now();
-    micros due = GREATER(settles_at(session), watch->asked.last_output + SETTLING_TIME);
+    micros due = MAX(settles_at(session), watch->asked.last_output + SETTLING_TIME);
     if (now < due)
         return due;
     uint64_t revision = session_revision(session);
     if (now < settles_at(session))
         return settles_at(session);
     micros time = session_time(session);
-    micros began = GREATER(time - (now - session->revision.changed_at), watch->asked.since);
+    micros began = MAX(time - (now - session->revision.changed_at), watch->asked.since);
     watch->asked = (struct asked_about){revision, session->inputs, now, began};
     watch->awaits = AWAITS_STATE;
     adapter_ask_state(&watch->adapter, term_screen(session->term), time);
@@ -124,10 +124,10 @@ void state_watch_start(struct state_watch *watch)
 {
     if (!watch->session)
         return;
-    watch->answers = (struct descriptor){wanted_of_adapter, take_answer, watch};
-    watch->chore = (struct chore){STAGE_STORE, look, watch};
+    watch->answers = (struct descriptor){poll_adapter, take_answer, watch};
+    watch->hook = (struct loop_hook){STAGE_STORE, check, watch};
     loop_add_descriptor(watch->session->loop, &watch->answers);
-    loop_add_chore(watch->session->loop, &watch->chore);
+    loop_add_hook(watch->session->loop, &watch->hook);
 }
 
 void state_watch_close(struct state_watch *watch)

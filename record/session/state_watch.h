@@ -33,7 +33,7 @@ struct state_watch {
     char *logged;
     int complaints;
     struct descriptor answers;
-    struct chore chore;
+    struct loop_hook hook;
 };
 
 bool state_watch_open(struct state_watch *watch, struct session *session, const char *adapter,

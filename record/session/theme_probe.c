@@ -45,10 +45,10 @@ static bool take_color(struct theme_probe *probe, const char *answer)
     return true;
 }
 
-enum verdict { IS_KEYS, MAY_BE_ANSWER, WAS_ANSWER };
+enum reply_match { IS_KEYS, MAY_BE_ANSWER, WAS_ANSWER };
 
 /* The held bytes begin with ESC, and only the last of them is new. */
-static enum verdict judge(struct theme_probe *probe)
+static enum reply_match judge(struct theme_probe *probe)
 {
     char *text = buf_string(&probe->held);
     size_t length = probe->held.length;
@@ -85,7 +85,7 @@ static void take_byte(struct theme_probe *probe, char byte, struct buf *keys)
         return;
     }
     buf_add_char(&probe->held, byte);
-    enum verdict verdict = judge(probe);
+    enum reply_match verdict = judge(probe);
     if (verdict == WAS_ANSWER)
         buf_free(&probe->held);
     if (verdict != IS_KEYS)
@@ -116,7 +116,7 @@ micros theme_probe_due(const struct theme_probe *probe)
     return probe->held.length > 0 ? probe->held_since + LONGEST_HOLD : NEVER;
 }
 
-micros theme_probe_patience(const struct theme_probe *probe)
+micros theme_probe_deadline(const struct theme_probe *probe)
 {
     bool is_slow = probe->known || getenv("SSH_CONNECTION");
     return probe->is_listening ? probe->asked_at + (is_slow ? REMOTE_ROUND_TRIP : LOCAL_ROUND_TRIP)

@@ -28,7 +28,7 @@ void theme_probe_filter(struct theme_probe *probe, const char *bytes, size_t len
 micros theme_probe_due(const struct theme_probe *probe);
 
 /* Until when answers that would land in the user's shell are worth waiting for; may be past. */
-micros theme_probe_patience(const struct theme_probe *probe);
+micros theme_probe_deadline(const struct theme_probe *probe);
 
 /* False unless the text and the background are known. */
 bool theme_probe_result(const struct theme_probe *probe, struct theme *theme);

@@ -11,7 +11,7 @@ static size_t measure_report(const char *bytes, size_t length)
     if (is_among(bytes[1], "]P_")) {
         while (at < length && bytes[at] != '\a' && bytes[at - 1] != '\033')
             at++;
-        return LESSER(at + 1, length);
+        return MIN(at + 1, length);
     }
     while (at < length && bytes[at] >= ' ' && bytes[at] < '@')
         at++;
@@ -33,15 +33,18 @@ static uint64_t cursor_row(const struct screen *screen)
     return screen->grid->screen[screen->cursor.y]->id;
 }
 
-void typist_note(struct typist *typist, const struct screen *screen, char last, bool is_canonical)
+void typing_state_note(struct typing_state *typing_state, const struct screen *screen, char last,
+                       bool is_canonical)
 {
     /* Enter, and Ctrl with C, D, U, Z or the backslash. */
-    typist->has_open_line = !is_among(last, "\r\n\003\004\025\032\034");
-    typist->kernel_has_line = is_canonical;
-    typist->row = cursor_row(screen);
+    typing_state->has_open_line = !is_among(last, "\r\n\003\004\025\032\034");
+    typing_state->kernel_has_line = is_canonical;
+    typing_state->row = cursor_row(screen);
 }
 
-bool typist_has_open_line(const struct typist *typist, const struct screen *screen)
+bool typing_state_has_open_line(const struct typing_state *typing_state,
+                                const struct screen *screen)
 {
-    return typist->has_open_line && (typist->kernel_has_line || typist->row == cursor_row(screen));
+    return typing_state->has_open_line &&
+           (typing_state->kernel_has_line || typing_state->row == cursor_row(screen));
 }

@@ -5,7 +5,7 @@
 #include "replay/term/screen.h"
 
 /* Zeroed has typed nothing. */
-struct typist {
+struct typing_state {
     micros last_key; /* of a person or a pipe; monotonic */
     bool is_person;  /* the last input came from a keyboard */
     bool has_open_line;
@@ -17,8 +17,10 @@ struct typist {
 bool bytes_have_keys(const char *bytes, size_t length);
 
 /* Input from anyone, of which `last` is the last byte. */
-void typist_note(struct typist *typist, const struct screen *screen, char last, bool is_canonical);
+void typing_state_note(struct typing_state *typing_state, const struct screen *screen, char last,
+                       bool is_canonical);
 
-bool typist_has_open_line(const struct typist *typist, const struct screen *screen);
+bool typing_state_has_open_line(const struct typing_state *typing_state,
+                                const struct screen *screen);
 
 #endif

@@ -62,7 +62,7 @@ static void add_limits(cJSON *limits)
                  {"maxDepth", DEEPEST_WIDGET},
                  {"maxStringBytes", 16384},
                  {"maxRelationTargets", 64},
-                 {"maxQueuedFrames", MOST_UNCOMMITTED},
+                 {"maxQueuedFrames", MAX_UNCOMMITTED},
                  {"maxPendingWaiters", 200},
                  {"maxSessions", 1},
                  {"maxLogRecordBytes", MAX_LOG_RECORD},
@@ -110,25 +110,25 @@ static bool greet(struct channel *channel, const cJSON *hello, struct error *err
 
 static void drop_oldest(struct channel *channel)
 {
-    snapshot_free(channel->uncommitted);
+    tree_version_free(channel->uncommitted);
     memmove(channel->uncommitted, channel->uncommitted + 1,
-            --channel->uncommitted_count * sizeof(struct snapshot));
+            --channel->uncommitted_count * sizeof(struct tree_version));
 }
 
-static bool take_snapshot(struct channel *channel, const cJSON *wire, struct error *err)
+static bool take_tree_version(struct channel *channel, const cJSON *wire, struct error *err)
 {
-    struct snapshot snapshot;
-    bool ok =
-        snapshot_read(&snapshot, wire, err) && (snapshot.revision > channel->last_sent ||
-                                                fail(err, "a revision does not follow the last"));
+    struct tree_version tree_version;
+    bool ok = tree_version_read(&tree_version, wire, err) &&
+              (tree_version.revision > channel->last_sent ||
+               fail(err, "a revision does not follow the last"));
     if (!ok) {
-        snapshot_free(&snapshot);
+        tree_version_free(&tree_version);
         return refuse(channel, "malformed", err);
     }
-    if (channel->uncommitted_count == MOST_UNCOMMITTED)
+    if (channel->uncommitted_count == MAX_UNCOMMITTED)
         drop_oldest(channel);
-    channel->last_sent = snapshot.revision;
-    channel->uncommitted[channel->uncommitted_count++] = snapshot;
+    channel->last_sent = tree_version.revision;
+    channel->uncommitted[channel->uncommitted_count++] = tree_version;
     return true;
 }
 
@@ -140,7 +140,7 @@ static bool take_log(struct channel *channel, const cJSON *record, size_t length
     if (!level || text_choice(LOG_LEVELS, level) < 0 || !json_text(record, "message"))
         return refuse_for(channel, "malformed", "a log record needs a level and a message", err);
     micros now = monotonic_now();
-    channel->logs_paid_until = GREATER(channel->logs_paid_until, now) + price;
+    channel->logs_paid_until = MAX(channel->logs_paid_until, now) + price;
     if (length > 2 * (size_t)MAX_LOG_RECORD ||
         channel->logs_paid_until > now + 2 * price * (LOG_BURST + LOGS_A_SECOND))
         return refuse_for(channel, "limit-exceeded", "its log records are over their budget", err);
@@ -148,7 +148,7 @@ static bool take_log(struct channel *channel, const cJSON *record, size_t length
     return true;
 }
 
-static bool obey(struct channel *channel, const cJSON *message, size_t length, struct error *err)
+static bool handle(struct channel *channel, const cJSON *message, size_t length, struct error *err)
 {
     if (!json_text(message, "type"))
         return refuse_for(channel, "malformed", "a message is malformed: expected JSON with a type",
@@ -156,7 +156,7 @@ static bool obey(struct channel *channel, const cJSON *message, size_t length, s
     if (!channel->is_greeted)
         return greet(channel, message, err);
     if (json_is(message, "type", "semantic-full"))
-        return take_snapshot(channel, json_get(message, "snapshot"), err);
+        return take_tree_version(channel, json_get(message, "snapshot"), err);
     if (json_is(message, "type", "log"))
         return take_log(channel, json_get(message, "record"), length, err);
     if (json_is(message, "type", "error") && json_text(message, "message"))
@@ -180,7 +180,7 @@ bool channel_digest(struct channel *channel, struct error *err)
         if (received->length - at - HEADER < length)
             break;
         cJSON *message = json_parse(received->data + at + HEADER, length);
-        ok = obey(channel, message, length, err);
+        ok = handle(channel, message, length, err);
         cJSON_Delete(message);
     }
     buf_drop(received, at);
@@ -216,14 +216,14 @@ bool channel_take_marker(struct channel *channel, const char *text)
     return true;
 }
 
-bool channel_take_committed(struct channel *channel, struct snapshot *snapshot)
+bool channel_take_committed(struct channel *channel, struct tree_version *tree_version)
 {
     while (channel->uncommitted_count > 0 && channel->uncommitted->revision < channel->last_marked)
         drop_oldest(channel);
     if (channel->uncommitted_count == 0 || channel->uncommitted->revision != channel->last_marked)
         return false;
-    *snapshot = channel->uncommitted[0];
-    channel->uncommitted[0] = (struct snapshot){0};
+    *tree_version = channel->uncommitted[0];
+    channel->uncommitted[0] = (struct tree_version){0};
     drop_oldest(channel);
     return true;
 }

@@ -7,7 +7,7 @@
 
 #include "record/widgets/tree_version.h"
 
-enum { MAX_FRAME = 1 << 20, MOST_UNCOMMITTED = 32 };
+enum { MAX_FRAME = 1 << 20, MAX_UNCOMMITTED = 32 };
 
 /* Zero it, then set the first group. */
 struct channel {
@@ -18,7 +18,7 @@ struct channel {
 
     struct buf received, to_send;
     bool is_greeted;
-    struct snapshot uncommitted[MOST_UNCOMMITTED]; /* the oldest first */
+    struct tree_version uncommitted[MAX_UNCOMMITTED]; /* the oldest first */
     size_t uncommitted_count;
     int64_t last_sent, last_marked; /* revisions */
     micros logs_paid_until;
@@ -30,8 +30,8 @@ bool channel_digest(struct channel *channel, struct error *err);
 /* For the text of an OSC. Tells if it is a marker that this channel's application has signed. */
 bool channel_take_marker(struct channel *channel, const char *text);
 
-/* Hands over the snapshot that the last marker names, once that has come. */
-bool channel_take_committed(struct channel *channel, struct snapshot *snapshot);
+/* Hands over the tree version that the last marker names, once that has come. */
+bool channel_take_committed(struct channel *channel, struct tree_version *tree_version);
 
 void channel_free(struct channel *channel);
 

@@ -7,7 +7,7 @@
 #include "formats/base/socket.h"
 #include "formats/eventlog.h"
 
-enum { MOST_COMPLAINTS = 100, READS_AT_A_MARKER = 64 };
+enum { MAX_LOGGED_ERRORS = 100, READS_AT_A_MARKER = 64 };
 
 struct application {
     struct receiver *receiver;
@@ -50,11 +50,11 @@ static void log_tree(struct receiver *receiver, micros time)
 static void commit(struct application *application, micros time)
 {
     struct receiver *receiver = application->receiver;
-    struct snapshot snapshot;
-    if (application->has_failed || !channel_take_committed(&application->channel, &snapshot))
+    struct tree_version tree_version;
+    if (application->has_failed || !channel_take_committed(&application->channel, &tree_version))
         return;
-    snapshot_free(&receiver->shown);
-    receiver->shown = snapshot;
+    tree_version_free(&receiver->shown);
+    receiver->shown = tree_version;
     receiver->shown_by = application->fd >= 0 ? application->channel.number : 0;
     receiver->is_logged = false;
     log_tree(receiver, time);
@@ -65,7 +65,7 @@ static void hang_up(struct application *application, const char *why)
 {
     struct receiver *receiver = application->receiver;
     struct run_files *files = &receiver->session->files;
-    if (why && receiver->complaints++ < MOST_COMPLAINTS) {
+    if (why && receiver->complaints++ < MAX_LOGGED_ERRORS) {
         cJSON *entry = run_files_entry(files, "semanticError", NULL);
         json_add_text(entry, "reason", why);
         run_files_log(files, entry);
@@ -95,7 +95,7 @@ static bool listen_to(struct application *application)
     return application->fd >= 0;
 }
 
-static struct pollfd wanted_of_application(void *user)
+static struct pollfd poll_application(void *user)
 {
     return (struct pollfd){((const struct application *)user)->fd, POLLIN, 0};
 }
@@ -109,14 +109,14 @@ static void serve_application(void *user, struct pollfd result)
     commit(application, run_files_time(&application->receiver->session->files));
 }
 
-/* The snapshot was sent before its marker, so most likely it can be read now. */
+/* The tree version was sent before its marker, so most likely it can be read now. */
 static void see_string(void *user, const struct term_event *event)
 {
     struct receiver *receiver = user;
     if (event->string.introducer != ']' || !event->string.first || !event->string.last ||
         event->string.cancelled)
         return;
-    for (size_t i = 0; i < MOST_CALLERS; i++) {
+    for (size_t i = 0; i < MAX_APPLICATIONS; i++) {
         struct application *application = receiver->applications[i];
         if (!application || !channel_take_marker(&application->channel, event->string.text))
             continue;
@@ -144,26 +144,27 @@ static void forget(struct receiver *receiver, size_t place)
 /* Any but that of an application that has said who it is, and is still there. */
 static size_t find_room(const struct receiver *receiver)
 {
-    for (size_t i = 0; i < MOST_CALLERS; i++) {
-        size_t place = (receiver->calls + i) % MOST_CALLERS;
+    for (size_t i = 0; i < MAX_APPLICATIONS; i++) {
+        size_t place = (receiver->calls + i) % MAX_APPLICATIONS;
         const struct application *application = receiver->applications[place];
         if (!application || application->fd < 0 || !application->channel.is_greeted)
             return place;
     }
-    return MOST_CALLERS;
+    return MAX_APPLICATIONS;
 }
 
-static struct pollfd wanted_of_door(void *user)
+static struct pollfd poll_listener(void *user)
 {
     const struct receiver *receiver = user;
-    return (struct pollfd){find_room(receiver) < MOST_CALLERS ? receiver->listener : -1, POLLIN, 0};
+    return (struct pollfd){find_room(receiver) < MAX_APPLICATIONS ? receiver->listener : -1, POLLIN,
+                           0};
 }
 
 static void admit(void *user, struct pollfd result)
 {
     struct receiver *receiver = user;
     size_t place = find_room(receiver);
-    int fd = place < MOST_CALLERS ? socket_accept(result.fd) : -1;
+    int fd = place < MAX_APPLICATIONS ? socket_accept(result.fd) : -1;
     if (fd < 0)
         return;
     forget(receiver, place);
@@ -172,7 +173,7 @@ static void admit(void *user, struct pollfd result)
         receiver,
         {receiver->token.data, ++receiver->calls, log_record, .user = receiver->session},
         fd,
-        .socket = {wanted_of_application, serve_application, application}};
+        .socket = {poll_application, serve_application, application}};
     receiver->applications[place] = application;
     loop_add_descriptor(receiver->session->loop, &application->socket);
 }
@@ -182,7 +183,7 @@ static micros keep_up(void *user)
 {
     struct receiver *receiver = user;
     const struct session *session = receiver->session;
-    for (size_t i = 0; !session->child.alive && i < MOST_CALLERS; i++) {
+    for (size_t i = 0; !session->child.alive && i < MAX_APPLICATIONS; i++) {
         struct application *application = receiver->applications[i];
         for (int reads = 0; application && application->fd >= 0 && reads < READS_AT_A_MARKER &&
                             listen_to(application);)
@@ -197,8 +198,8 @@ bool receiver_open(struct receiver *receiver, struct session *session, struct er
     *receiver = (struct receiver){.session = session, .listener = -1};
     if (!text_add_token(&receiver->token, err))
         return false;
-    char *name = session->claim.lock_path ? format_string("%s.widgets", session->claim.name)
-                                          : format_string("%ld.unnamed", (long)getpid());
+    char *name = session->name_lock.lock_path ? format_string("%s.widgets", session->name_lock.name)
+                                              : format_string("%ld.unnamed", (long)getpid());
     receiver->path = registry_socket(name, err);
     free(name);
     if (!receiver->path)
@@ -217,11 +218,11 @@ void receiver_start(struct receiver *receiver)
     struct session *session = receiver->session;
     if (!session)
         return;
-    receiver->door = (struct descriptor){wanted_of_door, admit, receiver};
+    receiver->listening = (struct descriptor){poll_listener, admit, receiver};
     receiver->markers = (struct observer){TERM_STRING, see_string, receiver, NULL};
-    receiver->chore = (struct chore){STAGE_ACT, keep_up, receiver};
-    loop_add_descriptor(session->loop, &receiver->door);
-    loop_add_chore(session->loop, &receiver->chore);
+    receiver->hook = (struct loop_hook){STAGE_ACT, keep_up, receiver};
+    loop_add_descriptor(session->loop, &receiver->listening);
+    loop_add_hook(session->loop, &receiver->hook);
     term_observe(session->term, &receiver->markers);
 }
 
@@ -229,7 +230,7 @@ void receiver_close(struct receiver *receiver)
 {
     if (!receiver->session)
         return;
-    for (size_t i = 0; i < MOST_CALLERS; i++)
+    for (size_t i = 0; i < MAX_APPLICATIONS; i++)
         forget(receiver, i);
     if (receiver->session->term)
         term_unobserve(receiver->session->term, &receiver->markers);
@@ -239,12 +240,12 @@ void receiver_close(struct receiver *receiver)
     }
     free(receiver->path);
     buf_free(&receiver->token);
-    snapshot_free(&receiver->shown);
+    tree_version_free(&receiver->shown);
     tree_free(&receiver->logged);
     *receiver = (struct receiver){0};
 }
 
-const struct snapshot *receiver_current(const struct receiver *receiver)
+const struct tree_version *receiver_current(const struct receiver *receiver)
 {
     return receiver->shown_by ? &receiver->shown : NULL;
 }

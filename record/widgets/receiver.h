@@ -5,7 +5,7 @@
 #include "record/session/session.h"
 #include "record/widgets/channel.h"
 
-enum { MOST_CALLERS = 8 };
+enum { MAX_APPLICATIONS = 8 };
 
 struct application;
 
@@ -15,17 +15,17 @@ struct receiver {
     char *path;
     int listener;
     struct buf token;
-    struct application *applications[MOST_CALLERS]; /* NULL where there is room */
+    struct application *applications[MAX_APPLICATIONS]; /* NULL where there is room */
     int calls, complaints;
 
-    struct snapshot shown;
+    struct tree_version shown;
     int shown_by; /* the number of that application's channel while it is open; else 0 */
     struct tree logged;
     bool is_logged;
 
-    struct descriptor door;
+    struct descriptor listening;
     struct observer markers;
-    struct chore chore;
+    struct loop_hook hook;
 };
 
 /* Before the command starts, as it sets the variables that lead there. */
@@ -36,6 +36,6 @@ void receiver_start(struct receiver *receiver);
 void receiver_close(struct receiver *receiver);
 
 /* The tree that stands for what the screen shows, or NULL. */
-const struct snapshot *receiver_current(const struct receiver *receiver);
+const struct tree_version *receiver_current(const struct receiver *receiver);
 
 #endif

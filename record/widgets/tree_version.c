@@ -24,8 +24,8 @@ static struct rect read_rect(const cJSON *rect, struct size screen)
     int x = coordinate(rect, "column");
     int y = coordinate(rect, "row");
     return (struct rect){clamp(x, 0, screen.cols), clamp(y, 0, screen.rows),
-                         clamp(x + GREATER(coordinate(rect, "width"), 0), 0, screen.cols),
-                         clamp(y + GREATER(coordinate(rect, "height"), 0), 0, screen.rows)};
+                         clamp(x + MAX(coordinate(rect, "width"), 0), 0, screen.cols),
+                         clamp(y + MAX(coordinate(rect, "height"), 0), 0, screen.rows)};
 }
 
 static void add_place(cJSON *widget, const cJSON *node, struct size screen)
@@ -92,13 +92,13 @@ static bool check_ancestors(const struct tree *tree, cJSON *widget, struct error
     return true;
 }
 
-bool snapshot_read(struct snapshot *snapshot, const cJSON *wire, struct error *err)
+bool tree_version_read(struct tree_version *tree_version, const cJSON *wire, struct error *err)
 {
     const cJSON *nodes = json_get(wire, "nodes");
     struct size screen = {clamp(json_integer(wire, "columns", 0), 0, MAX_SCREEN_SIDE),
                           clamp(json_integer(wire, "rows", 0), 0, MAX_SCREEN_SIDE)};
-    *snapshot = (struct snapshot){.revision = json_integer(wire, "revision", 0)};
-    if (!cJSON_IsArray(nodes) || snapshot->revision < 1)
+    *tree_version = (struct tree_version){.revision = json_integer(wire, "revision", 0)};
+    if (!cJSON_IsArray(nodes) || tree_version->revision < 1)
         return fail(err, "a snapshot needs nodes and a revision");
     if (cJSON_GetArraySize(nodes) > MAX_WIDGETS)
         return fail(err, "a snapshot has over %d nodes", MAX_WIDGETS);
@@ -106,40 +106,41 @@ bool snapshot_read(struct snapshot *snapshot, const cJSON *wire, struct error *e
     cJSON *item;
     cJSON_ArrayForEach (item, nodes)
         cJSON_AddItemToArray(widgets, read_widget(item, screen));
-    tree_set(&snapshot->tree, widgets);
+    tree_set(&tree_version->tree, widgets);
     if (cJSON_GetArraySize(widgets) != cJSON_GetArraySize(nodes))
         return fail(err, "each node needs a role, and an id of its own");
     cJSON_ArrayForEach (item, widgets)
-        if (!check_ancestors(&snapshot->tree, item, err))
+        if (!check_ancestors(&tree_version->tree, item, err))
             return false;
-    snapshot->hit_regions = cJSON_Duplicate(json_get(known(wire, "hitGrid"), "regions"), true);
+    tree_version->hit_regions = cJSON_Duplicate(json_get(known(wire, "hitGrid"), "regions"), true);
     return true;
 }
 
-void snapshot_free(struct snapshot *snapshot)
+void tree_version_free(struct tree_version *tree_version)
 {
-    tree_free(&snapshot->tree);
-    cJSON_Delete(snapshot->hit_regions);
-    *snapshot = (struct snapshot){0};
+    tree_free(&tree_version->tree);
+    cJSON_Delete(tree_version->hit_regions);
+    *tree_version = (struct tree_version){0};
 }
 
 /* Of the cells that reach the widget or what is in it, the nearest to *cell. */
-static bool aim_by_regions(const struct snapshot *snapshot, const cJSON *widget, struct point *cell)
+static bool aim_by_regions(const struct tree_version *tree_version, const cJSON *widget,
+                           struct point *cell)
 {
     struct point middle = *cell;
     int least = INT32_MAX;
     const cJSON *region;
-    cJSON_ArrayForEach (region, snapshot->hit_regions) {
+    cJSON_ArrayForEach (region, tree_version->hit_regions) {
         struct rect area =
             read_rect(json_get(region, "rect"), (struct size){MAX_SCREEN_SIDE, MAX_SCREEN_SIDE});
         struct point near = {clamp(middle.x, area.left, area.right - 1),
                              clamp(middle.y, area.top, area.bottom - 1)};
-        const cJSON *recipient = tree_widget(&snapshot->tree, json_text(region, "recipientId"));
+        const cJSON *recipient = tree_widget(&tree_version->tree, json_text(region, "recipientId"));
         /* Its own cells come before those of a child, which might act on the click. */
         int distance = abs(near.x - middle.x) + 2 * abs(near.y - middle.y) +
                        (recipient == widget ? 0 : 4 * MAX_SCREEN_SIDE);
         if (area.left < area.right && area.top < area.bottom && distance < least &&
-            tree_is_within(&snapshot->tree, recipient, widget)) {
+            tree_is_within(&tree_version->tree, recipient, widget)) {
             least = distance;
             *cell = near;
         }
@@ -166,17 +167,17 @@ static bool is_overlaid(const struct tree *tree, const cJSON *widget, struct poi
     return is_blocked;
 }
 
-bool snapshot_aim(const struct snapshot *snapshot, const char *selector, struct point *cell,
-                  struct error *err)
+bool tree_version_aim(const struct tree_version *tree_version, const char *selector,
+                      struct point *cell, struct error *err)
 {
-    const cJSON *widget = selector_find_one(&snapshot->tree, selector, err);
+    const cJSON *widget = selector_find_one(&tree_version->tree, selector, err);
     if (!widget)
         return false;
     struct rect area = widget_area(widget);
     *cell = (struct point){(area.left + area.right - 1) / 2, (area.top + area.bottom - 1) / 2};
     if (json_flag(widget, "disabled"))
         return fail(err, "the widget %s is disabled", selector);
-    bool is_reached = snapshot->hit_regions ? aim_by_regions(snapshot, widget, cell)
-                                            : !is_overlaid(&snapshot->tree, widget, *cell);
+    bool is_reached = tree_version->hit_regions ? aim_by_regions(tree_version, widget, cell)
+                                                : !is_overlaid(&tree_version->tree, widget, *cell);
     return is_reached || fail(err, "the widget %s is covered by another", selector);
 }

@@ -5,18 +5,18 @@
 #include "replay/widgets/tree.h"
 
 /* Zeroed is none. */
-struct snapshot {
+struct tree_version {
     int64_t revision;
     struct tree tree;
     cJSON *hit_regions; /* which widget a click on each cell reaches; NULL if that is not told */
 };
 
-/* What a text field holds is left out. Free the snapshot even if this fails. */
-bool snapshot_read(struct snapshot *snapshot, const cJSON *wire, struct error *err);
-void snapshot_free(struct snapshot *snapshot);
+/* What a text field holds is left out. Free the tree version even if this fails. */
+bool tree_version_read(struct tree_version *tree_version, const cJSON *wire, struct error *err);
+void tree_version_free(struct tree_version *tree_version);
 
 /* Where to click it. Fails if it is hidden, ambiguous, disabled or covered. */
-bool snapshot_aim(const struct snapshot *snapshot, const char *selector, struct point *cell,
-                  struct error *err);
+bool tree_version_aim(const struct tree_version *tree_version, const char *selector,
+                      struct point *cell, struct error *err);
 
 #endif

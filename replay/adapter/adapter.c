@@ -103,7 +103,7 @@ static void ask(struct adapter *adapter, cJSON *request)
         ssize_t length = send(adapter->fd, text.data + sent, text.length - sent, MSG_NOSIGNAL);
         if (length < 0 && errno != EINTR)
             break;
-        sent += GREATER(length, 0);
+        sent += MAX(length, 0);
     }
     buf_free(&text);
     cJSON_Delete(request);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* A table may hold itself, or another one many times over. */
-enum { DEEPEST = 16, MOST_BYTES = 1000000, BYTES_OF_A_VALUE = 16, SLOTS_A_LEVEL = 4 };
+enum { DEEPEST = 16, MAX_BYTES = 1000000, BYTES_OF_A_VALUE = 16, SLOTS_A_LEVEL = 4 };
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the values that we make ourselves */
 void lua_push_json(lua_State *lua, const cJSON *value)
@@ -97,5 +97,5 @@ static cJSON *convert(lua_State *lua, int depth, int64_t *room)
 
 cJSON *lua_top_to_json(lua_State *lua)
 {
-    return convert(lua, 0, &(int64_t){MOST_BYTES});
+    return convert(lua, 0, &(int64_t){MAX_BYTES});
 }

@@ -32,64 +32,64 @@ static void note_error(struct error_lines *errors, micros time, const char *text
     set_line(&errors->last, time, text);
 }
 
-static bool may_be_error(const struct story *story, const struct row *row)
+static bool may_be_error(const struct analysis *analysis, const struct row *row)
 {
     char sketch[MAX_SCREEN_SIDE + 1];
     row_sketch(row, sketch);
-    return error_words_may_match(story->words, sketch, row->length);
+    return error_words_may_match(analysis->words, sketch, row->length);
 }
 
 /* A line is judged as its first row leaves, as all of it is still there. */
-static void look_at_departure(struct story *story, struct departure left)
+static void look_at_departure(struct analysis *analysis, struct departure left)
 {
     if (left.from > 0 || left.row->is_typed || !left.grid)
         return;
-    if (!left.row->wrapped && !may_be_error(story, left.row))
+    if (!left.row->wrapped && !may_be_error(analysis, left.row))
         return;
     bool continues_line =
         left.y > -left.grid->history_count && grid_row(left.grid, left.y - 1)->wrapped;
     if (continues_line)
         return;
-    const struct buf *text = &story->line.text;
-    line_read(&story->line, left.grid, left.y);
-    if (!error_words_match(story->words, text))
+    const struct buf *text = &analysis->line.text;
+    line_read(&analysis->line, left.grid, left.y);
+    if (!error_words_match(analysis->words, text))
         return;
     const char *trimmed = text->data + strspn(text->data, " ");
-    note_error(&story->errors, line_time(&story->line), trimmed);
-    note_error(&story->local, line_time(&story->line), trimmed);
+    note_error(&analysis->errors, line_time(&analysis->line), trimmed);
+    note_error(&analysis->local, line_time(&analysis->line), trimmed);
 }
 
-static bool is_for_index(const struct story *story)
+static bool is_for_index(const struct analysis *analysis)
 {
-    return story->player->recording->index.grows;
+    return analysis->player->recording->index.grows;
 }
 
 static void notify(void *user, const struct term_event *event)
 {
-    struct story *story = user;
+    struct analysis *analysis = user;
     if (event->kind == TERM_ROW_LEAVES) {
-        look_at_departure(story, event->departure);
+        look_at_departure(analysis, event->departure);
         return;
     }
-    commands_take(&story->commands, event->mark);
-    if (is_for_index(story))
-        pack(&story->packed, false, event->mark);
+    commands_take(&analysis->commands, event->mark);
+    if (is_for_index(analysis))
+        pack(&analysis->packed, false, event->mark);
 }
 
-void story_begin(struct story *story, struct player *player)
+void analysis_begin(struct analysis *analysis, struct player *player)
 {
-    *story = (struct story){.player = player,
-                            .observer = {TERM_MARK | TERM_ROW_LEAVES, notify, story, NULL},
-                            .words = error_words_new()};
-    term_observe(player->term, &story->observer);
+    *analysis = (struct analysis){.player = player,
+                                  .observer = {TERM_MARK | TERM_ROW_LEAVES, notify, analysis, NULL},
+                                  .words = error_words_new()};
+    term_observe(player->term, &analysis->observer);
 }
 
-bool story_skip(void *user, const struct stretch *stretch)
+bool analysis_skip(void *user, const struct segment *segment)
 {
-    struct story *story = user;
-    struct index *index = &story->player->recording->index;
-    struct buf *packed = &story->packed;
-    if (!index_read_extra(index, stretch - index->stretches, EXTRA_STORY, packed))
+    struct analysis *analysis = user;
+    struct index *index = &analysis->player->recording->index;
+    struct buf *packed = &analysis->packed;
+    if (!index_read_extra(index, segment - index->segments, EXTRA_ANALYSIS, packed))
         return false;
     for (size_t at = 0; at < packed->length;) {
         struct packed_item item;
@@ -99,61 +99,61 @@ bool story_skip(void *user, const struct stretch *stretch)
         item.mark.folder = next + strlen(next) + 1;
         at = item.mark.folder + strlen(item.mark.folder) + 1 - packed->data;
         if (item.is_error)
-            note_error(&story->errors, item.mark.at.time, item.mark.text);
+            note_error(&analysis->errors, item.mark.at.time, item.mark.text);
         else
-            commands_take(&story->commands, &item.mark);
+            commands_take(&analysis->commands, &item.mark);
     }
     packed->length = 0;
     return true;
 }
 
-static void pack_error(struct story *story, struct error_line *line)
+static void pack_error(struct analysis *analysis, struct error_line *line)
 {
     if (line->text.length > 0)
-        pack(&story->packed, true,
+        pack(&analysis->packed, true,
              &(struct mark){.at.time = line->time, .text = line->text.data, .folder = ""});
     line->text.length = 0;
 }
 
-void story_play(struct story *story)
+void analysis_play(struct analysis *analysis)
 {
-    struct player *player = story->player;
-    size_t stretch = player->stretch;
+    struct player *player = analysis->player;
+    size_t segment = player->segment;
     player_play(player, MOMENT_END);
-    if (player->stretch == stretch)
+    if (player->segment == segment)
         return;
-    pack_error(story, &story->local.first);
-    pack_error(story, &story->local.last);
-    if (is_for_index(story))
-        index_add_extra(&player->recording->index, stretch, EXTRA_STORY, &story->packed);
-    story->packed.length = 0;
+    pack_error(analysis, &analysis->local.first);
+    pack_error(analysis, &analysis->local.last);
+    if (is_for_index(analysis))
+        index_add_extra(&player->recording->index, segment, EXTRA_ANALYSIS, &analysis->packed);
+    analysis->packed.length = 0;
 }
 
-bool story_catch_up(struct story *story, struct error *err)
+bool analysis_catch_up(struct analysis *analysis, struct error *err)
 {
-    while (player_leap(story->player, story_skip, story, err)) {
-        enum cast_step step = player_peek(story->player, MOMENT_END, err);
+    while (player_skip_segments(analysis->player, analysis_skip, analysis, err)) {
+        enum cast_step step = player_peek(analysis->player, MOMENT_END, err);
         if (step != CAST_GOT_EVENT)
             return step == CAST_AT_END;
-        story_play(story);
+        analysis_play(analysis);
     }
     return false;
 }
 
-void story_end(struct story *story)
+void analysis_end(struct analysis *analysis)
 {
-    term_unobserve(story->player->term, &story->observer);
-    term_show_remaining_rows(story->player->term, story->observer);
-    story->player = NULL;
+    term_unobserve(analysis->player->term, &analysis->observer);
+    term_show_remaining_rows(analysis->player->term, analysis->observer);
+    analysis->player = NULL;
 }
 
-bool story_read(struct story *story, struct recording *recording, struct error *err)
+bool analysis_read(struct analysis *analysis, struct recording *recording, struct error *err)
 {
     struct player player;
     player_open(&player, recording, PLAYER_UNMASKED);
-    story_begin(story, &player);
-    bool ok = story_catch_up(story, err);
-    story_end(story);
+    analysis_begin(analysis, &player);
+    bool ok = analysis_catch_up(analysis, err);
+    analysis_end(analysis);
     player_close(&player);
     return ok;
 }
@@ -164,12 +164,12 @@ static void error_lines_free(struct error_lines *errors)
     buf_free(&errors->last.text);
 }
 
-void story_free(struct story *story)
+void analysis_free(struct analysis *analysis)
 {
-    commands_free(&story->commands);
-    error_lines_free(&story->errors);
-    error_lines_free(&story->local);
-    error_words_free(story->words);
-    line_free(&story->line);
-    buf_free(&story->packed);
+    commands_free(&analysis->commands);
+    error_lines_free(&analysis->errors);
+    error_lines_free(&analysis->local);
+    error_words_free(analysis->words);
+    line_free(&analysis->line);
+    buf_free(&analysis->packed);
 }

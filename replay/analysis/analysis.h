@@ -1,6 +1,6 @@
 /*
  * What happened in a run: its commands, and the lines that look like its first and last error.
- * The index keeps each stretch's share, from the first pass that gathers it.
+ * The index keeps each segment's share, from the first pass that gathers it.
  */
 #ifndef REPLAY_ANALYSIS_ANALYSIS_H
 #define REPLAY_ANALYSIS_ANALYSIS_H
@@ -19,7 +19,7 @@ struct error_lines {
 };
 
 /* Zeroed can be freed. */
-struct story {
+struct analysis {
     struct commands commands;
     struct error_lines errors;
 
@@ -27,28 +27,28 @@ struct story {
     struct observer observer;
     struct error_words *words;
     struct line line;
-    struct buf packed;        /* of the stretch so far */
+    struct buf packed;        /* of the segment so far */
     struct error_lines local; /* the same */
 };
 
 /* Listens to an unmasked player that stands at the start. It must be moved only by these two: */
-void story_begin(struct story *story, struct player *player);
+void analysis_begin(struct analysis *analysis, struct player *player);
 
-/* For player_leap: takes the stretch's share from the index, if it has that. */
-bool story_skip(void *story, const struct stretch *stretch);
+/* For player_skip_segments: takes the segment's share from the index, if it has that. */
+bool analysis_skip(void *analysis, const struct segment *segment);
 
 /* Instead of player_play. */
-void story_play(struct story *story);
+void analysis_play(struct analysis *analysis);
 
 /* Leaps and plays to the end of the file. */
-bool story_catch_up(struct story *story, struct error *err);
+bool analysis_catch_up(struct analysis *analysis, struct error *err);
 
-/* Takes in what is still on the screen. The story then needs its player no more. */
-void story_end(struct story *story);
+/* Takes in what is still on the screen. The analysis then needs its player no more. */
+void analysis_end(struct analysis *analysis);
 
-/* All of that, with a player of its own. Free the story even if this fails. */
-bool story_read(struct story *story, struct recording *recording, struct error *err);
+/* All of that, with a player of its own. Free the analysis even if this fails. */
+bool analysis_read(struct analysis *analysis, struct recording *recording, struct error *err);
 
-void story_free(struct story *story);
+void analysis_free(struct analysis *analysis);
 
 #endif

@@ -1,4 +1,4 @@
-/* Playing in the viewer's terminal, which is sent only the emulator's cleaned echo. */
+/* Playing in the viewer's terminal, which is sent only the emulator's cleaned tee. */
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
@@ -36,7 +36,7 @@ static void show(struct playback *playback)
 
 static void repaint(struct playback *playback)
 {
-    term_echo_to(playback->player.term, &playback->out, VIEWER);
+    term_tee_to(playback->player.term, &playback->out, VIEWER);
     term_write_state(playback->player.term, VIEWER, &playback->out);
     show(playback);
 }
@@ -48,7 +48,7 @@ static bool seek(struct playback *playback, struct moment to, struct error *err)
     to = moment_before(to, range->from) ? range->from
          : moment_before(range->to, to) ? range->to
                                         : to;
-    term_echo_to(player->term, NULL, VIEWER);
+    term_tee_to(player->term, NULL, VIEWER);
     bool ok = player_seek(player, to, err);
     playback->clock = player_time_at(player, to);
     repaint(playback);
@@ -71,7 +71,7 @@ static bool skip_to(struct playback *playback, enum cast_code code, struct error
     return step != CAST_FAILED;
 }
 
-static bool obey_key(struct playback *playback, char key, struct error *err)
+static bool handle_key(struct playback *playback, char key, struct error *err)
 {
     switch (key) {
     case ' ':
@@ -115,7 +115,7 @@ static bool read_keys(struct playback *playback, struct error *err)
             i += 2;
             key = (char)(keys[i] == 'C' ? 'l' : keys[i] == 'D' ? 'h' : 0);
         }
-        ok = obey_key(playback, key, err);
+        ok = handle_key(playback, key, err);
     }
     return ok;
 }
@@ -126,7 +126,7 @@ static bool advance(struct playback *playback, struct error *err)
     struct player *player = &playback->player;
     micros due = player->event.time;
     if (playback->idle_limit > 0 && due - player->time > playback->idle_limit)
-        playback->clock = GREATER(playback->clock, due - playback->idle_limit);
+        playback->clock = MAX(playback->clock, due - playback->idle_limit);
     micros began = monotonic_now();
     micros deadline = began + (micros)((double)(due - playback->clock) / playback->speed);
     struct pollfd fds[] = {{playback->keys, POLLIN, 0}, {playback->signals, POLLIN, 0}};

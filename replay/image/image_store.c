@@ -16,52 +16,53 @@ static void *find(void *items, size_t count, size_t size, uint32_t serial)
     return count ? bsearch(&serial, items, count, size, compare_serials) : NULL;
 }
 
-struct image *gallery_image(const struct gallery *gallery, uint32_t serial)
+struct image *image_store_image(const struct image_store *image_store, uint32_t serial)
 {
-    return find(gallery->images, gallery->image_count, sizeof(struct image), serial);
+    return find(image_store->images, image_store->image_count, sizeof(struct image), serial);
 }
 
-struct placement *gallery_placement(const struct gallery *gallery, uint32_t serial)
+struct placement *image_store_placement(const struct image_store *image_store, uint32_t serial)
 {
-    return find(gallery->placements, gallery->placement_count, sizeof(struct placement), serial);
+    return find(image_store->placements, image_store->placement_count, sizeof(struct placement),
+                serial);
 }
 
-static void weigh(struct gallery *gallery, const struct image *image, int64_t sign)
+static void weigh(struct image_store *image_store, const struct image *image, int64_t sign)
 {
-    gallery->bytes += sign * (int64_t)image->data.length;
-    gallery->pixels += sign * image->size.width * image->size.height;
+    image_store->bytes += sign * (int64_t)image->data.length;
+    image_store->pixels += sign * image->size.width * image->size.height;
 }
 
-static void append_image(struct gallery *gallery, struct image image)
+static void append_image(struct image_store *image_store, struct image image)
 {
-    weigh(gallery, &image, 1);
-    gallery->images =
-        mem_grow(gallery->images, &gallery->image_capacity, gallery->image_count + 1, sizeof image);
-    gallery->images[gallery->image_count++] = image;
+    weigh(image_store, &image, 1);
+    image_store->images = mem_grow(image_store->images, &image_store->image_capacity,
+                                   image_store->image_count + 1, sizeof image);
+    image_store->images[image_store->image_count++] = image;
 }
 
-static void append_placement(struct gallery *gallery, struct placement placement)
+static void append_placement(struct image_store *image_store, struct placement placement)
 {
-    gallery->placements = mem_grow(gallery->placements, &gallery->placement_capacity,
-                                   gallery->placement_count + 1, sizeof placement);
-    gallery->placements[gallery->placement_count++] = placement;
+    image_store->placements = mem_grow(image_store->placements, &image_store->placement_capacity,
+                                       image_store->placement_count + 1, sizeof placement);
+    image_store->placements[image_store->placement_count++] = placement;
 }
 
-uint32_t gallery_add_image(struct gallery *gallery, struct image image)
+uint32_t image_store_add_image(struct image_store *image_store, struct image image)
 {
     const uint64_t identity[] = {mem_hash(buf_string(&image.data), image.data.length), image.format,
                                  image.size.width, image.size.height, image.is_deflated};
-    image.serial = ++gallery->last_serial;
+    image.serial = ++image_store->last_serial;
     image.checksum = crc32_z(0, (const Bytef *)image.data.data, image.data.length);
     image.hash = mem_hash(identity, sizeof identity);
-    append_image(gallery, image);
+    append_image(image_store, image);
     return image.serial;
 }
 
-uint32_t gallery_add_placement(struct gallery *gallery, struct placement placement)
+uint32_t image_store_add_placement(struct image_store *image_store, struct placement placement)
 {
-    placement.serial = ++gallery->last_serial;
-    append_placement(gallery, placement);
+    placement.serial = ++image_store->last_serial;
+    append_placement(image_store, placement);
     return placement.serial;
 }
 
@@ -74,98 +75,101 @@ static struct image with_own_data(struct image image, const char *bytes)
     return image;
 }
 
-void gallery_adopt(struct gallery *gallery, const struct gallery *other, uint32_t placement)
+void image_store_adopt(struct image_store *image_store, const struct image_store *other,
+                       uint32_t placement)
 {
-    const struct placement *theirs = gallery_placement(other, placement);
-    if (!theirs || gallery_placement(gallery, placement))
+    const struct placement *theirs = image_store_placement(other, placement);
+    if (!theirs || image_store_placement(image_store, placement))
         return;
-    if (gallery_is_overfull(gallery)) {
-        gallery->faults |= IMAGE_CROWDED_OUT;
+    if (image_store_is_overfull(image_store)) {
+        image_store->faults |= IMAGE_EVICTED;
         return;
     }
-    append_placement(gallery, *theirs);
-    qsort(gallery->placements, gallery->placement_count, sizeof *theirs, compare_serials);
-    const struct image *image = gallery_image(other, theirs->image);
-    if (gallery_image(gallery, theirs->image))
+    append_placement(image_store, *theirs);
+    qsort(image_store->placements, image_store->placement_count, sizeof *theirs, compare_serials);
+    const struct image *image = image_store_image(other, theirs->image);
+    if (image_store_image(image_store, theirs->image))
         return;
-    append_image(gallery, with_own_data(*image, image->data.data));
-    qsort(gallery->images, gallery->image_count, sizeof *image, compare_serials);
+    append_image(image_store, with_own_data(*image, image->data.data));
+    qsort(image_store->images, image_store->image_count, sizeof *image, compare_serials);
 }
 
-static bool has_too_much(const struct gallery *gallery, size_t images)
+static bool has_too_much(const struct image_store *image_store, size_t images)
 {
-    return gallery->bytes > MAX_GALLERY_BYTES || gallery->pixels > MAX_GALLERY_PIXELS ||
-           images > MAX_GALLERY_COUNT;
+    return image_store->bytes > MAX_IMAGE_STORE_BYTES ||
+           image_store->pixels > MAX_IMAGE_STORE_PIXELS || images > MAX_IMAGE_STORE_COUNT;
 }
 
-bool gallery_is_overfull(const struct gallery *gallery)
+bool image_store_is_overfull(const struct image_store *image_store)
 {
-    return has_too_much(gallery, gallery->image_count) ||
-           gallery->placement_count > MAX_GALLERY_COUNT;
+    return has_too_much(image_store, image_store->image_count) ||
+           image_store->placement_count > MAX_IMAGE_STORE_COUNT;
 }
 
-static void drop_placements(struct gallery *gallery)
+static void drop_placements(struct image_store *image_store)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < gallery->image_count; i++)
-        gallery->images[i].is_placed = false;
-    for (size_t i = 0; i < gallery->placement_count; i++) {
-        struct image *image = gallery_image(gallery, gallery->placements[i].image);
-        if (!image || gallery->placements[i].is_gone)
+    for (size_t i = 0; i < image_store->image_count; i++)
+        image_store->images[i].is_placed = false;
+    for (size_t i = 0; i < image_store->placement_count; i++) {
+        struct image *image = image_store_image(image_store, image_store->placements[i].image);
+        if (!image || image_store->placements[i].is_gone)
             continue;
         image->is_placed = true;
-        gallery->placements[kept++] = gallery->placements[i];
+        image_store->placements[kept++] = image_store->placements[i];
     }
-    gallery->placement_count = kept;
+    image_store->placement_count = kept;
 }
 
-enum hardship { PLENTY, NEED, DIRE_NEED };
+enum eviction { EVICT_UNUSED, EVICT_NAMED, EVICT_PLACED };
 
-static void drop_images(struct gallery *gallery, enum hardship hardship)
+static void drop_images(struct image_store *image_store, enum eviction eviction)
 {
     size_t kept = 0;
-    for (size_t i = 0, count = gallery->image_count; i < count; i++) {
-        struct image image = gallery->images[i];
-        enum hardship needed = image.is_placed ? DIRE_NEED : image.id ? NEED : PLENTY;
-        bool must_go = hardship >= needed && has_too_much(gallery, kept + count - i);
-        if (needed != PLENTY && !must_go) {
-            gallery->images[kept++] = image;
+    for (size_t i = 0, count = image_store->image_count; i < count; i++) {
+        struct image image = image_store->images[i];
+        enum eviction needed = image.is_placed ? EVICT_PLACED
+                               : image.id      ? EVICT_NAMED
+                                               : EVICT_UNUSED;
+        bool must_go = eviction >= needed && has_too_much(image_store, kept + count - i);
+        if (needed != EVICT_UNUSED && !must_go) {
+            image_store->images[kept++] = image;
             continue;
         }
-        gallery->faults |= image.is_placed ? IMAGE_CROWDED_OUT : 0;
-        weigh(gallery, &image, -1);
+        image_store->faults |= image.is_placed ? IMAGE_EVICTED : 0;
+        weigh(image_store, &image, -1);
         buf_free(&image.data);
     }
-    gallery->image_count = kept;
+    image_store->image_count = kept;
 }
 
-void gallery_tidy(struct gallery *gallery)
+void image_store_evict(struct image_store *image_store)
 {
-    drop_placements(gallery);
-    for (size_t i = 0; i + MAX_GALLERY_COUNT < gallery->placement_count; i++) {
-        gallery->placements[i].is_gone = true;
-        gallery->faults |= IMAGE_CROWDED_OUT;
+    drop_placements(image_store);
+    for (size_t i = 0; i + MAX_IMAGE_STORE_COUNT < image_store->placement_count; i++) {
+        image_store->placements[i].is_gone = true;
+        image_store->faults |= IMAGE_EVICTED;
     }
-    for (enum hardship hardship = PLENTY; hardship <= DIRE_NEED; hardship++)
-        drop_images(gallery, hardship);
-    drop_placements(gallery);
+    for (enum eviction eviction = EVICT_UNUSED; eviction <= EVICT_PLACED; eviction++)
+        drop_images(image_store, eviction);
+    drop_placements(image_store);
 }
 
-void gallery_save(const struct gallery *gallery, struct buf *out)
+void image_store_save(const struct image_store *image_store, struct buf *out)
 {
-    buf_add(out, gallery, sizeof *gallery);
-    buf_add(out, gallery->placements, gallery->placement_count * sizeof(struct placement));
-    for (size_t i = 0; i < gallery->image_count; i++) {
-        buf_add(out, &gallery->images[i], sizeof(struct image));
-        buf_add(out, gallery->images[i].data.data, gallery->images[i].data.length);
+    buf_add(out, image_store, sizeof *image_store);
+    buf_add(out, image_store->placements, image_store->placement_count * sizeof(struct placement));
+    for (size_t i = 0; i < image_store->image_count; i++) {
+        buf_add(out, &image_store->images[i], sizeof(struct image));
+        buf_add(out, image_store->images[i].data.data, image_store->images[i].data.length);
     }
 }
 
-void gallery_restore(struct gallery *gallery, const char **saved)
+void image_store_restore(struct image_store *image_store, const char **saved)
 {
-    struct gallery head;
+    struct image_store head;
     mem_take(saved, &head, sizeof head);
-    struct gallery restored = {.last_serial = head.last_serial, .faults = head.faults};
+    struct image_store restored = {.last_serial = head.last_serial, .faults = head.faults};
     for (size_t i = 0; i < head.placement_count; i++) {
         struct placement placement;
         mem_take(saved, &placement, sizeof placement);
@@ -177,15 +181,15 @@ void gallery_restore(struct gallery *gallery, const char **saved)
         append_image(&restored, with_own_data(image, *saved));
         *saved += image.data.length;
     }
-    gallery_free(gallery);
-    *gallery = restored;
+    image_store_free(image_store);
+    *image_store = restored;
 }
 
-void gallery_free(struct gallery *gallery)
+void image_store_free(struct image_store *image_store)
 {
-    for (size_t i = 0; i < gallery->image_count; i++)
-        buf_free(&gallery->images[i].data);
-    free(gallery->images);
-    free(gallery->placements);
-    *gallery = (struct gallery){0};
+    for (size_t i = 0; i < image_store->image_count; i++)
+        buf_free(&image_store->images[i].data);
+    free(image_store->images);
+    free(image_store->placements);
+    *image_store = (struct image_store){0};
 }

@@ -11,9 +11,9 @@ enum {
     MAX_IMAGE_BYTES = 32000000,
     MAX_IMAGE_PIXELS = 4096 * 4096,
     MAX_IMAGE_SIDE = 16384,
-    MAX_GALLERY_BYTES = 64000000,
-    MAX_GALLERY_PIXELS = 4 * MAX_IMAGE_PIXELS,
-    MAX_GALLERY_COUNT = 4096,
+    MAX_IMAGE_STORE_BYTES = 64000000,
+    MAX_IMAGE_STORE_PIXELS = 4 * MAX_IMAGE_PIXELS,
+    MAX_IMAGE_STORE_COUNT = 4096,
 };
 
 enum image_format { IMAGE_SIXEL, IMAGE_RGB, IMAGE_RGBA, IMAGE_PNG, IMAGE_JPEG, IMAGE_GIF };
@@ -23,7 +23,7 @@ enum image_fault {
     IMAGE_DAMAGED = 1 << 0,
     IMAGE_OVERSIZED = 1 << 1,
     IMAGE_ELSEWHERE = 1 << 2, /* in a file or shared memory, which is never read */
-    IMAGE_CROWDED_OUT = 1 << 3,
+    IMAGE_EVICTED = 1 << 3,
     IMAGE_UNSUPPORTED = 1 << 4,
 };
 
@@ -51,12 +51,12 @@ struct placement {
     uint32_t id; /* the program's name for it, or 0 */
     int32_t z;   /* below 0, it lies under the text */
     struct geometry geometry;
-    uint64_t write; /* it is counted as a character is */
+    uint64_t char_id; /* it is counted as a character is */
     bool is_gone;
 };
 
 /* Zeroed is empty. Both lists are in the order of their serials. */
-struct gallery {
+struct image_store {
     struct image *images;
     struct placement *placements;
     size_t image_count, image_capacity, placement_count, placement_capacity;
@@ -71,27 +71,28 @@ static inline bool image_size_is_allowed(int64_t width, int64_t height)
            width * height <= MAX_IMAGE_PIXELS;
 }
 
-/* NULL if it is gone. Pointers hold until the gallery changes. */
-struct image *gallery_image(const struct gallery *gallery, uint32_t serial);
-struct placement *gallery_placement(const struct gallery *gallery, uint32_t serial);
+/* NULL if it is gone. Pointers hold until the image store changes. */
+struct image *image_store_image(const struct image_store *image_store, uint32_t serial);
+struct placement *image_store_placement(const struct image_store *image_store, uint32_t serial);
 
 /* These return its serial. The image's data is taken over. */
-uint32_t gallery_add_image(struct gallery *gallery, struct image image);
-uint32_t gallery_add_placement(struct gallery *gallery, struct placement placement);
+uint32_t image_store_add_image(struct image_store *image_store, struct image image);
+uint32_t image_store_add_placement(struct image_store *image_store, struct placement placement);
 
-/* Copies a placement, and its image if there is room, from another gallery. */
-void gallery_adopt(struct gallery *gallery, const struct gallery *other, uint32_t placement);
+/* Copies a placement, and its image if there is room, from another image store. */
+void image_store_adopt(struct image_store *image_store, const struct image_store *other,
+                       uint32_t placement);
 
-bool gallery_is_overfull(const struct gallery *gallery);
+bool image_store_is_overfull(const struct image_store *image_store);
 
 /*
  * Drops the placements that are marked as gone, and the images that have neither a placement nor a
  * name. While it is overfull the oldest go too, those that do not show first.
  */
-void gallery_tidy(struct gallery *gallery);
+void image_store_evict(struct image_store *image_store);
 
-void gallery_save(const struct gallery *gallery, struct buf *out);
-void gallery_restore(struct gallery *gallery, const char **saved);
-void gallery_free(struct gallery *gallery);
+void image_store_save(const struct image_store *image_store, struct buf *out);
+void image_store_restore(struct image_store *image_store, const char **saved);
+void image_store_free(struct image_store *image_store);
 
 #endif

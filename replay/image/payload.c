@@ -12,10 +12,10 @@ unsigned payload_decode(const char *text, struct buf *out)
     return out->length > MAX_IMAGE_BYTES ? IMAGE_OVERSIZED : 0;
 }
 
-unsigned payload_inflate(const struct buf *data, size_t most, struct buf *out)
+unsigned payload_inflate(const struct buf *data, size_t max, struct buf *out)
 {
     enum { BEST_RATIO = 1032 };
-    uLongf length = LESSER(most, BEST_RATIO * data->length);
+    uLongf length = MIN(max, BEST_RATIO * data->length);
     int result = uncompress((Bytef *)buf_reserve(out, length), &length, (const Bytef *)data->data,
                             data->length);
     out->length += length;

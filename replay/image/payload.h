@@ -9,8 +9,8 @@
 /* From base64, which may come in padded pieces. */
 unsigned payload_decode(const char *text, struct buf *out);
 
-/* Appends what zlib data holds, if that is at most `most` bytes. */
-unsigned payload_inflate(const struct buf *data, size_t most, struct buf *out);
+/* Appends what zlib data holds, if that is at most `max` bytes. */
+unsigned payload_inflate(const struct buf *data, size_t max, struct buf *out);
 
 /* Sets the format and the size from the header of a PNG, JPEG, GIF or plain TIFF file. */
 unsigned payload_identify(struct image *image);

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-enum { REGISTERS = 1024, BAND = 6, MOST_NUMBERS = 5, LARGEST_NUMBER = 1000000 };
+enum { REGISTERS = 1024, BAND = 6, MAX_NUMBERS = 5, LARGEST_NUMBER = 1000000 };
 
 /* A few bytes can paint a whole band again, so work is bounded by this many times the area. */
-enum { MOST_COATS = 16 };
+enum { MAX_OVERDRAW = 16 };
 
 struct painter {
     uint32_t *pixels; /* NULL when only measuring */
@@ -50,13 +50,13 @@ static void load_vt340_colors(struct painter *painter)
     }
 }
 
-static const char *read_numbers(const char *at, int numbers[MOST_NUMBERS])
+static const char *read_numbers(const char *at, int numbers[MAX_NUMBERS])
 {
-    memset(numbers, 0, MOST_NUMBERS * sizeof *numbers);
+    memset(numbers, 0, MAX_NUMBERS * sizeof *numbers);
     for (int index = 0; *at == ';' || *at == ' ' || (*at >= '0' && *at <= '9'); at++) {
-        index += *at == ';' && index < MOST_NUMBERS;
-        if (*at != ';' && *at != ' ' && index < MOST_NUMBERS)
-            numbers[index] = LESSER(numbers[index] * 10 + *at - '0', LARGEST_NUMBER);
+        index += *at == ';' && index < MAX_NUMBERS;
+        if (*at != ';' && *at != ' ' && index < MAX_NUMBERS)
+            numbers[index] = MIN(numbers[index] * 10 + *at - '0', LARGEST_NUMBER);
     }
     return at;
 }
@@ -67,7 +67,7 @@ static void choose_color(struct painter *painter, const int *numbers)
     painter->current = numbers[0] % REGISTERS;
     uint32_t *ink = &painter->registers[painter->current];
     if (numbers[1] == HLS)
-        *ink = from_hls(numbers[2], LESSER(numbers[3], 100), LESSER(numbers[4], 100));
+        *ink = from_hls(numbers[2], MIN(numbers[3], 100), MIN(numbers[4], 100));
     else if (numbers[1] == RGB)
         *ink = from_percent(numbers[2], numbers[3], numbers[4]);
 }
@@ -78,8 +78,8 @@ static void paint(struct painter *painter, unsigned bits, int count)
         if (!(bits & 1))
             continue;
         painter->painted += count;
-        painter->right = GREATER(painter->right, painter->x + count);
-        painter->bottom = GREATER(painter->bottom, y + 1);
+        painter->right = MAX(painter->right, painter->x + count);
+        painter->bottom = MAX(painter->bottom, y + 1);
         for (int i = 0; painter->pixels && i < count; i++)
             painter->pixels[y * painter->size.width + painter->x + i] =
                 painter->registers[painter->current];
@@ -89,7 +89,7 @@ static void paint(struct painter *painter, unsigned bits, int count)
 
 static void run(struct painter *painter, const char *at)
 {
-    int numbers[MOST_NUMBERS];
+    int numbers[MAX_NUMBERS];
     for (int count = 1; *at;) {
         char command = *at++;
         if (command >= '?' && command <= '~')
@@ -99,12 +99,12 @@ static void run(struct painter *painter, const char *at)
         else
             at = read_numbers(at, numbers);
         painter->y += command == '-' ? BAND : 0;
-        count = command == '!' ? GREATER(numbers[0], 1) : 1;
+        count = command == '!' ? MAX(numbers[0], 1) : 1;
         if (command == '#')
             choose_color(painter, numbers);
         if (command == '"') {
-            painter->right = GREATER(painter->right, numbers[2]);
-            painter->bottom = GREATER(painter->bottom, numbers[3]);
+            painter->right = MAX(painter->right, numbers[2]);
+            painter->bottom = MAX(painter->bottom, numbers[3]);
         }
     }
 }
@@ -116,7 +116,8 @@ unsigned sixel_measure(const char *data, struct pixels *size)
     if (!image_size_is_allowed(painter.right, painter.bottom))
         return IMAGE_OVERSIZED;
     *size = (struct pixels){(int)painter.right, (int)painter.bottom};
-    int64_t affordable = MOST_COATS * painter.right * painter.bottom + BAND * (int64_t)strlen(data);
+    int64_t affordable =
+        MAX_OVERDRAW * painter.right * painter.bottom + BAND * (int64_t)strlen(data);
     return painter.painted > affordable ? IMAGE_DAMAGED : 0;
 }
 

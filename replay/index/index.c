@@ -8,9 +8,9 @@
 #include "formats/base/temp_files.h"
 
 enum {
-    SHORTEST_KEPT_STRETCH = 1 << 19,
-    SHORTEST_PASSING_STRETCH = 1 << 21,
-    /* A stretch is at least this many times what is stored of it, which keeps under 2%. */
+    SHORTEST_KEPT_SEGMENT = 1 << 19,
+    SHORTEST_PASSING_SEGMENT = 1 << 21,
+    /* A segment is at least this many times what is stored of it, which keeps under 2%. */
     LEAST_RATIO = 51,
     /* The same for a snapshot alone, which leaves room for notes and extras. */
     SNAPSHOT_RATIO = 60,
@@ -27,36 +27,37 @@ void index_init(struct index *index, const struct source *source, bool grows)
 void index_truncate(struct index *index, size_t count)
 {
     while (index->count > count)
-        outline_free(&index->stretches[--index->count].outline);
+        summary_free(&index->segments[--index->count].summary);
 }
 
 void index_free(struct index *index)
 {
     index_truncate(index, 0);
-    free(index->stretches);
+    free(index->segments);
     if (index->source && index->stored_fd >= 0)
         close(index->stored_fd);
     if (index->scratch)
         fclose(index->scratch);
 }
 
-struct checkpoint index_start_of(const struct index *index, size_t stretch)
+struct checkpoint index_start_of(const struct index *index, size_t segment)
 {
-    if (stretch > 0)
-        return index->stretches[stretch - 1].end;
-    return (struct checkpoint){.place = index->source->first, .size = index->source->header.size};
+    if (segment > 0)
+        return index->segments[segment - 1].end;
+    return (struct checkpoint){.position = index->source->first,
+                               .size = index->source->header.size};
 }
 
 bool index_wants(const struct index *index, int64_t offset)
 {
-    int64_t start = index_start_of(index, index->count).place.offset;
-    int64_t shortest = GREATER(SHORTEST_PASSING_STRETCH, start / 2);
+    int64_t start = index_start_of(index, index->count).position.offset;
+    int64_t shortest = MAX(SHORTEST_PASSING_SEGMENT, start / 2);
     if (index->is_kept) {
-        int64_t last = index->count ? index->stretches[index->count - 1].snapshot.length : 0;
+        int64_t last = index->count ? index->segments[index->count - 1].snapshot.length : 0;
         /* A little more, so that a snapshot that has grown still fits. */
-        shortest = GREATER(SHORTEST_KEPT_STRETCH, last * (SNAPSHOT_RATIO + 3));
+        shortest = MAX(SHORTEST_KEPT_SEGMENT, last * (SNAPSHOT_RATIO + 3));
     }
-    return index->grows && offset >= GREATER(start + shortest, index->next_attempt);
+    return index->grows && offset >= MAX(start + shortest, index->next_attempt);
 }
 
 static struct blob pack(const struct buf *plain, struct buf *packed)
@@ -86,62 +87,61 @@ static bool store(struct index *index, struct blob *blob, const struct buf *pack
     return index->grows;
 }
 
-static int64_t room_in(const struct index *index, size_t number, const struct stretch *stretch)
+static int64_t room_in(const struct index *index, size_t number, const struct segment *segment)
 {
-    int64_t length = stretch->end.place.offset - index_start_of(index, number).place.offset;
-    size_t taken = sizeof *stretch + stretch->snapshot.length + stretch->outline.faults.length +
-                   stretch->outline.notes.length;
+    int64_t length = segment->end.position.offset - index_start_of(index, number).position.offset;
+    size_t taken = sizeof *segment + segment->snapshot.length + segment->summary.faults.length +
+                   segment->summary.notes.length;
     for (size_t kind = 0; kind < EXTRA_KINDS; kind++)
-        taken += stretch->extras[kind].length;
+        taken += segment->extras[kind].length;
     return length / LEAST_RATIO - (int64_t)taken;
 }
 
 bool index_add(struct index *index, struct checkpoint end, const struct buf *snapshot,
-               struct outline *outline)
+               struct segment_summary *summary)
 {
     struct buf packed = {0};
-    struct stretch stretch = {.end = end, .snapshot = pack(snapshot, &packed), .outline = *outline};
-    int64_t start = index_start_of(index, index->count).place.offset;
-    int64_t needed = (int64_t)(packed.length + outline->faults.length) * SNAPSHOT_RATIO;
-    bool fits = !index->is_kept || end.place.offset - start >= needed;
+    struct segment segment = {.end = end, .snapshot = pack(snapshot, &packed), .summary = *summary};
+    int64_t start = index_start_of(index, index->count).position.offset;
+    int64_t needed = (int64_t)(packed.length + summary->faults.length) * SNAPSHOT_RATIO;
+    bool fits = !index->is_kept || end.position.offset - start >= needed;
     if (!fits)
         index->next_attempt = start + needed + needed / 8;
-    bool added = fits && store(index, &stretch.snapshot, &packed);
+    bool added = fits && store(index, &segment.snapshot, &packed);
     buf_free(&packed);
     if (!added)
         return false;
-    *outline = (struct outline){0};
-    if (room_in(index, index->count, &stretch) < 0)
-        outline_omit_notes(&stretch.outline);
-    index->stretches =
-        mem_grow(index->stretches, &index->capacity, index->count + 1, sizeof stretch);
-    index->stretches[index->count++] = stretch;
+    *summary = (struct segment_summary){0};
+    if (room_in(index, index->count, &segment) < 0)
+        summary_omit_notes(&segment.summary);
+    index->segments = mem_grow(index->segments, &index->capacity, index->count + 1, sizeof segment);
+    index->segments[index->count++] = segment;
     if (index->is_kept)
-        index->stretches[index->count - 1].digest = index_digest(index, index->count - 1);
+        index->segments[index->count - 1].digest = index_digest(index, index->count - 1);
     return true;
 }
 
 void index_add_extra(struct index *index, size_t number, enum extra_kind kind,
                      const struct buf *extra)
 {
-    struct stretch *stretch = &index->stretches[number];
-    if (!index->grows || stretch->has_extra[kind])
+    struct segment *segment = &index->segments[number];
+    if (!index->grows || segment->has_extra[kind])
         return;
     struct buf packed = {0};
     struct blob blob = extra->length > 0 ? pack(extra, &packed) : (struct blob){0};
     if (extra->length == 0 ||
-        (blob.length <= room_in(index, number, stretch) && store(index, &blob, &packed))) {
-        stretch->extras[kind] = blob;
-        stretch->has_extra[kind] = index->has_changed = true;
+        (blob.length <= room_in(index, number, segment) && store(index, &blob, &packed))) {
+        segment->extras[kind] = blob;
+        segment->has_extra[kind] = index->has_changed = true;
     }
     buf_free(&packed);
 }
 
-bool index_read_extra(struct index *index, size_t stretch, enum extra_kind kind, struct buf *out)
+bool index_read_extra(struct index *index, size_t segment, enum extra_kind kind, struct buf *out)
 {
-    struct blob blob = index->stretches[stretch].extras[kind];
+    struct blob blob = index->segments[segment].extras[kind];
     out->length = 0;
-    return index->stretches[stretch].has_extra[kind] &&
+    return index->segments[segment].has_extra[kind] &&
            (blob.length == 0 || index_read(index, blob, out));
 }
 
@@ -152,7 +152,7 @@ bool index_read_packed(const struct index *index, struct blob blob, struct buf *
         return false;
     int fd = blob.is_new ? fileno(index->scratch) : index->stored_fd;
     ssize_t length = pread(fd, buf_reserve(out, blob.length), blob.length, blob.offset);
-    out->length = GREATER(length, 0);
+    out->length = MAX(length, 0);
     return out->length == blob.length;
 }
 
@@ -172,18 +172,17 @@ bool index_read(struct index *index, struct blob blob, struct buf *out)
     return ok;
 }
 
-uint64_t index_digest(const struct index *index, size_t stretch)
+uint64_t index_digest(const struct index *index, size_t segment)
 {
     const struct extent *extent = &index->source->extent;
     char block[DIGEST_BLOCK];
     uint64_t hashes[2] = {0};
-    int64_t end = index->stretches[stretch].end.place.offset;
+    int64_t end = index->segments[segment].end.position.offset;
     /* The first one vouches for the header too. */
-    for (int64_t at = stretch ? index_start_of(index, stretch).place.offset : 0; at < end;
+    for (int64_t at = segment ? index_start_of(index, segment).position.offset : 0; at < end;
          at += DIGEST_BLOCK) {
-        ssize_t length =
-            pread(extent->fd, block, LESSER(DIGEST_BLOCK, end - at), extent->start + at);
-        hashes[1] = mem_hash_bulk(block, GREATER(length, 0));
+        ssize_t length = pread(extent->fd, block, MIN(DIGEST_BLOCK, end - at), extent->start + at);
+        hashes[1] = mem_hash_bulk(block, MAX(length, 0));
         hashes[0] = mem_hash(hashes, sizeof hashes);
     }
     return hashes[0];

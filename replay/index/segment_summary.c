@@ -23,7 +23,7 @@ int silences_add(struct silences *silences, struct silence silence)
         at--;
     if (at == MAX_SILENCES)
         return -1;
-    silences->count = LESSER(silences->count + 1, MAX_SILENCES);
+    silences->count = MIN(silences->count + 1, MAX_SILENCES);
     memmove(silences->items + at + 1, silences->items + at,
             (silences->count - 1 - at) * sizeof silence);
     silences->items[at] = silence;
@@ -38,26 +38,26 @@ static void pack(struct buf *out, const struct cast_event *event)
     buf_add(out, event->data, event->length + 1);
 }
 
-void outline_note(struct outline *outline, const struct cast_event *event)
+void summary_note(struct segment_summary *summary, const struct cast_event *event)
 {
     /* A line can have two faults, of which only the first is warned about. */
-    if (event->code == CAST_FAULT && outline->fault_count++ < 2 * ((size_t)MAX_WARNINGS + 1))
-        pack(&outline->faults, event);
-    if ((event->code != CAST_MARKER && event->code != CAST_EXIT) || outline->omits_notes)
+    if (event->code == CAST_FAULT && summary->fault_count++ < 2 * ((size_t)MAX_WARNINGS + 1))
+        pack(&summary->faults, event);
+    if ((event->code != CAST_MARKER && event->code != CAST_EXIT) || summary->omits_notes)
         return;
-    if (outline->notes.length + event->length > MAX_NOTE_BYTES)
-        outline_omit_notes(outline);
+    if (summary->notes.length + event->length > MAX_NOTE_BYTES)
+        summary_omit_notes(summary);
     else
-        pack(&outline->notes, event);
+        pack(&summary->notes, event);
 }
 
-void outline_omit_notes(struct outline *outline)
+void summary_omit_notes(struct segment_summary *summary)
 {
-    buf_free(&outline->notes);
-    outline->omits_notes = true;
+    buf_free(&summary->notes);
+    summary->omits_notes = true;
 }
 
-bool outline_next(const struct buf *packed, size_t *at, struct cast_event *event)
+bool summary_next(const struct buf *packed, size_t *at, struct cast_event *event)
 {
     if (*at == packed->length)
         return false;
@@ -70,9 +70,9 @@ bool outline_next(const struct buf *packed, size_t *at, struct cast_event *event
     return true;
 }
 
-void outline_free(struct outline *outline)
+void summary_free(struct segment_summary *summary)
 {
-    buf_free(&outline->faults);
-    buf_free(&outline->notes);
-    *outline = (struct outline){0};
+    buf_free(&summary->faults);
+    buf_free(&summary->notes);
+    *summary = (struct segment_summary){0};
 }

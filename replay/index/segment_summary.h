@@ -21,7 +21,7 @@ struct silences {
 int silences_add(struct silences *silences, struct silence silence);
 
 /* Zeroed is empty. */
-struct outline {
+struct segment_summary {
     struct silences silences;
     struct buf faults; /* packed events: the first few */
     struct buf notes;  /* packed events: markers and exits */
@@ -30,13 +30,13 @@ struct outline {
 };
 
 /* Takes in a marker, an exit or a fault, and ignores other events. */
-void outline_note(struct outline *outline, const struct cast_event *event);
-void outline_omit_notes(struct outline *outline);
+void summary_note(struct segment_summary *summary, const struct cast_event *event);
+void summary_omit_notes(struct segment_summary *summary);
 
 /* Unpacks the event at *at, which starts at 0, and moves on. False after the last. */
-bool outline_next(const struct buf *packed, size_t *at, struct cast_event *event);
+bool summary_next(const struct buf *packed, size_t *at, struct cast_event *event);
 
 /* Leaves it empty. */
-void outline_free(struct outline *outline);
+void summary_free(struct segment_summary *summary);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * The file is the recording's path, the blobs, the table of stretches and a trailer, all as
+ * The file is the recording's path, the blobs, the table of segments and a trailer, all as
  * they lie in memory. Only the build that wrote it accepts it.
  */
 #include "replay/index/stored_index.h"
@@ -87,21 +87,21 @@ static void take_buf(const char **from, struct buf *buf)
     *from += length;
 }
 
-static void take_stretches(struct index *index, const char *table, size_t count)
+static void take_segments(struct index *index, const char *table, size_t count)
 {
-    index->stretches = mem_grow(NULL, &index->capacity, count, sizeof *index->stretches);
+    index->segments = mem_grow(NULL, &index->capacity, count, sizeof *index->segments);
     for (; index->count < count; index->count++) {
-        struct stretch *stretch = &index->stretches[index->count];
-        mem_take(&table, stretch, sizeof *stretch);
-        take_buf(&table, &stretch->outline.faults);
-        take_buf(&table, &stretch->outline.notes);
+        struct segment *segment = &index->segments[index->count];
+        mem_take(&table, segment, sizeof *segment);
+        take_buf(&table, &segment->summary.faults);
+        take_buf(&table, &segment->summary.notes);
     }
 }
 
-static bool still_holds(const struct index *index, size_t stretch)
+static bool still_holds(const struct index *index, size_t segment)
 {
-    return index->stretches[stretch].end.place.offset < index->source->extent.length &&
-           index_digest(index, stretch) == index->stretches[stretch].digest;
+    return index->segments[segment].end.position.offset < index->source->extent.length &&
+           index_digest(index, segment) == index->segments[segment].digest;
 }
 
 /* A recorder only appends. Anything else may have changed any byte. */
@@ -124,7 +124,7 @@ static void load(const struct stored_index *stored, struct index *index, bool is
     index->stored_fd = open(stored->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (index->stored_fd >= 0 && read_table(index->stored_fd, &trailer, &table)) {
         struct file_stamp stamp = stamp_of(&stored->status);
-        take_stretches(index, table.data, trailer.count);
+        take_segments(index, table.data, trailer.count);
         if (!trailer.stamp_is_settled || !same_stamp(trailer.stamp, stamp) ||
             stored->status.st_size != index->source->extent.length)
             drop_what_is_stale(index, is_live && trailer.stamp.inode == stamp.inode);
@@ -177,13 +177,13 @@ static bool write_index(const struct stored_index *stored, const struct index *i
     struct buf spare = {0};
     bool ok = fwrite(stored->recording, strlen(stored->recording) + 1, 1, file) == 1;
     for (size_t i = 0; ok && i < index->count; i++) {
-        struct stretch stretch = index->stretches[i];
-        ok = copy_blob(index, &stretch.snapshot, file, &spare);
+        struct segment segment = index->segments[i];
+        ok = copy_blob(index, &segment.snapshot, file, &spare);
         for (size_t kind = 0; ok && kind < EXTRA_KINDS; kind++)
-            ok = copy_blob(index, &stretch.extras[kind], file, &spare);
-        buf_add(&table, &stretch, sizeof stretch);
-        buf_add(&table, stretch.outline.faults.data, stretch.outline.faults.length);
-        buf_add(&table, stretch.outline.notes.data, stretch.outline.notes.length);
+            ok = copy_blob(index, &segment.extras[kind], file, &spare);
+        buf_add(&table, &segment, sizeof segment);
+        buf_add(&table, segment.summary.faults.data, segment.summary.faults.length);
+        buf_add(&table, segment.summary.notes.data, segment.summary.notes.length);
     }
     struct trailer trailer = {this_build(),
                               stamp_of(&stored->status),

@@ -5,7 +5,7 @@
 #include "formats/base/text.h"
 #include "formats/source/log_reader.h"
 
-enum { MOST_SHOWN = 20 };
+enum { MAX_SHOWN = 20 };
 
 static bool is_serious(const cJSON *entry)
 {
@@ -33,7 +33,7 @@ void app_logs_add(cJSON *info, const struct recording *recording)
             continue;
         }
         cJSON_AddItemToArray(entries, entry);
-        if (++count > MOST_SHOWN)
+        if (++count > MAX_SHOWN)
             drop_least(entries);
     }
     log_reader_close(&log);

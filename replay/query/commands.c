@@ -34,14 +34,14 @@ bool query_commands(struct excerpt *excerpt, const struct commands_plan *plan, s
 {
     struct lister lister = {plan, excerpt->range};
     struct player player;
-    struct story story;
-    struct commands *commands = &story.commands;
+    struct analysis analysis;
+    struct commands *commands = &analysis.commands;
     player_open(&player, &excerpt->recording, PLAYER_UNMASKED);
-    story_begin(&story, &player);
+    analysis_begin(&analysis, &player);
     commands->ended = excerpt->follower ? give : NULL;
     commands->user = &lister;
     bool ok = true;
-    while (ok && (ok = story_catch_up(&story, err)) && follower_has_more(excerpt->follower)) {
+    while (ok && (ok = analysis_catch_up(&analysis, err)) && follower_has_more(excerpt->follower)) {
         plan->pause(plan->user);
         ok = follower_wait(excerpt->follower, &player, err);
     }
@@ -51,6 +51,6 @@ bool query_commands(struct excerpt *excerpt, const struct commands_plan *plan, s
     plan->pause(plan->user);
     ok = ok && commands_check(commands, excerpt->recording.source.name, err);
     player_close(&player);
-    story_free(&story);
+    analysis_free(&analysis);
     return ok;
 }

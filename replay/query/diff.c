@@ -20,7 +20,7 @@ struct line_count {
 };
 
 /* The shares in the like lines of one run. They are progress if they only ever rise. */
-struct series {
+struct share_series {
     double last;
     int rises;
     bool has_fallen;
@@ -29,15 +29,15 @@ struct series {
 /* Fewer could well be results that happen to be in order. */
 enum { FEWEST_RISES = 2, FEWEST_RISES_OF_STEPS = 1 };
 
-struct differ {
+struct comparison {
     struct excerpt **sides;
     difference_reader *read;
     void *user;
     size_t count, ignored[2];
-    struct steadier *steadier;
+    struct line_normalizer *normalizer;
     struct map lines, exact_lines, progress_lines; /* their counts, by each of a line's hashes */
-    struct map series;      /* two for each hash without shares, one a side */
-    struct series steps[2]; /* for all lines that count steps */
+    struct map share_series;      /* two for each hash without shares, one a side */
+    struct share_series steps[2]; /* for all lines that count steps */
 
     int side;
     bool is_counting;
@@ -52,9 +52,9 @@ static cJSON *new_difference(const char *kind)
     return difference;
 }
 
-static void give(struct differ *differ, cJSON *difference)
+static void give(struct comparison *comparison, cJSON *difference)
 {
-    differ->read(differ->user, difference);
+    comparison->read(comparison->user, difference);
     cJSON_Delete(difference);
 }
 
@@ -68,36 +68,39 @@ static struct line_count *count_of(struct map *lines, uint64_t hash)
     return count;
 }
 
-static struct series *series_of(struct differ *differ, const struct steady_line *line)
+static struct share_series *series_of(struct comparison *comparison,
+                                      const struct normalized_line *line)
 {
-    struct series *both =
-        line->counts_steps ? differ->steps : map_get(&differ->series, line->hash_without_shares);
+    struct share_series *both = line->counts_steps
+                                    ? comparison->steps
+                                    : map_get(&comparison->share_series, line->hash_without_shares);
     if (!both) {
         both = mem_alloc(2, sizeof *both);
         both[0].last = both[1].last = -1;
-        map_put(&differ->series, line->hash_without_shares, both);
+        map_put(&comparison->share_series, line->hash_without_shares, both);
     }
     return both;
 }
 
-static void count_line(struct differ *differ, const struct steady_line *line)
+static void count_line(struct comparison *comparison, const struct normalized_line *line)
 {
-    count_of(&differ->lines, line->hash)->seen[differ->side]++;
+    count_of(&comparison->lines, line->hash)->seen[comparison->side]++;
     if (line->exact_hash != line->hash || line->share >= 0)
-        count_of(&differ->exact_lines, line->exact_hash)->seen[differ->side]++;
+        count_of(&comparison->exact_lines, line->exact_hash)->seen[comparison->side]++;
     if (line->share < 0)
         return;
-    count_of(&differ->progress_lines, line->hash_without_shares)->seen[differ->side]++;
-    struct series *series = series_of(differ, line) + differ->side;
-    series->rises += series->last >= 0 && line->share > series->last;
+    count_of(&comparison->progress_lines, line->hash_without_shares)->seen[comparison->side]++;
+    struct share_series *share_series = series_of(comparison, line) + comparison->side;
+    share_series->rises += share_series->last >= 0 && line->share > share_series->last;
     /* The next download begins once one is nearly done. */
-    series->has_fallen |= line->share < series->last && series->rises < FEWEST_RISES;
-    series->last = line->share;
+    share_series->has_fallen |=
+        line->share < share_series->last && share_series->rises < FEWEST_RISES;
+    share_series->last = line->share;
 }
 
-static bool is_progress(struct differ *differ, const struct steady_line *line)
+static bool is_progress(struct comparison *comparison, const struct normalized_line *line)
 {
-    const struct series *both = line->share < 0 ? NULL : series_of(differ, line);
+    const struct share_series *both = line->share < 0 ? NULL : series_of(comparison, line);
     for (int side = 0; both && side < 2; side++)
         if (line->counts_steps ? both[side].rises >= FEWEST_RISES_OF_STEPS
                                : both[side].rises >= FEWEST_RISES && !both[side].has_fallen)
@@ -110,50 +113,52 @@ static bool has_partner(struct line_count *count, int side, bool may_repeat)
     return ++count->passed[side] <= count->seen[!side] || (may_repeat && count->seen[!side]);
 }
 
-static void take_line(struct differ *differ, struct buf *text)
+static void take_line(struct comparison *comparison, struct buf *text)
 {
-    int side = differ->side;
-    struct steady_line line = steadier_read(differ->steadier, buf_string(text), text->length);
-    if (differ->is_counting) {
-        count_line(differ, &line);
+    int side = comparison->side;
+    struct normalized_line line =
+        line_normalizer_read(comparison->normalizer, buf_string(text), text->length);
+    if (comparison->is_counting) {
+        count_line(comparison, &line);
         return;
     }
     bool is_found =
-        is_progress(differ, &line)
-            ? has_partner(count_of(&differ->progress_lines, line.hash_without_shares), side, true)
-            : has_partner(count_of(&differ->lines, line.hash), side, line.has_rate);
+        is_progress(comparison, &line)
+            ? has_partner(count_of(&comparison->progress_lines, line.hash_without_shares), side,
+                          true)
+            : has_partner(count_of(&comparison->lines, line.hash), side, line.has_rate);
     if (is_found) {
-        struct line_count *exact = map_get(&differ->exact_lines, line.exact_hash);
-        differ->ignored[side] += exact && !has_partner(exact, side, false);
+        struct line_count *exact = map_get(&comparison->exact_lines, line.exact_hash);
+        comparison->ignored[side] += exact && !has_partner(exact, side, false);
         return;
     }
     cJSON *difference = new_difference("line");
     json_add_text(difference, "only", side_names[side]);
-    json_add_seconds(difference, "time", differ->time);
+    json_add_seconds(difference, "time", comparison->time);
     json_add_text(difference, "text", text->data);
-    differ->count++;
-    give(differ, difference);
+    comparison->count++;
+    give(comparison, difference);
 }
 
-static void take_piece(void *user, const struct transcript_piece *piece)
+static void take_piece(void *user, const struct transcript_row *piece)
 {
-    struct differ *differ = user;
+    struct comparison *comparison = user;
     if (piece->row && piece->begins)
-        differ->time = piece->row->time;
+        comparison->time = piece->row->time;
     if (piece->row)
-        row_write_text(piece->row, piece->from, piece->to, &differ->line);
+        row_write_text(piece->row, piece->from, piece->to, &comparison->line);
     if (!piece->ends)
         return;
-    take_line(differ, &differ->line);
-    differ->line.length = 0;
+    take_line(comparison, &comparison->line);
+    comparison->line.length = 0;
 }
 
-static bool pass(struct differ *differ, int side, bool is_counting, struct error *err)
+static bool pass(struct comparison *comparison, int side, bool is_counting, struct error *err)
 {
-    differ->side = side;
-    differ->is_counting = is_counting;
-    return query_transcript(differ->sides[side],
-                            &(struct transcript_plan){take_piece, .user = differ}, err);
+    comparison->side = side;
+    comparison->is_counting = is_counting;
+    return query_transcript(comparison->sides[side],
+                            &(struct transcript_plan){take_piece, .user = comparison}, err);
 }
 
 struct outcome {
@@ -162,17 +167,18 @@ struct outcome {
 };
 
 /* A NULL command is the whole run. */
-static void compare(struct differ *differ, const struct command *command, struct outcome a,
+static void compare(struct comparison *comparison, const struct command *command, struct outcome a,
                     struct outcome b)
 {
     bool is_slower = b.duration >= 0 && a.duration >= b.duration + LEAST_SLOWDOWN &&
                      (double)a.duration >= (double)b.duration * LEAST_SLOWDOWN_FACTOR;
     /* A section that did not fail has no status. */
-    bool has_other_status = GREATER(a.status, 0) != GREATER(b.status, 0) &&
+    bool has_other_status = MAX(a.status, 0) != MAX(b.status, 0) &&
                             ((command && command->is_section) || (a.status >= 0 && b.status >= 0));
     if (!is_slower && !has_other_status)
         return;
-    char *text = recording_mask_text(&differ->sides[0]->recording, command ? command->text : NULL);
+    char *text =
+        recording_mask_text(&comparison->sides[0]->recording, command ? command->text : NULL);
     for (int is_status = !is_slower; is_status <= has_other_status; is_status++) {
         cJSON *difference = new_difference(is_status ? "status" : "slower");
         json_add_count(difference, "n", command ? (int64_t)command->number : -1);
@@ -181,17 +187,17 @@ static void compare(struct differ *differ, const struct command *command, struct
         json_add_count(difference, "otherExitCode", b.status);
         json_add_seconds(difference, "duration", a.duration);
         json_add_seconds(difference, "otherDuration", b.duration);
-        give(differ, difference);
+        give(comparison, difference);
     }
-    differ->count += has_other_status;
+    comparison->count += has_other_status;
     free(text);
 }
 
 /* The same for the Nth time that a command comes in either run. */
-static uint64_t next_key(struct differ *differ, struct map *latest, struct command *command)
+static uint64_t next_key(struct comparison *comparison, struct map *latest, struct command *command)
 {
     const char *text = command->text ? command->text : "";
-    uint64_t key[2] = {steadier_read(differ->steadier, text, strlen(text)).hash, 0};
+    uint64_t key[2] = {line_normalizer_read(comparison->normalizer, text, strlen(text)).hash, 0};
     uint64_t *times = map_get(latest, key[0]);
     if (!times) {
         times = mem_alloc(1, sizeof *times);
@@ -206,29 +212,29 @@ static struct outcome outcome_of(const struct command *command)
     return (struct outcome){command->status, command_duration(command)};
 }
 
-static void compare_commands(struct differ *differ, struct commands *a, struct commands *b)
+static void compare_commands(struct comparison *comparison, struct commands *a, struct commands *b)
 {
     struct map times = {0};
     struct map twins = {0};
     for (size_t i = 0; i < b->count; i++)
-        map_put(&twins, next_key(differ, &times, &b->items[i]), &b->items[i]);
+        map_put(&twins, next_key(comparison, &times, &b->items[i]), &b->items[i]);
     map_free(&times, free);
     for (size_t i = 0; i < a->count; i++) {
-        const struct command *twin = map_get(&twins, next_key(differ, &times, &a->items[i]));
+        const struct command *twin = map_get(&twins, next_key(comparison, &times, &a->items[i]));
         if (twin)
-            compare(differ, &a->items[i], outcome_of(&a->items[i]), outcome_of(twin));
+            compare(comparison, &a->items[i], outcome_of(&a->items[i]), outcome_of(twin));
     }
     map_free(&times, free);
     map_free(&twins, NULL);
 }
 
-static bool compare_outcomes(struct differ *differ, struct error *err)
+static bool compare_outcomes(struct comparison *comparison, struct error *err)
 {
-    struct story stories[2] = {0};
+    struct analysis stories[2] = {0};
     struct outcome outcomes[2];
     bool ok = true;
     for (int side = 0; ok && side < 2; side++) {
-        cJSON *info = query_report(differ->sides[side], &stories[side], err);
+        cJSON *info = query_report(comparison->sides[side], &stories[side], err);
         outcomes[side] =
             (struct outcome){json_integer(info, "exitCode", -1), json_seconds(info, "duration")};
         ok = info != NULL;
@@ -238,28 +244,29 @@ static bool compare_outcomes(struct differ *differ, struct error *err)
         /* In a shell, most of the run's time is its user's. */
         if (stories[0].commands.has_prompts)
             outcomes[1].duration = -1;
-        compare(differ, NULL, outcomes[0], outcomes[1]);
-        compare_commands(differ, &stories[0].commands, &stories[1].commands);
+        compare(comparison, NULL, outcomes[0], outcomes[1]);
+        compare_commands(comparison, &stories[0].commands, &stories[1].commands);
     }
-    story_free(&stories[0]);
-    story_free(&stories[1]);
+    analysis_free(&stories[0]);
+    analysis_free(&stories[1]);
     return ok;
 }
 
 bool query_diff(struct excerpt *sides[2], difference_reader *read, void *user,
                 struct diff_totals *totals, struct error *err)
 {
-    struct differ differ = {sides, read, user, .steadier = steadier_new(),
-                            .steps = {{.last = -1}, {.last = -1}}};
-    bool ok = pass(&differ, 1, true, err) && pass(&differ, 0, true, err) &&
-              pass(&differ, 0, false, err) && pass(&differ, 1, false, err) &&
-              compare_outcomes(&differ, err);
-    *totals = (struct diff_totals){differ.count, GREATER(differ.ignored[0], differ.ignored[1])};
-    steadier_free(differ.steadier);
-    map_free(&differ.lines, free);
-    map_free(&differ.exact_lines, free);
-    map_free(&differ.progress_lines, free);
-    map_free(&differ.series, free);
-    buf_free(&differ.line);
+    struct comparison comparison = {sides, read, user, .normalizer = line_normalizer_new(),
+                                    .steps = {{.last = -1}, {.last = -1}}};
+    bool ok = pass(&comparison, 1, true, err) && pass(&comparison, 0, true, err) &&
+              pass(&comparison, 0, false, err) && pass(&comparison, 1, false, err) &&
+              compare_outcomes(&comparison, err);
+    *totals =
+        (struct diff_totals){comparison.count, MAX(comparison.ignored[0], comparison.ignored[1])};
+    line_normalizer_free(comparison.normalizer);
+    map_free(&comparison.lines, free);
+    map_free(&comparison.exact_lines, free);
+    map_free(&comparison.progress_lines, free);
+    map_free(&comparison.share_series, free);
+    buf_free(&comparison.line);
     return ok;
 }

@@ -67,11 +67,11 @@ bool query_events(struct excerpt *excerpt, entry_reader *read, void *user, struc
     if (excerpt->follower)
         return follow_log(excerpt, read, user, err);
     struct source *source = &excerpt->recording.source;
-    struct cursor *cursor = cursor_open(source, CURSOR_WITH_LOG);
+    struct event_reader *events = event_reader_open(source, READ_WITH_LOG);
     char *last_sent = NULL;
     struct cast_event event;
     enum cast_step step;
-    while ((step = cursor_next(cursor, &event, err)) == CAST_GOT_EVENT) {
+    while ((step = event_reader_next(events, &event, err)) == CAST_GOT_EVENT) {
         if (event.code == CAST_FAULT)
             source_warn(source, &event);
         cJSON *made = entry_from_cast(&event, source->header.date);
@@ -83,6 +83,6 @@ bool query_events(struct excerpt *excerpt, entry_reader *read, void *user, struc
         cJSON_Delete(made);
     }
     free(last_sent);
-    cursor_close(cursor);
+    event_reader_close(events);
     return step != CAST_FAILED;
 }

@@ -16,7 +16,7 @@ enum {
 
 /* What stands longer was meant to be read: it is no frame of a spinner, and no slip of a key. */
 #define LONGEST_FRAME (2 * SECOND)
-#define LONGEST_SLIP SECOND
+#define MAX_TYPO_TIME SECOND
 
 /* An erased line that shows on another row within this time has only moved. */
 #define LONGEST_REPAINT (500 * MILLISECOND)
@@ -80,13 +80,13 @@ static struct hit *find_by_key(struct hits *hits, enum hit_key table, uint64_t k
 }
 
 /* A place has only its latest hit. */
-static void set_place(struct hits *hits, struct hit *hit, uint64_t place)
+static void set_place(struct hits *hits, struct hit *hit, uint64_t row_id)
 {
-    struct hit *before = find_by_key(hits, BY_PLACE, place);
+    struct hit *before = find_by_key(hits, BY_ROW_ID, row_id);
     if (before)
-        set_key(hits, before, BY_PLACE, 0);
-    set_key(hits, hit, BY_PLACE, place);
-    hit->place = place;
+        set_key(hits, before, BY_ROW_ID, 0);
+    set_key(hits, hit, BY_ROW_ID, row_id);
+    hit->row_id = row_id;
 }
 
 static size_t hit_bytes(const struct hit *hit)
@@ -107,23 +107,23 @@ static void print_oldest(struct hits *hits)
 {
     struct hit *hit = &hits->window[++hits->printed % WINDOW];
     give(hits, hit);
-    set_key(hits, hit, BY_PLACE, 0);
+    set_key(hits, hit, BY_ROW_ID, 0);
     set_key(hits, hit, BY_ERASED_TEXT, 0);
     hits->owed -= hit->lines_owed != 0;
-    hits->bytes -= LESSER(hits->bytes, hit_bytes(hit));
+    hits->bytes -= MIN(hits->bytes, hit_bytes(hit));
     buf_free(&hit->before);
     buf_free(&hit->after);
     if (hit->text.capacity > REUSED_CAPACITY)
         buf_free(&hit->text);
 }
 
-void hits_give_early(struct hits *hits, uint64_t unfinished_place, bool needs_context)
+void hits_give_early(struct hits *hits, uint64_t unfinished_row_id, bool needs_context)
 {
     for (uint64_t number = hits->printed + 1; number <= hits->count; number++) {
         struct hit *hit = waiting(hits, number);
         if (needs_context && !hit->was_given && (!hit->context_is_final || hit->lines_owed))
             return;
-        if (hit->place != unfinished_place)
+        if (hit->row_id != unfinished_row_id)
             give(hits, hit);
     }
 }
@@ -141,7 +141,7 @@ void hits_free(struct hits *hits)
 {
     if (!hits)
         return;
-    for (size_t i = 0; i <= LESSER(hits->count, WINDOW - 1); i++)
+    for (size_t i = 0; i <= MIN(hits->count, WINDOW - 1); i++)
         buf_free(&hits->window[i].text);
     buf_free(&hits->skeletons[0]);
     buf_free(&hits->skeletons[1]);
@@ -214,15 +214,16 @@ static uint64_t key_of_text(struct hits *hits, const struct buf *text)
 }
 
 /* The hit that this line is a repaint of, if that was erased just now. */
-static struct hit *find_erased(struct hits *hits, const struct buf *text, struct glimpse glimpse)
+static struct hit *find_erased(struct hits *hits, const struct buf *text,
+                               struct occurrence occurrence)
 {
     struct hit *hit =
         hits->erased ? find_by_key(hits, BY_ERASED_TEXT, key_of_text(hits, text)) : NULL;
     if (!hit)
         return NULL;
-    micros longest = hit->place == glimpse.place ? LONGEST_FRAME : LONGEST_REPAINT;
-    bool is_same_line = hit->place != glimpse.place || same_bytes(&hit->text, text);
-    return is_same_line && glimpse.time - hit->erased_at < longest ? hit : NULL;
+    micros longest = hit->row_id == occurrence.row_id ? LONGEST_FRAME : LONGEST_REPAINT;
+    bool is_same_line = hit->row_id != occurrence.row_id || same_bytes(&hit->text, text);
+    return is_same_line && occurrence.time - hit->erased_at < longest ? hit : NULL;
 }
 
 static void set_text(struct hits *hits, struct hit *hit, const struct buf *text, uint64_t hash)
@@ -235,7 +236,7 @@ static void set_text(struct hits *hits, struct hit *hit, const struct buf *text,
     buf_string(&hit->text);
 }
 
-static struct hit *add_hit(struct hits *hits, uint64_t place, int variants)
+static struct hit *add_hit(struct hits *hits, uint64_t row_id, int variants)
 {
     if (hits->count > hits->printed) {
         const struct hit *newest = &hits->window[hits->count % WINDOW];
@@ -248,7 +249,7 @@ static struct hit *add_hit(struct hits *hits, uint64_t place, int variants)
     struct hit *hit = &hits->window[++hits->count % WINDOW];
     *hit = (struct hit){.text = hit->text, .variants = variants};
     hit->text.length = 0;
-    set_place(hits, hit, place);
+    set_place(hits, hit, row_id);
     return hit;
 }
 
@@ -270,9 +271,9 @@ static bool grows(const struct hit *hit, const struct buf *text, bool stood_long
 
 /* For a line that is no repaint. `hit` is the latest at its place, or NULL. */
 static struct hit *replace(struct hits *hits, struct hit *hit, const struct buf *text,
-                           uint64_t hash, struct glimpse glimpse, bool *is_new)
+                           uint64_t hash, struct occurrence occurrence, bool *is_new)
 {
-    bool stood_long = hit && glimpse.time - hit->shown_since >= LONGEST_FRAME;
+    bool stood_long = hit && occurrence.time - hit->shown_since >= LONGEST_FRAME;
     bool grew = hit && grows(hit, text, stood_long);
     if (hit && !grew && (!stood_long || hash == hit->shown_hash) &&
         look_alike(hits, text, &hit->text, true))
@@ -281,7 +282,7 @@ static struct hit *replace(struct hits *hits, struct hit *hit, const struct buf 
     bool lost_a_key = shrank && is_one_character_longer(&hit->text, text);
     bool counts = hit && !grew && look_alike(hits, text, &hit->text, false);
     if (!grew && !(counts && hit->variants >= MAX_VARIANTS))
-        hit = add_hit(hits, glimpse.place, counts ? hit->variants + 1 : 0);
+        hit = add_hit(hits, occurrence.row_id, counts ? hit->variants + 1 : 0);
     set_text(hits, hit, text, hash);
     hit->is_remnant = shrank;
     hit->lost_a_key = lost_a_key;
@@ -290,34 +291,35 @@ static struct hit *replace(struct hits *hits, struct hit *hit, const struct buf 
 }
 
 /* NULL for a line whose hit has left the window. */
-static struct hit *find_hit(struct hits *hits, const struct buf *text, struct glimpse glimpse,
+static struct hit *find_hit(struct hits *hits, const struct buf *text, struct occurrence occurrence,
                             bool *is_new)
 {
-    struct hit *hit = find_by_key(hits, BY_PLACE, glimpse.place);
-    if (!hit && !glimpse.has_changed)
+    struct hit *hit = find_by_key(hits, BY_ROW_ID, occurrence.row_id);
+    if (!hit && !occurrence.has_changed)
         return NULL;
     bool is_same = hit && same_bytes(&hit->text, text);
     uint64_t hash = is_same ? hit->hash : mem_hash(text->data, text->length);
-    if (is_same && hit->keys[BY_ERASED_TEXT] && glimpse.written - hit->erased_at >= LONGEST_FRAME) {
+    if (is_same && hit->keys[BY_ERASED_TEXT] &&
+        occurrence.written - hit->erased_at >= LONGEST_FRAME) {
         hit = NULL;
         is_same = false;
     }
-    struct hit *twin = is_same               ? hit
-                       : glimpse.has_changed ? find_erased(hits, text, glimpse)
-                                             : NULL;
+    struct hit *twin = is_same                  ? hit
+                       : occurrence.has_changed ? find_erased(hits, text, occurrence)
+                                                : NULL;
     if (twin && !is_same) {
         /* What stood there was only the start of this repaint. */
         if (hit && hit->is_remnant && starts_with(text, &hit->text))
-            hit->is_void |= glimpse.time - hit->first < LONGEST_SLIP;
+            hit->is_void |= occurrence.time - hit->first < MAX_TYPO_TIME;
         /* A line that moves belongs to a repainted log, and is no state of a counter. */
-        if (twin->place != glimpse.place)
+        if (twin->row_id != occurrence.row_id)
             twin->variants = 0;
-        set_place(hits, twin, glimpse.place);
+        set_place(hits, twin, occurrence.row_id);
     }
     *is_new = twin && twin->is_void;
-    struct hit *found = twin ? twin : replace(hits, hit, text, hash, glimpse, is_new);
+    struct hit *found = twin ? twin : replace(hits, hit, text, hash, occurrence, is_new);
     if (found->shown_hash != hash)
-        found->shown_since = glimpse.time;
+        found->shown_since = occurrence.time;
     found->shown_hash = hash;
     return found;
 }
@@ -326,47 +328,47 @@ static struct hit *find_hit(struct hits *hits, const struct buf *text, struct gl
 static void note_erased(struct hits *hits, struct hit *hit, const struct buf *text, micros time)
 {
     struct hit *copy = waiting(hits, hits->newest_by_text[hit->hash % BUCKETS]);
-    if (copy && copy->keys[BY_PLACE] && copy->place < hit->place && !copy->keys[BY_ERASED_TEXT] &&
-        !copy->was_given && copy->first > hit->first && time - copy->first < LONGEST_REPAINT &&
-        same_bytes(&copy->text, &hit->text)) {
+    if (copy && copy->keys[BY_ROW_ID] && copy->row_id < hit->row_id &&
+        !copy->keys[BY_ERASED_TEXT] && !copy->was_given && copy->first > hit->first &&
+        time - copy->first < LONGEST_REPAINT && same_bytes(&copy->text, &hit->text)) {
         copy->is_void = true;
-        set_place(hits, hit, copy->place);
+        set_place(hits, hit, copy->row_id);
         return;
     }
     hit->erased_at = time;
     set_key(hits, hit, BY_ERASED_TEXT, key_of_text(hits, text));
 }
 
-struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse glimpse)
+struct hit *hits_note(struct hits *hits, const struct buf *text, struct occurrence occurrence)
 {
     bool is_new;
-    struct hit *hit = find_hit(hits, text, glimpse, &is_new);
+    struct hit *hit = find_hit(hits, text, occurrence, &is_new);
     if (!hit)
         return NULL;
-    if (glimpse.fate == LINE_BEING_DESTROYED)
-        note_erased(hits, hit, text, glimpse.time);
+    if (occurrence.end_reason == LINE_BEING_DESTROYED)
+        note_erased(hits, hit, text, occurrence.time);
     else if (hit->keys[BY_ERASED_TEXT])
         set_key(hits, hit, BY_ERASED_TEXT, 0);
     if (is_new) {
-        hit->first = glimpse.time;
-        hit->bytes = glimpse.bytes;
+        hit->first = occurrence.time;
+        hit->bytes = occurrence.bytes;
         hit->context_is_final = hit->needs_bytes = hit->is_void = hit->was_given = false;
     }
-    hit->last = glimpse.time;
-    if (hit->first == glimpse.time && glimpse.fate != LINE_STANDING)
-        hit->needs_bytes = glimpse.fate != LINE_SHOWN ||
+    hit->last = occurrence.time;
+    if (hit->first == occurrence.time && occurrence.end_reason != LINE_STANDING)
+        hit->needs_bytes = occurrence.end_reason != LINE_SHOWN ||
                            (!is_new && hit->needs_bytes && !same_bytes(&hit->text, text));
-    if (glimpse.fate == LINE_BEING_DESTROYED && hit->lost_a_key)
-        hit->is_void = glimpse.time - hit->first < LONGEST_SLIP;
+    if (occurrence.end_reason == LINE_BEING_DESTROYED && hit->lost_a_key)
+        hit->is_void = occurrence.time - hit->first < MAX_TYPO_TIME;
     /* What follows a line is known best when it is about to go. */
     bool wants_context = !hit->context_is_final;
-    hit->context_is_final |= glimpse.fate != LINE_SHOWN;
+    hit->context_is_final |= occurrence.end_reason != LINE_SHOWN;
     return wants_context ? hit : NULL;
 }
 
-struct hit *hits_wanting_context(struct hits *hits, uint64_t place)
+struct hit *hits_wanting_context(struct hits *hits, uint64_t row_id)
 {
-    struct hit *hit = find_by_key(hits, BY_PLACE, place);
+    struct hit *hit = find_by_key(hits, BY_ROW_ID, row_id);
     return hit && !hit->context_is_final ? hit : NULL;
 }
 

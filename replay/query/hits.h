@@ -11,7 +11,7 @@
 #include "replay/term/line_watch.h"
 
 /* Hits are looked up by the id of their first row, and once erased also by their text. */
-enum hit_key { BY_PLACE, BY_ERASED_TEXT, HIT_KEYS };
+enum hit_key { BY_ROW_ID, BY_ERASED_TEXT, HIT_KEYS };
 
 struct hit {
     struct buf text;
@@ -25,7 +25,7 @@ struct hit {
 
     uint64_t hash;
     uint64_t keys[HIT_KEYS], next[HIT_KEYS]; /* in each table: its key, or 0, and the next hit */
-    uint64_t place;                          /* where it was last seen */
+    uint64_t row_id;                         /* where it was last seen */
     micros erased_at;
     uint64_t shown_hash; /* of what its place shows now, which may have been folded into it */
     micros shown_since;
@@ -37,12 +37,12 @@ struct hit {
 };
 
 /* One time that a matching line was seen. */
-struct glimpse {
-    uint64_t place; /* the id of its first row */
+struct occurrence {
+    uint64_t row_id; /* the id of its first row */
     micros time, written;
     uint64_t bytes;
-    bool has_changed;    /* since it was last seen */
-    enum line_fate fate; /* LINE_STANDING when the recording ends on it */
+    bool has_changed;                /* since it was last seen */
+    enum line_end_reason end_reason; /* LINE_STANDING when the recording ends on it */
 };
 
 struct hits;
@@ -58,16 +58,16 @@ void hits_free(struct hits *hits);
  * Hands over those that wait now, and not again, except for any at this place. With
  * `needs_context`, it stops at the first whose context may still grow.
  */
-void hits_give_early(struct hits *hits, uint64_t unfinished_place, bool needs_context);
+void hits_give_early(struct hits *hits, uint64_t unfinished_row_id, bool needs_context);
 
 /* Hands over those that still wait, forgets all, and returns how many there were. */
 uint64_t hits_finish(struct hits *hits);
 
 /* Returns the hit if it wants the line's context, which the caller then puts in; else NULL. */
-struct hit *hits_note(struct hits *hits, const struct buf *text, struct glimpse glimpse);
+struct hit *hits_note(struct hits *hits, const struct buf *text, struct occurrence occurrence);
 
 /* The hit that is at that place, if it wants its context; else NULL. */
-struct hit *hits_wanting_context(struct hits *hits, uint64_t place);
+struct hit *hits_wanting_context(struct hits *hits, uint64_t row_id);
 
 /* The hit is scrolling away, and its context is to be the next `count` lines that do. */
 void hits_owe_context(struct hits *hits, struct hit *hit, int count);

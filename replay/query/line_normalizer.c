@@ -43,27 +43,28 @@ static const char varying[] =
 /* A percentage, or a count of steps in brackets. Its groups are the number and the total. */
 static const char shares[] = "(?|(\\d+(?:[.,]\\d+)?) ?%|[\\[(] *(\\d+) ?(?:/|of) ?(\\d+) *[\\])])";
 
-struct steadier {
+struct line_normalizer {
     struct pattern *pattern, *shares;
     struct buf text, without_shares;
 };
 
-struct steadier *steadier_new(void)
+struct line_normalizer *line_normalizer_new(void)
 {
     struct error ignored;
-    struct steadier *steadier = mem_alloc(1, sizeof *steadier);
-    steadier->pattern = mem_checked(pattern_new(varying, PATTERN_ASCII, &ignored));
-    steadier->shares = mem_checked(pattern_new(shares, PATTERN_ASCII | PATTERN_CAPTURES, &ignored));
-    return steadier;
+    struct line_normalizer *normalizer = mem_alloc(1, sizeof *normalizer);
+    normalizer->pattern = mem_checked(pattern_new(varying, PATTERN_ASCII, &ignored));
+    normalizer->shares =
+        mem_checked(pattern_new(shares, PATTERN_ASCII | PATTERN_CAPTURES, &ignored));
+    return normalizer;
 }
 
-void steadier_free(struct steadier *steadier)
+void line_normalizer_free(struct line_normalizer *normalizer)
 {
-    pattern_free(steadier->pattern);
-    pattern_free(steadier->shares);
-    buf_free(&steadier->text);
-    buf_free(&steadier->without_shares);
-    free(steadier);
+    pattern_free(normalizer->pattern);
+    pattern_free(normalizer->shares);
+    buf_free(&normalizer->text);
+    buf_free(&normalizer->without_shares);
+    free(normalizer);
 }
 
 static void add_without_spaces(struct buf *out, const char *text, size_t length)
@@ -99,17 +100,17 @@ static bool is_step_counter(const char *text, size_t length, struct span share)
 }
 
 /* Reads the first share, and leaves all of them out of the second hash. */
-static void read_shares(struct steadier *steadier, struct steady_line *line)
+static void read_shares(struct line_normalizer *normalizer, struct normalized_line *line)
 {
-    const char *text = steadier->text.data;
-    size_t length = steadier->text.length;
-    struct buf *rest = &steadier->without_shares;
+    const char *text = normalizer->text.data;
+    size_t length = normalizer->text.length;
+    struct buf *rest = &normalizer->without_shares;
     size_t done = rest->length = 0;
-    for (struct span match = {0}; pattern_next(steadier->shares, text, length, &match);) {
+    for (struct span match = {0}; pattern_next(normalizer->shares, text, length, &match);) {
         if (done == 0) {
-            size_t total = pattern_group(steadier->shares, 2).start;
-            line->share = strtod(text + pattern_group(steadier->shares, 1).start, NULL) /
-                          (total == SIZE_MAX ? 100 : GREATER(strtod(text + total, NULL), 1));
+            size_t total = pattern_group(normalizer->shares, 2).start;
+            line->share = strtod(text + pattern_group(normalizer->shares, 1).start, NULL) /
+                          (total == SIZE_MAX ? 100 : MAX(strtod(text + total, NULL), 1));
             line->counts_steps = is_step_counter(text, length, match);
         }
         add_without_spaces(rest, text + done, match.start - done);
@@ -129,13 +130,14 @@ static uint64_t hash_without_spaces(struct buf *scratch, const char *text, size_
     return mem_hash(buf_string(scratch), scratch->length);
 }
 
-struct steady_line steadier_read(struct steadier *steadier, const char *text, size_t length)
+struct normalized_line line_normalizer_read(struct line_normalizer *normalizer, const char *text,
+                                            size_t length)
 {
-    struct buf *steady = &steadier->text;
-    struct steady_line line = {.share = -1};
+    struct buf *steady = &normalizer->text;
+    struct normalized_line line = {.share = -1};
     size_t done = 0;
     steady->length = 0;
-    for (struct span match = {0}; pattern_next(steadier->pattern, text, length, &match);) {
+    for (struct span match = {0}; pattern_next(normalizer->pattern, text, length, &match);) {
         buf_add(steady, text + done, match.start - done);
         buf_add_char(steady, '\t');
         done = match.end;
@@ -144,8 +146,8 @@ struct steady_line steadier_read(struct steadier *steadier, const char *text, si
     buf_add(steady, text + done, length - done);
     sort_if_dots(steady);
     if (strpbrk(steady->data, "%[("))
-        read_shares(steadier, &line);
-    line.hash = hash_without_spaces(&steadier->without_shares, steady->data, steady->length);
-    line.exact_hash = hash_without_spaces(&steadier->without_shares, text, length);
+        read_shares(normalizer, &line);
+    line.hash = hash_without_spaces(&normalizer->without_shares, steady->data, steady->length);
+    line.exact_hash = hash_without_spaces(&normalizer->without_shares, text, length);
     return line;
 }

@@ -4,13 +4,13 @@
 
 #include "formats/base/buf.h"
 
-struct steadier;
+struct line_normalizer;
 
-struct steadier *steadier_new(void);
-void steadier_free(struct steadier *steadier);
+struct line_normalizer *line_normalizer_new(void);
+void line_normalizer_free(struct line_normalizer *normalizer);
 
 /* No hash depends on the line's spacing. */
-struct steady_line {
+struct normalized_line {
     uint64_t hash;       /* of the line without those */
     uint64_t exact_hash; /* of all of it */
     bool has_rate;       /* so how often it comes says nothing */
@@ -21,6 +21,7 @@ struct steady_line {
     bool counts_steps;            /* it stands in brackets at an end of the line */
 };
 
-struct steady_line steadier_read(struct steadier *steadier, const char *text, size_t length);
+struct normalized_line line_normalizer_read(struct line_normalizer *normalizer, const char *text,
+                                            size_t length);
 
 #endif

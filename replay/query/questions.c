@@ -5,7 +5,7 @@
 #include "formats/base/text.h"
 #include "formats/source/log_reader.h"
 
-enum { MOST_QUESTIONS = 100 };
+enum { MAX_QUESTIONS = 100 };
 
 static void set_text(cJSON *question, const char *key, const char *text,
                      const struct recording *recording)
@@ -71,7 +71,7 @@ void questions_add(cJSON *info, const struct recording *recording)
     for (cJSON *entry; log.is_open && !gave_up && (entry = log_reader_next(&log));
          cJSON_Delete(entry)) {
         if (eventlog_is(entry, "prompt") && json_text(entry, "line")) {
-            if (++count > MOST_QUESTIONS)
+            if (++count > MAX_QUESTIONS)
                 cJSON_DeleteItemFromArray(questions, 0);
             question = add_question(questions, entry, recording);
         } else if (question) {

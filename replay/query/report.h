@@ -7,8 +7,8 @@
 
 /*
  * The excerpt may show no screens: this covers those that it quotes. The caller deletes the result,
- * and frees the story that it was made from.
+ * and frees the analysis that it was made from.
  */
-cJSON *query_report(struct excerpt *excerpt, struct story *story, struct error *err);
+cJSON *query_report(struct excerpt *excerpt, struct analysis *analysis, struct error *err);
 
 #endif

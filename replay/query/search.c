@@ -1,5 +1,5 @@
 /*
- * Indexed stretches are searched by helpers, whose glimpses are folded into hits in order. Every
+ * Indexed segments are searched by workers, whose occurrences are folded into hits in order. Every
  * searcher reviews the screen at each checkpoint, so one that starts there sees just the same.
  */
 #include "replay/query/search.h"
@@ -19,24 +19,24 @@ struct searcher {
     struct buf departing; /* the line that is leaving the screen, for context */
     bool is_following, is_finishing;
 
-    struct hits *hits; /* NULL in a helper, which packs its glimpses */
+    struct hits *hits; /* NULL in a worker, which packs its occurrences */
     struct buf *packed;
     size_t limit;
-    bool gives_up; /* the stretch is left to the leader */
+    bool gives_up; /* the segment is left to the leader */
     struct hit context;
 };
 
-struct packed_glimpse {
-    struct glimpse glimpse;
+struct packed_occurrence {
+    struct occurrence occurrence;
     uint32_t text, before, after; /* the lengths of what follows */
 };
 
 /* Returns how many there were. */
-static int gather_lines(struct searcher *searcher, const struct grid *grid, int y, int end,
-                        int most, struct buf *out)
+static int gather_lines(struct searcher *searcher, const struct grid *grid, int y, int end, int max,
+                        struct buf *out)
 {
     int count = 0;
-    for (out->length = 0; y < end && count < most; count++) {
+    for (out->length = 0; y < end && count < max; count++) {
         line_read(&searcher->neighbour, grid, y);
         buf_add(out, searcher->neighbour.text.data, searcher->neighbour.text.length);
         buf_add_char(out, '\n');
@@ -65,7 +65,7 @@ static bool gather_context(struct searcher *searcher, const struct line *line, s
     return count == plan->after;
 }
 
-static void pack(struct searcher *searcher, const struct line *line, struct glimpse glimpse,
+static void pack(struct searcher *searcher, const struct line *line, struct occurrence occurrence,
                  bool enters_history)
 {
     struct hit *context = &searcher->context;
@@ -73,8 +73,8 @@ static void pack(struct searcher *searcher, const struct line *line, struct glim
     if (searcher->gives_up)
         return;
     searcher->gives_up = !gather_context(searcher, line, context) && enters_history;
-    const struct packed_glimpse head = {glimpse, line->text.length, context->before.length,
-                                        context->after.length};
+    const struct packed_occurrence head = {occurrence, line->text.length, context->before.length,
+                                           context->after.length};
     buf_add(searcher->packed, &head, sizeof head);
     buf_add(searcher->packed, line->text.data, line->text.length);
     buf_add(searcher->packed, context->before.data, context->before.length);
@@ -84,9 +84,9 @@ static void pack(struct searcher *searcher, const struct line *line, struct glim
 static void unpack(struct hits *hits, const struct buf *packed)
 {
     for (const char *at = packed->data; at < packed->data + packed->length;) {
-        struct packed_glimpse head;
+        struct packed_occurrence head;
         mem_take(&at, &head, sizeof head);
-        struct hit *hit = hits_note(hits, &(struct buf){(char *)at, head.text, 0}, head.glimpse);
+        struct hit *hit = hits_note(hits, &(struct buf){(char *)at, head.text, 0}, head.occurrence);
         if (hit) {
             hit->before.length = hit->after.length = 0;
             buf_add(&hit->before, at + head.text, head.before);
@@ -99,36 +99,36 @@ static void unpack(struct hits *hits, const struct buf *packed)
 static void look_at_line(void *user, const struct term_event *event)
 {
     struct searcher *searcher = user;
-    struct line *line = sighting_line(event->line);
+    struct line *line = line_event_line(event->line);
     if (line->text.length == 0 || !pattern_find_in_line(searcher->pattern, line, 0, NULL) ||
         line_time(line) < searcher->range.from.time)
         return;
-    sighting_recall(event->line, RECALL_WHEN_GONE);
-    const struct sighting *sighting = event->line;
-    uint64_t place = grid_row(line->grid, line->first_row)->id;
-    if (sighting->fate == LINE_STANDING) {
+    line_event_recall(event->line, RECALL_WHEN_GONE);
+    const struct line_event *line_event = event->line;
+    uint64_t row_id = grid_row(line->grid, line->first_row)->id;
+    if (line_event->end_reason == LINE_STANDING) {
         struct hit *hit =
-            searcher->is_following ? hits_wanting_context(searcher->hits, place) : NULL;
+            searcher->is_following ? hits_wanting_context(searcher->hits, row_id) : NULL;
         if (hit)
             hit->context_is_final = gather_context(searcher, line, hit);
         return;
     }
-    const struct glimpse glimpse = {
-        .place = place,
+    const struct occurrence occurrence = {
+        .row_id = row_id,
         .time = searcher->player->time,
         .written = line_time(line),
         .bytes = term_bytes(searcher->player->term),
-        .has_changed = sighting->first_changed <= sighting->last_changed,
-        .fate = searcher->is_finishing      ? LINE_STANDING
-                : sighting->is_scrolled_off ? LINE_SCROLLING_AWAY
-                                            : sighting->fate,
+        .has_changed = line_event->first_changed <= line_event->last_changed,
+        .end_reason = searcher->is_finishing        ? LINE_STANDING
+                      : line_event->is_scrolled_off ? LINE_SCROLLING_AWAY
+                                                    : line_event->end_reason,
     };
-    bool enters_history = sighting->fate == LINE_SCROLLING_AWAY;
+    bool enters_history = line_event->end_reason == LINE_SCROLLING_AWAY;
     if (!searcher->hits) {
-        pack(searcher, line, glimpse, enters_history);
+        pack(searcher, line, occurrence, enters_history);
         return;
     }
-    struct hit *hit = hits_note(searcher->hits, &line->text, glimpse);
+    struct hit *hit = hits_note(searcher->hits, &line->text, occurrence);
     if (hit && !gather_context(searcher, line, hit) && enters_history)
         hits_owe_context(searcher->hits, hit, searcher->plan->after);
 }
@@ -169,14 +169,14 @@ static void searcher_close(struct searcher *searcher)
     buf_free(&searcher->context.after);
 }
 
-/* Plays on until the player is in this stretch, or at the end of the range. */
-static bool search_until(struct searcher *searcher, size_t stretch, struct error *err)
+/* Plays on until the player is in this segment, or at the end of the range. */
+static bool search_until(struct searcher *searcher, size_t segment, struct error *err)
 {
     struct player *player = searcher->player;
     struct moment end = searcher->range.to;
     enum cast_step step = CAST_AT_END;
     term_review_lines(player->term);
-    while (player->stretch < stretch && (step = player_peek(player, end, err)) == CAST_GOT_EVENT) {
+    while (player->segment < segment && (step = player_peek(player, end, err)) == CAST_GOT_EVENT) {
         player_play(player, end);
         if (player->at_checkpoint)
             term_review_lines(player->term);
@@ -186,39 +186,39 @@ static bool search_until(struct searcher *searcher, size_t stretch, struct error
     return step != CAST_FAILED;
 }
 
-static void *start_helper(void *user, struct player *player)
+static void *start_worker(void *user, struct player *player)
 {
     const struct searcher *leader = user;
-    struct searcher *helper = mem_alloc(1, sizeof *helper);
+    struct searcher *worker = mem_alloc(1, sizeof *worker);
     struct error ignored;
-    searcher_open(helper, leader->plan, player, &ignored);
-    helper->range = leader->range;
-    term_observe(player->term, &helper->observer);
-    return helper;
+    searcher_open(worker, leader->plan, player, &ignored);
+    worker->range = leader->range;
+    term_observe(player->term, &worker->observer);
+    return worker;
 }
 
-static void end_helper(void *helper)
+static void end_worker(void *worker)
 {
-    searcher_close(helper);
-    free(helper);
+    searcher_close(worker);
+    free(worker);
 }
 
 static bool work(void *user, struct buf *result, size_t limit)
 {
-    struct searcher *helper = user;
+    struct searcher *worker = user;
     struct error ignored;
-    helper->packed = result;
-    helper->limit = limit;
-    helper->gives_up = false;
-    return search_until(helper, helper->player->stretch + 1, &ignored) &&
-           pattern_check(helper->pattern, &ignored);
+    worker->packed = result;
+    worker->limit = limit;
+    worker->gives_up = false;
+    return search_until(worker, worker->player->segment + 1, &ignored) &&
+           pattern_check(worker->pattern, &ignored);
 }
 
-static bool take(void *user, size_t stretch, const struct buf *result, struct error *err)
+static bool take(void *user, size_t segment, const struct buf *result, struct error *err)
 {
     struct searcher *leader = user;
     if (!result || hits_are_owed_context(leader->hits))
-        return player_jump(leader->player, stretch, err) && search_until(leader, stretch + 1, err);
+        return player_jump(leader->player, segment, err) && search_until(leader, segment + 1, err);
     unpack(leader->hits, result);
     return true;
 }
@@ -232,9 +232,9 @@ static bool search_range(struct searcher *leader, struct error *err)
     term_observe(player->term, &leader->observer);
     if (leader->plan->after > 0)
         term_observe(player->term, &leader->departures);
-    size_t first = player->stretch + 1;
-    size_t end = stretches_before(&player->recording->index, range.to);
-    const struct stretch_job job = {leader, true, start_helper, end_helper, work, take};
+    size_t first = player->segment + 1;
+    size_t end = segments_before(&player->recording->index, range.to);
+    const struct segment_job job = {leader, true, start_worker, end_worker, work, take};
     if (first < end &&
         !(search_until(leader, first, err) &&
           parallel_run(player->recording, first, end, &job, err) && player_jump(player, end, err)))
@@ -245,7 +245,7 @@ static bool search_range(struct searcher *leader, struct error *err)
 /* The line that is being printed waits until it ends, or until nothing has come for a while. */
 static bool follow(struct searcher *leader, struct follower *follower, struct error *err)
 {
-    enum { PATIENCE = 12 };
+    enum { IDLE_POLLS = 12 };
     struct player *player = leader->player;
     for (int idle = 0; follower_has_more(follower);) {
         const struct screen *screen = term_screen(player->term);
@@ -255,13 +255,13 @@ static bool follow(struct searcher *leader, struct follower *follower, struct er
         leader->is_following = leader->plan->after > 0;
         if (leader->is_following)
             term_review_lines(player->term);
-        bool waits = idle < PATIENCE;
+        bool waits = idle < IDLE_POLLS;
         hits_give_early(leader->hits, waits ? row->id : 0, waits && leader->plan->after > 0);
         leader->plan->pause(leader->plan->user);
         if (!follower_wait(follower, player, err) ||
             !player_run_to(player, follower_limit(follower, MOMENT_END), err))
             return false;
-        idle = term_steps(player->term) == steps ? LESSER(idle + 1, PATIENCE) : 0;
+        idle = term_steps(player->term) == steps ? MIN(idle + 1, IDLE_POLLS) : 0;
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #include "formats/base/map.h"
 #include "formats/source/log_reader.h"
 
-struct chronicle {
+struct state_history {
     struct excerpt *excerpt;
     state_reader *read;
     void *user;
@@ -13,45 +13,45 @@ struct chronicle {
     micros since;
 };
 
-static void end_state(struct chronicle *chronicle, micros time)
+static void end_state(struct state_history *history, micros time)
 {
-    struct range range = chronicle->excerpt->range;
-    if (!chronicle->current || time < range.from.time || chronicle->since > range.to.time)
+    struct range range = history->excerpt->range;
+    if (!history->current || time < range.from.time || history->since > range.to.time)
         return;
     cJSON *state = cJSON_CreateObject();
-    state_add_to(state, chronicle->current);
-    json_add_seconds(state, "start", chronicle->since);
-    json_add_seconds(state, "duration", GREATER(time - chronicle->since, 0));
-    if (chronicle->excerpt->redactor)
-        redactor_mask_json(chronicle->excerpt->redactor, state);
-    chronicle->read(chronicle->user, state);
+    state_add_to(state, history->current);
+    json_add_seconds(state, "start", history->since);
+    json_add_seconds(state, "duration", MAX(time - history->since, 0));
+    if (history->excerpt->redactor)
+        redactor_mask_json(history->excerpt->redactor, state);
+    history->read(history->user, state);
     cJSON_Delete(state);
 }
 
 /* Takes over the state. */
-static void note_state(struct chronicle *chronicle, cJSON *state, micros since)
+static void note_state(struct state_history *history, cJSON *state, micros since)
 {
-    if (cJSON_Compare(json_get(state, "state"), json_get(chronicle->current, "state"), true)) {
+    if (cJSON_Compare(json_get(state, "state"), json_get(history->current, "state"), true)) {
         cJSON_Delete(state);
         return;
     }
-    end_state(chronicle, since);
-    cJSON_Delete(chronicle->current);
-    chronicle->current = state;
-    chronicle->since = since;
+    end_state(history, since);
+    cJSON_Delete(history->current);
+    history->current = state;
+    history->since = since;
 }
 
 /* Returns the time of the last entry. */
-static micros read_log(struct chronicle *chronicle, bool wants_states)
+static micros read_log(struct state_history *history, bool wants_states)
 {
-    const struct source *source = &chronicle->excerpt->recording.source;
+    const struct source *source = &history->excerpt->recording.source;
     struct log_reader log;
     micros end = 0;
     log_reader_open(&log, source->path, &source->header);
     for (cJSON *entry; log.is_open && (entry = log_reader_next(&log));) {
-        end = GREATER(end, eventlog_time(entry));
+        end = MAX(end, eventlog_time(entry));
         if (wants_states && eventlog_is(entry, "state") && json_text(entry, "state"))
-            note_state(chronicle, entry, json_seconds(entry, "start"));
+            note_state(history, entry, json_seconds(entry, "start"));
         else
             cJSON_Delete(entry);
     }
@@ -60,15 +60,15 @@ static micros read_log(struct chronicle *chronicle, bool wants_states)
 }
 
 /* The screen as it was last looked at. */
-struct look_back {
+struct last_screen {
     uint64_t hash;
     micros time, changed_at;
     bool is_classified;
 };
 
 /* A pause settles a screen, and so does output that leaves it as it is. */
-static bool look_at_screen(struct chronicle *chronicle, struct adapter *adapter,
-                           const struct player *player, bool rests, struct look_back *seen,
+static bool look_at_screen(struct state_history *history, struct adapter *adapter,
+                           const struct player *player, bool rests, struct last_screen *seen,
                            struct error *err)
 {
     micros time = player->time;
@@ -76,31 +76,31 @@ static bool look_at_screen(struct chronicle *chronicle, struct adapter *adapter,
         return true;
     uint64_t hash = screen_hash(term_screen(player->term));
     bool has_changed = hash != seen->hash;
-    *seen = has_changed ? (struct look_back){hash, time, time, false}
-                        : (struct look_back){hash, time, seen->changed_at, seen->is_classified};
+    *seen = has_changed ? (struct last_screen){hash, time, time, false}
+                        : (struct last_screen){hash, time, seen->changed_at, seen->is_classified};
     if (!rests && (has_changed || seen->is_classified))
         return true;
     adapter_ask_state(adapter, term_screen(player->term), time);
     cJSON *state = adapter_receive(adapter, err);
     if (!state)
         return error_prefix(err, "at %s", format_time(time).text);
-    note_state(chronicle, state, seen->is_classified ? time : seen->changed_at);
+    note_state(history, state, seen->is_classified ? time : seen->changed_at);
     seen->is_classified = true;
     return true;
 }
 
-static bool apply(struct chronicle *chronicle, struct adapter *adapter, struct player *player,
+static bool apply(struct state_history *history, struct adapter *adapter, struct player *player,
                   struct error *err)
 {
-    struct moment end = chronicle->excerpt->range.to;
-    struct look_back seen = {0};
+    struct moment end = history->excerpt->range.to;
+    struct last_screen seen = {0};
     bool is_fresh = false;
     for (enum cast_step step = CAST_GOT_EVENT; step == CAST_GOT_EVENT;) {
         step = player_peek(player, end, err);
         bool is_last = step != CAST_GOT_EVENT;
         bool rests = is_last || player->event.time - player->time >= SETTLING_TIME;
         if (step == CAST_FAILED ||
-            (is_fresh && !look_at_screen(chronicle, adapter, player, rests, &seen, err)))
+            (is_fresh && !look_at_screen(history, adapter, player, rests, &seen, err)))
             return false;
         if (is_last)
             break;
@@ -114,19 +114,19 @@ static bool apply(struct chronicle *chronicle, struct adapter *adapter, struct p
 bool query_states(struct excerpt *excerpt, struct adapter *adapter, state_reader *read, void *user,
                   struct error *err)
 {
-    struct chronicle chronicle = {excerpt, read, .user = user};
-    micros end = read_log(&chronicle, !adapter);
-    if (!adapter && !chronicle.current)
+    struct state_history history = {excerpt, read, .user = user};
+    micros end = read_log(&history, !adapter);
+    if (!adapter && !history.current)
         return true;
     struct player player;
     player_open(&player, &excerpt->recording, adapter ? PLAYER_MASKED : PLAYER_SKIMMING);
     bool ok =
-        adapter ? apply(&chronicle, adapter, &player, err) : player_seek(&player, MOMENT_END, err);
+        adapter ? apply(&history, adapter, &player, err) : player_seek(&player, MOMENT_END, err);
     if (ok)
-        end_state(&chronicle, LESSER(GREATER(end, player_time_at(&player, excerpt->range.to)),
-                                     excerpt->range.to.time));
+        end_state(&history, MIN(MAX(end, player_time_at(&player, excerpt->range.to)),
+                                excerpt->range.to.time));
     player_close(&player);
-    cJSON_Delete(chronicle.current);
+    cJSON_Delete(history.current);
     return ok;
 }
 

@@ -14,17 +14,17 @@ static struct row *add_row(struct tall_screen *tall)
 }
 
 static void take_images(struct tall_screen *tall, struct row *row,
-                        const struct transcript_piece *piece)
+                        const struct transcript_row *piece)
 {
-    for (size_t i = 0; piece->gallery && i < row_slice_count(piece->row); i++) {
-        struct slice slice = piece->row->extras->slices[i];
-        gallery_adopt(&tall->gallery, piece->gallery, slice.placement);
+    for (size_t i = 0; piece->image_store && i < row_slice_count(piece->row); i++) {
+        struct image_slice slice = piece->row->extras->slices[i];
+        image_store_adopt(&tall->image_store, piece->image_store, slice.placement);
         row_add_slice(row, slice);
-        tall->grid.cols = GREATER(tall->grid.cols, slice.to);
+        tall->grid.cols = MAX(tall->grid.cols, slice.to);
     }
 }
 
-static void take_piece(void *user, const struct transcript_piece *piece)
+static void take_piece(void *user, const struct transcript_row *piece)
 {
     struct tall_screen *tall = user;
     for (size_t i = 0; i < piece->blank_lines; i++)
@@ -36,21 +36,21 @@ static void take_piece(void *user, const struct transcript_piece *piece)
         row_copy_cell(row, x - piece->from, piece->row, x);
     take_images(tall, row, piece);
     row->wrapped = !piece->ends;
-    tall->grid.cols = GREATER(tall->grid.cols, row->length);
+    tall->grid.cols = MAX(tall->grid.cols, row->length);
 }
 
 static void take_colors(void *user, const struct term *term)
 {
     struct tall_screen *tall = user;
     tall->screen = *term_screen(term);
-    tall->gallery.faults |= tall->screen.gallery->faults;
-    tall->grid.cols = GREATER(tall->grid.cols, term_size(term).cols);
+    tall->image_store.faults |= tall->screen.image_store->faults;
+    tall->grid.cols = MAX(tall->grid.cols, term_size(term).cols);
 }
 
-bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t most_rows,
+bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t max_rows,
                        struct error *err)
 {
-    *tall = (struct tall_screen){.grid.stamps = &tall->stamps, .limit = most_rows};
+    *tall = (struct tall_screen){.grid.stamps = &tall->stamps, .limit = max_rows};
     const struct transcript_plan plan = {
         take_piece,          take_colors,         tall,
         .with_prompt = true, .with_images = true, .has_enough = &tall->is_full};
@@ -58,7 +58,7 @@ bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t
     if (tall->grid.rows == 0)
         add_row(tall);
     tall->screen.grid = &tall->grid;
-    tall->screen.gallery = &tall->gallery;
+    tall->screen.image_store = &tall->image_store;
     tall->screen.cursor = (struct point){0, 0};
     tall->screen.cursor_visible = tall->screen.alternate = false;
     return ok;
@@ -67,5 +67,5 @@ bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t
 void tall_screen_free(struct tall_screen *tall)
 {
     grid_free(&tall->grid);
-    gallery_free(&tall->gallery);
+    image_store_free(&tall->image_store);
 }

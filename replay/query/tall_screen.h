@@ -12,12 +12,12 @@ struct tall_screen {
     size_t capacity;
     size_t limit;
     bool is_full;
-    struct gallery gallery;
+    struct image_store image_store;
 };
 
 /* Of the excerpt's command with its own line, or else of its range. Reading ends with the last row
  * that is wanted. */
-bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t most_rows,
+bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t max_rows,
                        struct error *err);
 
 void tall_screen_free(struct tall_screen *tall);

@@ -2,23 +2,23 @@
 
 static bool is_wanted(const struct transcriber *transcriber, struct cell cell)
 {
-    uint64_t count = transcriber->writes_to - transcriber->writes_from;
-    uint32_t since = cell.write - (uint32_t)transcriber->writes_from - 1;
+    uint64_t count = transcriber->chars_to - transcriber->chars_from;
+    uint32_t since = cell.char_id - (uint32_t)transcriber->chars_from - 1;
     /* Cells count in 32 bits, so what lies just before the range seems to lie far after it. */
-    return cell.write && since < LESSER(count, UINT32_MAX - (UINT32_MAX >> 4));
+    return cell.char_id && since < MIN(count, UINT32_MAX - (UINT32_MAX >> 4));
 }
 
 /* Cells that were jumped over, as by a tab, stay with the text that follows them. */
-static bool narrow(const struct transcriber *transcriber, struct transcript_piece *piece)
+static bool narrow(const struct transcriber *transcriber, struct transcript_row *piece)
 {
     const struct cell *cells = piece->row->cells;
     int first = piece->from;
     int end = piece->to;
     for (; first < end && !is_wanted(transcriber, cells[first]); first++)
-        if (cells[first].write)
+        if (cells[first].char_id)
             piece->from = first + 1;
     for (; end > first && !is_wanted(transcriber, cells[end - 1]); end--)
-        if (cells[end - 1].write)
+        if (cells[end - 1].char_id)
             piece->ends = true;
     if (piece->ends)
         piece->to = end;
@@ -27,13 +27,13 @@ static bool narrow(const struct transcriber *transcriber, struct transcript_piec
 
 static bool has_wanted_image(const struct transcriber *transcriber, const struct row *row)
 {
-    const struct gallery *gallery = term_screen(transcriber->term)->gallery;
+    const struct image_store *image_store = term_screen(transcriber->term)->image_store;
     for (size_t i = 0; transcriber->with_images && i < row_slice_count(row); i++) {
         const struct placement *placement =
-            gallery_placement(gallery, row->extras->slices[i].placement);
+            image_store_placement(image_store, row->extras->slices[i].placement);
         if (placement &&
-            (!transcriber->is_narrowed || (placement->write > transcriber->writes_from &&
-                                           placement->write <= transcriber->writes_to)))
+            (!transcriber->is_narrowed || (placement->char_id > transcriber->chars_from &&
+                                           placement->char_id <= transcriber->chars_to)))
             return true;
     }
     return false;
@@ -42,7 +42,7 @@ static bool has_wanted_image(const struct transcriber *transcriber, const struct
 static void end_line(struct transcriber *transcriber)
 {
     if (transcriber->line_is_open)
-        transcriber->read(transcriber->user, &(struct transcript_piece){.ends = true});
+        transcriber->read(transcriber->user, &(struct transcript_row){.ends = true});
     transcriber->line_is_open = false;
 }
 
@@ -50,12 +50,12 @@ static void take_row(void *user, const struct term_event *event)
 {
     struct transcriber *transcriber = user;
     struct departure left = event->departure;
-    struct transcript_piece piece = {left.row, left.from, left.to, !transcriber->line_is_open,
-                                     .ends = !left.goes_on};
+    struct transcript_row piece = {left.row, left.from, left.to, !transcriber->line_is_open,
+                                   .ends = !left.goes_on};
     transcriber->has_begun |= left.row->id == transcriber->first_row;
     bool has_image = has_wanted_image(transcriber, left.row);
     if (has_image)
-        piece.gallery = term_screen(transcriber->term)->gallery;
+        piece.image_store = term_screen(transcriber->term)->image_store;
     if (transcriber->is_narrowed && left.to > 0 && !narrow(transcriber, &piece) && !has_image) {
         end_line(transcriber);
         return;

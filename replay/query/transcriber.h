@@ -5,15 +5,15 @@
 #include "replay/term/term.h"
 
 /* A line comes a row at a time, as it may have no end. */
-struct transcript_piece {
+struct transcript_row {
     const struct row *row; /* NULL in a piece that only ends the last line */
     int from, to;
     bool begins, ends;
-    size_t blank_lines;            /* before a line that begins; none trail */
-    const struct gallery *gallery; /* if the row's images are wanted */
+    size_t blank_lines;                    /* before a line that begins; none trail */
+    const struct image_store *image_store; /* if the row's images are wanted */
 };
 
-typedef void transcript_reader(void *user, const struct transcript_piece *piece);
+typedef void transcript_reader(void *user, const struct transcript_row *piece);
 
 /* Zero it, then set the first group. */
 struct transcriber {
@@ -21,10 +21,10 @@ struct transcriber {
     void *user;
     micros from;
     bool with_alternate;
-    bool with_images;                /* a row with nothing else is then no blank line */
-    bool is_narrowed;                /* to the characters printed between these two counts */
-    uint64_t writes_from, writes_to; /* the second may be lowered later */
-    bool keeps_leading_blanks;       /* from the cursor's row on */
+    bool with_images;              /* a row with nothing else is then no blank line */
+    bool is_narrowed;              /* to the characters printed between these two counts */
+    uint64_t chars_from, chars_to; /* the second may be lowered later */
+    bool keeps_leading_blanks;     /* from the cursor's row on */
 
     struct term *term;
     struct observer observer;

@@ -7,9 +7,9 @@ static struct moment narrow_to_command(struct transcriber *transcriber,
     transcriber->from = 0;
     transcriber->is_narrowed = true;
     transcriber->keeps_leading_blanks = !with_prompt;
-    transcriber->writes_from = start.writes;
-    transcriber->writes_to =
-        command->has_ended ? GREATER(command->end.writes, start.writes) : UINT64_MAX;
+    transcriber->chars_from = start.char_count;
+    transcriber->chars_to =
+        command->has_ended ? MAX(command->end.char_count, start.char_count) : UINT64_MAX;
     return moment_of(start);
 }
 

@@ -23,14 +23,14 @@ const char *findings_next(const struct findings *findings, size_t *at, struct fi
 /* Each range is counted from the one before, which is what compresses. */
 void findings_pack(struct findings *findings, struct buf *out)
 {
-    struct write_set *writes = &findings->writes;
-    if (writes->count == 0 && findings->values.length == 0)
+    struct char_set *char_ids = &findings->char_ids;
+    if (char_ids->count == 0 && findings->values.length == 0)
         return;
-    write_set_sort(writes);
-    buf_add(out, &writes->count, sizeof writes->count);
-    for (size_t i = 0; i < writes->count; i++) {
-        struct write_range range = writes->ranges[i];
-        uint32_t lengths[] = {range.first - (i ? writes->ranges[i - 1].last : 0),
+    char_set_sort(char_ids);
+    buf_add(out, &char_ids->count, sizeof char_ids->count);
+    for (size_t i = 0; i < char_ids->count; i++) {
+        struct char_range range = char_ids->ranges[i];
+        uint32_t lengths[] = {range.first - (i ? char_ids->ranges[i - 1].last : 0),
                               range.last - range.first};
         buf_add(out, lengths, sizeof lengths);
     }
@@ -44,12 +44,12 @@ void findings_unpack(struct findings *findings, const char *packed, size_t lengt
     const char *end = packed + length;
     size_t count;
     mem_take(&packed, &count, sizeof count);
-    for (struct write_range range = {0}; count > 0; count--) {
+    for (struct char_range range = {0}; count > 0; count--) {
         uint32_t lengths[2];
         mem_take(&packed, lengths, sizeof lengths);
         range.first = range.last + lengths[0];
         range.last = range.first + lengths[1];
-        write_set_add_range(&findings->writes, range);
+        char_set_add_range(&findings->char_ids, range);
     }
     buf_add(&findings->values, packed, end - packed);
 }
@@ -57,13 +57,13 @@ void findings_unpack(struct findings *findings, const char *packed, size_t lengt
 void findings_free(struct findings *findings)
 {
     buf_free(&findings->values);
-    write_set_free(&findings->writes);
+    char_set_free(&findings->char_ids);
     map_free(&findings->seen, NULL);
 }
 
-void write_set_add_text(struct write_set *set, struct line *line, size_t start, size_t end)
+void char_set_add_text(struct char_set *set, struct line *line, size_t start, size_t end)
 {
-    const uint32_t *writes = line_writes(line);
+    const uint32_t *char_ids = line_char_ids(line);
     for (size_t i = start; i < end; i++)
-        write_set_add(set, writes[i]);
+        char_set_add(set, char_ids[i]);
 }

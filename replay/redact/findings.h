@@ -19,7 +19,7 @@ struct finding {
 /* Zeroed is empty. */
 struct findings {
     struct buf values; /* each struct finding, followed by its text; no text twice */
-    struct write_set writes;
+    struct char_set char_ids;
     struct map seen;
 };
 
@@ -38,6 +38,6 @@ void findings_unpack(struct findings *findings, const char *packed, size_t lengt
 void findings_free(struct findings *findings);
 
 /* Adds the characters that these bytes of a line came from. */
-void write_set_add_text(struct write_set *set, struct line *line, size_t start, size_t end);
+void char_set_add_text(struct char_set *set, struct line *line, size_t start, size_t end);
 
 #endif

@@ -9,8 +9,8 @@ enum {
     LONG_RUN = 16,
     LONGEST_KEY = 16384, /* characters; an armoured 8192-bit key has fewer */
     LONGEST_NEAR = 64 * LONGEST_KEY,
-    MOST_ROWS = 400,
-    MOST_HEADER_ROWS = 4, /* between BEGIN and the first line, as in an encrypted key */
+    MAX_ROWS = 400,
+    MAX_HEADER_ROWS = 4, /* between BEGIN and the first line, as in an encrypted key */
     LONGEST_EDGE = 48,
 };
 
@@ -68,7 +68,7 @@ static const char *read_from(struct key_finder *finder, const struct grid *grid,
     if (!exists(grid, y))
         return "";
     line_begin(&finder->line, grid, y);
-    line_add(&finder->line, y, x, LESSER(x + LONGEST_EDGE, grid_row(grid, y)->length));
+    line_add(&finder->line, y, x, MIN(x + LONGEST_EDGE, grid_row(grid, y)->length));
     line_end(&finder->line);
     return finder->line.text.data;
 }
@@ -95,12 +95,12 @@ static void take(struct key_finder *finder, const struct grid *grid, struct run 
     line_add(line, run.y, run.from, run.to);
     line_end(line);
     size_t length = line->text.length;
-    if (length == 0 || !line_writes(line)[0] ||
+    if (length == 0 || !line_char_ids(line)[0] ||
         matcher_spares(finder->matcher, &line->text, (struct span){0, length}))
         return;
-    write_set_add_text(&finder->findings->writes, line, 0, length);
+    char_set_add_text(&finder->findings->char_ids, line, 0, length);
     struct key_state *state = &finder->state;
-    state->last_write = GREATER(state->last_write, line_writes(line)[0]);
+    state->last_char_id = MAX(state->last_char_id, line_char_ids(line)[0]);
     if (length < SHORTEST_PIECE)
         return;
     const struct finding finding = {grid->stamps->now, length, KIND_KEY_BLOCK, ON_SCREEN,
@@ -112,7 +112,7 @@ static void take(struct key_finder *finder, const struct grid *grid, struct run 
 /* Goes along the rows of base64 from y on, and returns the first that is something else. */
 static int pass_body(const struct grid *grid, int x, int y, int step)
 {
-    for (int left = MOST_ROWS, short_runs = 0; left > 0; left--, y += step) {
+    for (int left = MAX_ROWS, short_runs = 0; left > 0; left--, y += step) {
         struct run run = run_at(grid, x, y);
         /* The last line is short, and so is what a pager wraps of each. PGP adds a checksum. */
         short_runs = is_long(run) ? 0 : short_runs + 1;
@@ -127,10 +127,10 @@ static bool take_rows_above(struct key_finder *finder, const struct grid *grid, 
 {
     int top = pass_body(grid, end.x, end.y - 1, -1) + 1;
     int beginning = top - 1;
-    while (top - beginning <= MOST_HEADER_ROWS &&
+    while (top - beginning <= MAX_HEADER_ROWS &&
            edge_of(read_from(finder, grid, end.x, beginning)) != KEY_BEGINS)
         beginning--;
-    bool is_whole = top - beginning <= MOST_HEADER_ROWS;
+    bool is_whole = top - beginning <= MAX_HEADER_ROWS;
     /* Short words above the first long line are a prompt or a header. */
     while (top < end.y - 1 && !is_long(run_at(grid, end.x, top)) && exists(grid, top - 1))
         top++;
@@ -140,34 +140,34 @@ static bool take_rows_above(struct key_finder *finder, const struct grid *grid, 
     return is_whole;
 }
 
-static struct point find_cell(const struct line *passage, uint32_t write)
+static struct point find_cell(const struct line *scan_text, uint32_t char_id)
 {
-    for (size_t i = 0; i < passage->part_count; i++) {
-        const struct line_part *part = &passage->parts[i];
+    for (size_t i = 0; i < scan_text->part_count; i++) {
+        const struct line_part *part = &scan_text->parts[i];
         for (int x = part->from; x < part->to; x++)
-            if (part->row->cells[x].write == write)
-                return (struct point){x, passage->first_row + (int)i};
+            if (part->row->cells[x].char_id == char_id)
+                return (struct point){x, scan_text->first_row + (int)i};
     }
-    return (struct point){0, passage->first_row};
+    return (struct point){0, scan_text->first_row};
 }
 
-static void see_edge(struct key_finder *finder, struct line *passage, size_t at, enum edge edge)
+static void see_edge(struct key_finder *finder, struct line *scan_text, size_t at, enum edge edge)
 {
     struct key_state *state = &finder->state;
-    uint32_t write = line_writes(passage)[at];
+    uint32_t char_id = line_char_ids(scan_text)[at];
     if (!key_is_near(state))
         *state = (struct key_state){0};
-    state->first_write = state->last_write = GREATER(state->last_write, write);
+    state->first_char_id = state->last_char_id = MAX(state->last_char_id, char_id);
     if (edge == KEY_BEGINS) {
         state->lacks_end = true;
         state->has_lines = false;
         /* Rows that a program touches twice are seen before the ones above them. */
-        const struct grid *grid = passage->grid;
-        bool is_open = !strstr(passage->text.data + at, "-----END ");
-        for (int y = find_cell(passage, write).y + 1; is_open && y < grid->rows; y++)
+        const struct grid *grid = scan_text->grid;
+        bool is_open = !strstr(scan_text->text.data + at, "-----END ");
+        for (int y = find_cell(scan_text, char_id).y + 1; is_open && y < grid->rows; y++)
             key_finder_see_row(finder, grid, y);
-    } else if (memmem(passage->text.data, at, "PRIVATE KEY", strlen("PRIVATE KEY")) ||
-               take_rows_above(finder, passage->grid, find_cell(passage, write))) {
+    } else if (memmem(scan_text->text.data, at, "PRIVATE KEY", strlen("PRIVATE KEY")) ||
+               take_rows_above(finder, scan_text->grid, find_cell(scan_text, char_id))) {
         /* A key that is all in one passage is the patterns' to find. */
         state->lacks_end = false;
     } else {
@@ -175,14 +175,14 @@ static void see_edge(struct key_finder *finder, struct line *passage, size_t at,
     }
 }
 
-void key_finder_see_edges(struct key_finder *finder, struct line *passage)
+void key_finder_see_edges(struct key_finder *finder, struct line *scan_text)
 {
-    const char *text = passage->text.data;
+    const char *text = scan_text->text.data;
     for (const char *at = text; (at = strstr(at, "-----")); at++) {
         at += strspn(at, "-") - strlen("-----");
         enum edge edge = edge_of(at);
         if (edge == KEY_BEGINS || edge == KEY_ENDS)
-            see_edge(finder, passage, at - text, edge);
+            see_edge(finder, scan_text, at - text, edge);
     }
 }
 
@@ -220,11 +220,11 @@ static bool is_key_line(struct key_finder *finder, const struct grid *grid, stru
            (leads_line || edge_of(read_from(finder, grid, run.from, run.y + 1)) == KEY_ENDS);
 }
 
-static bool shows_write(const struct grid *grid, uint32_t write)
+static bool shows_char_id(const struct grid *grid, uint32_t char_id)
 {
     for (int y = 0; y < grid->rows; y++)
         for (int x = 0; x < grid->screen[y]->length; x++)
-            if (grid->screen[y]->cells[x].write == write)
+            if (grid->screen[y]->cells[x].char_id == char_id)
                 return true;
     return false;
 }
@@ -232,10 +232,10 @@ static bool shows_write(const struct grid *grid, uint32_t write)
 /* Another pane may print any amount while the pager stands still. */
 static void expire(struct key_state *state, const struct grid *grid, uint32_t now)
 {
-    if (now <= GREATER(state->last_write, state->last_look) + LONGEST_KEY)
+    if (now <= MAX(state->last_char_id, state->last_check) + LONGEST_KEY)
         return;
-    state->last_look = now;
-    if (!shows_write(grid, state->last_write))
+    state->last_check = now;
+    if (!shows_char_id(grid, state->last_char_id))
         *state = (struct key_state){0};
 }
 
@@ -245,13 +245,13 @@ void key_finder_see_row(struct key_finder *finder, const struct grid *grid, int 
     uint32_t newest = 0;
     for (int x = 0; x < row->length; x++) {
         struct run run = run_at(grid, x, y);
-        newest = GREATER(newest, row->cells[x].write);
+        newest = MAX(newest, row->cells[x].char_id);
         if (run.to > x && is_key_line(finder, grid, run) && !is_in_other_block(finder, grid, run))
             take(finder, grid, run);
-        x = GREATER(x, run.to - 1);
+        x = MAX(x, run.to - 1);
     }
     expire(&finder->state, grid, newest);
-    if (finder->state.last_write - finder->state.first_write > LONGEST_NEAR)
+    if (finder->state.last_char_id - finder->state.first_char_id > LONGEST_NEAR)
         finder->state = (struct key_state){0};
 }
 

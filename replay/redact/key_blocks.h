@@ -10,9 +10,9 @@
 
 /* All that carries over from one row to the next. Zeroed is far from any key. */
 struct key_state {
-    uint32_t last_write;  /* of the latest edge or line */
-    uint32_t first_write; /* of the latest edge */
-    uint32_t last_look;   /* the write at which that line was last found on the screen */
+    uint32_t last_char_id;  /* of the latest edge or line */
+    uint32_t first_char_id; /* of the latest edge */
+    uint32_t last_check;    /* the write at which that line was last found on the screen */
     uint8_t lacks_end, lacks_beginning;
     uint16_t has_lines;
 };
@@ -31,7 +31,7 @@ struct key_finder {
 };
 
 /* Looks for -----BEGIN and -----END in a passage. */
-void key_finder_see_edges(struct key_finder *finder, struct line *passage);
+void key_finder_see_edges(struct key_finder *finder, struct line *scan_text);
 
 /* Call it while a key is near, after the row's edges have been seen. */
 void key_finder_see_row(struct key_finder *finder, const struct grid *grid, int y);

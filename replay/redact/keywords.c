@@ -1,6 +1,6 @@
 /*
- * Only every second place in a text is looked at: the table knows each anchor by its first three
- * bytes and by the three after its first. For an anchor of just three, any byte may end those.
+ * Only every second place in a text is looked at: the table knows each keyword by its first three
+ * bytes and by the three after its first. For a keyword of just three, any byte may end those.
  */
 #include "replay/redact/keywords.h"
 
@@ -9,19 +9,19 @@
 
 #include "formats/base/mem.h"
 
-enum { HEAD = 3, SLOT_BITS = 16, MAX_ANCHORS = 255, STRIDE = 2, STEP = 4 * STRIDE };
+enum { HEAD = 3, SLOT_BITS = 16, MAX_KEYWORDS = 255, STRIDE = 2, STEP = 4 * STRIDE };
 
-struct anchor {
+struct keyword {
     const char *text;
     uint8_t length, kind;
     uint8_t next; /* with the same first byte */
 };
 
-/* Anchors are numbered from 1. */
-struct anchors {
+/* Keywords are numbered from 1. */
+struct keywords {
     bool slots[1 << SLOT_BITS];
     uint8_t by_first_byte[256];
-    struct anchor items[MAX_ANCHORS + 1];
+    struct keyword items[MAX_KEYWORDS + 1];
 };
 
 /* Setting this bit makes capitals small. */
@@ -35,63 +35,64 @@ static inline uint32_t slot_of(const char *text)
     return (word | 0xe00000 | FOLD * 0x0101) * 0x9e377900U >> (32 - SLOT_BITS);
 }
 
-static void add_anchor(struct anchors *anchors, size_t number, struct anchor anchor)
+static void add_keyword(struct keywords *keywords, size_t number, struct keyword keyword)
 {
-    const char *text = anchor.text;
-    uint8_t *first = &anchors->by_first_byte[(unsigned char)text[0] | FOLD];
-    anchor.next = *first;
+    const char *text = keyword.text;
+    uint8_t *first = &keywords->by_first_byte[(unsigned char)text[0] | FOLD];
+    keyword.next = *first;
     *first = number;
-    anchors->items[number] = anchor;
-    anchors->slots[slot_of(text)] = true;
-    if (anchor.length > HEAD)
-        anchors->slots[slot_of(text + 1)] = true;
-    for (char last = 0; anchor.length == HEAD && last < ' '; last++)
-        anchors->slots[slot_of((char[]){text[1], text[2], last, 0})] = true;
+    keywords->items[number] = keyword;
+    keywords->slots[slot_of(text)] = true;
+    if (keyword.length > HEAD)
+        keywords->slots[slot_of(text + 1)] = true;
+    for (char last = 0; keyword.length == HEAD && last < ' '; last++)
+        keywords->slots[slot_of((char[]){text[1], text[2], last, 0})] = true;
 }
 
-struct anchors *anchors_new(void)
+struct keywords *keywords_new(void)
 {
-    struct anchors *anchors = mem_alloc(1, sizeof *anchors);
+    struct keywords *keywords = mem_alloc(1, sizeof *keywords);
     size_t count = 0;
     for (size_t kind = 0; kind < kind_count; kind++) {
-        for (const char *text = secret_kinds[kind].anchors; *text; text += *text == '|') {
+        for (const char *text = secret_kinds[kind].keywords; *text; text += *text == '|') {
             size_t length = strcspn(text, "|");
-            if (length < HEAD || ++count > MAX_ANCHORS)
+            if (length < HEAD || ++count > MAX_KEYWORDS)
                 abort();
-            add_anchor(anchors, count, (struct anchor){text, length, kind, 0});
+            add_keyword(keywords, count, (struct keyword){text, length, kind, 0});
             text += length;
         }
     }
-    return anchors;
+    return keywords;
 }
 
-void anchors_free(struct anchors *anchors)
+void keywords_free(struct keywords *keywords)
 {
-    free(anchors);
+    free(keywords);
 }
 
-static uint64_t kinds_at(const struct anchors *anchors, const char *text)
+static uint64_t kinds_at(const struct keywords *keywords, const char *text)
 {
     uint64_t found = 0;
-    if (!anchors->slots[slot_of(text)])
+    if (!keywords->slots[slot_of(text)])
         return 0;
-    for (size_t i = anchors->by_first_byte[(unsigned char)*text | FOLD]; i;
-         i = anchors->items[i].next) {
-        const struct anchor *anchor = &anchors->items[i];
-        if ((anchor->text[2] | FOLD) == (text[2] | FOLD) &&
-            strncasecmp(text, anchor->text, anchor->length) == 0)
-            found |= (uint64_t)1 << anchor->kind % KIND_BITS;
+    for (size_t i = keywords->by_first_byte[(unsigned char)*text | FOLD]; i;
+         i = keywords->items[i].next) {
+        const struct keyword *keyword = &keywords->items[i];
+        if ((keyword->text[2] | FOLD) == (text[2] | FOLD) &&
+            strncasecmp(text, keyword->text, keyword->length) == 0)
+            found |= (uint64_t)1 << keyword->kind % KIND_BITS;
     }
     return found;
 }
 
-static uint64_t kinds_between(const struct anchors *anchors, const char *text, size_t at,
+static uint64_t kinds_between(const struct keywords *keywords, const char *text, size_t at,
                               size_t last)
 {
     uint64_t found = 0;
     for (; at <= last; at += STRIDE)
-        if (anchors->slots[slot_of(text + at)])
-            found |= kinds_at(anchors, text + at) | (at > 0 ? kinds_at(anchors, text + at - 1) : 0);
+        if (keywords->slots[slot_of(text + at)])
+            found |=
+                kinds_at(keywords, text + at) | (at > 0 ? kinds_at(keywords, text + at - 1) : 0);
     return found;
 }
 
@@ -102,19 +103,19 @@ static inline bool any_slot_in_step(const bool *slots, const char *text)
            0;
 }
 
-uint64_t anchors_find(const struct anchors *anchors, const char *text, size_t length)
+uint64_t keywords_find(const struct keywords *keywords, const char *text, size_t length)
 {
     if (length < HEAD)
         return 0;
-    /* The last place at which an anchor fits. One there has no byte after it to be known by. */
+    /* The last place at which a keyword fits. One there has no byte after it to be known by. */
     size_t last = length - HEAD;
-    uint64_t found = kinds_at(anchors, text + last);
+    uint64_t found = kinds_at(keywords, text + last);
     size_t at = 0;
     for (; at + STEP - STRIDE <= last; at += STEP)
-        if (any_slot_in_step(anchors->slots, text + at))
-            found |= kinds_between(anchors, text, at, at + STEP - STRIDE);
+        if (any_slot_in_step(keywords->slots, text + at))
+            found |= kinds_between(keywords, text, at, at + STEP - STRIDE);
     /* The rest is looked at as one more step, which overlaps the one before. */
-    if (at == 0 || any_slot_in_step(anchors->slots, text + last - last % STRIDE - (STEP - STRIDE)))
-        found |= kinds_between(anchors, text, at, last);
+    if (at == 0 || any_slot_in_step(keywords->slots, text + last - last % STRIDE - (STEP - STRIDE)))
+        found |= kinds_between(keywords, text, at, last);
     return found;
 }

@@ -7,12 +7,12 @@
 #include "replay/term/snapshot.h"
 
 /* Beyond this many, those of characters that the terminal no longer holds are dropped. */
-enum { MOST_RANGES = 1 << 17 };
+enum { MAX_RANGES = 1 << 17 };
 
 struct live_redaction {
     struct term *term;
     struct redactor *redactor;
-    struct finder *finder;
+    struct secret_finder *finder;
     size_t ranges_kept;
 };
 
@@ -21,7 +21,7 @@ struct live_redaction *live_redaction_new(struct term *term)
     struct live_redaction *live = mem_alloc(1, sizeof *live);
     live->term = term;
     live->redactor = redactor_new_built_in();
-    live->finder = finder_new(live->redactor->matcher);
+    live->finder = secret_finder_new(live->redactor->matcher);
     term_observe(term, &live->finder->observer);
     return live;
 }
@@ -31,22 +31,22 @@ void live_redaction_free(struct live_redaction *live)
     if (!live)
         return;
     term_unobserve(live->term, &live->finder->observer);
-    finder_free(live->finder);
+    secret_finder_free(live->finder);
     redactor_free(live->redactor);
     free(live);
 }
 
-static void add_masks_held(struct live_redaction *live, struct write_set *held)
+static void add_masks_held(struct live_redaction *live, struct char_set *held)
 {
-    write_set_sort(&live->redactor->masked);
+    char_set_sort(&live->redactor->masked);
     for (int alternate = 0; alternate < 2; alternate++) {
         const struct grid *grid = term_grid(live->term, alternate);
         for (int y = -grid->history_count; y < grid->rows; y++) {
             const struct row *row = grid_row(grid, y);
             size_t run;
             for (int x = 0; x < row->length; x++)
-                if (write_set_has(&live->redactor->masked, row->cells[x].write, &run))
-                    write_set_add(held, row->cells[x].write);
+                if (char_set_has(&live->redactor->masked, row->cells[x].char_id, &run))
+                    char_set_add(held, row->cells[x].char_id);
         }
     }
 }
@@ -54,11 +54,11 @@ static void add_masks_held(struct live_redaction *live, struct write_set *held)
 void live_redaction_update(struct live_redaction *live)
 {
     redactor_absorb(live->redactor, &live->finder->findings);
-    if (live->redactor->masked.count < live->ranges_kept + MOST_RANGES)
+    if (live->redactor->masked.count < live->ranges_kept + MAX_RANGES)
         return;
-    struct write_set held = {0};
+    struct char_set held = {0};
     add_masks_held(live, &held);
-    write_set_free(&live->redactor->masked);
+    char_set_free(&live->redactor->masked);
     live->redactor->masked = held;
     live->ranges_kept = held.count;
 }
@@ -120,19 +120,20 @@ struct term *live_redaction_copy(struct live_redaction *live, const struct redac
         return NULL;
     const struct screen *screen = term_screen(live->term);
     if (options->patterns.count > 0) {
-        struct finder *finder = finder_new(reader->matcher);
-        finder_review(finder, screen->grid);
+        struct secret_finder *finder = secret_finder_new(reader->matcher);
+        secret_finder_review(finder, screen->grid);
         redactor_absorb(reader, &finder->findings);
         redactor_learn_text(reader, screen->title.text, IN_TITLE, 0);
-        finder_free(finder);
+        secret_finder_free(finder);
     }
     if (reader->secrets.count > 0) {
-        struct tracer *tracer = tracer_new(reader->matcher, &reader->secrets, &reader->masked);
-        tracer_review(tracer, screen->grid);
-        tracer_free(tracer);
+        struct piece_finder *piece_finder =
+            piece_finder_new(reader->matcher, &reader->secrets, &reader->masked);
+        piece_finder_review(piece_finder, screen->grid);
+        piece_finder_free(piece_finder);
     }
     struct term *copy = NULL;
-    if (redactor_check(reader, term_writes(live->term), err) &&
+    if (redactor_check(reader, term_char_count(live->term), err) &&
         (!options->secrets || matcher_check(live->redactor->matcher, err))) {
         copy = term_copy(live->term);
         term_mask(copy, redactor_mask(reader));

@@ -11,19 +11,20 @@
 #include "replay/redact/matcher.h"
 
 /* Zero it, then set the first two members. */
-struct settling {
+struct lookahead {
     struct matcher *matcher;
     struct moment end;
 
     bool is_past_end;
-    uint64_t next_look; /* a step */
-    uint32_t last_write;
+    uint64_t next_check; /* a step */
+    uint32_t last_char_id;
     struct buf words; /* each with a NUL after it */
     struct line line;
 };
 
 /* Like player_peek, for a pass that plays each event whole. Leaves a bookmark at the end. */
-enum cast_step settling_peek(struct settling *settling, struct player *player, struct error *err);
-void settling_free(struct settling *settling);
+enum cast_step lookahead_peek(struct lookahead *lookahead, struct player *player,
+                              struct error *err);
+void lookahead_free(struct lookahead *lookahead);
 
 #endif

@@ -10,10 +10,10 @@ struct patterns {
 };
 
 struct matcher {
-    struct anchors *anchors;             /* NULL without the built-in kinds */
-    struct pattern *built_in[MAX_KINDS]; /* each compiled when its anchor first shows */
+    struct keywords *keywords;           /* NULL without the built-in kinds */
+    struct pattern *built_in[MAX_KINDS]; /* each compiled when its keyword first shows */
     struct patterns own, spared;
-    uint64_t candidates; /* the kinds that had an anchor in the last text */
+    uint64_t candidates; /* the kinds that had a keyword in the last text */
     struct match *matches;
     size_t match_count, match_capacity;
 };
@@ -38,7 +38,7 @@ static void free_patterns(struct patterns *patterns)
 struct matcher *matcher_new(const struct redact_options *options, struct error *err)
 {
     struct matcher *matcher = mem_alloc(1, sizeof *matcher);
-    matcher->anchors = options->secrets ? anchors_new() : NULL;
+    matcher->keywords = options->secrets ? keywords_new() : NULL;
     if (compile(&matcher->own, &options->patterns, err) &&
         compile(&matcher->spared, &options->spared, err))
         return matcher;
@@ -50,7 +50,7 @@ void matcher_free(struct matcher *matcher)
 {
     if (!matcher)
         return;
-    anchors_free(matcher->anchors);
+    keywords_free(matcher->keywords);
     for (size_t kind = 0; kind < kind_count; kind++)
         pattern_free(matcher->built_in[kind]);
     free_patterns(&matcher->own);
@@ -104,7 +104,7 @@ size_t matcher_find(struct matcher *matcher, const struct buf *text, const struc
 {
     matcher->match_count = 0;
     matcher->candidates =
-        matcher->anchors ? anchors_find(matcher->anchors, text->data, text->length) : 0;
+        matcher->keywords ? keywords_find(matcher->keywords, text->data, text->length) : 0;
     for (unsigned first = 0; first < kind_count; first += KIND_BITS)
         for (uint64_t bits = matcher->candidates; bits; bits &= bits - 1)
             add_matches_of_kind(matcher, first + __builtin_ctzll(bits), text);
@@ -126,12 +126,12 @@ enum ending matcher_judge_end(struct matcher *matcher, const struct buf *text)
     return count > 0 ? HAS_MATCHES : HAS_NO_MATCH;
 }
 
-bool matcher_sees_anchor(const struct matcher *matcher, const struct buf *text)
+bool matcher_sees_keyword(const struct matcher *matcher, const struct buf *text)
 {
-    return matcher->anchors && anchors_find(matcher->anchors, text->data, text->length);
+    return matcher->keywords && keywords_find(matcher->keywords, text->data, text->length);
 }
 
-bool matcher_saw_anchor(const struct matcher *matcher)
+bool matcher_saw_keyword(const struct matcher *matcher)
 {
     return matcher->candidates != 0;
 }

@@ -38,10 +38,10 @@ enum ending { HAS_NO_MATCH, HAS_MATCHES, MAY_RUN_ON };
 enum ending matcher_judge_end(struct matcher *matcher, const struct buf *text);
 
 /* Whether the text has something that a built-in kind begins with or holds. */
-bool matcher_sees_anchor(const struct matcher *matcher, const struct buf *text);
+bool matcher_sees_keyword(const struct matcher *matcher, const struct buf *text);
 
 /* The same of the text last given to matcher_find. */
-bool matcher_saw_anchor(const struct matcher *matcher);
+bool matcher_saw_keyword(const struct matcher *matcher);
 
 bool matcher_spares(struct matcher *matcher, const struct buf *text, struct span span);
 bool matcher_has_own_patterns(const struct matcher *matcher);

@@ -15,8 +15,8 @@ enum {
 };
 
 /* From this byte of a line on, the writes count up with each character, unless they are 0. */
-struct write_run {
-    uint32_t start, write;
+struct char_run {
+    uint32_t start, char_id;
 };
 
 struct kept_line {
@@ -28,11 +28,11 @@ struct kept_line {
 struct recent_secret {
     struct buf text;
     size_t lead;
-    size_t searched_to; /* the count of kept lines when its drafts were last looked for */
+    size_t searched_to; /* the count of kept lines when its partial secrets were last looked for */
 };
 
-struct drafts {
-    struct write_set *masked;
+struct partial_secrets {
+    struct char_set *masked;
     struct kept_line kept[KEPT_LINES];
     size_t kept_count;
     struct recent_secret recent[RECENT_SECRETS];
@@ -44,51 +44,51 @@ struct beginning {
     size_t start, length, word_end;
 };
 
-struct drafts *drafts_new(struct write_set *masked)
+struct partial_secrets *partial_secrets_new(struct char_set *masked)
 {
-    struct drafts *drafts = mem_alloc(1, sizeof *drafts);
-    drafts->masked = masked;
-    return drafts;
+    struct partial_secrets *partial_secrets = mem_alloc(1, sizeof *partial_secrets);
+    partial_secrets->masked = masked;
+    return partial_secrets;
 }
 
-void drafts_free(struct drafts *drafts)
+void partial_secrets_free(struct partial_secrets *partial_secrets)
 {
-    if (!drafts)
+    if (!partial_secrets)
         return;
-    for (size_t i = 0; i < LESSER(drafts->kept_count, KEPT_LINES); i++) {
-        buf_free(&drafts->kept[i].text);
-        buf_free(&drafts->kept[i].runs);
+    for (size_t i = 0; i < MIN(partial_secrets->kept_count, KEPT_LINES); i++) {
+        buf_free(&partial_secrets->kept[i].text);
+        buf_free(&partial_secrets->kept[i].runs);
     }
     for (size_t i = 0; i < RECENT_SECRETS; i++)
-        buf_free(&drafts->recent[i].text);
-    free(drafts);
+        buf_free(&partial_secrets->recent[i].text);
+    free(partial_secrets);
 }
 
-static uint32_t next_write(uint32_t write, char byte)
+static uint32_t next_char_id(uint32_t char_id, char byte)
 {
-    return write == 0 || is_continuation_byte(byte) ? write : write + 1;
+    return char_id == 0 || is_continuation_byte(byte) ? char_id : char_id + 1;
 }
 
-void drafts_keep(struct drafts *drafts, struct line *line)
+void partial_secrets_keep(struct partial_secrets *partial_secrets, struct line *line)
 {
-    if (line->text.length > MAX_DRAFT_LENGTH)
+    if (line->text.length > MAX_PARTIAL_LINE)
         return;
-    struct kept_line *kept = &drafts->kept[drafts->kept_count++ % KEPT_LINES];
+    struct kept_line *kept = &partial_secrets->kept[partial_secrets->kept_count++ % KEPT_LINES];
     kept->text.length = kept->runs.length = 0;
     buf_add(&kept->text, line->text.data, line->text.length);
-    const uint32_t *writes = line_writes(line);
-    for (uint32_t i = 0; i < line->text.length && kept->runs.length < MAX_DRAFT_LENGTH; i++)
-        if (i == 0 || writes[i] != next_write(writes[i - 1], line->text.data[i]))
-            buf_add(&kept->runs, &(struct write_run){i, writes[i]}, sizeof(struct write_run));
-    if (kept->runs.length >= MAX_DRAFT_LENGTH)
-        kept->text.length = ((struct write_run *)(kept->runs.data + kept->runs.length))[-1].start;
+    const uint32_t *char_ids = line_char_ids(line);
+    for (uint32_t i = 0; i < line->text.length && kept->runs.length < MAX_PARTIAL_LINE; i++)
+        if (i == 0 || char_ids[i] != next_char_id(char_ids[i - 1], line->text.data[i]))
+            buf_add(&kept->runs, &(struct char_run){i, char_ids[i]}, sizeof(struct char_run));
+    if (kept->runs.length >= MAX_PARTIAL_LINE)
+        kept->text.length = ((struct char_run *)(kept->runs.data + kept->runs.length))[-1].start;
 }
 
 static bool find_beginning(const struct recent_secret *secret, const struct buf *text,
                            struct beginning *found)
 {
     size_t lead = secret->lead;
-    size_t searched = lead ? text->length : LESSER(text->length, 1);
+    size_t searched = lead ? text->length : MIN(text->length, 1);
     const char *at = searched ? memmem(text->data, searched, secret->text.data, lead + 1) : NULL;
     if (!at)
         return false;
@@ -105,62 +105,68 @@ static bool find_beginning(const struct recent_secret *secret, const struct buf 
     return true;
 }
 
-static void mask_kept(struct drafts *drafts, const struct kept_line *kept, struct beginning found)
+static void mask_kept(struct partial_secrets *partial_secrets, const struct kept_line *kept,
+                      struct beginning found)
 {
-    const struct write_run *run = (const struct write_run *)kept->runs.data;
-    const struct write_run *last = run + kept->runs.length / sizeof *run - 1;
-    uint32_t write = 0;
+    const struct char_run *run = (const struct char_run *)kept->runs.data;
+    const struct char_run *last = run + kept->runs.length / sizeof *run - 1;
+    uint32_t char_id = 0;
     for (size_t i = 0; i < found.word_end; i++) {
-        write =
-            run <= last && run->start == i ? run++->write : next_write(write, kept->text.data[i]);
+        char_id = run <= last && run->start == i ? run++->char_id
+                                                 : next_char_id(char_id, kept->text.data[i]);
         if (i >= found.start)
-            write_set_add(drafts->masked, write);
+            char_set_add(partial_secrets->masked, char_id);
     }
 }
 
-static void mask_drafts(struct drafts *drafts, struct recent_secret *secret)
+static void mask_partial_secrets(struct partial_secrets *partial_secrets,
+                                 struct recent_secret *secret)
 {
-    size_t unsearched = LESSER(drafts->kept_count - secret->searched_to, KEPT_LINES);
-    secret->searched_to = drafts->kept_count;
+    size_t unsearched = MIN(partial_secrets->kept_count - secret->searched_to, KEPT_LINES);
+    secret->searched_to = partial_secrets->kept_count;
     size_t shortest = SIZE_MAX;
-    for (size_t back = 1, latest = 0; back <= LESSER(unsearched, latest + LONGEST_GAP); back++) {
-        const struct kept_line *kept = &drafts->kept[(drafts->kept_count - back) % KEPT_LINES];
+    for (size_t back = 1, latest = 0; back <= MIN(unsearched, latest + LONGEST_GAP); back++) {
+        const struct kept_line *kept =
+            &partial_secrets->kept[(partial_secrets->kept_count - back) % KEPT_LINES];
         struct beginning found;
         if (!find_beginning(secret, &kept->text, &found))
             continue;
         bool telling = found.length >= TELLING_LENGTH;
         bool other_word = !telling && found.word_end > found.start + found.length;
-        /* Going back, drafts get shorter; after the shortest comes what was typed before. */
+        /* Going back, partial secrets get shorter; after the shortest comes what was typed before.
+         */
         if (other_word && shortest == 1)
             break;
         if (other_word)
             continue;
-        mask_kept(drafts, kept, found);
+        mask_kept(partial_secrets, kept, found);
         latest = back;
-        shortest = LESSER(shortest, found.length);
+        shortest = MIN(shortest, found.length);
     }
 }
 
-static struct recent_secret *find_relative(struct drafts *drafts, const char *text, size_t length,
-                                           size_t lead)
+static struct recent_secret *find_relative(struct partial_secrets *partial_secrets,
+                                           const char *text, size_t length, size_t lead)
 {
-    for (size_t i = 0; i < LESSER(drafts->recent_count, RECENT_SECRETS); i++) {
-        struct recent_secret *secret = &drafts->recent[i];
+    for (size_t i = 0; i < MIN(partial_secrets->recent_count, RECENT_SECRETS); i++) {
+        struct recent_secret *secret = &partial_secrets->recent[i];
         if (secret->lead == lead &&
-            memcmp(secret->text.data, text, LESSER(length, secret->text.length)) == 0)
+            memcmp(secret->text.data, text, MIN(length, secret->text.length)) == 0)
             return secret;
     }
     return NULL;
 }
 
-void drafts_note_secret(struct drafts *drafts, const struct line *line, struct span match)
+void partial_secrets_note_secret(struct partial_secrets *partial_secrets, const struct line *line,
+                                 struct span match)
 {
-    size_t lead = LESSER(match.start, LEAD_LENGTH);
+    size_t lead = MIN(match.start, LEAD_LENGTH);
     const char *text = line->text.data + match.start - lead;
     size_t length = lead + match.end - match.start;
-    struct recent_secret *relative = find_relative(drafts, text, length, lead);
+    struct recent_secret *relative = find_relative(partial_secrets, text, length, lead);
     struct recent_secret *secret =
-        relative ? relative : &drafts->recent[drafts->recent_count++ % RECENT_SECRETS];
+        relative ? relative
+                 : &partial_secrets->recent[partial_secrets->recent_count++ % RECENT_SECRETS];
     if (!relative || length > secret->text.length) {
         secret->text.length = 0;
         secret->lead = lead;
@@ -169,18 +175,18 @@ void drafts_note_secret(struct drafts *drafts, const struct line *line, struct s
     }
     /* Even for a known secret: it may have been typed a second time. */
     if (length - lead >= TELLING_LENGTH)
-        mask_drafts(drafts, secret);
+        mask_partial_secrets(partial_secrets, secret);
 }
 
-void drafts_mask_remains(struct drafts *drafts, struct line *line)
+void partial_secrets_mask_remains(struct partial_secrets *partial_secrets, struct line *line)
 {
-    for (size_t i = 0; i < LESSER(drafts->recent_count, RECENT_SECRETS); i++) {
+    for (size_t i = 0; i < MIN(partial_secrets->recent_count, RECENT_SECRETS); i++) {
         struct beginning found;
-        if (!find_beginning(&drafts->recent[i], &line->text, &found) ||
+        if (!find_beginning(&partial_secrets->recent[i], &line->text, &found) ||
             found.length < TELLING_LENGTH || found.word_end != found.start + found.length)
             continue;
-        const uint32_t *writes = line_writes(line);
+        const uint32_t *char_ids = line_char_ids(line);
         for (size_t at = found.start; at < found.word_end; at++)
-            write_set_add(drafts->masked, writes[at]);
+            char_set_add(partial_secrets->masked, char_ids[at]);
     }
 }

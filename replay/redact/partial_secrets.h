@@ -13,21 +13,22 @@
 #include "replay/term/char_set.h"
 #include "replay/term/line.h"
 
-enum { MAX_DRAFT_LENGTH = 2048 };
+enum { MAX_PARTIAL_LINE = 2048 };
 
-struct drafts;
+struct partial_secrets;
 
-struct drafts *drafts_new(struct write_set *masked);
+struct partial_secrets *partial_secrets_new(struct char_set *masked);
 /* Accepts NULL. */
-void drafts_free(struct drafts *drafts);
+void partial_secrets_free(struct partial_secrets *partial_secrets);
 
 /* Keeps a line that is being destroyed. */
-void drafts_keep(struct drafts *drafts, struct line *line);
+void partial_secrets_keep(struct partial_secrets *partial_secrets, struct line *line);
 
-/* Masks the drafts of this match. */
-void drafts_note_secret(struct drafts *drafts, const struct line *line, struct span match);
+/* Masks the partial secrets of this match. */
+void partial_secrets_note_secret(struct partial_secrets *partial_secrets, const struct line *line,
+                                 struct span match);
 
 /* Masks what this line has left of a recent secret that is being deleted. */
-void drafts_mask_remains(struct drafts *drafts, struct line *line);
+void partial_secrets_mask_remains(struct partial_secrets *partial_secrets, struct line *line);
 
 #endif

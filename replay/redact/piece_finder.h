@@ -7,21 +7,21 @@
 #include "replay/redact/secrets.h"
 #include "replay/term/term.h"
 
-struct tracer {
+struct piece_finder {
     struct observer observer; /* for term_observe */
     struct matcher *matcher;
     const struct secrets *secrets;
-    struct write_set *masked;
-    struct drafts *drafts;
-    struct passages passages;
+    struct char_set *masked;
+    struct partial_secrets *partial_secrets;
+    struct scan_texts scan_texts;
 };
 
 /* Borrows all three, and adds to `masked`. It serves one terminal. */
-struct tracer *tracer_new(struct matcher *matcher, const struct secrets *secrets,
-                          struct write_set *masked);
-void tracer_free(struct tracer *tracer);
+struct piece_finder *piece_finder_new(struct matcher *matcher, const struct secrets *secrets,
+                                      struct char_set *masked);
+void piece_finder_free(struct piece_finder *piece_finder);
 
 /* Looks at every row of a screen and its history, which need not be observed. */
-void tracer_review(struct tracer *tracer, const struct grid *grid);
+void piece_finder_review(struct piece_finder *piece_finder, const struct grid *grid);
 
 #endif

@@ -5,7 +5,7 @@
 
 enum character_class { SMALL, CAPITAL, DIGIT, JOINER, OTHER };
 
-enum { SHORTEST_RANDOM = 12, MOST_CONSONANTS = 5 };
+enum { SHORTEST_RANDOM = 12, MAX_CONSONANTS = 5 };
 
 static enum character_class class_of(char c)
 {
@@ -81,7 +81,7 @@ bool looks_like_words(const char *text, size_t length)
         for (size_t consonants = 0; at < end; at++, letters++) {
             vowels += is_vowel(text[at]);
             consonants = is_vowel(text[at]) ? 0 : consonants + 1;
-            if (consonants > MOST_CONSONANTS)
+            if (consonants > MAX_CONSONANTS)
                 return false;
         }
     }

@@ -42,7 +42,7 @@ void redactor_free(struct redactor *redactor)
         return;
     matcher_free(redactor->matcher);
     secrets_free(&redactor->secrets);
-    write_set_free(&redactor->masked);
+    char_set_free(&redactor->masked);
     free(redactor);
 }
 
@@ -52,8 +52,8 @@ void redactor_absorb(struct redactor *redactor, struct findings *findings)
     const char *text;
     for (size_t at = 0; (text = findings_next(findings, &at, &finding));)
         secrets_learn(&redactor->secrets, finding, text);
-    for (size_t i = 0; i < findings->writes.count; i++)
-        write_set_add_range(&redactor->masked, findings->writes.ranges[i]);
+    for (size_t i = 0; i < findings->char_ids.count; i++)
+        char_set_add_range(&redactor->masked, findings->char_ids.ranges[i]);
     findings_free(findings);
 }
 
@@ -66,9 +66,9 @@ void redactor_learn_text(struct redactor *redactor, const char *text, enum secre
     redactor_absorb(redactor, &findings);
 }
 
-bool redactor_check(const struct redactor *redactor, uint64_t writes, struct error *err)
+bool redactor_check(const struct redactor *redactor, uint64_t char_count, struct error *err)
 {
-    if (writes > UINT32_MAX)
+    if (char_count > UINT32_MAX)
         return fail(err, "redaction is limited to 4 billion printed characters");
     return matcher_check(redactor->matcher, err);
 }
@@ -80,7 +80,7 @@ static void mask_alone(void *redactor, struct buf *text)
 
 struct masking redactor_mask(struct redactor *redactor)
 {
-    write_set_sort(&redactor->masked);
+    char_set_sort(&redactor->masked);
     return (struct masking){&redactor->masked, mask_alone, redactor};
 }
 
@@ -139,11 +139,10 @@ void redactor_mask_item(struct redactor *redactor, const char *lead, cJSON *item
 /* What would stand before the item on a command line: a program's name gives -p its meaning. */
 static char *arguments_before(const cJSON *parent, const cJSON *item)
 {
-    enum { MOST_ARGUMENTS = 32, LONGEST_ARGUMENT = 200 };
+    enum { MAX_ARGUMENTS = 32, LONGEST_ARGUMENT = 200 };
     struct buf lead = {0};
     const cJSON *first = item;
-    for (int i = 0; i < MOST_ARGUMENTS && first != parent->child && cJSON_IsString(first->prev);
-         i++)
+    for (int i = 0; i < MAX_ARGUMENTS && first != parent->child && cJSON_IsString(first->prev); i++)
         first = first->prev;
     for (; first != item; first = first->next)
         buf_printf(&lead, "%.*s ", LONGEST_ARGUMENT, first->valuestring);
@@ -161,22 +160,22 @@ static char *lead_of(const cJSON *parent, const cJSON *item)
     return parent->string ? format_string("\"%s\":\"", parent->string) : mem_string("");
 }
 
-struct visit {
+struct json_item {
     cJSON *parent, *item;
 };
 
 /* Appends a visit for each value at any depth, every container before what is in it. */
 static void list_values(const cJSON *root, struct buf *visits)
 {
-    buf_add(visits, &(struct visit){NULL, (cJSON *)root}, sizeof(struct visit));
-    for (size_t i = 0; i < visits->length / sizeof(struct visit); i++) {
-        cJSON *parent = ((struct visit *)visits->data)[i].item;
+    buf_add(visits, &(struct json_item){NULL, (cJSON *)root}, sizeof(struct json_item));
+    for (size_t i = 0; i < visits->length / sizeof(struct json_item); i++) {
+        cJSON *parent = ((struct json_item *)visits->data)[i].item;
         cJSON *item;
         cJSON_ArrayForEach (item, parent) {
             bool is_ours =
                 i == 0 && item->string && text_choice("ts|type|source", item->string) >= 0;
             if (!is_ours || !cJSON_IsString(item))
-                buf_add(visits, &(struct visit){parent, item}, sizeof(struct visit));
+                buf_add(visits, &(struct json_item){parent, item}, sizeof(struct json_item));
         }
     }
 }
@@ -186,7 +185,7 @@ void redactor_learn_json(struct redactor *redactor, const cJSON *value, enum sec
 {
     struct buf list = {0};
     list_values(value, &list);
-    const struct visit *visits = (const struct visit *)list.data;
+    const struct json_item *visits = (const struct json_item *)list.data;
     for (size_t i = 1; i < list.length / sizeof *visits; i++) {
         const char *text = cJSON_GetStringValue(visits[i].item);
         if (!text)
@@ -206,7 +205,7 @@ void redactor_mask_json(struct redactor *redactor, cJSON *object)
 {
     struct buf list = {0};
     list_values(object, &list);
-    const struct visit *visits = (const struct visit *)list.data;
+    const struct json_item *visits = (const struct json_item *)list.data;
     for (size_t i = list.length / sizeof *visits - 1; i > 0; i--) {
         cJSON *item = visits[i].item;
         char *lead = lead_of(visits[i].parent, item);

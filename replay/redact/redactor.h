@@ -21,7 +21,7 @@ void redact_options_free(struct redact_options *options);
 struct redactor {
     struct matcher *matcher;
     struct secrets secrets;
-    struct write_set masked;
+    struct char_set masked;
 };
 
 /* NULL if a pattern is invalid. */
@@ -43,7 +43,7 @@ void redactor_learn_json(struct redactor *redactor, const cJSON *value, enum sec
                          micros time);
 
 /* Fails if the masks cannot be trusted for a terminal that has printed this many characters. */
-bool redactor_check(const struct redactor *redactor, uint64_t writes, struct error *err);
+bool redactor_check(const struct redactor *redactor, uint64_t char_count, struct error *err);
 
 /* Borrows from the redactor. Take it anew after learning more. */
 struct masking redactor_mask(struct redactor *redactor);

@@ -20,7 +20,7 @@ struct row_memo {
     uint64_t revision, next_revision;
     uint32_t shape; /* of the pane, and whether the row is wrapped */
     int gaps;       /* between words */
-    bool goes_on, has_anchor;
+    bool goes_on, has_keyword;
 
     /* Whether a match that begins there could run on further than is near. */
     bool runs_far;
@@ -28,9 +28,9 @@ struct row_memo {
 };
 
 /* It serves one terminal. Zero it, then set the first three members. */
-struct passages {
+struct scan_texts {
     struct matcher *matcher;
-    void (*read)(void *user, struct line *passage); /* is given each one */
+    void (*read)(void *user, struct line *scan_text); /* is given each one */
     void *user;
     bool wants_all; /* also those in which no pattern can match */
 
@@ -39,8 +39,8 @@ struct passages {
     struct row_memo memos[ROW_MEMOS];
 };
 
-void passages_read(struct passages *passages, const struct grid *grid, int first_changed,
-                   int last_changed);
-void passages_free(struct passages *passages);
+void scan_texts_read(struct scan_texts *scan_texts, const struct grid *grid, int first_changed,
+                     int last_changed);
+void scan_texts_free(struct scan_texts *scan_texts);
 
 #endif

@@ -23,7 +23,7 @@
 #define WORD "[^\\s|;&]++ +"
 
 /* clang-format off */
-const struct kind secret_kinds[] = {
+const struct secret_kind secret_kinds[] = {
     /* Source hosts */
     {"github", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_",
      "gh[pousr]_" ALNUM "{20}\\w*|ghs_\\d+_ey[\\w.-]{20,}|github_pat_" MIXED "\\w{20,}", NULL},

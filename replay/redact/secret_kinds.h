@@ -4,10 +4,10 @@
 
 #include "replay/pattern.h"
 
-struct kind {
+struct secret_kind {
     const char *name;
     /* "one|two", each of three bytes or more. Every match holds one, in whatever case. */
-    const char *anchors;
+    const char *keywords;
     const char *regex; /* \K leaves the label before a value readable */
     /* Moves the match onto the value, or refuses it. NULL where the value's shape says it all. */
     bool (*refine)(const char *text, size_t length, struct span *match);
@@ -17,7 +17,7 @@ struct kind {
 enum { MAX_KINDS = 128, KIND_BITS = 64 };
 
 /* The more particular ones come first. */
-extern const struct kind secret_kinds[];
+extern const struct secret_kind secret_kinds[];
 extern const size_t kind_count;
 
 /* Numbers beyond the table. */

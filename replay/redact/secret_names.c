@@ -4,7 +4,7 @@
 
 #include "formats/base/text.h"
 
-enum { MOST_WORDS_AFTER = 3, LONGEST_NAME = 160 };
+enum { MAX_WORDS_AFTER = 3, LONGEST_NAME = 160 };
 
 /* After a secret's name, these only say which one it is, or in what form. */
 #define VARIANTS                                                                                   \
@@ -76,19 +76,19 @@ enum name_kind name_kind_of(const char *name, size_t length)
             words[end++] = (char)(isalnum(c) ? tolower(c) : '_');
         is_variable &= !islower(c);
     }
-    enum name_kind most = NAMES_A_PASSWORD;
-    for (int after = 0; after <= MOST_WORDS_AFTER && end > 1; after++) {
+    enum name_kind max = NAMES_A_PASSWORD;
+    for (int after = 0; after <= MAX_WORDS_AFTER && end > 1; after++) {
         while (isdigit((unsigned char)words[end - 1]))
             words[--end] = '\0';
         enum name_kind kind = kind_by_ending(words, end, is_variable);
         /* "pass" and "auth" begin too many other names. */
         if (kind != NOT_A_SECRET && (after == 0 || kind != SECRET_IF_JUMBLED))
-            return LESSER(kind, most);
+            return MIN(kind, max);
         char *last = strrchr(words, '_');
         if (text_choice(PROPERTIES, last + 1) >= 0)
             break;
         if (last[1] && !(is_variable && text_choice(VARIANTS, last + 1) >= 0))
-            most = is_variable ? SECRET_IF_JUMBLED : SECRET_IF_GENERATED;
+            max = is_variable ? SECRET_IF_JUMBLED : SECRET_IF_GENERATED;
         end = last - words;
         *last = '\0';
     }

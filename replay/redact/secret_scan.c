@@ -13,41 +13,42 @@
 enum { RUN_UP = 1 << 18 };
 
 /* A player with a finder on it. */
-struct scout {
+struct scanner {
     struct player *player;
     struct matcher *matcher;
-    struct finder *finder;
+    struct secret_finder *finder;
 };
 
-struct study {
+struct secret_scan {
     struct redactor *redactor;
     const struct redact_options *options;
     struct recording *recording;
     bool uses_index; /* which has findings only for the usual patterns */
     struct player player;
-    struct scout scout;
-    struct key_state keys; /* after the last stretch that was taken in */
+    struct scanner scanner;
+    struct key_state keys; /* after the last segment that was taken in */
     struct buf packed;
 };
 
-static void scout_open(struct scout *scout, struct player *player, struct matcher *matcher)
+static void scanner_open(struct scanner *scanner, struct player *player, struct matcher *matcher)
 {
-    *scout = (struct scout){player, matcher, finder_new(matcher)};
-    term_observe(player->term, &scout->finder->observer);
+    *scanner = (struct scanner){player, matcher, secret_finder_new(matcher)};
+    term_observe(player->term, &scanner->finder->observer);
 }
 
-static void scout_play(struct scout *scout)
+static void scanner_play(struct scanner *scanner)
 {
-    const struct cast_event *event = &scout->player->event;
+    const struct cast_event *event = &scanner->player->event;
     if (event->code == CAST_MARKER)
-        find_in_text(scout->matcher, event->data, IN_MARKER, event->time, &scout->finder->findings);
-    player_play(scout->player, MOMENT_END);
+        find_in_text(scanner->matcher, event->data, IN_MARKER, event->time,
+                     &scanner->finder->findings);
+    player_play(scanner->player, MOMENT_END);
 }
 
 /* Replaces `packed` with the findings, and the state of keys if one is near. */
-static void scout_pack(struct scout *scout, struct buf *packed)
+static void scanner_pack(struct scanner *scanner, struct buf *packed)
 {
-    struct finder *finder = scout->finder;
+    struct secret_finder *finder = scanner->finder;
     packed->length = 0;
     findings_pack(&finder->findings, packed);
     if (!key_is_near(&finder->keys.state))
@@ -57,119 +58,118 @@ static void scout_pack(struct scout *scout, struct buf *packed)
     findings_free(&finder->findings);
 }
 
-static bool scout_stretch(struct scout *scout, struct buf *packed, struct error *err)
+static bool scanner_segment(struct scanner *scanner, struct buf *packed, struct error *err)
 {
-    struct player *player = scout->player;
+    struct player *player = scanner->player;
     enum cast_step step = CAST_GOT_EVENT;
-    for (size_t stretch = player->stretch;
-         player->stretch == stretch &&
+    for (size_t segment = player->segment;
+         player->segment == segment &&
          (step = player_peek(player, MOMENT_END, err)) == CAST_GOT_EVENT;)
-        scout_play(scout);
-    scout_pack(scout, packed);
-    return step != CAST_FAILED && matcher_check(scout->matcher, err);
+        scanner_play(scanner);
+    scanner_pack(scanner, packed);
+    return step != CAST_FAILED && matcher_check(scanner->matcher, err);
 }
 
-static void take_in(struct study *study, const struct buf *packed)
+static void take_in(struct secret_scan *scan, const struct buf *packed)
 {
     struct findings findings = {0};
-    study->keys = (struct key_state){0};
+    scan->keys = (struct key_state){0};
     if (packed->length == 0)
         return;
-    size_t length = packed->length - sizeof study->keys;
-    memcpy(&study->keys, packed->data + length, sizeof study->keys);
+    size_t length = packed->length - sizeof scan->keys;
+    memcpy(&scan->keys, packed->data + length, sizeof scan->keys);
     findings_unpack(&findings, packed->data, length);
-    redactor_absorb(study->redactor, &findings);
+    redactor_absorb(scan->redactor, &findings);
 }
 
-static void keep_and_take_in(struct study *study, size_t stretch, const struct buf *packed)
+static void keep_and_take_in(struct secret_scan *scan, size_t segment, const struct buf *packed)
 {
-    if (study->uses_index)
-        index_add_extra(&study->recording->index, stretch, EXTRA_FINDINGS, packed);
-    take_in(study, packed);
+    if (scan->uses_index)
+        index_add_extra(&scan->recording->index, segment, EXTRA_FINDINGS, packed);
+    take_in(scan, packed);
 }
 
-static void *start_helper(void *user, struct player *player)
+static void *start_worker(void *user, struct player *player)
 {
-    const struct study *study = user;
+    const struct secret_scan *scan = user;
     struct error ignored;
-    struct scout *scout = mem_alloc(1, sizeof *scout);
-    scout_open(scout, player, mem_checked(matcher_new(study->options, &ignored)));
-    return scout;
+    struct scanner *scanner = mem_alloc(1, sizeof *scanner);
+    scanner_open(scanner, player, mem_checked(matcher_new(scan->options, &ignored)));
+    return scanner;
 }
 
-static void end_helper(void *helper)
+static void end_worker(void *worker)
 {
-    struct scout *scout = helper;
-    finder_free(scout->finder);
-    matcher_free(scout->matcher);
-    free(scout);
+    struct scanner *scanner = worker;
+    secret_finder_free(scanner->finder);
+    matcher_free(scanner->matcher);
+    free(scanner);
 }
 
-static bool work(void *helper, struct buf *result, size_t limit)
+static bool work(void *worker, struct buf *result, size_t limit)
 {
     (void)limit;
-    struct scout *scout = helper;
+    struct scanner *scanner = worker;
     struct error ignored;
-    scout->finder->keys.state = (struct key_state){0};
-    return scout_stretch(scout, result, &ignored);
+    scanner->finder->keys.state = (struct key_state){0};
+    return scanner_segment(scanner, result, &ignored);
 }
 
-static bool go_to_stretch(struct study *study, size_t stretch, struct error *err)
+static bool go_to_segment(struct secret_scan *scan, size_t segment, struct error *err)
 {
-    study->scout.finder->keys.state = study->keys;
-    return player_jump(&study->player, stretch, err);
+    scan->scanner.finder->keys.state = scan->keys;
+    return player_jump(&scan->player, segment, err);
 }
 
-/* A helper cannot know that a key was near when its stretch began. */
-static bool take(void *user, size_t stretch, const struct buf *result, struct error *err)
+/* A worker cannot know that a key was near when its segment began. */
+static bool take(void *user, size_t segment, const struct buf *result, struct error *err)
 {
-    struct study *study = user;
-    if (!result || key_is_near(&study->keys)) {
-        result = &study->packed;
-        if (!go_to_stretch(study, stretch, err) ||
-            !scout_stretch(&study->scout, &study->packed, err))
+    struct secret_scan *scan = user;
+    if (!result || key_is_near(&scan->keys)) {
+        result = &scan->packed;
+        if (!go_to_segment(scan, segment, err) ||
+            !scanner_segment(&scan->scanner, &scan->packed, err))
             return false;
     }
-    keep_and_take_in(study, stretch, result);
+    keep_and_take_in(scan, segment, result);
     return true;
 }
 
-static bool find_in_stretches(struct study *study, size_t count, struct error *err)
+static bool find_in_segments(struct secret_scan *scan, size_t count, struct error *err)
 {
-    struct index *index = &study->recording->index;
-    const struct stretch_job job = {study, false, start_helper, end_helper, work, take};
+    struct index *index = &scan->recording->index;
+    const struct segment_job job = {scan, false, start_worker, end_worker, work, take};
     for (size_t first = 0, end; first < count; first = end) {
         end = first + 1;
-        if (study->uses_index && index_read_extra(index, first, EXTRA_FINDINGS, &study->packed)) {
-            take_in(study, &study->packed);
+        if (scan->uses_index && index_read_extra(index, first, EXTRA_FINDINGS, &scan->packed)) {
+            take_in(scan, &scan->packed);
             continue;
         }
-        while (end < count &&
-               !(study->uses_index && index->stretches[end].has_extra[EXTRA_FINDINGS]))
+        while (end < count && !(scan->uses_index && index->segments[end].has_extra[EXTRA_FINDINGS]))
             end++;
-        if (!parallel_run(study->recording, first, end, &job, err))
+        if (!parallel_run(scan->recording, first, end, &job, err))
             return false;
     }
     return true;
 }
 
-static bool find_until_settled(struct study *study, struct moment end, struct error *err)
+static bool find_until_settled(struct secret_scan *scan, struct moment end, struct error *err)
 {
-    struct player *player = &study->player;
-    struct settling settling = {.matcher = study->redactor->matcher, .end = end};
+    struct player *player = &scan->player;
+    struct lookahead lookahead = {.matcher = scan->redactor->matcher, .end = end};
     enum cast_step step;
-    while ((step = settling_peek(&settling, player, err)) == CAST_GOT_EVENT) {
-        size_t stretch = player->stretch;
-        scout_play(&study->scout);
-        if (study->uses_index && player->stretch > stretch) {
-            scout_pack(&study->scout, &study->packed);
-            keep_and_take_in(study, stretch, &study->packed);
-        } else if (!study->uses_index && player->at_checkpoint) {
-            redactor_absorb(study->redactor, &study->scout.finder->findings);
+    while ((step = lookahead_peek(&lookahead, player, err)) == CAST_GOT_EVENT) {
+        size_t segment = player->segment;
+        scanner_play(&scan->scanner);
+        if (scan->uses_index && player->segment > segment) {
+            scanner_pack(&scan->scanner, &scan->packed);
+            keep_and_take_in(scan, segment, &scan->packed);
+        } else if (!scan->uses_index && player->at_checkpoint) {
+            redactor_absorb(scan->redactor, &scan->scanner.finder->findings);
         }
     }
-    redactor_absorb(study->redactor, &study->scout.finder->findings);
-    settling_free(&settling);
+    redactor_absorb(scan->redactor, &scan->scanner.finder->findings);
+    lookahead_free(&lookahead);
     return step != CAST_FAILED;
 }
 
@@ -205,29 +205,28 @@ static void learn_from_log(struct redactor *redactor, const struct source *sourc
     log_reader_close(&log);
 }
 
-bool study_find(struct redactor *redactor, const struct redact_options *options,
-                struct recording *recording, struct moment end, struct error *err)
+bool secret_scan_find(struct redactor *redactor, const struct redact_options *options,
+                      struct recording *recording, struct moment end, struct error *err)
 {
     const struct index *index = &recording->index;
-    struct study study = {
+    struct secret_scan scan = {
         .redactor = redactor,
         .options = options,
         .recording = recording,
         .uses_index = index->is_kept && options->patterns.count + options->spared.count == 0,
     };
-    size_t whole = stretches_before(index, end);
+    size_t whole = segments_before(index, end);
     learn_from_header(redactor, &recording->source.header);
-    player_open(&study.player, recording, PLAYER_UNMASKED);
-    scout_open(&study.scout, &study.player, redactor->matcher);
-    bool ok = find_in_stretches(&study, whole, err) && go_to_stretch(&study, whole, err) &&
-              find_until_settled(&study, end, err);
+    player_open(&scan.player, recording, PLAYER_UNMASKED);
+    scanner_open(&scan.scanner, &scan.player, redactor->matcher);
+    bool ok = find_in_segments(&scan, whole, err) && go_to_segment(&scan, whole, err) &&
+              find_until_settled(&scan, end, err);
     if (ok)
-        learn_from_log(redactor, &recording->source,
-                       study.player.at_end ? NEVER : study.player.time);
-    ok = ok && redactor_check(redactor, term_writes(study.player.term), err);
-    player_close(&study.player);
-    finder_free(study.scout.finder);
-    buf_free(&study.packed);
+        learn_from_log(redactor, &recording->source, scan.player.at_end ? NEVER : scan.player.time);
+    ok = ok && redactor_check(redactor, term_char_count(scan.player.term), err);
+    player_close(&scan.player);
+    secret_finder_free(scan.scanner.finder);
+    buf_free(&scan.packed);
     return ok;
 }
 
@@ -236,28 +235,29 @@ static bool seek_run_up(struct player *player, struct moment from, struct error 
     if (!player_seek(player, from, err))
         return false;
     uint64_t step = player_moment(player).step;
-    return player_seek(player, (struct moment){from.time, step - LESSER(step, RUN_UP)}, err);
+    return player_seek(player, (struct moment){from.time, step - MIN(step, RUN_UP)}, err);
 }
 
-bool study_trace(struct redactor *redactor, struct recording *recording, struct range range,
-                 struct error *err)
+bool secret_scan_pieces(struct redactor *redactor, struct recording *recording, struct range range,
+                        struct error *err)
 {
     if (redactor->secrets.count == 0)
         return true;
     struct player player;
-    struct settling settling = {.matcher = redactor->matcher, .end = range.to};
-    struct tracer *tracer = tracer_new(redactor->matcher, &redactor->secrets, &redactor->masked);
+    struct lookahead lookahead = {.matcher = redactor->matcher, .end = range.to};
+    struct piece_finder *piece_finder =
+        piece_finder_new(redactor->matcher, &redactor->secrets, &redactor->masked);
     player_open(&player, recording, PLAYER_UNMASKED);
     enum cast_step step = seek_run_up(&player, range.from, err) ? CAST_GOT_EVENT : CAST_FAILED;
-    tracer_review(tracer, term_grid(player.term, false));
-    tracer_review(tracer, term_grid(player.term, true));
-    term_observe(player.term, &tracer->observer);
+    piece_finder_review(piece_finder, term_grid(player.term, false));
+    piece_finder_review(piece_finder, term_grid(player.term, true));
+    term_observe(player.term, &piece_finder->observer);
     while (step == CAST_GOT_EVENT &&
-           (step = settling_peek(&settling, &player, err)) == CAST_GOT_EVENT)
+           (step = lookahead_peek(&lookahead, &player, err)) == CAST_GOT_EVENT)
         player_play(&player, MOMENT_END);
-    bool ok = step != CAST_FAILED && redactor_check(redactor, term_writes(player.term), err);
+    bool ok = step != CAST_FAILED && redactor_check(redactor, term_char_count(player.term), err);
     player_close(&player);
-    tracer_free(tracer);
-    settling_free(&settling);
+    piece_finder_free(piece_finder);
+    lookahead_free(&lookahead);
     return ok;
 }

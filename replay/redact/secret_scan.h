@@ -10,11 +10,11 @@
 #include "replay/redact/redactor.h"
 
 /* The options must be those that the redactor was made with. */
-bool study_find(struct redactor *redactor, const struct redact_options *options,
-                struct recording *recording, struct moment end, struct error *err);
+bool secret_scan_find(struct redactor *redactor, const struct redact_options *options,
+                      struct recording *recording, struct moment end, struct error *err);
 
-/* The range must not end after what study_find was given. */
-bool study_trace(struct redactor *redactor, struct recording *recording, struct range range,
-                 struct error *err);
+/* The range must not end after what secret_scan_find was given. */
+bool secret_scan_pieces(struct redactor *redactor, struct recording *recording, struct range range,
+                        struct error *err);
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * Every run of 8 bytes in a value is in a hash table. Where a text has one, the value is
- * compared onward in both directions, and that whole stretch is then judged.
+ * compared onward in both directions, and that whole segment is then judged.
  */
 #include "replay/redact/secrets.h"
 
@@ -44,7 +44,7 @@ static void make_room(struct secrets *secrets)
     size_t old_capacity = secrets->piece_capacity;
     if (2 * secrets->piece_count < old_capacity)
         return;
-    secrets->piece_capacity = GREATER(2 * old_capacity, FIRST_CAPACITY);
+    secrets->piece_capacity = MAX(2 * old_capacity, FIRST_CAPACITY);
     secrets->pieces = mem_alloc(secrets->piece_capacity, sizeof *old);
     for (size_t i = 0; i < old_capacity; i++)
         if (old[i])
@@ -102,10 +102,10 @@ static void add_pieces(struct secrets *secrets, const struct secret *secret)
 
 static struct secret *find_relative(struct secrets *secrets, const char *text, size_t length)
 {
-    for (size_t back = 1; back <= LESSER(secrets->count, RECENT); back++) {
+    for (size_t back = 1; back <= MIN(secrets->count, RECENT); back++) {
         struct secret *secret = &secrets->items[secrets->count - back];
         if (memcmp(secrets->texts.data + secret->start, text,
-                   LESSER(length, secret->finding.length)) == 0)
+                   MIN(length, secret->finding.length)) == 0)
             return secret;
     }
     return NULL;
@@ -148,7 +148,7 @@ void secrets_learn(struct secrets *secrets, struct finding finding, const char *
         *secret = (struct secret){.finding = finding};
     }
     /* A token that is typed after a label is first only a value. */
-    secret->finding.kind = LESSER(secret->finding.kind, finding.kind);
+    secret->finding.kind = MIN(secret->finding.kind, finding.kind);
     store_text(secrets, secret, text, finding.length);
 }
 

@@ -13,14 +13,14 @@ enum { CELL_GROUP = 8 };
 static inline void widen_ascii(const char *text, struct cell first, struct cell *cells)
 {
     const __m128i zero = _mm_setzero_si128();
-    const __m128i two_writes = _mm_set_epi32(2, 0, 2, 0);
+    const __m128i two_ids = _mm_set_epi32(2, 0, 2, 0);
     long long first_bits;
     memcpy(&first_bits, &first, sizeof first);
     __m128i pair = _mm_add_epi32(_mm_set1_epi64x(first_bits), _mm_set_epi32(1, 0, 0, 0));
     __m128i eight = _mm_unpacklo_epi8(_mm_loadl_epi64((const __m128i *)text), zero);
     const __m128i fours[] = {_mm_unpacklo_epi16(eight, zero), _mm_unpackhi_epi16(eight, zero)};
 #pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++, pair = _mm_add_epi32(pair, two_writes)) {
+    for (size_t i = 0; i < 4; i++, pair = _mm_add_epi32(pair, two_ids)) {
         __m128i two =
             i % 2 ? _mm_unpackhi_epi32(fours[i / 2], zero) : _mm_unpacklo_epi32(fours[i / 2], zero);
         _mm_storeu_si128((__m128i *)(cells + 2 * i), _mm_or_si128(two, pair));
@@ -48,7 +48,7 @@ static inline bool narrow_if_ascii(const struct cell *cells, char *text)
 static inline void widen_ascii(const char *text, struct cell first, struct cell *cells)
 {
     for (int i = 0; i < CELL_GROUP; i++)
-        cells[i] = (struct cell){(unsigned char)text[i], first.style, first.write + i};
+        cells[i] = (struct cell){(unsigned char)text[i], first.style, first.char_id + i};
 }
 
 static inline bool narrow_if_ascii(const struct cell *cells, char *text)

@@ -4,27 +4,27 @@
 
 #include "formats/base/mem.h"
 
-static bool touches(const struct write_range *range, uint32_t write)
+static bool touches(const struct char_range *range, uint32_t char_id)
 {
-    return write >= range->first && write - 1 <= range->last;
+    return char_id >= range->first && char_id - 1 <= range->last;
 }
 
-void write_set_add(struct write_set *set, uint32_t write)
+void char_set_add(struct char_set *set, uint32_t char_id)
 {
-    if (write != 0)
-        write_set_add_range(set, (struct write_range){write, write});
+    if (char_id != 0)
+        char_set_add_range(set, (struct char_range){char_id, char_id});
 }
 
-void write_set_add_range(struct write_set *set, struct write_range range)
+void char_set_add_range(struct char_set *set, struct char_range range)
 {
-    struct write_range *last = set->ranges && set->count ? &set->ranges[set->count - 1] : NULL;
+    struct char_range *last = set->ranges && set->count ? &set->ranges[set->count - 1] : NULL;
     if (last && touches(last, range.first)) {
-        last->last = GREATER(last->last, range.last);
+        last->last = MAX(last->last, range.last);
         return;
     }
     /* A secret that stays on screen is added again and again; merge before growing. */
     if (!set->ranges || set->count == set->capacity) {
-        write_set_sort(set);
+        char_set_sort(set);
         set->ranges = mem_grow(set->ranges, &set->capacity, 2 * set->count + 1, sizeof *last);
     }
     set->ranges[set->count++] = range;
@@ -32,32 +32,32 @@ void write_set_add_range(struct write_set *set, struct write_range range)
 
 static int compare_ranges(const void *first, const void *second)
 {
-    const struct write_range *a = first;
-    const struct write_range *b = second;
+    const struct char_range *a = first;
+    const struct char_range *b = second;
     return (a->first > b->first) - (a->first < b->first);
 }
 
-void write_set_sort(struct write_set *set)
+void char_set_sort(struct char_set *set)
 {
     if (!set->ranges || set->count == 0)
         return;
     qsort(set->ranges, set->count, sizeof *set->ranges, compare_ranges);
-    struct write_range *kept = set->ranges;
+    struct char_range *kept = set->ranges;
     for (size_t i = 1; i < set->count; i++) {
         if (touches(kept, set->ranges[i].first))
-            kept->last = GREATER(kept->last, set->ranges[i].last);
+            kept->last = MAX(kept->last, set->ranges[i].last);
         else
             *++kept = set->ranges[i];
     }
     set->count = kept + 1 - set->ranges;
 }
 
-bool write_set_has(const struct write_set *set, uint32_t write, size_t *run)
+bool char_set_has(const struct char_set *set, uint32_t char_id, size_t *run)
 {
     size_t low = 0;
     for (size_t high = set->count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (set->ranges[middle].last < write)
+        if (set->ranges[middle].last < char_id)
             low = middle + 1;
         else
             high = middle;
@@ -65,13 +65,13 @@ bool write_set_has(const struct write_set *set, uint32_t write, size_t *run)
     *run = SIZE_MAX;
     if (low == set->count)
         return false;
-    const struct write_range *range = &set->ranges[low];
-    *run = write < range->first ? range->first - write : range->last - write + 1;
-    return write >= range->first;
+    const struct char_range *range = &set->ranges[low];
+    *run = char_id < range->first ? range->first - char_id : range->last - char_id + 1;
+    return char_id >= range->first;
 }
 
-void write_set_free(struct write_set *set)
+void char_set_free(struct char_set *set)
 {
     free(set->ranges);
-    *set = (struct write_set){0};
+    *set = (struct char_set){0};
 }

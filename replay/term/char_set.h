@@ -1,4 +1,4 @@
-/* A set of printed characters, by the numbers that cells carry in `write`. */
+/* A set of printed characters, by the numbers that cells carry in `char_id`. */
 #ifndef REPLAY_TERM_CHAR_SET_H
 #define REPLAY_TERM_CHAR_SET_H
 
@@ -6,26 +6,26 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct write_range {
+struct char_range {
     uint32_t first, last;
 };
 
 /* Zeroed is empty. */
-struct write_set {
-    struct write_range *ranges;
+struct char_set {
+    struct char_range *ranges;
     size_t count, capacity;
 };
 
 /* Ignores 0, the number of an erased cell. */
-void write_set_add(struct write_set *set, uint32_t write);
-void write_set_add_range(struct write_set *set, struct write_range range);
+void char_set_add(struct char_set *set, uint32_t char_id);
+void char_set_add_range(struct char_set *set, struct char_range range);
 
 /* Needed between adding and asking. */
-void write_set_sort(struct write_set *set);
+void char_set_sort(struct char_set *set);
 
 /* Tells if write is in the set, and in *run for how many writes from it on that holds. */
-bool write_set_has(const struct write_set *set, uint32_t write, size_t *run);
+bool char_set_has(const struct char_set *set, uint32_t char_id, size_t *run);
 
-void write_set_free(struct write_set *set);
+void char_set_free(struct char_set *set);
 
 #endif

@@ -10,7 +10,7 @@ static void line_feed(struct term *term)
 {
     sections_see_line_end(term);
     if (term->log.implies_returns && (term->screen.cursor.x > 0 || term->wrap_pending))
-        state_echo(term, "\r");
+        state_tee(term, "\r");
     if (term->log.implies_returns || term->modes & MODE_NEWLINE)
         cursor_return(term);
     cursor_index(term);

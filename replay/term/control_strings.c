@@ -26,9 +26,9 @@ void strings_mask_title(struct term *term, struct title *title)
     buf_free(&text);
 }
 
-static void echo_title(struct term *term)
+static void tee_title(struct term *term)
 {
-    state_echo(term, "\033]2;%s\a", term->screen.title.text);
+    state_tee(term, "\033]2;%s\a", term->screen.title.text);
 }
 
 static void set_title(struct term *term, const char *text)
@@ -45,7 +45,7 @@ static void set_title(struct term *term, const char *text)
                    &(struct term_event){TERM_TITLE, term->stamps.now, .title = buf_string(title)});
     store_title(&term->screen.title, title);
     strings_mask_title(term, &term->screen.title);
-    echo_title(term);
+    tee_title(term);
 }
 
 void strings_set_link(struct term *term, const char *target)
@@ -72,7 +72,7 @@ static void begin_link(struct term *term, const char *target)
 static void pop_title(struct term *term)
 {
     term->screen.title = term->title_stack[--term->title_depth];
-    echo_title(term);
+    tee_title(term);
 }
 
 static void write_slot_name(int slot, int reset_offset, struct buf *out)
@@ -103,8 +103,8 @@ void strings_write_color(int slot, color value, struct buf *out)
 
 static void store_color(struct term *term, int slot, color value)
 {
-    if (term->echo && term->screen.colors[slot] != value)
-        strings_write_color(slot, value, term->echo);
+    if (term->tee && term->screen.colors[slot] != value)
+        strings_write_color(slot, value, term->tee);
     term->screen.colors[slot] = value;
 }
 
@@ -158,7 +158,7 @@ static void reset_palette(struct term *term, const char *rest)
         store_color(term, (int)index, COLOR_DEFAULT);
 }
 
-static void obey_osc(struct term *term, const char *text)
+static void handle_osc(struct term *term, const char *text)
 {
     size_t digits = strspn(text, "0123456789");
     int number = digits >= 1 && digits <= 3 ? (int)strtol(text, NULL, 10) : -1;
@@ -181,7 +181,7 @@ static void obey_osc(struct term *term, const char *text)
 }
 
 /* Requests for capabilities get a prompt "unknown". */
-static void obey_dcs(struct term *term, const char *text)
+static void handle_dcs(struct term *term, const char *text)
 {
     if (text_starts_with(text, "$q"))
         answer_setting(term, text + 2);
@@ -195,15 +195,15 @@ bool strings_take_piece(struct term *term, struct string_piece piece)
                    &(struct term_event){TERM_STRING, term->stamps.now, .string = piece});
     image_strings_take_piece(term, piece);
     if (piece.first && !piece.cancelled && piece.introducer == ']')
-        marks_obey(term, piece);
+        marks_handle(term, piece);
     if (!piece.first || !piece.last || piece.cancelled)
         return false;
     if (piece.introducer == ']') {
-        obey_osc(term, piece.text);
-        sections_obey(term, piece.text);
+        handle_osc(term, piece.text);
+        sections_handle(term, piece.text);
     }
     if (piece.introducer == 'P')
-        obey_dcs(term, piece.text);
+        handle_dcs(term, piece.text);
     return piece.introducer == ']' || piece.introducer == 'P';
 }
 

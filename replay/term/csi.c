@@ -10,7 +10,7 @@ static const struct buf *spell_for_libvterm(struct term *term, const struct sequ
     bounded.intermediate = csi->intermediate;
     bounded.final = csi->final;
     bounded.after_colon = 0;
-    bounded.count = LESSER(csi->count, 2);
+    bounded.count = MIN(csi->count, 2);
     memcpy(bounded.params, csi->params, 2 * sizeof(int));
     term->scratch.length = 0;
     sequence_write(&bounded, TOKEN_CSI, &term->scratch);
@@ -31,13 +31,13 @@ static void move_within_margins(struct term *term, const struct sequence *csi)
     struct rect margins = term->margins;
     forward(term, csi, cursor);
     if (from.y >= margins.top)
-        cursor->y = GREATER(cursor->y, margins.top);
+        cursor->y = MAX(cursor->y, margins.top);
     if (from.y < margins.bottom)
-        cursor->y = LESSER(cursor->y, margins.bottom - 1);
+        cursor->y = MIN(cursor->y, margins.bottom - 1);
     if (from.x >= margins.left)
-        cursor->x = GREATER(cursor->x, margins.left);
+        cursor->x = MAX(cursor->x, margins.left);
     if (from.x < margins.right)
-        cursor->x = LESSER(cursor->x, margins.right - 1);
+        cursor->x = MIN(cursor->x, margins.right - 1);
 }
 
 static void erase(struct term *term, const struct sequence *csi)
@@ -90,10 +90,10 @@ static void set_region(struct term *term, const struct sequence *csi, bool sidew
     struct rect margins = term->margins;
     int limit = sideways ? term->screen.grid->cols : term->screen.grid->rows;
     int start = sequence_param(csi, 0, 1) - 1;
-    int end = LESSER(sequence_param(csi, 1, limit), limit);
+    int end = MIN(sequence_param(csi, 1, limit), limit);
     *(sideways ? &margins.left : &margins.top) = start;
     *(sideways ? &margins.right : &margins.bottom) = end;
-    if (end - start < LESSER(2, limit))
+    if (end - start < MIN(2, limit))
         return;
     cursor_set_margins(term, margins);
     cursor_home(term);
@@ -172,7 +172,7 @@ static bool change_cells(struct term *term, const struct sequence *csi, int whic
     case SEQUENCE('$', 'x'):
     case SEQUENCE('$', 'z'):
     case SEQUENCE('$', '{'):
-        return rectangle_obey(term, csi);
+        return rectangle_handle(term, csi);
     case SEQUENCE('"', 'q'):
         state_protect(term, PROTECTED_BY_DEC, sequence_param(csi, 0, 0) == 1);
         return true;
@@ -219,7 +219,7 @@ static bool move_cursor(struct term *term, const struct sequence *csi)
         cursor_tab(term, spelled->data, spelled->length);
     } else if (csi->final == 'G' || csi->final == '`') {
         int edge = term->modes & MODE_ORIGIN ? term->margins.right : term->screen.grid->cols;
-        cursor->x = LESSER(cursor_origin(term).x + sequence_param(csi, 0, 1), edge) - 1;
+        cursor->x = MIN(cursor_origin(term).x + sequence_param(csi, 0, 1), edge) - 1;
     } else if (csi->final == 'H' || csi->final == 'f') {
         forward(term, csi, NULL);
         *cursor = vt_cursor(term->vt);
@@ -240,7 +240,7 @@ static void set_cursor_style(struct term *term, int style)
     term->has_steady_cursor = style % 2 == 0;
 }
 
-static __attribute__((noinline)) bool obey_other(struct term *term, const struct sequence *csi)
+static __attribute__((noinline)) bool handle_other(struct term *term, const struct sequence *csi)
 {
     int which = SEQUENCE(csi->leader | csi->intermediate, csi->final);
     if (csi->leader && csi->intermediate) {
@@ -279,7 +279,7 @@ static __attribute__((noinline)) bool obey_other(struct term *term, const struct
     case SEQUENCE('>', 'm'):
     case SEQUENCE('?', 'm'):
     case SEQUENCE('>', 'n'):
-        keyboard_obey(term, csi);
+        keyboard_handle(term, csi);
         return false;
     case 't':
         strings_window(term, csi);
@@ -302,10 +302,10 @@ static __attribute__((noinline)) bool obey_other(struct term *term, const struct
 }
 
 /* Styles are most of all sequences, and should not pay for the others. */
-bool csi_obey(struct term *term, const struct sequence *csi)
+bool csi_handle(struct term *term, const struct sequence *csi)
 {
     if (csi->final != 'm' || csi->leader || csi->intermediate)
-        return obey_other(term, csi);
+        return handle_other(term, csi);
     pen_apply(&term->pen, csi);
     return true;
 }

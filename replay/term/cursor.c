@@ -30,12 +30,12 @@ void cursor_back(struct term *term, int count)
     count -= may_wrap && term->wrap_pending;
     cursor_begin_move(term);
     for (;;) {
-        int steps = LESSER(count, cursor->x - (cursor->x >= margins.left ? margins.left : 0));
+        int steps = MIN(count, cursor->x - (cursor->x >= margins.left ? margins.left : 0));
         cursor->x -= steps;
         count -= steps;
         if (count-- == 0 || !may_wrap || !wraps_back(term))
             return;
-        int above = cursor->y == margins.top ? margins.bottom - 1 : GREATER(cursor->y - 1, 0);
+        int above = cursor->y == margins.top ? margins.bottom - 1 : MAX(cursor->y - 1, 0);
         *cursor = (struct point){margins.right - 1, above};
     }
 }
@@ -61,7 +61,7 @@ void cursor_tab(struct term *term, const char *control, size_t length)
     bool is_bounded = cursor->x < term->margins.right;
     vt_run(term->vt, cursor, control, length);
     if (is_bounded)
-        cursor->x = LESSER(cursor->x, term->margins.right - 1);
+        cursor->x = MIN(cursor->x, term->margins.right - 1);
 }
 
 void tabs_reset(struct term *term)

@@ -45,13 +45,13 @@ static void write_grid(struct ansi_writer *writer, const struct grid *grid)
     for (int y = 0; y < grid->rows; y++) {
         const struct row *row = grid->screen[y];
         bool wraps = row->wrapped && y + 1 < grid->rows;
-        int end = LESSER(row_styled_end(row, grid->cols), row->length);
+        int end = MIN(row_styled_end(row, grid->cols), row->length);
         /* Only text that runs over the edge marks a row as wrapped. */
         if (wraps)
             end = grid->cols -
                   (row->length < grid->cols && row_cell_width(grid->screen[y + 1], 0) == 2);
         if (continues)
-            end = GREATER(end, 1);
+            end = MAX(end, 1);
         else if (end > 0 || row->fill != COLOR_DEFAULT)
             write_position(writer->out, (struct point){0, y});
         if (continues)

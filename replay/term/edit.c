@@ -66,7 +66,7 @@ void edit_retire_finished_rows(struct term *term)
     int end = term->screen.alternate ? 0 : line_first_row(grid, term->screen.cursor.y);
     for (int y = 0; y < end; y++) {
         retire_at(term, grid, y);
-        grid->screen[y]->departed = GREATER(grid->screen[y]->length, 1);
+        grid->screen[y]->departed = MAX(grid->screen[y]->length, 1);
     }
 }
 
@@ -139,7 +139,7 @@ void edit_shift_columns(struct term *term, int from, int count)
 static void scroll_area(struct term *term, struct rect area, int up)
 {
     struct grid *grid = term->screen.grid;
-    int count = LESSER(abs(up), area.bottom - area.top);
+    int count = MIN(abs(up), area.bottom - area.top);
     bool leaves = up > 0 && area.left == 0 && area.right == grid->cols && !term->deleting_lines;
     if (leaves && area.top == 0 && !term->screen.alternate) {
         for (; count > 0; count--)

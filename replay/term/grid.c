@@ -24,7 +24,7 @@ void grid_init(struct grid *grid, struct size size, bool keeps_history, struct s
     for (int y = 0; y < size.rows; y++)
         grid->screen[y] = grid_new_row(grid);
     if (keeps_history) {
-        grid->history_limit = LESSER(MAX_HISTORY_ROWS, MAX_HISTORY_CELLS / size.cols);
+        grid->history_limit = MIN(MAX_HISTORY_ROWS, MAX_HISTORY_CELLS / size.cols);
         grid->history = mem_alloc(grid->history_limit, sizeof(struct row *));
     }
 }
@@ -149,7 +149,7 @@ static void shift_row(struct grid *grid, int y, int left, int right, int count, 
     if (open_ended && left >= row->length)
         return;
     if (open_ended)
-        right = LESSER(right, row->length + GREATER(-count, 0));
+        right = MIN(right, row->length + MAX(-count, 0));
     count = clamp(count, left - right, right - left);
     int gap = abs(count);
     row_split(row, left);

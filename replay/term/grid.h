@@ -31,8 +31,8 @@ struct rect {
 
 static inline struct rect rect_union(struct rect a, struct rect b)
 {
-    return (struct rect){LESSER(a.left, b.left), LESSER(a.top, b.top), GREATER(a.right, b.right),
-                         GREATER(a.bottom, b.bottom)};
+    return (struct rect){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+                         MAX(a.bottom, b.bottom)};
 }
 
 void grid_init(struct grid *grid, struct size size, bool keeps_history, struct stamps *stamps);
@@ -54,7 +54,7 @@ static inline void grid_touch(struct grid *grid, struct row *row, int from, int 
 {
     row->revision = ++grid->stamps->last_revision;
     row->unseen = true;
-    row->exposed_to = GREATER(row->exposed_to, to);
+    row->exposed_to = MAX(row->exposed_to, to);
     if (from < row->departed)
         row->departed = 0;
 }

@@ -1,21 +1,21 @@
 /* Gives an image its cells, and takes them from those that are gone. */
 #include "replay/term/state.h"
 
-/* The echo has no images, but must still leave the cursor and the text as they do. */
+/* The tee has no images, but must still leave the cursor and the text as they do. */
 static void move_to_column(struct term *term, int x)
 {
     struct point *cursor = &term->screen.cursor;
     cursor_return(term);
     int edge = cursor->x < term->margins.right ? term->margins.right : term->screen.grid->cols;
-    int distance = LESSER(x, edge - 1) - cursor->x;
+    int distance = MIN(x, edge - 1) - cursor->x;
     cursor->x += distance;
-    state_echo(term, distance > 0 ? "\r\033[%dC" : "\r", distance);
+    state_tee(term, distance > 0 ? "\r\033[%dC" : "\r", distance);
 }
 
 static void move_down(struct term *term)
 {
     cursor_index(term);
-    state_echo(term, "\033D");
+    state_tee(term, "\033D");
 }
 
 static void each_row_with_slices(struct term *term,
@@ -32,7 +32,7 @@ static void keep_placements(struct term *term, struct grid *grid, struct row *ro
     (void)grid;
     for (size_t i = 0; i < row->extras->slice_count; i++) {
         struct placement *placement =
-            gallery_placement(&term->gallery, row->extras->slices[i].placement);
+            image_store_placement(&term->image_store, row->extras->slices[i].placement);
         if (placement)
             placement->is_gone = false;
     }
@@ -43,7 +43,7 @@ static void drop_loose_slices(struct term *term, struct grid *grid, struct row *
     struct row_extras *extras = row->extras;
     size_t kept = 0;
     for (size_t i = 0; i < extras->slice_count; i++)
-        if (gallery_placement(&term->gallery, extras->slices[i].placement))
+        if (image_store_placement(&term->image_store, extras->slices[i].placement))
             extras->slices[kept++] = extras->slices[i];
     if (kept < extras->slice_count)
         row->revision = ++grid->stamps->last_revision;
@@ -52,7 +52,7 @@ static void drop_loose_slices(struct term *term, struct grid *grid, struct row *
 
 void placing_drop_gone(struct term *term)
 {
-    gallery_tidy(&term->gallery);
+    image_store_evict(&term->image_store);
     each_row_with_slices(term, drop_loose_slices);
 }
 
@@ -60,19 +60,19 @@ void placing_drop_gone(struct term *term)
 void placing_collect(struct term *term)
 {
     enum { BYTES_OF_AN_ENTRY = 8192, SLACK = 1 << 20 };
-    struct gallery *gallery = &term->gallery;
-    int64_t weight = gallery->bytes + BYTES_OF_AN_ENTRY * (int64_t)gallery->placement_count;
-    if (weight < term->next_collection && !gallery_is_overfull(gallery))
+    struct image_store *image_store = &term->image_store;
+    int64_t weight = image_store->bytes + BYTES_OF_AN_ENTRY * (int64_t)image_store->placement_count;
+    if (weight < term->next_collection && !image_store_is_overfull(image_store))
         return;
-    for (size_t i = 0; i < gallery->placement_count; i++)
-        gallery->placements[i].is_gone = true;
+    for (size_t i = 0; i < image_store->placement_count; i++)
+        image_store->placements[i].is_gone = true;
     each_row_with_slices(term, keep_placements);
     placing_drop_gone(term);
-    weight = gallery->bytes + BYTES_OF_AN_ENTRY * (int64_t)gallery->placement_count;
+    weight = image_store->bytes + BYTES_OF_AN_ENTRY * (int64_t)image_store->placement_count;
     term->next_collection = 2 * weight + SLACK;
 }
 
-static void add_slice(struct term *term, int y, struct slice slice)
+static void add_slice(struct term *term, int y, struct image_slice slice)
 {
     struct row *row = term->screen.grid->screen[y];
     row_add_slice(row, slice);
@@ -82,7 +82,7 @@ static void add_slice(struct term *term, int y, struct slice slice)
 
 static int cells_to_cover(int pixels, int cell)
 {
-    return LESSER((pixels + cell - 1) / cell, MAX_SCREEN_SIDE);
+    return MIN((pixels + cell - 1) / cell, MAX_SCREEN_SIDE);
 }
 
 void placing_show(struct term *term, struct placement placement, unsigned manner)
@@ -91,15 +91,16 @@ void placing_show(struct term *term, struct placement placement, unsigned manner
     struct point at = manner & PLACED_AT_HOME ? (struct point){0, 0} : term->screen.cursor;
     struct rect box = placement.geometry.box;
     placement.geometry.cell = term->traits.cell;
-    placement.write = ++term->writes;
+    placement.char_id = ++term->char_count;
     struct size cells = {cells_to_cover(box.right, term->traits.cell.width),
                          cells_to_cover(box.bottom, term->traits.cell.height)};
-    struct slice slice = {.placement = gallery_add_placement(&term->gallery, placement),
-                          .left = at.x,
-                          .from = at.x,
-                          .to = LESSER(at.x + cells.cols, grid->cols),
-                          .is_cellular = !!(manner & PLACED_IN_CELLS),
-                          .is_named = gallery_image(&term->gallery, placement.image)->id != 0};
+    struct image_slice slice = {
+        .placement = image_store_add_placement(&term->image_store, placement),
+        .left = at.x,
+        .from = at.x,
+        .to = MIN(at.x + cells.cols, grid->cols),
+        .is_cellular = !!(manner & PLACED_IN_CELLS),
+        .is_named = image_store_image(&term->image_store, placement.image)->id != 0};
     bool moves = !(manner & (PLACED_AT_HOME | PLACED_WITHOUT_MOVING));
     print_end_cluster(term);
     if (moves)
@@ -110,7 +111,7 @@ void placing_show(struct term *term, struct placement placement, unsigned manner
         int y = moves ? term->screen.cursor.y : at.y + slice.line;
         if (moves && manner & PLACED_INSTEAD_OF_TEXT) {
             edit_erase(term, (struct rect){slice.from, y, slice.to, y + 1});
-            state_echo(term, "\033[%dX", slice.to - slice.from);
+            state_tee(term, "\033[%dX", slice.to - slice.from);
         }
         add_slice(term, y, slice);
     }

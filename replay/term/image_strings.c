@@ -26,20 +26,20 @@ static bool ends_in_newline(const char *sixels)
     return last && !last[1 + strspn(last + 1, "\r\n")];
 }
 
-static void obey_sixel(struct term *term, const char *text)
+static void handle_sixel(struct term *term, const char *text)
 {
     const char *data = strchr(text, 'q') + 1;
     const char *second = text_after(text + strspn(text, "0123456789"), ";");
     bool is_transparent = second && strtol(second, NULL, 10) == 1;
     struct image image = {.format = IMAGE_SIXEL};
     unsigned fault = sixel_measure(data, &image.size);
-    term->gallery.faults |= fault;
+    term->image_store.faults |= fault;
     if (fault || image.size.width == 0 || image.size.height == 0)
         return;
     buf_add_string(&image.data, data);
     struct rect whole = {0, 0, image.size.width, image.size.height};
     placing_show(term,
-                 (struct placement){.image = gallery_add_image(&term->gallery, image),
+                 (struct placement){.image = image_store_add_image(&term->image_store, image),
                                     .geometry = {whole, .box = whole}},
                  PLACED_IN_CELLS | (is_transparent ? 0 : PLACED_INSTEAD_OF_TEXT) |
                      (term->modes & MODE_SIXEL_AT_HOME ? PLACED_AT_HOME : 0) |
@@ -50,17 +50,17 @@ static void obey_sixel(struct term *term, const char *text)
 /* Once it is too long, it stays just that. */
 static void gather(struct buf *gathered, const char *text, size_t length)
 {
-    buf_add(gathered, text, LESSER(length, LONGEST_TEXT + 1 - gathered->length));
+    buf_add(gathered, text, MIN(length, LONGEST_TEXT + 1 - gathered->length));
 }
 
 /* Empties what was gathered. */
-static void obey_gathered(struct term *term, struct buf *gathered,
-                          void (*obey)(struct term *, const char *))
+static void handle_gathered(struct term *term, struct buf *gathered,
+                            void (*handle)(struct term *, const char *))
 {
     if (gathered->length > LONGEST_TEXT)
-        term->gallery.faults |= IMAGE_OVERSIZED;
+        term->image_store.faults |= IMAGE_OVERSIZED;
     else
-        obey(term, buf_string(gathered));
+        handle(term, buf_string(gathered));
     buf_free(gathered);
 }
 
@@ -78,7 +78,7 @@ static void take_kitty_chunk(struct term *term, const char *text)
     struct buf *chunks = &term->image_chunks;
     const char *payload = strchr(text, ';');
     if (chunks->length > 0 && !continues_chunks(text)) {
-        term->gallery.faults |= IMAGE_DAMAGED;
+        term->image_store.faults |= IMAGE_DAMAGED;
         chunks->length = 0;
     }
     if (chunks->length == 0) {
@@ -88,7 +88,7 @@ static void take_kitty_chunk(struct term *term, const char *text)
     if (payload)
         gather(chunks, payload + 1, strlen(payload + 1));
     if (!kitty_goes_on(text))
-        obey_gathered(term, chunks, kitty_obey);
+        handle_gathered(term, chunks, kitty_handle);
 }
 
 static void take_iterm_string(struct term *term, const char *text)
@@ -96,7 +96,7 @@ static void take_iterm_string(struct term *term, const char *text)
     struct buf *chunks = &term->image_chunks;
     const char *rest;
     if ((rest = text_after(text, "File="))) {
-        iterm_obey(term, rest);
+        iterm_handle(term, rest);
     } else if ((rest = text_after(text, "MultipartFile="))) {
         chunks->length = 0;
         gather(chunks, rest, strlen(rest));
@@ -104,14 +104,14 @@ static void take_iterm_string(struct term *term, const char *text)
     } else if (chunks->length > 0 && (rest = text_after(text, "FilePart="))) {
         gather(chunks, rest, strlen(rest));
     } else if (strcmp(text, "FileEnd") == 0) {
-        obey_gathered(term, chunks, iterm_obey);
+        handle_gathered(term, chunks, iterm_handle);
     }
 }
 
-static void obey_string(struct term *term, const char *text)
+static void handle_string(struct term *term, const char *text)
 {
     if (text[0] == 'P')
-        obey_sixel(term, text + 1);
+        handle_sixel(term, text + 1);
     else if (text[0] == '_')
         take_kitty_chunk(term, text + strlen("_G"));
     else
@@ -129,5 +129,5 @@ void image_strings_take_piece(struct term *term, struct string_piece piece)
     if (piece.cancelled)
         buf_free(string);
     else if (piece.last)
-        obey_gathered(term, string, obey_string);
+        handle_gathered(term, string, handle_string);
 }

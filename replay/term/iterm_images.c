@@ -41,7 +41,7 @@ static struct rect fit(const struct term *term, const char *text, struct pixels 
     return (struct rect){0, 0, (int)fmax(round(width), 1), (int)fmax(round(height), 1)};
 }
 
-void iterm_obey(struct term *term, const char *text)
+void iterm_handle(struct term *term, const char *text)
 {
     /* Any other file is a download. */
     if (*value_of(text, "inline=") != '1')
@@ -50,12 +50,12 @@ void iterm_obey(struct term *term, const char *text)
     const char *data = strchr(text, ':');
     unsigned fault = data ? payload_decode(data + 1, &image.data) : IMAGE_DAMAGED;
     fault = fault ? fault : payload_identify(&image);
-    term->gallery.faults |= fault;
+    term->image_store.faults |= fault;
     if (fault) {
         buf_free(&image.data);
         return;
     }
-    const struct placement placement = {.image = gallery_add_image(&term->gallery, image),
+    const struct placement placement = {.image = image_store_add_image(&term->image_store, image),
                                         .geometry = {{0, 0, image.size.width, image.size.height},
                                                      .box = fit(term, text, image.size)}};
     bool stays = *value_of(text, "doNotMoveCursor=") == '1';

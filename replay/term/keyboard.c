@@ -3,7 +3,7 @@
 
 enum { OTHER_KEYS = 4 };
 
-static void obey_kitty(struct term *term, const struct sequence *csi)
+static void handle_kitty(struct term *term, const struct sequence *csi)
 {
     enum { REPLACE = 1, ADD, REMOVE };
     uint8_t *stack = term->keyboard.kitty[term->screen.alternate];
@@ -13,7 +13,7 @@ static void obey_kitty(struct term *term, const struct sequence *csi)
         memmove(stack + 1, stack, KITTY_STACK - 1);
         *stack = flags;
     } else if (csi->leader == '<') {
-        int count = LESSER(sequence_param(csi, 0, 1), KITTY_STACK);
+        int count = MIN(sequence_param(csi, 0, 1), KITTY_STACK);
         memmove(stack, stack + count, KITTY_STACK - count);
         memset(stack + KITTY_STACK - count, 0, count);
     } else if (csi->leader == '=') {
@@ -23,16 +23,16 @@ static void obey_kitty(struct term *term, const struct sequence *csi)
     }
 }
 
-void keyboard_obey(struct term *term, const struct sequence *csi)
+void keyboard_handle(struct term *term, const struct sequence *csi)
 {
     uint8_t *level = &term->keyboard.modify_other_keys;
     bool is_meant = sequence_param(csi, 0, 0) == OTHER_KEYS;
     if (csi->final == 'u')
-        obey_kitty(term, csi);
+        handle_kitty(term, csi);
     else if (csi->leader == '?' && is_meant)
         state_reply(term, "\033[>%d;%dm", OTHER_KEYS, *level);
     else if (csi->leader == '>' && (is_meant || csi->count == 0))
-        *level = csi->final == 'm' ? LESSER(sequence_param(csi, 1, 0), 2) : 0;
+        *level = csi->final == 'm' ? MIN(sequence_param(csi, 1, 0), 2) : 0;
 }
 
 void keyboard_write_release(const struct term *term, bool alternate, struct buf *out)

@@ -16,9 +16,8 @@ static void parse(struct kitty_command *command, const char *text)
     while (*text && *text != ';') {
         if (text[0] >= 'A' && text[0] <= 'z' && text[1] == '=') {
             int64_t number = strtoll(text + 2, NULL, 10);
-            command->of[(int)text[0]] = is_among(text[0], "atdo")
-                                            ? text[2]
-                                            : LESSER(GREATER(number, INT32_MIN), UINT32_MAX);
+            command->of[(int)text[0]] =
+                is_among(text[0], "atdo") ? text[2] : MIN(MAX(number, INT32_MIN), UINT32_MAX);
         }
         text += strcspn(text, ",;");
         text += *text == ',';
@@ -26,9 +25,9 @@ static void parse(struct kitty_command *command, const char *text)
     command->payload = text + (*text == ';');
 }
 
-static int within(const struct kitty_command *command, char key, int most)
+static int within(const struct kitty_command *command, char key, int max)
 {
-    return (int)LESSER(GREATER(command->of[(int)key], 0), most);
+    return (int)MIN(MAX(command->of[(int)key], 0), max);
 }
 
 static void reply(struct term *term, const struct kitty_command *command, const char *failure)
@@ -76,8 +75,8 @@ static unsigned read_image(const struct kitty_command *command, struct image *im
 /* By its id, or the newest with its number. */
 static struct image *find_image(const struct term *term, int64_t id, int64_t number)
 {
-    for (size_t i = term->gallery.image_count; i-- > 0;) {
-        struct image *image = &term->gallery.images[i];
+    for (size_t i = term->image_store.image_count; i-- > 0;) {
+        struct image *image = &term->image_store.images[i];
         if (id ? image->id == id : number && image->number == number)
             return image;
     }
@@ -88,8 +87,8 @@ static struct image *find_image(const struct term *term, int64_t id, int64_t num
 static bool mark_placements(struct term *term, const struct image *image, int64_t id)
 {
     bool any = false;
-    for (size_t i = 0; i < term->gallery.placement_count; i++) {
-        struct placement *placement = &term->gallery.placements[i];
+    for (size_t i = 0; i < term->image_store.placement_count; i++) {
+        struct placement *placement = &term->image_store.placements[i];
         if (placement->image == image->serial && (!id || placement->id == id))
             any = placement->is_gone = true;
     }
@@ -98,7 +97,7 @@ static bool mark_placements(struct term *term, const struct image *image, int64_
 
 static int in_proportion(int64_t length, int64_t to, int64_t from)
 {
-    return (int)LESSER(GREATER((length * to + from / 2) / from, 1), INT32_MAX / 2);
+    return (int)MIN(MAX((length * to + from / 2) / from, 1), INT32_MAX / 2);
 }
 
 static void put(struct term *term, const struct kitty_command *command, const struct image *image)
@@ -122,15 +121,15 @@ static void put(struct term *term, const struct kitty_command *command, const st
     const struct placement placement = {
         .image = image->serial,
         .id = image->id ? (uint32_t)command->of['p'] : 0,
-        .z = (int32_t)LESSER(command->of['z'], INT32_MAX),
+        .z = (int32_t)MIN(command->of['z'], INT32_MAX),
         .geometry = {{corner.x, corner.y, corner.x + part.width, corner.y + part.height},
                      .box = {offset.x, offset.y, offset.x + box.width, offset.y + box.height}}};
     if (placement.id && mark_placements(term, image, placement.id))
         placing_drop_gone(term);
-    /* Naming it keeps the image, but the gallery may still have had to let it go. */
+    /* Naming it keeps the image, but the image store may still have had to let it go. */
     if (command->of['U'] || command->of['P'])
-        term->gallery.faults |= IMAGE_UNSUPPORTED;
-    else if (gallery_image(&term->gallery, placement.image))
+        term->image_store.faults |= IMAGE_UNSUPPORTED;
+    else if (image_store_image(&term->image_store, placement.image))
         placing_show(term, placement,
                      command->of['C'] ? PLACED_WITHOUT_MOVING : PLACED_BEFORE_CURSOR);
 }
@@ -141,10 +140,10 @@ static void transmit(struct term *term, struct kitty_command *command)
     unsigned fault = read_image(command, &image);
     bool is_query = command->of['a'] == 'q';
     if (image.number && !image.id)
-        command->of['i'] = image.id = UINT32_MAX - term->gallery.last_serial;
+        command->of['i'] = image.id = UINT32_MAX - term->image_store.last_serial;
     reply(term, command, fault ? "EINVAL:only a whole image, sent directly, is taken" : NULL);
     if (fault || is_query) {
-        term->gallery.faults |= is_query ? 0 : fault;
+        term->image_store.faults |= is_query ? 0 : fault;
         buf_free(&image.data);
         return;
     }
@@ -154,14 +153,14 @@ static void transmit(struct term *term, struct kitty_command *command)
         replaced->id = replaced->number = 0;
         placing_drop_gone(term);
     }
-    uint32_t serial = gallery_add_image(&term->gallery, image);
+    uint32_t serial = image_store_add_image(&term->image_store, image);
     if (command->of['a'] == 'T')
-        put(term, command, gallery_image(&term->gallery, serial));
+        put(term, command, image_store_image(&term->image_store, serial));
     placing_collect(term);
 }
 
 static bool is_chosen(const struct kitty_command *command, char selector, struct point at,
-                      const struct slice *slice, int y, int32_t z)
+                      const struct image_slice *slice, int y, int32_t z)
 {
     bool has_x = at.x >= slice->from && at.x < slice->to;
     bool has_z = z == command->of['z'];
@@ -190,8 +189,9 @@ static void mark_on_screen(struct term *term, const struct kitty_command *comman
     at = selector == 'c' ? term->screen.cursor : at;
     for (int y = 0; y < grid->rows; y++) {
         for (size_t i = 0; i < row_slice_count(grid->screen[y]); i++) {
-            const struct slice *slice = &grid->screen[y]->extras->slices[i];
-            struct placement *placement = gallery_placement(&term->gallery, slice->placement);
+            const struct image_slice *slice = &grid->screen[y]->extras->slices[i];
+            struct placement *placement =
+                image_store_placement(&term->image_store, slice->placement);
             if (placement && !slice->is_cellular)
                 placement->is_gone |= is_chosen(command, selector, at, slice, y, placement->z);
         }
@@ -201,13 +201,13 @@ static void mark_on_screen(struct term *term, const struct kitty_command *comman
 /* A capital letter also frees the images, which then last only while they still show. */
 static void delete_chosen(struct term *term, const struct kitty_command *command)
 {
-    struct gallery *gallery = &term->gallery;
+    struct image_store *image_store = &term->image_store;
     char selector = (char)(command->of['d'] | ' ');
     bool frees = selector != command->of['d'];
     const struct image *named = find_image(term, selector == 'i' ? command->of['i'] : 0,
                                            selector == 'n' ? command->of['I'] : 0);
-    for (size_t i = 0; i < gallery->image_count; i++) {
-        struct image *image = &gallery->images[i];
+    for (size_t i = 0; i < image_store->image_count; i++) {
+        struct image *image = &image_store->images[i];
         bool is_in_range = selector == 'r' && image->id && image->id >= command->of['x'] &&
                            image->id <= command->of['y'];
         if ((!named || image->serial != named->serial) && !is_in_range)
@@ -217,9 +217,9 @@ static void delete_chosen(struct term *term, const struct kitty_command *command
             image->id = image->number = 0;
     }
     mark_on_screen(term, command, selector);
-    for (size_t i = 0; frees && !named && i < gallery->placement_count; i++)
-        if (gallery->placements[i].is_gone)
-            gallery_image(gallery, gallery->placements[i].image)->id = 0;
+    for (size_t i = 0; frees && !named && i < image_store->placement_count; i++)
+        if (image_store->placements[i].is_gone)
+            image_store_image(image_store, image_store->placements[i].image)->id = 0;
     placing_drop_gone(term);
 }
 
@@ -230,7 +230,7 @@ bool kitty_goes_on(const char *text)
     return command.of['m'] == 1;
 }
 
-void kitty_obey(struct term *term, const char *text)
+void kitty_handle(struct term *term, const char *text)
 {
     struct kitty_command command;
     parse(&command, text);

@@ -7,7 +7,7 @@ void line_begin(struct line *line, const struct grid *grid, int first_row)
     line->grid = grid;
     line->first_row = line->last_row = first_row;
     line->text.length = line->on_screen = line->part_count = 0;
-    line->has_writes = false;
+    line->has_char_ids = false;
 }
 
 void line_add(struct line *line, int y, int from, int to)
@@ -27,7 +27,7 @@ void line_end(struct line *line)
 {
     while (line->text.length > 0 && line->text.data[line->text.length - 1] == ' ')
         line->text.length--;
-    line->on_screen = LESSER(line->on_screen, line->text.length);
+    line->on_screen = MIN(line->on_screen, line->text.length);
     buf_string(&line->text);
 }
 
@@ -69,26 +69,27 @@ void grid_each_line(const struct grid *grid,
     }
 }
 
-const uint32_t *line_writes(struct line *line)
+const uint32_t *line_char_ids(struct line *line)
 {
-    if (line->has_writes)
-        return line->writes;
-    line->has_writes = true;
+    if (line->has_char_ids)
+        return line->char_ids;
+    line->has_char_ids = true;
     size_t length = line->text.length;
-    line->writes = mem_grow(line->writes, &line->writes_capacity, length, sizeof *line->writes);
+    line->char_ids =
+        mem_grow(line->char_ids, &line->char_ids_capacity, length, sizeof *line->char_ids);
     size_t at = 0;
     for (const struct line_part *part = line->parts; part < line->parts + line->part_count; part++)
         for (int x = part->from; x < part->to && at < length; x++)
             for (size_t end = at + row_bytes_of_cell(part->row, x); at < end; at++)
-                line->writes[at] = part->row->cells[x].write;
-    return line->writes;
+                line->char_ids[at] = part->row->cells[x].char_id;
+    return line->char_ids;
 }
 
 micros line_time(const struct line *line)
 {
     micros time = 0;
     for (int y = line->first_row; y <= line->last_row; y++)
-        time = GREATER(time, grid_row(line->grid, y)->time);
+        time = MAX(time, grid_row(line->grid, y)->time);
     return time;
 }
 
@@ -96,6 +97,6 @@ void line_free(struct line *line)
 {
     buf_free(&line->text);
     free(line->parts);
-    free(line->writes);
+    free(line->char_ids);
     *line = (struct line){0};
 }

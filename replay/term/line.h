@@ -22,9 +22,9 @@ struct line {
 
     struct line_part *parts;
     size_t part_count, part_capacity;
-    uint32_t *writes; /* see line_writes */
-    size_t writes_capacity;
-    bool has_writes;
+    uint32_t *char_ids; /* see line_char_ids */
+    size_t char_ids_capacity;
+    bool has_char_ids;
 };
 
 /* Of the line that row y is part of. */
@@ -44,13 +44,13 @@ void line_begin(struct line *line, const struct grid *grid, int first_row);
 void line_add(struct line *line, int y, int from, int to);
 void line_end(struct line *line);
 
-/* For each byte of the text, the `write` of its cell. Borrowed until the line is read again. */
-const uint32_t *line_writes(struct line *line);
+/* For each byte of the text, the `char_id` of its cell. Borrowed until the line is read again. */
+const uint32_t *line_char_ids(struct line *line);
 
 /* Whether such a write came after that many. The numbers wrap around. */
-static inline bool write_is_after(uint32_t write, uint32_t writes_before)
+static inline bool char_id_is_after(uint32_t char_id, uint32_t chars_before)
 {
-    return write && (int32_t)(write - writes_before) > 0;
+    return char_id && (int32_t)(char_id - chars_before) > 0;
 }
 
 /* As a prompt does. The text is without it. */

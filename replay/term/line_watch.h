@@ -12,7 +12,7 @@
 #include "replay/term/line.h"
 #include "replay/term/observer.h"
 
-enum line_fate {
+enum line_end_reason {
     LINE_SHOWN,
     LINE_SCROLLING_AWAY,
     LINE_BEING_DESTROYED,
@@ -22,9 +22,9 @@ enum line_fate {
 /* When to be shown the line again, even if it does not change. */
 enum line_interest { RECALL_NEVER, RECALL_WHEN_DESTROYED, RECALL_WHEN_GONE };
 
-struct sighting {
+struct line_event {
     const struct grid *grid;
-    enum line_fate fate;
+    enum line_end_reason end_reason;
     int first_row, last_row;         /* as far as it is on the screen */
     int first_changed, last_changed; /* rows; last is less than first if none did */
     enum line_interest interest;     /* the keenest that any observer has shown */
@@ -36,41 +36,41 @@ struct sighting {
 };
 
 /* The text is read only if someone asks for it. */
-struct line *sighting_line(struct sighting *sighting);
+struct line *line_event_line(struct line_event *line_event);
 
 /* All observers of lines are then shown it again, not only this one. */
-static inline void sighting_recall(struct sighting *sighting, enum line_interest interest)
+static inline void line_event_recall(struct line_event *line_event, enum line_interest interest)
 {
-    sighting->interest = GREATER(sighting->interest, interest);
+    line_event->interest = MAX(line_event->interest, interest);
 }
 
 /* Unless someone observes lines, the functions below do nothing. */
-struct watch {
+struct line_watch {
     struct observers observers;
     struct line line;
     bool is_scrolling_off;
 };
 
-static inline bool watch_is_on(const struct watch *watch)
+static inline bool watch_is_on(const struct line_watch *watch)
 {
     return watch->observers.kinds & TERM_LINE;
 }
 
 /* Reports the lines that changed since they were last reported. */
-void watch_changes(struct watch *watch, struct grid *grid);
+void watch_changes(struct line_watch *watch, struct grid *grid);
 
 /* Reports every line as standing, so that all interest follows from the screen alone. */
-void watch_review(struct watch *watch, struct grid *grid);
+void watch_review(struct line_watch *watch, struct grid *grid);
 
 /* Makes every line on the screen count as changed. */
 void watch_forget(struct grid *grid);
 
-void watch_before_destroying(struct watch *watch, struct grid *grid, struct rect area);
+void watch_before_destroying(struct line_watch *watch, struct grid *grid, struct rect area);
 
 /* The rows of the area are about to scroll off the alternate screen, or out of a region. */
-void watch_before_scrolling_off(struct watch *watch, struct grid *grid, struct rect area);
+void watch_before_scrolling_off(struct line_watch *watch, struct grid *grid, struct rect area);
 
 /* The top row is about to move into history. */
-void watch_before_scrolling(struct watch *watch, struct grid *grid);
+void watch_before_scrolling(struct line_watch *watch, struct grid *grid);
 
 #endif

@@ -7,7 +7,7 @@
 
 static int first_row(const struct grid *grid, int y)
 {
-    return GREATER(line_first_row(grid, y), 0);
+    return MAX(line_first_row(grid, y), 0);
 }
 
 static void go_to_row(struct term *term, int y)
@@ -18,7 +18,7 @@ static void go_to_row(struct term *term, int y)
 
 static bool is_older_than_jump(const struct term *term, struct cell cell)
 {
-    return marks_widen_write(term, cell.write) <= term->log.writes_at_jump;
+    return marks_widen_char_id(term, cell.char_id) <= term->log.chars_at_jump;
 }
 
 /* A line that was printed over an older one would end with the rest of that. */
@@ -26,14 +26,14 @@ static void erase_older_line(struct term *term)
 {
     struct point at = term->screen.cursor;
     const struct row *row = term->screen.grid->screen[at.y];
-    if (!term->log.writes_at_jump || term->wrap_pending || at.x >= row->length)
+    if (!term->log.chars_at_jump || term->wrap_pending || at.x >= row->length)
         return;
     bool keeps_old_start =
-        at.x > 0 && row->cells[0].write && is_older_than_jump(term, row->cells[0]);
+        at.x > 0 && row->cells[0].char_id && is_older_than_jump(term, row->cells[0]);
     if (keeps_old_start || !is_older_than_jump(term, row->cells[at.x]))
         return;
     edit_erase(term, (struct rect){at.x, at.y, term->screen.grid->cols, at.y + 1});
-    state_echo(term, "\033[K");
+    state_tee(term, "\033[K");
 }
 
 static void prepare_line_feed(struct term *term)
@@ -41,7 +41,7 @@ static void prepare_line_feed(struct term *term)
     const struct grid *grid = term->screen.grid;
     int last = line_last_row(grid, term->screen.cursor.y);
     if (last > term->screen.cursor.y)
-        state_echo(term, "\033[%dB", last - term->screen.cursor.y);
+        state_tee(term, "\033[%dB", last - term->screen.cursor.y);
     term->screen.cursor.y = last;
     /* Below the margins nothing scrolls, and each line would replace the one before. */
     if (last == grid->rows - 1 && term->margins.bottom < grid->rows) {
@@ -80,7 +80,7 @@ static void prepare_jump(struct term *term, int to)
         return;
     edit_retire_finished_rows(term);
     term->log.has_new_lines = false;
-    term->log.writes_at_jump = term->writes;
+    term->log.chars_at_jump = term->char_count;
 }
 
 static void prepare_csi(struct term *term, struct sequence *csi)
@@ -92,7 +92,7 @@ static void prepare_csi(struct term *term, struct sequence *csi)
     if (is_among(csi->final, "ABEF")) {
         int lines = sequence_param(csi, 0, 1);
         int rows = count_rows(grid, y, lines, is_among(csi->final, "AF"));
-        csi->params[0] = GREATER(rows, lines);
+        csi->params[0] = MAX(rows, lines);
         csi->count = 1;
         term->log.has_hit_top |=
             is_among(csi->final, "AF") && csi->params[0] > y && grid->history_count > 0;

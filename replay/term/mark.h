@@ -7,8 +7,8 @@
 /* A point between two characters of the output. */
 struct boundary {
     micros time;
-    uint64_t step;   /* see term_steps */
-    uint64_t writes; /* characters printed before it */
+    uint64_t step;       /* see term_steps */
+    uint64_t char_count; /* characters printed before it */
 };
 
 enum mark_kind {

@@ -11,12 +11,12 @@
 
 struct boundary marks_here(const struct term *term)
 {
-    return (struct boundary){term->stamps.now, term->bytes + term->resizes, term->writes};
+    return (struct boundary){term->stamps.now, term->bytes + term->resizes, term->char_count};
 }
 
-uint64_t marks_widen_write(const struct term *term, uint32_t write)
+uint64_t marks_widen_char_id(const struct term *term, uint32_t char_id)
 {
-    return term->writes - (uint32_t)((uint32_t)term->writes - write);
+    return term->char_count - (uint32_t)((uint32_t)term->char_count - char_id);
 }
 
 void marks_tell(struct term *term, struct mark mark)
@@ -32,25 +32,25 @@ static void tell_plainly(struct term *term, enum mark_kind kind)
     marks_tell(term, (struct mark){kind, marks_here(term), .status = -1});
 }
 
-void marks_echo(struct term *term, const char *start, const char *text, bool is_encoded)
+void marks_tee(struct term *term, const char *start, const char *text, bool is_encoded)
 {
-    if (!term->echo || !term->audience.gets_marks)
+    if (!term->tee || !term->audience.gets_marks)
         return;
     struct buf masked = {0};
     buf_add_string(&masked, text);
     if (term->mask.text && *text)
         term->mask.text(term->mask.user, &masked);
-    buf_printf(term->echo, "\033]%s", start);
+    buf_printf(term->tee, "\033]%s", start);
     /* A longer one would not be read back. */
-    size_t end = term->echo->length + MAX_STRING - strlen(start) - UTF8_MAX;
-    for (size_t i = 0; i < masked.length && term->echo->length < end; i++) {
+    size_t end = term->tee->length + MAX_STRING - strlen(start) - UTF8_MAX;
+    for (size_t i = 0; i < masked.length && term->tee->length < end; i++) {
         unsigned char byte = masked.data[i];
         if (is_encoded && (!is_printable(byte) || is_among((char)byte, "%; ")))
-            buf_printf(term->echo, "%%%02X", byte);
+            buf_printf(term->tee, "%%%02X", byte);
         else
-            buf_add_char(term->echo, (char)byte);
+            buf_add_char(term->tee, (char)byte);
     }
-    buf_add_char(term->echo, '\a');
+    buf_add_char(term->tee, '\a');
     buf_free(&masked);
 }
 
@@ -98,7 +98,7 @@ static void begin_prompt(struct term *term, const char *options)
     shell->in_continuation = kind && is_among(*kind, "sc");
     if (shell->in_right_prompt)
         return;
-    marks_echo(term, shell->in_continuation ? "133;A;k=s" : "133;A", "", false);
+    marks_tee(term, shell->in_continuation ? "133;A;k=s" : "133;A", "", false);
     if (shell->in_continuation)
         return;
     /* Where two integrations mark one prompt, the first has its beginning. */
@@ -130,7 +130,7 @@ static void begin_input(struct term *term)
     typed_line_add(&shell->typed, input_start_here(term));
     shell->phase = SHELL_READING;
     shell->marks_input = true;
-    marks_echo(term, "133;B", "", false);
+    marks_tee(term, "133;B", "", false);
     if (shell->in_continuation)
         tell_plainly(term, MARK_CONTINUATION);
 }
@@ -138,8 +138,8 @@ static void begin_input(struct term *term)
 static void announce(struct term *term, struct mark mark)
 {
     if (*term->shell.folder && mark.kind == MARK_COMMAND)
-        marks_echo(term, "7;file://", term->shell.folder, true);
-    marks_echo(term, *mark.text ? "133;C;cmdline_url=" : "133;C", mark.text, true);
+        marks_tee(term, "7;file://", term->shell.folder, true);
+    marks_tee(term, *mark.text ? "133;C;cmdline_url=" : "133;C", mark.text, true);
     marks_tell(term, mark);
     term->shell.was_told = *term->shell.told;
     memset(term->shell.told, 0, sizeof term->shell.told);
@@ -157,20 +157,21 @@ static void enter_command(struct term *term, int last_row, enum entry entry)
                         .is_refused = is_refused};
     mark.at.step--;
     bool is_reading = shell->phase == SHELL_READING;
-    uint32_t last_write =
+    uint32_t last_char_id =
         is_reading ? typed_line_take(&shell->typed, term->screen.grid, last_row, &typed) : 0;
-    if (is_refused && last_write)
-        mark.at.writes = marks_widen_write(term, last_write);
+    if (is_refused && last_char_id)
+        mark.at.char_count = marks_widen_char_id(term, last_char_id);
     if (!is_reading && shell->phase != SHELL_PROMPTING)
         mark.line = mark.at;
     /* bash's history has a command's lines joined. */
     bool has_lost_lines = is_reading && shell->typed.count > 1 && !strchr(shell->told, '\n');
-    mark.text = *shell->told && !(has_lost_lines && last_write) ? shell->told : buf_string(&typed);
+    mark.text =
+        *shell->told && !(has_lost_lines && last_char_id) ? shell->told : buf_string(&typed);
     mark.text += strspn(mark.text, " ");
-    bool is_empty = entry != ENTRY_CERTAIN && last_write && !*mark.text;
+    bool is_empty = entry != ENTRY_CERTAIN && last_char_id && !*mark.text;
     shell->phase = is_empty ? SHELL_BETWEEN : SHELL_RUNNING;
     shell->in_continuation = false;
-    shell->writes_at_command = term->writes;
+    shell->chars_at_command = term->char_count;
     if (!is_empty)
         announce(term, mark);
     buf_free(&typed);
@@ -178,7 +179,7 @@ static void enter_command(struct term *term, int last_row, enum entry entry)
 
 static bool has_just_begun(const struct term *term)
 {
-    return term->shell.phase == SHELL_RUNNING && term->shell.writes_at_command == term->writes;
+    return term->shell.phase == SHELL_RUNNING && term->shell.chars_at_command == term->char_count;
 }
 
 static void take_late_text(struct term *term)
@@ -223,12 +224,12 @@ static void end_command(struct term *term, const char *options)
         return;
     shell->phase = SHELL_BETWEEN;
     shell->in_continuation = false;
-    marks_echo(term, is_known ? "133;D;" : "133;D", is_known ? format_count(status).text : "",
-               false);
+    marks_tee(term, is_known ? "133;D;" : "133;D", is_known ? format_count(status).text : "",
+              false);
     marks_tell(term, mark);
 }
 
-static void obey_mark(struct term *term, const char *mark)
+static void handle_mark(struct term *term, const char *mark)
 {
     const char *options = *mark ? mark + 1 : mark;
     if (*options && *options != ';')
@@ -243,7 +244,7 @@ static void obey_mark(struct term *term, const char *mark)
         end_command(term, options);
 }
 
-static void obey_vs_code(struct term *term, const char *mark)
+static void handle_vs_code(struct term *term, const char *mark)
 {
     struct shell *shell = &term->shell;
     if (text_starts_with(mark, "E;")) {
@@ -253,9 +254,9 @@ static void obey_vs_code(struct term *term, const char *mark)
     } else if (text_starts_with(mark, "P;Cwd=")) {
         store_text(shell->folder, sizeof shell->folder, mark + strlen("P;Cwd="), "\\x", ";");
     } else if (is_among(*mark, "ABCD")) {
-        obey_mark(term, mark);
+        handle_mark(term, mark);
     } else if (is_among(*mark, "FG")) {
-        obey_mark(term, *mark == 'F' ? "A;k=s" : "B");
+        handle_mark(term, *mark == 'F' ? "A;k=s" : "B");
     }
 }
 
@@ -268,19 +269,19 @@ static void take_folder(struct term *term, const char *url)
                    text_starts_with(url, "file:") ? "%" : "", "");
 }
 
-void marks_obey(struct term *term, struct string_piece piece)
+void marks_handle(struct term *term, struct string_piece piece)
 {
     const char *text = piece.text;
     struct shell *shell = &term->shell;
     /* A command that is too long to be told is still on the screen. */
     if (!piece.last && text_starts_with(text, "133;C;"))
-        obey_mark(term, "C");
+        handle_mark(term, "C");
     else if (!piece.last)
         return;
     else if (text_starts_with(text, "133;"))
-        obey_mark(term, text + strlen("133;"));
+        handle_mark(term, text + strlen("133;"));
     else if (text_starts_with(text, "633;"))
-        obey_vs_code(term, text + strlen("633;"));
+        handle_vs_code(term, text + strlen("633;"));
     else if (text_starts_with(text, "7;"))
         take_folder(term, text + strlen("7;"));
     else if (text_starts_with(text, "1337;CurrentDir="))

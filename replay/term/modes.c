@@ -70,7 +70,7 @@ void modes_send(struct term *term)
 
 void modes_write(struct audience audience, unsigned which, unsigned values, struct buf *out)
 {
-    which &= ~UNECHOED_MODES;
+    which &= ~MODES_NOT_IN_TEE;
     if (audience.keeps_input_modes)
         which &= ~INPUT_MODES;
     /* Resets first, since resetting any mouse mode ends them all. */
@@ -153,7 +153,7 @@ static void change_screen_mode(struct term *term, int number, bool on)
         switch_screen(term, on);
     if (!on && number >= 1048)
         modes_restore_cursor(term);
-    state_echo(term, "\033[?%d%c", number, on ? 'h' : 'l');
+    state_tee(term, "\033[?%d%c", number, on ? 'h' : 'l');
 }
 
 /* The size stays that of the recording. */
@@ -162,7 +162,7 @@ static void change_columns(struct term *term)
     cursor_set_margins(term, whole_screen(term));
     cursor_home(term);
     edit_clear_screen(term);
-    state_echo(term, term->modes & MODE_SIDE_MARGINS ? "\033[s\033[r\033[2J" : "\033[r\033[2J");
+    state_tee(term, term->modes & MODE_SIDE_MARGINS ? "\033[s\033[r\033[2J" : "\033[r\033[2J");
 }
 
 static void change_mode(struct term *term, char leader, int number, bool on)
@@ -178,8 +178,8 @@ static void change_mode(struct term *term, char leader, int number, bool on)
         cursor_home(term);
     if (is_of_columns)
         change_columns(term);
-    if (term->echo)
-        modes_write(term->audience, mode, on ? mode : 0, term->echo);
+    if (term->tee)
+        modes_write(term->audience, mode, on ? mode : 0, term->tee);
 }
 
 void modes_change(struct term *term, const struct sequence *csi)

@@ -45,7 +45,7 @@ struct term_event {
     enum term_event_kind kind;
     micros time; /* of the last write */
     union {
-        struct sighting *line;
+        struct line_event *line;
         struct departure departure;
         const char *title;
         struct string_piece string;

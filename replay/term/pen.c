@@ -15,7 +15,7 @@ static int read_color(const struct sequence *sgr, int at, int colon_parts, color
     bool is_rgb = model == 2;
     bool is_indexed = model == 5;
     int values = is_rgb ? 3 : is_indexed ? 1 : 0;
-    int parts = colon_parts ? colon_parts : LESSER(1 + values, sgr->count - at - 1);
+    int parts = colon_parts ? colon_parts : MIN(1 + values, sgr->count - at - 1);
     /* The standard's colon form has a colour space before red; many programs leave it out. */
     int first = is_rgb && colon_parts >= 5 ? at + 3 : at + 2;
     color value = 0;
@@ -58,7 +58,7 @@ static void apply_simple(struct style *pen, int code)
 
 void pen_apply(struct style *pen, const struct sequence *sgr)
 {
-    for (int at = 0; at < GREATER(sgr->count, 1); at++) {
+    for (int at = 0; at < MAX(sgr->count, 1); at++) {
         int code = sequence_param(sgr, at, 0);
         int parts = 0;
         while (sgr->after_colon && at + parts + 1 < sgr->count &&

@@ -9,13 +9,13 @@ static uint32_t translate(char charset, char byte)
     return charset == 'A' && byte == '#' ? u'£' : (uint32_t)byte;
 }
 
-static bool is_masked(const struct term *term, uint32_t write, size_t *run)
+static bool is_masked(const struct term *term, uint32_t char_id, size_t *run)
 {
     *run = SIZE_MAX;
-    return term->mask.writes && write_set_has(term->mask.writes, write, run);
+    return term->mask.char_ids && char_set_has(term->mask.char_ids, char_id, run);
 }
 
-/* What the echo has in place of each cell's text, or 0 if it has the text itself. */
+/* What the tee has in place of each cell's text, or 0 if it has the text itself. */
 static char stand_in(const struct style *style, bool masked)
 {
     if (style->attrs & ATTR_CONCEAL)
@@ -74,7 +74,7 @@ static int width_of(const struct term *term, const struct cluster *text)
 {
     bool is_narrowed =
         term->traits.has_narrow_emoji && text->count > 1 && text->codes[1] == EMOJI_SELECTOR;
-    return is_narrowed ? GREATER(code_width(text->codes[0]), 1) : cluster_width(text);
+    return is_narrowed ? MAX(code_width(text->codes[0]), 1) : cluster_width(text);
 }
 
 static void wrap_early_or_now(struct term *term, bool echoed_as_narrow)
@@ -83,7 +83,7 @@ static void wrap_early_or_now(struct term *term, bool echoed_as_narrow)
     if (!term->wrap_pending) {
         edit_erase(term, (struct rect){cursor.x, cursor.y, right_edge(term), cursor.y + 1});
         if (echoed_as_narrow)
-            state_echo(term, " ");
+            state_tee(term, " ");
     }
     wrap(term);
 }
@@ -97,7 +97,7 @@ static inline void make_room(struct term *term, int width, bool echoed_as_narrow
 }
 
 /* Puts term->last_printed at the cursor. */
-static inline void put(struct term *term, int width, uint32_t write, const struct style *style,
+static inline void put(struct term *term, int width, uint32_t char_id, const struct style *style,
                        bool masked)
 {
     static const struct cluster unfit = {1, {REPLACEMENT_CHARACTER}};
@@ -116,25 +116,25 @@ static inline void put(struct term *term, int width, uint32_t write, const struc
     make_room(term, width, stand_in(style, masked));
     int x = term->screen.cursor.x;
     struct row *row = advance(term, width);
-    row_put(row, x, masked ? &star : text, write, style);
+    row_put(row, x, masked ? &star : text, char_id, style);
     if (width == 2)
-        row_put(row, x + 1, masked ? &star : &tail, write, style);
+        row_put(row, x + 1, masked ? &star : &tail, char_id, style);
 }
 
 /* Prints term->last_printed as a new character. */
 static void print_cluster(struct term *term, int width, const struct cluster *as_sent)
 {
     size_t run;
-    uint32_t write = (uint32_t)++term->writes;
-    bool masked = is_masked(term, write, &run);
-    put(term, width, write, &term->pen, masked);
-    if (!term->echo)
+    uint32_t char_id = (uint32_t)++term->char_count;
+    bool masked = is_masked(term, char_id, &run);
+    put(term, width, char_id, &term->pen, masked);
+    if (!term->tee)
         return;
     char hidden = stand_in(&term->pen, masked);
     if (hidden)
-        buf_add_repeated(term->echo, hidden, width);
+        buf_add_repeated(term->tee, hidden, width);
     else
-        cluster_write(term->echo, as_sent);
+        cluster_write(term->tee, as_sent);
 }
 
 static void print_character(struct term *term, uint32_t code, int width, uint32_t as_sent)
@@ -149,20 +149,21 @@ static void print_character(struct term *term, uint32_t code, int width, uint32_
 static ALWAYS_INLINE size_t print_run(struct term *term, const char *text, size_t length)
 {
     size_t unmasked;
-    if (is_masked(term, (uint32_t)term->writes + 1, &unmasked) || term->pen.attrs & ATTR_CONCEAL) {
+    if (is_masked(term, (uint32_t)term->char_count + 1, &unmasked) ||
+        term->pen.attrs & ATTR_CONCEAL) {
         print_character(term, text[0], 1, text[0]);
         return 1;
     }
     make_room(term, 1, false);
     int x = term->screen.cursor.x;
     size_t room = room_for_run(term);
-    size_t count = LESSER(LESSER(length, unmasked), room);
-    row_put_ascii(advance(term, (int)count), x, text, (int)count, (uint32_t)term->writes + 1,
+    size_t count = MIN(MIN(length, unmasked), room);
+    row_put_ascii(advance(term, (int)count), x, text, (int)count, (uint32_t)term->char_count + 1,
                   &term->pen);
-    term->writes += count;
+    term->char_count += count;
     cluster_begin(&term->last_printed, text[count - 1]);
-    if (term->echo)
-        buf_add(term->echo, text, count);
+    if (term->tee)
+        buf_add(term->tee, text, count);
     return count;
 }
 
@@ -191,10 +192,10 @@ static void extend_last(struct term *term, uint32_t code)
         return;
     row_extend(row, x + 1);
     x -= row_is_right_half(row, x);
-    uint32_t write = row->cells[x].write;
+    uint32_t char_id = row->cells[x].char_id;
     struct style style = row_whole_style(row, x);
     size_t run;
-    bool masked = is_masked(term, write, &run);
+    bool masked = is_masked(term, char_id, &run);
     bool follows_base = term->last_printed.count > 0;
     struct cluster text = term->last_printed;
     if (!follows_base)
@@ -204,8 +205,8 @@ static void extend_last(struct term *term, uint32_t code)
     /* Away from its base, a selector would push other text aside. */
     bool widens = follows_base && width_of(term, &text) > old_width;
     char hidden = stand_in(&style, masked);
-    if (term->echo && (!hidden || widens))
-        text_add_code(term->echo, hidden ? (uint32_t)hidden : code);
+    if (term->tee && (!hidden || widens))
+        text_add_code(term->tee, hidden ? (uint32_t)hidden : code);
     if (follows_base)
         term->last_printed = text;
     if (widens) {
@@ -213,29 +214,29 @@ static void extend_last(struct term *term, uint32_t code)
         term->wrap_pending = false;
         if (term->modes & MODE_INSERT)
             edit_shift(term, 1);
-        put(term, 2, write, &term->pen, masked);
+        put(term, 2, char_id, &term->pen, masked);
         return;
     }
     if (!masked && width_of(term, &text) >= row_cell_width(row, x))
-        row_put(row, x, &text, write, &style);
+        row_put(row, x, &text, char_id, &style);
     grid_touch(term->screen.grid, row, x, x + 1);
 }
 
 static bool prints_plainly(const struct term *term)
 {
-    return !term->echo && !term->mask.writes;
+    return !term->tee && !term->mask.char_ids;
 }
 
 /* Prints a narrow character as often as fits the row, and returns how often that was. */
-static size_t print_narrow(struct term *term, uint32_t code, size_t most)
+static size_t print_narrow(struct term *term, uint32_t code, size_t max)
 {
     cluster_begin(&term->last_printed, code);
     make_room(term, 1, false);
     int x = term->screen.cursor.x;
-    size_t count = LESSER(most, room_for_run(term));
-    row_put_code(advance(term, (int)count), x, code, (int)count, (uint32_t)term->writes + 1,
+    size_t count = MIN(max, room_for_run(term));
+    row_put_code(advance(term, (int)count), x, code, (int)count, (uint32_t)term->char_count + 1,
                  &term->pen);
-    term->writes += count;
+    term->char_count += count;
     return count;
 }
 
@@ -255,15 +256,15 @@ void print_code(struct term *term, uint32_t code, size_t count)
     }
 }
 
-/* The echo may have left out the token that ends a cluster; a lone ST does nothing else. */
-void print_end_cluster_in_echo(struct term *term)
+/* The tee may have left out the token that ends a cluster; a lone ST does nothing else. */
+void print_end_cluster_in_tee(struct term *term)
 {
-    const struct buf *echo = term->echo;
+    const struct buf *tee = term->tee;
     const struct cluster *last = &term->last_printed;
     bool is_ascii = last->count == 1 && last->codes[0] < 0x80;
-    if (last->count > 0 && !is_ascii &&
-        (echo->length == 0 || echo->data[echo->length - 1] & 0x80) && cluster_can_absorb(last))
-        state_echo(term, "\033\\");
+    if (last->count > 0 && !is_ascii && (tee->length == 0 || tee->data[tee->length - 1] & 0x80) &&
+        cluster_can_absorb(last))
+        state_tee(term, "\033\\");
 }
 
 void print_repeat(struct term *term, int count)

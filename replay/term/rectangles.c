@@ -9,8 +9,8 @@ struct rect rectangle_named(const struct term *term, const struct sequence *csi,
     return (struct rect){
         origin.x + sequence_param(csi, first + 1, 1) - 1,
         origin.y + sequence_param(csi, first, 1) - 1,
-        LESSER(origin.x + sequence_param(csi, first + 3, screen.right), screen.right),
-        LESSER(origin.y + sequence_param(csi, first + 2, screen.bottom), screen.bottom)};
+        MIN(origin.x + sequence_param(csi, first + 3, screen.right), screen.right),
+        MIN(origin.y + sequence_param(csi, first + 2, screen.bottom), screen.bottom)};
 }
 
 static bool is_empty(struct rect area)
@@ -30,15 +30,15 @@ static void fill(struct term *term, struct rect area, uint32_t code)
         struct row *row = grid_prepare(term->screen.grid, (struct point){area.left, y}, width);
         row_put_code(row, area.left, code, width, 0, &style);
         for (int x = area.left; x < area.right; x++)
-            row->cells[x].write = 0;
+            row->cells[x].char_id = 0;
     }
 }
 
 static void copy(struct term *term, struct rect from, struct point to)
 {
     struct grid *grid = term->screen.grid;
-    int width = LESSER(from.right - from.left, grid->cols - to.x);
-    int height = LESSER(from.bottom - from.top, grid->rows - to.y);
+    int width = MIN(from.right - from.left, grid->cols - to.x);
+    int height = MIN(from.bottom - from.top, grid->rows - to.y);
     if (width <= 0 || height <= 0)
         return;
     watch_before_destroying(&term->watch, grid,
@@ -47,7 +47,7 @@ static void copy(struct term *term, struct rect from, struct point to)
     for (int i = 0; i < height; i++) {
         int y = to.y > from.top ? height - 1 - i : i;
         row_empty(spare, COLOR_DEFAULT);
-        for (int x = 0; x < LESSER(from.left + width + 1, grid->cols); x++)
+        for (int x = 0; x < MIN(from.left + width + 1, grid->cols); x++)
             row_copy_cell(spare, x, grid->screen[from.top + y], x);
         row_split(spare, from.left);
         row_split(spare, from.left + width);
@@ -58,7 +58,7 @@ static void copy(struct term *term, struct rect from, struct point to)
     row_free(spare);
 }
 
-bool rectangle_obey(struct term *term, const struct sequence *csi)
+bool rectangle_handle(struct term *term, const struct sequence *csi)
 {
     struct rect area = rectangle_named(term, csi, csi->final == 'x');
     struct rect target = rectangle_named(term, csi, 5);

@@ -27,7 +27,7 @@ static void pour(struct flow *flow, const struct row *old, int cursor_x)
         row_add_slice(row, old->extras->slices[i]);
     for (int x = 0, width; x < old->length; x += width) {
         width = 1 + row_is_right_half(old, x + 1);
-        int fitting = LESSER(width, flow->cols);
+        int fitting = MIN(width, flow->cols);
         if (row->length + fitting > flow->cols) {
             row->wrapped = true;
             row = append_row(flow);
@@ -37,23 +37,23 @@ static void pour(struct flow *flow, const struct row *old, int cursor_x)
             flow->cursor = (struct point){at + cursor_x - x, (int)flow->count - 1};
         for (int i = 0; i < fitting; i++)
             row_copy_cell(row, at + i, old, x + i);
-        row->time = GREATER(row->time, old->time);
+        row->time = MAX(row->time, old->time);
         row->is_typed |= old->is_typed;
         if (x < old->departed)
             row->departed = row->length;
     }
     if (cursor_x >= old->length) {
         int x = row->length + cursor_x - old->length;
-        flow->cursor.x = x == row->length ? x : LESSER(x, flow->cols - 1);
+        flow->cursor.x = x == row->length ? x : MIN(x, flow->cols - 1);
         flow->cursor.y = (int)flow->count - 1;
     }
     if (!old->wrapped)
         row->fill = old->fill;
-    row->time = GREATER(row->time, old->time);
+    row->time = MAX(row->time, old->time);
 }
 
 /* Returns where in the flow the old screen began. */
-static int pour_grid(struct flow *flow, const struct grid *grid, int used, struct point cursor)
+static int rewrap_grid(struct flow *flow, const struct grid *grid, int used, struct point cursor)
 {
     int old_top = 0;
     for (int y = -grid->history_count; y < used; y++) {
@@ -83,12 +83,12 @@ void grid_reflow(struct grid *grid, struct size size, struct point *cursor, row_
            row_slice_count(grid->screen[used - 1]) == 0)
         used--;
     struct flow flow = {.grid = grid, .cols = size.cols};
-    int old_top = pour_grid(&flow, grid, used, *cursor);
+    int old_top = rewrap_grid(&flow, grid, used, *cursor);
 
     /* Blank rows give way first; history comes back only to a screen that was full. */
     int count = (int)flow.count;
-    int top = GREATER(count - size.rows, used == grid->rows ? 0 : old_top);
-    top = LESSER(top, flow.cursor.y);
+    int top = MAX(count - size.rows, used == grid->rows ? 0 : old_top);
+    top = MIN(top, flow.cursor.y);
     grid_free(grid);
     grid_init(grid, size, true, grid->stamps);
     for (int i = 0; i < count; i++) {
@@ -106,18 +106,18 @@ void grid_reflow(struct grid *grid, struct size size, struct point *cursor, row_
 
 void grid_crop(struct grid *grid, struct size size, struct point *cursor)
 {
-    int top = GREATER(cursor->y + 1 - size.rows, 0);
+    int top = MAX(cursor->y + 1 - size.rows, 0);
     struct grid cropped;
     grid_init(&cropped, size, false, grid->stamps);
     for (int y = 0; y < size.rows && top + y < grid->rows; y++) {
         struct row *row = grid->screen[top + y];
         grid_erase(grid, (struct rect){size.cols, top + y, grid->cols, top + y + 1}, row->fill);
-        row->length = LESSER(row->length, size.cols);
+        row->length = MIN(row->length, size.cols);
         row->wrapped &= size.cols == grid->cols;
         replace_row(&cropped, y, row);
         grid->screen[top + y] = NULL;
     }
     grid_free(grid);
     *grid = cropped;
-    *cursor = (struct point){LESSER(cursor->x, size.cols - 1), cursor->y - top};
+    *cursor = (struct point){MIN(cursor->x, size.cols - 1), cursor->y - top};
 }

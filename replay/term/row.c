@@ -74,7 +74,7 @@ static void make_room_for_style(struct row *row)
     for (int x = 0; x < row->length; x++)
         row->cells[x].style = moved_to[row->cells[x].style];
     row->style_count = kept;
-    row_reserve(row, 0, LESSER(2 * kept + row->length / 4 + 4, MAX_STYLES), 0);
+    row_reserve(row, 0, MIN(2 * kept + row->length / 4 + 4, MAX_STYLES), 0);
 }
 
 /* The number holds only until the next call. */
@@ -170,7 +170,7 @@ static int copy_ascii(const struct cell *cells, int count, char *text)
 
 void row_write_text(const struct row *row, int from, int to, struct buf *out)
 {
-    int stored = LESSER(to, row->length);
+    int stored = MIN(to, row->length);
     for (int x = from; x < stored;) {
         int copied = copy_ascii(row->cells + x, stored - x, buf_reserve(out, stored - x));
         out->length += copied;
@@ -182,7 +182,7 @@ void row_write_text(const struct row *row, int from, int to, struct buf *out)
         }
     }
     if (to > stored)
-        buf_add_repeated(out, ' ', to - GREATER(from, stored));
+        buf_add_repeated(out, ' ', to - MAX(from, stored));
 }
 
 bool row_sketch(const struct row *row, char *sketch)
@@ -191,7 +191,7 @@ bool row_sketch(const struct row *row, char *sketch)
     int last = row->length - CELL_GROUP;
     bool is_ascii = true;
     for (int x = 0; last < 0 && x < row->length; x++) {
-        sketch[x] = (char)LESSER((uint32_t)cells[x].text, UINT8_MAX);
+        sketch[x] = (char)MIN((uint32_t)cells[x].text, UINT8_MAX);
         is_ascii &= cells[x].text != CELL_TAIL && cells[x].text < 0x80;
     }
     for (int x = 0; x < last; x += CELL_GROUP)
@@ -200,50 +200,50 @@ bool row_sketch(const struct row *row, char *sketch)
 }
 
 /* The caller fills them before the row is used again. */
-static inline struct cell *claim(struct row *row, int x, int count)
+static inline struct cell *name_lock(struct row *row, int x, int count)
 {
     if (x + count > row->capacity)
         row_reserve(row, x + count, 0, 0);
-    row->length = GREATER(row->length, x + count);
+    row->length = MAX(row->length, x + count);
     return row->cells + x;
 }
 
-void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t first_write,
+void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t first_char_id,
                    const struct style *style)
 {
     uint32_t number = number_style(row, style);
-    struct cell *cells = claim(row, x, count);
+    struct cell *cells = name_lock(row, x, count);
     if (count < CELL_GROUP) {
         for (int i = 0; i < count; i++)
-            cells[i] = (struct cell){(unsigned char)text[i], number, first_write + i};
+            cells[i] = (struct cell){(unsigned char)text[i], number, first_char_id + i};
         return;
     }
     /* The last group overlaps the one before it. */
     int last = count - CELL_GROUP;
     for (int i = 0; i < last; i += CELL_GROUP)
-        widen_ascii(text + i, (struct cell){0, number, first_write + i}, cells + i);
-    widen_ascii(text + last, (struct cell){0, number, first_write + last}, cells + last);
+        widen_ascii(text + i, (struct cell){0, number, first_char_id + i}, cells + i);
+    widen_ascii(text + last, (struct cell){0, number, first_char_id + last}, cells + last);
 }
 
-void row_put(struct row *row, int x, const struct cluster *text, uint32_t write,
+void row_put(struct row *row, int x, const struct cluster *text, uint32_t char_id,
              const struct style *style)
 {
-    row_put_code(row, x, number_cluster(row, text), 1, write, style);
+    row_put_code(row, x, number_cluster(row, text), 1, char_id, style);
 }
 
-void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t first_write,
+void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t first_char_id,
                   const struct style *style)
 {
-    struct cell cell = {code, number_style(row, style), first_write};
-    struct cell *cells = claim(row, x, count);
-    for (int i = 0; i < count; i++, cell.write++)
+    struct cell cell = {code, number_style(row, style), first_char_id};
+    struct cell *cells = name_lock(row, x, count);
+    for (int i = 0; i < count; i++, cell.char_id++)
         cells[i] = cell;
 }
 
 void row_fill(struct row *row, int from, int to, char text, color bg)
 {
     const struct cell cell = {text, number_style(row, &(struct style){.bg = bg}), 0};
-    struct cell *cells = claim(row, from, to - from);
+    struct cell *cells = name_lock(row, from, to - from);
     for (int i = 0; i < to - from; i++)
         cells[i] = cell;
 }
@@ -255,7 +255,7 @@ void row_copy_cell(struct row *row, int x, const struct row *source, int source_
     if (style.link)
         style.link = row_number_link(row, row_link(source, source_x));
     row_read_cluster(source, source_x, &text);
-    row_put(row, x, &text, source_x < source->length ? source->cells[source_x].write : 0, &style);
+    row_put(row, x, &text, source_x < source->length ? source->cells[source_x].char_id : 0, &style);
 }
 
 void row_extend(struct row *row, int length)

@@ -24,7 +24,7 @@ struct cell {
     uint32_t text
         : CELL_TEXT_BITS; /* a code point, or FIRST_LONG_CLUSTER and a place in the row's `codes` */
     uint32_t style : 11;  /* 0 for the default, else a place in the row's `styles`, from 1 */
-    uint32_t write;       /* which printed character this is, counted from 1; 0 if erased */
+    uint32_t char_id;     /* which printed character this is, counted from 1; 0 if erased */
 };
 
 _Static_assert(sizeof(struct cell) == 8, "printing a character is one store");
@@ -108,7 +108,7 @@ static inline bool row_is_right_half(const struct row *row, int x)
         return false;
     struct cell cell = row->cells[x];
     return cell.text == CELL_TAIL ||
-           (cell.text == CELL_MASK && cell.write == row->cells[x - 1].write);
+           (cell.text == CELL_MASK && cell.char_id == row->cells[x - 1].char_id);
 }
 
 /* The column after the last character that is not a space. */
@@ -155,11 +155,11 @@ void row_reserve(struct row *row, int cells, int styles, int codes);
 void row_extend(struct row *row, int length);
 
 /* These overwrite from x on, which must not be past the length, and split nothing. */
-void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t first_write,
+void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t first_char_id,
                    const struct style *style);
-void row_put(struct row *row, int x, const struct cluster *text, uint32_t write,
+void row_put(struct row *row, int x, const struct cluster *text, uint32_t char_id,
              const struct style *style);
-void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t first_write,
+void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t first_char_id,
                   const struct style *style);
 void row_fill(struct row *row, int from, int to, char text, color bg);
 void row_copy_cell(struct row *row, int x, const struct row *source, int source_x);

@@ -76,7 +76,7 @@ static void remove_slice(struct row_extras *extras, size_t index)
             (--extras->slice_count - index) * sizeof *extras->slices);
 }
 
-static void insert_slice(struct row_extras *extras, size_t index, struct slice slice)
+static void insert_slice(struct row_extras *extras, size_t index, struct image_slice slice)
 {
     extras->slices =
         mem_grow(extras->slices, &extras->slice_capacity, extras->slice_count + 1, sizeof slice);
@@ -85,11 +85,11 @@ static void insert_slice(struct row_extras *extras, size_t index, struct slice s
     extras->slices[index] = slice;
 }
 
-void row_add_slice(struct row *row, struct slice slice)
+void row_add_slice(struct row *row, struct image_slice slice)
 {
     struct row_extras *extras = row_extras_of(row);
     for (size_t i = extras->slice_count; i-- > 0;) {
-        struct slice *older = &extras->slices[i];
+        struct image_slice *older = &extras->slices[i];
         bool is_covered = older->from >= slice.from && older->to <= slice.to;
         if (is_covered && !slice.is_named && !older->is_named)
             older->covers++;
@@ -105,7 +105,7 @@ void row_cut_slices(struct row *row, int from, int to)
 {
     struct row_extras *extras = row->extras;
     for (size_t i = extras->slice_count; i-- > 0;) {
-        struct slice after = extras->slices[i];
+        struct image_slice after = extras->slices[i];
         if (!after.is_cellular || after.to <= from || after.from >= to)
             continue;
         if (after.from < from)

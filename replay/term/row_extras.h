@@ -7,7 +7,7 @@
 enum { MAX_LINK = 2083, MAX_ROW_SLICES = 64 };
 
 /* One row of a placed image. */
-struct slice {
+struct image_slice {
     uint32_t placement;
     uint16_t left;       /* the column at which the image begins */
     uint16_t from, to;   /* the columns in which it still shows */
@@ -18,8 +18,8 @@ struct slice {
 };
 
 struct row_extras {
-    struct buf links;     /* each with a NUL after it */
-    struct slice *slices; /* the oldest first */
+    struct buf links;           /* each with a NUL after it */
+    struct image_slice *slices; /* the oldest first */
     size_t slice_count, slice_capacity;
 };
 
@@ -34,7 +34,7 @@ uint32_t row_number_link(struct row *row, const char *target);
 /* Replaces each target by what `change` makes of it. */
 void row_change_links(struct row *row, void (*change)(void *user, struct buf *text), void *user);
 
-void row_add_slice(struct row *row, struct slice slice);
+void row_add_slice(struct row *row, struct image_slice slice);
 
 /* Takes these columns out of the cellular slices. */
 void row_cut_slices(struct row *row, int from, int to);

@@ -18,7 +18,7 @@ struct title {
 
 struct screen {
     struct grid *grid;
-    const struct gallery *gallery; /* has what the slices of the rows refer to */
+    const struct image_store *image_store; /* has what the slices of the rows refer to */
     struct point cursor;
     bool cursor_visible;
     enum cursor_shape cursor_shape;

@@ -62,16 +62,15 @@ static void resize_grid(struct term *term, int index, struct size size)
         grid_crop(&term->grids[1], size, cursor);
     if (active)
         term->wrap_pending = cursor->x >= size.cols;
-    cursor->x = LESSER(cursor->x, size.cols - 1);
-    saved->at =
-        (struct point){LESSER(saved->at.x, size.cols - 1), LESSER(saved->at.y, size.rows - 1)};
+    cursor->x = MIN(cursor->x, size.cols - 1);
+    saved->at = (struct point){MIN(saved->at.x, size.cols - 1), MIN(saved->at.y, size.rows - 1)};
 }
 
 /* Resizing libvterm corrupts its memory in several ways, so a new one takes over. */
 void screens_resize(struct term *term, struct size size)
 {
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
-    int first_lost = LESSER(term->screen.grid->cols - 1, size.cols);
+    int first_lost = MIN(term->screen.grid->cols - 1, size.cols);
     if (tabs_are_usual(term))
         tabs_reset(term);
     else

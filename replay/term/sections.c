@@ -12,8 +12,8 @@ static struct boundary read_heading(const struct term *term, struct buf *out)
     struct boundary start = marks_here(term);
     int first = line_first_row(grid, cursor.y);
     const struct row *row = grid_row(grid, first);
-    if (row->length > 0 && row->cells[0].write && (first < cursor.y || cursor.x > 0))
-        start.writes = marks_widen_write(term, row->cells[0].write) - 1;
+    if (row->length > 0 && row->cells[0].char_id && (first < cursor.y || cursor.x > 0))
+        start.char_count = marks_widen_char_id(term, row->cells[0].char_id) - 1;
     for (int y = first; out && y <= cursor.y; y++) {
         row = grid_row(grid, y);
         row_write_text(row, 0, y < cursor.y ? row->length : cursor.x + term->wrap_pending, out);
@@ -21,7 +21,7 @@ static struct boundary read_heading(const struct term *term, struct buf *out)
     return start;
 }
 
-void sections_obey(struct term *term, const char *text)
+void sections_handle(struct term *term, const char *text)
 {
     static const struct {
         const char *verb;
@@ -46,7 +46,7 @@ void sections_obey(struct term *term, const char *text)
         mark.at.step -= mark.kind == MARK_SECTION;
         mark.line.step = mark.at.step;
         buf_printf(&start, SECTION_OSC ";%s", verbs[i].verb);
-        marks_echo(term, buf_string(&start), name.data, false);
+        marks_tee(term, buf_string(&start), name.data, false);
         marks_tell(term, mark);
         buf_free(&name);
         buf_free(&start);
@@ -85,6 +85,6 @@ void sections_read_line(struct term *term)
     if (!parse_heading(buf_string(text), &mark))
         return;
     if (mark.kind == MARK_SECTION_END)
-        mark.at.writes = mark.line.writes;
+        mark.at.char_count = mark.line.char_count;
     marks_tell(term, mark);
 }

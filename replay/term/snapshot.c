@@ -25,7 +25,7 @@ struct saved_row {
 };
 
 struct saved_run {
-    uint32_t write; /* counted from where the run before would have gone on */
+    uint32_t char_id; /* counted from where the run before would have gone on */
     uint16_t length, style;
     uint16_t is_erased, is_ascii;
 };
@@ -34,30 +34,30 @@ struct saved_run {
 struct origin {
     uint64_t id;
     micros time;
-    uint32_t write;
+    uint32_t char_id;
 };
 
-static int measure_run(const struct cell *cells, int most)
+static int measure_run(const struct cell *cells, int max)
 {
     bool is_ascii = cells[0].text < 0x80;
-    uint32_t step = cells[0].write != 0;
+    uint32_t step = cells[0].char_id != 0;
     int length = 1;
-    while (length < most && cells[length].style == cells[0].style &&
-           cells[length].write == cells[0].write + step * length &&
+    while (length < max && cells[length].style == cells[0].style &&
+           cells[length].char_id == cells[0].char_id + step * length &&
            (cells[length].text < 0x80) == is_ascii)
         length++;
     return length;
 }
 
-static int save_run(const struct cell *cells, int most, struct origin *origin, struct buf *out)
+static int save_run(const struct cell *cells, int max, struct origin *origin, struct buf *out)
 {
-    struct saved_run run = {.length = measure_run(cells, most),
+    struct saved_run run = {.length = measure_run(cells, max),
                             .style = cells[0].style,
-                            .is_erased = cells[0].write == 0,
+                            .is_erased = cells[0].char_id == 0,
                             .is_ascii = cells[0].text < 0x80};
     if (!run.is_erased) {
-        run.write = cells[0].write - origin->write;
-        origin->write = cells[0].write + run.length;
+        run.char_id = cells[0].char_id - origin->char_id;
+        origin->char_id = cells[0].char_id + run.length;
     }
     buf_add(out, &run, sizeof run);
     if (run.is_ascii) {
@@ -92,8 +92,8 @@ static void restore_extras(struct row_extras *extras, const char **saved)
     struct buf slices = {0};
     restore_bytes(&extras->links, saved);
     restore_bytes(&slices, saved);
-    extras->slices = (struct slice *)slices.data;
-    extras->slice_count = extras->slice_capacity = slices.length / sizeof(struct slice);
+    extras->slices = (struct image_slice *)slices.data;
+    extras->slice_count = extras->slice_capacity = slices.length / sizeof(struct image_slice);
 }
 
 static void save_row(const struct row *row, struct origin *origin, struct buf *out)
@@ -115,7 +115,7 @@ static void save_row(const struct row *row, struct origin *origin, struct buf *o
     buf_add(out, row->codes, row->code_count * sizeof *row->codes);
     if (row->extras) {
         save_bytes(row->extras->links.data, row->extras->links.length, out);
-        save_bytes(row->extras->slices, row->extras->slice_count * sizeof(struct slice), out);
+        save_bytes(row->extras->slices, row->extras->slice_count * sizeof(struct image_slice), out);
     }
     for (int x = 0; x < row->length;)
         x += save_run(row->cells + x, row->length - x, origin, out);
@@ -125,7 +125,7 @@ void term_save(const struct term *term, struct buf *out)
 {
     buf_add(out, term, PLAIN_BYTES);
     buf_add(out, &term->stamps, sizeof term->stamps);
-    gallery_save(&term->gallery, out);
+    image_store_save(&term->image_store, out);
     save_bytes(term->image_string.data, term->image_string.length, out);
     save_bytes(term->image_chunks.data, term->image_chunks.length, out);
     for (const struct grid *grid = term->grids; grid < term->grids + 2; grid++) {
@@ -141,14 +141,14 @@ static int restore_run(struct cell *cells, struct origin *origin, const char **s
 {
     struct saved_run run;
     mem_take(saved, &run, sizeof run);
-    origin->write += run.write;
+    origin->char_id += run.char_id;
     for (int i = 0; i < run.length; i++) {
         uint32_t text;
         if (run.is_ascii)
             text = (unsigned char)*(*saved)++;
         else
             mem_take(saved, &text, sizeof text);
-        cells[i] = (struct cell){text, run.style, run.is_erased ? 0 : origin->write++};
+        cells[i] = (struct cell){text, run.style, run.is_erased ? 0 : origin->char_id++};
     }
     return run.length;
 }
@@ -194,7 +194,7 @@ void term_restore(struct term *term, const char *saved)
     struct stamps stamps;
     mem_take(&saved, term, PLAIN_BYTES);
     mem_take(&saved, &stamps, sizeof stamps);
-    gallery_restore(&term->gallery, &saved);
+    image_store_restore(&term->image_store, &saved);
     restore_bytes(&term->image_string, &saved);
     restore_bytes(&term->image_chunks, &saved);
     restore_grid(&term->grids[0], &saved);
@@ -203,7 +203,7 @@ void term_restore(struct term *term, const char *saved)
     term->stamps.now = stamps.now;
     term->stamps.last_id = stamps.last_id;
     term->screen.grid = &term->grids[term->screen.alternate];
-    term->screen.gallery = &term->gallery;
+    term->screen.image_store = &term->image_store;
     term->mask = (struct masking){0};
     screens_start_vt(term);
 }

@@ -7,7 +7,7 @@
 
 #include "replay/term/term.h"
 
-/* Appends the terminal's state. Who observes it, and where it echoes, is no part of that. */
+/* Appends the terminal's state. Who observes it, and where it tees, is no part of that. */
 void term_save(const struct term *term, struct buf *out);
 
 /* Replaces the state and ends any mask. Observers stay, and count every line as seen. */

@@ -21,11 +21,11 @@ void state_reply(struct term *term, const char *format, ...)
     va_end(args);
 }
 
-void state_echo(struct term *term, const char *format, ...)
+void state_tee(struct term *term, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    if (term->echo)
-        buf_vprintf(term->echo, format, args);
+    if (term->tee)
+        buf_vprintf(term->tee, format, args);
     va_end(args);
 }

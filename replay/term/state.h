@@ -38,8 +38,8 @@ enum mode {
     FIRST_IDLE_MODE = 1 << 23, /* from here on, they are only kept to be reported */
 
     MODES_AT_START = MODE_AUTOWRAP | MODE_CURSOR_VISIBLE,
-    /* The echo has what they do, and a viewer should not do it twice. */
-    UNECHOED_MODES =
+    /* The tee has what they do, and a viewer should not do it twice. */
+    MODES_NOT_IN_TEE =
         MODE_ALLOWS_COLUMNS | MODE_SIXEL_AT_HOME | MODE_SIXEL_BEFORE_CURSOR | -FIRST_IDLE_MODE,
     MOUSE_TRACKING = MODE_MOUSE_CLICK | MODE_MOUSE_DRAG | MODE_MOUSE_MOVE,
     MOUSE_ENCODINGS = MODE_MOUSE_UTF8 | MODE_MOUSE_SGR | MODE_MOUSE_URXVT,
@@ -69,7 +69,7 @@ struct shell {
     bool in_continuation, in_right_prompt;
     bool was_told; /* the text of the command that runs */
     struct boundary prompt;
-    uint64_t writes_at_command;
+    uint64_t chars_at_command;
     struct typed_line typed;
     char told[MAX_STRING]; /* the text of the next command */
     char folder[MAX_FOLDER];
@@ -80,8 +80,8 @@ struct log_mode {
     bool has_no_screen; /* see log_mode.c */
     bool has_returned, has_new_lines;
     bool has_hit_top;   /* it moved up to lines that had scrolled away */
-    bool is_rearranged; /* in a way that the echo does not have */
-    uint64_t writes_at_jump;
+    bool is_rearranged; /* in a way that the tee does not have */
+    uint64_t chars_at_jump;
 };
 
 /* libvterm holds nothing that cannot be given to a new instance from here. */
@@ -106,7 +106,7 @@ struct term {
     struct shell shell;
     bool has_scrolled_alternate;
     int single_shift;
-    uint64_t bytes, resizes, writes;
+    uint64_t bytes, resizes, char_count;
     struct cluster last_printed; /* before masking; empty unless the last token printed it */
     struct saved_cursor saved[2];
     bool tab_stops[MAX_SCREEN_SIDE];
@@ -116,13 +116,13 @@ struct term {
 
     struct grid grids[2]; /* main and alternate */
     struct stamps stamps;
-    struct gallery gallery;
+    struct image_store image_store;
     struct buf image_string, image_chunks; /* that are not yet whole */
     struct vt *vt;
 
     /* Its ties to the outside. */
-    struct watch watch;
-    struct buf *replies, *echo;
+    struct line_watch watch;
+    struct buf *replies, *tee;
     const struct theme *theme; /* for those; NULL for the default */
     bool offers_images;
     struct audience audience;
@@ -139,7 +139,7 @@ static inline struct rect whole_screen(const struct term *term)
 void state_protect(struct term *term, enum protection kind, bool on);
 void state_notify(struct term *term, enum term_event_kind kind);
 void state_reply(struct term *term, const char *format, ...) PRINTF_LIKE(2, 3);
-void state_echo(struct term *term, const char *format, ...) PRINTF_LIKE(2, 3);
+void state_tee(struct term *term, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* edit.c: changes to the grid, each shown to observers first */
 extern const struct vt_handlers edit_handlers;
@@ -190,16 +190,16 @@ bool tabs_are_usual(const struct term *term);
 void tabs_write(const struct term *term, struct buf *out);
 void tabs_send(struct term *term);
 
-/* marks.c. In the echo, a mark's text is masked, and percent-encoded if that is asked for. */
-void marks_obey(struct term *term, struct string_piece piece);
+/* marks.c. In the tee, a mark's text is masked, and percent-encoded if that is asked for. */
+void marks_handle(struct term *term, struct string_piece piece);
 void marks_tell(struct term *term, struct mark mark);
-void marks_echo(struct term *term, const char *start, const char *text, bool is_encoded);
+void marks_tee(struct term *term, const char *start, const char *text, bool is_encoded);
 bool marks_line_is_empty(const struct term *term);
 struct boundary marks_here(const struct term *term);
-uint64_t marks_widen_write(const struct term *term, uint32_t write);
+uint64_t marks_widen_char_id(const struct term *term, uint32_t char_id);
 
 /* sections.c */
-void sections_obey(struct term *term, const char *text);
+void sections_handle(struct term *term, const char *text);
 void sections_read_line(struct term *term);
 
 static inline bool row_may_be_heading(const struct row *row)
@@ -229,12 +229,12 @@ void print_ascii(struct term *term, const char *text, size_t length);
 void print_code(struct term *term, uint32_t code, size_t count);
 void print_repeat(struct term *term, int count);
 void print_alignment_pattern(struct term *term);
-void print_end_cluster_in_echo(struct term *term);
+void print_end_cluster_in_tee(struct term *term);
 
 static inline void print_end_cluster(struct term *term)
 {
-    if (term->echo)
-        print_end_cluster_in_echo(term);
+    if (term->tee)
+        print_end_cluster_in_tee(term);
     term->last_printed.count = 0;
 }
 
@@ -250,12 +250,12 @@ void modes_save_cursor(struct term *term);
 void modes_restore_cursor(struct term *term);
 
 /* keyboard.c */
-void keyboard_obey(struct term *term, const struct sequence *csi);
+void keyboard_handle(struct term *term, const struct sequence *csi);
 void keyboard_write_release(const struct term *term, bool alternate, struct buf *out);
 
 /* rectangles.c */
 struct rect rectangle_named(const struct term *term, const struct sequence *csi, int first);
-bool rectangle_obey(struct term *term, const struct sequence *csi);
+bool rectangle_handle(struct term *term, const struct sequence *csi);
 
 /* answers.c */
 void answer_status(struct term *term, const struct sequence *csi);
@@ -278,8 +278,8 @@ void placing_collect(struct term *term);
 
 /* kitty_images.c, iterm_images.c and image_strings.c */
 bool kitty_goes_on(const char *text);
-void kitty_obey(struct term *term, const char *text);
-void iterm_obey(struct term *term, const char *text);
+void kitty_handle(struct term *term, const char *text);
+void iterm_handle(struct term *term, const char *text);
 void image_strings_take_piece(struct term *term, struct string_piece piece);
 
 /* control_strings.c. Taking a piece tells whether it was a whole string that can act. */
@@ -298,9 +298,9 @@ void screens_resize(struct term *term, struct size size);
 /* A sequence as one number, for a switch. */
 #define SEQUENCE(prefix, final) ((prefix) << 8 | (final))
 
-/* control.c and csi.c: each returns whether the token belongs in the echo as it is */
+/* control.c and csi.c: each returns whether the token belongs in the tee as it is */
 bool control_c0(struct term *term, char control);
 bool control_escape(struct term *term, const struct sequence *escape);
-bool csi_obey(struct term *term, const struct sequence *csi);
+bool csi_handle(struct term *term, const struct sequence *csi);
 
 #endif

@@ -8,8 +8,8 @@ struct term *term_new(struct size size)
     struct term *term = mem_alloc(1, sizeof *term);
     grid_init(&term->grids[0], size, true, &term->stamps);
     grid_init(&term->grids[1], size, false, &term->stamps);
-    term->screen.gallery = &term->gallery;
-    term->traits.cell = USUAL_CELL;
+    term->screen.image_store = &term->image_store;
+    term->traits.cell = DEFAULT_CELL;
     screens_start(term);
     return term;
 }
@@ -18,7 +18,7 @@ void term_set_traits(struct term *term, struct terminal_traits traits)
 {
     term->traits = traits;
     if (!traits.cell.width || !traits.cell.height)
-        term->traits.cell = USUAL_CELL;
+        term->traits.cell = DEFAULT_CELL;
 }
 
 void term_offer_images(struct term *term)
@@ -32,7 +32,7 @@ void term_free(struct term *term)
         return;
     grid_free(&term->grids[0]);
     grid_free(&term->grids[1]);
-    gallery_free(&term->gallery);
+    image_store_free(&term->image_store);
     buf_free(&term->image_string);
     buf_free(&term->image_chunks);
     vt_free(term->vt);
@@ -63,19 +63,19 @@ void term_reply_to(struct term *term, struct buf *replies)
     term->replies = replies;
 }
 
-void term_echo_to(struct term *term, struct buf *echo, struct audience audience)
+void term_tee_to(struct term *term, struct buf *tee, struct audience audience)
 {
-    term->echo = echo;
+    term->tee = tee;
     term->audience = audience;
 }
 
-static void mask_grid(struct grid *grid, const struct write_set *writes)
+static void mask_grid(struct grid *grid, const struct char_set *masked)
 {
     for (int y = -grid->history_count; y < grid->rows; y++) {
         struct row *row = grid_row(grid, y);
         size_t run;
         for (int x = 0; x < row->length; x++)
-            if (write_set_has(writes, row->cells[x].write, &run))
+            if (char_set_has(masked, row->cells[x].char_id, &run))
                 row->cells[x].text = CELL_MASK;
         row->revision = ++grid->stamps->last_revision;
     }
@@ -90,11 +90,11 @@ static void mask_links(struct grid *grid, struct masking mask)
 
 void term_mask(struct term *term, struct masking mask)
 {
-    if (mask.writes && mask.writes->count == 0)
-        mask.writes = NULL;
+    if (mask.char_ids && mask.char_ids->count == 0)
+        mask.char_ids = NULL;
     term->mask = mask;
-    for (int i = 0; mask.writes && i < 2; i++)
-        mask_grid(&term->grids[i], mask.writes);
+    for (int i = 0; mask.char_ids && i < 2; i++)
+        mask_grid(&term->grids[i], mask.char_ids);
     for (int i = 0; mask.text && i < 2; i++)
         mask_links(&term->grids[i], mask);
     strings_set_link(term, term->link);
@@ -123,16 +123,16 @@ static ALWAYS_INLINE void act_on_token(struct term *term, uint64_t end)
         print_code(term, token->code, token->length);
         return;
     case TOKEN_CONTROL:
-        if (control_c0(term, (char)token->code) && term->echo)
-            buf_add_char(term->echo, (char)token->code);
+        if (control_c0(term, (char)token->code) && term->tee)
+            buf_add_char(term->tee, (char)token->code);
         break;
     case TOKEN_ESCAPE:
-        if (control_escape(term, &token->sequence) && term->echo)
-            sequence_write(&token->sequence, TOKEN_ESCAPE, term->echo);
+        if (control_escape(term, &token->sequence) && term->tee)
+            sequence_write(&token->sequence, TOKEN_ESCAPE, term->tee);
         break;
     case TOKEN_CSI:
-        if (csi_obey(term, &token->sequence) && term->echo)
-            sequence_write(&token->sequence, TOKEN_CSI, term->echo);
+        if (csi_handle(term, &token->sequence) && term->tee)
+            sequence_write(&token->sequence, TOKEN_CSI, term->tee);
         break;
     case TOKEN_STRING:
         term->bytes = end;
@@ -151,8 +151,8 @@ static void write_log(struct term *term, const char *bytes, size_t length)
         log_mode_prepare(term);
         act_on_token(term, before + at);
         term->bytes = before + at;
-        if (term->log.is_rearranged && term->echo)
-            term_write_shown(term, term, term->echo);
+        if (term->log.is_rearranged && term->tee)
+            term_write_shown(term, term, term->tee);
         term->log.is_rearranged = false;
     }
 }
@@ -239,9 +239,9 @@ uint64_t term_steps(const struct term *term)
     return term->bytes + term->resizes;
 }
 
-uint64_t term_writes(const struct term *term)
+uint64_t term_char_count(const struct term *term)
 {
-    return term->writes;
+    return term->char_count;
 }
 
 bool term_is_updating(const struct term *term)

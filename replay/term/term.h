@@ -44,13 +44,13 @@ struct audience {
 };
 
 /*
- * Gives `echo` a cleaned copy of the output from now on, which draws the same screens: masks
+ * Gives `tee` a cleaned copy of the output from now on, which draws the same screens: masks
  * applied, concealed text blank, and no queries, clipboard writes, links or images. NULL ends that.
  */
-void term_echo_to(struct term *term, struct buf *echo, struct audience audience);
+void term_tee_to(struct term *term, struct buf *tee, struct audience audience);
 
 struct masking {
-    const struct write_set *writes;             /* these characters show as '*' */
+    const struct char_set *char_ids;            /* these characters show as '*' */
     void (*text)(void *user, struct buf *text); /* for titles and links; may be NULL */
     void *user;
 };
@@ -96,7 +96,7 @@ uint64_t term_bytes(const struct term *term);
 uint64_t term_steps(const struct term *term);
 
 /* Characters printed so far. */
-uint64_t term_writes(const struct term *term);
+uint64_t term_char_count(const struct term *term);
 
 /* Whether the program is in the middle of a synchronized update (mode 2026). */
 bool term_is_updating(const struct term *term);

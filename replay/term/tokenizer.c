@@ -46,7 +46,7 @@ static size_t decode_repeated(struct tokenizer *t, const char *bytes, size_t len
 static size_t take_character(struct tokenizer *t, const char *bytes, size_t length)
 {
     size_t held = t->partial_length;
-    size_t total = held + LESSER(length, UTF8_MAX - held);
+    size_t total = held + MIN(length, UTF8_MAX - held);
     memcpy(t->partial + held, bytes, total - held);
     t->state = IN_CHARACTER;
     t->partial_length = total;
@@ -108,8 +108,8 @@ static void take_parameter(struct tokenizer *t, char byte)
         s->params[s->count++] = PARAM_MISSING;
     if (byte <= '9') {
         int *param = &s->params[s->count - 1];
-        int value = GREATER(*param, 0) * 10 + byte - '0';
-        *param = LESSER(value, MAX_PARAM);
+        int value = MAX(*param, 0) * 10 + byte - '0';
+        *param = MIN(value, MAX_PARAM);
     } else if (s->count < MAX_PARAMS) {
         s->after_colon |= (uint64_t)(byte == ':') << s->count;
         s->params[s->count++] = PARAM_MISSING;

@@ -92,7 +92,7 @@ static inline size_t take_plain_csi(struct tokenizer *t, const char *bytes, size
     for (size_t at = 2; at < length; at++) {
         char byte = bytes[at];
         if (byte >= '0' && byte <= '9' && value <= MAX_PARAM / 10) {
-            value = GREATER(value, 0) * 10 + byte - '0';
+            value = MAX(value, 0) * 10 + byte - '0';
         } else if (byte == ';' && count < MAX_PARAMS - 1) {
             s->params[count++] = value;
             value = PARAM_MISSING;

@@ -51,7 +51,7 @@ static int end_before_right_prompt(const struct row *row, int from, int cols)
     int end = row_line_end(row);
     int widest = 0;
     for (int x = from, gap = 0; row_text_end(row) >= cols - MARGIN && x < row->length; x++) {
-        gap = row->cells[x].write ? 0 : gap + 1;
+        gap = row->cells[x].char_id ? 0 : gap + 1;
         if (gap > widest) {
             widest = gap;
             end = x + 1 - gap;
@@ -71,24 +71,24 @@ uint32_t typed_line_take(const struct typed_line *typed, struct grid *grid, int 
 {
     int first = typed->count > 0 ? find_row(grid, typed->starts[0].line) : INT_MIN;
     size_t start = out->length;
-    uint32_t last_write = 0;
+    uint32_t last_char_id = 0;
     int64_t skipped = 0;
     for (int y = first; first != INT_MIN && y <= last; y++) {
         struct row *row = grid_row(grid, y);
         if (y == first || !grid_row(grid, y - 1)->wrapped)
             skipped = prompt_width(typed, row);
-        int from = (int)LESSER(skipped, row->length);
+        int from = (int)MIN(skipped, row->length);
         int to = end_before_right_prompt(row, from, grid->cols);
         skipped -= from;
         row->is_typed = true;
-        row_write_text(row, from, GREATER(from, to), out);
+        row_write_text(row, from, MAX(from, to), out);
         for (int x = 0; x < row->length; x++)
-            last_write = GREATER(last_write, row->cells[x].write);
+            last_char_id = MAX(last_char_id, row->cells[x].char_id);
         if (!row->wrapped) {
             trim_end(out, start, " ");
             buf_add_char(out, '\n');
         }
     }
     trim_end(out, start, " \n");
-    return last_write;
+    return last_char_id;
 }

@@ -25,7 +25,7 @@ void typed_line_add(struct typed_line *typed, struct input_start start);
 
 /*
  * Appends the lines from the first start to row `last`, without their prompts, and marks their rows
- * as typed. Returns the `write` of their last character, or 0.
+ * as typed. Returns the `char_id` of their last character, or 0.
  */
 uint32_t typed_line_take(const struct typed_line *typed, struct grid *grid, int last,
                          struct buf *out);

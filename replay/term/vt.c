@@ -16,8 +16,8 @@ struct vt {
 /* libvterm's rectangles can reach past the screen. */
 static bool clip(const struct vt *vt, VTermRect rect, struct rect *area)
 {
-    *area = (struct rect){GREATER(rect.start_col, 0), GREATER(rect.start_row, 0),
-                          LESSER(rect.end_col, vt->size.cols), LESSER(rect.end_row, vt->size.rows)};
+    *area = (struct rect){MAX(rect.start_col, 0), MAX(rect.start_row, 0),
+                          MIN(rect.end_col, vt->size.cols), MIN(rect.end_row, vt->size.rows)};
     return vt->handlers && area->left < area->right && area->top < area->bottom;
 }
 

@@ -35,7 +35,7 @@ static struct label measure(const cJSON *difference, bool is_status, bool of_oth
 {
     if (is_status)
         return format_count(
-            GREATER(json_integer(difference, of_other ? "otherExitCode" : "exitCode", 0), 0));
+            MAX(json_integer(difference, of_other ? "otherExitCode" : "exitCode", 0), 0));
     return format_duration(json_seconds(difference, of_other ? "otherDuration" : "duration"));
 }
 

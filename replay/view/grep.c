@@ -70,7 +70,7 @@ static void write_text(struct grep *grep, const struct hit *hit)
     if (grep->run)
         text_add_printable(out, grep->run);
     struct label time = format_time(hit->first);
-    buf_add_repeated(out, ' ', TIME_COLUMN - LESSER(strlen(time.text), TIME_COLUMN));
+    buf_add_repeated(out, ' ', TIME_COLUMN - MIN(strlen(time.text), TIME_COLUMN));
     buf_add_string(out, time.text);
     buf_add_string(out, "  ");
     size_t written = 0;

@@ -191,9 +191,9 @@ static void write_report(struct buf *out, const cJSON *info, const char *name)
 
 bool view_info(const struct view_request *request, struct error *err)
 {
-    struct story story;
-    cJSON *info = query_report(request->excerpt, &story, err);
-    story_free(&story);
+    struct analysis analysis;
+    cJSON *info = query_report(request->excerpt, &analysis, err);
+    analysis_free(&analysis);
     if (!info || !states_add_totals(info, request->excerpt, request->adapter, err)) {
         cJSON_Delete(info);
         return false;

@@ -51,7 +51,7 @@ bool view_list(const struct runs *runs, enum view_format format,
         return false;
     size_t name_width = 0;
     for (size_t i = 0; i < runs->count; i++)
-        name_width = GREATER(name_width, strlen(runs->items[i].name));
+        name_width = MAX(name_width, strlen(runs->items[i].name));
     for (size_t i = 0; i < runs->count; i++)
         print_run(&runs->items[i], format, (int)name_width, redactor);
     redactor_free(redactor);

@@ -13,7 +13,7 @@ struct printer {
     bool has_missed_alternate;
 };
 
-static void begin_line(struct printer *printer, const struct transcript_piece *piece)
+static void begin_line(struct printer *printer, const struct transcript_row *piece)
 {
     printer->time = piece->row->time;
     printer->lines++;
@@ -39,7 +39,7 @@ static void end_line(struct printer *printer, struct buf *text)
     text->length = 0;
 }
 
-static void print_piece(void *user, const struct transcript_piece *piece)
+static void print_piece(void *user, const struct transcript_row *piece)
 {
     struct printer *printer = user;
     int format = printer->request->format;

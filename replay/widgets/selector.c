@@ -28,24 +28,24 @@ static bool matches(const cJSON *widget, const char *selector)
     return rest && (!*rest || (*rest == ':' && is_text(json_text(widget, "name"), rest + 1)));
 }
 
-struct finds {
+struct selector_matches {
     const cJSON *first_shown;
     int shown, hidden;
 };
 
-static struct finds find(const struct tree *tree, const char *selector)
+static struct selector_matches find(const struct tree *tree, const char *selector)
 {
-    struct finds finds = {0};
+    struct selector_matches selector_matches = {0};
     const cJSON *widget;
     cJSON_ArrayForEach (widget, tree->widgets) {
         if (!matches(widget, selector))
             continue;
         if (json_flag(widget, "hidden"))
-            finds.hidden++;
-        else if (finds.shown++ == 0)
-            finds.first_shown = widget;
+            selector_matches.hidden++;
+        else if (selector_matches.shown++ == 0)
+            selector_matches.first_shown = widget;
     }
-    return finds;
+    return selector_matches;
 }
 
 bool selector_finds_any(const struct tree *tree, const char *selector)
@@ -55,19 +55,19 @@ bool selector_finds_any(const struct tree *tree, const char *selector)
 
 const cJSON *selector_find_one(const struct tree *tree, const char *selector, struct error *err)
 {
-    struct finds finds = find(tree, selector);
-    struct rect area = widget_area(finds.first_shown);
-    if (finds.shown > 1)
+    struct selector_matches selector_matches = find(tree, selector);
+    struct rect area = widget_area(selector_matches.first_shown);
+    if (selector_matches.shown > 1)
         error_set(err, STATUS_ERROR, "the widget %s is ambiguous: %d are shown (see --format tree)",
-                  selector, finds.shown);
-    else if (finds.shown == 0 && finds.hidden > 0)
+                  selector, selector_matches.shown);
+    else if (selector_matches.shown == 0 && selector_matches.hidden > 0)
         error_set(err, STATUS_NO_MATCH, "the widget %s is hidden", selector);
-    else if (finds.shown == 0)
+    else if (selector_matches.shown == 0)
         error_set(err, STATUS_NO_MATCH, "there is no widget %s (see --format tree)", selector);
     else if (area.left == area.right || area.top == area.bottom)
         error_set(err, STATUS_ERROR, "the application does not tell where the widget %s is",
                   selector);
     else
-        return finds.first_shown;
+        return selector_matches.first_shown;
     return NULL;
 }

@@ -45,25 +45,24 @@ static void write_widget(const cJSON *widget, int depth, struct buf *out)
     buf_add_char(out, '\n');
 }
 
-struct family_link {
+struct tree_node {
     const cJSON *widget;
-    struct family_link *parent, *first_child, *last_child, *next;
+    struct tree_node *parent, *first_child, *last_child, *next;
 };
 
 /* The first link is the parent of the roots. The caller frees them. */
-static struct family_link *link_families(const struct tree *tree)
+static struct tree_node *link_families(const struct tree *tree)
 {
-    struct family_link *links = mem_alloc(cJSON_GetArraySize(tree->widgets) + 1, sizeof *links);
+    struct tree_node *links = mem_alloc(cJSON_GetArraySize(tree->widgets) + 1, sizeof *links);
     struct map by_widget = {0};
-    struct family_link *end = links + 1;
+    struct tree_node *end = links + 1;
     const cJSON *widget;
     cJSON_ArrayForEach (widget, tree->widgets) {
         end->widget = widget;
         map_put(&by_widget, (uintptr_t)widget, end++);
     }
-    for (struct family_link *link = links + 1; link < end; link++) {
-        struct family_link *parent =
-            map_get(&by_widget, (uintptr_t)tree_parent(tree, link->widget));
+    for (struct tree_node *link = links + 1; link < end; link++) {
+        struct tree_node *parent = map_get(&by_widget, (uintptr_t)tree_parent(tree, link->widget));
         link->parent = parent ? parent : links;
         *(link->parent->last_child ? &link->parent->last_child->next : &link->parent->first_child) =
             link;
@@ -75,10 +74,10 @@ static struct family_link *link_families(const struct tree *tree)
 
 void tree_write_outline(const struct tree *tree, struct buf *out)
 {
-    struct family_link *links = link_families(tree);
+    struct tree_node *links = link_families(tree);
     int depth = 0;
-    for (const struct family_link *link = links->first_child; link;) {
-        write_widget(link->widget, LESSER(depth, DEEPEST_WIDGET), out);
+    for (const struct tree_node *link = links->first_child; link;) {
+        write_widget(link->widget, MIN(depth, DEEPEST_WIDGET), out);
         if (link->first_child) {
             link = link->first_child;
             depth++;

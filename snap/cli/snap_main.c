@@ -10,7 +10,7 @@
 
 struct arguments {
     const char *which, *at, *command, *widget;
-    char *usual_output;
+    char *default_output;
     struct still_options still;
     struct input_options input;
 };
@@ -44,9 +44,8 @@ static bool name_output(struct arguments *args, struct error *err)
 {
     static const char *const endings[] = {"png", "svg", "html"};
     struct still_options *still = &args->still;
-    args->usual_output =
-        recording_name_output(args->which, endings[GREATER(still->format, 0)], err);
-    still->output = args->usual_output;
+    args->default_output = recording_name_output(args->which, endings[MAX(still->format, 0)], err);
+    still->output = args->default_output;
     still->keeps_existing = true;
     return still->output && (still->check || outfile_check_absent(still->output, err));
 }
@@ -119,8 +118,8 @@ static bool snap(const struct arguments *args, struct error *err)
         redactor_report(excerpt.redactor);
     if (ok && excerpt.recording.newest && !still.check)
         inform("wrote %s from the newest run, %s", still.output, excerpt.recording.newest);
-    else if (ok && args->usual_output && !still.check)
-        inform("wrote %s", args->usual_output);
+    else if (ok && args->default_output && !still.check)
+        inform("wrote %s", args->default_output);
     excerpt_close(&excerpt);
     return ok;
 }
@@ -145,7 +144,7 @@ int main(int argc, char **argv)
     else if (ok)
         ok = look_options_configure(&args.still.look, &config, &given, &err) &&
              check_arguments(&args, &given, &operands, &err) && snap(&args, &err);
-    free(args.usual_output);
+    free(args.default_output);
     words_free(&operands);
     words_free(&given);
     config_free(&config);

@@ -43,9 +43,9 @@ static void add_bar(struct path *path, struct axis along, int from, int to, int 
                     int other_side)
 {
     if (along.vertical)
-        path_add_rect(path, GREATER(side, 0), from, other_side, to);
+        path_add_rect(path, MAX(side, 0), from, other_side, to);
     else
-        path_add_rect(path, from, GREATER(side, 0), to, other_side);
+        path_add_rect(path, from, MAX(side, 0), to, other_side);
 }
 
 /* From the arm's edge to the central square, and `reach` pixels past that. */
@@ -80,7 +80,7 @@ static void draw_arm(struct path *path, const struct metrics *cell, const int we
         }
         return;
     }
-    int reach = through + spread(cell, GREATER(sides[0], sides[1]));
+    int reach = through + spread(cell, MAX(sides[0], sides[1]));
     if (sides[0] == DOUBLE && sides[1] == DOUBLE && weights[(arm + 2) % 4] == NONE)
         reach = -stroke;
     int extra = spread(cell, weights[arm]);
@@ -92,11 +92,11 @@ static void draw_dashes(struct path *path, const struct metrics *cell, uint32_t 
     struct axis along = axis_of(cell, code & 2);
     int extra = spread(cell, code & 1 ? HEAVY : LIGHT);
     int side = axis_of(cell, !along.vertical).centre - extra;
-    int gap = GREATER(along.length / count / 3, 1);
+    int gap = MAX(along.length / count / 3, 1);
     for (int i = 0; i < count; i++) {
         int from = i * along.length / count + gap / 2;
         int to = (i + 1) * along.length / count - (gap + 1) / 2;
-        add_bar(path, along, from, GREATER(to, from + 1), side, side + cell->stroke + 2 * extra);
+        add_bar(path, along, from, MAX(to, from + 1), side, side + cell->stroke + 2 * extra);
     }
 }
 

@@ -23,7 +23,7 @@ struct font *font_from_memory(const unsigned char *bytes)
     stbtt_InitFont(&font->info, bytes, 0);
     for (size_t i = 0; i < read32(bytes + 4) >> 16; i++) {
         const unsigned char *record = bytes + DIRECTORY_SIZE + i * RECORD_SIZE;
-        font->size = GREATER(font->size, (size_t)read32(record + 8) + read32(record + 12));
+        font->size = MAX(font->size, (size_t)read32(record + 8) + read32(record + 12));
     }
     return font;
 }

@@ -5,7 +5,7 @@
 #include "formats/cli/options.h"
 #include "snap/glyph/system_fonts.h"
 
-enum { MAX_FAMILIES = MOST_TEXTS + 3 };
+enum { MAX_FAMILIES = MAX_TEXTS + 3 };
 
 struct family {
     struct font *faces[FACES];      /* a missing one is NULL */

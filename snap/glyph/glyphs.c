@@ -5,11 +5,11 @@
 
 #include "formats/base/message.h"
 
-enum { MOST_WORDS_KEPT = 1 << 16 };
+enum { MAX_WORDS_KEPT = 1 << 16 };
 
 static int whole(double pixels)
 {
-    return GREATER((int)lround(pixels), 1);
+    return MAX((int)lround(pixels), 1);
 }
 
 static void free_glyph(void *made)
@@ -114,7 +114,7 @@ static bool load_emoji(struct glyphs *glyphs, struct glyph *glyph, const struct 
 static void draw_text(struct glyphs *glyphs, struct glyph *glyph, const struct cluster *text,
                       enum face face, int cells)
 {
-    struct lettering lettering = {&glyphs->fonts, &glyphs->cell, face, cells, 0};
+    struct text_outline text_outline = {&glyphs->fonts, &glyphs->cell, face, cells, 0};
     const uint32_t *codes = text->codes;
     if (cluster_is_emoji(text) && load_emoji(glyphs, glyph, text, cells))
         return;
@@ -124,14 +124,14 @@ static void draw_text(struct glyphs *glyphs, struct glyph *glyph, const struct c
         return;
     }
     bool is_icon = code_is_icon(codes[0]);
-    if (!lettering_draw(&lettering, text, &glyph->path) && !is_icon) {
+    if (!text_outline_draw(&text_outline, text, &glyph->path) && !is_icon) {
         if (load_emoji(glyphs, glyph, text, cells))
             return;
         shape_draw_missing(&glyphs->cell, cells, &glyph->path);
     }
-    if (lettering.missing)
+    if (text_outline.missing)
         note_missing(is_icon ? &glyphs->missing_icons : &glyphs->missing_letters,
-                     lettering.missing);
+                     text_outline.missing);
     else
         glyph->font = fonts_choose(&glyphs->fonts, text, face).font;
 }
@@ -222,14 +222,14 @@ const struct glyph *const *glyphs_for_word(struct glyphs *glyphs, const uint32_t
     const struct glyph **word = map_get(&glyphs->words, key);
     if (word)
         return word;
-    if (glyphs->words.count == MOST_WORDS_KEPT)
+    if (glyphs->words.count == MAX_WORDS_KEPT)
         map_free(&glyphs->words, free);
     struct cluster letters[LONGEST_WORD];
     struct path paths[LONGEST_WORD] = {0};
     for (int i = 0; i < count; i++)
         letters[i] = glyphs_text(glyphs, numbers[i]);
-    struct lettering lettering = {&glyphs->fonts, &glyphs->cell, face, 1, 0};
-    lettering_draw_word(&lettering, letters, count, paths);
+    struct text_outline text_outline = {&glyphs->fonts, &glyphs->cell, face, 1, 0};
+    text_outline_draw_word(&text_outline, letters, count, paths);
     word = mem_alloc(count, sizeof(struct glyph *));
     for (int i = 0; i < count; i++)
         word[i] = paths[i].count ? glyph_for_path(glyphs, &paths[i]) : NULL;
@@ -240,7 +240,7 @@ const struct glyph *const *glyphs_for_word(struct glyphs *glyphs, const uint32_t
 static void warn_of(const struct missing *missing, const char *consequence)
 {
     struct buf names = {0};
-    for (int i = 0; i < LESSER(missing->count, MAX_MISSING_NAMED); i++)
+    for (int i = 0; i < MIN(missing->count, MAX_MISSING_NAMED); i++)
         buf_printf(&names, "%sU+%04X", i ? ", " : "", missing->codes[i]);
     if (missing->count > 0)
         warn("no font has %s%s; %s", buf_string(&names),

@@ -6,7 +6,7 @@
 #include "formats/base/mem.h"
 
 enum { FIRST_PLAIN = 0xe0b0, LAST_PLAIN = 0xe0bf, LAST_ORNATE = 0xe0d7 };
-enum { CURVE_SEGMENTS = 16, MOST_POINTS = 32 };
+enum { CURVE_SEGMENTS = 16, MAX_POINTS = 32 };
 
 /* They come in fours: solid and thin pointing right, then both pointing left. */
 static void draw_plain(uint32_t code, const struct metrics *cell, struct path *path)
@@ -32,7 +32,7 @@ static void draw_plain(uint32_t code, const struct metrics *cell, struct path *p
         path_add_polygon(path, points, count);
 }
 
-enum technique {
+enum drawing_method {
     SOLID,  /* contours of x,y in hundredths of the cell, each ending in a semicolon */
     THIN,   /* the same, as lines */
     MOSAIC, /* rows of squares, each ending in a semicolon */
@@ -48,7 +48,7 @@ enum technique {
 
 static const struct ornament {
     uint32_t code, mirrored;
-    enum technique technique;
+    enum drawing_method drawing_method;
     const char *drawing;
 } ornaments[] = {
     {0xe0c0, 0xe0c2, SOLID, FLAME},
@@ -81,7 +81,7 @@ static const struct ornament *find_ornament(uint32_t code)
 static void draw_contours(const struct ornament *ornament, const struct metrics *cell,
                           struct path *path)
 {
-    struct vec points[MOST_POINTS];
+    struct vec points[MAX_POINTS];
     size_t count = 0;
     for (const char *next = ornament->drawing; *next;) {
         char *end;
@@ -90,7 +90,7 @@ static void draw_contours(const struct ornament *ornament, const struct metrics 
         next = end + 1;
         if (*end != ';')
             continue;
-        if (ornament->technique == THIN)
+        if (ornament->drawing_method == THIN)
             path_add_stroke(path, points, count, cell->stroke * 0.8);
         else
             path_add_polygon(path, points, count);
@@ -120,7 +120,7 @@ bool powerline_draw(uint32_t code, const struct metrics *cell, struct path *path
     const struct ornament *ornament = find_ornament(code);
     if (!ornament)
         return false;
-    if (ornament->technique == MOSAIC)
+    if (ornament->drawing_method == MOSAIC)
         draw_mosaic(ornament->drawing, cell, path);
     else
         draw_contours(ornament, cell, path);
@@ -132,6 +132,6 @@ bool powerline_draw(uint32_t code, const struct metrics *cell, struct path *path
 bool powerline_is_solid(uint32_t code)
 {
     const struct ornament *ornament = find_ornament(code);
-    return ornament ? ornament->technique != THIN
+    return ornament ? ornament->drawing_method != THIN
                     : code >= FIRST_PLAIN && code <= LAST_PLAIN && code % 2 == 0;
 }

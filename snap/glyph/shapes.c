@@ -18,7 +18,7 @@ enum {
 static int split(int length, int parts, int of)
 {
     int at = (2 * length * parts + of) / (2 * of);
-    return parts > 0 && parts < of ? clamp(at, 1, GREATER(length - 1, 1)) : at;
+    return parts > 0 && parts < of ? clamp(at, 1, MAX(length - 1, 1)) : at;
 }
 
 static void add_eighths(struct path *path, const struct metrics *cell, int left, int top, int right,
@@ -67,7 +67,7 @@ static void draw_braille(uint32_t code, const struct metrics *cell, struct path 
 {
     static const uint8_t column[] = {0, 0, 0, 1, 1, 1, 0, 1};
     static const uint8_t row[] = {0, 1, 2, 0, 1, 2, 3, 3};
-    int size = GREATER((int)lround(fmin(cell->width / 2.0, cell->height / 4.0) * 0.55), 1);
+    int size = MAX((int)lround(fmin(cell->width / 2.0, cell->height / 4.0) * 0.55), 1);
     for (int dot = 0; dot < 8; dot++) {
         if (!(code >> dot & 1))
             continue;
@@ -178,11 +178,11 @@ static void draw_wave(const struct metrics *cell, int top, struct path *path)
 static void draw_underline(enum decoration shape, const struct metrics *cell, struct path *path)
 {
     int stroke = cell->stroke;
-    int top = LESSER(cell->baseline + (int)lround(cell->em * 0.12), cell->height - stroke);
-    int dots = GREATER(cell->width / (2 * stroke), 1);
+    int top = MIN(cell->baseline + (int)lround(cell->em * 0.12), cell->height - stroke);
+    int dots = MAX(cell->width / (2 * stroke), 1);
     switch (shape) {
     case DECOR_DOUBLE_UNDERLINE:
-        top = LESSER(top + stroke, cell->height - stroke);
+        top = MIN(top + stroke, cell->height - stroke);
         add_rule(path, cell, top - 2 * stroke, stroke);
         add_rule(path, cell, top, stroke);
         break;
@@ -223,7 +223,7 @@ void shape_draw_missing(const struct metrics *cell, int cells, struct path *path
 {
     int stroke = cell->stroke;
     int right = cells * cell->width - stroke;
-    int top = GREATER(cell->baseline - (int)lround(cell->em * 0.75), 0);
+    int top = MAX(cell->baseline - (int)lround(cell->em * 0.75), 0);
     path_add_rect(path, stroke, top, right, top + stroke);
     path_add_rect(path, stroke, cell->baseline - stroke, right, cell->baseline);
     path_add_rect(path, stroke, top, 2 * stroke, cell->baseline);

@@ -24,15 +24,15 @@ static double baseline_at(const struct metrics *cell, double scale)
 }
 
 /* The text font may overhang, as italics do. Any other is made to stay inside. */
-static void fit(const struct lettering *lettering, bool is_fallback, double advance,
+static void fit(const struct text_outline *text_outline, bool is_fallback, double advance,
                 struct path *path)
 {
-    const struct metrics *cell = lettering->cell;
-    double room = lettering->cells * cell->width;
+    const struct metrics *cell = text_outline->cell;
+    double room = text_outline->cells * cell->width;
     struct bounds ink = path_bounds(path);
     bool confined = is_fallback || advance > room * 1.1;
     /* Ideographs are an em wide, and two cells are more: grow a little into the gap. */
-    double scale = is_fallback && lettering->cells == 2 ? 1.1 : 1;
+    double scale = is_fallback && text_outline->cells == 2 ? 1.1 : 1;
     if (confined && ink.right > ink.left)
         scale = fmin(scale, room / (ink.right - ink.left));
     if (confined && ink.bottom > ink.top)
@@ -49,11 +49,11 @@ static void fit(const struct lettering *lettering, bool is_fallback, double adva
 }
 
 /* With a space after it, an icon takes most of that too, and leaves a gap before the next word. */
-static void fit_icon(const struct lettering *lettering, struct path *path)
+static void fit_icon(const struct text_outline *text_outline, struct path *path)
 {
-    const struct metrics *cell = lettering->cell;
+    const struct metrics *cell = text_outline->cell;
     struct bounds ink = path_bounds(path);
-    double room = cell->width * (lettering->cells == 2 ? 1.55 : 1);
+    double room = cell->width * (text_outline->cells == 2 ? 1.55 : 1);
     double scale =
         fmin(1, fmin(room / (ink.right - ink.left), cell->height / (ink.bottom - ink.top)));
     double width = scale * (ink.right - ink.left);
@@ -75,23 +75,23 @@ static struct cluster base_and_marks(const struct cluster *text)
 }
 
 /* What no font has whole is drawn without its last marks. */
-static struct font_choice choose_font(struct lettering *lettering, struct cluster *text)
+static struct font_choice choose_font(struct text_outline *text_outline, struct cluster *text)
 {
-    struct font_choice choice = fonts_choose(lettering->fonts, text, lettering->face);
+    struct font_choice choice = fonts_choose(text_outline->fonts, text, text_outline->face);
     if (text->count > 1 && choice.is_fallback) {
         struct cluster composed = *text;
         composed.count = utf8proc_normalize_utf32((utf8proc_int32_t *)composed.codes, text->count,
                                                   UTF8PROC_COMPOSE | UTF8PROC_STABLE);
-        struct font_choice whole = fonts_choose(lettering->fonts, &composed, lettering->face);
+        struct font_choice whole = fonts_choose(text_outline->fonts, &composed, text_outline->face);
         if (whole.font) {
             *text = composed;
             return whole;
         }
     }
     while (!choice.font && text->count > 0) {
-        lettering->missing = text->codes[--text->count];
+        text_outline->missing = text->codes[--text->count];
         if (text->count > 0)
-            choice = fonts_choose(lettering->fonts, text, lettering->face);
+            choice = fonts_choose(text_outline->fonts, text, text_outline->face);
     }
     return choice;
 }
@@ -126,22 +126,23 @@ static double add_outline(struct font *font, const struct cluster *text, double 
     return advance;
 }
 
-bool lettering_draw(struct lettering *lettering, const struct cluster *text, struct path *path)
+bool text_outline_draw(struct text_outline *text_outline, const struct cluster *text,
+                       struct path *path)
 {
     struct cluster drawn = base_and_marks(text);
     if (drawn.count == 1 && code_has_no_ink(text->codes[0]))
         return true;
-    struct font_choice choice = choose_font(lettering, &drawn);
+    struct font_choice choice = choose_font(text_outline, &drawn);
     if (!choice.font)
         return false;
-    double advance = add_outline(choice.font, &drawn, lettering->cell->em, path);
+    double advance = add_outline(choice.font, &drawn, text_outline->cell->em, path);
     bool is_icon = code_is_icon(drawn.codes[0]);
     if (!is_icon)
-        imitate(choice.to_imitate, lettering->cell, path);
+        imitate(choice.to_imitate, text_outline->cell, path);
     if (is_icon && path->count > 0)
-        fit_icon(lettering, path);
+        fit_icon(text_outline, path);
     else
-        fit(lettering, choice.is_fallback, advance, path);
+        fit(text_outline, choice.is_fallback, advance, path);
     return true;
 }
 
@@ -150,16 +151,16 @@ static int cell_for(const struct path *path, int width, int cells)
 {
     struct bounds ink = path_bounds(path);
     int cell = (int)floor((ink.left + ink.right) / 2 / width);
-    cell = LESSER(cell, (int)floor(ink.left / width) + REACH_LEFT);
-    cell = GREATER(cell, (int)ceil(ink.right / width) - 1 - REACH_RIGHT);
+    cell = MIN(cell, (int)floor(ink.left / width) + REACH_LEFT);
+    cell = MAX(cell, (int)ceil(ink.right / width) - 1 - REACH_RIGHT);
     return clamp(cell, 0, cells - 1);
 }
 
-void lettering_draw_word(struct lettering *lettering, const struct cluster *letters, size_t count,
-                         struct path *paths)
+void text_outline_draw_word(struct text_outline *text_outline, const struct cluster *letters,
+                            size_t count, struct path *paths)
 {
-    const struct metrics *cell = lettering->cell;
-    struct font_choice choice = fonts_choose(lettering->fonts, letters, lettering->face);
+    const struct metrics *cell = text_outline->cell;
+    struct font_choice choice = fonts_choose(text_outline->fonts, letters, text_outline->face);
     struct shaped shaped = shape_letters(choice.font, letters, count, cell->em);
     bool is_cursive = code_needs_shaping(letters->codes[0]);
     double room = (double)count * cell->width;
@@ -169,7 +170,7 @@ void lettering_draw_word(struct lettering *lettering, const struct cluster *lett
          glyph++) {
         struct path path = {0};
         if (glyph->is_plain && !is_cursive) {
-            lettering_draw(lettering, &letters[glyph->letter], &path);
+            text_outline_draw(text_outline, &letters[glyph->letter], &path);
             path_append(&paths[glyph->letter], &path, (struct vec){0, 0});
         } else {
             add_shaped(choice.font, glyph, cell->em, &path);

@@ -8,7 +8,7 @@
 /* How many cells a word's glyph may reach to either side of the one that it is given to. */
 enum { REACH_LEFT = 1, REACH_RIGHT = 2 };
 
-struct lettering {
+struct text_outline {
     struct fonts *fonts;
     const struct metrics *cell;
     enum face face;
@@ -17,13 +17,14 @@ struct lettering {
 };
 
 /* Returns false, with the path untouched, if no font has the base character. */
-bool lettering_draw(struct lettering *lettering, const struct cluster *text, struct path *path);
+bool text_outline_draw(struct text_outline *text_outline, const struct cluster *text,
+                       struct path *path);
 
 /*
  * Letters of one cell each, in the order of reading, shaped together in the font of the first.
  * There is a path for each cell, from the left.
  */
-void lettering_draw_word(struct lettering *lettering, const struct cluster *letters, size_t count,
-                         struct path *paths);
+void text_outline_draw_word(struct text_outline *text_outline, const struct cluster *letters,
+                            size_t count, struct path *paths);
 
 #endif

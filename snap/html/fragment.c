@@ -19,8 +19,8 @@ static void write_rule(const char *declarations, struct buf *css)
                declarations);
 }
 
-static void write_run(const struct run_style *style, const char *text, size_t length,
-                      struct buf *html)
+static void char_run(const struct run_style *style, const char *text, size_t length,
+                     struct buf *html)
 {
     if (style)
         buf_printf(html, "<%s class=\"%s%str-%x", style->link ? "a" : "span",
@@ -36,17 +36,17 @@ static void write_run(const struct run_style *style, const char *text, size_t le
         buf_add_string(html, style->link ? "</a>" : "</span>");
 }
 
-static void write_rows(struct stylebook *book, const struct screen *screen, struct rect view,
+static void write_rows(struct style_table *table, const struct screen *screen, struct rect view,
                        struct buf *html)
 {
     struct row_runs runs = {0};
     for (int y = view.top; y < view.bottom; y++) {
-        row_runs_fill(&runs, book, screen, screen->grid->screen[y], view.left, view.right);
+        row_runs_fill(&runs, table, screen, screen->grid->screen[y], view.left, view.right);
         buf_add_string(html, "<span class=\"tr-row\">");
         const char *text = buf_string(&runs.text);
         for (size_t i = 0; i < runs.count; text += runs.runs[i++].bytes)
-            write_run(runs.runs[i].style ? &book->styles[runs.runs[i].style - 1] : NULL, text,
-                      runs.runs[i].bytes, html);
+            char_run(runs.runs[i].style ? &table->styles[runs.runs[i].style - 1] : NULL, text,
+                     runs.runs[i].bytes, html);
         buf_add_string(html, "</span>\n");
     }
     row_runs_free(&runs);
@@ -55,24 +55,24 @@ static void write_rows(struct stylebook *book, const struct screen *screen, stru
 void fragment_write(struct look *look, const struct screen *screen, struct rect view,
                     struct buf *css, struct buf *html)
 {
-    struct stylebook book = {.look = look};
+    struct style_table table = {.look = look};
     struct buf rows = {0};
     struct buf ground = {0};
-    write_rows(&book, screen, view, &rows);
-    stylebook_write_ground(&book, screen, &ground);
+    write_rows(&table, screen, view, &rows);
+    style_table_write_ground(&table, screen, &ground);
     buf_printf(&ground, "width:%dch;font-size:%gpx;", view.right - view.left,
                look->options.type.font_size);
-    for (size_t i = 0; i < book.image_count; i++)
-        buf_printf(&ground, "--i%" PRIx64 ":url(data:image/png;base64,%s);", book.images[i].key,
-                   buf_string(&book.images[i].base64));
+    for (size_t i = 0; i < table.image_count; i++)
+        buf_printf(&ground, "--i%" PRIx64 ":url(data:image/png;base64,%s);", table.images[i].key,
+                   buf_string(&table.images[i].base64));
     write_rule(buf_string(&ground), css);
-    for (size_t i = 0; i < book.count; i++)
-        write_rule(book.styles[i].declarations, css);
+    for (size_t i = 0; i < table.count; i++)
+        write_rule(table.styles[i].declarations, css);
     buf_printf(html, "<pre class=\"tr-screen tr-%x\" tabindex=\"0\" role=\"group\" aria-label=\"",
                class_of(buf_string(&ground)));
     html_add_string(html, look->options.alt ? look->options.alt : "Terminal screen");
     buf_printf(html, "\">%s</pre>\n", buf_string(&rows));
     buf_free(&rows);
     buf_free(&ground);
-    stylebook_empty(&book);
+    style_table_empty(&table);
 }

@@ -21,10 +21,10 @@ static void write_color(const char *property, struct ink ink, struct buf *out)
         buf_printf(out, "%s:light-dark(#%06x,#%06x);", property, ink.in[1], ink.in[0]);
 }
 
-void stylebook_write_ground(const struct stylebook *book, const struct screen *screen,
-                            struct buf *out)
+void style_table_write_ground(const struct style_table *table, const struct screen *screen,
+                              struct buf *out)
 {
-    struct inks plain = inks_for_style(book->look, screen, &(struct style){0}, false);
+    struct inks plain = inks_for_style(table->look, screen, &(struct style){0}, false);
     write_color("color", plain.fg, out);
     write_color("background-color", plain.bg, out);
 }
@@ -56,28 +56,30 @@ static void write_shape(struct look *look, uint32_t code, struct buf *out)
 }
 
 /* Takes over the declarations. */
-static uint32_t add_style(struct stylebook *book, uint64_t key, enum run_kind kind,
+static uint32_t add_style(struct style_table *table, uint64_t key, enum run_kind kind,
                           struct buf *declarations, const char *link)
 {
-    book->styles = mem_grow(book->styles, &book->capacity, book->count + 1, sizeof *book->styles);
-    book->styles[book->count++] = (struct run_style){kind, buf_string(declarations), link};
-    book->bytes += declarations->length + (link ? strlen(link) : 0);
+    table->styles =
+        mem_grow(table->styles, &table->capacity, table->count + 1, sizeof *table->styles);
+    table->styles[table->count++] = (struct run_style){kind, buf_string(declarations), link};
+    table->bytes += declarations->length + (link ? strlen(link) : 0);
     uint32_t *number = mem_alloc(1, sizeof *number);
-    *number = book->count;
-    map_put(&book->numbers, key, number);
+    *number = table->count;
+    map_put(&table->numbers, key, number);
     return *number;
 }
 
-uint32_t stylebook_text(struct stylebook *book, const struct screen *screen, struct run_plan plan)
+uint32_t style_table_text(struct style_table *table, const struct screen *screen,
+                          struct run_plan plan)
 {
     if (plan.kind == RUN_TEXT && !plan.link && style_is_default(&plan.style))
         return 0;
     uint64_t key = mem_hash(&plan, sizeof plan);
-    const uint32_t *known = map_get(&book->numbers, key);
+    const uint32_t *known = map_get(&table->numbers, key);
     if (known)
         return *known;
-    struct inks plain = inks_for_style(book->look, screen, &(struct style){0}, false);
-    struct inks inks = inks_for_style(book->look, screen, &plan.style, shape_is_fill(plan.shape));
+    struct inks plain = inks_for_style(table->look, screen, &(struct style){0}, false);
+    struct inks inks = inks_for_style(table->look, screen, &plan.style, shape_is_fill(plan.shape));
     struct buf css = {0};
     if (!ink_equal(inks.fg, plain.fg))
         write_color("color", inks.fg, &css);
@@ -89,35 +91,36 @@ uint32_t stylebook_text(struct stylebook *book, const struct screen *screen, str
     if (plan.kind != RUN_TEXT)
         buf_printf(&css, "width:%uch;", plan.cells);
     if (plan.kind == RUN_SHAPE)
-        write_shape(book->look, plan.shape, &css);
-    return add_style(book, key, plan.kind, &css,
-                     plan.link ? links_target(&book->look->links, plan.link) : NULL);
+        write_shape(table->look, plan.shape, &css);
+    return add_style(table, key, plan.kind, &css,
+                     plan.link ? links_target(&table->look->links, plan.link) : NULL);
 }
 
-static void add_image(struct stylebook *book, uint64_t key, const struct shown_image *shown)
+static void add_image(struct style_table *table, uint64_t key, const struct shown_image *shown)
 {
-    if (map_get(&book->has_image, key))
+    if (map_get(&table->has_image, key))
         return;
-    map_put(&book->has_image, key, book);
+    map_put(&table->has_image, key, table);
     struct page_image image = {.key = key};
-    shown_image_write_base64(shown, &book->look->glyphs.cell, &image.base64);
-    book->bytes += image.base64.length;
-    book->images =
-        mem_grow(book->images, &book->image_capacity, book->image_count + 1, sizeof image);
-    book->images[book->image_count++] = image;
+    shown_image_write_base64(shown, &table->look->glyphs.cell, &image.base64);
+    table->bytes += image.base64.length;
+    table->images =
+        mem_grow(table->images, &table->image_capacity, table->image_count + 1, sizeof image);
+    table->images[table->image_count++] = image;
 }
 
-uint32_t stylebook_image(struct stylebook *book, const struct screen *screen, struct slice slice,
-                         int left, int right)
+uint32_t style_table_image(struct style_table *table, const struct screen *screen,
+                           struct image_slice slice, int left, int right)
 {
-    const struct placement *placement = gallery_placement(screen->gallery, slice.placement);
-    int from = GREATER(slice.from, left);
-    int to = LESSER(slice.to, right);
-    uint64_t image =
-        placement && from < to ? images_show(&book->look->images, screen->gallery, placement) : 0;
+    const struct placement *placement = image_store_placement(screen->image_store, slice.placement);
+    int from = MAX(slice.from, left);
+    int to = MIN(slice.to, right);
+    uint64_t image = placement && from < to
+                         ? images_show(&table->look->images, screen->image_store, placement)
+                         : 0;
     if (!image)
         return 0;
-    add_image(book, image, images_find(&book->look->images, image));
+    add_image(table, image, images_find(&table->look->images, image));
     struct rect box = placement->geometry.box;
     struct vec cell = {placement->geometry.cell.width, placement->geometry.cell.height};
     struct buf css = {0};
@@ -128,21 +131,21 @@ uint32_t stylebook_image(struct stylebook *book, const struct screen *screen, st
                slice.left - from + box.left / cell.x, box.top / cell.y - slice.line,
                (box.right - box.left) / cell.x, (box.bottom - box.top) / cell.y);
     uint64_t key = mem_hash(css.data, css.length);
-    const uint32_t *known = map_get(&book->numbers, key);
+    const uint32_t *known = map_get(&table->numbers, key);
     if (known)
         buf_free(&css);
-    return known ? *known : add_style(book, key, RUN_IMAGE, &css, NULL);
+    return known ? *known : add_style(table, key, RUN_IMAGE, &css, NULL);
 }
 
-void stylebook_empty(struct stylebook *book)
+void style_table_empty(struct style_table *table)
 {
-    for (size_t i = 0; i < book->count; i++)
-        free(book->styles[i].declarations);
-    for (size_t i = 0; i < book->image_count; i++)
-        buf_free(&book->images[i].base64);
-    free(book->styles);
-    free(book->images);
-    map_free(&book->numbers, free);
-    map_free(&book->has_image, NULL);
-    *book = (struct stylebook){.look = book->look};
+    for (size_t i = 0; i < table->count; i++)
+        free(table->styles[i].declarations);
+    for (size_t i = 0; i < table->image_count; i++)
+        buf_free(&table->images[i].base64);
+    free(table->styles);
+    free(table->images);
+    map_free(&table->numbers, free);
+    map_free(&table->has_image, NULL);
+    *table = (struct style_table){.look = table->look};
 }

@@ -24,7 +24,7 @@ struct page_image {
 };
 
 /* Zeroed, with the look set, is ready. Style 0 is plain text, and is not in the list. */
-struct stylebook {
+struct style_table {
     struct look *look;
     struct map numbers;
     struct run_style *styles;
@@ -43,17 +43,18 @@ struct run_plan {
 };
 
 /* These return a style's number. The second gives 0 if the image cannot be shown. */
-uint32_t stylebook_text(struct stylebook *book, const struct screen *screen, struct run_plan plan);
-uint32_t stylebook_image(struct stylebook *book, const struct screen *screen, struct slice slice,
-                         int left, int right);
+uint32_t style_table_text(struct style_table *table, const struct screen *screen,
+                          struct run_plan plan);
+uint32_t style_table_image(struct style_table *table, const struct screen *screen,
+                           struct image_slice slice, int left, int right);
 
 /* The declarations for a whole screen. */
-void stylebook_write_ground(const struct stylebook *book, const struct screen *screen,
-                            struct buf *out);
+void style_table_write_ground(const struct style_table *table, const struct screen *screen,
+                              struct buf *out);
 
 const char *run_kind_class(enum run_kind kind);
 
 /* It is then ready again. */
-void stylebook_empty(struct stylebook *book);
+void style_table_empty(struct style_table *table);
 
 #endif

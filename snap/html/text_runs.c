@@ -5,9 +5,9 @@
 #include "formats/base/text.h"
 #include "formats/json/json_string.h"
 
-struct cutter {
+struct run_builder {
     struct row_runs *runs;
-    struct stylebook *book;
+    struct style_table *table;
     const struct screen *screen;
     const struct row *row;
     int end;
@@ -49,63 +49,68 @@ static bool is_of_script(const struct row *row, int x)
     return first_code(row, x) >= 0x590 && first_code(row, x) < 0x1100;
 }
 
-static const struct glyph *shape_at(const struct cutter *cutter, int x)
+static const struct glyph *shape_at(const struct run_builder *run_builder, int x)
 {
-    uint32_t code = row_text(cutter->row, x);
+    uint32_t code = row_text(run_builder->row, x);
     return code_is_icon(code) || shape_is_ours(code)
-               ? glyph_for_text(&cutter->book->look->glyphs, code, FACE_REGULAR, 1)
+               ? glyph_for_text(&run_builder->table->look->glyphs, code, FACE_REGULAR, 1)
                : NULL;
 }
 
-static bool continues(const struct cutter *cutter, const struct run_plan *plan, int first, int x)
+static bool continues(const struct run_builder *run_builder, const struct run_plan *plan, int first,
+                      int x)
 {
-    const struct row *row = cutter->row;
+    const struct row *row = run_builder->row;
     uint32_t text = row_text(row, x);
-    if (x == cutter->end || !is_styled_alike(row, first, x))
+    if (x == run_builder->end || !is_styled_alike(row, first, x))
         return false;
     if (plan->kind == RUN_TEXT)
         return (text >= ' ' && text < 0x7f) || plan->style.attrs & ATTR_CONCEAL;
     if (plan->kind == RUN_SHAPE)
-        return text == plan->shape && shape_at(cutter, x)->stretches;
+        return text == plan->shape && shape_at(run_builder, x)->stretches;
     int next_letter = text == ' ' ? x + 1 : x;
     return text == CELL_TAIL || (is_of_script(row, first) && is_of_script(row, next_letter));
 }
 
 /* Returns the column after it. */
-static int cut_run(const struct cutter *cutter, int first)
+static int cut_run(const struct run_builder *run_builder, int first)
 {
-    struct buf *text = &cutter->runs->text;
-    struct run_plan plan = {row_style(cutter->row, first), .kind = RUN_TEXT};
-    bool is_blank = plan.style.attrs & ATTR_CONCEAL || row_text(cutter->row, first) == CELL_TAIL;
-    if (!is_blank && row_text(cutter->row, first) > 0x7f)
-        plan.kind = shape_at(cutter, first) ? RUN_SHAPE : RUN_BOX;
-    plan.shape = plan.kind == RUN_SHAPE ? row_text(cutter->row, first) : 0;
-    plan.link =
-        is_blank ? 0 : links_number(&cutter->book->look->links, row_link(cutter->row, first));
+    struct buf *text = &run_builder->runs->text;
+    struct run_plan plan = {row_style(run_builder->row, first), .kind = RUN_TEXT};
+    bool is_blank =
+        plan.style.attrs & ATTR_CONCEAL || row_text(run_builder->row, first) == CELL_TAIL;
+    if (!is_blank && row_text(run_builder->row, first) > 0x7f)
+        plan.kind = shape_at(run_builder, first) ? RUN_SHAPE : RUN_BOX;
+    plan.shape = plan.kind == RUN_SHAPE ? row_text(run_builder->row, first) : 0;
+    plan.link = is_blank ? 0
+                         : links_number(&run_builder->table->look->links,
+                                        row_link(run_builder->row, first));
     int end = first + 1;
-    while ((!is_blank || plan.style.attrs & ATTR_CONCEAL) && continues(cutter, &plan, first, end))
+    while ((!is_blank || plan.style.attrs & ATTR_CONCEAL) &&
+           continues(run_builder, &plan, first, end))
         end++;
     plan.cells = plan.kind == RUN_TEXT ? 0 : end - first;
     size_t start = text->length;
-    int stored = is_blank ? first : clamp(cutter->row->length, first, end);
+    int stored = is_blank ? first : clamp(run_builder->row->length, first, end);
     if (stored > first)
-        row_write_text(cutter->row, first, stored, text);
+        row_write_text(run_builder->row, first, stored, text);
     buf_add_repeated(text, ' ', end - stored);
-    add_run(cutter->runs, start, stylebook_text(cutter->book, cutter->screen, plan));
+    add_run(run_builder->runs, start,
+            style_table_text(run_builder->table, run_builder->screen, plan));
     return end;
 }
 
-void row_runs_fill(struct row_runs *runs, struct stylebook *book, const struct screen *screen,
+void row_runs_fill(struct row_runs *runs, struct style_table *table, const struct screen *screen,
                    const struct row *row, int left, int right)
 {
     /* The spaces at the end of a row that wraps are a part of its line. */
-    int used = GREATER(row_styled_end(row, right), row->wrapped ? row->length : 0);
-    const struct cutter cutter = {runs, book, screen, row, LESSER(used, right)};
+    int used = MAX(row_styled_end(row, right), row->wrapped ? row->length : 0);
+    const struct run_builder run_builder = {runs, table, screen, row, MIN(used, right)};
     runs->text.length = runs->count = 0;
-    for (int x = left; x < cutter.end;)
-        x = cut_run(&cutter, x);
-    for (size_t i = 0; book->look->options.images && i < row_slice_count(row); i++) {
-        uint32_t style = stylebook_image(book, screen, row->extras->slices[i], left, right);
+    for (int x = left; x < run_builder.end;)
+        x = cut_run(&run_builder, x);
+    for (size_t i = 0; table->look->options.images && i < row_slice_count(row); i++) {
+        uint32_t style = style_table_image(table, screen, row->extras->slices[i], left, right);
         if (style)
             add_run(runs, runs->text.length, style);
     }

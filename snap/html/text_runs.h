@@ -18,7 +18,7 @@ struct row_runs {
 };
 
 /* Of the columns from `left` up to `right`. */
-void row_runs_fill(struct row_runs *runs, struct stylebook *book, const struct screen *screen,
+void row_runs_fill(struct row_runs *runs, struct style_table *table, const struct screen *screen,
                    const struct row *row, int left, int right);
 
 /* Appends `["text",units,style,...]`, or just the string if all of it is plain. */

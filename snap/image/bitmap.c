@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* For one pixel, so that a huge image in a few cells costs no more than a small one. */
-enum { MOST_SAMPLES_A_SIDE = 16 };
+enum { MAX_SAMPLES_A_SIDE = 16 };
 
 static size_t pixel_count(const struct bitmap *bitmap)
 {
@@ -33,11 +33,11 @@ static void adopt_rgba(struct bitmap *bitmap)
     }
 }
 
-bool bitmap_from_png(struct bitmap *bitmap, const struct buf *png, int most)
+bool bitmap_from_png(struct bitmap *bitmap, const struct buf *png, int max)
 {
     png_image image = {.version = PNG_IMAGE_VERSION};
     bool ok = png->length > 0 && png_image_begin_read_from_memory(&image, png->data, png->length) &&
-              image.width <= (unsigned)most && image.height <= (unsigned)most;
+              image.width <= (unsigned)max && image.height <= (unsigned)max;
     if (ok) {
         image.format = PNG_FORMAT_RGBA;
         image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
@@ -83,7 +83,7 @@ static struct footprint footprint_of(double from, double to, double size, int pi
     double middle = fmin(fmax(from + (pixel + 0.5) * step, from), to);
     double reach = fmax(step, 1) / 2;
     return (struct footprint){fmax(middle - reach, from), fmin(middle + reach, to),
-                              (int)ceil(2 * reach / MOST_SAMPLES_A_SIDE)};
+                              (int)ceil(2 * reach / MAX_SAMPLES_A_SIDE)};
 }
 
 static double overlap(int pixel, struct footprint footprint)

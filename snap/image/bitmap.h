@@ -14,8 +14,8 @@ struct bitmap {
 /* Transparent. */
 struct bitmap bitmap_new(int width, int height);
 
-/* Fails if it is damaged, or over `most` pixels a side. */
-bool bitmap_from_png(struct bitmap *bitmap, const struct buf *png, int most);
+/* Fails if it is damaged, or over `max` pixels a side. */
+bool bitmap_from_png(struct bitmap *bitmap, const struct buf *png, int max);
 void bitmap_write_png(const struct bitmap *bitmap, struct buf *out);
 
 /* The pixel at x, y of `area`, if that were drawn `size` pixels large. */

@@ -48,8 +48,8 @@ static void heed_jpeg_warning(j_common_ptr jpeg, int level)
 /* A progressive file can ask for one pass over all its pixels with every few bytes. */
 static void count_jpeg_scans(j_common_ptr jpeg)
 {
-    enum { MOST_SCANS = 100 };
-    if (((j_decompress_ptr)jpeg)->input_scan_number > MOST_SCANS)
+    enum { MAX_SCANS = 100 };
+    if (((j_decompress_ptr)jpeg)->input_scan_number > MAX_SCANS)
         leave_jpeg(jpeg);
 }
 
@@ -96,7 +96,7 @@ struct unread {
 static int feed_gif(GifFileType *gif, GifByteType *bytes, int wanted)
 {
     struct unread *unread = gif->UserData;
-    int count = (int)LESSER(wanted, unread->end - unread->next);
+    int count = (int)MIN(wanted, unread->end - unread->next);
     mem_take(&unread->next, bytes, count);
     return count;
 }
@@ -165,7 +165,7 @@ static bool decode(const struct image *image, struct bitmap *bitmap)
 {
     struct pixels size = image->size;
     if (image->format == IMAGE_PNG)
-        return bitmap_from_png(bitmap, &image->data, GREATER(size.width, size.height)) &&
+        return bitmap_from_png(bitmap, &image->data, MAX(size.width, size.height)) &&
                bitmap->width == size.width && bitmap->height == size.height;
     *bitmap = bitmap_new(size.width, size.height);
     if (image->format == IMAGE_JPEG)

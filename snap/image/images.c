@@ -10,7 +10,7 @@
 enum { SPARE_BYTES = 16000000, BYTES_OF_AN_ENTRY = 256 };
 
 /* Only a contact sheet, which shows many screens at once, can come to this. */
-#define MOST_BYTES (2 * sizeof(uint32_t) * MAX_GALLERY_PIXELS)
+#define MAX_BYTES (2 * sizeof(uint32_t) * MAX_IMAGE_STORE_PIXELS)
 
 static size_t bytes_of(const struct bitmap *bitmap)
 {
@@ -22,8 +22,8 @@ static struct decoded *decode_once(struct images *images, const struct image *im
     struct decoded *decoded = map_get(&images->decoded, image->hash);
     if (decoded)
         return decoded;
-    if (images->bytes > MOST_BYTES) {
-        images->faults |= IMAGE_CROWDED_OUT;
+    if (images->bytes > MAX_BYTES) {
+        images->faults |= IMAGE_EVICTED;
         return NULL;
     }
     decoded = mem_alloc(1, sizeof *decoded);
@@ -34,10 +34,10 @@ static struct decoded *decode_once(struct images *images, const struct image *im
     return decoded;
 }
 
-uint64_t images_show(struct images *images, const struct gallery *gallery,
+uint64_t images_show(struct images *images, const struct image_store *image_store,
                      const struct placement *placement)
 {
-    const struct image *image = gallery_image(gallery, placement->image);
+    const struct image *image = image_store_image(image_store, placement->image);
     struct decoded *decoded = image ? decode_once(images, image) : NULL;
     if (!decoded || !decoded->bitmap.pixels)
         return 0;
@@ -76,15 +76,14 @@ struct rect shown_image_box(const struct shown_image *shown, const struct metric
     struct pixels theirs = shown->geometry.cell;
     int left = rescale(box.left, theirs.width, cell->width);
     int top = rescale(box.top, theirs.height, cell->height);
-    return (struct rect){left, top,
-                         GREATER(rescale(box.right, theirs.width, cell->width), left + 1),
-                         GREATER(rescale(box.bottom, theirs.height, cell->height), top + 1)};
+    return (struct rect){left, top, MAX(rescale(box.right, theirs.width, cell->width), left + 1),
+                         MAX(rescale(box.bottom, theirs.height, cell->height), top + 1)};
 }
 
 static int stored_length(double source, int shown)
 {
     enum { DENSEST_SCREEN = 2 };
-    return (int)LESSER(source, (double)DENSEST_SCREEN * shown);
+    return (int)MIN(source, (double)DENSEST_SCREEN * shown);
 }
 
 void shown_image_write_base64(const struct shown_image *shown, const struct metrics *cell,
@@ -103,7 +102,7 @@ void shown_image_write_base64(const struct shown_image *shown, const struct metr
     bitmap_free(&stored);
 }
 
-bool images_are_crowded(const struct images *images)
+bool images_need_sweep(const struct images *images)
 {
     return images->bytes > images->bytes_after_sweep + SPARE_BYTES;
 }
@@ -152,8 +151,7 @@ void images_warn(const struct images *images, bool was_redacted)
         {IMAGE_DAMAGED, "is damaged"},
         {IMAGE_OVERSIZED, "is too large (the limits: 32 MB, 16 megapixels, 16384 pixels a side)"},
         {IMAGE_ELSEWHERE, "lay in a file or shared memory, and is not in the recording"},
-        {IMAGE_CROWDED_OUT,
-         "is one too many (the limits for all: 64 MB, 64 megapixels, 4096 images)"},
+        {IMAGE_EVICTED, "is one too many (the limits for all: 64 MB, 64 megapixels, 4096 images)"},
         {IMAGE_UNSUPPORTED, "has a format or a kind of placement that is not supported"},
     };
     for (size_t i = 0; i < COUNT_OF(reasons); i++)

@@ -30,7 +30,7 @@ struct images {
 };
 
 /* Returns its key, or 0 if it cannot be shown. */
-uint64_t images_show(struct images *images, const struct gallery *gallery,
+uint64_t images_show(struct images *images, const struct image_store *image_store,
                      const struct placement *placement);
 
 struct shown_image *images_find(const struct images *images, uint64_t key);
@@ -46,7 +46,7 @@ void shown_image_write_base64(const struct shown_image *shown, const struct metr
                               struct buf *out);
 
 /* True when a sweep is due, which frees all that is not marked as kept, and clears the marks. */
-bool images_are_crowded(const struct images *images);
+bool images_need_sweep(const struct images *images);
 void images_sweep(struct images *images);
 
 /* Of the images that were left out, and that those drawn were not searched for secrets. */

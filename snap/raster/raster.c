@@ -102,8 +102,8 @@ struct rect raster_update(struct raster *raster)
             continue;
         raster->row_revisions[y] = scene->lines[y].revision;
         update_row(raster, y);
-        redone.top = LESSER(redone.top, raster->first_cell.y + y);
-        redone.bottom = GREATER(redone.bottom, raster->first_cell.y + y + 1);
+        redone.top = MIN(redone.top, raster->first_cell.y + y);
+        redone.bottom = MAX(redone.bottom, raster->first_cell.y + y + 1);
     }
     return redone;
 }
@@ -115,14 +115,14 @@ void raster_read_row(const struct raster *raster, int y, uint32_t *pixels)
     struct tile *const *tile = raster->lattice + (size_t)(y / raster->tiles->height) * raster->cols;
     int start = y % raster->tiles->height * width;
     for (int left = raster->scene->layout.width, skip = raster->offset.x; left > 0; skip = 0) {
-        int count = LESSER(width - skip, left);
+        int count = MIN(width - skip, left);
         memcpy(pixels, (*tile++)->pixels + start + skip, count * sizeof *pixels);
         pixels += count;
         left -= count;
     }
 }
 
-bool raster_is_crowded(const struct raster *raster)
+bool raster_needs_sweep(const struct raster *raster)
 {
     return tiles_bytes(raster->tiles) > raster->bytes_after_sweep + SPARE_TILE_BYTES;
 }

@@ -30,7 +30,7 @@ struct rect raster_update(struct raster *raster);
 void raster_read_row(const struct raster *raster, int y, uint32_t *pixels);
 
 /* True when the tiles have outgrown their budget, and raster_sweep is due. */
-bool raster_is_crowded(const struct raster *raster);
+bool raster_needs_sweep(const struct raster *raster);
 
 /* Frees the tiles that are neither in the lattice nor marked as kept. */
 void raster_sweep(struct raster *raster);

@@ -11,7 +11,7 @@ static int panel_coverage(const struct panel *panel, int x, int y)
     int radius = upper ? panel->top_radius : panel->bottom_radius;
     if (radius == 0)
         return 255;
-    double across = radius - 0.5 - LESSER(x - area.left, area.right - 1 - x);
+    double across = radius - 0.5 - MIN(x - area.left, area.right - 1 - x);
     double down = radius - 0.5 - (upper ? y - area.top : area.bottom - 1 - y);
     if (across <= 0 || down <= 0)
         return 255;
@@ -28,7 +28,7 @@ static uint32_t backdrop_pixel(const struct scene *scene, int x, int y)
     if (!scene->look->options.frame.background)
         return shade << 24;
     const rgb *ends = scene->look->backdrop;
-    rgb lit = rgb_mix(ends[0], ends[1], 255 * y / GREATER(scene->layout.height - 1, 1));
+    rgb lit = rgb_mix(ends[0], ends[1], 255 * y / MAX(scene->layout.height - 1, 1));
     return OPAQUE | rgb_mix(lit, 0, shade);
 }
 
@@ -64,11 +64,11 @@ static uint32_t surround_pixel(const struct tiles *tiles, const struct scene *sc
     return lay_over(under, pixel, tiles->levels[coverage]);
 }
 
-static void draw_inscriptions(const struct tiles *tiles, struct tile *tile,
-                              const struct decor *decor, struct point at)
+static void draw_text_items(const struct tiles *tiles, struct tile *tile, const struct decor *decor,
+                            struct point at)
 {
-    for (size_t i = 0; i < decor->inscription_count; i++) {
-        const struct inscription *words = &decor->inscriptions[i];
+    for (size_t i = 0; i < decor->text_item_count; i++) {
+        const struct text_item *words = &decor->text_items[i];
         for (size_t k = 0; k < words->count; k++)
             tile_draw_glyph(tiles, tile, words->glyphs[k].glyph,
                             (struct point){words->glyphs[k].x - at.x, words->area.top - at.y},
@@ -86,7 +86,7 @@ struct tile *tile_of_surround(struct tiles *tiles, const struct scene *scene, st
                 surround_pixel(tiles, scene,
                                (struct point){clamp(at.x + x, 0, scene->layout.width - 1),
                                               clamp(at.y + y, 0, scene->layout.height - 1)});
-    draw_inscriptions(tiles, tile, &scene->chrome.window, at);
-    draw_inscriptions(tiles, tile, &scene->footer, at);
+    draw_text_items(tiles, tile, &scene->chrome.window, at);
+    draw_text_items(tiles, tile, &scene->footer, at);
     return tiles_share(tiles, tile);
 }

@@ -58,8 +58,8 @@ void tile_draw_glyph(const struct tiles *tiles, struct tile *tile, const struct 
     const struct mask *mask = &glyph->mask;
     int left = at.x + mask->left;
     int top = at.y + mask->top;
-    for (int y = GREATER(top, 0); y < LESSER(top + mask->height, tiles->height); y++) {
-        for (int x = GREATER(left, 0); x < LESSER(left + mask->width, tiles->width); x++) {
+    for (int y = MAX(top, 0); y < MIN(top + mask->height, tiles->height); y++) {
+        for (int x = MAX(left, 0); x < MIN(left + mask->width, tiles->width); x++) {
             int from = (y - top) * mask->width + x - left;
             uint32_t *pixel = &tile->pixels[y * tiles->width + x];
             if (glyph->emoji)
@@ -89,7 +89,7 @@ struct tile *tiles_share(struct tiles *tiles, struct tile *tile)
 }
 
 /* All that decides a cell's pixels. */
-struct recipe {
+struct tile_key {
     uint64_t ground;
     struct patch patches[PATCHES];
     struct stroke {
@@ -101,11 +101,11 @@ struct recipe {
     int below_cursor; /* of the strokes */
 };
 
-static void add_stroke(struct recipe *recipe, const struct layer *layer, int x, int width)
+static void add_stroke(struct tile_key *tile_key, const struct layer *layer, int x, int width)
 {
     const struct glyph *glyph = layer->glyph;
     if (glyph && x + glyph->mask.left < width && x + glyph->mask.left + glyph->mask.width > 0)
-        recipe->strokes[recipe->count++] = (struct stroke){glyph, x, layer->ink.in[0]};
+        tile_key->strokes[tile_key->count++] = (struct stroke){glyph, x, layer->ink.in[0]};
 }
 
 static void draw_patch(const struct tiles *tiles, struct tile *tile, struct patch patch)
@@ -116,8 +116,8 @@ static void draw_patch(const struct tiles *tiles, struct tile *tile, struct patc
     struct point size = {box.right - box.left, box.bottom - box.top};
     struct point corner = {(int)patch.column * tiles->width - box.left,
                            (int)patch.line * tiles->height - box.top};
-    for (int y = GREATER(-corner.y, 0); y < LESSER(size.y - corner.y, tiles->height); y++) {
-        for (int x = GREATER(-corner.x, 0); x < LESSER(size.x - corner.x, tiles->width); x++) {
+    for (int y = MAX(-corner.y, 0); y < MIN(size.y - corner.y, tiles->height); y++) {
+        for (int x = MAX(-corner.x, 0); x < MIN(size.x - corner.x, tiles->width); x++) {
             uint32_t pixel =
                 bitmap_sample(&shown->decoded->bitmap, source, (struct vec){size.x, size.y},
                               corner.x + x, corner.y + y);
@@ -126,12 +126,12 @@ static void draw_patch(const struct tiles *tiles, struct tile *tile, struct patc
     }
 }
 
-static void draw_patches(const struct tiles *tiles, struct tile *tile, const struct recipe *recipe,
-                         bool under_text)
+static void draw_patches(const struct tiles *tiles, struct tile *tile,
+                         const struct tile_key *tile_key, bool under_text)
 {
     for (int i = 0; i < PATCHES; i++)
-        if (recipe->patches[i].image && recipe->patches[i].is_under_text == under_text)
-            draw_patch(tiles, tile, recipe->patches[i]);
+        if (tile_key->patches[i].image && tile_key->patches[i].is_under_text == under_text)
+            draw_patch(tiles, tile, tile_key->patches[i]);
 }
 
 static void draw_strokes(const struct tiles *tiles, struct tile *tile, const struct stroke *first,
@@ -144,36 +144,38 @@ static void draw_strokes(const struct tiles *tiles, struct tile *tile, const str
 struct tile *tile_of_cell(struct tiles *tiles, const struct paint *row, int cols, int x,
                           struct tile *under)
 {
-    struct recipe recipe;
-    recipe.ground = under ? under->key : row[x].background.in[0];
-    recipe.count = 0;
+    struct tile_key tile_key;
+    tile_key.ground = under ? under->key : row[x].background.in[0];
+    tile_key.count = 0;
     for (int i = 0; i < PATCHES; i++)
-        recipe.patches[i] = under ? (struct patch){0} : row[x].patches[i];
+        tile_key.patches[i] = under ? (struct patch){0} : row[x].patches[i];
     if (!under)
-        add_stroke(&recipe, &row[x].layers[LAYER_UNDERLINE], 0, tiles->width);
-    for (int from = GREATER(x - REACH_RIGHT, 0); from <= x + REACH_LEFT && from < cols; from++)
-        add_stroke(&recipe, &row[from].layers[LAYER_TEXT], (from - x) * tiles->width, tiles->width);
+        add_stroke(&tile_key, &row[x].layers[LAYER_UNDERLINE], 0, tiles->width);
+    for (int from = MAX(x - REACH_RIGHT, 0); from <= x + REACH_LEFT && from < cols; from++)
+        add_stroke(&tile_key, &row[from].layers[LAYER_TEXT], (from - x) * tiles->width,
+                   tiles->width);
     if (!under)
-        add_stroke(&recipe, &row[x].layers[LAYER_LINES], 0, tiles->width);
-    recipe.below_cursor = recipe.count;
+        add_stroke(&tile_key, &row[x].layers[LAYER_LINES], 0, tiles->width);
+    tile_key.below_cursor = tile_key.count;
     if (!under)
-        add_stroke(&recipe, &row[x].layers[LAYER_CURSOR], 0, tiles->width);
-    if (under && recipe.count == 0)
+        add_stroke(&tile_key, &row[x].layers[LAYER_CURSOR], 0, tiles->width);
+    if (under && tile_key.count == 0)
         return under;
 
-    uint64_t key =
-        mem_hash(&recipe, offsetof(struct recipe, strokes) + recipe.count * sizeof(struct stroke));
+    uint64_t key = mem_hash(&tile_key, offsetof(struct tile_key, strokes) +
+                                           tile_key.count * sizeof(struct stroke));
     struct tile *tile = map_get(&tiles->made, key);
     if (tile)
         return tile;
     tile = tile_new(tiles);
     tile->key = key;
     for (int i = 0; i < tiles->width * tiles->height; i++)
-        tile->pixels[i] = under ? under->pixels[i] : OPAQUE | (rgb)recipe.ground;
-    draw_patches(tiles, tile, &recipe, true);
-    draw_strokes(tiles, tile, recipe.strokes, recipe.strokes + recipe.below_cursor);
-    draw_patches(tiles, tile, &recipe, false);
-    draw_strokes(tiles, tile, recipe.strokes + recipe.below_cursor, recipe.strokes + recipe.count);
+        tile->pixels[i] = under ? under->pixels[i] : OPAQUE | (rgb)tile_key.ground;
+    draw_patches(tiles, tile, &tile_key, true);
+    draw_strokes(tiles, tile, tile_key.strokes, tile_key.strokes + tile_key.below_cursor);
+    draw_patches(tiles, tile, &tile_key, false);
+    draw_strokes(tiles, tile, tile_key.strokes + tile_key.below_cursor,
+                 tile_key.strokes + tile_key.count);
     map_put(&tiles->made, key, tile);
     return tile;
 }

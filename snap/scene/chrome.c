@@ -21,9 +21,9 @@ static void add_buttons(struct decor *decor, const struct look *look, const stru
 {
     static const rgb colors[] = {0xff5f57, 0xfebc2e, 0x28c840};
     struct rect window = layout->window;
-    int radius = LESSER(layout_measure(look, 6), layout->bar_height / 5);
-    int step = LESSER(layout_measure(look, 20), 4 * radius);
-    int indent = LESSER(layout_measure(look, 22), layout->bar_height);
+    int radius = MIN(layout_measure(look, 6), layout->bar_height / 5);
+    int step = MIN(layout_measure(look, 20), 4 * radius);
+    int indent = MIN(layout_measure(look, 22), layout->bar_height);
     int first =
         has_buttons_at_right(look) ? window.right - indent - 2 * step : window.left + indent;
     bool as_rings = look->options.frame.bar_style >= BAR_RINGS;
@@ -46,8 +46,8 @@ static void add_panels(struct decor *decor, const struct look *look, const struc
     struct ink tinted = ink_mix(plain.bg, plain.fg, BAR_TINT);
     struct ink border = ink_mix(plain.bg, plain.fg, BORDER_TINT);
     int edge = layout->bar_height ? layout_measure(look, 1) : 0;
-    int upper = GREATER(layout->top_radius - edge, 0);
-    int lower = GREATER(layout->bottom_radius - edge, 0);
+    int upper = MAX(layout->top_radius - edge, 0);
+    int lower = MAX(layout->bottom_radius - edge, 0);
     int left = window.left + edge;
     int right = window.right - edge;
     int bottom = window.bottom - edge;
@@ -77,13 +77,13 @@ static void add_title(struct decor *decor, struct look *look, const struct layou
     int for_buttons = layout_measure(look, 80);
     int room = (width - for_buttons - layout_measure(look, 10)) / cell->width;
     struct phrase phrase = phrase_set(look, title);
-    int length = LESSER(phrase_cells(phrase), room) * cell->width;
-    int indent = GREATER((width - length) / 2, for_buttons);
+    int length = MIN(phrase_cells(phrase), room) * cell->width;
+    int indent = MAX((width - length) / 2, for_buttons);
     struct point at = {has_buttons_at_right(look) ? layout->window.right - indent - length
                                                   : layout->window.left + indent,
                        layout->window.top + (layout->bar_height - cell->height + 1) / 2};
     if (length > 0 && layout->bar_height >= cell->em)
-        decor_inscribe(decor, look, phrase, at, (struct pen_stroke){ink, FACE_REGULAR, room});
+        decor_add_text(decor, look, phrase, at, (struct text_style){ink, FACE_REGULAR, room});
     free(phrase.letters);
 }
 
@@ -99,8 +99,8 @@ static void cast_shadow(struct chrome *chrome, const struct layout *layout)
         int spread = (int)(reach * (0.25 + 0.75 * share));
         struct rect area = {window.left - spread, window.top - spread + drop, window.right + spread,
                             window.bottom + spread + drop};
-        int most = GREATER(LESSER(area.right - area.left, area.bottom - area.top) / 2, 0);
-        int radius = clamp(layout->bottom_radius + spread + reach / 2, 0, most);
+        int max = MAX(MIN(area.right - area.left, area.bottom - area.top) / 2, 0);
+        int radius = clamp(layout->bottom_radius + spread + reach / 2, 0, max);
         chrome->shadow[i] = (struct panel){area, radius, radius, {{0, 0}}};
     }
     chrome->shadow_count = SHADOW_LAYERS;

@@ -41,7 +41,7 @@ static struct candidate observe(const struct grid *grid, micros time)
 static size_t count_differences(const struct candidate *a, const struct candidate *b)
 {
     if (a->size.cols != b->size.cols || a->size.rows != b->size.rows)
-        return GREATER(a->inked, b->inked);
+        return MAX(a->inked, b->inked);
     size_t count = 0;
     for (int i = 0; i < a->size.cols * a->size.rows; i++)
         count += a->cells[i] != b->cells[i];
@@ -57,7 +57,7 @@ static double worth(const struct shortlist *list, int i)
 {
     const struct candidate *item = &list->items[i];
     micros span = item[1].time - (i > 0 ? item[-1].time : 0);
-    return (double)LESSER(item->unlike_next, item->inked) *
+    return (double)MIN(item->unlike_next, item->inked) *
            sqrt(0.01 + (double)span / (double)(list->duration + 1));
 }
 
@@ -95,15 +95,15 @@ static void consider(struct shortlist *list, struct candidate seen, bool is_last
 static bool choose(struct shortlist *list, struct player *player, struct moment end,
                    struct error *err)
 {
-    micros looked_at = -LONGEST_TIME;
+    micros checked_at = -LONGEST_TIME;
     enum cast_step step;
     while ((step = player_peek(player, end, err)) == CAST_GOT_EVENT) {
         micros standing = player->event.time - player->time;
-        micros unseen = player->event.time - looked_at;
+        micros unseen = player->event.time - checked_at;
         if (standing > 0 && !term_is_updating(player->term) &&
             unseen >= list->duration / (standing >= SETTLED ? MAX_LOOKS : LOOKS_WHILE_BUSY)) {
             consider(list, observe(term_screen(player->term)->grid, player->time), false);
-            looked_at = player->event.time;
+            checked_at = player->event.time;
         }
         player_play(player, end);
     }

@@ -62,16 +62,18 @@ static void describe_rect(struct rect rect, struct buf *out)
     buf_printf(out, " %d %d %d %d", rect.left, rect.top, rect.right, rect.bottom);
 }
 
-static void describe_images(const struct row *row, const struct gallery *gallery, struct buf *out)
+static void describe_images(const struct row *row, const struct image_store *image_store,
+                            struct buf *out)
 {
     for (size_t i = 0; i < row_slice_count(row); i++) {
-        const struct slice *slice = &row->extras->slices[i];
-        const struct placement *placement = gallery_placement(gallery, slice->placement);
+        const struct image_slice *slice = &row->extras->slices[i];
+        const struct placement *placement = image_store_placement(image_store, slice->placement);
         if (!placement)
             continue;
         const struct geometry *geometry = &placement->geometry;
-        buf_printf(out, "\033image %x %d %d %d", gallery_image(gallery, placement->image)->checksum,
-                   placement->z, geometry->cell.width, geometry->cell.height);
+        buf_printf(out, "\033image %x %d %d %d",
+                   image_store_image(image_store, placement->image)->checksum, placement->z,
+                   geometry->cell.width, geometry->cell.height);
         describe_rect((struct rect){slice->left, slice->line, slice->from, slice->to}, out);
         describe_rect(geometry->source, out);
         describe_rect(geometry->box, out);
@@ -102,7 +104,7 @@ uint32_t content_add_scene(uint32_t checksum, const struct scene *scene,
         buf_add_char(&text, '\n');
         describe_cells(row, scene->view, screen->grid->cols, &text);
         if (scene->look->options.images)
-            describe_images(row, screen->gallery, &text);
+            describe_images(row, screen->image_store, &text);
         checksum = add_bytes(checksum, &text);
         text.length = 0;
     }

@@ -35,11 +35,11 @@ int phrase_cells(struct phrase phrase)
 
 static void empty(struct decor *decor)
 {
-    for (size_t i = 0; i < decor->inscription_count; i++) {
-        buf_free(&decor->inscriptions[i].text);
-        free(decor->inscriptions[i].glyphs);
+    for (size_t i = 0; i < decor->text_item_count; i++) {
+        buf_free(&decor->text_items[i].text);
+        free(decor->text_items[i].glyphs);
     }
-    decor->panel_count = decor->inscription_count = 0;
+    decor->panel_count = decor->text_item_count = 0;
 }
 
 bool decor_renew(struct decor *decor, uint64_t source_hash)
@@ -61,7 +61,7 @@ void decor_add_panel(struct decor *decor, struct panel panel)
 
 /* Returns the column after it. */
 static int paint_letter(struct look *look, struct paint *paints, int x, struct letter letter,
-                        struct pen_stroke pen)
+                        struct text_style pen)
 {
     paints[x].text = letter.text;
     paints[x].layers[LAYER_TEXT] =
@@ -69,23 +69,23 @@ static int paint_letter(struct look *look, struct paint *paints, int x, struct l
     return x + letter.cells;
 }
 
-void decor_inscribe(struct decor *decor, struct look *look, struct phrase phrase, struct point at,
-                    struct pen_stroke pen)
+void decor_add_text(struct decor *decor, struct look *look, struct phrase phrase, struct point at,
+                    struct text_style pen)
 {
     const struct metrics *cell = &look->glyphs.cell;
     struct paint *paints = mem_alloc(phrase_cells(phrase) + 1, sizeof *paints);
-    bool is_cut = phrase_cells(phrase) > pen.most_cells;
-    int room = is_cut ? pen.most_cells - 1 : pen.most_cells;
+    bool is_cut = phrase_cells(phrase) > pen.max_cells;
+    int room = is_cut ? pen.max_cells - 1 : pen.max_cells;
     int cols = 0;
     for (size_t i = 0; i < phrase.count && cols + phrase.letters[i].cells <= room; i++)
         cols = paint_letter(look, paints, cols, phrase.letters[i], pen);
-    if (is_cut && pen.most_cells > 1)
+    if (is_cut && pen.max_cells > 1)
         cols = paint_letter(look, paints, cols, (struct letter){u'…', 1}, pen);
     typeset_row(look, paints, cols, -1);
 
-    struct inscription made = {{at.x, at.y, at.x + cols * cell->width, at.y + cell->height},
-                               pen.ink,
-                               .glyphs = mem_alloc(cols + 1, sizeof(struct placed_glyph))};
+    struct text_item made = {{at.x, at.y, at.x + cols * cell->width, at.y + cell->height},
+                             pen.ink,
+                             .glyphs = mem_alloc(cols + 1, sizeof(struct placed_glyph))};
     for (int x = 0; x < cols; x++) {
         struct cluster text = glyphs_text(&look->glyphs, paints[x].text);
         cluster_write(&made.text, &text);
@@ -94,14 +94,14 @@ void decor_inscribe(struct decor *decor, struct look *look, struct phrase phrase
                 (struct placed_glyph){paints[x].layers[LAYER_TEXT].glyph, at.x + x * cell->width};
     }
     free(paints);
-    decor->inscriptions = mem_grow(decor->inscriptions, &decor->inscription_capacity,
-                                   decor->inscription_count + 1, sizeof made);
-    decor->inscriptions[decor->inscription_count++] = made;
+    decor->text_items = mem_grow(decor->text_items, &decor->text_item_capacity,
+                                 decor->text_item_count + 1, sizeof made);
+    decor->text_items[decor->text_item_count++] = made;
 }
 
 void decor_free(struct decor *decor)
 {
     empty(decor);
     free(decor->panels);
-    free(decor->inscriptions);
+    free(decor->text_items);
 }

@@ -26,7 +26,7 @@ struct placed_glyph {
     int x;
 };
 
-struct inscription {
+struct text_item {
     struct rect area;
     struct ink ink;
     struct buf text;
@@ -39,8 +39,8 @@ struct decor {
     uint64_t revision, source_hash;
     struct panel *panels;
     size_t panel_count, panel_capacity;
-    struct inscription *inscriptions;
-    size_t inscription_count, inscription_capacity;
+    struct text_item *text_items;
+    size_t text_item_count, text_item_capacity;
 };
 
 /* Control characters are spelled out. The caller frees the letters. */
@@ -52,14 +52,14 @@ bool decor_renew(struct decor *decor, uint64_t source_hash);
 
 void decor_add_panel(struct decor *decor, struct panel panel);
 
-struct pen_stroke {
+struct text_style {
     struct ink ink;
     enum face face;
-    int most_cells; /* a longer phrase ends in an ellipsis */
+    int max_cells; /* a longer phrase ends in an ellipsis */
 };
 
-void decor_inscribe(struct decor *decor, struct look *look, struct phrase phrase, struct point at,
-                    struct pen_stroke pen);
+void decor_add_text(struct decor *decor, struct look *look, struct phrase phrase, struct point at,
+                    struct text_style pen);
 void decor_free(struct decor *decor);
 
 #endif

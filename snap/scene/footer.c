@@ -13,7 +13,7 @@ static struct phrase take_line(struct phrase *rest, int cols)
     size_t end = fitting;
     while (end > 0 && end < rest->count && rest->letters[end].text != ' ')
         end--;
-    struct phrase line = {rest->letters, end > 0 ? end : GREATER(fitting, 1)};
+    struct phrase line = {rest->letters, end > 0 ? end : MAX(fitting, 1)};
     size_t next = line.count;
     while (next < rest->count && rest->letters[next].text == ' ')
         next++;
@@ -34,14 +34,14 @@ int footer_count_lines(struct look *look, const char *caption, int cols)
     struct phrase phrase = phrase_set(look, caption);
     int lines = count_lines(phrase, cols);
     free(phrase.letters);
-    return LESSER(lines, MOST_CAPTION_LINES);
+    return MIN(lines, MAX_CAPTION_LINES);
 }
 
 /* Lines of about one length read better than a full one and a stub. */
 static int balanced_width(struct phrase phrase, int cols)
 {
     int lines = count_lines(phrase, cols);
-    int width = lines > 1 ? GREATER(phrase_cells(phrase) / lines, 1) : cols;
+    int width = lines > 1 ? MAX(phrase_cells(phrase) / lines, 1) : cols;
     while (width < cols && count_lines(phrase, width) > lines)
         width++;
     return width;
@@ -54,15 +54,15 @@ static void add_caption(struct decor *footer, struct look *look, struct rect are
     struct phrase whole = phrase_set(look, caption);
     int room = (area.bottom - area.top) / cell->height;
     int needed = count_lines(whole, cols);
-    int lines = LESSER(needed, room);
+    int lines = MIN(needed, room);
     int width = needed > room ? cols : balanced_width(whole, cols);
     int top = area.top + (room - lines) * cell->height / 2;
     struct phrase rest = whole;
     for (int i = 0; i < lines; i++) {
         struct phrase line = i == lines - 1 ? rest : take_line(&rest, width);
-        int length = LESSER(phrase_cells(line), cols) * cell->width;
+        int length = MIN(phrase_cells(line), cols) * cell->width;
         struct point at = {(area.left + area.right - length) / 2, top + i * cell->height};
-        decor_inscribe(footer, look, line, at, (struct pen_stroke){ink, FACE_BOLD, cols});
+        decor_add_text(footer, look, line, at, (struct text_style){ink, FACE_BOLD, cols});
     }
     free(whole.letters);
 }
@@ -81,8 +81,8 @@ static void add_cap(struct decor *footer, const struct look *look, struct rect a
                     struct inks plain)
 {
     int edge = layout_measure(look, 1);
-    int radius = LESSER(layout_measure(look, 5), (area.bottom - area.top) / 3);
-    int inner = GREATER(radius - edge, 0);
+    int radius = MIN(layout_measure(look, 5), (area.bottom - area.top) / 3);
+    int inner = MAX(radius - edge, 0);
     struct rect face = {area.left + edge, area.top + edge, area.right - edge,
                         area.bottom - 3 * edge};
     decor_add_panel(
@@ -96,14 +96,14 @@ static void add_keys(struct decor *footer, struct look *look, struct rect area, 
                      struct inks plain, const struct footer_text *text)
 {
     const struct metrics *cell = &look->glyphs.cell;
-    int most_cells = GREATER(cols - 2, 1);
+    int max_cells = MAX(cols - 2, 1);
     int gap = layout_measure(look, 6);
-    struct phrase labels[MOST_KEYCAPS];
-    int widths[MOST_KEYCAPS];
+    struct phrase labels[MAX_KEYCAPS];
+    int widths[MAX_KEYCAPS];
     int total = -gap;
     for (int i = 0; i < text->key_count; i++) {
         labels[i] = label_of(look, &text->keys[i]);
-        widths[i] = (LESSER(phrase_cells(labels[i]), most_cells) + 2) * cell->width;
+        widths[i] = (MIN(phrase_cells(labels[i]), max_cells) + 2) * cell->width;
         total += widths[i] + gap;
     }
     struct ink ink =
@@ -115,9 +115,9 @@ static void add_keys(struct decor *footer, struct look *look, struct rect area, 
         } else {
             int left = (area.left + area.right - total) / 2 + x;
             add_cap(footer, look, (struct rect){left, top, left + widths[i], area.bottom}, plain);
-            decor_inscribe(footer, look, labels[i],
+            decor_add_text(footer, look, labels[i],
                            (struct point){left + cell->width, top + layout_measure(look, 2)},
-                           (struct pen_stroke){ink, FACE_REGULAR, most_cells});
+                           (struct text_style){ink, FACE_REGULAR, max_cells});
             x += widths[i] + gap;
         }
         free(labels[i].letters);

@@ -4,7 +4,7 @@
 
 #include "snap/scene/chrome.h"
 
-enum { MOST_CAPTION_LINES = 4, MOST_KEYCAPS = 6 };
+enum { MAX_CAPTION_LINES = 4, MAX_KEYCAPS = 6 };
 
 struct keycap {
     const char *label;
@@ -14,11 +14,11 @@ struct keycap {
 /* Zeroed shows nothing. */
 struct footer_text {
     const char *caption;
-    struct keycap keys[MOST_KEYCAPS]; /* the latest is last */
+    struct keycap keys[MAX_KEYCAPS]; /* the latest is last */
     int key_count;
 };
 
-/* How many lines the caption takes below that many columns, up to MOST_CAPTION_LINES. */
+/* How many lines the caption takes below that many columns, up to MAX_CAPTION_LINES. */
 int footer_count_lines(struct look *look, const char *caption, int cols);
 
 /* Changes the decor's revision only if it changes. */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { USUAL_MARGIN = 40, USUAL_RADIUS = 10, USUAL_BAR = 36, FOOTER_PADDING = 9 };
+enum { DEFAULT_MARGIN = 40, DEFAULT_RADIUS = 10, DEFAULT_BAR = 36, FOOTER_PADDING = 9 };
 
 #define SMALLEST_FONT 4.0
 #define FONT_STEP 0.25
@@ -25,7 +25,7 @@ static int scaled(const struct look *look, double pixels)
 
 int layout_measure(const struct look *look, double pixels)
 {
-    return GREATER(scaled(look, round(pixels * look->options.type.font_size / 16)), 1);
+    return MAX(scaled(look, round(pixels * look->options.type.font_size / 16)), 1);
 }
 
 int layout_keys_height(const struct look *look)
@@ -38,7 +38,7 @@ static int margin_of(const struct look *look)
     const struct frame_options *frame = &look->options.frame;
     if (frame->margin >= 0)
         return scaled(look, frame->margin);
-    return frame->shadow || frame->background ? layout_measure(look, USUAL_MARGIN) : 0;
+    return frame->shadow || frame->background ? layout_measure(look, DEFAULT_MARGIN) : 0;
 }
 
 static int bar_of(const struct look *look)
@@ -46,8 +46,8 @@ static int bar_of(const struct look *look)
     if (!look->options.window)
         return 0;
     if (look->options.frame.bar_height)
-        return GREATER(scaled(look, look->options.frame.bar_height), 1);
-    return GREATER(layout_measure(look, USUAL_BAR), look->glyphs.cell.height);
+        return MAX(scaled(look, look->options.frame.bar_height), 1);
+    return MAX(layout_measure(look, DEFAULT_BAR), look->glyphs.cell.height);
 }
 
 static int footer_of(const struct look *look, struct footer_plan footer)
@@ -95,14 +95,14 @@ static bool shrink_to_fit(struct look *look, struct size cells, struct footer_pl
 static void round_corners(struct layout *layout, const struct look *look)
 {
     int asked = look->options.frame.radius;
-    int usual = look->options.window ? layout_measure(look, USUAL_RADIUS) : 0;
+    int usual = look->options.window ? layout_measure(look, DEFAULT_RADIUS) : 0;
     struct rect window = layout->window;
-    int narrowest = LESSER(window.right - window.left, window.bottom - window.top);
-    int radius = LESSER(asked < 0 ? usual : scaled(look, asked), narrowest / 2);
+    int narrowest = MIN(window.right - window.left, window.bottom - window.top);
+    int radius = MIN(asked < 0 ? usual : scaled(look, asked), narrowest / 2);
     int beside_grid = asked < 0 ? layout->padding : 3 * layout->padding;
     int footer = layout->footer.bottom - layout->footer.top;
-    layout->top_radius = LESSER(radius, layout->bar_height ? layout->bar_height : beside_grid);
-    layout->bottom_radius = LESSER(radius, footer ? footer : beside_grid);
+    layout->top_radius = MIN(radius, layout->bar_height ? layout->bar_height : beside_grid);
+    layout->bottom_radius = MIN(radius, footer ? footer : beside_grid);
 }
 
 bool layout_plan(struct layout *layout, struct look *look, struct size cells,
@@ -128,9 +128,9 @@ bool layout_plan(struct layout *layout, struct look *look, struct size cells,
 
     /* A little room to spare is shared by both sides. Much of it lies after the text. */
     int inset = margin + layout->padding;
-    layout->grid.x = inset + LESSER((layout->width - needed.x) / 2, cell->width);
+    layout->grid.x = inset + MIN((layout->width - needed.x) / 2, cell->width);
     layout->grid.y =
-        inset + layout->bar_height + LESSER((layout->height - needed.y) / 2, cell->height / 2);
+        inset + layout->bar_height + MIN((layout->height - needed.y) / 2, cell->height / 2);
     round_corners(layout, look);
     return picture_size_check(layout->width, layout->height, err);
 }

@@ -128,8 +128,8 @@ static void include(struct rect *used, int x, int y)
 static void include_images(const struct row *row, int y, struct rect crop, struct rect *used)
 {
     for (size_t i = 0; i < row_slice_count(row); i++) {
-        int from = GREATER(row->extras->slices[i].from, crop.left);
-        int to = LESSER(row->extras->slices[i].to, crop.right);
+        int from = MAX(row->extras->slices[i].from, crop.left);
+        int to = MIN(row->extras->slices[i].to, crop.right);
         if (from < to) {
             include(used, from, y);
             include(used, to - 1, y);
@@ -141,10 +141,10 @@ void look_note_used(const struct look *look, const struct screen *screen, struct
 {
     const struct grid *grid = screen->grid;
     struct rect crop = look->crop;
-    for (int y = crop.top; y < LESSER(crop.bottom, grid->rows); y++) {
+    for (int y = crop.top; y < MIN(crop.bottom, grid->rows); y++) {
         const struct row *row = grid->screen[y];
         bool any = false;
-        for (int x = LESSER(crop.right, row_styled_end(row, grid->cols)) - 1; x >= crop.left; x--) {
+        for (int x = MIN(crop.right, row_styled_end(row, grid->cols)) - 1; x >= crop.left; x--) {
             if (leaves_a_mark(row, x)) {
                 include(used, x, y);
                 any = true;
@@ -165,17 +165,17 @@ bool look_choose_view(const struct look *look, struct size size, struct rect use
     if (crop.left >= size.cols || crop.top >= size.rows)
         return fail(err, "--crop %s lies outside the screen of %dx%d", look->options.crop,
                     size.cols, size.rows);
-    *view = (struct rect){crop.left, crop.top, LESSER(crop.right, size.cols),
-                          LESSER(crop.bottom, size.rows)};
+    *view =
+        (struct rect){crop.left, crop.top, MIN(crop.right, size.cols), MIN(crop.bottom, size.rows)};
     if (!look->options.trim)
         return true;
     if (used.right == 0)
         include(&used, crop.left, crop.top);
     int narrowest = look->options.window ? NARROWEST_WINDOW : 0;
     if (look->command)
-        narrowest = GREATER(narrowest, (int)strnlen(look->command, MAX_SCREEN_SIDE) +
-                                           (int)strlen(HEADING_PROMPT));
-    used.right = GREATER(used.right, LESSER(used.left + narrowest, view->right));
+        narrowest = MAX(narrowest,
+                        (int)strnlen(look->command, MAX_SCREEN_SIDE) + (int)strlen(HEADING_PROMPT));
+    used.right = MAX(used.right, MIN(used.left + narrowest, view->right));
     *view = used;
     return true;
 }

@@ -54,8 +54,7 @@ static void paint_text(const struct painter *painter, const struct row *row, con
     struct style style = {0};
     struct inks inks = painter->plain;
     bool is_fill = false;
-    int end =
-        LESSER(row_styled_end(row, painter->screen->grid->cols), painter->left + painter->cols);
+    int end = MIN(row_styled_end(row, painter->screen->grid->cols), painter->left + painter->cols);
     for (int x = painter->left; x < end; x++) {
         struct paint *paint = &paints[x - painter->left];
         struct shown_cell cell = visible_cell(painter, row, x);
@@ -73,7 +72,7 @@ static void paint_text(const struct painter *painter, const struct row *row, con
 
 struct stacked {
     const struct placement *placement;
-    const struct slice *slice;
+    const struct image_slice *slice;
 };
 
 /* The lowest first: by z, and then by age. */
@@ -88,11 +87,11 @@ static int compare_stacked(const void *first, const void *second)
 
 static void paint_slice(const struct painter *painter, struct stacked item, struct paint *paints)
 {
-    int from = GREATER(item.slice->from, painter->left);
-    int to = LESSER(item.slice->to, painter->left + painter->cols);
-    uint64_t key =
-        from < to ? images_show(&painter->look->images, painter->screen->gallery, item.placement)
-                  : 0;
+    int from = MAX(item.slice->from, painter->left);
+    int to = MIN(item.slice->to, painter->left + painter->cols);
+    uint64_t key = from < to ? images_show(&painter->look->images, painter->screen->image_store,
+                                           item.placement)
+                             : 0;
     for (int x = from; key && x < to; x++) {
         struct patch *patches = paints[x - painter->left].patches;
         patches[0] = patches[1];
@@ -106,9 +105,9 @@ static void paint_images(const struct painter *painter, const struct row *row, s
     struct stacked stack[MAX_ROW_SLICES];
     size_t count = 0;
     for (size_t i = 0; i < row_slice_count(row); i++) {
-        const struct slice *slice = &row->extras->slices[i];
-        stack[count] =
-            (struct stacked){gallery_placement(painter->screen->gallery, slice->placement), slice};
+        const struct image_slice *slice = &row->extras->slices[i];
+        stack[count] = (struct stacked){
+            image_store_placement(painter->screen->image_store, slice->placement), slice};
         count += stack[count].placement != NULL;
     }
     qsort(stack, count, sizeof *stack, compare_stacked);
@@ -167,7 +166,7 @@ void paint_row_with_cursor(const struct painter *painter, struct paint *paints)
     enum decoration shape =
         screen->cursor_shape == CURSOR_BAR ? DECOR_BAR_CURSOR : DECOR_UNDERLINE_CURSOR;
     int place = paint_apart(painter, screen->cursor.y, first, paints);
-    for (int x = place; place >= 0 && x < LESSER(place + width, painter->cols); x++) {
+    for (int x = place; place >= 0 && x < MIN(place + width, painter->cols); x++) {
         if (screen->cursor_shape == CURSOR_BLOCK)
             put_block_cursor(&paints[x], inks);
         else

@@ -30,8 +30,7 @@ bool picture_arrange(struct picture *picture, bool as_sheet, struct error *err)
     struct point slot = {0, 0};
     for (size_t i = 0; i < picture->count; i++) {
         const struct layout *layout = &picture->scenes[i].scene.layout;
-        slot = (struct point){GREATER(slot.x, layout->width + gap),
-                              GREATER(slot.y, layout->height + gap)};
+        slot = (struct point){MAX(slot.x, layout->width + gap), MAX(slot.y, layout->height + gap)};
     }
     int count = (int)picture->count;
     int across = (int)ceil(sqrt(count));

@@ -8,7 +8,7 @@
 /* The source of a row that lies below the screen; no real row has this revision. */
 #define BELOW_THE_SCREEN UINT64_MAX
 
-enum { MOST_HEADING_ROWS = 8 };
+enum { MAX_HEADING_ROWS = 8 };
 
 /* A longer command is cut at its last row. */
 static void write_heading(struct scene *scene, const char *command, int cols)
@@ -16,9 +16,9 @@ static void write_heading(struct scene *scene, const char *command, int cols)
     struct buf text = {0};
     buf_add_string(&text, "\033[32m" HEADING_PROMPT "\033[0;1m");
     text_add_printable(&text, command);
-    scene->heading = term_new((struct size){cols, MOST_HEADING_ROWS});
+    scene->heading = term_new((struct size){cols, MAX_HEADING_ROWS});
     const struct screen *screen = term_screen(scene->heading);
-    const struct point last = {cols - 2, MOST_HEADING_ROWS - 1};
+    const struct point last = {cols - 2, MAX_HEADING_ROWS - 1};
     size_t at = 0;
     while (at < text.length && (screen->cursor.y < last.y || screen->cursor.x < last.x)) {
         size_t length = text_decode(text.data + at, text.length - at, &(uint32_t){0});
@@ -69,8 +69,7 @@ void scene_free(struct scene *scene)
 
 int scene_source_row(const struct scene *scene, const struct screen *screen, int y)
 {
-    return y < screen->grid->rows ? y - LESSER(scene->scrolled_back, screen->grid->history_count)
-                                  : y;
+    return y < screen->grid->rows ? y - MIN(scene->scrolled_back, screen->grid->history_count) : y;
 }
 
 /* A match can begin or end in another row of the line. */
@@ -142,7 +141,7 @@ static void keep_images(const struct scene *scene, const struct paint *paints)
 
 void scene_sweep_images(const struct scene *scene)
 {
-    if (!images_are_crowded(&scene->look->images))
+    if (!images_need_sweep(&scene->look->images))
         return;
     for (int y = 0; y < scene->rows; y++)
         keep_images(scene, scene->lines[y].paints);
@@ -194,7 +193,7 @@ bool scene_update(struct scene *scene, const struct screen *screen, const char *
     if (look->options.window)
         snprintf(scene->title.text, sizeof scene->title.text, "%s", title);
     if (look->options.images)
-        look->images.faults |= screen->gallery->faults;
+        look->images.faults |= screen->image_store->faults;
     scene->plain = inks_for_style(look, screen, &(struct style){0}, false);
     uint64_t before = scene->chrome.window.revision;
     chrome_update(&scene->chrome, look, &scene->layout, scene->plain, title);

@@ -137,7 +137,7 @@ static int *find_order(const struct typesetter *setter)
     int highest = 0;
     for (int x = 0; x < cols; x++) {
         order[x] = x;
-        highest = GREATER(highest, setter->levels[x]);
+        highest = MAX(highest, setter->levels[x]);
     }
     for (int level = highest; level > 0; level--) {
         for (int from = 0, to; from < cols; from = to + 1) {

@@ -118,7 +118,7 @@ static void write_panel(struct svg *svg, const struct panel *panel, struct buf *
     buf_add_string(out, "/>");
 }
 
-static void write_inscription(struct svg *svg, const struct inscription *words, struct buf *out)
+static void write_text_item(struct svg *svg, const struct text_item *words, struct buf *out)
 {
     buf_printf(out, "<g transform=\"translate(0 %d)\"", words->area.top);
     svg_write_fill(svg, words->ink, out);
@@ -135,8 +135,8 @@ void svg_write_decor(struct svg *svg, const struct decor *decor, struct buf *out
 {
     for (size_t i = 0; i < decor->panel_count; i++)
         write_panel(svg, &decor->panels[i], out);
-    for (size_t i = 0; i < decor->inscription_count; i++)
-        write_inscription(svg, &decor->inscriptions[i], out);
+    for (size_t i = 0; i < decor->text_item_count; i++)
+        write_text_item(svg, &decor->text_items[i], out);
 }
 
 void svg_write_backdrop(struct svg *svg, const struct scene *scene, struct buf *out)

@@ -79,7 +79,7 @@ static bool compare_documents(struct buf *ours, struct buf *stored, const char *
     }
     if (at == ours->length && at == stored->length)
         return true;
-    int row = LESSER(row_of_line(a + line_start), row_of_line(b + line_start));
+    int row = MIN(row_of_line(a + line_start), row_of_line(b + line_start));
     char place[48] = "";
     if (row < MAX_SCREEN_SIDE)
         snprintf(place, sizeof place, " (row %d of the screen)", row);

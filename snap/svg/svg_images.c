@@ -19,8 +19,8 @@ static void define_image(struct svg *svg, uint64_t key)
                "<pattern id=\"" SVG_ID "i%x\" patternUnits=\"userSpaceOnUse\" width=\"%d\" "
                "height=\"%d\"><image x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" "
                "preserveAspectRatio=\"none\" href=\"data:image/png;base64,",
-               *id, LESSER(box.right, MAX_PICTURE_SIDE) + 2 * cell->width,
-               LESSER(box.bottom, MAX_PICTURE_SIDE) + 2 * cell->height, box.left, box.top, size.x,
+               *id, MIN(box.right, MAX_PICTURE_SIDE) + 2 * cell->width,
+               MIN(box.bottom, MAX_PICTURE_SIDE) + 2 * cell->height, box.left, box.top, size.x,
                size.y);
     shown_image_write_base64(shown, cell, &svg->defs);
     buf_add_string(&svg->defs, "\"/></pattern>\n");
@@ -41,7 +41,7 @@ static bool continues(struct patch first, struct patch next, int distance)
            next.is_under_text == first.is_under_text && next.column == first.column + distance;
 }
 
-static void write_run(const struct svg *svg, struct patch patch, int x, int cells, struct buf *out)
+static void char_run(const struct svg *svg, struct patch patch, int x, int cells, struct buf *out)
 {
     const struct metrics *cell = &svg->look->glyphs.cell;
     int top = (int)patch.line * cell->height;
@@ -62,7 +62,7 @@ void svg_write_patches(const struct svg *svg, const struct paint *paints, int co
             for (end = x + 1; end < cols && continues(patch, paints[end].patches[depth], end - x);)
                 end++;
             if (patch.image && patch.is_under_text == under_text)
-                write_run(svg, patch, x, end - x, out);
+                char_run(svg, patch, x, end - x, out);
         }
     }
 }

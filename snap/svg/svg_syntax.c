@@ -26,7 +26,7 @@ void svg_write_attribute(const char *name, const char *value, struct buf *out)
 {
     buf_printf(out, " %s=\"", name);
     for (size_t length; *value; value += length) {
-        length = GREATER(strcspn(value, "\""), 1);
+        length = MAX(strcspn(value, "\""), 1);
         if (*value == '"')
             buf_add_string(out, "&quot;");
         else

@@ -6,7 +6,7 @@
 #include "tests/fuzz/fuzz.h"
 
 /* A larger one is no different, only slower. */
-enum { MOST_PIXELS = 1 << 18 };
+enum { MAX_PIXELS = 1 << 18 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     unsigned fault =
         is_sixel ? sixel_measure(image.data.data, &image.size) : payload_identify(&image);
     int64_t pixels = (int64_t)image.size.width * image.size.height;
-    if (!fault && pixels > 0 && pixels < MOST_PIXELS) {
+    if (!fault && pixels > 0 && pixels < MAX_PIXELS) {
         struct bitmap bitmap = image_decode(&image);
         require(!bitmap.pixels ||
                 (bitmap.width == image.size.width && bitmap.height == image.size.height));

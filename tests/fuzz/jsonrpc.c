@@ -3,14 +3,14 @@
 #include "record/rpc/jsonrpc_message.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { MOST_BYTES = 300, PIECE = 7 };
+enum { MAX_BYTES = 300, PIECE = 7 };
 
-static void read_frames(struct unframer *unframer)
+static void read_frames(struct frame_reader *frame_reader)
 {
     const char *frame;
     size_t length;
     for (enum frame_result result;
-         (result = unframer_next(unframer, MOST_BYTES, &frame, &length)) != FRAME_NONE;) {
+         (result = frame_reader_next(frame_reader, MAX_BYTES, &frame, &length)) != FRAME_NONE;) {
         struct envelope envelope = {0};
         if (result == FRAME_WHOLE)
             envelope_open(&envelope, frame, length);
@@ -25,14 +25,14 @@ static void read_frames(struct unframer *unframer)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     for (enum framing framing = FRAMING_LINES; framing <= FRAMING_HEADERS; framing++) {
-        struct unframer unframer = {.framing = framing};
-        for (size_t at = 0; at < size && !unframer.at_end; at += PIECE) {
-            buf_add(&unframer.received, data + at, LESSER(PIECE, size - at));
-            unframer.at_end = at + PIECE >= size;
-            read_frames(&unframer);
+        struct frame_reader frame_reader = {.framing = framing};
+        for (size_t at = 0; at < size && !frame_reader.at_end; at += PIECE) {
+            buf_add(&frame_reader.received, data + at, MIN(PIECE, size - at));
+            frame_reader.at_end = at + PIECE >= size;
+            read_frames(&frame_reader);
         }
-        require(unframer.taken == unframer.received.length);
-        buf_free(&unframer.received);
+        require(frame_reader.taken == frame_reader.received.length);
+        buf_free(&frame_reader.received);
     }
     return 0;
 }

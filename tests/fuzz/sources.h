@@ -6,26 +6,27 @@
 #include "formats/source/event_reader.h"
 #include "tests/fuzz/fuzz.h"
 
-/* A second cursor, sent to each event's place, must find the same event there. */
+/* A second cursor, sent to each event's position, must find the same event there. */
 static inline void read_events(struct source *source)
 {
-    struct cursor *straight = cursor_open(source, 0);
-    struct cursor *seeking = cursor_open(source, 0);
+    struct event_reader *straight = event_reader_open(source, 0);
+    struct event_reader *seeking = event_reader_open(source, 0);
     struct cast_event event;
     struct cast_event again;
     struct error err;
     require(size_is_allowed(source->header.size));
-    for (struct place place = source->first; cursor_next(straight, &event, &err) == CAST_GOT_EVENT;
-         place = event.after) {
-        require(event.time >= place.time && event.time <= LONGEST_TIME &&
+    for (struct file_position position = source->first;
+         event_reader_next(straight, &event, &err) == CAST_GOT_EVENT; position = event.after) {
+        require(event.time >= position.time && event.time <= LONGEST_TIME &&
                 event.data[event.length] == '\0');
         require(event.code != CAST_RESIZE || size_is_allowed(event.size));
-        cursor_seek(seeking, place);
-        require(cursor_next(seeking, &again, &err) == CAST_GOT_EVENT && again.time == event.time &&
-                again.code == event.code && again.length == event.length);
+        event_reader_seek(seeking, position);
+        require(event_reader_next(seeking, &again, &err) == CAST_GOT_EVENT &&
+                again.time == event.time && again.code == event.code &&
+                again.length == event.length);
     }
-    cursor_close(straight);
-    cursor_close(seeking);
+    event_reader_close(straight);
+    event_reader_close(seeking);
 }
 
 /* The input is cut at each form feed, for one file after another; the last gets the rest. */

@@ -10,7 +10,7 @@
 #include "tests/random_output.h"
 #include "tests/screen_checks.h"
 
-enum { FILE_BYTES = 17000000, TOKENS = 40, LEAST_STRETCHES = 8 };
+enum { FILE_BYTES = 17000000, TOKENS = 40, LEAST_SEGMENTS = 8 };
 
 static const char path[] = "random.cast";
 static const struct redact_options built_in = {.secrets = true};
@@ -115,7 +115,7 @@ static void expect_same_screens(struct recording *plain, struct recording *index
     player_open(&walker, plain, PLAYER_MASKED);
     player_open(&jumper, indexed, PLAYER_MASKED);
     for (size_t i = 0; i < indexed->index.count; i++) {
-        const struct checkpoint *end = &indexed->index.stretches[i].end;
+        const struct checkpoint *end = &indexed->index.segments[i].end;
         assert_true(player_jump(&jumper, i + 1, &err));
         assert_int_equal(term_bytes(jumper.term), end->bytes);
         for (uint64_t later = 0; later < 3000; later += 701) {
@@ -189,7 +189,7 @@ static void any_snapshot_gives_what_the_start_gives(void **unused)
         if (round == 2)
             index_without_findings();
         open_masked(&indexed, "1");
-        assert_true(indexed.recording.index.count >= LEAST_STRETCHES);
+        assert_true(indexed.recording.index.count >= LEAST_SEGMENTS);
         expect_same_masks(plain.redactor, indexed.redactor);
         expect_same_screens(&plain.recording, &indexed.recording);
         expect_same_hits(&plain.recording, &indexed.recording);

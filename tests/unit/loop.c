@@ -9,15 +9,15 @@ struct stage_play {
     struct loop loop;
     struct descriptor descriptor;
     struct timer timer;
-    struct chore store, reply;
+    struct loop_hook store, reply;
     int pipe[2];
-    struct buf story;
+    struct buf analysis;
 };
 
 static void fire(void *user)
 {
     struct stage_play *play = user;
-    buf_add_string(&play->story, "timer ");
+    buf_add_string(&play->analysis, "timer ");
     assert_int_equal(write(play->pipe[1], "x", 1), 1);
 }
 
@@ -29,7 +29,7 @@ static struct pollfd wanted(void *user)
 static micros store(void *user)
 {
     struct stage_play *play = user;
-    buf_add_string(&play->story, "store ");
+    buf_add_string(&play->analysis, "store ");
     loop_remove(&play->loop, &play->store);
     return NEVER;
 }
@@ -37,7 +37,7 @@ static micros store(void *user)
 static micros reply(void *user)
 {
     struct stage_play *play = user;
-    buf_add_string(&play->story, "reply");
+    buf_add_string(&play->analysis, "reply");
     loop_stop(&play->loop);
     return NEVER;
 }
@@ -46,10 +46,10 @@ static void ready(void *user, struct pollfd result)
 {
     struct stage_play *play = user;
     assert_true(result.revents & POLLIN);
-    buf_add_string(&play->story, "read ");
+    buf_add_string(&play->analysis, "read ");
     loop_remove(&play->loop, &play->descriptor);
-    loop_add_chore(&play->loop, &play->reply);
-    loop_add_chore(&play->loop, &play->store);
+    loop_add_hook(&play->loop, &play->reply);
+    loop_add_hook(&play->loop, &play->store);
 }
 
 static void members_join_and_leave_from_inside_calls(void **unused)
@@ -63,8 +63,8 @@ static void members_join_and_leave_from_inside_calls(void **unused)
     loop_add_descriptor(&play.loop, &play.descriptor);
     loop_add_timer(&play.loop, &play.timer);
     loop_run(&play.loop);
-    assert_string_equal(buf_string(&play.story), "timer read store reply");
-    buf_free(&play.story);
+    assert_string_equal(buf_string(&play.analysis), "timer read store reply");
+    buf_free(&play.analysis);
     loop_free(&play.loop);
 }
 

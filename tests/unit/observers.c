@@ -16,7 +16,7 @@ static void hear(void *user, const struct term_event *event)
     if (event->kind == TERM_TITLE)
         buf_printf(heard, "(%s)", event->title);
     if (event->kind == TERM_LINE)
-        buf_printf(heard, "<%s>", sighting_line(event->line)->text.data);
+        buf_printf(heard, "<%s>", line_event_line(event->line)->text.data);
     if (event->kind != TERM_STRING)
         return;
     if (event->string.first)
@@ -78,7 +78,7 @@ static void a_string_of_any_length_comes_whole(void **unused)
         char *heard = format_string("_%s.P%s!", text, text);
         print(term, output);
         expect_heard(&listener, heard);
-        assert_int_equal(term_writes(term), 0);
+        assert_int_equal(term_char_count(term), 0);
         free(output);
         free(heard);
         buf_free(&body);

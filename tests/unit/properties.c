@@ -46,7 +46,7 @@ static bool is_same_when_split(struct term *term, const struct buf *output, uint
 {
     struct term *split = term_new(size);
     for (size_t at = 0, length; at < output->length; at += length) {
-        length = 1 + pick(state, LESSER(output->length - at, 5));
+        length = 1 + pick(state, MIN(output->length - at, 5));
         term_write(split, 0, output->data + at, length);
     }
     bool same = screens_look_alike(term_screen(term), term_screen(split));
@@ -68,18 +68,18 @@ static bool is_same_from_ansi_view(struct term *term, const struct buf *output, 
     return same;
 }
 
-static bool is_same_from_echo(struct term *term, const struct buf *output, uint64_t *state)
+static bool is_same_from_tee(struct term *term, const struct buf *output, uint64_t *state)
 {
     (void)state;
-    struct buf echo = {0};
+    struct buf tee = {0};
     struct term *source = term_new(size);
-    term_echo_to(source, &echo, (struct audience){0});
+    term_tee_to(source, &tee, (struct audience){0});
     term_write(source, 0, output->data, output->length);
-    struct term *copy = play(&echo);
+    struct term *copy = play(&tee);
     bool same = screens_look_alike(term_screen(term), term_screen(copy));
     term_free(source);
     term_free(copy);
-    buf_free(&echo);
+    buf_free(&tee);
     return same;
 }
 
@@ -123,7 +123,8 @@ static bool is_same_from_snapshot(struct term *term, const struct buf *output, u
         term_write(terms[i], 3, earlier.data, earlier.length);
     }
     same &= screens_are_same(term_screen(term), term_screen(terms[1])) &&
-            term_steps(term) == term_steps(terms[1]) && term_writes(term) == term_writes(terms[1]);
+            term_steps(term) == term_steps(terms[1]) &&
+            term_char_count(term) == term_char_count(terms[1]);
     term_free(terms[1]);
     buf_free(&saved);
     buf_free(&earlier);
@@ -166,7 +167,7 @@ static bool stays_sound_when_resized(struct term *term, const struct buf *output
 
 PROPERTY(is_same_when_split)
 PROPERTY(is_same_from_ansi_view)
-PROPERTY(is_same_from_echo)
+PROPERTY(is_same_from_tee)
 PROPERTY(goes_on_alike_from_state)
 PROPERTY(is_same_from_snapshot)
 PROPERTY(is_not_changed_by_reading)
@@ -177,7 +178,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(screen_is_same_when_split),
         cmocka_unit_test(screen_is_same_from_ansi_view),
-        cmocka_unit_test(screen_is_same_from_echo),
+        cmocka_unit_test(screen_is_same_from_tee),
         cmocka_unit_test(screen_goes_on_alike_from_state),
         cmocka_unit_test(screen_is_same_from_snapshot),
         cmocka_unit_test(screen_is_not_changed_by_reading),

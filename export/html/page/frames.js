@@ -49,14 +49,14 @@ function lastUpTo(items, keyOf, wanted) {
   return low;
 }
 
-class Footage {
+class PageData {
   /** @type {Map<number, Promise<Chunk>>} the least recently used first */
   #unpacked = new Map();
 
   /** @param {Element} root */
   static async read(root) {
     const [manifest, ...blocks] = root.querySelectorAll(':scope > script[type="application/octet-stream"]');
-    return new Footage(await unpack(manifest), blocks);
+    return new PageData(await unpack(manifest), blocks);
   }
 
   /** @param {Manifest} manifest @param {Element[]} blocks */

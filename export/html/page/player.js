@@ -26,10 +26,10 @@ class Player {
   /** Told of each moment at which it comes to rest. @type {(time: number) => void} */
   onRest = () => {};
 
-  /** @param {Footage} footage */
-  constructor(footage) {
-    const { manifest } = footage;
-    this.footage = footage;
+  /** @param {PageData} pageData */
+  constructor(pageData) {
+    const { manifest } = pageData;
+    this.pageData = pageData;
     this.timeline = new Timeline(manifest, (time) => this.seek(time));
     this.#screen.reserve(manifest.cols, manifest.rows);
     for (const speed of [...new Set([...SPEEDS, manifest.speed])].sort((a, b) => a - b)) {
@@ -57,10 +57,10 @@ class Player {
 
   /** @param {number} wanted */
   async #show(wanted) {
-    const { start, end } = this.footage.manifest;
+    const { start, end } = this.pageData.manifest;
     const time = (this.time = Math.round(Math.min(Math.max(wanted, start), end)));
     const seek = ++this.#seeks;
-    const { chunk, frame, next } = await this.footage.frameAt(time);
+    const { chunk, frame, next } = await this.pageData.frameAt(time);
     if (seek !== this.#seeks) return;
     this.#frameTime = frame.time;
     this.#nextTime = next;
@@ -84,10 +84,10 @@ class Player {
 
   /** To the next or the last end of a command, marker or prompt. @param {number} direction */
   leap(direction) {
-    const { commands, events } = this.footage.manifest;
+    const { commands, events } = this.pageData.manifest;
     const moments = events.filter((entry) => entry.type === "mark" || entry.type === "prompt");
     const stops = [
-      ...commands.map((command) => endOf(command, this.footage.manifest)),
+      ...commands.map((command) => endOf(command, this.pageData.manifest)),
       ...moments.map((entry) => micros(entry.t)),
     ];
     const ahead = stops.filter((time) => (time - this.time) * direction > 0).sort((a, b) => (a - b) * direction);
@@ -104,7 +104,7 @@ class Player {
   /** @param {number} since when the last tick was, by the page's clock */
   #tickAfter(since) {
     const request = requestAnimationFrame(async () => {
-      const { end, idleLimit } = this.footage.manifest;
+      const { end, idleLimit } = this.pageData.manifest;
       const now = performance.now();
       const silenceEnds = Math.min(this.#nextTime, end);
       const from = this.#skips.checked ? Math.max(this.time, silenceEnds - (idleLimit || USUAL_IDLE_LIMIT)) : this.time;
@@ -163,8 +163,8 @@ class Player {
 
 /** @param {HTMLElement} root */
 async function openEmbed(root) {
-  const player = new Player(await Footage.read(root));
-  await player.seek(player.footage.manifest.opening);
+  const player = new Player(await PageData.read(root));
+  await player.seek(player.pageData.manifest.opening);
   root.querySelector(".tr-still")?.replaceWith(player.root);
   root.addEventListener("keydown", (event) => player.takeKey(event));
 }

@@ -7,9 +7,9 @@ const SHOWN_BEFORE_HIT = 24;
 /** Browsers refuse to change the address as often as a slider moves. */
 const ADDRESS_PAUSE_MS = 50;
 
-/** @param {Footage} footage @param {number} number @returns {Promise<Item>} */
-async function transcriptItem(footage, number) {
-  const { chunk, time, rows } = await footage.line(number);
+/** @param {PageData} pageData @param {number} number @returns {Promise<Item>} */
+async function transcriptItem(pageData, number) {
+  const { chunk, time, rows } = await pageData.line(number);
   return { time, content: [span("tr-row", ...rows.flatMap((row) => chunk.drawRow(row)))] };
 }
 
@@ -17,7 +17,7 @@ async function transcriptItem(footage, number) {
 function outputList(player, label) {
   const list = new LongList(label, (time) => player.seek(time));
   list.root.classList.add("tr-screen", "tr-output");
-  player.footage.frameAt(Infinity).then(({ chunk }) => applyDeclarations(list.root, chunk.data.ground));
+  player.pageData.frameAt(Infinity).then(({ chunk }) => applyDeclarations(list.root, chunk.data.ground));
   return list;
 }
 
@@ -36,16 +36,16 @@ function commandItem(command) {
 
 /** @param {Player} player @returns {Panel} */
 function commandsPanel(player) {
-  const { footage } = player;
-  const { commands } = footage.manifest;
+  const { pageData } = player;
+  const { commands } = pageData.manifest;
   const output = outputList(player, "Output of the command");
   const showOutput = (/** @type {Command} */ { firstLine, endLine }) => {
-    output.fill(endLine - firstLine, (index) => transcriptItem(footage, firstLine + index), "It printed nothing.");
+    output.fill(endLine - firstLine, (index) => transcriptItem(pageData, firstLine + index), "It printed nothing.");
     output.reveal(endLine - firstLine);
   };
   const list = new LongList("Commands", (_, index) => {
     showOutput(commands[index]);
-    player.seek(endOf(commands[index], footage.manifest));
+    player.seek(endOf(commands[index], pageData.manifest));
   });
   list.root.classList.add("tr-commands");
   list.fill(commands.length, (index) => commandItem(commands[index]), "");
@@ -60,15 +60,19 @@ function commandsPanel(player) {
 
 /** @param {Player} player @returns {Panel} */
 function transcriptPanel(player) {
-  const { footage } = player;
+  const { pageData } = player;
   const list = outputList(player, "Transcript");
-  list.fill(footage.manifest.lineCount, (index) => transcriptItem(footage, index), "Nothing stood on the main screen.");
-  return { root: element("div", {}, list.root), onShow: async () => list.reveal(await footage.lineAt(player.time)) };
+  list.fill(
+    pageData.manifest.lineCount,
+    (index) => transcriptItem(pageData, index),
+    "Nothing stood on the main screen.",
+  );
+  return { root: element("div", {}, list.root), onShow: async () => list.reveal(await pageData.lineAt(player.time)) };
 }
 
 /** @param {Player} player @returns {Panel} */
 function eventsPanel(player) {
-  const { events } = player.footage.manifest;
+  const { events } = player.pageData.manifest;
   const list = new LongList("Events", (time) => player.seek(time));
   list.fill(events.length, (index) => describeEntry(events[index]), "This recording has no event log.");
   return { root: element("div", {}, list.root) };
@@ -88,7 +92,7 @@ function searchPanel(player, field) {
   const search = async (/** @type {number} */ number) => {
     /** @type {Item[]} */
     const hits = [];
-    for await (const found of player.footage.search(field.value)) {
+    for await (const found of player.pageData.search(field.value)) {
       if (number !== searches) return;
       hits.push(...found.slice(0, MOST_HITS - hits.length).map(hitItem));
       if (found.length) list.fill(hits.length, (index) => hits[index], "");
@@ -124,7 +128,7 @@ function sidePanels(player) {
     }, name);
     return tabs.appendChild(made);
   };
-  if (player.footage.manifest.commands.length) add("Commands", commandsPanel(player));
+  if (player.pageData.manifest.commands.length) add("Commands", commandsPanel(player));
   add("Transcript", transcriptPanel(player));
   add("Events", eventsPanel(player));
   const hits = add("Hits", searchPanel(player, field));
@@ -171,8 +175,8 @@ function timeInAddress(address, otherwise) {
 
 /** @param {HTMLElement} root */
 async function openReport(root) {
-  const player = new Player(await Footage.read(root));
-  const { manifest } = player.footage;
+  const player = new Player(await PageData.read(root));
+  const { manifest } = player.pageData;
   const served = location.search === "?served" ? downloads(manifest) : undefined;
   await player.seek(timeInAddress(location.href, manifest.opening));
   const side = sidePanels(player);
