@@ -5,7 +5,7 @@
 
 #include "formats/base/outfile.h"
 #include "formats/base/text.h"
-#include "formats/base/thread.h"
+#include "formats/base/thread_pool.h"
 #include "formats/os/os.h"
 
 enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };

@@ -15,10 +15,9 @@
 #include "record/environment.h"
 #include "record/protocol/client.h"
 #include "record/script/quoting.h"
-#include "record/script/script_text.h"
+#include "record/script/script.h"
 #include "record/shell/shell_marks.h"
-#include "replay/term/key_encoding.h"
-#include "replay/term/key_names.h"
+#include "replay/term/key.h"
 
 static bool writes_to_stdout(const struct launch_options *options)
 {

@@ -1,5 +1,6 @@
 #include "replay/position.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -9,7 +10,70 @@
 #include "formats/eventlog.h"
 #include "formats/source/log_reader.h"
 #include "replay/analysis/analysis.h"
+#include "replay/analysis/commands.h"
 #include "replay/pattern.h"
+
+/* Takes "+TIME:" or "-TIME:". The time has colons of its own only before a POS that is a word. */
+static bool take_offset(const char **text, micros *offset)
+{
+    const char *start = *text + 1;
+    size_t length = strcspn(start, ":");
+    size_t clock = strspn(start, "0123456789.:");
+    if (clock > length && start[clock - 1] == ':' && isalpha((unsigned char)start[clock]))
+        length = clock - 1;
+    char *number = mem_string_part(start, length);
+    micros time = 0;
+    bool ok = start[length] == ':' && parse_time(number, &time);
+    free(number);
+    *offset += **text == '-' ? -time : time;
+    *offset = MAX(MIN(*offset, LONGEST_TIME), -LONGEST_TIME);
+    *text = start + length + (ok ? strlen(":") : 0);
+    return ok;
+}
+
+static bool parse_base(struct position *position, const char *text)
+{
+    static const char *const prefixes[] = {
+        [POSITION_MARKER] = "marker:",         [POSITION_MATCH] = "match:",
+        [POSITION_LAST_MATCH] = "last-match:", [POSITION_BYTE] = "byte:",
+        [POSITION_COMMAND] = "command:",       [POSITION_COMMAND_START] = "command-start:"};
+    for (size_t kind = 0; kind < COUNT_OF(prefixes); kind++) {
+        if (!prefixes[kind] || !text_starts_with(text, prefixes[kind]))
+            continue;
+        position->kind = (enum position_kind)kind;
+        position->argument = text + strlen(prefixes[kind]);
+        if (kind == POSITION_COMMAND || kind == POSITION_COMMAND_START)
+            return command_choice_is_valid(position->argument);
+        return kind != POSITION_BYTE ||
+               parse_integer(position->argument, 0, INT64_MAX, &position->bytes);
+    }
+    if (text_ends_with(text, "%")) {
+        char *end;
+        position->kind = POSITION_SHARE;
+        position->share = strtod(text, &end) / 100;
+        return end != text && strcmp(end, "%") == 0 && position->share >= 0 && position->share <= 1;
+    }
+    if (strcmp(text, "end") == 0)
+        position->kind = POSITION_END;
+    if (strcmp(text, "alt") == 0)
+        position->kind = POSITION_ALT;
+    return position->kind != POSITION_TIME || strcmp(text, "start") == 0 ||
+           parse_time(text, &position->time);
+}
+
+bool position_parse(struct position *position, const char *text, struct error *err)
+{
+    *position = (struct position){.kind = POSITION_TIME};
+    const char *rest = text;
+    bool ok = true;
+    while (ok && (*rest == '+' || *rest == '-'))
+        ok = take_offset(&rest, &position->offset);
+    return (ok && parse_base(position, rest)) ||
+           fail(err,
+                "invalid position '%s': expected a time, start, end, 50%%, marker:LABEL, "
+                "match:REGEX, last-match:REGEX, alt, byte:N, command:N, command-start:N or -2s:POS",
+                text);
+}
 
 static bool is_known_at_once(const struct position *position)
 {

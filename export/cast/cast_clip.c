@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "export/timeline/progress.h"
-#include "formats/cast_writer.h"
+#include "formats/cast.h"
 #include "formats/source/log_reader.h"
 #include "replay/term/dump.h"
 

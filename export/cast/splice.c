@@ -5,7 +5,7 @@
 
 #include "formats/base/temp_files.h"
 #include "formats/base/text.h"
-#include "formats/cast_writer.h"
+#include "formats/cast.h"
 #include "formats/eventlog.h"
 #include "formats/source/event_reader.h"
 

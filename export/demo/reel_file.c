@@ -9,7 +9,7 @@
 #include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "record/script/quoting.h"
-#include "record/script/script_text.h"
+#include "record/script/script.h"
 #include "snap/still.h"
 
 enum { DEEPEST_SOURCE = 16 };

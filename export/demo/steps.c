@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "record/clock/steady_clock.h"
-#include "record/script/script_text.h"
+#include "record/script/script.h"
 #include "replay/pattern.h"
 
 static struct demo *demo_of(const struct task *task)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "replay/term/input.h"
-#include "replay/term/key_names.h"
+#include "replay/term/key.h"
 
 static bool can_be_pressed(const char *name)
 {

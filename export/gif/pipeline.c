@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "formats/base/thread.h"
+#include "formats/base/thread_pool.h"
 
 /* A keystroke's frame is compressed sooner than a thread wakes. */
 enum { WORTH_A_THREAD = 30000, SLOTS_PER_JOB = 32, MAX_SLOTS = 128, LARGE_FRAMES_PER_JOB = 2 };

@@ -4,7 +4,6 @@
 #include "export/encoder.h"
 #include "export/svg/animation_writer.h"
 #include "export/svg/scroll.h"
-#include "snap/svg/svg_images.h"
 #include "snap/svg/svg_row.h"
 
 struct svg_clip {

@@ -7,7 +7,7 @@
 #include "formats/base/text.h"
 #include "formats/eventlog.h"
 #include "replay/query/events.h"
-#include "replay/term/key_names.h"
+#include "replay/term/key.h"
 
 /* Of one entry. Any more are counted on the last. */
 enum { MAX_PRESSES = 2000, LONGEST_TEXT = 24 };

@@ -1,9 +1,26 @@
 #include "formats/base/thread_pool.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
-#include "formats/base/thread.h"
 #include "formats/os/os.h"
+
+enum { STACK_BYTES = 1 << 19 };
+
+bool thread_start(pthread_t *thread, void *(*run)(void *user), void *user)
+{
+    pthread_attr_t attributes;
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool started = pthread_create(thread, &attributes, run, user) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
+}
 
 enum { MAX_WORKERS = 8, ALL_RESULTS = 12000000 };
 

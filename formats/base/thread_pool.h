@@ -7,7 +7,15 @@
 #ifndef FORMATS_BASE_THREAD_POOL_H
 #define FORMATS_BASE_THREAD_POOL_H
 
+#include <pthread.h>
+#include <stdbool.h>
+
 #include "formats/base/buf.h"
+
+/* Helper threads. Work must never depend on getting one. */
+
+/* The thread has a small stack and takes no signals. False if the system gives none. */
+bool thread_start(pthread_t *thread, void *(*run)(void *user), void *user);
 
 struct pool_work {
     void *user;

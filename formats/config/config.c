@@ -3,6 +3,172 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "formats/base/text.h"
+#include "formats/json/json_string.h"
+
+#define SPACE " \t\r\n"
+enum { DEEPEST = 32 };
+
+static int line_at(const struct config_layer *layer, const char *place)
+{
+    int line = 1;
+    for (const char *at = layer->text.data; place && at < place; at++)
+        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    return line;
+}
+
+static bool blame_place(const struct config_layer *layer, const char *place, struct error *err)
+{
+    return error_prefix(err, "%s, line %d", layer->name, line_at(layer, place));
+}
+
+int layer_line(const struct config_layer *layer, const cJSON *value)
+{
+    return line_at(layer, map_get(&layer->places, (uintptr_t)value));
+}
+
+bool layer_blame(const struct config_layer *layer, const cJSON *value, struct error *err)
+{
+    return blame_place(layer, map_get(&layer->places, (uintptr_t)value), err);
+}
+
+/* The closing quote, or the last character. */
+static char *end_of_string(char *quote)
+{
+    char *end = (char *)json_string_end(quote);
+    return *end ? end : end - 1;
+}
+
+/* Blanks comments and the commas that end a list, so that all else stays on its line. */
+static bool blank_extras(struct config_layer *layer, struct error *err)
+{
+    char *comma = NULL;
+    for (char *at = layer->text.data; *at; at++) {
+        char *end = text_starts_with(at, "//") ? at + strcspn(at, "\r\n") : NULL;
+        if (text_starts_with(at, "/*") && !(end = strstr(at + 2, "*/")))
+            return fail(err, "a comment is not closed") || blame_place(layer, at, err);
+        if (end) {
+            end += at[1] == '*' ? 2 : 0;
+            for (char *c = at; c < end; c++)
+                *c = (char)(is_among(*c, "\r\n") ? *c : ' ');
+        } else if (!is_among(*at, SPACE)) {
+            if (comma && is_among(*at, "]}"))
+                *comma = ' ';
+            comma = *at == ',' ? at : NULL;
+            at = *at == '"' ? end_of_string(at) : at;
+        }
+    }
+    return true;
+}
+
+/* cJSON keeps no places, but its values are in the order of the text. */
+static bool find_places(struct config_layer *layer, struct error *err)
+{
+    const cJSON *path[DEEPEST + 1] = {layer->root};
+    int depth = 0;
+    map_put(&layer->places, (uintptr_t)layer->root,
+            layer->text.data + strspn(layer->text.data, SPACE));
+    for (char *at = layer->text.data; *at && depth >= 0; at++) {
+        bool opens = is_among(*at, "[{");
+        if (opens && depth == DEEPEST)
+            return fail(err, "it is nested over %d deep", DEEPEST) || blame_place(layer, at, err);
+        const cJSON *value = path[depth];
+        if (value && (opens || *at == ',')) {
+            depth += opens;
+            path[depth] = opens ? value->child : value->next;
+            map_put(&layer->places, (uintptr_t)path[depth], at + 1 + strspn(at + 1, SPACE));
+        }
+        depth -= is_among(*at, "]}");
+        at = *at == '"' ? end_of_string(at) : at;
+    }
+    return true;
+}
+
+bool layer_parse(struct config_layer *layer, struct error *err)
+{
+    struct buf *text = &layer->text;
+    if (!text_take_file(text) || json_has_nul(text->data, text->length))
+        return fail(err, "%s: expected text in UTF-8, with no NUL", layer->name);
+    if (!blank_extras(layer, err))
+        return false;
+    const char *end = NULL;
+    bool is_blank = !text->data[strspn(text->data, SPACE)];
+    layer->root = is_blank ? cJSON_CreateObject() : cJSON_ParseWithOpts(text->data, &end, true);
+    if (!layer->root && end && *end)
+        error_set(err, STATUS_ERROR, "invalid JSON near '%.*s'%s",
+                  (int)MIN(strcspn(end, "\r\n\" "), 12), end,
+                  *end == '\\' ? "; a backslash in a string is written twice"
+                               : "; a comma or a quote may be missing");
+    else if (!layer->root)
+        error_set(err, STATUS_ERROR, "invalid JSON: it ends too early");
+    return layer->root ? find_places(layer, err) : blame_place(layer, end, err);
+}
+
+static bool has_type(const cJSON *value, const struct setting *setting)
+{
+    const cJSON *item;
+    switch (setting->type) {
+    case SETTING_TEXT:
+        return cJSON_IsString(value);
+    case SETTING_CHOICE:
+        return cJSON_IsString(value) && text_choice(setting->choices, value->valuestring) >= 0;
+    case SETTING_FLAG:
+        return cJSON_IsBool(value);
+    case SETTING_SECONDS:
+        return cJSON_IsNumber(value) && value->valuedouble > 0;
+    case SETTING_COUNT:
+        return cJSON_IsNumber(value) && value->valueint > 0 &&
+               value->valueint == value->valuedouble;
+    case SETTING_TEXTS:
+        cJSON_ArrayForEach (item, value)
+            if (!cJSON_IsString(item))
+                return false;
+        return cJSON_IsArray(value);
+    case SETTING_LIST:
+        return cJSON_IsArray(value);
+    default:
+        return cJSON_IsObject(value);
+    }
+}
+
+bool layer_check(const struct config_layer *layer, const cJSON *object,
+                 const struct setting *settings, struct error *err)
+{
+    static const char *const in_words[] = {"a string",
+                                           "one of ",
+                                           "true or false",
+                                           "a number of seconds above 0",
+                                           "a whole number from 1",
+                                           "a list of strings",
+                                           "a list",
+                                           "an object"};
+    if (object && !cJSON_IsObject(object))
+        return layer_fail(layer, object, err, "expected an object, in { }");
+    const cJSON *member;
+    cJSON_ArrayForEach (member, object) {
+        const struct setting *setting = settings;
+        while (setting->key && strcmp(setting->key, member->string) != 0)
+            setting++;
+        if (!setting->key)
+            return layer_fail(layer, member, err, "unknown key \"%s\"", member->string);
+        if (json_get(object, member->string) != member)
+            return layer_fail(layer, member, err, "\"%s\" is given twice", member->string);
+        if (!has_type(member, setting))
+            return layer_fail(layer, member, err, "\"%s\" must be %s%s", member->string,
+                              in_words[setting->type], setting->choices ? setting->choices : "");
+    }
+    return true;
+}
+
+void layer_free(struct config_layer *layer)
+{
+    free(layer->name);
+    cJSON_Delete(layer->root);
+    buf_free(&layer->text);
+    map_free(&layer->places, NULL);
+    *layer = (struct config_layer){0};
+}
+
 enum { MAX_CONFIG = 1000000 };
 
 static const struct setting settings[] = {{"rules", SETTING_LIST, NULL},

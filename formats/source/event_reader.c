@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "formats/base/thread.h"
+#include "formats/base/thread_pool.h"
 #include "formats/os/os.h"
 #include "formats/source/log_reader.h"
 #include "formats/source/read_ahead.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "formats/base/thread.h"
+#include "formats/base/thread_pool.h"
 #include "formats/source/records.h"
 
 enum { AHEAD_BYTES = 1 << 17, MAX_EVENTS = 2048, WAITING = 4, KEPT_CAPACITY = 1 << 20 };

@@ -5,7 +5,7 @@
 
 #include "formats/base/text.h"
 #include "record/credential/credential.h"
-#include "replay/term/key_names.h"
+#include "replay/term/key.h"
 
 static const struct setting settings[] = {{"name", SETTING_TEXT, NULL},
                                           {"disabled", SETTING_FLAG, NULL},

@@ -2,7 +2,7 @@
 #ifndef RECORD_AUTOPILOT_RULE_H
 #define RECORD_AUTOPILOT_RULE_H
 
-#include "formats/config/config_file.h"
+#include "formats/config/config.h"
 #include "record/prompt/question.h"
 #include "replay/pattern.h"
 

@@ -1,4 +1,4 @@
-#include "record/cli/complete.h"
+#include "record/cli/ctl_commands.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "record/cli/config.h"
+#include "record/cli/ctl_commands.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "record/cli/cred.h"
+#include "record/cli/ctl_commands.h"
 
 #include <poll.h>
 #include <signal.h>

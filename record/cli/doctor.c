@@ -1,4 +1,4 @@
-#include "record/cli/doctor.h"
+#include "record/cli/ctl_commands.h"
 
 #include <errno.h>
 #include <stdlib.h>

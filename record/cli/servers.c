@@ -1,4 +1,4 @@
-#include "record/cli/servers.h"
+#include "record/cli/ctl_commands.h"
 
 #include "formats/cli/options.h"
 #include "record/rpc/dialects.h"

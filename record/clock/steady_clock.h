@@ -16,7 +16,7 @@
 #ifndef RECORD_CLOCK_STEADY_CLOCK_H
 #define RECORD_CLOCK_STEADY_CLOCK_H
 
-#include "record/clock/alarms.h"
+#include "record/clock/thread_probe.h"
 #include "record/clock/time_map.h"
 #include "record/session/session.h"
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "formats/base/mem.h"
 #include "formats/os/os.h"
 
 static void probe_thread(struct thread thread, struct thread_probe *thread_probe)
@@ -44,4 +45,82 @@ void thread_probe_read(const struct child *child, struct thread_probe *thread_pr
     os_ids_close(processes);
     /* Not even the command was found: there is no list, or it is of another namespace. */
     thread_probe->may_wake_unseen |= !thread_probe->any_runs && !thread_probe->fingerprint;
+}
+
+/* A program that works a sleep out from its own clock is this much short of what it meant. */
+#define ROUNDING (2 * MILLISECOND)
+/* After this, an alarm was misread, and nothing waits for it. */
+#define OVERDUE (2 * SECOND)
+
+/* What was meant is the roundest length that it can have had. */
+static micros roundest_between(micros low, micros high)
+{
+    static const micros steps[] = {1000, 100, 50, 10};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        micros step = steps[i] * MILLISECOND;
+        micros rounded = (low + step - 1) / step * step;
+        if (rounded <= high)
+            return rounded;
+    }
+    return low;
+}
+
+static struct known_alarm learn(struct alarm alarm, micros now, micros since, micros unseen_since)
+{
+    micros real = monotonic_now();
+    micros doubt = ROUNDING + (alarm.is_remainder ? real - since : 0);
+    micros length = roundest_between(alarm.length, alarm.length + doubt);
+    micros earliest = (alarm.is_remainder ? since : unseen_since) + alarm.length;
+    return (struct known_alarm){alarm.id, length, now + length, since + alarm.length, earliest};
+}
+
+void alarms_update(struct alarms *alarms, const struct thread_probe *thread_probe, micros now,
+                   micros real, micros since)
+{
+    struct alarms before = *alarms;
+    alarms->updated_at = real;
+    alarms->count = thread_probe->alarm_count;
+    for (int i = 0; i < alarms->count; i++) {
+        int known = 0;
+        while (known < before.count && before.items[known].id != thread_probe->alarms[i].id)
+            known++;
+        struct known_alarm *alarm = &alarms->items[i];
+        *alarm = known < before.count
+                     ? before.items[known]
+                     : learn(thread_probe->alarms[i], now, since, before.updated_at);
+        if (monotonic_now() - OVERDUE > alarm->rings)
+            *alarm = (struct known_alarm){alarm->id, NEVER, NEVER, NEVER, NEVER};
+    }
+}
+
+micros alarms_first_due(const struct alarms *alarms, micros rung_by)
+{
+    micros first = NEVER;
+    for (int i = 0; i < alarms->count; i++)
+        if (alarms->items[i].earliest <= rung_by)
+            first = MIN(first, alarms->items[i].due);
+    return first;
+}
+
+micros alarms_first_ring(const struct alarms *alarms)
+{
+    micros first = NEVER;
+    for (int i = 0; i < alarms->count; i++)
+        first = MIN(first, alarms->items[i].rings);
+    return first;
+}
+
+micros alarms_shortest(const struct alarms *alarms)
+{
+    micros shortest = NEVER;
+    for (int i = 0; i < alarms->count; i++)
+        shortest = MIN(shortest, alarms->items[i].length);
+    return shortest;
+}
+
+void alarms_bring_forward(struct alarms *alarms, micros by)
+{
+    for (int i = 0; i < alarms->count; i++)
+        if (alarms->items[i].due != NEVER)
+            alarms->items[i].due -= by;
 }

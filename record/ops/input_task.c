@@ -1,7 +1,7 @@
 #include "record/ops/input_task.h"
 
 #include "record/clock/steady_clock.h"
-#include "record/ops/op_screen.h"
+#include "record/ops/op_handlers.h"
 
 /* After this the input is still paced, but the reply does not wait for that. */
 #define PACING_TIMEOUT (2 * SECOND)

@@ -1,4 +1,4 @@
-#include "record/ops/masking.h"
+#include "record/ops/op_handlers.h"
 
 #include "record/ops/replies.h"
 

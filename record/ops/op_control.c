@@ -1,9 +1,8 @@
-#include "record/ops/op_control.h"
+#include "record/ops/op_handlers.h"
 
 #include "record/clock/steady_clock.h"
 #include "record/ops/input_task.h"
-#include "record/ops/op_screen.h"
-#include "replay/query/app_logs.h"
+#include "replay/query/report_log.h"
 
 static struct size requested_size(const cJSON *request)
 {

@@ -1,4 +1,4 @@
-#include "record/ops/op_credential.h"
+#include "record/ops/op_handlers.h"
 
 #include <stdlib.h>
 

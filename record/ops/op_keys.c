@@ -1,11 +1,10 @@
-#include "record/ops/op_keys.h"
 
 #include <stdlib.h>
 
 #include "record/ops/input_task.h"
-#include "record/ops/op_input.h"
+#include "record/ops/op_handlers.h"
 #include "record/ops/replies.h"
-#include "replay/term/key_names.h"
+#include "replay/term/key.h"
 
 enum { MAX_PRESSES = 1000000 };
 

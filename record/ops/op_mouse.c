@@ -1,7 +1,6 @@
-#include "record/ops/op_mouse.h"
+#include "record/ops/op_handlers.h"
 
 #include "record/ops/input_task.h"
-#include "record/ops/op_screen.h"
 #include "replay/term/input.h"
 #include "replay/widgets/selector.h"
 

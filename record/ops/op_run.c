@@ -1,7 +1,5 @@
-#include "record/ops/op_run.h"
 
-#include "record/ops/op_input.h"
-#include "record/ops/op_screen.h"
+#include "record/ops/op_handlers.h"
 #include "replay/query/transcriber.h"
 
 /* How long a shell has to be quiet before we conclude that what we wait for will not come. */

@@ -1,9 +1,8 @@
-#include "record/ops/op_screen.h"
+#include "record/ops/op_handlers.h"
 
 #include <stdlib.h>
 
 #include "formats/base/text.h"
-#include "record/ops/masking.h"
 #include "record/prompt/tty_readers.h"
 #include "replay/query/screen_view.h"
 #include "replay/term/dump.h"

@@ -1,8 +1,6 @@
-#include "record/ops/op_states.h"
 
 #include "formats/base/text.h"
-#include "record/ops/masking.h"
-#include "record/ops/op_screen.h"
+#include "record/ops/op_handlers.h"
 #include "record/prompt/tty_readers.h"
 
 /* A state that takes longer is given as it stands. */

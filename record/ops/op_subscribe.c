@@ -1,7 +1,5 @@
-#include "record/ops/op_subscribe.h"
 
-#include "record/ops/masking.h"
-#include "record/ops/op_screen.h"
+#include "record/ops/op_handlers.h"
 #include "record/prompt/prompt_watch.h"
 
 /* What happens within this time is told together. */

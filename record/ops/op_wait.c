@@ -1,8 +1,5 @@
-#include "record/ops/op_wait.h"
 
-#include "record/ops/masking.h"
-#include "record/ops/op_screen.h"
-#include "record/ops/op_states.h"
+#include "record/ops/op_handlers.h"
 #include "record/prompt/prompt_watch.h"
 
 struct wait_state {

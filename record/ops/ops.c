@@ -1,14 +1,6 @@
 #include "record/ops/ops.h"
 
-#include "record/ops/op_control.h"
-#include "record/ops/op_input.h"
-#include "record/ops/op_keys.h"
-#include "record/ops/op_mouse.h"
-#include "record/ops/op_run.h"
-#include "record/ops/op_screen.h"
-#include "record/ops/op_states.h"
-#include "record/ops/op_subscribe.h"
-#include "record/ops/op_wait.h"
+#include "record/ops/op_handlers.h"
 
 /* clang-format off */
 #define DATA {"data", FIELD_TEXT, "the text", "TEXT", true}

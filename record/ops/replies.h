@@ -4,7 +4,7 @@
 
 #include "record/ops/fields.h"
 #include "record/ops/wait.h"
-#include "replay/widgets/tree_text.h"
+#include "replay/widgets/tree.h"
 
 #define COMMAND_HAS_ENDED "the command has ended"
 

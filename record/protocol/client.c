@@ -11,8 +11,7 @@
 #include "formats/base/socket.h"
 #include "formats/cli/signals.h"
 #include "record/ops/input_task.h"
-#include "record/ops/op_input.h"
-#include "record/ops/op_keys.h"
+#include "record/ops/op_handlers.h"
 #include "record/ops/wait.h"
 #include "record/protocol/ended_session.h"
 

@@ -8,7 +8,7 @@
 #ifndef RECORD_SESSION_MASKED_CAST_H
 #define RECORD_SESSION_MASKED_CAST_H
 
-#include "formats/cast_writer.h"
+#include "formats/cast.h"
 #include "record/session/known_secrets.h"
 
 struct recent_event;

@@ -7,7 +7,7 @@
 
 #include "formats/base/text.h"
 #include "formats/base/write_queue.h"
-#include "formats/cast_writer.h"
+#include "formats/cast.h"
 #include "record/session/masked_cast.h"
 #include "record/session/sent_text.h"
 

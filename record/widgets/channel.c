@@ -7,7 +7,7 @@
 #include <nettle/memops.h>
 
 #include "formats/base/text.h"
-#include "replay/query/app_logs.h"
+#include "replay/query/report_log.h"
 
 #define PROTOCOL "termwright/3"
 #define MARKER "8487;twm;"

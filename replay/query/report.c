@@ -4,9 +4,8 @@
 
 #include "formats/source/log_reader.h"
 #include "formats/store/store.h"
-#include "replay/query/app_logs.h"
 #include "replay/query/commands.h"
-#include "replay/query/questions.h"
+#include "replay/query/report_log.h"
 
 enum { LAST_LINES = 10, MAX_FAILED = 10, MAX_SLOW = 5 };
 

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "replay/term/key_encoding.h"
+#include "replay/term/key.h"
 #include "replay/term/state.h"
 
 static bool spell_as_asked(const struct term *term, struct key key, struct buf *out)

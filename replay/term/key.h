@@ -1,8 +1,10 @@
-/* A key with its modifiers. */
+/* A key with its modifiers: its name, and its bytes in the newer keyboard protocols. */
 #ifndef REPLAY_TERM_KEY_H
 #define REPLAY_TERM_KEY_H
 
 #include <stdint.h>
+
+#include "formats/base/buf.h"
 
 enum key_name {
     KEY_CHARACTER,
@@ -30,5 +32,15 @@ struct key {
     uint32_t code; /* of a character, or the number of a function key */
     unsigned modifiers;
 };
+
+/* The name is "enter", "f5", "ctrl-c" or "C-c", "shift-tab", "alt-x", or one character. */
+bool key_parse(struct key *key, const char *name, struct error *err);
+
+/* Each returns false, and appends nothing, if the key is to be sent in the traditional way. */
+bool key_spell_for_kitty(struct key key, unsigned flags, struct buf *out);
+bool key_spell_as_other_key(struct key key, int level, struct buf *out);
+
+/* What Ctrl makes of a character, or -1 if terminals have no such byte. */
+int key_control_code(uint32_t code);
 
 #endif

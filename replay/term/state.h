@@ -276,10 +276,9 @@ void placing_show(struct term *term, struct placement placement, unsigned manner
 void placing_drop_gone(struct term *term);
 void placing_collect(struct term *term);
 
-/* kitty_images.c, iterm_images.c and image_strings.c */
+/* kitty_images.c and image_strings.c */
 bool kitty_goes_on(const char *text);
 void kitty_handle(struct term *term, const char *text);
-void iterm_handle(struct term *term, const char *text);
 void image_strings_take_piece(struct term *term, struct string_piece piece);
 
 /* control_strings.c. Taking a piece tells whether it was a whole string that can act. */

@@ -1,5 +1,5 @@
 #include "replay/view/views.h"
-#include "replay/widgets/tree_text.h"
+#include "replay/widgets/tree.h"
 
 static bool read_tree(struct tree *shown, const struct excerpt *excerpt, struct error *err)
 {

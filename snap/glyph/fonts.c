@@ -4,7 +4,21 @@
 #include <unistd.h>
 
 #include "formats/base/text.h"
-#include "snap/glyph/linked_fonts.h"
+#include "formats/os/linked_file.h"
+
+/* The fonts that the build took from the system's packages. Each is a whole TrueType file. */
+
+extern const unsigned char text_regular[], text_bold[], text_italic[], text_bold_italic[];
+extern const unsigned char symbols_regular[], symbols_bold[];
+extern const unsigned char icons_regular[];
+
+LINK_FILE(text_regular, JETBRAINS_DIR "/JetBrainsMono-Regular." JETBRAINS_TYPE);
+LINK_FILE(text_bold, JETBRAINS_DIR "/JetBrainsMono-Bold." JETBRAINS_TYPE);
+LINK_FILE(text_italic, JETBRAINS_DIR "/JetBrainsMono-Italic." JETBRAINS_TYPE);
+LINK_FILE(text_bold_italic, JETBRAINS_DIR "/JetBrainsMono-BoldItalic." JETBRAINS_TYPE);
+LINK_FILE(symbols_regular, DEJAVU_DIR "/DejaVuSansMono.ttf");
+LINK_FILE(symbols_bold, DEJAVU_DIR "/DejaVuSansMono-Bold.ttf");
+LINK_FILE(icons_regular, AWESOME_DIR "/fontawesome-webfont.ttf");
 
 enum { BRANCH_ICON = 0xe0a0, LAST_CODE = 0x10ffff };
 

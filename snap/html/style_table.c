@@ -5,7 +5,6 @@
 
 #include "formats/base/text.h"
 #include "snap/svg/svg.h"
-#include "snap/svg/svg_syntax.h"
 
 const char *run_kind_class(enum run_kind kind)
 {

@@ -5,6 +5,8 @@
 #ifndef SNAP_SVG_SVG_H
 #define SNAP_SVG_SVG_H
 
+#include "formats/base/buf.h"
+#include "snap/glyph/path.h"
 #include "snap/scene/scene.h"
 #include "snap/svg/svg_ids.h"
 
@@ -50,5 +52,16 @@ void svg_write_text(const struct svg *svg, const struct buf *text, struct rect a
 void svg_write_rules(const struct svg *svg, struct buf *out);
 
 void svg_free(struct svg *svg);
+
+/* Text and path data, as SVG spells them. */
+
+/* For the content of an element. */
+void svg_write_escaped(const char *text, size_t length, struct buf *out);
+
+/* With a space before it. */
+void svg_write_attribute(const char *name, const char *value, struct buf *out);
+
+/* As the data of a path, after its opening quote. */
+void svg_write_path(const struct path *path, struct buf *out);
 
 #endif

@@ -5,7 +5,6 @@
 #include "formats/base/text.h"
 #include "snap/stamp.h"
 #include "snap/svg/svg.h"
-#include "snap/svg/svg_images.h"
 #include "snap/svg/svg_row.h"
 
 #define ROW_OPENING "<g data-row=\""

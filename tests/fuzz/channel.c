@@ -4,7 +4,7 @@
 
 #include <arpa/inet.h>
 
-#include "replay/widgets/tree_text.h"
+#include "replay/widgets/tree.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_record(void *user, const cJSON *record)

@@ -1,6 +1,5 @@
 /* Scripts: quoting, verbs and their options. */
 #include "record/script/script.h"
-#include "record/script/script_text.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

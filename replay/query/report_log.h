@@ -1,0 +1,18 @@
+/* The questions that the autopilot saw in a run, and who answered each, from the event log. */
+#ifndef REPLAY_QUERY_REPORT_LOG_H
+#define REPLAY_QUERY_REPORT_LOG_H
+
+#include "formats/json/json.h"
+#include "replay/recording.h"
+
+/* Adds `questions`, `questionCount` and `gaveUp`, as docs/formats.md has them. */
+void questions_add(cJSON *info, const struct recording *recording);
+
+/* The `log` records of a run, for its report. */
+
+#define LOG_LEVELS "trace|debug|info|warn|warning|error|fatal"
+
+/* Adds `logCount`, and `logs` with the last ones, of which warnings and errors stay the longest. */
+void app_logs_add(cJSON *info, const struct recording *recording);
+
+#endif
