@@ -9,21 +9,19 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all needs setup setup-dev demo pictures check-pictures test lint format bench fuzz \
+.PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint format bench fuzz \
 	install uninstall dist deb clean
 
 # ---- Packages
 
 # Each library as pkg-config module:Debian package.
 CORE_LIBS := vterm:libvterm-dev libcjson:libcjson-dev zlib:zlib1g-dev \
-	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev libzstd:libzstd-dev
+	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev libzstd:libzstd-dev nettle:nettle-dev
 PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfbuzz-dev \
 	fribidi:libfribidi-dev libjpeg:libjpeg-dev
 ADAPTER_LIBS := lua5.4:liblua5.4-dev
-HASH_LIBS := nettle:nettle-dev
-RECORDER_LIBS := $(ADAPTER_LIBS) $(HASH_LIBS)
 WEB_LIBS := libmicrohttpd:libmicrohttpd-dev
-ALL_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(RECORDER_LIBS) $(WEB_LIBS)
+ALL_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(ADAPTER_LIBS) $(WEB_LIBS)
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
@@ -61,7 +59,7 @@ setup-dev: setup
 
 # What only the checks run: others' clients of our protocols, a browser's driver, and linters.
 CLIENTS := build/clients
-$(CLIENTS)/installed: tests/clients/requirements.txt Makefile
+$(CLIENTS)/installed: tests/support/clients/requirements.txt Makefile
 	$(PYTHON) -m venv $(CLIENTS)
 	$(CLIENTS)/bin/pip install --quiet --requirement $<
 	npm install --silent --prefix $(CLIENTS) vscode-jsonrpc@8.2.1 eslint@9.39.1 @eslint/js@9.39.1 \
@@ -143,12 +141,12 @@ $(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/cli/replay_main.o $(call archives,
 $(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/cli/snap_main.o $(call archives,snap replay formats)
 $(BUILD)/bin/reel-export $(BUILD)/bin/reel-demo $(BUILD)/bin/reel-web: \
 	$(BUILD)/bin/reel-%: $(BUILD)/obj/export/cli/%_main.o $(call archives,$(FOLDERS))
-$(BUILD)/bin/reel-record $(BUILD)/bin/reel-ctl: LIBS = $(call link,$(RECORDER_LIBS))
+$(BUILD)/bin/reel-record $(BUILD)/bin/reel-ctl: LIBS = $(call link,$(ADAPTER_LIBS))
 $(BUILD)/bin/reel-replay: LIBS = $(call link,$(ADAPTER_LIBS))
 $(BUILD)/bin/reel-snap: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
-$(BUILD)/bin/reel-export: LIBS = $(call link,$(PICTURE_LIBS) $(HASH_LIBS)) -lgif
-$(BUILD)/bin/reel-web: LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS) $(WEB_LIBS)) -lgif
-$(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS)) -lgif
+$(BUILD)/bin/reel-export: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-web: LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) $(WEB_LIBS)) -lgif
+$(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS)) -lgif
 $(PROGRAMS):
 	@mkdir -p $(@D)
 	@echo "LD $@"
@@ -189,12 +187,12 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 C_FILES := $(call sources,$(FOLDERS) tests)
 H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
 WEB_FILES := $(wildcard export/html/page/* export/web/*.js export/web/*.css snap/html/*.css \
-	tests/*.cjs tests/*/*.cjs)
+	tests/*.cjs tests/support/clients/*.cjs)
 NODE_TOOLS := $(CLIENTS)/node_modules/.bin
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-$(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS) cmocka) -lgif
-$(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(RECORDER_LIBS)) -lgif -fsanitize=fuzzer
+$(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) cmocka) -lgif
+$(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS)) -lgif -fsanitize=fuzzer
 $(UNIT_TESTS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(call archives,$(FOLDERS))
 
 # The recorder as other systems get it. Linux has their getpeereid in libbsd.
@@ -203,7 +201,7 @@ $(BUILD)/tests/portable/os.o tidy/formats/os/portable.c: override CPPFLAGS += -i
 $(BUILD)/tests/portable/os.o: formats/os/portable.c formats/os/os.h | needs
 	@mkdir -p $(@D)
 	@$(CC) $(COMPILE) $(CFLAGS) -c $< -o $@
-$(PORTABLE_RECORDER): LIBS = $(call link,$(RECORDER_LIBS) libbsd)
+$(PORTABLE_RECORDER): LIBS = $(call link,$(ADAPTER_LIBS) libbsd)
 $(PORTABLE_RECORDER): $(BUILD)/obj/record/cli/record_main.o $(BUILD)/tests/portable/os.o \
 	$(call archives,record replay formats)
 
@@ -211,8 +209,14 @@ $(UNIT_TESTS) $(FUZZERS) $(PORTABLE_RECORDER):
 	@mkdir -p $(@D)
 	@$(LINK)
 
-test: all $(UNIT_TESTS) $(PORTABLE_RECORDER)
-	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -B -m pytest -c tests/pytest.ini tests $(TEST_FLAGS)
+CORES = $(shell getconf _NPROCESSORS_ONLN)
+test-programs: all $(UNIT_TESTS) $(PORTABLE_RECORDER)
+
+# Three processes a core, as most tests wait for a program most of the time.
+test: | needs
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES)) test-programs
+	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -B -m pytest -c tests/pytest.ini tests \
+	    -n $$((3 * $(CORES))) $(TEST_FLAGS)
 
 TIDY := $(C_FILES:%=tidy/%)
 .PHONY: $(TIDY)

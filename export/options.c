@@ -12,41 +12,41 @@ enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };
 
 #define FIELD(name) .offset = offsetof(struct export_options, name)
 
-const struct option_spec export_option_specs[] = {
+const struct field export_fields[] = {
     {"output", "FILE", "(NAME.gif); its ending picks the format; - is stdout (repeatable)",
-     OPTION_LIST, FIELD(outputs), 'o'},
-    {"format", CLIP_FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(format)},
-    {"check", NULL, "write nothing; exit 1 if a FILE is out of date", OPTION_FLAG, FIELD(check)},
-    {"player-only", NULL, "of a .html: no report, for embedding", OPTION_FLAG, FIELD(player_only)},
-    {"cast-version", "2|3", "of a .cast (2)", OPTION_INTEGER, FIELD(cast_version), 0, 2, 3},
-    {"fps", "N", "the most frames a second (30)", OPTION_NUMBER, FIELD(fps), 0, 0.1, 1000},
-    {"no-loop", NULL, "play once", OPTION_UNSET, FIELD(loops)},
-    {"max-size", "SIZE", "lower the quality until it fits, such as 5MB", OPTION_BYTES,
+     FIELD_LIST, FIELD(outputs), 'o'},
+    {"format", CLIP_FORMATS, "where the name does not tell", FIELD_CHOICE, FIELD(format)},
+    {"check", NULL, "write nothing; exit 1 if a FILE is out of date", FIELD_FLAG, FIELD(check)},
+    {"player-only", NULL, "of a .html: no report, for embedding", FIELD_FLAG, FIELD(player_only)},
+    {"cast-version", "2|3", "of a .cast (2)", FIELD_INTEGER, FIELD(cast_version), 0, 2, 3},
+    {"fps", "N", "the most frames a second (30)", FIELD_NUMBER, FIELD(fps), 0, 0.1, 1000},
+    {"no-loop", NULL, "play once", FIELD_UNSET, FIELD(loops)},
+    {"max-size", "SIZE", "lower the quality until it fits, such as 5MB", FIELD_BYTES,
      FIELD(max_size)},
-    {"jobs", "N", "threads for a GIF (one a core, up to 8)", OPTION_INTEGER, FIELD(jobs), 'j', 1,
+    {"jobs", "N", "threads for a GIF (one a core, up to 8)", FIELD_INTEGER, FIELD(jobs), 'j', 1,
      MAX_JOBS},
     {0}};
 
-const struct option_spec editing_option_specs[] = {
-    {"from", "POS", "start here; see reel-replay --help", OPTION_TEXT, FIELD(timeline.from)},
-    {"to", "POS", "end here", OPTION_TEXT, FIELD(timeline.to)},
-    {"command", "N|last|failed", "just this command", OPTION_TEXT, FIELD(timeline.command)},
-    {"cut", "POS POS", "leave this part out (repeatable)", OPTION_PAIRS, FIELD(timeline.cuts)},
-    {"drop-exit", NULL, "end on the last prompt, before the shell was left", OPTION_FLAG,
+const struct field editing_fields[] = {
+    {"from", "POS", "start here; see reel-replay --help", FIELD_TEXT, FIELD(timeline.from)},
+    {"to", "POS", "end here", FIELD_TEXT, FIELD(timeline.to)},
+    {"command", "N|last|failed", "just this command", FIELD_TEXT, FIELD(timeline.command)},
+    {"cut", "POS POS", "leave this part out (repeatable)", FIELD_PAIRS, FIELD(timeline.cuts)},
+    {"drop-exit", NULL, "end on the last prompt, before the shell was left", FIELD_FLAG,
      FIELD(timeline.drops_exit)},
-    {"speed", "X", "(1)", OPTION_NUMBER, FIELD(timeline.speed), 0, SLOWEST_SPEED, FASTEST_SPEED},
-    {"speed-range", "X POS POS", "this part X times as fast (repeatable)", OPTION_TRIPLES,
+    {"speed", "X", "(1)", FIELD_NUMBER, FIELD(timeline.speed), 0, SLOWEST_SPEED, FASTEST_SPEED},
+    {"speed-range", "X POS POS", "this part X times as fast (repeatable)", FIELD_TRIPLES,
      FIELD(timeline.speed_ranges)},
-    {"idle-limit", "TIME", "the longest pause (the header's, else 5); 0 for none", OPTION_TIME,
+    {"idle-limit", "TIME", "the longest pause (the header's, else 5); 0 for none", FIELD_TIME,
      FIELD(timeline.idle_limit)},
-    {"hold", "TIME", "how long the last frame stays (2)", OPTION_TIME, FIELD(hold)},
-    {"caption", "TEXT POS POS", "below the screen (repeatable)", OPTION_TRIPLES,
+    {"hold", "TIME", "how long the last frame stays (2)", FIELD_TIME, FIELD(hold)},
+    {"caption", "TEXT POS POS", "below the screen (repeatable)", FIELD_TRIPLES,
      FIELD(timeline.captions)},
-    {"show-keys", NULL, "below the screen, those that were scripted or sent", OPTION_FLAG,
+    {"show-keys", NULL, "below the screen, those that were scripted or sent", FIELD_FLAG,
      FIELD(timeline.shows_keys)},
-    {"cursor-blink", NULL, "let the cursor blink", OPTION_FLAG, FIELD(blinks)},
-    {"poster", "POS", "the first frame, which previews show", OPTION_TEXT, FIELD(timeline.poster)},
-    {"loop-offset", "POS", "start the loop here, and come round to it", OPTION_TEXT,
+    {"cursor-blink", NULL, "let the cursor blink", FIELD_FLAG, FIELD(blinks)},
+    {"poster", "POS", "the first frame, which previews show", FIELD_TEXT, FIELD(timeline.poster)},
+    {"loop-offset", "POS", "start the loop here, and come round to it", FIELD_TEXT,
      FIELD(timeline.loop_offset)},
     {0}};
 
@@ -55,16 +55,19 @@ const struct option_spec editing_option_specs[] = {
     CLIP_OPTIONS DRAWN_LOOK_OPTIONS "fps|speed-range|hold|caption|show-keys|cursor-blink|poster|"  \
                                     "loop-offset|"
 
-const struct output_format clip_formats[] = {
-    [CLIP_GIF] = {"a GIF", ANIMATION_OPTIONS "max-size|antialias|no-loop"},
-    [CLIP_SVG] = {"an SVG", ANIMATION_OPTIONS "max-size|no-loop|alt"},
-    [CLIP_CAST] = {"a cast", CLIP_OPTIONS "max-size|speed-range|hold|cast-version|title|no-images"},
-    [CLIP_MP4] = {"an MP4", ANIMATION_OPTIONS "max-size|antialias"},
-    [CLIP_WEBM] = {"a WebM", ANIMATION_OPTIONS "max-size|antialias"},
-    [CLIP_WEBP] = {"a WebP", ANIMATION_OPTIONS "max-size|antialias|no-loop"},
-    [CLIP_HTML] = {"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|title"},
-    [CLIP_FRAMES] = {"a folder of frames", ANIMATION_OPTIONS "antialias"},
+/* clang-format off */
+const struct clip_format clip_formats[] = {
+    {{"a GIF", ANIMATION_OPTIONS "max-size|antialias|no-loop"}, CLIP_HAS_NO_ALPHA, &gif_encoder, "gif", 6},
+    {{"an SVG", ANIMATION_OPTIONS "max-size|no-loop|alt"}, CLIP_IS_TEXT | CLIP_FOR_BROWSERS, &svg_encoder, "svg", 0},
+    {{"a cast", CLIP_OPTIONS "max-size|speed-range|hold|cast-version|title|no-images"}, .traits = CLIP_IS_TEXT | CLIP_IS_CAST},
+    {{"an MP4", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "mp4", FULL_ANTIALIAS},
+    {{"a WebM", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "webm", FULL_ANTIALIAS},
+    {{"a WebP", ANIMATION_OPTIONS "max-size|antialias|no-loop"}, 0, &video_encoder, "webp", FULL_ANTIALIAS},
+    {{"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|title"}, .traits = CLIP_IS_TEXT | CLIP_FOR_BROWSERS},
+    {{"a folder of frames", ANIMATION_OPTIONS "antialias"}, CLIP_IS_FOLDER, &frames_encoder, "png", FULL_ANTIALIAS},
 };
+/* clang-format on */
+_Static_assert(COUNT_OF(clip_formats) == CLIP_FRAMES + 1, "the folder of frames is last");
 
 struct export_options export_options_default(void)
 {
@@ -102,7 +105,7 @@ static bool check_output(const struct export_options *options, size_t index, str
     for (size_t i = 0; i < index; i++)
         if (strcmp(options->outputs.items[i], output) == 0)
             return fail(err, "the output %s is named twice", output);
-    bool is_text = format == CLIP_CAST || format == CLIP_SVG || format == CLIP_HTML;
+    bool is_text = clip_formats[format].traits & CLIP_IS_TEXT;
     if (strcmp(output, "-") != 0)
         return true;
     if (options->check)
@@ -122,33 +125,25 @@ bool export_options_check(const struct export_options *options, struct error *er
     return true;
 }
 
-/* A GIF has no pixel that is half transparent. */
-static bool check_shadow(const struct output *outputs, size_t count, const struct words *given,
-                         const struct frame_options *frame, struct error *err)
-{
-    for (size_t i = 0; i < count; i++)
-        if (outputs[i].format != &clip_formats[CLIP_GIF] &&
-            text_choice(outputs[i].format->options, "shadow") >= 0)
-            return true;
-    return !words_have(given, "shadow") || frame->background ||
-           fail(err, "--shadow applies to a GIF only with a --background");
-}
-
 bool export_options_check_given(const struct export_options *options, const struct words *given,
                                 struct error *err)
 {
     size_t count = options->outputs.count;
     struct output *outputs = mem_alloc(count, sizeof *outputs);
     bool ok = true;
+    bool can_show_shadow = options->look.frame.background || !words_have(given, "shadow");
     for (size_t i = 0; ok && i < count; i++) {
         int format;
         ok = export_format_of(options, options->outputs.items[i], &format, err);
-        if (ok)
-            outputs[i] = (struct output){options->outputs.items[i], &clip_formats[format]};
-        ok = ok && output_check_hiding(outputs[i], &options->look, err);
+        if (!ok)
+            break;
+        const struct clip_format *clip = &clip_formats[format];
+        outputs[i] = (struct output){options->outputs.items[i], &clip->output};
+        can_show_shadow |= clip->encoder && !(clip->traits & CLIP_HAS_NO_ALPHA);
+        ok = output_check_hiding(outputs[i], &options->look, err);
     }
     ok = ok && outputs_check_options(outputs, count, given, &options->look, err) &&
-         check_shadow(outputs, count, given, &options->look.frame, err);
+         (can_show_shadow || fail(err, "--shadow applies to a GIF only with a --background"));
     free(outputs);
     return ok;
 }

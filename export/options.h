@@ -2,29 +2,41 @@
 #ifndef EXPORT_OPTIONS_H
 #define EXPORT_OPTIONS_H
 
+#include "export/encoder.h"
 #include "export/timeline/timeline.h"
+#include "formats/config/fields.h"
 #include "formats/config/look_options.h"
 #include "snap/output_format.h"
 
+/* In the order of clip_formats, which ends with the folder of frames. */
 #define CLIP_FORMATS "gif|svg|cast|mp4|webm|webp|html"
-enum clip_format {
-    CLIP_GIF,
-    CLIP_SVG,
-    CLIP_CAST,
-    CLIP_MP4,
-    CLIP_WEBM,
-    CLIP_WEBP,
-    CLIP_HTML,
-    CLIP_FRAMES
+enum { CLIP_GIF = 0, CLIP_FRAMES = 7 };
+
+enum clip_trait {
+    CLIP_IS_TEXT = 1 << 0,      /* so it may go to a terminal */
+    CLIP_FOR_BROWSERS = 1 << 1, /* so it can follow the reader's colour scheme, and has no pixels */
+    CLIP_IS_LOSSY = 1 << 2,
+    CLIP_IS_CAST = 1 << 3,   /* output and not pictures; with neither this nor an encoder, a page */
+    CLIP_IS_FOLDER = 1 << 4, /* its encoder writes the files itself */
+    CLIP_HAS_NO_ALPHA = 1 << 5, /* no pixel can be half transparent */
 };
 
-extern const struct output_format clip_formats[];
+/* All that the rest of the code knows about a format. */
+struct clip_format {
+    struct output_format output;
+    unsigned traits;
+    const struct encoder *encoder;
+    const char *codec; /* as the encoder's settings name it */
+    int antialias;     /* the default number of levels */
+};
+
+extern const struct clip_format clip_formats[];
 
 #define DEFAULT_HOLD (2 * SECOND)
 
 struct export_options {
     struct words outputs;
-    int format; /* an enum clip_format; below 0 if each name tells */
+    int format; /* an index into clip_formats; below 0 if each name tells */
     int cast_version, jobs;
     struct timeline_options timeline;
     double fps;
@@ -36,7 +48,7 @@ struct export_options {
     struct look_options look;
 };
 
-extern const struct option_spec export_option_specs[], editing_option_specs[];
+extern const struct field export_fields[], editing_fields[];
 
 struct export_options export_options_default(void);
 

@@ -2,7 +2,7 @@
 #ifndef RECORD_ENVIRONMENT_H
 #define RECORD_ENVIRONMENT_H
 
-#include "formats/cli/options.h"
+#include "formats/base/words.h"
 #include "record/session/session.h"
 
 /* Changes this process's own. The settings are KEY=VALUE, and come last. */

@@ -2,7 +2,7 @@
 #ifndef RECORD_LAUNCH_OPTIONS_H
 #define RECORD_LAUNCH_OPTIONS_H
 
-#include "formats/cli/options.h"
+#include "formats/config/fields.h"
 #include "record/autopilot/policy.h"
 
 struct launch_options {
@@ -17,7 +17,7 @@ struct launch_options {
     bool is_private; /* it leaves no trace in the store, and takes a name only if it is given one */
 };
 
-extern const struct option_spec launch_option_specs[], autopilot_option_specs[];
+extern const struct field launch_fields[], autopilot_fields[];
 
 /* What is wrong with them for any command. */
 bool launch_options_check(const struct launch_options *options, struct error *err);

@@ -5,98 +5,21 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
-#include "formats/cli/signals.h"
 #include "record/session/rescue.h"
 
 #define TIMEOUT_WHEN_ENDED SECOND
 
 void recorder_init(struct recorder *recorder)
 {
-    static const int caught[] = {SIGCHLD, SIGWINCH, SIGINT,  SIGTERM, SIGHUP, SIGQUIT,
-                                 SIGUSR1, SIGUSR2,  SIGTSTP, SIGCONT, 0};
     *recorder = (struct recorder){
         .server.listener = -1, .timeout.due = NEVER, .give_up_at = NEVER, .status = -1};
     session_init(&recorder->session, &recorder->loop);
-    recorder->signal_fd = signals_catch(caught);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
 }
 
-static void follow_size(struct recorder *recorder)
-{
-    struct size size;
-    if (recorder->follows_size && console_size(&recorder->session.console, &size))
-        session_resize(&recorder->session, size, "terminal");
-}
-
-static void stop_waiting_for_readers(struct recorder *recorder)
+void recorder_stop_waiting(struct recorder *recorder)
 {
     recorder->session.keep = false;
     recorder->give_up_at = MIN(recorder->give_up_at, monotonic_now() + TIMEOUT_WHEN_ENDED);
-}
-
-/* Returns once this process is continued. */
-static void suspend(struct session *session, bool whole_job)
-{
-    run_files_flush(&session->files);
-    write_queue_flush(&session->console.out);
-    console_await_answers(&session->console);
-    tty_restore();
-    signals_suspend(whole_job);
-    console_take_keyboard(&session->console);
-}
-
-/* The user's shell can only see this process, so it stops for the command, and goes on with it. */
-static void stop_with_command(void *user, const struct session_event *event)
-{
-    (void)event;
-    struct session *session = user;
-    if (!session->console.raw)
-        return;
-    suspend(session, true);
-    child_resume(&session->child);
-}
-
-static void handle_signal(struct recorder *recorder, int number)
-{
-    struct session *session = &recorder->session;
-    switch (number) {
-    case SIGCHLD:
-        session_check_child(session);
-        break;
-    case SIGWINCH:
-        follow_size(recorder);
-        break;
-    case SIGTSTP:
-        suspend(session, false);
-        break;
-    case SIGCONT:
-        console_take_keyboard(&session->console);
-        follow_size(recorder);
-        break;
-    case SIGUSR1:
-    case SIGUSR2:
-        child_signal(&session->child, number);
-        break;
-    default:
-        child_signal(&session->child, number);
-        child_signal(&session->child, SIGCONT);
-        recorder->interrupted = true;
-        if (!session->child.alive)
-            stop_waiting_for_readers(recorder);
-    }
-}
-
-static struct pollfd poll_signals(void *user)
-{
-    return (struct pollfd){((const struct recorder *)user)->signal_fd, POLLIN, 0};
-}
-
-static void serve_signals(void *user, struct pollfd result)
-{
-    (void)result;
-    for (int number; (number = signals_next());)
-        handle_signal(user, number);
 }
 
 /* The recording ends on the screen as it stands, not on the command's farewell. */
@@ -206,12 +129,10 @@ int recorder_run(struct recorder *recorder)
 {
     struct loop *loop = &recorder->loop;
     struct session *session = &recorder->session;
-    recorder->signals = (struct descriptor){poll_signals, serve_signals, recorder};
     recorder->timeout = (struct timer){recorder->timeout.due, time_out, recorder};
     recorder->scripting = (struct loop_hook){STAGE_ACT, run_script, recorder};
     recorder->finishing = (struct loop_hook){STAGE_ACT, finish_run, recorder};
     recorder->leaving = (struct loop_hook){STAGE_STORE, leave_if_done, recorder};
-    recorder->job_control = (struct subscriber){SESSION_STOPPED, stop_with_command, session, NULL};
 
     /* Requests are started before tasks move on, so that what is quick is done in one turn. */
     server_start(&recorder->server, loop, &recorder->tasks);
@@ -220,9 +141,7 @@ int recorder_run(struct recorder *recorder)
     autopilot_open(&recorder->autopilot, &recorder->tasks);
     loop_add_hook(loop, &recorder->finishing);
     loop_add_hook(loop, &recorder->leaving);
-    loop_add_descriptor(loop, &recorder->signals);
     loop_add_timer(loop, &recorder->timeout);
-    session_subscribe(session, &recorder->job_control);
     if (recorder->is_detached)
         name_lock_watch_start(&recorder->name_lock_watch, loop, &session->name_lock, lose_store,
                               recorder);

@@ -35,11 +35,14 @@ struct recorder {
     struct subscriber job_control;
 };
 
-/* Call before anything is started: from here on, signals wait for the loop. */
+/* Before it runs, the caller must see to signals: see cli/recorder_signals.h. */
 void recorder_init(struct recorder *recorder);
 
 /* Runs until the command has ended and its output is delivered. Returns the exit status. */
 int recorder_run(struct recorder *recorder);
+
+/* Ends the session soon, even if it was to be kept or a reader of its output has stalled. */
+void recorder_stop_waiting(struct recorder *recorder);
 
 /* Frees the name and the files, and only then sends the last replies. */
 void recorder_close(struct recorder *recorder);

@@ -12,9 +12,9 @@ struct input_options {
 
 /* For a tool's list of option groups. */
 #define INPUT_OPTION_GROUPS(options)                                                               \
-    {"Input", recording_option_specs, &(options).recording},                                       \
+    {"Input", recording_fields, .values = &(options).recording},                                   \
     {                                                                                              \
-        "Redaction", redact_option_specs, &(options).redact                                        \
+        "Redaction", redact_fields, .values = &(options).redact                                    \
     }
 
 /* Which screens will be shown, and so must be searched for pieces of secrets. */

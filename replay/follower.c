@@ -107,7 +107,8 @@ bool follower_has_more(const struct follower *follower)
     return follower && follower->is_live;
 }
 
-bool follower_wait(struct follower *follower, struct player *player, struct error *err)
+/* Sleeps a little, then lets the player go on into what has been added. */
+static bool wait_for_more(struct follower *follower, struct player *player, struct error *err)
 {
     struct source *source = &follower->recording->source;
     int64_t length = source->extent.length;
@@ -124,4 +125,16 @@ bool follower_wait(struct follower *follower, struct player *player, struct erro
     if (player)
         player_resume(player);
     return true;
+}
+
+bool follower_run(struct follower *follower, struct player *player,
+                  bool (*catch_up)(void *user, struct error *err), void *user, struct error *err)
+{
+    while (catch_up(user, err)) {
+        if (!follower_has_more(follower))
+            return true;
+        if (!wait_for_more(follower, player, err))
+            break;
+    }
+    return false;
 }

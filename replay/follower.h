@@ -24,7 +24,11 @@ struct moment follower_limit(const struct follower *follower, struct moment want
 /* False once the run has ended, and all of it can be read. */
 bool follower_has_more(const struct follower *follower);
 
-/* Sleeps a little, then lets the player, which may be NULL, go on into what has been added. */
-bool follower_wait(struct follower *follower, struct player *player, struct error *err);
+/*
+ * Calls catch_up once, and then again after each short sleep until the run has ended. The player,
+ * which may be NULL, can then read what has been added.
+ */
+bool follower_run(struct follower *follower, struct player *player,
+                  bool (*catch_up)(void *user, struct error *err), void *user, struct error *err);
 
 #endif

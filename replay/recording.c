@@ -15,12 +15,12 @@
 
 #define FIELD(name) .offset = offsetof(struct recording_options, name)
 
-const struct option_spec recording_option_specs[] = {
-    {"input-format", "NAME", INPUT_FORMATS, OPTION_TEXT, FIELD(format)},
-    {"raw", NULL, "the input is plain terminal output", OPTION_FLAG, FIELD(raw)},
-    {"timing", "FILE", "the timing file that script wrote", OPTION_TEXT, FIELD(timing)},
-    {"size", "COLSxROWS", "the screen (the recording's, else 120x30)", OPTION_SIZE, FIELD(size)},
-    {"narrow-emoji", NULL, "U+FE0F widens nothing, as in xterm and tmux", OPTION_FLAG,
+const struct field recording_fields[] = {
+    {"input-format", "NAME", INPUT_FORMATS, FIELD_TEXT, FIELD(format)},
+    {"raw", NULL, "the input is plain terminal output", FIELD_FLAG, FIELD(raw), .key = "raw"},
+    {"timing", "FILE", "the timing file that script wrote", FIELD_TEXT, FIELD(timing)},
+    {"size", "COLSxROWS", "the screen (the recording's, else 120x30)", FIELD_SIZE, FIELD(size)},
+    {"narrow-emoji", NULL, "U+FE0F widens nothing, as in xterm and tmux", FIELD_FLAG,
      FIELD(narrow_emoji)},
     {0}};
 
@@ -69,13 +69,13 @@ static bool stdin_is_empty(const struct stat *status)
            ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting == 0;
 }
 
-bool recording_choose(const char **which, struct recording_options *options, struct error *err)
+bool recordings_choose(struct words *which, struct recording_options *options, struct error *err)
 {
     struct stat status;
-    if (*which || fstat(STDIN_FILENO, &status) != 0 ||
+    if (which->count > 0 || fstat(STDIN_FILENO, &status) != 0 ||
         !(S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
         return true;
-    *which = "-";
+    words_add(which, "-");
     options->takes_plain_text = true;
     return !stdin_is_empty(&status) ||
            fail(err, "stdin is empty: name a recording, or add </dev/null for the newest run");

@@ -2,7 +2,7 @@
 #ifndef REPLAY_RECORDING_H
 #define REPLAY_RECORDING_H
 
-#include "formats/cli/options.h"
+#include "formats/config/fields.h"
 #include "formats/store/run_list.h"
 #include "replay/index/stored_index.h"
 #include "replay/term/term.h"
@@ -15,7 +15,7 @@ struct recording_options {
     const char *alias; /* for messages about a temporary file, which then gets no stored index */
 };
 
-extern const struct option_spec recording_option_specs[];
+extern const struct field recording_fields[];
 
 /* A position that one pass has left for the next, which may lie inside an event. */
 struct bookmark {
@@ -41,10 +41,10 @@ struct recording {
 };
 
 /*
- * For a command line with no RECORDING, where *which is NULL: makes it "-" if stdin is a pipe or a
- * file, which may then be plain text too. Fails if that is empty.
+ * If a command line names no RECORDING and stdin is a pipe or a file, adds "-", which may then be
+ * plain text too. Fails if stdin is empty.
  */
-bool recording_choose(const char **which, struct recording_options *options, struct error *err);
+bool recordings_choose(struct words *which, struct recording_options *options, struct error *err);
 
 /* `which` is a path, "-", a name in the store, NAME~N, a run's stem, or NULL for the newest run. */
 bool recording_open(struct recording *recording, const char *which,

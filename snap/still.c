@@ -46,7 +46,7 @@ static bool compose_tall(struct picture *picture, enum still_format format, stru
     if (excerpt->command.number)
         look->command = NULL; /* its own line is there */
     bool ok =
-        query_tall_screen(&tall, excerpt, wanted, err) &&
+        tall_screen_read(&tall, excerpt, wanted, err) &&
         ((size_t)tall.grid.rows <= max_rows ||
          fail(err,
               "the output takes more than %zu rows, over the limit of %d pixels a side; try "

@@ -3,9 +3,10 @@ import signal
 import subprocess
 
 import pytest
-from browser import browser, visit  # noqa: F401 (fixtures)
+from browser import browser, chromium, visit  # noqa: F401 (fixtures)
 from secret_service import keyring  # noqa: F401 (fixture)
 from tools import BIN, CLIENTS, Tmux, json_lines
+from web_server import site  # noqa: F401 (fixture)
 
 # A shell starts its background jobs with SIGINT ignored, which every program under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -34,6 +35,13 @@ def tmux():
     terminal = Tmux()
     yield terminal
     terminal.close()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
 
 
 def pytest_unconfigure(config):

@@ -3,7 +3,7 @@
 set -eu
 out=$(cd "$1" && pwd)
 here=$(cd "$(dirname "$0")" && pwd)
-real=$here/../../tests/screens/real
+real=$here/../../tests/data/screens/real
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export TTYREEL_HOME="$work/store"

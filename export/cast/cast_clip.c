@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "export/timeline/progress.h"
+#include "formats/base/message.h"
 #include "formats/cast.h"
 #include "formats/source/log_reader.h"
 #include "replay/term/dump.h"
@@ -110,8 +110,6 @@ static void write_ending(struct copier *copier)
 bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *err)
 {
     struct copier copier = {.clip = clip, .exit_code = -1};
-    struct progress progress;
-    progress_start(&progress, clip->duration);
     enum cast_step step = CAST_FAILED;
     bool ok = true;
     playhead_open(&copier.head, clip->timeline, true);
@@ -121,10 +119,10 @@ bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *
         if (ok && copier.lines.length >= OUTPUT_BATCH) {
             buf_flush(&copier.lines, out->file);
             ok = outfile_check(out, err);
-            progress_show(&progress, copier.head.time);
+            report_progress(copier.head.time, clip->duration + 1);
         }
     }
-    progress_end(&progress);
+    report_progress(0, 0);
     ok = ok && step != CAST_FAILED;
     if (ok)
         write_ending(&copier);

@@ -8,6 +8,7 @@
 #include "export/demo/tape_look.h"
 #include "formats/base/message.h"
 #include "formats/base/text.h"
+#include "formats/cli/cli.h"
 #include "snap/scene/footer.h"
 
 #define DEMO_SIZE ((struct size){80, 24})
@@ -19,11 +20,11 @@ struct arguments {
 
 #define FIELD(name) .offset = offsetof(struct arguments, name)
 
-static const struct option_spec specs[] = {
-    {"output", "FILE", "instead of the demo's own outputs (repeatable)", OPTION_LIST,
-     FIELD(outputs), 'o'},
-    {"check", NULL, "write nothing; exit 1 if an output is out of date", OPTION_FLAG, FIELD(check)},
-    {"dry-run", NULL, "only check the file", OPTION_FLAG, FIELD(dry_run)},
+static const struct field fields[] = {
+    {"output", "FILE", "instead of the demo's own outputs (repeatable)", FIELD_LIST, FIELD(outputs),
+     'o'},
+    {"check", NULL, "write nothing; exit 1 if an output is out of date", FIELD_FLAG, FIELD(check)},
+    {"dry-run", NULL, "only check the file", FIELD_FLAG, FIELD(dry_run)},
     {0}};
 
 static const char usage[] = "reel-demo [OPTIONS] FILE.reel|FILE.tape\n"
@@ -123,21 +124,21 @@ static bool make(struct demo *demo, const char *path, const struct arguments *ar
 
 int main(int argc, char **argv)
 {
-    program_name = "reel-demo";
+    cli_start("reel-demo");
     struct arguments args = {0};
-    const struct option_group groups[] = {{"Options", specs, &args}, {0}};
+    const struct option_group groups[] = {{"Options", fields, .values = &args}, {0}};
     struct words operands = {0};
     struct config config = {0};
     struct demo demo;
     struct error err;
     size_t stale = 0;
     demo_init(&demo);
-    bool ok = options_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv,
-                            &operands, &err) &&
+    bool ok = cli_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv, &operands,
+                        &err) &&
               (operands.count == 1 || fail(&err, "name one demo: FILE.reel or FILE.tape")) &&
               prepare(&demo, operands.items[0], &args, &config, &err) &&
               make(&demo, operands.items[0], &args, &stale, &err);
-    int status = ok ? STATUS_DONE : error_report(&err);
+    int status = ok ? STATUS_DONE : cli_fail(&err);
     if (demo.script.failure_screen)
         fputs(demo.script.failure_screen, stderr);
 
@@ -145,5 +146,5 @@ int main(int argc, char **argv)
     config_free(&config);
     words_free(&operands);
     words_free(&args.outputs);
-    return flush_results(ok && stale ? STATUS_NO_MATCH : status);
+    return cli_finish(ok && stale ? STATUS_NO_MATCH : status);
 }

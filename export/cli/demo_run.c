@@ -6,6 +6,7 @@
 #include "export/demo/demo_shell.h"
 #include "formats/base/temp_files.h"
 #include "formats/cli/signals.h"
+#include "record/cli/recorder_signals.h"
 #include "record/clock/steady_clock.h"
 #include "record/launch.h"
 
@@ -35,6 +36,7 @@ static bool run(struct demo *demo, struct steady_clock *clock, const struct them
 {
     static struct recorder recorder;
     recorder_init(&recorder);
+    recorder_catch_signals(&recorder);
     recorder.script = demo->script;
     recorder.scripted = true;
     demo_shell_enter();

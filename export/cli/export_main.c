@@ -5,6 +5,8 @@
 #include "export/export.h"
 #include "formats/base/message.h"
 #include "formats/base/outfile.h"
+#include "formats/base/text.h"
+#include "formats/cli/cli.h"
 #include "snap/scene/look.h"
 
 static const char usage[] =
@@ -56,12 +58,8 @@ static bool export(const struct export_options *options, struct input_options in
 static bool name_output(struct export_options *options, const struct words *takes, char **name,
                         struct error *err)
 {
-    const char *ending = CLIP_FORMATS;
-    for (int i = 0; i < options->format; i++)
-        ending = strchr(ending, '|') + 1;
-    char *chosen = mem_string_until(ending, "|");
-    *name = recording_name_output(takes->count ? takes->items[0] : NULL, chosen, err);
-    free(chosen);
+    struct label ending = text_nth_choice(CLIP_FORMATS, MAX(options->format, 0));
+    *name = recording_name_output(takes->count ? takes->items[0] : NULL, ending.text, err);
     if (!*name)
         return false;
     words_add(&options->outputs, *name);
@@ -69,24 +67,14 @@ static bool name_output(struct export_options *options, const struct words *take
     return options->check || outfile_check_absent(*name, err);
 }
 
-/* Leaves the list empty for the newest run. */
-static bool choose_take(struct words *takes, struct recording_options *reading, struct error *err)
-{
-    const char *which = NULL;
-    bool ok = takes->count > 0 || recording_choose(&which, reading, err);
-    if (which)
-        words_add(takes, which);
-    return ok;
-}
-
 int main(int argc, char **argv)
 {
-    program_name = "reel-export";
+    cli_start("reel-export");
     struct input_options input = {.recording.resizes_casts = true, .redact.secrets = true};
     struct export_options options = export_options_default();
-    const struct option_group groups[] = {{"Clip", export_option_specs, &options},
-                                          {"Editing", editing_option_specs, &options},
-                                          {"Look", look_option_specs, &options.look},
+    const struct option_group groups[] = {{"Clip", export_fields, .values = &options},
+                                          {"Editing", editing_fields, .values = &options},
+                                          {"Look", look_fields, .values = &options.look},
                                           INPUT_OPTION_GROUPS(input),
                                           {0}};
     struct words operands = {0};
@@ -95,13 +83,13 @@ int main(int argc, char **argv)
     struct error err;
     size_t stale = 0;
     char *default_output = NULL;
-    bool ok = options_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
-                            &operands, &err);
+    bool ok = cli_parse(&(struct command_line){usage, groups, false, &given}, argc, argv, &operands,
+                        &err);
     if (ok && options.look.list_themes)
-        look_list_themes();
+        cli_print_themes();
     else if (ok)
         ok = look_options_configure(&options.look, &config, &given, &err) &&
-             choose_take(&operands, &input.recording, &err) &&
+             recordings_choose(&operands, &input.recording, &err) &&
              (options.outputs.count || name_output(&options, &operands, &default_output, &err)) &&
              export_options_check_given(&options, &given, &err) &&
              export(&options, input, &operands, &stale, &err);
@@ -113,6 +101,6 @@ int main(int argc, char **argv)
     export_options_free(&options);
     redact_options_free(&input.redact);
     if (!ok)
-        return flush_results(error_report(&err));
-    return flush_results(stale ? STATUS_NO_MATCH : STATUS_DONE);
+        return cli_finish(cli_fail(&err));
+    return cli_finish(stale ? STATUS_NO_MATCH : STATUS_DONE);
 }

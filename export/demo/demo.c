@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "formats/base/text.h"
+#include "formats/config/arguments.h"
 #include "replay/position.h"
 
 /* Files that include one another could otherwise grow without bound. */
@@ -68,33 +69,31 @@ char *demo_read_text(struct demo *demo, const char *path, struct error *err)
 }
 
 /* Where two tools have the name, the pictures' meaning wins. */
-static const struct option_spec *find_option(struct demo *demo, const char *name, void **field)
+static const struct field *find_option(struct demo *demo, const char *name, void **field)
 {
-    const struct option_group groups[] = {
-        {NULL, export_option_specs, &demo->clip},    {NULL, editing_option_specs, &demo->clip},
-        {NULL, look_option_specs, &demo->clip.look}, {NULL, redact_option_specs, &demo->redact},
-        {NULL, launch_option_specs, &demo->launch},  {NULL, autopilot_option_specs, &demo->launch}};
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        for (const struct option_spec *spec = groups[i].specs; spec->name; spec++) {
-            if (strcmp(spec->name, name) == 0) {
-                *field = (char *)groups[i].fields + spec->offset;
-                return spec;
-            }
-        }
-    }
-    return NULL;
+    const struct option_group groups[] = {{NULL, export_fields, .values = &demo->clip},
+                                          {NULL, editing_fields, .values = &demo->clip},
+                                          {NULL, look_fields, .values = &demo->clip.look},
+                                          {NULL, redact_fields, .values = &demo->redact},
+                                          {NULL, launch_fields, .values = &demo->launch},
+                                          {NULL, autopilot_fields, .values = &demo->launch},
+                                          {0}};
+    const struct option_group *group;
+    const struct field *spec = options_find(groups, name, &group);
+    *field = spec ? (char *)group->values + spec->offset : NULL;
+    return spec;
 }
 
 /* Now, and not after the run. */
-static bool check_positions(struct demo *demo, const struct option_spec *spec,
-                            const char *const *values, size_t count, struct error *err)
+static bool check_positions(struct demo *demo, const struct field *spec, const char *const *values,
+                            size_t count, struct error *err)
 {
     struct position position;
     double speed;
     demo->needs_marks |= strcmp(spec->name, "command") == 0;
     if (strcmp(spec->name, "speed-range") == 0 && !speed_parse(values[0], &speed, err))
         return false;
-    for (size_t i = spec->kind == OPTION_TRIPLES; i < count && text_ends_with(spec->value, "POS");
+    for (size_t i = spec->type == FIELD_TRIPLES; i < count && text_ends_with(spec->value, "POS");
          i++) {
         if (!position_parse(&position, values[i], err))
             return false;
@@ -108,7 +107,7 @@ bool demo_set(struct demo *demo, const char *name, const char *const *values, si
               struct error *err)
 {
     void *field;
-    const struct option_spec *spec = find_option(demo, name, &field);
+    const struct field *spec = find_option(demo, name, &field);
     if (!spec)
         return fail(err, "unknown option '%s' (see man reel-demo)", name);
     if (text_choice(NOT_FOR_DEMOS, name) >= 0)
@@ -116,13 +115,13 @@ bool demo_set(struct demo *demo, const char *name, const char *const *values, si
     words_add(&demo->given, spec->name);
     int answer = count == 1 ? text_choice("false|true", values[0]) : -1;
     if (!spec->value && (count == 0 || answer >= 0)) {
-        *(bool *)field = (answer != 0) == (spec->kind == OPTION_FLAG);
+        *(bool *)field = (answer != 0) == (spec->type == FIELD_FLAG);
         return true;
     }
-    if (count != (size_t)option_value_count(spec))
+    if (count != (size_t)field_value_count(spec))
         return fail(err, "expected: set %s %s", name, spec->value ? spec->value : "[true|false]");
     for (size_t i = 0; i < count; i++)
-        if (!option_store(spec, field, values[i], err))
+        if (!field_parse(spec, field, values[i], err))
             return error_prefix(err, "invalid %s '%s'", name, values[i]);
     return check_positions(demo, spec, values, count, err);
 }

@@ -55,16 +55,15 @@ static const struct output_format *format_of(const struct demo *demo, const char
     int format;
     if (kind_of(path) != OUTPUT_CLIP)
         return kind_of(path) == OUTPUT_TEXT ? &text : &still_formats[STILL_PNG];
-    return &clip_formats[export_format_of(&demo->clip, path, &format, &ignored) ? format
-                                                                                : CLIP_GIF];
+    return &clip_formats[export_format_of(&demo->clip, path, &format, &ignored) ? format : CLIP_GIF]
+                .output;
 }
 
 static bool is_for_outputs(const char *option)
 {
-    const struct option_spec *const tables[] = {export_option_specs, editing_option_specs,
-                                                look_option_specs};
+    const struct field *const tables[] = {export_fields, editing_fields, look_fields};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const struct option_spec *spec = tables[i]; spec->name; spec++)
+        for (const struct field *spec = tables[i]; spec->name; spec++)
             if (strcmp(spec->name, option) == 0)
                 return true;
     return false;

@@ -4,16 +4,23 @@
 
 #include "export/encoder.h"
 #include "export/gif/frame_diff.h"
-#include "export/gif/pipeline.h"
+#include "formats/base/thread_pool.h"
 
 enum { MAX_DELAY = 65535, MIN_DELAY = 2, MAX_BLOCK = 255 };
 #define CENTISECOND (10 * MILLISECOND)
 
+/* A smaller frame, such as a keystroke's, is compressed sooner than a thread wakes. */
+enum { LARGE_FRAME_PIXELS = 30000 };
+enum { SLOTS_PER_JOB = 32, MAX_SLOTS = 128, LARGE_FRAMES_PER_JOB = 2 };
+
 struct gif {
     GifFileType *file;
     struct frame_diff diff;
-    struct pipeline *pipeline;
-    struct gif_frame filler; /* one transparent pixel, to carry the rest of a long delay */
+    struct thread_pool *pool;
+    struct gif_frame *queue; /* a ring of the frames that are being compressed */
+    size_t slots, taken, submitted;
+    int large_count, max_large; /* of those frames */
+    struct gif_frame filler;    /* one transparent pixel, to carry the rest of a long delay */
     size_t frames;
 };
 
@@ -45,6 +52,30 @@ static void prepare_filler(struct gif *gif)
     lzw_free(lzw);
 }
 
+static void *start_worker(void *user)
+{
+    (void)user;
+    return mem_alloc(1, sizeof(struct compressor));
+}
+
+static void end_worker(void *compressor)
+{
+    compressor_free(compressor);
+    free(compressor);
+}
+
+static void compress_frame(void *user, void *compressor, size_t item)
+{
+    const struct gif *gif = user;
+    frame_compress(&gif->queue[item % gif->slots], compressor);
+}
+
+static bool is_large(const struct gif_frame *frame)
+{
+    struct rect area = frame->area;
+    return (area.right - area.left) * (area.bottom - area.top) >= LARGE_FRAME_PIXELS;
+}
+
 static void *gif_open(const struct encoder_settings *settings, struct error *err)
 {
     (void)err;
@@ -52,7 +83,11 @@ static void *gif_open(const struct encoder_settings *settings, struct error *err
     struct gif *gif = mem_alloc(1, sizeof *gif);
     int code;
     gif->file = mem_checked(EGifOpen(settings->out->file, write_bytes, &code));
-    gif->pipeline = pipeline_new(settings->jobs);
+    gif->slots = settings->jobs == 1 ? 2 : MIN(settings->jobs * SLOTS_PER_JOB, MAX_SLOTS);
+    gif->max_large = LARGE_FRAMES_PER_JOB * settings->jobs;
+    gif->queue = mem_alloc(gif->slots, sizeof *gif->queue);
+    gif->pool = thread_pool_new((struct pool_plan){settings->jobs - 1, gif->slots, true, gif,
+                                                   start_worker, end_worker, compress_frame});
     frame_diff_init(&gif->diff, settings->scene);
     ColorMapObject *global = make_color_map(&gif->diff.global);
     EGifSetGifVersion(gif->file, true);
@@ -98,9 +133,11 @@ static int64_t centiseconds(micros time)
 /* A delay is the difference of two rounded times, so rounding never adds up. */
 static void write_oldest(struct gif *gif, micros end)
 {
-    struct gif_frame *taken = pipeline_take(gif->pipeline);
+    thread_pool_take(gif->pool);
+    struct gif_frame *taken = &gif->queue[gif->taken++ % gif->slots];
+    gif->large_count -= is_large(taken);
     const struct gif_frame *frame = taken;
-    micros until = pipeline_length(gif->pipeline) ? pipeline_next_start(gif->pipeline) : end;
+    micros until = gif->taken < gif->submitted ? gif->queue[gif->taken % gif->slots].start : end;
     int64_t left = centiseconds(until) - centiseconds(frame->start);
     for (; left > MAX_DELAY; frame = &gif->filler) {
         int delay = (int)MIN(left - MIN_DELAY, MAX_DELAY);
@@ -117,19 +154,22 @@ static bool gif_add_frame(void *state, micros start, struct error *err)
 {
     (void)err;
     struct gif *gif = state;
-    while (pipeline_is_full(gif->pipeline))
+    while (gif->submitted - gif->taken == gif->slots || gif->large_count > gif->max_large)
         write_oldest(gif, start);
-    struct gif_frame *frame = pipeline_vacant(gif->pipeline);
+    struct gif_frame *frame = &gif->queue[gif->submitted % gif->slots];
     frame->start = start;
-    if (frame_diff_next(&gif->diff, frame))
-        pipeline_submit(gif->pipeline);
+    if (frame_diff_next(&gif->diff, frame)) {
+        gif->large_count += is_large(frame);
+        gif->submitted++;
+        thread_pool_submit(gif->pool, !is_large(frame));
+    }
     return true;
 }
 
 static bool gif_finish(void *state, micros end, size_t *frames, struct error *err)
 {
     struct gif *gif = state;
-    while (pipeline_length(gif->pipeline) > 0)
+    while (gif->taken < gif->submitted)
         write_oldest(gif, end);
     *frames = gif->frames;
     int code = gif->file->Error;
@@ -146,7 +186,10 @@ static void gif_close(void *state)
     int code;
     if (gif->file)
         EGifCloseFile(gif->file, &code);
-    pipeline_free(gif->pipeline);
+    thread_pool_free(gif->pool);
+    for (size_t i = 0; i < gif->slots; i++)
+        frame_free(&gif->queue[i]);
+    free(gif->queue);
     frame_diff_free(&gif->diff);
     frame_free(&gif->filler);
     free(gif);

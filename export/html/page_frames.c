@@ -4,7 +4,7 @@
 
 #include "export/html/chunk.h"
 #include "export/html/page.h"
-#include "export/timeline/progress.h"
+#include "formats/base/message.h"
 #include "replay/query/transcriber.h"
 #include "snap/html/fragment.h"
 
@@ -187,8 +187,7 @@ static bool refuse_size(const struct frames_pass *pass, struct error *err)
                 format_time(pass->player.time - pass->player.time / 10).text);
 }
 
-static bool play_part(struct frames_pass *pass, struct range part, struct progress *progress,
-                      struct error *err)
+static bool play_part(struct frames_pass *pass, struct range part, struct error *err)
 {
     struct player *player = &pass->player;
     micros time = player_time_at(player, part.from);
@@ -204,7 +203,7 @@ static bool play_part(struct frames_pass *pass, struct range part, struct progre
             note_activity(pass, &player->event);
         }
         player_play(player, part.to);
-        progress_show(progress, player->time);
+        report_progress(player->time, pass->frames->end + 1);
         if (pass->bytes > pass->frames->max_bytes)
             return refuse_size(pass, err);
     }
@@ -213,20 +212,19 @@ static bool play_part(struct frames_pass *pass, struct range part, struct progre
     return step != CAST_FAILED;
 }
 
-static bool write_part(struct frames_pass *pass, struct range part, struct progress *progress,
-                       struct error *err)
+static bool write_part(struct frames_pass *pass, struct range part, struct error *err)
 {
     if (!player_seek(&pass->player, part.from, err))
         return false;
     /* A terminal that was restored counts its revisions anew. */
     map_free(&pass->chunk.by_revision, free);
     if (!pass->frames->with_text)
-        return play_part(pass, part, progress, err);
+        return play_part(pass, part, err);
     pass->transcriber = (struct transcriber){take_piece, pass, .from = part.from.time};
     pass->line_events = (struct observer){TERM_LINE, take_line_event, pass, NULL};
     transcriber_begin(&pass->transcriber, pass->player.term);
     term_observe(pass->player.term, &pass->line_events);
-    bool ok = play_part(pass, part, progress, err);
+    bool ok = play_part(pass, part, err);
     term_unobserve(pass->player.term, &pass->line_events);
     transcriber_end(&pass->transcriber);
     return ok;
@@ -260,20 +258,18 @@ bool page_frames_write(struct page_frames *frames, struct error *err)
     const struct timeline *timeline = frames->timeline;
     struct frames_pass pass = {frames, .chunk.table.look = frames->look,
                                .directory = cJSON_AddArrayToObject(frames->manifest, "chunks")};
-    struct progress progress;
     if (frames->landmark_count > 0)
         qsort(frames->landmarks, frames->landmark_count, sizeof *frames->landmarks,
               compare_landmarks);
-    progress_start(&progress, frames->end);
     player_open(&pass.player, timeline->recording, PLAYER_MASKED);
     begin_chunk(&pass);
     bool ok = true;
     for (size_t i = 0; ok && i < timeline->count; i++)
-        ok = write_part(&pass, timeline->parts[i], &progress, err);
+        ok = write_part(&pass, timeline->parts[i], err);
     if (ok)
         wrap_up(&pass);
     ok = ok && (pass.bytes <= frames->max_bytes || refuse_size(&pass, err));
-    progress_end(&progress);
+    report_progress(0, 0);
     player_close(&pass.player);
     chunk_free(&pass.chunk);
     map_free(&pass.sighted, NULL);

@@ -80,7 +80,7 @@ bool page_report_read(struct page_report *report, struct excerpt *excerpt,
                       const struct timeline *timeline, struct error *err)
 {
     struct analysis analysis;
-    *report = (struct page_report){query_report(excerpt, &analysis, err),
+    *report = (struct page_report){report_make(excerpt, &analysis, err),
                                    .commands = cJSON_CreateArray(), .events = cJSON_CreateArray()};
     micros duration = json_seconds(report->info, "duration");
     micros last = timeline->parts[timeline->count - 1].to.time;
@@ -92,7 +92,7 @@ bool page_report_read(struct page_report *report, struct excerpt *excerpt,
     report->first_error = kept_error(report, "firstError", timeline);
     report->last_error = kept_error(report, "lastError", timeline);
     return report->info &&
-           query_events(excerpt, add_event, &(struct event_list){report->events, timeline, 0}, err);
+           events_read(excerpt, add_event, &(struct event_list){report->events, timeline, 0}, err);
 }
 
 void page_report_free(struct page_report *report)

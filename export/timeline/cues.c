@@ -36,8 +36,8 @@ void cues_free(struct cues *cues)
 
 bool speed_parse(const char *text, double *speed, struct error *err)
 {
-    const struct option_spec spec = {.kind = OPTION_NUMBER, .low = SLOWEST_SPEED, FASTEST_SPEED};
-    return option_store(&spec, speed, text, err) || error_prefix(err, "invalid speed '%s'", text);
+    const struct field spec = {.type = FIELD_NUMBER, .low = SLOWEST_SPEED, FASTEST_SPEED};
+    return field_parse(&spec, speed, text, err) || error_prefix(err, "invalid speed '%s'", text);
 }
 
 struct time_range {

@@ -121,7 +121,7 @@ static void mask_spelled_secrets(struct cue *keys, size_t count, const struct re
 bool key_cues_add(struct cues *cues, struct excerpt *excerpt, struct error *err)
 {
     size_t first = cues->count;
-    if (!query_events(excerpt, take_entry, cues, err))
+    if (!events_read(excerpt, take_entry, cues, err))
         return false;
     if (cues->count == first)
         warn("there are no keys to show: only those that a script or reel-ctl sent are in the "

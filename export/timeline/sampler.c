@@ -1,7 +1,7 @@
 #include "export/timeline/sampler.h"
 
 #include "export/timeline/overlay.h"
-#include "export/timeline/progress.h"
+#include "formats/base/message.h"
 
 /* Browsers stretch a shorter GIF delay to 10 cs. */
 #define SHORTEST_FRAME (20 * MILLISECOND)
@@ -148,7 +148,7 @@ static bool note_drawing(struct sampler *sampler, struct error *err)
     return true;
 }
 
-static bool sample(struct sampler *sampler, struct progress *progress, struct error *err)
+static bool sample(struct sampler *sampler, struct error *err)
 {
     struct playhead *head = &sampler->head;
     enum cast_step step;
@@ -156,7 +156,7 @@ static bool sample(struct sampler *sampler, struct progress *progress, struct er
         if ((playhead_draws(head) && !note_drawing(sampler, err)) ||
             !(head->jumping ? jump(sampler, err) : playhead_play(head, err)))
             return false;
-        progress_show(progress, head->time);
+        report_progress(head->time, sampler->sampling->stats->duration + 1);
     }
     return step != CAST_FAILED && close_window(sampler, true, err);
 }
@@ -197,14 +197,12 @@ bool sampling_run(struct sampling *sampling, struct error *err)
     struct sampler sampler = {.sampling = sampling,
                               .overlay.blinks = sampling->blinks,
                               .window = frame_length(sampling->settings.fps)};
-    struct progress progress;
-    progress_start(&progress, sampling->stats->duration);
     sampler.observer = (struct observer){TERM_UPDATE_BEGINS, on_update_begins, &sampler, NULL};
     playhead_open(&sampler.head, sampling->timeline, true);
     sampler.head.listener = (struct cue_listener){overlay_queue, &sampler.overlay};
 
-    bool ok = (!sampling->timeline->has_poster || show_poster(&sampler, err)) &&
-              sample(&sampler, &progress, err);
+    bool ok =
+        (!sampling->timeline->has_poster || show_poster(&sampler, err)) && sample(&sampler, err);
     micros end = find_end(&sampler);
     sampling->duration = sampler.lead + end;
     ok = ok && run_overlay_until(&sampler, end, err);
@@ -215,7 +213,7 @@ bool sampling_run(struct sampling *sampling, struct error *err)
 
     if (sampler.encoder_state)
         sampling->encoder->close(sampler.encoder_state);
-    progress_end(&progress);
+    report_progress(0, 0);
     overlay_free(&sampler.overlay);
     player_close(&sampler.head.player);
     return ok;

@@ -7,7 +7,7 @@
 
 #include "formats/base/process.h"
 #include "formats/base/temp_files.h"
-#include "formats/cli/options.h"
+#include "formats/base/words.h"
 
 /* From ffmpeg 6 on, the option is -fps_mode. */
 enum { FIRST_WITH_FPS_MODE = 60, LONGEST_LISTING = 1000000 };
@@ -38,7 +38,7 @@ static bool spawn(struct ffmpeg *ffmpeg, const char *const *argv, const int stdi
                   struct error *err)
 {
     ffmpeg->pid = process_start(argv, stdio);
-    cleanup_set_writer(ffmpeg->pid);
+    temp_files_set_writer(ffmpeg->pid);
     return ffmpeg->pid > 0 ||
            fail(err, "%s needs ffmpeg, which %s; install it, or export a .gif or .svg",
                 strcmp(ffmpeg->output_name, "-") == 0 ? "video" : ffmpeg->output_name,
@@ -50,7 +50,7 @@ static int await_exit(struct ffmpeg *ffmpeg)
     if (ffmpeg->input)
         fclose(ffmpeg->input);
     int status = ffmpeg->pid > 0 ? process_wait(ffmpeg->pid) : 0;
-    cleanup_set_writer(0);
+    temp_files_set_writer(0);
     ffmpeg->input = NULL;
     ffmpeg->pid = 0;
     return status;
@@ -138,11 +138,22 @@ static bool spawn_encoder(struct ffmpeg *ffmpeg, char *arguments, const char *pa
     return ok;
 }
 
+/* While it is held, writing to an ffmpeg that has died fails, and does not kill us. */
+static void hold_sigpipe(bool holds)
+{
+    sigset_t sigpipe;
+    sigset_t pending;
+    sigemptyset(&sigpipe);
+    sigaddset(&sigpipe, SIGPIPE);
+    if (sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE))
+        sigwait(&sigpipe, &(int){0});
+    pthread_sigmask(holds ? SIG_BLOCK : SIG_UNBLOCK, &sigpipe, NULL);
+}
+
 bool ffmpeg_start(struct ffmpeg *ffmpeg, const struct encoder_settings *settings,
                   uint32_t ticks_in_1000_s, struct error *err)
 {
     *ffmpeg = (struct ffmpeg){.output_name = settings->out->name};
-    signal(SIGPIPE, SIG_IGN);
     struct buf listing = {0};
     const struct codec *codec = read_listing(ffmpeg, &listing, err)
                                     ? choose_codec(buf_string(&listing), settings, err)
@@ -150,6 +161,7 @@ bool ffmpeg_start(struct ffmpeg *ffmpeg, const struct encoder_settings *settings
     char *arguments =
         codec ? write_arguments(listing.data, codec, settings, ticks_in_1000_s) : NULL;
     bool ok = codec && spawn_encoder(ffmpeg, arguments, settings->out->temporary, err);
+    hold_sigpipe(true);
     free(arguments);
     buf_free(&listing);
     return ok;
@@ -173,6 +185,7 @@ void ffmpeg_stop(struct ffmpeg *ffmpeg)
     if (ffmpeg->pid > 0)
         kill(ffmpeg->pid, SIGKILL);
     await_exit(ffmpeg);
+    hold_sigpipe(false);
     if (ffmpeg->messages)
         fclose(ffmpeg->messages);
 }

@@ -1,61 +1,22 @@
 #include "export/web/event_stream.h"
 
-#include <poll.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "export/html/chunk.h"
-#include "export/web/tool.h"
-#include "formats/cli/signals.h"
+#include "formats/eventlog.h"
 #include "formats/store/registry.h"
-#include "formats/store/store.h"
-#include "record/protocol/client.h"
-#include "record/protocol/ended_session.h"
 
-#define TURN (20 * MILLISECOND)
-
-/* Only writing tells that a browser has gone. */
-#define LONGEST_SILENCE SECOND
-
-enum { BLOCK = 1 << 16, MAX_FINAL_POLLS = 100 };
-
-struct event_stream {
-    char *name;
-    int session; /* -1 once it has ended */
-    const atomic_bool *is_closing;
-    struct tool log;
-    struct look look;
-    double revision;
-    cJSON *question;
-    struct buf entries, to_send;
-    size_t sent;
-};
+#define POLL_INTERVAL (20 * MILLISECOND)
+#define LOG_TIMEOUT (2 * SECOND)
 
 static void add_event(struct event_stream *stream, const char *kind, const cJSON *data)
 {
-    buf_printf(&stream->to_send, "event: %s\ndata: ", kind);
-    json_write_line(&stream->to_send, data);
-    buf_add_char(&stream->to_send, '\n');
+    buf_printf(&stream->unsent, "event: %s\ndata: ", kind);
+    json_write_line(&stream->unsent, data);
+    buf_add_char(&stream->unsent, '\n');
 }
 
-static cJSON *masked_request(const char *op)
-{
-    cJSON *request = request_new(op);
-    json_add_text(request, "format", "ansi");
-    cJSON_AddTrueToObject(request, "redactSecrets");
-    return request;
-}
-
-/* NULL if the session has gone, or does not answer. */
-static cJSON *ask(const struct event_stream *stream, const char *op)
-{
-    cJSON *request = masked_request(op);
-    cJSON *reply = client_exchange(stream->session, request, NULL);
-    cJSON_Delete(request);
-    return reply;
-}
-
-/* The masked screen, as its ANSI draws it again. */
+/* The session is another process, and ANSI is the form in which its masked screen can be sent. */
 static void add_screen(struct event_stream *stream, const cJSON *reply)
 {
     struct size size = {json_integer(reply, "cols", 0), json_integer(reply, "rows", 0)};
@@ -72,129 +33,143 @@ static void add_screen(struct event_stream *stream, const cJSON *reply)
     term_write(term, 0, output.data, output.length);
     struct chunk chunk = {.table.look = &stream->look};
     chunk_add_frame(&chunk, term_screen(term), 0);
-    buf_add_string(&stream->to_send, "event: screen\ndata: ");
-    chunk_write(&chunk, &stream->to_send);
-    buf_add_string(&stream->to_send, "\n\n");
+    buf_add_string(&stream->unsent, "event: screen\ndata: ");
+    chunk_write(&chunk, &stream->unsent);
+    buf_add_string(&stream->unsent, "\n\n");
     term_free(term);
     buf_free(&output);
 }
 
-/* Takes up to a turn's time. False once the log has ended. */
-static bool add_entries(struct event_stream *stream)
+static bool follow_log(void *path, FILE *out, struct error *err)
 {
-    struct buf *entries = &stream->entries;
-    if (!stream->log.pid || !tool_read(&stream->log, TURN, entries)) {
-        tool_free(&stream->log);
-        return false;
-    }
-    const char *line = buf_string(entries);
-    for (const char *end; (end = strchr(line, '\n')); line = end + 1)
-        buf_printf(&stream->to_send, "event: entry\ndata: %.*s\n\n", (int)(end - line), line);
-    buf_drop(entries, line - entries->data);
-    return true;
+    struct query_request request = DEFAULT_QUERY_REQUEST;
+    request.out = out;
+    request.format = VIEW_JSON;
+    request.follow = request.input.redact.secrets = true;
+    words_add(&request.recordings, path);
+    return query_run(op_named("events")->query, request, err);
 }
 
-/* Its recording has the last screen, and tells an exit from a recorder that was killed. */
+static void add_entries(struct event_stream *stream)
+{
+    job_advance(&stream->log);
+    buf_add(&stream->entries.received, stream->log.output.data, stream->log.output.length);
+    stream->log.output.length = 0;
+    for (cJSON *entry; (entry = frame_reader_next_json(&stream->entries)); cJSON_Delete(entry)) {
+        if (eventlog_is(entry, "exit"))
+            stream->exit_code = json_integer(entry, "exitCode", -1);
+        add_event(stream, "entry", entry);
+    }
+    frame_reader_compact(&stream->entries);
+}
+
+static void ask(struct event_stream *stream, const char *op)
+{
+    cJSON *params = cJSON_CreateObject();
+    json_add_text(params, "name", json_text(stream->info, "name"));
+    json_add_text(params, "format", "ansi");
+    rpc_call_plan(&stream->call, op_named(op), params, "web", &(struct error){0});
+    cJSON_Delete(params);
+}
+
+/* Takes over the reply. Tells if the screen is to be read. */
+static bool take_info(struct event_stream *stream, cJSON *info)
+{
+    bool is_alive = json_flag(info, "alive");
+    bool is_other_session =
+        is_alive && json_number(info, "pid", 0) != json_number(stream->info, "pid", 0);
+    const cJSON *question = json_get(info, "question");
+    const cJSON *asked = json_get(stream->info, "question");
+    if (!is_alive || is_other_session) {
+        stream->ends_by = monotonic_now() + LOG_TIMEOUT;
+        stream->exit_code = json_integer(info, "exitCode", stream->exit_code);
+        cJSON_Delete(info);
+        return !is_other_session;
+    }
+    if ((question || asked) && !cJSON_Compare(question, asked, true))
+        add_event(stream, "question", question ? question : &(cJSON){.type = cJSON_NULL});
+    cJSON_Delete(stream->info);
+    stream->info = info;
+    return json_number(info, "revision", 0) != stream->revision;
+}
+
+static void take_reply(struct event_stream *stream)
+{
+    cJSON *reply = stream->call.reply;
+    bool is_info = stream->call.op == op_named("info");
+    stream->call.reply = NULL;
+    rpc_call_free(&stream->call, stream->dispatcher);
+    if (!is_info) {
+        stream->revision = json_number(reply, "revision", 0);
+        add_screen(stream, reply);
+        cJSON_Delete(reply);
+    } else if (take_info(stream, reply)) {
+        ask(stream, "read");
+    }
+}
+
+/* A recorder that was killed has left no exit. */
 static void add_ending(struct event_stream *stream)
 {
-    cJSON *request = masked_request("read");
-    cJSON *reply = ended_session_ask(stream->name, request, &(struct error){0});
-    add_screen(stream, reply);
-    for (int turns = 0; turns < MAX_FINAL_POLLS && add_entries(stream);)
-        turns++;
     cJSON *ending = cJSON_CreateObject();
-    json_add_copy(ending, "exitCode", json_get(reply, "exitCode"));
-    add_event(stream, json_integer(reply, "exitCode", -1) < 0 ? "vanished" : "ended", ending);
+    json_add_count(ending, "exitCode", stream->exit_code);
+    add_event(stream, stream->exit_code < 0 ? "vanished" : "ended", ending);
     cJSON_Delete(ending);
-    cJSON_Delete(reply);
-    cJSON_Delete(request);
-    close(stream->session);
-    stream->session = -1;
+    stream->is_over = true;
 }
 
-static void look_again(struct event_stream *stream)
+micros event_stream_advance(struct event_stream *stream)
 {
-    cJSON *info = ask(stream, "info");
-    if (json_flag(info, "alive") && json_number(info, "revision", 0) != stream->revision) {
-        cJSON *screen = ask(stream, "read");
-        stream->revision = json_number(screen, "revision", 0);
-        add_screen(stream, screen);
-        cJSON_Delete(screen);
+    micros now = monotonic_now();
+    if (!stream->call.op && !stream->is_over && stream->unsent.length == 0 &&
+        now >= stream->next_poll) {
+        stream->next_poll = now + POLL_INTERVAL;
+        add_entries(stream);
+        if (!stream->ends_by)
+            ask(stream, "info");
+        else if (!stream->log.pid || now >= stream->ends_by)
+            add_ending(stream);
     }
-    cJSON *question = json_get(info, "question") ? cJSON_Duplicate(json_get(info, "question"), true)
-                                                 : cJSON_CreateNull();
-    if (!cJSON_Compare(question, stream->question, true))
-        add_event(stream, "question", question);
-    cJSON_Delete(stream->question);
-    stream->question = question;
-    if (!json_flag(info, "alive"))
-        add_ending(stream);
-    cJSON_Delete(info);
-}
-
-static void gather(struct event_stream *stream)
-{
-    micros deadline = monotonic_now() + LONGEST_SILENCE;
-    stream->to_send.length = stream->sent = 0;
-    while (stream->to_send.length == 0 && monotonic_now() < deadline && !*stream->is_closing) {
-        if (!add_entries(stream))
-            poll(NULL, 0, poll_timeout(monotonic_now() + TURN));
-        look_again(stream);
+    while (stream->call.op) {
+        micros due = rpc_call_advance(&stream->call, stream->dispatcher);
+        if (!stream->call.reply)
+            return MIN(due, now + POLL_INTERVAL);
+        take_reply(stream);
     }
-    buf_add_string(&stream->to_send, ":\n\n");
+    return stream->is_over || stream->unsent.length > 0 ? NEVER : stream->next_poll;
 }
 
-static ssize_t give_events(void *user, uint64_t position, char *bytes, size_t room)
+struct event_stream *event_stream_new(struct dispatcher *dispatcher, const cJSON *info)
 {
-    (void)position;
-    struct event_stream *stream = user;
-    if (stream->sent == stream->to_send.length) {
-        if (stream->session < 0 || *stream->is_closing)
-            return MHD_CONTENT_READER_END_OF_STREAM;
-        gather(stream);
-    }
-    size_t length = MIN(room, stream->to_send.length - stream->sent);
-    memcpy(bytes, stream->to_send.data + stream->sent, length);
-    stream->sent += length;
-    return (ssize_t)length;
-}
-
-static void free_event_stream(void *user)
-{
-    struct event_stream *stream = user;
-    if (stream->session >= 0)
-        close(stream->session);
-    tool_free(&stream->log);
-    look_close(&stream->look);
-    cJSON_Delete(stream->question);
-    buf_free(&stream->entries);
-    buf_free(&stream->to_send);
-    free(stream->name);
-    free(stream);
-}
-
-struct MHD_Response *event_stream_respond(const struct http_request *http_request)
-{
-    struct error ignored;
     struct event_stream *stream = mem_alloc(1, sizeof *stream);
-    *stream = (struct event_stream){mem_string(http_request->subject),
-                                    client_connect(http_request->subject, &(bool){false}, &ignored),
-                                    http_request->is_closing, .revision = -1};
+    *stream = (struct event_stream){.dispatcher = dispatcher,
+                                    .info = cJSON_Duplicate(info, true),
+                                    .revision = -1,
+                                    .exit_code = -1};
+    cJSON_DeleteItemFromObjectCaseSensitive(stream->info, "question");
     struct look_options options = DEFAULT_LOOK;
     options.system_fonts = false;
-    if (stream->session < 0 ||
-        !look_open(&stream->look, &options, &(struct cast_header){0}, true, &ignored)) {
-        free_event_stream(stream);
+    if (!look_open(&stream->look, &options, &(struct cast_header){0}, true, &(struct error){0})) {
+        event_stream_free(stream);
         return NULL;
     }
     /* Without a recording of its own, the name would lead to an older run's. */
-    char *cast = registry_cast(stream->name);
-    const char *argv[] = {"reel-replay",   "--events", "--follow", "--redact-secrets",
-                          "--format=json", "--",       cast,       NULL};
+    char *cast = registry_cast(json_text(info, "name"));
     if (cast)
-        tool_start(&stream->log, http_request->self, &(struct words){argv, COUNT_OF(argv) - 1, 0},
-                   &ignored);
+        job_start(&stream->log, (struct job_plan){.work = follow_log, .user = cast});
     free(cast);
-    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK, give_events, stream,
-                                             free_event_stream);
+    return stream;
+}
+
+void event_stream_free(struct event_stream *stream)
+{
+    if (!stream)
+        return;
+    rpc_call_free(&stream->call, stream->dispatcher);
+    job_free(&stream->log);
+    look_close(&stream->look);
+    cJSON_Delete(stream->info);
+    buf_free(&stream->entries.received);
+    buf_free(&stream->unsent);
+    free(stream);
 }

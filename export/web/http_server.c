@@ -2,57 +2,107 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <netinet/in.h>
 #include <nettle/memops.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
-#include "export/html/page.h"
-#include "export/web/live.h"
-#include "export/web/runs.h"
+#include "export/web/event_stream.h"
 #include "formats/base/text.h"
-#include "formats/cli/signals.h"
-#include "formats/os/linked_file.h"
 
-enum { MAX_CONNECTIONS = 128, IDLE_SECONDS = 120, LARGEST_BODY = 1000000 };
+enum { IDLE_SECONDS = 120, LARGEST_BODY = 1000000, STREAM_BLOCK = 1 << 16 };
 
-extern const char store_css[], live_js[], store_js[];
-LINK_FILE(store_css, "export/web/store.css");
-LINK_FILE(live_js, "export/web/live.js");
-LINK_FILE(store_js, "export/web/store.js");
-
-static const struct route {
-    const char *method, *name;
-    enum MHD_Result (*answer)(const struct http_request *http_request);
-} routes[] = {
-    {"GET", "runs", runs_list},
-    {"GET", "search", runs_search},
-    {"GET", "run", runs_page},
-    {"GET", "picture", runs_picture},
-    {"GET", "clip", runs_clip},
-    {"GET", "sessions", live_list},
-    {"GET", "live", live_follow},
-    {"POST", "answer", live_answer},
-    {"POST", "typing", live_switch_typing},
-    {"POST", "input", live_input},
-};
-
-static void write_page(struct buf *page)
+static void set_response(struct http_request *request, unsigned status, const char *type,
+                         struct MHD_Response *response)
 {
-    struct buf css = {0};
-    struct buf script = {0};
-    page_add_css(&css);
-    buf_add_string(&css, store_css);
-    page_add_scripts(&script);
-    buf_printf(&script, "%s%sopenStore(document.currentScript.parentElement);\n", live_js,
-               store_js);
-    page_write_head("ttyreel", &css, &script, true, page);
-    buf_printf(page,
-               "<body>\n<div class=\"ttyreel tr-page\">\n<noscript>This page needs "
-               "JavaScript.</noscript>\n<script>%s</script>\n</div>\n</body>\n</html>\n",
-               buf_string(&script));
-    buf_free(&css);
-    buf_free(&script);
+    /* The address holds the token, so no other site may learn it, or show the page in a frame. */
+    static const char *const headers[][2] = {{"Cache-Control", "no-store"},
+                                             {"Referrer-Policy", "same-origin"},
+                                             {"X-Content-Type-Options", "nosniff"},
+                                             {"Content-Security-Policy", "frame-ancestors 'none'"},
+                                             {"Cross-Origin-Resource-Policy", "same-origin"}};
+    request->response = mem_checked(response);
+    request->status = status;
+    MHD_add_response_header(response, "Content-Type", type);
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        MHD_add_response_header(response, headers[i][0], headers[i][1]);
+}
+
+void http_respond(struct http_request *request, const char *type, struct buf *content)
+{
+    set_response(request, MHD_HTTP_OK, type,
+                 MHD_create_response_from_buffer(content->length, buf_string(content),
+                                                 MHD_RESPMEM_MUST_FREE));
+    *content = (struct buf){0};
+}
+
+void http_respond_json(struct http_request *request, const cJSON *value)
+{
+    struct buf text = {0};
+    json_write_line(&text, value);
+    http_respond(request, "application/json", &text);
+}
+
+void http_refuse(struct http_request *request, unsigned status, const char *why)
+{
+    set_response(request, status, "text/plain; charset=utf-8",
+                 MHD_create_response_from_buffer(strlen(why), (char *)why, MHD_RESPMEM_MUST_COPY));
+}
+
+static struct pollfd poll_request(void *user)
+{
+    const struct http_request *request = user;
+    return (struct pollfd){
+        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        POLLIN, 0};
+}
+
+/* libmicrohttpd does not watch a suspended connection, so it would not see the browser leave. */
+static void check_hangup(void *user, struct pollfd result)
+{
+    struct http_request *request = user;
+    request->is_abandoned = recv(result.fd, &(char){0}, 1, MSG_PEEK) <= 0;
+    loop_remove(&request->server->loop, &request->socket);
+}
+
+static void suspend(struct http_request *request)
+{
+    MHD_suspend_connection(request->connection);
+    request->is_suspended = true;
+    request->socket = (struct descriptor){poll_request, check_hangup, request};
+    loop_add_descriptor(&request->server->loop, &request->socket);
+}
+
+static void resume(struct http_request *request)
+{
+    loop_remove(&request->server->loop, &request->socket);
+    request->is_suspended = false;
+    MHD_resume_connection(request->connection);
+}
+
+static ssize_t give_events(void *user, uint64_t position, char *bytes, size_t room)
+{
+    (void)position;
+    struct http_request *request = user;
+    struct buf *unsent = &request->stream->unsent;
+    size_t length = MIN(room, unsent->length);
+    if (request->is_abandoned || (length == 0 && request->stream->is_over))
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    if (length == 0) {
+        suspend(request);
+        return 0;
+    }
+    memcpy(bytes, unsent->data, length);
+    buf_drop(unsent, length);
+    return (ssize_t)length;
+}
+
+void http_respond_with_events(struct http_request *request, struct event_stream *stream)
+{
+    request->stream = stream;
+    set_response(request, MHD_HTTP_OK, "text/event-stream",
+                 MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, give_events,
+                                                   request, NULL));
 }
 
 static bool is_our_host(const struct http_server *server, const char *host)
@@ -81,63 +131,128 @@ static const char *path_after_token(const struct http_server *server, const char
     return has_token ? text_after(url + 1 + length, "/") : NULL;
 }
 
-static enum MHD_Result route(struct http_server *server, struct http_request *http_request,
-                             const char *method, const char *path)
-{
-    if (!*path)
-        return http_request_answer(http_request, MHD_HTTP_OK, "text/html; charset=utf-8",
-                                   MHD_create_response_from_buffer(server->page.length,
-                                                                   server->page.data,
-                                                                   MHD_RESPMEM_PERSISTENT));
-    for (const struct route *way = routes; way < routes + COUNT_OF(routes); way++) {
-        const char *rest = text_after(path, way->name);
-        if (!rest || (*rest && *rest != '/') || strcmp(method, way->method) != 0)
-            continue;
-        http_request->subject = rest + (*rest == '/');
-        return way->answer(http_request);
-    }
-    return http_request_refuse(http_request, MHD_HTTP_NOT_FOUND, "There is no such page.\n");
-}
-
-/* It is called for the headers, for each piece of a body, and once more at its end. */
-static enum MHD_Result serve(void *user, struct MHD_Connection *connection, const char *url,
-                             const char *method, const char *version, const char *piece,
-                             size_t *piece_length, void **state)
+/* It is called for the headers, for each piece of a body, at its end, and after a suspension. */
+static enum MHD_Result serve_request(void *user, struct MHD_Connection *connection, const char *url,
+                                     const char *method, const char *version, const char *piece,
+                                     size_t *piece_length, void **state)
 {
     (void)version;
     struct http_server *server = user;
-    struct http_request http_request = {connection, .self = server->self,
-                                        .is_closing = &server->is_closing};
-    const char *path = path_after_token(server, url);
-    if (!path || !is_from_our_page(server, connection))
-        return http_request_refuse(&http_request, MHD_HTTP_FORBIDDEN,
-                                   "Open the address that reel-web printed, with its token.\n");
-    struct buf *body = *state;
-    if (!body) {
-        *state = mem_alloc(1, sizeof *body);
-        return MHD_YES;
+    struct http_request *request = *state;
+    if (!request) {
+        request = *state = mem_alloc(1, sizeof *request);
+        *request = (struct http_request){server, connection, method, path_after_token(server, url),
+                                         .next = server->requests};
+        server->requests = request;
+        if (request->path && is_from_our_page(server, connection))
+            return MHD_YES;
+        http_refuse(request, MHD_HTTP_FORBIDDEN,
+                    "Open the address that reel-web printed, with its token.\n");
     }
-    if (*piece_length > 0) {
-        buf_add(body, piece, *piece_length);
+    struct buf *upload = &request->upload;
+    if (*piece_length > 0 && !request->response) {
+        buf_add(upload, piece, *piece_length);
         *piece_length = 0;
-        return body->length <= LARGEST_BODY ? MHD_YES : MHD_NO;
+        return upload->length <= LARGEST_BODY ? MHD_YES : MHD_NO;
     }
-    cJSON *value =
-        json_has_nul(buf_string(body), body->length) ? NULL : json_parse(body->data, body->length);
-    http_request.body = value;
-    enum MHD_Result result = route(server, &http_request, method, path);
-    cJSON_Delete(value);
-    return result;
+    if (request->is_abandoned)
+        return MHD_NO;
+    if (!request->response) {
+        if (!json_has_nul(buf_string(upload), upload->length))
+            request->body = json_parse(upload->data, upload->length);
+        server->handle(request);
+    }
+    if (request->response)
+        return MHD_queue_response(connection, request->status, request->response);
+    suspend(request);
+    return MHD_YES;
 }
 
-static void forget(void *user, struct MHD_Connection *connection, void **state,
-                   enum MHD_RequestTerminationCode why)
+/* This also cancels its job. */
+static void end_request(void *user, struct MHD_Connection *connection, void **state,
+                        enum MHD_RequestTerminationCode why)
 {
-    (void)user, (void)connection, (void)why;
-    if (*state)
-        buf_free(*state);
-    free(*state);
+    (void)connection, (void)why;
+    struct http_server *server = user;
+    struct http_request *request = *state;
+    if (!request)
+        return;
+    struct http_request **link = &server->requests;
+    while (*link != request)
+        link = &(*link)->next;
+    *link = request->next;
+    rpc_call_free(&request->call, &server->dispatcher);
+    event_stream_free(request->stream);
+    if (request->response)
+        MHD_destroy_response(request->response);
+    cJSON_Delete(request->body);
+    buf_free(&request->upload);
+    free(request);
     *state = NULL;
+}
+
+/* Returns when to call again at the latest. */
+static micros advance_request(struct http_request *request)
+{
+    struct dispatcher *dispatcher = &request->server->dispatcher;
+    micros due = NEVER;
+    while (request->call.op && !request->response) {
+        due = rpc_call_advance(&request->call, dispatcher);
+        if (!request->call.reply)
+            break;
+        request->conclude(request);
+    }
+    if (request->response)
+        rpc_call_free(&request->call, dispatcher);
+    if (request->stream)
+        due = event_stream_advance(request->stream);
+    bool can_send =
+        request->stream ? request->stream->unsent.length > 0 : request->response != NULL;
+    if (!request->is_suspended || !(can_send || request->is_abandoned))
+        return due;
+    resume(request);
+    return 0;
+}
+
+static struct pollfd poll_watched(void *user)
+{
+    return ((const struct watched_socket *)user)->wanted;
+}
+
+/* Makes our loop wait for what libmicrohttpd waits for. Returns when that has to run again. */
+static micros watch_sockets(struct http_server *server)
+{
+    fd_set sets[3];
+    MHD_socket highest = -1;
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        FD_ZERO(&sets[i]);
+    MHD_get_fdset(server->daemon, &sets[0], &sets[1], &sets[2], &highest);
+    struct watched_socket *watched = server->sockets;
+    const struct watched_socket *end = watched + COUNT_OF(server->sockets);
+    for (int fd = 0; fd <= highest && watched < end; fd++) {
+        int events = (FD_ISSET(fd, &sets[0]) ? POLLIN : 0) | (FD_ISSET(fd, &sets[1]) ? POLLOUT : 0);
+        if (events)
+            watched++->wanted = (struct pollfd){fd, (short)events, 0};
+    }
+    for (; watched < end; watched++)
+        watched->wanted.fd = -1;
+    MHD_UNSIGNED_LONG_LONG millis;
+    return MHD_get_timeout(server->daemon, &millis) == MHD_YES
+               ? monotonic_now() + (micros)millis * MILLISECOND
+               : NEVER;
+}
+
+static micros advance(void *user)
+{
+    struct http_server *server = user;
+    micros next = NEVER;
+    MHD_run(server->daemon);
+    for (struct http_request *request = server->requests; request; request = request->next) {
+        micros due = advance_request(request);
+        next = MIN(next, due);
+    }
+    micros due = watch_sockets(server);
+    return MIN(next, due);
 }
 
 static int listen_on_loopback(int *port, struct error *err)
@@ -158,26 +273,44 @@ static int listen_on_loopback(int *port, struct error *err)
     return -1;
 }
 
-bool http_server_open(struct http_server *server, int port, struct error *err)
+bool http_server_open(struct http_server *server, const char *self, struct error *err)
 {
-    server->port = port;
+    dispatcher_open(&server->dispatcher, &server->loop, self);
     int fd = text_add_token(&server->token, err) ? listen_on_loopback(&server->port, err) : -1;
     if (fd < 0)
         return false;
-    write_page(&server->page);
     server->daemon = MHD_start_daemon(
-        MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL,
-        serve, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
-        (unsigned)MAX_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-        MHD_OPTION_NOTIFY_COMPLETED, forget, NULL, MHD_OPTION_END);
+        MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, serve_request, server, MHD_OPTION_LISTEN_SOCKET,
+        fd, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_HTTP_CONNECTIONS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_NOTIFY_COMPLETED,
+        end_request, server, MHD_OPTION_END);
     return server->daemon || fail(err, "libmicrohttpd could not start");
+}
+
+void http_server_run(struct http_server *server, int stop_fd)
+{
+    struct loop_hook hook = {STAGE_ACT, advance, server};
+    loop_add_hook(&server->loop, &hook);
+    for (size_t i = 0; i < COUNT_OF(server->sockets); i++) {
+        struct watched_socket *watched = &server->sockets[i];
+        watched->descriptor = (struct descriptor){poll_watched, NULL, watched};
+        loop_add_descriptor(&server->loop, &watched->descriptor);
+    }
+    loop_run_until_readable(&server->loop, stop_fd);
+    loop_remove(&server->loop, &hook);
 }
 
 void http_server_close(struct http_server *server)
 {
-    server->is_closing = true;
+    /* libmicrohttpd cannot stop while a connection is suspended. */
+    for (struct http_request *request = server->requests; request; request = request->next) {
+        request->is_abandoned = true;
+        if (request->is_suspended)
+            resume(request);
+    }
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
+    dispatcher_close(&server->dispatcher);
+    loop_free(&server->loop);
     buf_free(&server->token);
-    buf_free(&server->page);
 }

@@ -1,20 +1,64 @@
-/* The HTTP server: who is let in, and which address leads where. */
+/* reel-web's HTTP server, in one thread: who is let in, and the life of each request. */
 #ifndef EXPORT_WEB_HTTP_SERVER_H
 #define EXPORT_WEB_HTTP_SERVER_H
 
-#include "export/web/http_request.h"
+#include <microhttpd.h>
 
-/* Zero it, and set `self`. It must not be moved. */
-struct http_server {
-    const char *self;
-    struct buf token, page;
-    int port;
-    struct MHD_Daemon *daemon;
-    atomic_bool is_closing;
+#include "record/rpc/rpc_call.h"
+
+enum { MAX_HTTP_CONNECTIONS = 128 };
+
+struct http_server;
+
+struct http_request {
+    struct http_server *server;
+    struct MHD_Connection *connection;
+    const char *method, *path; /* the path is what follows the token and its slash */
+    cJSON *body;               /* of a POST; else NULL */
+
+    /* For the handler. A call that it has planned is run, and then `conclude` is called. */
+    const char *subject; /* the part of the path that names a run or a session */
+    struct rpc_call call;
+    void (*conclude)(struct http_request *request);
+    struct event_stream *stream; /* the body of the response, if it has no end yet */
+
+    struct buf upload;
+    struct MHD_Response *response;
+    unsigned status;
+    bool is_suspended, is_abandoned;
+    struct descriptor socket;
+    struct http_request *next;
 };
 
-/* With a port of 0, any that is free. Close it even if this fails. */
-bool http_server_open(struct http_server *server, int port, struct error *err);
+/* It must not be moved. */
+struct http_server {
+    /* Either responds or plans the request's call, and so must `conclude`. */
+    void (*handle)(struct http_request *request);
+    struct buf token;
+    int port;
+    struct loop loop;
+    struct dispatcher dispatcher;
+    struct MHD_Daemon *daemon;
+    struct http_request *requests;
+    struct watched_socket {
+        struct descriptor descriptor;
+        struct pollfd wanted;
+    } sockets[MAX_HTTP_CONNECTIONS + 2];
+};
+
+/* Set `handle` and `port` first; 0 is any free port. Close the server even if this fails. */
+bool http_server_open(struct http_server *server, const char *self, struct error *err);
+
+/* Serves until stop_fd becomes readable. */
+void http_server_run(struct http_server *server, int stop_fd);
 void http_server_close(struct http_server *server);
+
+/* Takes over the content. */
+void http_respond(struct http_request *request, const char *type, struct buf *content);
+void http_respond_json(struct http_request *request, const cJSON *value);
+void http_refuse(struct http_request *request, unsigned status, const char *why);
+
+/* Takes over the stream. */
+void http_respond_with_events(struct http_request *request, struct event_stream *stream);
 
 #endif

@@ -50,10 +50,10 @@ class RunsView {
   }
 
   async refresh() {
-    const listed = await (await call("runs")).text();
+    const listed = await (await call("ask/runs")).text();
     if (listed === this.#listed) return;
     this.#listed = listed;
-    this.runs = JSON.parse(listed);
+    this.runs = JSON.parse(listed).runs;
     if (!this.#field.value) this.#showRuns();
   }
 
@@ -81,19 +81,26 @@ class RunsView {
     this.#note.textContent = "Searching\u2026";
     this.#list.replaceChildren();
     try {
-      const text = await (await call(`search?q=${encodeURIComponent(this.#field.value)}`)).text();
-      if (number === this.#searches) this.#showHits(text.split("\n").slice(0, -1));
+      const pattern = encodeURIComponent(this.#field.value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+      const reply = await (await call(`ask/grep?ignoreCase=1&pattern=${pattern}`)).json();
+      if (number === this.#searches) this.#showHits(reply);
     } catch (error) {
       this.#note.textContent = error instanceof Error ? error.message : String(error);
     }
   }
 
-  /** A search of only one run does not name it. @param {string[]} lines */
-  #showHits(lines) {
+  /** @param {{matches: {run: string, text: string, first: number}[], truncated?: boolean, notes?: string}} reply */
+  #showHits({ matches, truncated, notes }) {
     const runs = new Map(this.runs.map((run) => [run.run, run]));
-    this.#note.textContent = lines.length ? "" : "No run showed that.";
-    for (const hit of lines.map((line) => JSON.parse(line))) {
-      const run = hit.run ? runs.get(runOfPath(hit.run)) : this.runs[0];
+    this.#note.textContent = [
+      matches.length ? "" : "No run showed that.",
+      truncated ? "There are more matches than these; search for a longer text." : "",
+      ...(notes ?? "").split("\n").filter((note) => note.startsWith("warning: ")),
+    ]
+      .filter(Boolean)
+      .join(" ");
+    for (const hit of matches) {
+      const run = runs.get(hit.run);
       if (!run) continue;
       const cells = [
         element("b", {}, run.name),
@@ -168,7 +175,7 @@ class StorePage {
   async poll() {
     try {
       /** @type {Session[]} */
-      const sessions = (await (await call("sessions")).json()).filter(
+      const sessions = (await (await call("sessions")).json()).sessions.filter(
         (/** @type {Session} */ session) => session.alive,
       );
       const isSame =

@@ -9,43 +9,47 @@ enum { LONGEST_HEADER = 8192 };
 #define LENGTH_FIELD "Content-Length:"
 #define HEADER_END "\r\n\r\n"
 
-void frame_reader_read(struct frame_reader *frame_reader, int fd)
+void frame_reader_compact(struct frame_reader *reader)
 {
-    struct buf *received = &frame_reader->received;
-    if (frame_reader->taken > 0)
-        buf_drop(received, frame_reader->taken);
-    frame_reader->taken = 0;
-    ssize_t length = buf_read(received, fd);
-    frame_reader->at_end |= length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
+    if (reader->taken > 0)
+        buf_drop(&reader->received, reader->taken);
+    reader->taken = 0;
 }
 
-static size_t unread(const struct frame_reader *frame_reader)
+void frame_reader_read(struct frame_reader *reader, int fd)
 {
-    return frame_reader->received.length - frame_reader->taken;
+    frame_reader_compact(reader);
+    ssize_t length = buf_read(&reader->received, fd);
+    reader->at_end |= length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
 }
 
-static const char *take(struct frame_reader *frame_reader, size_t length)
+static size_t unread(const struct frame_reader *reader)
 {
-    frame_reader->taken += length;
-    frame_reader->searched = 0;
-    return buf_string(&frame_reader->received) + frame_reader->taken - length;
+    return reader->received.length - reader->taken;
 }
 
-static enum frame_result next_line(struct frame_reader *frame_reader, size_t max,
-                                   const char **frame, size_t *length)
+static const char *take(struct frame_reader *reader, size_t length)
 {
-    while (unread(frame_reader) > 0) {
-        const char *start = frame_reader->received.data + frame_reader->taken;
-        const char *newline = memchr(start + frame_reader->searched, '\n',
-                                     unread(frame_reader) - frame_reader->searched);
-        frame_reader->searched = newline ? (size_t)(newline - start) : unread(frame_reader);
-        bool is_oversized = frame_reader->searched > max;
-        bool was_skipping = frame_reader->skipping;
-        if (!newline && !frame_reader->at_end && !is_oversized && !was_skipping)
+    reader->taken += length;
+    reader->searched = 0;
+    return buf_string(&reader->received) + reader->taken - length;
+}
+
+static enum frame_result next_line(struct frame_reader *reader, size_t max, const char **frame,
+                                   size_t *length)
+{
+    while (unread(reader) > 0) {
+        const char *start = reader->received.data + reader->taken;
+        const char *newline =
+            memchr(start + reader->searched, '\n', unread(reader) - reader->searched);
+        reader->searched = newline ? (size_t)(newline - start) : unread(reader);
+        bool is_oversized = reader->searched > max;
+        bool was_skipping = reader->skipping;
+        if (!newline && !reader->at_end && !is_oversized && !was_skipping)
             break;
-        *length = frame_reader->searched;
-        *frame = take(frame_reader, *length + (newline != NULL));
-        frame_reader->skipping = !newline;
+        *length = reader->searched;
+        *frame = take(reader, *length + (newline != NULL));
+        reader->skipping = !newline;
         if (!was_skipping && strspn(*frame, " \t\r") < *length)
             return is_oversized ? FRAME_OVERSIZED : FRAME_WHOLE;
     }
@@ -67,45 +71,45 @@ static int64_t content_length(const char *header, const char *end)
     return length;
 }
 
-static enum frame_result next_with_header(struct frame_reader *frame_reader, size_t max,
+static enum frame_result next_with_header(struct frame_reader *reader, size_t max,
                                           const char **frame, size_t *length)
 {
-    size_t skipped = MIN((uint64_t)frame_reader->skipping, unread(frame_reader));
-    const char *header = take(frame_reader, skipped) + skipped;
-    frame_reader->skipping -= (int64_t)skipped;
-    if (unread(frame_reader) == 0)
+    size_t skipped = MIN((uint64_t)reader->skipping, unread(reader));
+    const char *header = take(reader, skipped) + skipped;
+    reader->skipping -= (int64_t)skipped;
+    if (unread(reader) == 0)
         return FRAME_NONE;
     /* JSON with no header will not get one. */
     const char *end = *header == '{' ? NULL
-                                     : memmem(header, MIN(unread(frame_reader), LONGEST_HEADER),
+                                     : memmem(header, MIN(unread(reader), LONGEST_HEADER),
                                               HEADER_END, strlen(HEADER_END));
-    if (!end && unread(frame_reader) < LONGEST_HEADER && !frame_reader->at_end && *header != '{')
+    if (!end && unread(reader) < LONGEST_HEADER && !reader->at_end && *header != '{')
         return FRAME_NONE;
     int64_t announced = end ? content_length(header, end) : -1;
     size_t header_length = end ? end - header + strlen(HEADER_END) : 0;
     if (announced >= 0 && (uint64_t)announced > max) {
-        take(frame_reader, header_length);
-        frame_reader->skipping = announced;
+        take(reader, header_length);
+        reader->skipping = announced;
         return FRAME_OVERSIZED;
     }
-    bool is_whole = announced >= 0 && unread(frame_reader) >= header_length + announced;
+    bool is_whole = announced >= 0 && unread(reader) >= header_length + announced;
     if (is_whole) {
         *length = announced;
-        *frame = take(frame_reader, header_length + announced) + header_length;
+        *frame = take(reader, header_length + announced) + header_length;
         return FRAME_WHOLE;
     }
-    if (announced >= 0 && !frame_reader->at_end)
+    if (announced >= 0 && !reader->at_end)
         return FRAME_NONE;
-    take(frame_reader, unread(frame_reader));
-    frame_reader->at_end = true;
+    take(reader, unread(reader));
+    reader->at_end = true;
     return FRAME_LOST;
 }
 
-enum frame_result frame_reader_next(struct frame_reader *frame_reader, size_t max,
-                                    const char **frame, size_t *length)
+enum frame_result frame_reader_next(struct frame_reader *reader, size_t max, const char **frame,
+                                    size_t *length)
 {
-    return (frame_reader->framing == FRAMING_LINES ? next_line : next_with_header)(
-        frame_reader, max, frame, length);
+    return (reader->framing == FRAMING_LINES ? next_line : next_with_header)(reader, max, frame,
+                                                                             length);
 }
 
 void frame_write(enum framing framing, const cJSON *message, struct buf *out)
@@ -119,4 +123,18 @@ void frame_write(enum framing framing, const cJSON *message, struct buf *out)
     buf_printf(out, LENGTH_FIELD " %zu" HEADER_END, --text.length);
     buf_add(out, text.data, text.length);
     buf_free(&text);
+}
+
+cJSON *frame_reader_next_json(struct frame_reader *reader)
+{
+    const char *frame;
+    size_t length;
+    bool is_whole = frame_reader_next(reader, SIZE_MAX, &frame, &length) == FRAME_WHOLE;
+    return is_whole ? json_parse(frame, length) : NULL;
+}
+
+const char *frame_reader_take_rest(struct frame_reader *reader, size_t *length)
+{
+    *length = unread(reader);
+    return take(reader, *length);
 }

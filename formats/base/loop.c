@@ -1,8 +1,8 @@
 #include "formats/base/loop.h"
 
+#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
-
-#include "formats/cli/signals.h"
 
 static void join(struct members *members, void *member)
 {
@@ -107,6 +107,30 @@ void loop_run(struct loop *loop)
     }
 }
 
+struct stopper {
+    struct loop *loop;
+    int fd;
+};
+
+static struct pollfd poll_stopper(void *user)
+{
+    return (struct pollfd){((const struct stopper *)user)->fd, POLLIN, 0};
+}
+
+static void stop(void *user, struct pollfd result)
+{
+    (void)result;
+    loop_stop(((const struct stopper *)user)->loop);
+}
+
+void loop_run_until_readable(struct loop *loop, int fd)
+{
+    struct descriptor descriptor = {poll_stopper, stop, &(struct stopper){loop, fd}};
+    loop_add_descriptor(loop, &descriptor);
+    loop_run(loop);
+    loop_remove(loop, &descriptor);
+}
+
 void loop_stop(struct loop *loop)
 {
     loop->is_stopped = true;
@@ -119,4 +143,18 @@ void loop_free(struct loop *loop)
     free(loop->hooks.items);
     free(loop->polled);
     *loop = (struct loop){0};
+}
+
+void fd_make_pollable(int fd)
+{
+    fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+}
+
+int poll_timeout(micros deadline)
+{
+    if (deadline == NEVER)
+        return -1;
+    micros left = (deadline - monotonic_now() + MILLISECOND - 1) / MILLISECOND;
+    return (int)MAX(MIN(left, INT_MAX), 0);
 }

@@ -57,9 +57,18 @@ void loop_remove(struct loop *loop, const void *member);
 /* Each turn fires the timers that are due, runs the hooks, sleeps, and serves the descriptors. */
 void loop_run(struct loop *loop);
 
+/* The same, and it also stops once fd is readable. */
+void loop_run_until_readable(struct loop *loop, int fd);
+
 /* No later stage of this turn is run. */
 void loop_stop(struct loop *loop);
 
 void loop_free(struct loop *loop);
+
+/* Makes fd non-blocking, and closed on exec. */
+void fd_make_pollable(int fd);
+
+/* The timeout with which poll wakes at a monotonic deadline, or never for NEVER. */
+int poll_timeout(micros deadline);
 
 #endif

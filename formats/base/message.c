@@ -1,48 +1,23 @@
 #include "formats/base/message.h"
 
-#include <errno.h>
-
 #include "formats/base/text.h"
 
-bool quiet;
+_Thread_local struct message_sink message_sink;
 
-static void print_line(const char *kind, const char *message)
+PRINTF_LIKE(2, 0) static void send(enum message_kind kind, const char *format, va_list args)
 {
-    struct buf line = {0};
-    text_add_printable(&line, message);
-    fprintf(stderr, "%s: %s%s\n", program_name, kind, buf_string(&line));
-    buf_free(&line);
-}
-
-int error_report(const struct error *err)
-{
-    print_line("", err->message);
-    return err->status;
-}
-
-int flush_results(int status)
-{
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    print_line("cannot write to stdout: ", strerror(errno));
-    return STATUS_ERROR;
-}
-
-PRINTF_LIKE(2, 0) static void remark(const char *kind, const char *format, va_list args)
-{
-    if (quiet)
-        return;
-    struct buf message = {0};
-    buf_vprintf(&message, format, args);
-    print_line(kind, buf_string(&message));
-    buf_free(&message);
+    struct buf text = {0};
+    buf_vprintf(&text, format, args);
+    if (message_sink.take)
+        message_sink.take(message_sink.user, kind, buf_string(&text));
+    buf_free(&text);
 }
 
 void warn(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    remark("warning: ", format, args);
+    send(MESSAGE_WARNING, format, args);
     va_end(args);
 }
 
@@ -50,6 +25,19 @@ void inform(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    remark("", format, args);
+    send(MESSAGE_NOTE, format, args);
     va_end(args);
+}
+
+void report_error(const struct error *err)
+{
+    if (message_sink.take)
+        message_sink.take(message_sink.user, MESSAGE_ERROR, err->message);
+}
+
+void message_write_line(struct buf *out, enum message_kind kind, const char *text)
+{
+    buf_add_string(out, kind == MESSAGE_WARNING ? "warning: " : "");
+    text_add_printable(out, text);
+    buf_add_char(out, '\n');
 }

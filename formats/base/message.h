@@ -1,19 +1,37 @@
-/* What a tool says on stderr. */
+/*
+ * Warnings, notes and progress. Library code hands them to the sink of its thread, and whoever
+ * called it decides where they go: a tool prints them, and a server returns them with the result.
+ */
 #ifndef FORMATS_BASE_MESSAGE_H
 #define FORMATS_BASE_MESSAGE_H
 
-#include "formats/base/error.h"
+#include "formats/base/buf.h"
 
-/* Prints err as one line and returns its status. */
-int error_report(const struct error *err);
+enum message_kind { MESSAGE_NOTE, MESSAGE_WARNING, MESSAGE_ERROR };
 
-/* Returns status, or STATUS_ERROR with a message if stdout could not be written. */
-int flush_results(int status);
+/* Either function may be NULL. A thread from thread_start has the sink of its starter. */
+struct message_sink {
+    void (*take)(void *user, enum message_kind kind, const char *text);
+    void (*progress)(void *user, int64_t done, int64_t total);
+    void *user;
+};
 
-extern bool quiet;
+extern _Thread_local struct message_sink message_sink;
 
-/* One line on stderr, with control characters made harmless. -q silences both. */
 void warn(const char *format, ...) PRINTF_LIKE(1, 2);
 void inform(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* For a failure after which the work goes on. */
+void report_error(const struct error *err);
+
+/* A total of 0 says that the work has ended. */
+static inline void report_progress(int64_t done, int64_t total)
+{
+    if (message_sink.progress)
+        message_sink.progress(message_sink.user, done, total);
+}
+
+/* Appends the message as one line, with control characters spelled out. */
+void message_write_line(struct buf *out, enum message_kind kind, const char *text);
 
 #endif

@@ -75,12 +75,11 @@ bool outfile_choose_format(const char *name, const char *formats, int *format, s
 
 static bool create_temporary(struct outfile *out, bool has_path, struct error *err)
 {
-    cleanup_guard();
-    cleanup_set_unfinished(out->temporary);
+    temp_files_set_unfinished(out->temporary);
     int fd = has_path ? mkstemp(out->temporary) : -1;
     if (fd < 0) {
         write_failed(out, err);
-        cleanup_set_unfinished(NULL);
+        temp_files_set_unfinished(NULL);
         outfile_discard(out);
         return false;
     }
@@ -160,7 +159,7 @@ bool count_if_stale(const struct error *err, size_t *stale)
 {
     if (err->status != STATUS_NO_MATCH)
         return false;
-    error_report(err);
+    report_error(err);
     ++*stale;
     return true;
 }
@@ -184,7 +183,7 @@ static bool replace_target(struct outfile *out)
     out->file = NULL;
     if (fclose(file) != 0 || rename(out->temporary, out->target) != 0)
         return false;
-    cleanup_set_unfinished(NULL);
+    temp_files_set_unfinished(NULL);
     return true;
 }
 
@@ -201,7 +200,7 @@ void outfile_discard(struct outfile *out)
 {
     if (out->file)
         fclose(out->file);
-    cleanup_remove_unfinished();
+    temp_files_remove_unfinished();
     free(out->temporary);
     free(out->target);
     *out = (struct outfile){.name = out->name};

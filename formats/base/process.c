@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "formats/base/loop.h"
 #include "formats/base/paths.h"
-#include "formats/cli/signals.h"
 
 /* Where a session cannot be asked for, a process group still keeps the terminal's signals away. */
 #ifdef POSIX_SPAWN_SETSID
@@ -84,19 +84,39 @@ pid_t process_start_apart(const char *const *argv, const int stdio[3], const cha
     return pid;
 }
 
-pid_t process_fork_apart(int kept)
+pid_t process_fork(void)
+{
+    /* No handler of ours may run in the child. */
+    sigset_t signals;
+    sigset_t before;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_SETMASK, &signals, &before);
+    pid_t pid = fork();
+    if (pid == 0) {
+        for (int number = 1; number < NSIG; number++)
+            signal(number, SIG_DFL);
+        setsid();
+        sigemptyset(&before);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
+pid_t process_fork_apart(const int stdio[3])
 {
     enum { HIGHEST_LIKELY = 4096 };
-    pid_t pid = fork();
+    pid_t pid = process_fork();
     if (pid != 0)
         return pid;
-    setsid();
-    signals_release();
-    for (int fd = 0; fd < HIGHEST_LIKELY; fd++)
-        if (fd != kept)
-            close(fd);
-    for (int fd = 0; fd >= 0 && fd < STDERR_FILENO;)
-        fd = open("/dev/null", O_RDWR);
+    signal(SIGXFSZ, SIG_IGN);
+    /* Copies first, as one of the three may have the number that another is to get. */
+    int copies[3];
+    for (int fd = 0; fd < 3; fd++)
+        copies[fd] = fcntl(stdio[fd] < 0 ? open("/dev/null", O_RDWR) : stdio[fd], F_DUPFD, 3);
+    for (int fd = 0; fd < 3; fd++)
+        dup2(copies[fd], fd);
+    for (int fd = 3; fd < HIGHEST_LIKELY; fd++)
+        close(fd);
     return 0;
 }
 

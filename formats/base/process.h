@@ -19,9 +19,11 @@ pid_t process_start(const char *const *argv, const int stdio[3]);
  */
 pid_t process_start_apart(const char *const *argv, const int stdio[3], const char *const *withheld);
 
-/* Like fork(), but the copy has a session of its own, catches no signal, and keeps one descriptor.
- */
-pid_t process_fork_apart(int kept);
+/* Like fork(), but the child has a session of its own, and every signal's default handling. */
+pid_t process_fork(void);
+
+/* The same, and the child has no descriptors but these, as for process_start. */
+pid_t process_fork_apart(const int stdio[3]);
 
 /* Of another of our programs, where `self` is this one's argv[0]. The caller frees it. */
 char *process_path_beside(const char *self, const char *program);

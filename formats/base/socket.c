@@ -8,7 +8,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "formats/cli/signals.h"
+#include "formats/base/loop.h"
 #include "formats/os/os.h"
 
 static int give_up(int fd, int why)

@@ -14,17 +14,17 @@ static volatile pid_t unfinished_writer;
 static char *volatile folder;
 static char *volatile in_folder[SCRATCH_NAMES];
 
-void cleanup_set_unfinished(const char *path)
+void temp_files_set_unfinished(const char *path)
 {
     unfinished = path;
 }
 
-void cleanup_set_writer(pid_t writer)
+void temp_files_set_writer(pid_t writer)
 {
     unfinished_writer = writer;
 }
 
-void cleanup_remove_unfinished(void)
+void temp_files_remove_unfinished(void)
 {
     if (unfinished_writer > 0 && kill(unfinished_writer, SIGKILL) == 0)
         waitpid(unfinished_writer, NULL, 0);
@@ -33,36 +33,14 @@ void cleanup_remove_unfinished(void)
     unfinished = NULL;
 }
 
-static void remove_all(void)
+void temp_files_remove_all(void)
 {
-    cleanup_remove_unfinished();
+    temp_files_remove_unfinished();
     for (size_t i = 0; i < SCRATCH_NAMES; i++)
         if (in_folder[i])
             unlink(in_folder[i]);
     if (folder)
         rmdir(folder);
-}
-
-static void die_cleanly(int number)
-{
-    remove_all();
-    raise(number);
-}
-
-void cleanup_guard(void)
-{
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-    static bool is_registered;
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        struct sigaction action = {.sa_handler = die_cleanly, .sa_flags = SA_RESETHAND};
-        struct sigaction before;
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &action, NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN);
-    if (!is_registered)
-        atexit(remove_all);
-    is_registered = true;
 }
 
 char *scratch_template(void)
@@ -73,7 +51,6 @@ char *scratch_template(void)
 
 FILE *scratch_file(struct error *err)
 {
-    signal(SIGXFSZ, SIG_IGN);
     char *path = scratch_template();
     int fd = mkstemp(path);
     if (fd < 0)
@@ -89,7 +66,6 @@ const char *scratch_path(enum scratch_name name, struct error *err)
     static const char *const names[] = {"take.cast", "take.jsonl", "whole.cast", "whole.jsonl"};
     if (folder)
         return in_folder[name];
-    cleanup_guard();
     char *path = scratch_template();
     if (!mkdtemp(path)) {
         error_set(err, STATUS_ERROR, "cannot create %s: %s", path, strerror(errno));

@@ -1,4 +1,5 @@
-/* Temporary files that exit() and fatal signals remove. */
+/* Temporary files. They are listed here, so that a tool can remove them when it exits or is killed.
+ */
 #ifndef FORMATS_BASE_TEMP_FILES_H
 #define FORMATS_BASE_TEMP_FILES_H
 
@@ -8,14 +9,14 @@
 #include "formats/base/error.h"
 
 /* The one file that is being written, which is borrowed; NULL for none. */
-void cleanup_set_unfinished(const char *path);
+void temp_files_set_unfinished(const char *path);
 
 /* A child that writes that file, to be killed before it is removed; 0 for none. */
-void cleanup_set_writer(pid_t writer);
-void cleanup_remove_unfinished(void);
+void temp_files_set_writer(pid_t writer);
+void temp_files_remove_unfinished(void);
 
-/* Takes over the fatal signals that the program neither ignores nor handles itself. */
-void cleanup_guard(void);
+/* Safe in a signal handler. */
+void temp_files_remove_all(void);
 
 /* "$TMPDIR/ttyreel-XXXXXX"; the caller frees it. */
 char *scratch_template(void);

@@ -1,6 +1,7 @@
 #include "formats/base/text.h"
 
 #include <errno.h>
+#include <nettle/base64.h>
 #include <strings.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -87,15 +88,9 @@ void text_add_printable(struct buf *out, const char *text)
 
 void text_add_base64(struct buf *out, const char *bytes, size_t length)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < length; at += 3) {
-        size_t count = MIN(length - at, 3);
-        uint32_t group = 0;
-        for (size_t i = 0; i < count; i++)
-            group |= (uint32_t)(unsigned char)bytes[at + i] << (16 - 8 * i);
-        for (size_t i = 0; i < 4; i++)
-            buf_add_char(out, (char)(i <= count ? digits[group >> (18 - 6 * i) & 63] : '='));
-    }
+    size_t encoded = BASE64_ENCODE_RAW_LENGTH(length);
+    base64_encode_raw(buf_reserve(out, encoded), length, (const uint8_t *)bytes);
+    out->length += encoded;
 }
 
 bool text_starts_with(const char *text, const char *prefix)
@@ -121,30 +116,20 @@ int text_choice(const char *choices, const char *word)
     return -1;
 }
 
-static int base64_value(char c)
-{
-    if (c >= 'a' && c <= 'z')
-        return c - 'a' + 26;
-    if (c >= 'A' && c <= 'Z')
-        return c - 'A';
-    if (c >= '0' && c <= '9')
-        return c - '0' + 52;
-    return c == '+' ? 62 : c == '/' ? 63 : -1;
-}
-
 bool text_decode_base64(struct buf *out, const char *text)
 {
-    uint32_t bits = 0;
-    int count = 0;
-    for (; *text == '=' || base64_value(*text) >= 0; text++) {
-        bits = bits << 6 | (base64_value(*text) & 63);
-        count = *text == '=' ? 0 : count + 6;
-        if (count >= 8) {
-            count -= 8;
-            buf_add_char(out, (char)(bits >> count));
-        }
+    for (size_t length; *text; text += length + strspn(text + length, "=")) {
+        struct base64_decode_ctx decoder;
+        size_t decoded;
+        length = strcspn(text, "=");
+        base64_decode_init(&decoder);
+        if (!base64_decode_update(&decoder, &decoded,
+                                  (uint8_t *)buf_reserve(out, BASE64_DECODE_LENGTH(length)), length,
+                                  text))
+            return false;
+        out->length += decoded;
     }
-    return *text == '\0';
+    return true;
 }
 
 bool text_add_token(struct buf *out, struct error *err)
@@ -168,4 +153,26 @@ void text_add_choices(struct buf *out, const char *choices, const char *prefix, 
                    prefix, length, at);
         at += length;
     }
+}
+
+void text_add_on_one_line(struct buf *out, const char *text)
+{
+    struct buf line = {0};
+    for (; *text; text++) {
+        if (*text == '\n')
+            buf_add_string(&line, " ↵ ");
+        else
+            buf_add_char(&line, (char)(*text == '\t' ? ' ' : *text));
+    }
+    text_add_printable(out, buf_string(&line));
+    buf_free(&line);
+}
+
+struct label text_nth_choice(const char *choices, int index)
+{
+    struct label word;
+    for (; index > 0; index--)
+        choices = strchr(choices, '|') + 1;
+    snprintf(word.text, sizeof word.text, "%.*s", (int)strcspn(choices, "|"), choices);
+    return word;
 }

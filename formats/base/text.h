@@ -3,6 +3,7 @@
 #define FORMATS_BASE_TEXT_H
 
 #include "formats/base/buf.h"
+#include "formats/base/units.h"
 
 enum { REPLACEMENT_CHARACTER = 0xfffd, UTF8_MAX = 4 };
 
@@ -37,12 +38,15 @@ bool text_is_one_line(const char *bytes, size_t length);
 /* Appends text with control characters spelled out (\x1b), so that it cannot act on a terminal. */
 void text_add_printable(struct buf *out, const char *text);
 
+/* The same, with a sign for each line break and a space for each tab. */
+void text_add_on_one_line(struct buf *out, const char *text);
+
 void text_add_base64(struct buf *out, const char *bytes, size_t length);
 
 /* Appends random hex digits that nobody can guess. */
 bool text_add_token(struct buf *out, struct error *err);
 
-/* Appends the bytes. Padding may come anywhere, or not at all. False at any other character. */
+/* Appends the bytes. Padding and white space may come anywhere. False at any other character. */
 bool text_decode_base64(struct buf *out, const char *text);
 
 /* Appends bytes with U+FFFD for what is invalid, and leaves a NUL after them. */
@@ -83,6 +87,9 @@ bool text_ends_with(const char *text, const char *suffix);
 
 /* The place of word in "one|two|three", or -1. */
 int text_choice(const char *choices, const char *word);
+
+/* The word at that index, which must exist. */
+struct label text_nth_choice(const char *choices, int index);
 
 /* Appends "one|two|three" as prose, each with the prefix, and `last` in place of the last comma. */
 void text_add_choices(struct buf *out, const char *choices, const char *prefix, const char *last);

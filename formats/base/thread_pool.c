@@ -3,12 +3,29 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "formats/base/message.h"
 #include "formats/os/os.h"
 
-enum { STACK_BYTES = 1 << 19 };
+enum { STACK_BYTES = 1 << 19, ALL_RESULTS = 12000000, MIN_RESULT_LIMIT = 1200000 };
+
+struct thread_entry {
+    void *(*run)(void *user);
+    void *user;
+    struct message_sink sink;
+};
+
+static void *enter_thread(void *user)
+{
+    struct thread_entry entry = *(struct thread_entry *)user;
+    free(user);
+    message_sink = entry.sink;
+    return entry.run(entry.user);
+}
 
 bool thread_start(pthread_t *thread, void *(*run)(void *user), void *user)
 {
+    struct thread_entry *entry = mem_alloc(1, sizeof *entry);
+    *entry = (struct thread_entry){run, user, message_sink};
     pthread_attr_t attributes;
     sigset_t all;
     sigset_t before;
@@ -16,113 +33,169 @@ bool thread_start(pthread_t *thread, void *(*run)(void *user), void *user)
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(thread, &attributes, run, user) == 0;
+    bool started = pthread_create(thread, &attributes, enter_thread, entry) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
+    if (!started)
+        free(entry);
     return started;
 }
 
-enum { MAX_WORKERS = 8, ALL_RESULTS = 12000000 };
-
-struct slot {
-    struct buf result;
-    bool is_done, is_good;
-};
+enum item_state { ITEM_WAITING, ITEM_RUNNING, ITEM_DONE };
 
 struct worker {
-    struct pool *pool;
+    struct thread_pool *pool;
     void *state;
     pthread_t thread;
 };
 
-/* Item N has slot N % slot_count from when it is handed out until it is taken. */
-struct pool {
-    const struct pool_work *job;
-    struct worker workers[MAX_WORKERS];
-    size_t worker_count;
-    struct slot slots[2 * MAX_WORKERS];
-    size_t slot_count;
-    size_t handed_out, taken, end;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+struct thread_pool {
+    struct pool_plan plan;
+    struct worker *workers;
+    int thread_count;
+    void *caller_state;
+    pthread_mutex_t lock; /* over all that follows */
+    pthread_cond_t work_arrived, work_done;
+    enum item_state *states;
+    size_t taken, submitted;
+    bool is_closing;
 };
 
-static void *help(void *user)
+/* Does the oldest waiting item, if there is one. Called and returns with the lock held. */
+static bool work_once(struct thread_pool *pool, void *worker)
+{
+    for (size_t item = pool->taken; item < pool->submitted; item++) {
+        enum item_state *state = &pool->states[item % pool->plan.slots];
+        if (*state != ITEM_WAITING)
+            continue;
+        *state = ITEM_RUNNING;
+        pthread_mutex_unlock(&pool->lock);
+        pool->plan.work(pool->plan.user, worker, item);
+        pthread_mutex_lock(&pool->lock);
+        *state = ITEM_DONE;
+        pthread_cond_signal(&pool->work_done);
+        return true;
+    }
+    return false;
+}
+
+static void *run_worker(void *user)
 {
     struct worker *worker = user;
-    struct pool *pool = worker->pool;
+    struct thread_pool *pool = worker->pool;
     pthread_mutex_lock(&pool->lock);
-    while (pool->handed_out < pool->end) {
-        if (pool->handed_out - pool->taken == pool->slot_count) {
-            pthread_cond_wait(&pool->changed, &pool->lock);
-            continue;
-        }
-        size_t item = pool->handed_out++;
-        struct slot *slot = &pool->slots[item % pool->slot_count];
-        pthread_mutex_unlock(&pool->lock);
-        slot->result.length = 0;
-        slot->is_good =
-            pool->job->work(worker->state, item, &slot->result, ALL_RESULTS / pool->slot_count);
-        pthread_mutex_lock(&pool->lock);
-        slot->is_done = true;
-        pthread_cond_broadcast(&pool->changed);
-    }
+    while (!pool->is_closing)
+        if (!work_once(pool, worker->state))
+            pthread_cond_wait(&pool->work_arrived, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-static void start_workers(struct pool *pool, size_t wanted)
+struct thread_pool *thread_pool_new(struct pool_plan plan)
 {
-    for (; pool->worker_count < wanted; pool->worker_count++) {
-        struct worker *worker = &pool->workers[pool->worker_count];
-        worker->pool = pool;
-        worker->state = pool->job->start_worker(pool->job->user);
-        if (!thread_start(&worker->thread, help, worker)) {
-            pool->job->end_worker(worker->state);
-            return;
+    struct thread_pool *pool = mem_alloc(1, sizeof *pool);
+    pool->plan = plan;
+    pool->workers = mem_alloc(plan.threads, sizeof *pool->workers);
+    pool->states = mem_alloc(plan.slots, sizeof *pool->states);
+    pool->caller_state = plan.caller_works ? plan.start_worker(plan.user) : NULL;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->work_arrived, NULL);
+    pthread_cond_init(&pool->work_done, NULL);
+    for (; pool->thread_count < plan.threads; pool->thread_count++) {
+        struct worker *worker = &pool->workers[pool->thread_count];
+        *worker = (struct worker){pool, .state = plan.start_worker(plan.user)};
+        if (!thread_start(&worker->thread, run_worker, worker)) {
+            plan.end_worker(worker->state);
+            break;
         }
     }
+    return pool;
 }
 
-static bool take_next(struct pool *pool, struct error *err)
+void thread_pool_free(struct thread_pool *pool)
 {
-    struct slot *slot = &pool->slots[pool->taken % pool->slot_count];
     pthread_mutex_lock(&pool->lock);
-    while (pool->worker_count > 0 && !slot->is_done)
-        pthread_cond_wait(&pool->changed, &pool->lock);
+    pool->is_closing = true;
+    pthread_cond_broadcast(&pool->work_arrived);
     pthread_mutex_unlock(&pool->lock);
-    bool ok =
-        pool->job->take(pool->job->user, pool->taken, slot->is_good ? &slot->result : NULL, err);
+    for (int i = 0; i < pool->thread_count; i++) {
+        pthread_join(pool->workers[i].thread, NULL);
+        pool->plan.end_worker(pool->workers[i].state);
+    }
+    if (pool->caller_state)
+        pool->plan.end_worker(pool->caller_state);
+    pthread_cond_destroy(&pool->work_arrived);
+    pthread_cond_destroy(&pool->work_done);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool->workers);
+    free(pool->states);
+    free(pool);
+}
+
+void thread_pool_submit(struct thread_pool *pool, bool runs_now)
+{
+    if (runs_now)
+        pool->plan.work(pool->plan.user, pool->caller_state, pool->submitted);
     pthread_mutex_lock(&pool->lock);
-    slot->is_done = false;
+    pool->states[pool->submitted++ % pool->plan.slots] = runs_now ? ITEM_DONE : ITEM_WAITING;
+    if (!runs_now)
+        pthread_cond_signal(&pool->work_arrived);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void thread_pool_take(struct thread_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    while (pool->states[pool->taken % pool->plan.slots] != ITEM_DONE)
+        if (!pool->caller_state || !work_once(pool, pool->caller_state))
+            pthread_cond_wait(&pool->work_done, &pool->lock);
     pool->taken++;
-    if (!ok)
-        pool->end = pool->handed_out;
-    pthread_cond_broadcast(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
-    return ok;
+}
+
+struct pool_loop {
+    const struct pool_work *job;
+    size_t first, slots;
+    struct pool_result {
+        struct buf bytes;
+        bool is_good;
+    } * results;
+};
+
+static void *start_loop_worker(void *user)
+{
+    const struct pool_loop *loop = user;
+    return loop->job->start_worker(loop->job->user);
+}
+
+static void work_in_loop(void *user, void *worker, size_t item)
+{
+    const struct pool_loop *loop = user;
+    struct pool_result *result = &loop->results[item % loop->slots];
+    result->bytes.length = 0;
+    result->is_good = loop->job->work(worker, loop->first + item, &result->bytes,
+                                      MAX(ALL_RESULTS / loop->slots, MIN_RESULT_LIMIT));
 }
 
 bool thread_pool_run(size_t first, size_t end, const struct pool_work *job, struct error *err)
 {
-    size_t wanted = MIN((size_t)MIN(os_core_count(), MAX_WORKERS), end - first);
-    struct pool *pool = mem_alloc(1, sizeof *pool);
-    *pool = (struct pool){
-        .job = job, .slot_count = wanted + 2, .handed_out = first, .taken = first, .end = end};
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->changed, NULL);
-    start_workers(pool, wanted > 1 ? wanted : 0);
+    int threads = (int)MIN((size_t)os_core_count(), end - first);
+    struct pool_loop loop = {job, first, threads + 2, mem_alloc(threads + 2, sizeof *loop.results)};
+    struct thread_pool *pool =
+        thread_pool_new((struct pool_plan){threads > 1 ? threads : 0, loop.slots, false, &loop,
+                                           start_loop_worker, job->end_worker, work_in_loop});
     bool ok = true;
-    while (ok && pool->taken < end)
-        ok = take_next(pool, err);
-    for (size_t i = 0; i < pool->worker_count; i++) {
-        pthread_join(pool->workers[i].thread, NULL);
-        job->end_worker(pool->workers[i].state);
+    for (size_t item = 0; ok && first + item < end; item++) {
+        while (pool->thread_count > 0 && pool->submitted < MIN(item + loop.slots, end - first))
+            thread_pool_submit(pool, false);
+        if (pool->thread_count > 0)
+            thread_pool_take(pool);
+        const struct pool_result *result = &loop.results[item % loop.slots];
+        ok = job->take(job->user, first + item, result->is_good ? &result->bytes : NULL, err);
     }
-    for (size_t i = 0; i < pool->slot_count; i++)
-        buf_free(&pool->slots[i].result);
-    pthread_cond_destroy(&pool->changed);
-    pthread_mutex_destroy(&pool->lock);
-    free(pool);
+    thread_pool_free(pool);
+    for (size_t i = 0; i < loop.slots; i++)
+        buf_free(&loop.results[i].bytes);
+    free(loop.results);
     return ok;
 }

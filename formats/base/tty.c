@@ -24,31 +24,10 @@ void tty_restore(void)
     raw_fd = -1;
 }
 
-static void restore_and_die(int number)
-{
-    tty_restore();
-    raise(number);
-}
-
-static void guard_against_crashes(void)
-{
-    static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGALRM, SIGXCPU};
-    static bool guarded;
-    if (guarded)
-        return;
-    guarded = true;
-    atexit(tty_restore);
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        struct sigaction action = {.sa_handler = restore_and_die, .sa_flags = SA_RESETHAND};
-        sigaction(fatal[i], &action, NULL);
-    }
-}
-
 bool tty_make_raw(int fd)
 {
     if (!tty_is_foreground(fd) || (raw_fd != fd && tcgetattr(fd, &before_raw) != 0))
         return false;
-    guard_against_crashes();
     struct termios raw = before_raw;
     cfmakeraw(&raw);
     raw_fd = fd;
@@ -71,10 +50,4 @@ struct pixels tty_pixels(int fd, struct size size)
         return (struct pixels){0};
     return (struct pixels){MIN(window.ws_xpixel * size.cols / window.ws_col, UINT16_MAX),
                            MIN(window.ws_ypixel * size.rows / window.ws_row, UINT16_MAX)};
-}
-
-bool tty_wants_color(void)
-{
-    const char *no_color = getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && !(no_color && *no_color);
 }

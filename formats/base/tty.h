@@ -1,4 +1,4 @@
-/* The user's terminal. Raw mode also ends on exit() and on a crash. */
+/* The user's terminal: its size, and raw mode. */
 #ifndef FORMATS_BASE_TTY_H
 #define FORMATS_BASE_TTY_H
 
@@ -9,14 +9,13 @@ bool tty_is_foreground(int fd);
 
 /* May be called again after a stop, when a shell has reset the terminal. */
 bool tty_make_raw(int fd);
+
+/* Ends raw mode. Safe in a signal handler. */
 void tty_restore(void);
 
 bool tty_size(int fd, struct size *size);
 
 /* Of a screen of that many of the terminal's cells; zero if it does not tell. */
 struct pixels tty_pixels(int fd, struct size size);
-
-/* Whether stdout is a terminal and $NO_COLOR allows colour. */
-bool tty_wants_color(void);
 
 #endif

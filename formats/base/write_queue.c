@@ -76,3 +76,15 @@ void write_queue_close(struct write_queue *write_queue)
     buf_free(&write_queue->queue);
     write_queue_open(write_queue, -1);
 }
+
+bool write_fully(int fd, const char *bytes, size_t length)
+{
+    while (length > 0) {
+        ssize_t written = write(fd, bytes, length);
+        if (written < 0 && errno != EINTR)
+            return false;
+        bytes += MAX(written, 0);
+        length -= MAX(written, 0);
+    }
+    return true;
+}

@@ -31,4 +31,7 @@ static inline size_t write_queue_pending(const struct write_queue *write_queue)
 
 void write_queue_close(struct write_queue *write_queue);
 
+/* Blocks until all is written, for a descriptor that needs no queue. */
+bool write_fully(int fd, const char *bytes, size_t length);
+
 #endif

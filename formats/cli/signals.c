@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "formats/base/loop.h"
 #include "formats/base/mem.h"
 
 static int signal_pipe[2] = {-1, -1};
@@ -19,12 +20,6 @@ static void note_signal(int number)
     /* A full pipe already holds enough to wake the loop. */
     (void)!write(signal_pipe[1], &byte, 1);
     errno = saved;
-}
-
-void fd_make_pollable(int fd)
-{
-    fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
-    fcntl(fd, F_SETFD, FD_CLOEXEC);
 }
 
 int signals_catch(const int *numbers)
@@ -72,12 +67,4 @@ void signals_suspend(bool whole_group)
     sigaction(SIGTSTP, &stop, &caught);
     kill(whole_group ? 0 : getpid(), SIGTSTP);
     sigaction(SIGTSTP, &caught, NULL);
-}
-
-int poll_timeout(micros deadline)
-{
-    if (deadline == NEVER)
-        return -1;
-    micros left = (deadline - monotonic_now() + MILLISECOND - 1) / MILLISECOND;
-    return (int)MAX(MIN(left, INT_MAX), 0);
 }

@@ -22,10 +22,4 @@ int signals_next(void);
  * continued. */
 void signals_suspend(bool whole_group);
 
-/* Makes fd non-blocking and closed on exec. */
-void fd_make_pollable(int fd);
-
-/* The timeout with which poll wakes at a monotonic deadline, or at NEVER. */
-int poll_timeout(micros deadline);
-
 #endif

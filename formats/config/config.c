@@ -104,58 +104,20 @@ bool layer_parse(struct config_layer *layer, struct error *err)
     return layer->root ? find_places(layer, err) : blame_place(layer, end, err);
 }
 
-static bool has_type(const cJSON *value, const struct setting *setting)
-{
-    const cJSON *item;
-    switch (setting->type) {
-    case SETTING_TEXT:
-        return cJSON_IsString(value);
-    case SETTING_CHOICE:
-        return cJSON_IsString(value) && text_choice(setting->choices, value->valuestring) >= 0;
-    case SETTING_FLAG:
-        return cJSON_IsBool(value);
-    case SETTING_SECONDS:
-        return cJSON_IsNumber(value) && value->valuedouble > 0;
-    case SETTING_COUNT:
-        return cJSON_IsNumber(value) && value->valueint > 0 &&
-               value->valueint == value->valuedouble;
-    case SETTING_TEXTS:
-        cJSON_ArrayForEach (item, value)
-            if (!cJSON_IsString(item))
-                return false;
-        return cJSON_IsArray(value);
-    case SETTING_LIST:
-        return cJSON_IsArray(value);
-    default:
-        return cJSON_IsObject(value);
-    }
-}
-
 bool layer_check(const struct config_layer *layer, const cJSON *object,
-                 const struct setting *settings, struct error *err)
+                 const struct field *settings, struct error *err)
 {
-    static const char *const in_words[] = {"a string",
-                                           "one of ",
-                                           "true or false",
-                                           "a number of seconds above 0",
-                                           "a whole number from 1",
-                                           "a list of strings",
-                                           "a list",
-                                           "an object"};
     if (object && !cJSON_IsObject(object))
         return layer_fail(layer, object, err, "expected an object, in { }");
     const cJSON *member;
     cJSON_ArrayForEach (member, object) {
-        const struct setting *setting = settings;
-        while (setting->key && strcmp(setting->key, member->string) != 0)
-            setting++;
-        if (!setting->key)
+        const struct field *field = fields_find_key(settings, member->string);
+        if (!field)
             return layer_fail(layer, member, err, "unknown key \"%s\"", member->string);
         if (json_get(object, member->string) != member)
             return layer_fail(layer, member, err, "\"%s\" is given twice", member->string);
-        if (!has_type(member, setting))
-            return layer_fail(layer, member, err, "\"%s\" must be %s%s", member->string,
-                              in_words[setting->type], setting->choices ? setting->choices : "");
+        if (!field_check_json(field, member, err))
+            return layer_blame(layer, member, err);
     }
     return true;
 }
@@ -171,13 +133,13 @@ void layer_free(struct config_layer *layer)
 
 enum { MAX_CONFIG = 1000000 };
 
-static const struct setting settings[] = {{"rules", SETTING_LIST, NULL},
-                                          {"dangerWords", SETTING_TEXTS, NULL},
-                                          {"onDanger", SETTING_CHOICE, "human|decider"},
-                                          {"onUnanswered", SETTING_OBJECT, NULL},
-                                          {"deciders", SETTING_OBJECT, NULL},
-                                          {"look", SETTING_OBJECT, NULL},
-                                          {0}};
+static const struct field settings[] = {JSON_FIELD("rules", FIELD_ARRAY),
+                                        JSON_FIELD("dangerWords", FIELD_LIST),
+                                        JSON_CHOICE("onDanger", "human|decider"),
+                                        JSON_FIELD("onUnanswered", FIELD_OBJECT),
+                                        JSON_FIELD("deciders", FIELD_OBJECT),
+                                        JSON_FIELD("look", FIELD_OBJECT),
+                                        {0}};
 
 static bool add_layer(struct config *config, const char *path, bool is_trusted, struct error *err)
 {

@@ -3,6 +3,7 @@
 #define FORMATS_CONFIG_CONFIG_H
 
 #include "formats/base/map.h"
+#include "formats/config/fields.h"
 #include "formats/json/json.h"
 
 /* One file of configuration: JSON with comments, in which every value knows its line. */
@@ -27,27 +28,9 @@ bool layer_blame(const struct config_layer *layer, const cJSON *value, struct er
 #define layer_fail(layer, value, err, ...)                                                         \
     (error_set(err, STATUS_ERROR, __VA_ARGS__), layer_blame(layer, value, err), false)
 
-enum setting_type {
-    SETTING_TEXT,
-    SETTING_CHOICE,
-    SETTING_FLAG,
-    SETTING_SECONDS,
-    SETTING_COUNT,
-    SETTING_TEXTS,
-    SETTING_LIST,
-    SETTING_OBJECT,
-};
-
-/* A list of settings ends with a zeroed one. */
-struct setting {
-    const char *key;
-    enum setting_type type;
-    const char *choices; /* "one|two" */
-};
-
 /* Fails unless the value is an object with only these members, of these types. NULL passes. */
 bool layer_check(const struct config_layer *layer, const cJSON *object,
-                 const struct setting *settings, struct error *err);
+                 const struct field *settings, struct error *err);
 
 void layer_free(struct config_layer *layer);
 

@@ -2,8 +2,8 @@
 #ifndef FORMATS_CONFIG_LOOK_OPTIONS_H
 #define FORMATS_CONFIG_LOOK_OPTIONS_H
 
-#include "formats/cli/options.h"
 #include "formats/config/config.h"
+#include "formats/config/fields.h"
 
 enum { LARGEST_EM = 1000 };
 
@@ -44,7 +44,7 @@ struct look_options {
                            .system_fonts = true,                                                   \
                            .cursor = true})
 
-extern const struct option_spec look_option_specs[];
+extern const struct field look_fields[];
 
 /* Takes the layer's `look`, but for the options named in `given`, which may be NULL. */
 bool look_options_apply(struct look_options *look, const struct config_layer *layer,

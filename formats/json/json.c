@@ -98,11 +98,11 @@ void json_write_line(struct buf *out, const cJSON *value)
     cJSON_free(text);
 }
 
-void json_print_line(cJSON *value)
+void json_print_line(cJSON *value, FILE *file)
 {
     struct buf line = {0};
     json_write_line(&line, value);
-    buf_flush(&line, stdout);
+    buf_flush(&line, file);
     buf_free(&line);
     cJSON_Delete(value);
 }

@@ -32,8 +32,8 @@ cJSON *json_push_object(cJSON *array);
 /* Appends value and a newline, as valid UTF-8 with no raw control characters. */
 void json_write_line(struct buf *out, const cJSON *value);
 
-/* Prints value as one line on stdout and deletes it. */
-void json_print_line(cJSON *value);
+/* Writes value to the file as one line, and deletes it. */
+void json_print_line(cJSON *value, FILE *file);
 
 /* Whether that member is this string. */
 bool json_is(const cJSON *object, const char *key, const char *text);

@@ -314,3 +314,18 @@ bool store_find(const char *word, char **path, struct error *err)
     free(name);
     return ok;
 }
+
+void store_list_own(struct runs *runs)
+{
+    struct runs all;
+    store_list(&all);
+    *runs = (struct runs){0};
+    for (size_t i = all.count; i-- > 0;) {
+        struct stat status;
+        if (lstat(all.items[i].path, &status) == 0 && S_ISREG(status.st_mode)) {
+            runs_add(runs, all.items[i]);
+            all.items[i] = (struct run){0};
+        }
+    }
+    runs_free(&all);
+}

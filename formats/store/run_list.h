@@ -40,6 +40,9 @@ char *store_name_of_file(const char *path);
 /* The runs whose files are in the store. */
 void store_list(struct runs *runs);
 
+/* The same, newest first, without symbolic links: one could lead out of the store. */
+void store_list_own(struct runs *runs);
+
 /* All runs of a name, or for NULL of any; also those that fail run_check. */
 void store_list_all(struct runs *runs, const char *name);
 

@@ -47,7 +47,9 @@ void decider_begin(struct decider *decider, struct session *session, const struc
     decider_free(decider);
     struct buf input = {0};
     if (write_input(&input, session, result, question, &decider->err) &&
-        !job_start(&decider->job, argv, buf_string(&input), &policy->secret_variables, timeout))
+        !job_start(&decider->job,
+                   (struct job_plan){argv, .input = buf_string(&input),
+                                     .withheld = &policy->secret_variables, .timeout = timeout}))
         error_set(&decider->err, STATUS_ERROR, "the decider cannot start: %s", strerror(errno));
     buf_free(&input);
 }

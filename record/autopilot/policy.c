@@ -11,11 +11,11 @@ LINK_FILE(built_in_policy, "record/autopilot/built_in.json");
 
 enum { MAX_RULES = 1000, MAX_DECIDERS = 100 };
 
-static const struct setting unanswered_settings[] = {
-    {"afterSec", SETTING_SECONDS, NULL}, {"do", SETTING_CHOICE, "cancel|wait"}, {0}};
+static const struct field unanswered_settings[] = {
+    JSON_FIELD("afterSec", FIELD_TIME), JSON_CHOICE("do", "cancel|wait"), {0}};
 
-static const struct setting decider_settings[] = {
-    {"command", SETTING_TEXT, NULL}, {"timeoutSec", SETTING_SECONDS, NULL}, {0}};
+static const struct field decider_settings[] = {
+    JSON_FIELD("command", FIELD_TEXT), JSON_FIELD("timeoutSec", FIELD_TIME), {0}};
 
 static void merge_members(cJSON *merged, const struct config_layer *layer, const char *key)
 {

@@ -2,7 +2,7 @@
 #ifndef RECORD_AUTOPILOT_POLICY_H
 #define RECORD_AUTOPILOT_POLICY_H
 
-#include "formats/cli/options.h"
+#include "formats/base/words.h"
 #include "formats/config/config.h"
 #include "record/autopilot/rule.h"
 

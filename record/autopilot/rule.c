@@ -7,22 +7,15 @@
 #include "record/credential/credential.h"
 #include "replay/term/key.h"
 
-static const struct setting settings[] = {{"name", SETTING_TEXT, NULL},
-                                          {"disabled", SETTING_FLAG, NULL},
-                                          {"match", SETTING_TEXT, NULL},
-                                          {"scope", SETTING_CHOICE, "line|screen"},
-                                          {"class", SETTING_CHOICE, QUESTION_CLASSES},
-                                          {"action", SETTING_CHOICE, ACTIONS},
-                                          {"text", SETTING_TEXT, NULL},
-                                          {"enter", SETTING_FLAG, NULL},
-                                          {"keys", SETTING_TEXTS, NULL},
-                                          {"ref", SETTING_TEXT, NULL},
-                                          {"decider", SETTING_TEXT, NULL},
-                                          {"max", SETTING_COUNT, NULL},
-                                          {"defaultsToYes", SETTING_FLAG, NULL},
-                                          {"allowDanger", SETTING_FLAG, NULL},
-                                          {"allowPassword", SETTING_FLAG, NULL},
-                                          {0}};
+static const struct field settings[] = {
+    JSON_FIELD("name", FIELD_TEXT),          JSON_FIELD("disabled", FIELD_FLAG),
+    JSON_FIELD("match", FIELD_TEXT),         JSON_CHOICE("scope", "line|screen"),
+    JSON_CHOICE("class", QUESTION_CLASSES),  JSON_CHOICE("action", ACTIONS),
+    JSON_FIELD("text", FIELD_TEXT),          JSON_FIELD("enter", FIELD_FLAG),
+    JSON_FIELD("keys", FIELD_LIST),          JSON_FIELD("ref", FIELD_TEXT),
+    JSON_FIELD("decider", FIELD_TEXT),       {.type = FIELD_INTEGER, .low = 1, .key = "max"},
+    JSON_FIELD("defaultsToYes", FIELD_FLAG), JSON_FIELD("allowDanger", FIELD_FLAG),
+    JSON_FIELD("allowPassword", FIELD_FLAG), {0}};
 
 static const struct {
     const char *key;

@@ -1,5 +1,4 @@
-#include "record/cli/ctl_commands.h"
-
+/* reel-ctl attach: this terminal as a window on a live session. */
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
@@ -7,6 +6,7 @@
 #include "formats/base/message.h"
 #include "formats/base/tty.h"
 #include "formats/cli/signals.h"
+#include "record/cli/ctl_commands.h"
 #include "record/protocol/client.h"
 #include "replay/term/dump.h"
 
@@ -19,42 +19,43 @@ static bool show(struct term *mirror, const char *bytes, size_t length)
     return write_fully(STDOUT_FILENO, bytes, length);
 }
 
-/* Returns true if the session ended, false if the user left. */
-static bool relay(int session, struct term *mirror)
+static bool relay(struct client *session, struct term *mirror)
 {
     int signals = signals_catch((const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, 0});
     for (;;) {
-        char bytes[READ_SIZE];
-        struct pollfd fds[] = {
-            {session, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}, {signals, POLLIN, 0}};
+        size_t received;
+        const char *output = frame_reader_take_rest(&session->in, &received);
+        if (!show(mirror, output, received) || session->in.at_end)
+            return session->in.at_end;
+        struct pollfd fds[] = {session->socket.wanted(session),
+                               {write_queue_pending(&session->out) ? -1 : STDIN_FILENO, POLLIN, 0},
+                               {signals, POLLIN, 0}};
         poll(fds, COUNT_OF(fds), -1);
         if (signals_next())
             return false;
-        if (fds[0].revents) {
-            ssize_t length = read(session, bytes, sizeof bytes);
-            if (length <= 0 || !show(mirror, bytes, length))
-                return length <= 0;
-        }
+        session->socket.ready(session, fds[0]);
         if (fds[1].revents) {
-            ssize_t length = read(STDIN_FILENO, bytes, sizeof bytes);
-            const char *detach = length > 0 ? memchr(bytes, DETACH_KEY, length) : bytes;
-            write_fully(session, bytes, detach ? detach - bytes : length);
+            char keys[READ_SIZE];
+            ssize_t length = read(STDIN_FILENO, keys, sizeof keys);
+            const char *detach = length > 0 ? memchr(keys, DETACH_KEY, length) : keys;
+            buf_add(&session->out.queue, keys, detach ? detach - keys : length);
+            write_queue_flush(&session->out);
             if (detach)
                 return false;
         }
     }
 }
 
-static void visit(int fd, const char *name, struct size size, struct buf *screen)
+static void take_over_terminal(struct client *session, const char *name, struct size size)
 {
     struct term *mirror = term_new(size);
+    struct buf release = {0};
     tty_make_raw(STDIN_FILENO);
-    bool ended = show(mirror, TERM_BORROW, strlen(TERM_BORROW)) &&
-                 show(mirror, screen->data, screen->length) && relay(fd, mirror);
-    screen->length = 0;
-    term_write_release(mirror, (struct audience){0}, screen);
-    buf_add_string(screen, "\r\n");
-    write_fully(STDOUT_FILENO, screen->data, screen->length);
+    bool ended = show(mirror, TERM_BORROW, strlen(TERM_BORROW)) && relay(session, mirror);
+    term_write_release(mirror, (struct audience){0}, &release);
+    buf_add_string(&release, "\r\n");
+    write_fully(STDOUT_FILENO, release.data, release.length);
+    buf_free(&release);
     tty_restore();
     term_free(mirror);
 
@@ -67,19 +68,17 @@ static void visit(int fd, const char *name, struct size size, struct buf *screen
 
 bool attach(const char *name, const cJSON *request, struct error *err)
 {
-    bool is_gone;
-    int fd = client_connect(name, &is_gone, err);
-    if (fd < 0)
+    struct client *session = client_connect(name, &(bool){false}, err);
+    if (!session)
         return false;
-    struct buf screen = {0};
-    cJSON *reply = client_exchange(fd, request, &screen);
+    client_send(session, request);
+    cJSON *reply = client_await(session, monotonic_now() + client_timeout(request));
     bool ok = reply_check(reply, name, err);
     if (ok)
-        visit(fd, name,
-              (struct size){json_integer(reply, "cols", 1), json_integer(reply, "rows", 1)},
-              &screen);
+        take_over_terminal(
+            session, name,
+            (struct size){json_integer(reply, "cols", 1), json_integer(reply, "rows", 1)});
     cJSON_Delete(reply);
-    buf_free(&screen);
-    close(fd);
+    client_close(session);
     return ok;
 }

@@ -1,5 +1,4 @@
-#include "record/cli/ctl_commands.h"
-
+/* reel-ctl complete: what a shell may offer for the word that is being typed. */
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -9,6 +8,7 @@
 #include "formats/store/registry.h"
 #include "formats/store/run_list.h"
 #include "formats/theme.h"
+#include "record/cli/ctl_commands.h"
 
 #define TIMEOUT (5 * SECOND)
 #define READERS "reel-replay|reel-snap|reel-export"
@@ -41,7 +41,7 @@ static cJSON *ask_tool(const struct completion *completion, const char **argv)
     struct job job = {0};
     char *path = process_path_beside(completion->self, argv[0]);
     argv[0] = path;
-    cJSON *answer = job_run(&job, argv, "", TIMEOUT)
+    cJSON *answer = job_run(&job, (struct job_plan){argv, .timeout = TIMEOUT})
                         ? json_parse(buf_string(&job.output), job.output.length)
                         : NULL;
     job_free(&job);

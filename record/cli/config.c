@@ -1,10 +1,10 @@
-#include "record/cli/ctl_commands.h"
-
+/* reel-ctl config: shows the merged configuration, or checks it. */
 #include <stdlib.h>
 
 #include "formats/base/text.h"
 #include "formats/theme.h"
 #include "record/autopilot/policy.h"
+#include "record/cli/ctl_commands.h"
 #include "replay/redact/redactor.h"
 
 struct arguments {
@@ -14,11 +14,11 @@ struct arguments {
 
 #define FIELD(name) .offset = offsetof(struct arguments, name)
 
-static const struct option_spec specs[] = {
-    {"policy", "FILE", "with this on top", OPTION_TEXT, FIELD(plan.config.policy)},
-    {"no-config", NULL, "without the user's and the project's file", OPTION_FLAG,
+static const struct field fields[] = {
+    {"policy", "FILE", "with this on top", FIELD_TEXT, FIELD(plan.config.policy)},
+    {"no-config", NULL, "without the user's and the project's file", FIELD_FLAG,
      FIELD(plan.config.skips_files)},
-    {"json", NULL, "on one line", OPTION_FLAG, FIELD(json)},
+    {"json", NULL, "on one line", FIELD_FLAG, FIELD(json)},
     {0}};
 
 static const char usage[] = "reel-ctl config show|check [OPTIONS]\n"
@@ -96,22 +96,24 @@ static bool check(const struct config *config, bool json, struct error *err)
     return ok;
 }
 
-bool config_run(int argc, char **argv, struct error *err)
+int config_main(const char *self, int argc, char **argv)
 {
+    (void)self;
+    struct error err;
     struct arguments args = {0};
     struct words operands = {0};
     struct policy policy = {0};
-    const struct option_group groups[] = {{"Options", specs, &args}, {0}};
-    bool ok = options_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv,
-                            &operands, err);
+    const struct option_group groups[] = {{"Options", fields, .values = &args}, {0}};
+    bool ok =
+        cli_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv, &operands, &err);
     int action = operands.count == 1 ? text_choice("show|check", operands.items[0]) : -1;
-    ok = ok && (action >= 0 || fail(err, "expected config show or config check")) &&
-         policy_load(&policy, &args.plan, err);
+    ok = ok && (action >= 0 || fail(&err, "expected config show or config check")) &&
+         policy_load(&policy, &args.plan, &err);
     if (ok && action == 0)
         show(policy.merged, args.json);
     else if (ok)
-        ok = check(&policy.config, args.json, err);
+        ok = check(&policy.config, args.json, &err);
     policy_free(&policy);
     words_free(&operands);
-    return ok;
+    return ok ? STATUS_DONE : cli_fail(&err);
 }

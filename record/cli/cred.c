@@ -1,12 +1,11 @@
-#include "record/cli/ctl_commands.h"
-
+/* reel-ctl cred, and the client's part of send --cred. */
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "formats/base/text.h"
 #include "formats/cli/signals.h"
+#include "record/cli/ctl_commands.h"
 #include "record/credential/credential.h"
 #include "record/credential/keyring.h"
 
@@ -14,8 +13,8 @@ static const char usage[] =
     "reel-ctl cred set NAME | list | rm NAME\n"
     "Keeps credentials in the system keyring. set asks for the value, or reads it from a pipe.";
 
-static const struct option_spec specs[] = {
-    {"json", NULL, "list as JSON lines", OPTION_FLAG, .offset = 0}, {0}};
+static const struct field fields[] = {{"json", NULL, "list as JSON lines", FIELD_FLAG, .offset = 0},
+                                      {0}};
 
 static bool set_credential(const char *name, struct error *err)
 {
@@ -66,17 +65,18 @@ static bool run_action(const struct words *operands, bool json, struct error *er
            error_prefix(err, "credential %s", name);
 }
 
-bool cred_run(int argc, char **argv, struct error *err)
+int cred_main(const char *self, int argc, char **argv)
 {
+    (void)self;
+    struct error err;
     bool json = false;
     struct words operands = {0};
-    const struct option_group groups[] = {{"Options", specs, &json}, {0}};
-    signal(SIGPIPE, SIG_IGN);
-    bool ok = options_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv,
-                            &operands, err) &&
-              run_action(&operands, json, err);
+    const struct option_group groups[] = {{"Options", fields, .values = &json}, {0}};
+    bool ok = cli_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv, &operands,
+                        &err) &&
+              run_action(&operands, json, &err);
     words_free(&operands);
-    return ok;
+    return ok ? STATUS_DONE : cli_fail(&err);
 }
 
 bool cred_resolve(cJSON *request, struct error *err)

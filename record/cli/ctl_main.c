@@ -1,8 +1,10 @@
 /* reel-ctl: drives live sessions. */
 #include <poll.h>
+#include <signal.h>
 
 #include "formats/base/message.h"
 #include "formats/base/text.h"
+#include "formats/cli/cli.h"
 #include "formats/cli/signals.h"
 #include "record/cli/ctl_commands.h"
 #include "record/ops/replies.h"
@@ -12,28 +14,33 @@
 
 enum { SYNOPSIS_WIDTH = 28 };
 
-static const struct option_spec general_specs[] = {
-    {"json", NULL, "print the reply as it is", OPTION_FLAG, .offset = 0}, {0}};
+static const struct field general_fields[] = {
+    {"json", NULL, "print the reply as it is", FIELD_FLAG, .offset = 0}, {0}};
 
-/* Those that are no operation of a session. */
-static const char own_verbs[] =
-    "cred set|list|rm [NAME]\tKeep credentials in the system keyring\n"
-    "config show|check\tPrint the merged configuration, or check it\n"
-    "doctor\tCheck the store, fonts, ffmpeg, the keyring and the shell\n"
-    "serve --stdio|--socket PATH\tServe all of these as JSON-RPC 2.0\n"
-    "mcp\tServe the Model Context Protocol on stdio\n";
+/* The verbs that are no operation of a session. */
+static const struct {
+    const char *name, *operands, *help;
+    int (*run)(const char *self, int argc, char **argv);
+} own_verbs[] = {
+    {"cred", " set|list|rm [NAME]", "Keep credentials in the system keyring", cred_main},
+    {"config", " show|check", "Print the merged configuration, or check it", config_main},
+    {"doctor", "", "Check the store, fonts, ffmpeg, the keyring and the shell", doctor_main},
+    {"serve", " --stdio|--socket PATH", "Serve all of these as JSON-RPC 2.0", serve_main},
+    {"mcp", "", "Serve the Model Context Protocol on stdio", mcp_main},
+};
 
 /* A line for each: its synopsis, a tab and its help. */
 static void write_verbs(struct buf *out)
 {
     buf_add_string(out, "list\tList the live sessions\n");
-    for (const struct op *op = ops; op->name; op++) {
+    for (const struct op *op = all_ops(); op->name; op++) {
         if (!(op->traits & OP_IS_VERB))
             continue;
         verb_write_synopsis(op, out);
         buf_printf(out, "\t%s\n", op->help);
     }
-    buf_add_string(out, own_verbs);
+    for (size_t i = 0; i < COUNT_OF(own_verbs); i++)
+        buf_printf(out, "%s%s\t%s\n", own_verbs[i].name, own_verbs[i].operands, own_verbs[i].help);
 }
 
 static void write_usage(struct buf *out)
@@ -59,7 +66,7 @@ static int run_completion(int argc, char **argv)
     write_verbs(&verbs);
     bool ok = complete_run(argv[0], buf_string(&verbs), argc - 2, argv + 2, &err);
     buf_free(&verbs);
-    return ok ? STATUS_DONE : error_report(&err);
+    return ok ? STATUS_DONE : cli_fail(&err);
 }
 
 static void print_sessions(bool json)
@@ -92,7 +99,7 @@ static void print_sessions(bool json)
 /* `run` has its command's statuses, so its own are those of timeout(1). */
 static int report_failure(const struct op *op, const struct error *err)
 {
-    int status = error_report(err);
+    int status = cli_fail(err);
     return op && op->traits & OP_RUNS ? STATUS_OWN_FAILURE : status;
 }
 
@@ -147,7 +154,7 @@ static int run_verb(const struct verb *verb)
     }
     json_add_text(verb->request, "source", "cli");
     if (verb->op->traits & OP_STREAMS)
-        return attach(verb->session, verb->request, &err) ? STATUS_DONE : error_report(&err);
+        return attach(verb->session, verb->request, &err) ? STATUS_DONE : cli_fail(&err);
     cJSON *reply =
         cred_resolve(verb->request, &err) ? client_ask(verb->session, verb->request, &err) : NULL;
     int status = reply ? print_reply(verb, reply) : report_failure(verb->op, &err);
@@ -162,9 +169,9 @@ static bool run_general(int argc, char **argv, struct error *err)
     struct buf usage = {0};
     struct words operands = {0};
     write_usage(&usage);
-    const struct option_group groups[] = {{"Options", general_specs, &json}, {0}};
-    bool ok = options_parse(&(struct command_line){buf_string(&usage), groups, false, NULL}, argc,
-                            argv, &operands, err);
+    const struct option_group groups[] = {{"Options", general_fields, .values = &json}, {0}};
+    bool ok = cli_parse(&(struct command_line){buf_string(&usage), groups, false, NULL}, argc, argv,
+                        &operands, err);
     if (ok && operands.count != 1)
         ok = fail(err, operands.count ? "too many arguments (see --help)"
                                       : "a verb is needed (see --help)");
@@ -177,33 +184,29 @@ static bool run_general(int argc, char **argv, struct error *err)
 
 int main(int argc, char **argv)
 {
-    program_name = "reel-ctl";
+    cli_start("reel-ctl");
+    signal(SIGPIPE, SIG_IGN);
     struct error err;
     int at = 1;
     while (at < argc && argv[at][0] == '-')
         at++;
     if (at == argc || strcmp(argv[at], "list") == 0)
-        return flush_results(run_general(argc, argv, &err) ? STATUS_DONE : error_report(&err));
+        return cli_finish(run_general(argc, argv, &err) ? STATUS_DONE : cli_fail(&err));
 
     /* Flags before the verb belong to it. */
     char *name = argv[at];
     memmove(argv + 2, argv + 1, (at - 1) * sizeof *argv);
     argv[1] = name;
     if (strcmp(name, "complete") == 0)
-        return flush_results(run_completion(argc, argv));
-    if (strcmp(name, "doctor") == 0)
-        return flush_results(doctor_run(argv[0], argc - 1, argv + 1));
+        return cli_finish(run_completion(argc, argv));
+    for (size_t i = 0; i < COUNT_OF(own_verbs); i++)
+        if (strcmp(name, own_verbs[i].name) == 0)
+            return cli_finish(own_verbs[i].run(argv[0], argc - 1, argv + 1));
 
-    if (text_choice("serve|mcp", name) >= 0)
-        return servers_run(argv[0], argc - 1, argv + 1, &err) ? STATUS_DONE : error_report(&err);
-    bool (*run_own)(int, char **, struct error *) = strcmp(name, "cred") == 0     ? cred_run
-                                                    : strcmp(name, "config") == 0 ? config_run
-                                                                                  : NULL;
-    if (run_own)
-        return flush_results(run_own(argc - 1, argv + 1, &err) ? STATUS_DONE : error_report(&err));
     struct verb verb;
-    int status = verb_parse(&verb, argc - 1, argv + 1, false, &err) ? run_verb(&verb)
-                                                                    : report_failure(verb.op, &err);
+    int status = verb_parse(&verb, argc - 1, argv + 1, cli_parse, &err)
+                     ? run_verb(&verb)
+                     : report_failure(verb.op, &err);
     cJSON_Delete(verb.request);
-    return flush_results(status);
+    return cli_finish(status);
 }

@@ -1,5 +1,4 @@
-#include "record/cli/ctl_commands.h"
-
+/* reel-ctl doctor: tries what the tools depend on, and says how to get what is missing. */
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,6 +8,7 @@
 #include "formats/base/text.h"
 #include "formats/json/json.h"
 #include "formats/store/registry.h"
+#include "record/cli/ctl_commands.h"
 #include "record/credential/keyring.h"
 
 #define TIMEOUT (30 * SECOND)
@@ -29,7 +29,7 @@ static bool try_tool(const char *self, const char **argv, const char *input, str
     char *path = process_path_beside(self, argv[0]);
     char *own_name = format_string("%s: ", argv[0]);
     argv[0] = path;
-    bool ok = job_run(&job, argv, input, TIMEOUT) ||
+    bool ok = job_run(&job, (struct job_plan){argv, .input = input, .timeout = TIMEOUT}) ||
               fail(err, "cannot run %s: %s", path, strerror(errno));
     const char *said = buf_string(&job.errors);
     said = text_after(said, own_name) ? text_after(said, own_name) : said;
@@ -151,23 +151,17 @@ static void print_result(const struct check *check, const char *problem, bool js
     buf_free(&out);
 }
 
-int doctor_run(const char *self, int argc, char **argv)
+int doctor_main(const char *self, int argc, char **argv)
 {
-    static const struct option_spec specs[] = {
-        {"json", NULL, "a line of JSON for each check", OPTION_FLAG, .offset = 0}, {0}};
+    static const struct field fields[] = {
+        {"json", NULL, "a line of JSON for each check", FIELD_FLAG, .offset = 0}, {0}};
     static const char usage[] =
         "reel-ctl doctor [--json]\n"
         "Tries what the tools depend on. Exits with 1 if a required part is broken.";
     bool json = false;
     struct error err;
-    struct words operands = {0};
-    const struct option_group groups[] = {{"Options", specs, &json}, {0}};
-    bool ok = options_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv,
-                            &operands, &err) &&
-              (operands.count == 0 || fail(&err, "unexpected argument '%s'", operands.items[0]));
-    words_free(&operands);
-    if (!ok)
-        return error_report(&err);
+    if (!cli_parse_options(usage, fields, &json, argc, argv, &err))
+        return cli_fail(&err);
     int status = STATUS_DONE;
     for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
         bool passes = check->passes(self, check->sample, &err);

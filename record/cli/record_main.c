@@ -6,6 +6,8 @@
 
 #include "formats/base/message.h"
 #include "formats/base/process.h"
+#include "formats/cli/cli.h"
+#include "record/cli/recorder_signals.h"
 #include "record/launch.h"
 
 static const char usage[] = "reel-record [OPTIONS] [-- COMMAND [ARG...]]\n"
@@ -23,7 +25,7 @@ static int report_failure(struct error *err)
 {
     if (err->status == STATUS_ERROR)
         err->status = STATUS_OWN_FAILURE;
-    return error_report(err);
+    return cli_fail(err);
 }
 
 /* Otherwise the cast could be opened as descriptor 1, and receive the command's output twice. */
@@ -40,7 +42,7 @@ static void tell_script_outcome(struct script *script, bool stdout_is_cast)
 {
     buf_flush(&script->results, stdout_is_cast ? stderr : stdout);
     if (script->state == SCRIPT_FAILED) {
-        error_report(&script->failure);
+        cli_fail(&script->failure);
         fputs(script->failure_screen, stderr);
     }
 }
@@ -57,6 +59,7 @@ static int record(const struct launch_options *options, int report_fd)
     static struct recorder recorder;
     struct start_report report = {0};
     recorder_init(&recorder);
+    recorder_catch_signals(&recorder);
     report.started = launch(&recorder, options, &report.err);
     memcpy(report.name, recorder.session.name_lock.name, sizeof report.name);
     if (!report.started)
@@ -106,15 +109,15 @@ static int record_detached(const struct launch_options *options)
 
 int main(int argc, char **argv)
 {
-    program_name = "reel-record";
+    cli_start("reel-record");
     fill_closed_stdio();
     struct launch_options options = {.policy.timeout = -1};
-    const struct option_group groups[] = {{"Options", launch_option_specs, &options},
-                                          {"Autopilot", autopilot_option_specs, &options},
+    const struct option_group groups[] = {{"Options", launch_fields, .values = &options},
+                                          {"Autopilot", autopilot_fields, .values = &options},
                                           {0}};
     struct error err;
-    bool ok = options_parse(&(struct command_line){usage, groups, true, NULL}, argc, argv,
-                            &options.command, &err);
+    bool ok = cli_parse(&(struct command_line){usage, groups, true, NULL}, argc, argv,
+                        &options.command, &err);
     const char *shell = getenv("SHELL");
     if (options.command.count == 0)
         words_add(&options.command, shell && *shell ? shell : "/bin/sh");

@@ -58,24 +58,24 @@ static void hold(struct steady_clock *clock)
  * thread can wake in the middle of the second. Polling a terminal first makes the kernel deliver
  * what is on its way through it.
  */
-static enum activity check(struct steady_clock *clock, struct thread_probe *thread_probe)
+static enum activity check(struct steady_clock *clock, struct thread_probe *threads)
 {
     struct session *session = clock->session;
     struct thread_probe again;
-    *thread_probe = (struct thread_probe){0};
+    *threads = (struct thread_probe){0};
     session_check_child(session);
     if (!session->child.alive)
         return RESTING;
     (void)child_has_unread_input(&session->child);
-    thread_probe_read(&session->child, thread_probe);
-    if (thread_probe->any_runs || session_queued_input(session) > 0)
+    clock->probe(&session->child, threads);
+    if (threads->any_runs || session_queued_input(session) > 0)
         return WORKING;
-    thread_probe_read(&session->child, &again);
-    if (again.any_runs || again.fingerprint != thread_probe->fingerprint ||
+    clock->probe(&session->child, &again);
+    if (again.any_runs || again.fingerprint != threads->fingerprint ||
         child_has_output(&session->child))
         return WORKING;
     session_check_child(session);
-    return thread_probe->may_wake_unseen ? TICKING : RESTING;
+    return threads->may_wake_unseen ? TICKING : RESTING;
 }
 
 static void note_drawing(struct steady_clock *clock)
@@ -188,22 +188,22 @@ static void flow(struct steady_clock *clock, micros real, micros until)
 static void observe(struct steady_clock *clock, micros until)
 {
     struct session *session = clock->session;
-    struct thread_probe thread_probe;
+    struct thread_probe threads;
     session_catch_up(session);
     micros real = monotonic_now();
-    enum activity activity = check(clock, &thread_probe);
+    enum activity activity = check(clock, &threads);
     bool has_output = session->last_output != clock->last_output;
     if (has_output)
         real = MAX(real, session->last_output + 1);
     note_drawing(clock);
 
     if (clock->mode == CLOCK_JUMPING &&
-        (activity != RESTING || has_output || thread_probe.fingerprint != clock->fingerprint))
+        (activity != RESTING || has_output || threads.fingerprint != clock->fingerprint))
         wake(clock, until);
     if (clock->mode == CLOCK_FLOWING)
         flow(clock, real, until);
     if (activity != WORKING) {
-        alarms_update(&clock->alarms, &thread_probe, clock->now, real, clock->checked_at);
+        alarms_update(&clock->alarms, &threads, clock->now, real, clock->checked_at);
         activity = alarms_shortest(&clock->alarms) < TICK ? TICKING : activity;
         clock->hold.quiet += real - clock->checked_at;
         clock->hold.asleep += real - clock->checked_at;
@@ -214,7 +214,7 @@ static void observe(struct steady_clock *clock, micros until)
 
     if (clock->mode == CLOCK_HELD)
         go_on_holding(clock, activity,
-                      thread_probe.may_wake_unseen ? QUIET_OF_THE_UNSEEN : QUIET_OF_A_TICKER, real);
+                      threads.may_wake_unseen ? QUIET_OF_THE_UNSEEN : QUIET_OF_A_TICKER, real);
     else if (activity == RESTING && !(clock->is_real && clock->has_acted))
         clock->mode = CLOCK_JUMPING;
     if (has_output)
@@ -225,7 +225,7 @@ static void observe(struct steady_clock *clock, micros until)
     } else if (clock->mode == CLOCK_JUMPING) {
         set(clock, real, clock->now);
     }
-    clock->fingerprint = thread_probe.fingerprint;
+    clock->fingerprint = threads.fingerprint;
     clock->inputs = session->inputs;
     clock->last_output = session->last_output;
     clock->checked_at = real;
@@ -245,6 +245,7 @@ static micros next_check(const struct steady_clock *clock, micros until)
 void steady_clock_start(struct steady_clock *clock, struct session *session, micros launched)
 {
     clock->session = session;
+    clock->probe = thread_probe_read;
     clock->paused_at = -1;
     clock->since = clock->checked_at = session->files.origin;
     clock->alarms.updated_at = launched;

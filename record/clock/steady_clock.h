@@ -35,6 +35,7 @@ struct steady_clock {
     struct session *session;
     bool is_real;      /* it flows from the first action on */
     bool drives_shell; /* the command is a shell's line editor */
+    void (*probe)(const struct child *child, struct thread_probe *result); /* tests replace it */
     struct time_map map;
 
     enum clock_mode mode;

@@ -21,7 +21,7 @@ struct thread_probe {
     int alarm_count;
 };
 
-void thread_probe_read(const struct child *child, struct thread_probe *thread_probe);
+void thread_probe_read(const struct child *child, struct thread_probe *threads);
 
 /* The sleeps of a session's threads, each with the steady time at which it ends. */
 
@@ -40,7 +40,7 @@ struct alarms {
 };
 
 /* New ones began at the steady time `now`. The look was at `real`, the one before at `since`. */
-void alarms_update(struct alarms *alarms, const struct thread_probe *thread_probe, micros now,
+void alarms_update(struct alarms *alarms, const struct thread_probe *threads, micros now,
                    micros real, micros since);
 
 /* When the first is due, of those that can have rung by a monotonic time; or NEVER. */

@@ -33,7 +33,8 @@ static bool fail_to_start(struct error *err)
 bool keyring_begin_lookup(struct job *job, const char *name, struct error *err)
 {
     const char *const argv[] = {TOOL, "lookup", OURS, "name", name, NULL};
-    return job_start(job, argv, "", NULL, KEYRING_TIMEOUT) || fail_to_start(err);
+    return job_start(job, (struct job_plan){argv, .timeout = KEYRING_TIMEOUT}) ||
+           fail_to_start(err);
 }
 
 bool keyring_check(const struct job *job, struct error *err)
@@ -50,8 +51,9 @@ bool keyring_check(const struct job *job, struct error *err)
 
 static bool run(struct job *job, const char *const *argv, const char *input, struct error *err)
 {
-    return job_run(job, argv, input, KEYRING_TIMEOUT) ? keyring_check(job, err)
-                                                      : fail_to_start(err);
+    return job_run(job, (struct job_plan){argv, .input = input, .timeout = KEYRING_TIMEOUT})
+               ? keyring_check(job, err)
+               : fail_to_start(err);
 }
 
 bool keyring_store(const char *name, const char *value, struct error *err)

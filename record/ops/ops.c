@@ -3,96 +3,104 @@
 #include "record/ops/op_handlers.h"
 
 /* clang-format off */
-#define DATA {"data", FIELD_TEXT, "the text", "TEXT", true}
-#define SECRET {"secret", FIELD_FLAG, "keep it out of the log and the recording", "--secret", false}
-#define BUTTON {"button", FIELD_TEXT, "left (default), middle or right", "--button", false}
-#define CELL(key, usage, required) {key, FIELD_COUNT, "a cell, counted from 0", usage, required}
-#define DIRECTION(required) {"direction", FIELD_TEXT, "to scroll: up or down", "up|down", required}
-#define NOTCHES {"count", FIELD_COUNT, "notches of the wheel (1)", "[N]", false}
-#define TIMEOUT {"timeoutMs", FIELD_MILLIS, "give up after this long", "--timeout", false}
-#define WIDGET(help) {"widget", FIELD_TEXT, help, "--widget", false}
-#define RECORDING(required) {"name", FIELD_TEXT, "a session, a run, or a cast's path", "RECORDING", required}
-#define POSITION(key) {key, FIELD_TEXT, "a moment: 12.5, 50%, marker:LABEL, match:REGEX, command:N", "--" key, false}
+#define OPTION(key_, name, value, type, help) {name, value, help, type, .key = key_}
+/* With a NULL value, it is not on the command line. */
+#define OPERAND(key_, value, type, help, required) {NULL, value, help, type, .key = key_, required}
+#define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
+#define NO_FIELDS ((const struct field[]){{0}})
+
+#define DATA OPERAND("data", "TEXT", FIELD_TEXT, "the text", true)
+#define SECRET OPTION("secret", "secret", NULL, FIELD_FLAG, "keep it out of the log and the recording")
+#define BUTTON OPTION("button", "button", "TEXT", FIELD_TEXT, "left (default), middle or right")
+#define CELL(key, usage, required) OPERAND(key, usage, FIELD_INTEGER, "a cell, counted from 0", required)
+#define CELL_OPTION(key) OPTION(key, key, "N", FIELD_INTEGER, "a cell, counted from 0")
+#define DIRECTION(required) OPERAND("direction", "up|down", FIELD_TEXT, "to scroll: up or down", required)
+#define NOTCHES OPERAND("count", "[N]", FIELD_INTEGER, "notches of the wheel (1)", false)
+#define TIMEOUT OPTION("timeoutMs", "timeout", "TIME", FIELD_MILLIS, "give up after this long")
+#define WIDGET(help) OPTION("widget", "widget", "TEXT", FIELD_TEXT, help)
+#define RECORDING(required) OPERAND("name", "RECORDING", FIELD_TEXT, "a session, a run, or a cast's path", required)
+#define POSITION(key) OPTION(key, key, "POS", FIELD_TEXT, "a moment")
 #define RANGE POSITION("from"), POSITION("to")
-#define OFFSET {"offset", FIELD_COUNT, "to page through a cut result", NULL, false}
-#define COMMAND {"command", FIELD_TEXT, "just this one of a shell's: N, last or failed", "--command", false}
-#define ADAPTER {"adapter", FIELD_TEXT, "names its states: python, gdb, vim or FILE.lua", "--adapter", false}
-#define LOOK {"theme", FIELD_TEXT, "dark, light, ...", "--theme", false}, {"window", FIELD_FLAG, "draw a title bar", "--window", false}
+#define OFFSET OPERAND("offset", NULL, FIELD_INTEGER, "to page through a cut result", false)
+#define COMMAND OPTION("command", "command", "TEXT", FIELD_TEXT, "the output of one command: N, last or failed")
+#define ADAPTER OPTION("adapter", "adapter", "TEXT", FIELD_TEXT, "names its states: python, gdb, vim or FILE.lua")
+#define LOOK OPTION("theme", "theme", "TEXT", FIELD_TEXT, "dark, light, ..."), OPTION("window", "window", NULL, FIELD_FLAG, "draw a title bar")
 #define REDACTION \
-    {"redact", FIELD_WORDS, "regular expressions whose matches are masked", "--redact", false}, \
-    {"noRedact", FIELD_WORDS, "regular expressions that spare a false match", "--no-redact", false}, \
-    {"redactSecrets", FIELD_FLAG, "mask well-known kinds of credentials", "--redact-secrets", false}
+    OPTION("redact", "redact", "REGEX", FIELD_LIST, "regular expressions whose matches are masked"), \
+    OPTION("noRedact", "no-redact", "REGEX", FIELD_LIST, "regular expressions that spare a false match"), \
+    OPTION("redactSecrets", "redact-secrets", NULL, FIELD_FLAG, "mask well-known kinds of credentials"), \
+    OPTION("redactSecrets", "no-redact-secrets", NULL, FIELD_UNSET, "leave them as they are (default)")
 #define SCREEN \
-    {"scrollback", FIELD_FLAG, "also the lines that have scrolled away", "--scrollback", false}, \
-    {"format", FIELD_TEXT, "text (default), ansi, json, attrs or tree (of widgets)", "--format", false}, \
+    OPTION("scrollback", "scrollback", NULL, FIELD_FLAG, "also the lines that have scrolled away"), \
+    OPTION("format", "format", "TEXT", FIELD_TEXT, "text (default), ansi, json, attrs or tree (of widgets)"), \
     REDACTION
 
 enum { EVERYWHERE = OP_IS_VERB | OP_IS_TOOL, INPUT = OP_NEEDS_COMMAND | OP_SETTLES };
 enum { QUERY = OP_IS_TOOL | OP_MASKS | OP_ONLY_READS, LOOKING = OP_SERVES_ENDED | OP_ONLY_READS };
 
-const struct field session_name_fields[] = {{"name", FIELD_TEXT, "the session", NULL, true}, {0}};
+const struct field session_name_fields[] = {OPERAND("name", NULL, FIELD_TEXT, "the session", true), {0}};
 
 static const struct field redaction_fields[] = {REDACTION, {0}};
 
 static const struct field screen_fields[] = {SCREEN, {0}};
 
 static const struct field settle_fields[] = {
-    {"settle", FIELD_FLAG, "then wait for the screen to rest, and read it", "--settle", false},
-    {"timeoutMs", FIELD_MILLIS, "stop settling after this long (5 s)", "--timeout", false},
+    OPTION("settle", "settle", NULL, FIELD_FLAG, "then wait for the screen to rest, and read it"),
+    OPTION("timeoutMs", "timeout", "TIME", FIELD_MILLIS, "stop settling after this long (5 s)"),
     SCREEN,
     {0}};
 
 static const struct field wait_fields[] = {
-    {"pattern", FIELD_TEXTS, "until a line matches this regular expression", "--for", false},
-    {"failOn", FIELD_TEXTS, "fail once a line matches this regular expression", "--fail-on", false},
-    {"sinceInput", FIELD_FLAG, "only what came after the last input, but for its echo", "--since-input", false},
-    {"new", FIELD_FLAG, "ignore matches that are already on the screen", "--new", false},
-    {"gone", FIELD_TEXTS, "until no line matches this regular expression", "--gone", false},
-    {"cursor", FIELD_TEXT, "until the cursor is at X,Y, counted from 0", "--cursor", false},
-    {"state", FIELD_TEXTS, "until the adapter names this state", "--state", false},
+    OPTION("pattern", "for", "REGEX", FIELD_TEXTS, "until a line matches this regular expression"),
+    OPTION("failOn", "fail-on", "REGEX", FIELD_TEXTS, "fail once a line matches this regular expression"),
+    OPTION("sinceInput", "since-input", NULL, FIELD_FLAG, "only what came after the last input, but for its echo"),
+    OPTION("new", "new", NULL, FIELD_FLAG, "ignore matches that are already on the screen"),
+    OPTION("gone", "gone", "REGEX", FIELD_TEXTS, "until no line matches this regular expression"),
+    OPTION("cursor", "cursor", "TEXT", FIELD_TEXT, "until the cursor is at X,Y, counted from 0"),
+    OPTION("state", "state", "TEXT", FIELD_TEXTS, "until the adapter names this state"),
     WIDGET("until this shows: ROLE, ROLE:NAME or #TESTID"),
-    {"flags", FIELD_TEXT, "i ignores case", "--flags", false},
-    {"stableMs", FIELD_MILLIS, "until the screen is unchanged this long", "--stable", false},
-    {"idleMs", FIELD_MILLIS, "until there is no output this long", "--idle", false},
-    {"prompt", FIELD_FLAG, "until the program asks for input", "--prompt", false},
-    {"exit", FIELD_FLAG, "until the command exits", "--exit", false},
-    {"all", FIELD_FLAG, "until all conditions hold, not the first", "--all", false},
+    OPTION("flags", "flags", "TEXT", FIELD_TEXT, "i ignores case"),
+    OPTION("stableMs", "stable", "TIME", FIELD_MILLIS, "until the screen is unchanged this long"),
+    OPTION("idleMs", "idle", "TIME", FIELD_MILLIS, "until there is no output this long"),
+    OPTION("prompt", "prompt", NULL, FIELD_FLAG, "until the program asks for input"),
+    OPTION("exit", "exit", NULL, FIELD_FLAG, "until the command exits"),
+    OPTION("all", "all", NULL, FIELD_FLAG, "until all conditions hold, not the first"),
     TIMEOUT,
     {0}};
 
-const struct op ops[] = {
+static const struct op session_ops[] = {
     {"start", "Start a command in a recorded terminal; gives the session's name",
-     FIELDS({"command", FIELD_WORDS, "the program and its arguments; no shell reads them", "COMMAND...", true},
-            {"name", FIELD_TEXT, "for the session", "--name", false},
-            {"cwd", FIELD_TEXT, "the working directory", "--cwd", false},
-            {"env", FIELD_WORDS, "KEY=VALUE", "--env", false},
-            {"size", FIELD_TEXT, "COLSxROWS (120x30)", "--size", false},
-            {"timeout", FIELD_TEXT, "end it after this time, such as 10m", "--timeout", false}, ADAPTER,
-            {"semantic", FIELD_FLAG, "take widget trees from termwright", "--semantic", false},
-            {"keep", FIELD_FLAG, "stay reachable after the command ends", "--keep", false},
-            {"policy", FIELD_TEXT, "a file of rules for the autopilot", "--policy", false}),
+     FIELDS(OPERAND("command", "COMMAND...", FIELD_LIST, "the program and its arguments; no shell reads them", true),
+            OPTION("name", "name", "TEXT", FIELD_TEXT, "for the session"),
+            OPTION("cwd", "cwd", "TEXT", FIELD_TEXT, "the working directory"),
+            OPTION("env", "env", "TEXT", FIELD_LIST, "KEY=VALUE"),
+            OPTION("size", "size", "TEXT", FIELD_TEXT, "COLSxROWS (120x30)"),
+            OPTION("timeout", "timeout", "TEXT", FIELD_TEXT, "end it after this time, such as 10m"), ADAPTER,
+            OPTION("semantic", "semantic", NULL, FIELD_FLAG, "take widget trees from termwright"),
+            OPTION("keep", "keep", NULL, FIELD_FLAG, "stay reachable after the command ends"),
+            OPTION("policy", "policy", "TEXT", FIELD_TEXT, "a file of rules for the autopilot")),
      OP_IS_TOOL, .check = check_start, .program = {"reel-record", {"--detach"}, .gives = GIVES_NAME}},
     {"list", "List the live sessions, then the newest finished runs",
-     FIELDS({"finished", FIELD_COUNT, "how many (20)", NULL, false}), .traits = OP_IS_TOOL | OP_LISTS | OP_ONLY_READS},
+     FIELDS(OPERAND("finished", NULL, FIELD_INTEGER, "how many (20)", false)), .traits = OP_IS_TOOL | OP_LISTS | OP_ONLY_READS},
     {"info", "Describe the session", NO_FIELDS, OP_IS_VERB | OP_DESCRIBES | LOOKING, .begin = op_info},
     {"run", "Run a line in the session's shell; gives just its output and status",
-     FIELDS({"data", FIELD_TEXT, "the command line", "TEXT", true}, TIMEOUT, SECRET),
+     FIELDS(OPERAND("data", "TEXT", FIELD_TEXT, "the command line", true), TIMEOUT, SECRET),
      EVERYWHERE | OP_NEEDS_COMMAND | OP_WAITS | OP_RUNS | OP_MASKS, .begin = op_run, .check = check_run},
     {"send", "Send text, then Enter",
-     FIELDS({"data", FIELD_TEXT, "the text", "TEXT", false},
-            {"enter", FIELD_FLAG, "whether Enter follows (it does)", "--no-enter", false}, SECRET,
-            {"question", FIELD_COUNT, "only if the question with this id is still open", NULL, false},
-            {"cred", FIELD_TEXT, "a credential to send instead: NAME, env:NAME or file:PATH", "--cred", false}),
+     FIELDS(OPERAND("data", "TEXT", FIELD_TEXT, "the text", false),
+            OPTION("enter", "no-enter", NULL, FIELD_UNSET, "whether Enter follows (it does)"), SECRET,
+            OPERAND("question", NULL, FIELD_INTEGER, "only if the question with this id is still open", false),
+            OPTION("cred", "cred", "TEXT", FIELD_TEXT, "a credential to send instead: NAME, env:NAME or file:PATH")),
      EVERYWHERE | INPUT, .begin = op_send, .check = check_send},
     {"paste", "Paste text, bracketed if the program asked for that", FIELDS(DATA, SECRET),
      EVERYWHERE | INPUT, .begin = op_paste},
     {"type", "Type text at a person's pace, with no Enter",
-     FIELDS(DATA, {"delayMs", FIELD_MILLIS, "the mean time between keys (70 ms)", "--delay", false}, SECRET),
+     FIELDS(DATA, OPTION("delayMs", "delay", "TIME", FIELD_MILLIS, "the mean time between keys (70 ms)"), SECRET),
      EVERYWHERE | INPUT, .begin = op_type},
     {"keys", "Press keys: enter, down, f5, ctrl-c, shift-tab, alt-x, q, ...",
-     FIELDS({"keys", FIELD_WORDS, "the names of the keys", "KEY...", true},
-            {"repeat", FIELD_COUNT, "press them this many times (1)", "--repeat", false},
-            {"delayMs", FIELD_MILLIS, "the time between keys (0)", "--delay", false}, SECRET),
+     FIELDS(OPERAND("keys", "KEY...", FIELD_LIST, "the names of the keys", true),
+            OPTION("repeat", "repeat", "N", FIELD_INTEGER, "press them this many times (1)"),
+            OPTION("delayMs", "delay", "TIME", FIELD_MILLIS, "the time between keys (0)"), SECRET),
      EVERYWHERE | INPUT, .begin = op_keys, .check = check_keys},
     {"click", "Click a cell, or a widget",
      FIELDS(CELL("x", "[X]", false), CELL("y", "[Y]", false), BUTTON, WIDGET("to click instead of a cell")),
@@ -101,10 +109,10 @@ const struct op ops[] = {
      FIELDS(CELL("x", "X", true), CELL("y", "Y", true), CELL("toX", "X", true), CELL("toY", "Y", true), BUTTON),
      OP_IS_VERB | INPUT, .begin = op_mouse, .check = check_mouse},
     {"scroll", "Turn the mouse wheel, by default in the middle of the screen",
-     FIELDS(DIRECTION(true), NOTCHES, CELL("x", "--x", false), CELL("y", "--y", false)),
+     FIELDS(DIRECTION(true), NOTCHES, CELL_OPTION("x"), CELL_OPTION("y")),
      OP_IS_VERB | INPUT, .begin = op_mouse, .check = check_mouse},
     {"mouse", "Click, drag or scroll with the mouse",
-     FIELDS({"action", FIELD_TEXT, "click, drag or scroll", NULL, true}, CELL("x", NULL, false),
+     FIELDS(OPERAND("action", NULL, FIELD_TEXT, "click, drag or scroll", true), CELL("x", NULL, false),
             CELL("y", NULL, false), CELL("toX", NULL, false), CELL("toY", NULL, false), BUTTON,
             DIRECTION(false), NOTCHES, WIDGET("to click instead of a cell")),
      OP_IS_TOOL | INPUT, .begin = op_mouse, .check = check_mouse},
@@ -114,63 +122,88 @@ const struct op ops[] = {
     {"state", "Tell which state the adapter sees", NO_FIELDS,
      EVERYWHERE | OP_DESCRIBES | OP_MASKS | LOOKING, .begin = op_state},
     {"do", "Carry out an intent of the adapter",
-     FIELDS({"intent", FIELD_TEXT, "such as eval; a wrong one lists them", "INTENT", true},
-            {"args", FIELD_WORDS, "its arguments", "[ARG...]", false}, TIMEOUT, SECRET),
+     FIELDS(OPERAND("intent", "INTENT", FIELD_TEXT, "such as eval; a wrong one lists them", true),
+            OPERAND("args", "[ARG...]", FIELD_LIST, "its arguments", false), TIMEOUT, SECRET),
      EVERYWHERE | INPUT | OP_WAITS, .begin = op_do},
     {"subscribe", "Be told what happens", NO_FIELDS, OP_NOTIFIES | OP_MASKS | LOOKING, .begin = op_subscribe},
     {"resize", "Resize the terminal",
-     FIELDS({"cols", FIELD_COUNT, "columns", "COLSxROWS", true}, {"rows", FIELD_COUNT, "rows", NULL, true}),
+     FIELDS(OPERAND("cols", "COLSxROWS", FIELD_INTEGER, "columns", true), OPERAND("rows", NULL, FIELD_INTEGER, "rows", true)),
      EVERYWHERE | INPUT | OP_IS_HARMLESS, .begin = op_resize, .check = check_resize},
-    {"mark", "Put a marker in the recording", FIELDS({"label", FIELD_TEXT, "its label", "LABEL", true}),
+    {"mark", "Put a marker in the recording", FIELDS(OPERAND("label", "LABEL", FIELD_TEXT, "its label", true)),
      EVERYWHERE | OP_MARKS_RESULT | OP_IS_HARMLESS, .begin = op_mark},
     {"log", "Add a record to the event log",
-     FIELDS({"message", FIELD_TEXT, "the text", "TEXT", true},
-            {"level", FIELD_TEXT, "trace, debug, info (default), warn, error or fatal", "--level", false}),
+     FIELDS(OPERAND("message", "TEXT", FIELD_TEXT, "the text", true),
+            OPTION("level", "level", "TEXT", FIELD_TEXT, "trace, debug, info (default), warn, error or fatal")),
      OP_IS_VERB | OP_TAKES_NO_TIME, .begin = op_log, .check = check_log},
     {"pause", "Stop recording, and the recording's clock", NO_FIELDS,
      OP_IS_VERB | OP_NEEDS_COMMAND, .begin = op_pause},
     {"resume", "Record again, starting with the screen as it is", NO_FIELDS,
      OP_IS_VERB | OP_NEEDS_COMMAND, .begin = op_resume},
-    {"auto", "Switch the autopilot on or off", FIELDS({"state", FIELD_TEXT, "on or off", "on|off", true}),
+    {"auto", "Switch the autopilot on or off", FIELDS(OPERAND("state", "on|off", FIELD_TEXT, "on or off", true)),
      OP_IS_VERB | OP_NEEDS_COMMAND, .begin = op_auto, .check = check_auto},
     {"attach", "Show the session here and type into it; Ctrl+] detaches", NO_FIELDS,
      OP_IS_VERB | OP_NEEDS_COMMAND | OP_STREAMS, .begin = op_attach},
     {"kill", "End the command's process group, and the session", NO_FIELDS,
      EVERYWHERE | OP_ENDS_SESSION | OP_SERVES_ENDED, .begin = op_kill},
-    {"sleep", "Let time pass, in a script", FIELDS({"ms", FIELD_MILLIS, "how long", "TIME", true}),
+    {"sleep", "Let time pass, in a script", FIELDS(OPERAND("ms", "TIME", FIELD_MILLIS, "how long", true)),
      OP_IS_VERB | OP_NEEDS_NO_NAME | OP_TAKES_NO_TIME, .begin = op_sleep},
-    {"report", "Report on a run: how it ended, what failed, and its last lines", FIELDS(RECORDING(true), ADAPTER), QUERY,
-     .program = {"reel-replay", {"--info"}, .gives = GIVES_OBJECT}},
-    {"commands", "List a shell's commands, with status and duration", FIELDS(RECORDING(true), OFFSET), QUERY,
-     .program = {"reel-replay", {"--commands"}, GIVES_LIST, .list = "commands"}},
-    {"transcript", "Give all that a run printed", FIELDS(RECORDING(true), COMMAND, RANGE, OFFSET), QUERY,
-     .program = {"reel-replay", {"--transcript"}, GIVES_LIST, "lines", "command"}},
-    {"grep", "Find every line that a run ever showed, with its time",
-     FIELDS(RECORDING(false), {"pattern", FIELD_TEXT, "a regular expression", "--grep", true},
-            {"all", FIELD_FLAG, "in every run, or all of that name", "--all", false},
-            {"ignoreCase", FIELD_FLAG, "ignore case", "--ignore-case", false},
-            {"context", FIELD_COUNT, "lines around each match", "--context", false},
-            {"before", FIELD_COUNT, "lines before each", "--before-context", false},
-            {"after", FIELD_COUNT, "lines after each", "--after-context", false}, RANGE, OFFSET),
-     QUERY, .program = {"reel-replay", .gives = GIVES_MATCHES, .list = "matches"}},
-    {"states", "List the states that a run was in", FIELDS(RECORDING(true), ADAPTER, OFFSET), QUERY,
-     .program = {"reel-replay", {"--states"}, GIVES_LIST, .list = "states"}},
     {"snap", "Picture a run's screen as a PNG",
      FIELDS(RECORDING(true), POSITION("at"), COMMAND, LOOK, WIDGET("crop to it"),
-            {"crop", FIELD_TEXT, "X,Y,COLSxROWS", "--crop", false},
-            {"sheet", FIELD_COUNT, "this many moments in one picture", "--sheet", false}),
+            OPTION("crop", "crop", "TEXT", FIELD_TEXT, "X,Y,COLSxROWS"),
+            OPTION("sheet", "sheet", "N", FIELD_INTEGER, "this many moments in one picture")),
      QUERY, .program = {"reel-snap", {"--format=png", "--output=-"}, .gives = GIVES_PNG}},
     {"export", "Write a clip of a run to a file",
-     FIELDS(RECORDING(true), {"output", FIELD_TEXT, "a path: .gif, .svg, .cast, .mp4, .webm or .webp", "--output", true},
-            RANGE, LOOK, {"speed", FIELD_TEXT, "such as 1.5", "--speed", false},
-            {"maxSize", FIELD_TEXT, "such as 5MB", "--max-size", false}),
-     OP_IS_TOOL | OP_MASKS, .program = {"reel-export", .gives = GIVES_FILE}},
-    {0}};
+     FIELDS(RECORDING(true), {"output", "TEXT", "a path: .gif, .svg, .cast, .mp4, .webm or .webp", FIELD_TEXT, .key = "output", true},
+            RANGE, LOOK, OPTION("speed", "speed", "TEXT", FIELD_TEXT, "such as 1.5"),
+            OPTION("maxSize", "max-size", "TEXT", FIELD_TEXT, "such as 5MB"),
+            OPTION("clipFormat", "format", "TEXT", FIELD_TEXT, "where the name does not tell")),
+     OP_IS_TOOL | OP_MASKS, .program = {"reel-export", .gives = GIVES_FILE}}};
 /* clang-format on */
+
+/* A query's own options are refused where they would be ignored. */
+static bool check_query(const cJSON *request, struct error *err)
+{
+    const struct query *query = op_named(json_text(request, "op"))->query;
+    for (const struct field *field = query_fields; field->type; field++)
+        if (field->name && field->key && json_get(request, field->key) &&
+            !query_takes(query, field->name))
+            return fail(err, "\"%s\" does not apply to %s", field->key, query->name);
+    return true;
+}
+
+static struct op make_op(const struct query *query)
+{
+    const struct field *const tables[] = {query_fields, recording_fields};
+    struct buf fields = {0};
+    buf_add(&fields, &(struct field)RECORDING(!query->run_on_many), sizeof(struct field));
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct field *field = tables[i]; field->type; field++)
+            if (field->name && field->key && query_takes(query, field->name))
+                buf_add(&fields, field, sizeof *field);
+    if (query->list)
+        buf_add(&fields, &(struct field)OFFSET, sizeof(struct field));
+    buf_add(&fields, &(struct field){0}, sizeof(struct field));
+    return (struct op){query->name, query->help,          (const struct field *)fields.data,
+                       QUERY,       .check = check_query, .query = query};
+}
+
+const struct op *all_ops(void)
+{
+    static struct buf table;
+    if (!table.data) {
+        buf_add(&table, session_ops, sizeof session_ops);
+        for (const struct query *query = queries; query->name; query++) {
+            struct op op = make_op(query);
+            buf_add(&table, &op, sizeof op);
+        }
+        buf_add(&table, &(struct op){0}, sizeof(struct op));
+    }
+    return (const struct op *)table.data;
+}
 
 const struct op *op_named(const char *name)
 {
-    for (const struct op *op = ops; name && op->name; op++)
+    for (const struct op *op = all_ops(); name && op->name; op++)
         if (strcmp(op->name, name) == 0)
             return op;
     return NULL;
@@ -205,7 +238,7 @@ const struct op *request_check(const cJSON *request, struct error *err)
     bool ok = fields_check(op->fields, request, err) && (!op->check || op->check(request, err));
     bool ignores_shared =
         (op->traits & (OP_SETTLES | OP_WAITS)) == OP_SETTLES && !json_get(request, "settle");
-    if (ok && op_shared_fields(op)->key && !ignores_shared)
+    if (ok && op_shared_fields(op)->type && !ignores_shared)
         ok = fields_check(op_shared_fields(op), request, err) && check_screen_request(request, err);
     return ok ? op : NULL;
 }

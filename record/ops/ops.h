@@ -2,8 +2,8 @@
 #ifndef RECORD_OPS_OPS_H
 #define RECORD_OPS_OPS_H
 
-#include "record/ops/fields.h"
 #include "record/ops/task.h"
+#include "replay/query/queries.h"
 
 enum { MAX_REQUEST = 16000000 };
 
@@ -30,16 +30,14 @@ enum op_trait {
     OP_IS_HARMLESS = 1 << 19, /* it changes something, but destroys nothing */
 };
 
-/* Those from GIVES_OBJECT on can print JSON. */
-enum program_result { GIVES_FILE, GIVES_NAME, GIVES_PNG, GIVES_OBJECT, GIVES_LIST, GIVES_MATCHES };
-
-/* Another of our programs, which a server runs with the fields as its arguments. */
+/*
+ * Another of our tools, which a server runs with the fields as its arguments. Pictures are made
+ * this way because their code lies above this folder, and reel-ctl starts faster without fonts.
+ */
 struct program {
     const char *name;
-    const char *fixed[3]; /* arguments that it gets, unless the request has the field `unless` */
-    enum program_result gives;
-    const char *list; /* the key for what it lists */
-    const char *unless;
+    const char *fixed[3]; /* its first arguments */
+    enum { GIVES_FILE, GIVES_NAME, GIVES_PNG } gives;
 };
 
 struct op {
@@ -50,10 +48,11 @@ struct op {
     bool (*begin)(struct task *task); /* NULL if it is not for a session to do */
     bool (*check)(const cJSON *request, struct error *err); /* beyond types; may be NULL */
     struct program program;
+    const struct query *query; /* or NULL */
 };
 
-/* Ends with a zeroed entry. */
-extern const struct op ops[];
+/* The operations, and one for each query. Ends with a zeroed entry. */
+const struct op *all_ops(void);
 
 /* With which a client of a server says whom it means. */
 extern const struct field session_name_fields[];

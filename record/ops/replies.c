@@ -140,17 +140,9 @@ const char *reply_run_trouble(const cJSON *reply)
     return cJSON_IsNull(json_get(reply, "status")) ? "the shell did not tell the status" : NULL;
 }
 
-static void add_words(struct words *words, const cJSON *array)
-{
-    const cJSON *word;
-    cJSON_ArrayForEach (word, array)
-        words_add(words, word->valuestring);
-}
-
 struct redact_options request_redaction(const cJSON *request)
 {
-    struct redact_options options = {.secrets = json_flag(request, "redactSecrets")};
-    add_words(&options.patterns, json_get(request, "redact"));
-    add_words(&options.spared, json_get(request, "noRedact"));
+    struct redact_options options = {0};
+    fields_read_json(redact_fields, &options, request, &(struct error){0});
     return options;
 }

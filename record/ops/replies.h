@@ -2,7 +2,7 @@
 #ifndef RECORD_OPS_REPLIES_H
 #define RECORD_OPS_REPLIES_H
 
-#include "record/ops/fields.h"
+#include "record/ops/task.h"
 #include "record/ops/wait.h"
 #include "replay/widgets/tree.h"
 

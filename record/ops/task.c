@@ -153,3 +153,16 @@ bool tasks_have_question(const struct tasks *tasks, struct open_question *questi
 {
     return tasks->pilot.has_question && tasks->pilot.has_question(tasks->pilot.user, question);
 }
+
+cJSON *request_new(const char *op)
+{
+    cJSON *request = cJSON_CreateObject();
+    json_add_text(request, "op", op);
+    return request;
+}
+
+micros request_millis(const cJSON *request, const char *key, micros fallback)
+{
+    double millis = json_number(request, key, -1);
+    return millis < 0 ? fallback : micros_from_seconds(millis / 1000);
+}

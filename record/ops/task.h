@@ -103,6 +103,11 @@ void task_reply(struct task *task);
 void task_subscribe(struct task *task, unsigned kinds,
                     void (*notify)(void *task, const struct session_event *event));
 
+/* A request with only its "op" so far. */
+cJSON *request_new(const char *op);
+
+micros request_millis(const cJSON *request, const char *key, micros fallback);
+
 /* A reply that says "ok", or if `why` is not NULL, says why not. */
 cJSON *reply_new(const char *why);
 

@@ -1,7 +1,7 @@
 #include "record/ops/wait.h"
 
 #include "formats/base/text.h"
-#include "record/ops/fields.h"
+#include "record/ops/task.h"
 #include "replay/widgets/selector.h"
 
 #define DEFAULT_IDLE (2 * SECOND)

@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "formats/base/loop.h"
 #include "formats/base/message.h"
 #include "formats/base/socket.h"
-#include "formats/cli/signals.h"
 #include "record/ops/input_task.h"
 #include "record/ops/op_handlers.h"
 #include "record/ops/wait.h"
@@ -23,26 +22,28 @@ enum { MAX_PARALLEL_REQUESTS = 128 };
 #define TIMEOUT_IN_LIST SECOND
 #define NO_ANSWER "%s does not answer; its recorder may be stopped"
 
-bool write_fully(int fd, const char *bytes, size_t length)
+static struct pollfd poll_socket(void *user)
 {
-    while (length > 0) {
-        ssize_t written = write(fd, bytes, length);
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes += MAX(written, 0);
-        length -= MAX(written, 0);
-    }
-    return true;
+    const struct client *client = user;
+    return (struct pollfd){client->in.at_end ? -1 : client->out.fd,
+                           (short)(POLLIN | (write_queue_pending(&client->out) ? POLLOUT : 0)), 0};
 }
 
-int client_connect(const char *name, bool *is_gone, struct error *err)
+static void serve_socket(void *user, struct pollfd result)
+{
+    struct client *client = user;
+    write_queue_flush(&client->out);
+    if (result.revents & ~POLLOUT)
+        frame_reader_read(&client->in, result.fd);
+}
+
+struct client *client_connect(const char *name, bool *is_gone, struct error *err)
 {
     *is_gone = false;
     if (!store_name_is_valid(name)) {
         error_set(err, STATUS_ERROR, "'%s' is not a session's name (see reel-ctl list)", name);
-        return -1;
+        return NULL;
     }
-    signal(SIGPIPE, SIG_IGN);
     char *path = registry_socket(name, err);
     int fd = path ? socket_connect(path) : -1;
     if (path && fd < 0) {
@@ -53,47 +54,42 @@ int client_connect(const char *name, bool *is_gone, struct error *err)
             error_set(err, STATUS_ERROR, "cannot connect to %s: %s", path, strerror(errno));
     }
     free(path);
-    return fd;
+    if (fd < 0)
+        return NULL;
+    struct client *client = mem_alloc(1, sizeof *client);
+    snprintf(client->name, sizeof client->name, "%s", name);
+    fd_make_pollable(fd);
+    write_queue_open(&client->out, fd);
+    client->socket = (struct descriptor){poll_socket, serve_socket, client};
+    return client;
 }
 
-static bool wait_for(int fd, short events, micros deadline)
+void client_close(struct client *client)
 {
-    int ready;
-    do
-        ready = poll(&(struct pollfd){fd, events, 0}, 1, poll_timeout(deadline));
-    while (ready < 0 && errno == EINTR);
-    errno = ready == 0 ? ETIMEDOUT : 0;
-    return ready > 0;
+    if (!client)
+        return;
+    write_queue_close(&client->out);
+    buf_free(&client->in.received);
+    free(client);
 }
 
-static bool send_request(int fd, const cJSON *request, micros deadline)
+void client_send(struct client *client, const cJSON *request)
 {
-    struct buf line = {0};
-    json_write_line(&line, request);
-    size_t sent = 0;
-    for (ssize_t length = 0;
-         sent < line.length && length >= 0 && wait_for(fd, POLLOUT, deadline);) {
-        length = send(fd, line.data + sent, line.length - sent, MSG_DONTWAIT);
-        sent += MAX(length, 0);
+    json_write_line(&client->out.queue, request);
+    write_queue_flush(&client->out);
+}
+
+cJSON *client_await(struct client *client, micros deadline)
+{
+    cJSON *reply;
+    while (!(reply = frame_reader_next_json(&client->in)) && !client->in.at_end) {
+        struct pollfd polled = poll_socket(client);
+        if (poll(&polled, 1, poll_timeout(deadline)) == 0)
+            break;
+        serve_socket(client, polled);
+        if (polled.revents & POLLIN)
+            deadline = monotonic_now() + TIMEOUT;
     }
-    bool is_whole = sent == line.length;
-    buf_free(&line);
-    return is_whole;
-}
-
-static cJSON *receive_reply(int fd, micros deadline, struct buf *after_reply)
-{
-    struct buf bytes = {0};
-    const char *newline = NULL;
-    for (ssize_t length = 1; length > 0 && !newline && wait_for(fd, POLLIN, deadline);) {
-        length = buf_read(&bytes, fd);
-        newline = length > 0 ? memchr(bytes.data + bytes.length - length, '\n', length) : NULL;
-        deadline = monotonic_now() + TIMEOUT;
-    }
-    cJSON *reply = newline ? json_parse(bytes.data, newline - bytes.data) : NULL;
-    if (reply && after_reply)
-        buf_add(after_reply, newline + 1, bytes.data + bytes.length - newline - 1);
-    buf_free(&bytes);
     return reply;
 }
 
@@ -115,31 +111,19 @@ micros client_timeout(const cJSON *request)
                             : longest_input(request) + request_millis(request, "ms", 0) + TIMEOUT;
 }
 
-cJSON *client_exchange(int fd, const cJSON *request, struct buf *after_reply)
-{
-    micros deadline = monotonic_now() + client_timeout(request);
-    return send_request(fd, request, deadline) ? receive_reply(fd, deadline, after_reply) : NULL;
-}
-
 cJSON *client_ask(const char *name, const cJSON *request, struct error *err)
 {
     bool is_gone;
-    int fd = client_connect(name, &is_gone, err);
-    if (fd < 0 && !is_gone)
-        return NULL;
-    cJSON *reply = NULL;
-    if (fd >= 0) {
-        reply = client_exchange(fd, request, NULL);
-        bool is_silent = !reply && errno == ETIMEDOUT;
-        close(fd);
-        if (is_silent) {
-            error_set(err, is_wait(request) ? STATUS_NO_MATCH : STATUS_ERROR, NO_ANSWER, name);
-            return NULL;
-        }
-    } else {
-        registry_sweep(NULL, NULL);
-    }
-    return reply ? reply : ended_session_ask(name, request, err);
+    struct client *client = client_connect(name, &is_gone, err);
+    if (!client)
+        return is_gone ? ended_session_ask(name, request, err) : NULL;
+    client_send(client, request);
+    cJSON *reply = client_await(client, monotonic_now() + client_timeout(request));
+    is_gone = client->in.at_end;
+    client_close(client);
+    if (!reply && !is_gone)
+        error_set(err, is_wait(request) ? STATUS_NO_MATCH : STATUS_ERROR, NO_ANSWER, name);
+    return !reply && is_gone ? ended_session_ask(name, request, err) : reply;
 }
 
 bool reply_check(const cJSON *reply, const char *name, struct error *err)
@@ -148,52 +132,44 @@ bool reply_check(const cJSON *reply, const char *name, struct error *err)
     return json_flag(reply, "ok") || fail(err, "%s: %s", name, why ? why : "no answer");
 }
 
-struct pending {
-    char name[MAX_NAME + 1];
-    int fd;
-};
-
 /* All are asked before any is waited for, so stopped ones cost one wait together. */
 struct list_request {
     cJSON *request, *replies;
-    struct pending pending[MAX_PARALLEL_REQUESTS];
+    struct client *clients[MAX_PARALLEL_REQUESTS];
     size_t count;
 };
 
-static void collect_replies(struct list_request *call)
+static void collect_replies(struct list_request *list)
 {
     micros deadline = monotonic_now() + TIMEOUT_IN_LIST;
-    for (size_t i = 0; i < call->count; i++) {
-        cJSON *reply = receive_reply(call->pending[i].fd, deadline, NULL);
+    for (size_t i = 0; i < list->count; i++) {
+        cJSON *reply = client_await(list->clients[i], deadline);
         if (reply)
-            cJSON_AddItemToArray(call->replies, reply);
-        else if (errno == ETIMEDOUT)
-            warn(NO_ANSWER, call->pending[i].name);
-        close(call->pending[i].fd);
+            cJSON_AddItemToArray(list->replies, reply);
+        else if (!list->clients[i]->in.at_end)
+            warn(NO_ANSWER, list->clients[i]->name);
+        client_close(list->clients[i]);
     }
-    call->count = 0;
+    list->count = 0;
 }
 
 static void ask_for_info(const char *name, void *user)
 {
-    struct list_request *call = user;
-    bool is_gone;
-    struct error ignored;
-    int fd = client_connect(name, &is_gone, &ignored);
-    if (fd < 0)
+    struct list_request *list = user;
+    struct client *client = client_connect(name, &(bool){false}, &(struct error){0});
+    if (!client)
         return;
-    send_request(fd, call->request, monotonic_now() + TIMEOUT_IN_LIST);
-    snprintf(call->pending[call->count].name, sizeof call->pending->name, "%s", name);
-    call->pending[call->count++].fd = fd;
-    if (call->count == MAX_PARALLEL_REQUESTS)
-        collect_replies(call);
+    client_send(client, list->request);
+    list->clients[list->count++] = client;
+    if (list->count == MAX_PARALLEL_REQUESTS)
+        collect_replies(list);
 }
 
 cJSON *client_list(void)
 {
-    struct list_request call = {.request = request_new("info"), .replies = cJSON_CreateArray()};
-    registry_sweep(ask_for_info, &call);
-    collect_replies(&call);
-    cJSON_Delete(call.request);
-    return call.replies;
+    struct list_request list = {.request = request_new("info"), .replies = cJSON_CreateArray()};
+    registry_sweep(ask_for_info, &list);
+    collect_replies(&list);
+    cJSON_Delete(list.request);
+    return list.replies;
 }

@@ -4,6 +4,7 @@
 
 #include "formats/base/text.h"
 #include "formats/source/log_reader.h"
+#include "formats/store/registry.h"
 #include "record/ops/replies.h"
 #include "replay/excerpt.h"
 #include "replay/query/states.h"
@@ -106,7 +107,7 @@ static bool read_final_state(struct final_state *last, const cJSON *request,
     bool wants_state = json_get(request, "state") || json_is(request, "op", "state");
     return (!wants_tree || tree_read(&last->tree, &excerpt->recording.source, NEVER, err)) &&
            (!wants_state ||
-            (query_states(excerpt, NULL, keep_last_state, &last->state, err) &&
+            (states_read(excerpt, NULL, keep_last_state, &last->state, err) &&
              (last->state || fail(err, "the run has ended, and no states were logged"))));
 }
 
@@ -163,6 +164,7 @@ static bool can_answer(const char *name, const char *path, const cJSON *request,
 cJSON *ended_session_ask(const char *name, const cJSON *request, struct error *err)
 {
     char *path;
+    registry_sweep(NULL, NULL);
     if (!store_find(name, &path, err)) {
         error_prefix(err, "the session %s has ended", name);
         return NULL;

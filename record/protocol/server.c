@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/base/framing.h"
+#include "formats/base/loop.h"
 #include "formats/base/socket.h"
 #include "formats/base/text.h"
-#include "formats/cli/signals.h"
 
 enum { MAX_UNSENT = 1 << 20 };
 #define CLOSE_TIMEOUT SECOND
@@ -20,24 +21,10 @@ struct connection {
     uint64_t answered;
     uint64_t subscription; /* a task that goes on after its reply, or 0 */
     bool streams;          /* the task in hand does, and what is received is keys */
-    struct buf received;
-    size_t taken;    /* bytes of `received` that have been run */
-    size_t searched; /* bytes after those that are known to hold no newline */
-    bool skipping;   /* the rest of an oversized request */
-    bool at_end, hung_up;
+    struct frame_reader in;
+    bool needs_input; /* what has been read holds no further request */
+    bool hung_up;
 };
-
-/* The length of the next whole request with its newline, or 0. */
-static size_t measure_request(struct connection *connection)
-{
-    size_t length = connection->received.length - connection->taken;
-    if (length == 0)
-        return 0;
-    const char *start = connection->received.data + connection->taken;
-    const char *newline = memchr(start + connection->searched, '\n', length - connection->searched);
-    connection->searched = newline ? (size_t)(newline - start) : length;
-    return newline ? connection->searched + 1 : connection->at_end ? length : 0;
-}
 
 static bool is_busy(const struct connection *connection)
 {
@@ -48,29 +35,21 @@ static struct pollfd poll_connection(void *user)
 {
     struct connection *connection = user;
     const struct session *session = connection->server->tasks->session;
-    bool has_room = connection->streams
-                        ? session_queued_input(session) < MAX_UNSENT
-                        : measure_request(connection) == 0 && connection->searched <= MAX_REQUEST;
-    int events = (has_room && !connection->at_end ? POLLIN : 0) |
+    bool has_room =
+        connection->streams ? session_queued_input(session) < MAX_UNSENT : connection->needs_input;
+    int events = (has_room && !connection->in.at_end ? POLLIN : 0) |
                  (write_queue_pending(&connection->out) ? POLLOUT : 0);
     return (struct pollfd){connection->out.fd, (short)events, 0};
-}
-
-static void receive(struct connection *connection)
-{
-    struct buf *received = &connection->received;
-    buf_drop(received, connection->taken);
-    connection->taken = 0;
-    ssize_t length = buf_read(received, connection->out.fd);
-    connection->at_end = length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
 }
 
 static void serve_connection(void *user, struct pollfd result)
 {
     struct connection *connection = user;
     connection->hung_up |= !!(result.revents & (POLLHUP | POLLERR));
-    if (result.events & POLLIN && result.revents & ~POLLOUT)
-        receive(connection);
+    if (result.events & POLLIN && result.revents & ~POLLOUT) {
+        frame_reader_read(&connection->in, result.fd);
+        connection->needs_input = false;
+    }
 }
 
 static void queue_reply(void *user, uint64_t id, cJSON *reply)
@@ -94,6 +73,7 @@ static void accept_connections(void *user, struct pollfd result)
     for (int fd; server->count < MAX_CONNECTIONS && (fd = socket_accept(result.fd)) >= 0;) {
         struct connection *connection = mem_alloc(1, sizeof *connection);
         connection->server = server;
+        connection->needs_input = true;
         connection->caller =
             (struct caller){"socket", queue_reply, connection, .stream = &connection->out};
         connection->socket = (struct descriptor){poll_connection, serve_connection, connection};
@@ -103,23 +83,11 @@ static void accept_connections(void *user, struct pollfd result)
     }
 }
 
-static void take(struct connection *connection, size_t length)
+static bool is_ready(const struct connection *connection)
 {
-    connection->taken += length;
-    connection->searched = 0;
-    if (connection->taken == connection->received.length) {
-        buf_free(&connection->received);
-        connection->taken = 0;
-    }
-}
-
-static bool is_ready(struct connection *connection)
-{
-    if (connection->received.length == 0 || connection->streams)
-        return connection->received.length > 0;
-    return !is_busy(connection) && write_queue_pending(&connection->out) <= MAX_UNSENT &&
-           (measure_request(connection) > 0 || connection->searched > MAX_REQUEST ||
-            connection->skipping);
+    return !connection->needs_input &&
+           (connection->streams ||
+            (!is_busy(connection) && write_queue_pending(&connection->out) <= MAX_UNSENT));
 }
 
 static void run_line(struct connection *connection, const char *line, size_t length)
@@ -145,20 +113,24 @@ static void run_line(struct connection *connection, const char *line, size_t len
 static void run_request(struct connection *connection)
 {
     struct tasks *tasks = connection->server->tasks;
-    size_t available = connection->received.length - connection->taken;
-    const char *next = buf_string(&connection->received) + connection->taken;
+    struct frame_reader *in = &connection->in;
+    const char *bytes;
+    size_t length;
+    enum frame_result result = FRAME_NONE;
     if (connection->streams) {
-        session_type_unlogged(tasks->session, next, available, connection->caller.source);
-        take(connection, available);
-        return;
-    }
-    size_t length = measure_request(connection);
-    if (!connection->skipping && connection->searched > MAX_REQUEST)
+        bytes = frame_reader_take_rest(in, &length);
+        if (length > 0)
+            session_type_unlogged(tasks->session, bytes, length, connection->caller.source);
+    } else if ((result = frame_reader_next(in, MAX_REQUEST, &bytes, &length)) == FRAME_WHOLE) {
+        run_line(connection, bytes, length);
+    } else if (result == FRAME_OVERSIZED) {
         tasks_refuse(tasks, &connection->caller, "the request is over the limit of 16 MB");
-    else if (!connection->skipping && *next != '\n' && !text_starts_with(next, "\r\n"))
-        run_line(connection, next, length);
-    connection->skipping = length == 0;
-    take(connection, length ? length : available);
+    }
+    connection->needs_input = result == FRAME_NONE || in->taken == in->received.length;
+    if (in->taken == in->received.length) {
+        buf_free(&in->received);
+        in->taken = 0;
+    }
 }
 
 /* One of each connection that is free. */
@@ -178,7 +150,7 @@ static void drop(struct server *server, size_t index)
     tasks_cancel(server->tasks, connection->subscription);
     loop_remove(server->loop, &connection->socket);
     write_queue_close(&connection->out);
-    buf_free(&connection->received);
+    buf_free(&connection->in.received);
     free(connection);
     server->connections[index] = server->connections[--server->count];
 }
@@ -188,12 +160,12 @@ static bool is_done(const struct connection *connection)
 {
     bool is_sent = !write_queue_pending(&connection->out);
     if (connection->streams)
-        return connection->at_end || connection->hung_up ||
+        return connection->in.at_end || connection->hung_up ||
                (!connection->server->tasks->session->child.alive && is_sent);
     if (is_busy(connection) ||
         (connection->subscription && connection->server->tasks->session->child.alive))
         return connection->hung_up;
-    return connection->at_end && connection->received.length == 0 && is_sent;
+    return connection->in.at_end && connection->needs_input && is_sent;
 }
 
 /* A client may write its input and leave. */

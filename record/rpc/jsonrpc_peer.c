@@ -221,7 +221,7 @@ static micros advance_requests(struct peer *peer)
             link = &incoming->next;
             continue;
         }
-        next = incoming->call.worker ? 0 : next;
+        next = incoming->call.has_job ? 0 : next;
         *link = incoming->next;
         peer->request_count--;
         rpc_call_free(&incoming->call, peer->dispatcher);
@@ -294,8 +294,8 @@ void peer_open(struct peer *peer, const struct dialect *dialect, struct dispatch
                           .reading = {poll_input, serve_input, peer},
                           .writing = {poll_output, serve_output, peer},
                           .last_request = &peer->requests};
-    loop_add_descriptor(dispatcher->links.loop, &peer->reading);
-    loop_add_descriptor(dispatcher->links.loop, &peer->writing);
+    loop_add_descriptor(dispatcher->loop, &peer->reading);
+    loop_add_descriptor(dispatcher->loop, &peer->writing);
 }
 
 void peer_close(struct peer *peer)
@@ -307,8 +307,8 @@ void peer_close(struct peer *peer)
     }
     if (peer->dialect->part)
         peer->dialect->part(peer);
-    loop_remove(peer->dispatcher->links.loop, &peer->reading);
-    loop_remove(peer->dispatcher->links.loop, &peer->writing);
+    loop_remove(peer->dispatcher->loop, &peer->reading);
+    loop_remove(peer->dispatcher->loop, &peer->writing);
     write_queue_close(&peer->out);
     buf_free(&peer->in.received);
 }

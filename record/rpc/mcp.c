@@ -8,7 +8,8 @@
 /* The operations as MCP lists them. An agent pays for every word, in every conversation. */
 
 /* An agent cannot use these, or has no need to be told of them. */
-#define NEVER_LISTED "redactSecrets|noRedact|cred|question|keep|policy"
+#define NEVER_LISTED "redactSecrets|noRedact|cred|question|keep|policy|clipFormat"
+#define POSITION_HELP "a moment: 12.5, 50%, marker:LABEL, match:REGEX, command:N"
 #define ONLY_FOR_READING "scrollback|format|redact"
 
 /* As a tool, the report is called what reel-replay calls it. */
@@ -20,7 +21,7 @@ static const char *tool_name(const struct op *op)
 /* NULL if there is none, or name is NULL. */
 static const struct op *mcp_tool_named(const char *name)
 {
-    for (const struct op *op = ops; name && op->name; op++)
+    for (const struct op *op = all_ops(); name && op->name; op++)
         if (op->traits & OP_IS_TOOL && strcmp(tool_name(op), name) == 0)
             return op;
     return NULL;
@@ -31,20 +32,23 @@ static bool is_listed(const struct op *op, const struct field *field, const cJSO
     bool gives_input = op->traits & OP_SETTLES;
     return text_choice(NEVER_LISTED, field->key) < 0 &&
            !json_get(json_get(schema, "properties"), field->key) &&
-           !(gives_input && text_choice(ONLY_FOR_READING, field->key) >= 0);
+           !(gives_input && text_choice(ONLY_FOR_READING, field->key) >= 0) &&
+           !(op->query && strcmp(field->key, "redact") == 0);
 }
 
 /* What many tools share is explained at the first of them. */
 static void add_fields(const struct op *op, const struct field *fields, cJSON *schema,
                        struct map *explained)
 {
-    for (const struct field *field = fields; field->key; field++) {
+    for (const struct field *field = fields; field->type; field++) {
         if (!is_listed(op, field, schema))
             continue;
-        uint64_t key = mem_hash(field->help, strlen(field->help));
+        bool is_position = field->value && strcmp(field->value, "POS") == 0;
+        const char *help = is_position ? POSITION_HELP : field->help;
+        uint64_t key = mem_hash(help, strlen(help));
         cJSON *property = field_add_to_schema(field, schema);
         if (!map_get(explained, key))
-            json_add_text(property, "description", field->help);
+            json_add_text(property, "description", help);
         map_put(explained, key, property);
     }
 }
@@ -54,7 +58,7 @@ static cJSON *mcp_list_tools(void)
 {
     cJSON *tools = cJSON_CreateArray();
     struct map explained = {0};
-    for (const struct op *op = ops; op->name; op++) {
+    for (const struct op *op = all_ops(); op->name; op++) {
         if (!(op->traits & OP_IS_TOOL))
             continue;
         cJSON *tool = json_push_object(tools);
@@ -63,7 +67,8 @@ static cJSON *mcp_list_tools(void)
         cJSON *schema = cJSON_AddObjectToObject(tool, "inputSchema");
         json_add_text(schema, "type", "object");
         cJSON_AddObjectToObject(schema, "properties");
-        add_fields(op, op->begin ? session_name_fields : NO_FIELDS, schema, &explained);
+        if (op->begin)
+            add_fields(op, session_name_fields, schema, &explained);
         add_fields(op, op->fields, schema, &explained);
         add_fields(op, op_shared_fields(op), schema, &explained);
         if (op == op_named("send")) /* as it has no credentials here */
@@ -175,7 +180,7 @@ static bool plan(struct jsonrpc_request *incoming, const struct op *op, const cJ
     bool ok = rpc_call_plan(&incoming->call, op, params, "mcp", err);
     cJSON_Delete(params);
     cJSON *request = incoming->call.request;
-    incoming->call.as_text = true;
+    incoming->call.form = AS_TEXT;
     if (!json_get(request, "format"))
         json_add_text(request, "format", "text");
     if (op->traits & OP_WAITS && !json_get(request, "timeoutMs"))

@@ -44,7 +44,7 @@ static void write_reply(const struct op *op, const cJSON *reply, struct buf *out
 {
     if (!json_flag(reply, "ok"))
         buf_add_string(out, json_text(reply, "error"));
-    else if (op->program.name)
+    else if (op->query || op->program.name)
         buf_printf(out, "%s%s", json_text(reply, "text") ? json_text(reply, "text") : "",
                    json_text(reply, "notes") ? json_text(reply, "notes") : "");
     else if (json_text(reply, "text"))
@@ -61,7 +61,7 @@ static void write_reply(const struct op *op, const cJSON *reply, struct buf *out
 
 static void write_way_to_rest(const struct op *op, int64_t offset, struct buf *out)
 {
-    if (op->program.name)
+    if (op->query)
         buf_printf(out, "call this again with offset: %" PRId64, offset);
     else if (op->traits & OP_RUNS)
         buf_printf(out, "call transcript with command: \"last\" and offset: %" PRId64, offset);
@@ -78,7 +78,7 @@ static void write_bounded(const struct op *op, const cJSON *request, int64_t lef
         buf_add(out, text->data, text->length);
         return;
     }
-    bool is_page = op->program.name && json_get(request, "offset");
+    bool is_page = op->query && json_get(request, "offset");
     size_t head = is_page ? MAX_RESULT_TEXT : MAX_RESULT_TEXT / 4;
     size_t tail = text->length - (MAX_RESULT_TEXT - head);
     head -= text_unfinished(text->data, head);

@@ -10,7 +10,7 @@ enum { EVENT_OUTPUT, EVENT_CHANGED, EVENT_STATE, EVENT_PROMPT, EVENT_EXITED, KIN
 /* A peer's `user` is the first of its relays. */
 struct relay {
     char name[MAX_NAME + 1];
-    struct link *link;
+    struct client *client;
     cJSON *held[KINDS];
     struct relay *next;
 };
@@ -24,19 +24,20 @@ static cJSON *exit_event(const cJSON *status)
     return event;
 }
 
-void relay_start(struct peer *peer, const char *name, struct link *link, const cJSON *reply)
+void relay_start(struct peer *peer, const char *name, struct client *client, const cJSON *reply)
 {
     relay_stop(peer, name);
     struct relay *relay = mem_alloc(1, sizeof *relay);
-    *relay = (struct relay){
-        .link = link, .held[EVENT_EXITED] = link ? NULL : exit_event(reply), .next = peer->user};
+    *relay = (struct relay){.client = client,
+                            .held[EVENT_EXITED] = client ? NULL : exit_event(reply),
+                            .next = peer->user};
     snprintf(relay->name, sizeof relay->name, "%s", name);
     peer->user = relay;
 }
 
 static void free_relay(struct peer *peer, struct relay *relay)
 {
-    link_close(&peer->dispatcher->links, relay->link);
+    dispatcher_drop_client(peer->dispatcher, relay->client);
     for (int kind = 0; kind < KINDS; kind++)
         cJSON_Delete(relay->held[kind]);
     free(relay);
@@ -108,13 +109,13 @@ static bool pass_on(struct peer *peer, struct relay *relay)
 
 static bool keep_up(struct peer *peer, struct relay *relay)
 {
-    for (cJSON *event; relay->link && (event = link_receive(relay->link));) {
+    for (cJSON *event; relay->client && (event = frame_reader_next_json(&relay->client->in));) {
         hold(relay, event);
         if (pass_on(peer, relay))
             return true;
     }
     /* Its recorder was killed. */
-    if (relay->link && relay->link->in.at_end && !relay->held[EVENT_EXITED])
+    if (relay->client && relay->client->in.at_end && !relay->held[EVENT_EXITED])
         hold(relay, exit_event(NULL));
     return pass_on(peer, relay);
 }

@@ -9,8 +9,8 @@
 
 #define EVENT_KINDS "output|changed|state|prompt|exited"
 
-/* Takes over the link, which is NULL if the session has ended; `reply` then says how. */
-void relay_start(struct peer *peer, const char *name, struct link *link, const cJSON *reply);
+/* Takes over the connection, which is NULL if the session has ended; `reply` then says how. */
+void relay_start(struct peer *peer, const char *name, struct client *client, const cJSON *reply);
 
 /* Tells if there was one. */
 bool relay_stop(struct peer *peer, const char *name);

@@ -1,14 +1,55 @@
 #include "record/rpc/rpc_call.h"
 
-#include <stdlib.h>
+enum { MAX_JOBS = 16, MAX_IDLE_CAPACITY = 1 << 18 };
 
-#include "formats/store/registry.h"
-#include "record/protocol/client.h"
-#include "record/protocol/ended_session.h"
-#include "record/rpc/programs.h"
-#include "replay/query/runs.h"
+void dispatcher_open(struct dispatcher *dispatcher, struct loop *loop, const char *self)
+{
+    *dispatcher = (struct dispatcher){loop, self, .redactor = redactor_new_built_in()};
+}
 
-enum { MAX_WORKERS = 16, DEFAULT_FINISHED_RUNS = 20 };
+void dispatcher_close(struct dispatcher *dispatcher)
+{
+    while (dispatcher->idle_count > 0)
+        client_close(dispatcher->idle[--dispatcher->idle_count]);
+    redactor_free(dispatcher->redactor);
+}
+
+void dispatcher_drop_client(struct dispatcher *dispatcher, struct client *client)
+{
+    if (client)
+        loop_remove(dispatcher->loop, &client->socket);
+    client_close(client);
+}
+
+static struct client *remove_idle(struct dispatcher *dispatcher, size_t index)
+{
+    struct client *client = dispatcher->idle[index];
+    memmove(dispatcher->idle + index, dispatcher->idle + index + 1,
+            (--dispatcher->idle_count - index) * sizeof(struct client *));
+    return client;
+}
+
+/* A session says nothing unasked, so one that is readable has hung up. */
+static struct client *take_idle(struct dispatcher *dispatcher, const char *name)
+{
+    for (size_t i = dispatcher->idle_count; i-- > 0;) {
+        if (strcmp(dispatcher->idle[i]->name, name) != 0)
+            continue;
+        struct client *client = remove_idle(dispatcher, i);
+        if (poll(&(struct pollfd){client->out.fd, POLLIN, 0}, 1, 0) == 0)
+            return client;
+        client_close(client);
+    }
+    return NULL;
+}
+
+static void keep_idle(struct dispatcher *dispatcher, struct client *client)
+{
+    loop_remove(dispatcher->loop, &client->socket);
+    if (dispatcher->idle_count == MAX_IDLE_CLIENTS)
+        client_close(remove_idle(dispatcher, 0));
+    dispatcher->idle[dispatcher->idle_count++] = client;
+}
 
 bool rpc_call_plan(struct rpc_call *call, const struct op *op, const cJSON *params,
                    const char *source, struct error *err)
@@ -48,104 +89,44 @@ bool rpc_call_must_follow(const struct rpc_call *call, const struct rpc_call *ea
     return earlier->op->begin && !(earlier->op->traits & (OP_WAITS | OP_TAKES_NO_TIME));
 }
 
-static cJSON *ask_recording(const cJSON *request)
-{
-    struct error err;
-    registry_sweep(NULL, NULL);
-    cJSON *reply = ended_session_ask(json_text(request, "name"), request, &err);
-    return reply ? reply : reply_new(err.message);
-}
-
-static void add_finished_runs(cJSON *list, int max)
-{
-    struct runs runs;
-    store_list_readable(&runs, NULL);
-    for (size_t i = runs.count; i-- > 0 && max > 0;) {
-        struct run_summary summary = query_run(&runs.items[i]);
-        if (!summary.live) {
-            cJSON *run = json_push_object(list);
-            json_add_text(run, "name", runs.items[i].name);
-            json_add_text(run, "run", runs.items[i].label);
-            json_add_text(run, "command", summary.command);
-            cJSON_AddFalseToObject(run, "alive");
-            json_add_count(run, "exitCode", summary.exit_code);
-            json_add_seconds(run, "duration", summary.duration);
-            max--;
-        }
-        free(summary.command);
-    }
-    runs_free(&runs);
-}
-
-static cJSON *list_sessions(const cJSON *request)
-{
-    cJSON *reply = reply_new(NULL);
-    cJSON *list = client_list();
-    add_finished_runs(list, json_integer(request, "finished", DEFAULT_FINISHED_RUNS));
-    cJSON_AddItemToObject(reply, "sessions", list);
-    return reply;
-}
-
-static void start_worker(struct rpc_call *call, struct dispatcher *dispatcher)
-{
-    struct error err;
-    struct loop *loop = dispatcher->links.loop;
-    if (call->op->program.name)
-        call->worker = program_start(loop, dispatcher->self, call->request, call->as_text, &err);
-    else
-        call->worker =
-            worker_fork(loop, call->op->begin ? ask_recording : list_sessions, call->request, &err);
-    dispatcher->workers += call->worker != NULL;
-    call->has_started = true;
-    if (!call->worker)
-        call->reply = reply_new(err.message);
-}
-
 static void call_session(struct rpc_call *call, struct dispatcher *dispatcher)
 {
+    const char *name = json_text(call->request, "name");
     struct error err;
     bool is_gone = false;
     call->has_started = true;
     call->deadline = monotonic_now() + client_timeout(call->request);
-    call->link = link_ask(&dispatcher->links, json_text(call->request, "name"), call->request,
-                          &is_gone, &err);
-    if (!call->link && !is_gone)
+    call->client = take_idle(dispatcher, name);
+    if (call->client || (call->client = client_connect(name, &is_gone, &err))) {
+        loop_add_descriptor(dispatcher->loop, &call->client->socket);
+        client_send(call->client, call->request);
+    } else if (!is_gone) {
         call->reply = reply_new(err.message);
+    }
 }
 
-/* If the session goes away first, its recording is asked. */
+/* If the session goes away first, there is no reply, and a job then asks its recording. */
 static void listen_to_session(struct rpc_call *call, struct dispatcher *dispatcher)
 {
-    struct link *link = call->link;
-    call->reply = link_receive(link);
-    if (call->reply && call->op->traits & OP_NOTIFIES)
+    struct client *client = call->client;
+    call->reply = frame_reader_next_json(&client->in);
+    if (call->reply ? call->op->traits & OP_NOTIFIES
+                    : !client->in.at_end && monotonic_now() < call->deadline)
         return;
-    if (call->reply) {
-        link_put_back(&dispatcher->links, link);
-    } else if (link->in.at_end) {
-        link_close(&dispatcher->links, link);
-    } else if (monotonic_now() >= call->deadline) {
-        call->reply = reply_new("the session does not answer; its recorder may be stopped");
-        link_close(&dispatcher->links, link);
-    } else {
+    call->client = NULL;
+    if (call->reply && client->in.received.capacity <= MAX_IDLE_CAPACITY) {
+        keep_idle(dispatcher, client);
         return;
     }
-    call->link = NULL;
-}
-
-static void take_work(struct rpc_call *call)
-{
-    struct buf *output = &call->worker->output.text;
-    call->reply = call->op->program.name ? program_reply(call->worker, call->request, call->as_text)
-                                         : json_parse(buf_string(output), output->length);
-    if (!call->reply)
-        call->reply = reply_new("the process that read the store was killed");
+    if (!call->reply && !client->in.at_end)
+        call->reply = reply_new("the session does not answer; its recorder may be stopped");
+    dispatcher_drop_client(dispatcher, client);
 }
 
 /* Screens and outputs come masked. Commands and messages do not. */
 static void mask_reply(struct rpc_call *call, struct redactor *redactor)
 {
-    bool is_masked = op_shared_fields(call->op)->key && !(call->op->traits & OP_NOTIFIES) &&
+    bool is_masked = op_shared_fields(call->op)->type && !(call->op->traits & OP_NOTIFIES) &&
                      json_flag(call->reply, "ok");
     if (json_flag(call->request, "redactSecrets") && !is_masked)
         redactor_mask_json(redactor, call->reply);
@@ -155,22 +136,25 @@ micros rpc_call_advance(struct rpc_call *call, struct dispatcher *dispatcher)
 {
     if (!call->has_started && call->op->begin)
         call_session(call, dispatcher);
-    if (call->link)
+    if (call->client)
         listen_to_session(call, dispatcher);
-    if (!call->reply && !call->link && !call->worker && dispatcher->workers < MAX_WORKERS)
-        start_worker(call, dispatcher);
-    if (call->worker && worker_has_ended(call->worker))
-        take_work(call);
-    if (call->reply)
-        mask_reply(call, dispatcher->redactor);
-    return call->link && !call->reply ? call->deadline : NEVER;
+    if (!call->reply && !call->client && !call->has_job && dispatcher->jobs < MAX_JOBS) {
+        call->has_started = call->has_job = true;
+        dispatcher->jobs++;
+        rpc_job_start(call, dispatcher);
+    }
+    micros due = call->client ? call->deadline : call->job.pid ? rpc_job_advance(call) : NEVER;
+    if (!call->reply)
+        return due;
+    mask_reply(call, dispatcher->redactor);
+    return NEVER;
 }
 
 void rpc_call_free(struct rpc_call *call, struct dispatcher *dispatcher)
 {
-    link_close(&dispatcher->links, call->link);
-    dispatcher->workers -= call->worker != NULL;
-    worker_free(call->worker);
+    dispatcher_drop_client(dispatcher, call->client);
+    dispatcher->jobs -= call->has_job;
+    job_free(&call->job);
     cJSON_Delete(call->request);
     cJSON_Delete(call->reply);
     *call = (struct rpc_call){0};

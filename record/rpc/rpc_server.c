@@ -1,14 +1,12 @@
 #include "record/rpc/rpc_server.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "formats/base/socket.h"
-#include "formats/cli/signals.h"
 
 enum { MAX_PEERS = 256 };
 
@@ -18,7 +16,7 @@ struct rpc_server {
     struct dispatcher dispatcher;
     struct peer *peers[MAX_PEERS];
     size_t count;
-    int listener, signals;
+    int listener;
     struct stat socket;
 };
 
@@ -86,17 +84,6 @@ static void admit(void *user, struct pollfd result)
     }
 }
 
-static struct pollfd poll_signals(void *user)
-{
-    return (struct pollfd){((const struct rpc_server *)user)->signals, POLLIN, 0};
-}
-
-static void leave(void *user, struct pollfd result)
-{
-    (void)result;
-    loop_stop(&((struct rpc_server *)user)->loop);
-}
-
 static micros advance(void *user)
 {
     struct rpc_server *server = user;
@@ -116,30 +103,24 @@ static micros advance(void *user)
 
 bool serve(const struct serve_plan *plan, struct error *err)
 {
-    struct rpc_server server = {plan, .listener = -1,
-                                .signals = signals_catch((int[]){SIGINT, SIGTERM, SIGHUP, 0})};
+    struct rpc_server server = {plan, .listener = -1};
     struct descriptor listening = {poll_listener, admit, &server};
-    struct descriptor signals = {poll_signals, leave, &server};
     struct loop_hook hook = {STAGE_ACT, advance, &server};
-    signal(SIGPIPE, SIG_IGN);
     if (plan->socket && !listen_at(&server, plan->socket, err))
         return false;
-    server.dispatcher = (struct dispatcher){plan->self, .links.loop = &server.loop,
-                                            .redactor = redactor_new_built_in()};
+    dispatcher_open(&server.dispatcher, &server.loop, plan->self);
     if (!plan->socket) {
         struct write_queue out;
         write_queue_open_shared(&out, STDOUT_FILENO);
         add_peer(&server, STDIN_FILENO, out);
     }
     loop_add_descriptor(&server.loop, &listening);
-    loop_add_descriptor(&server.loop, &signals);
     loop_add_hook(&server.loop, &hook);
-    loop_run(&server.loop);
+    loop_run_until_readable(&server.loop, plan->stop_fd);
     while (server.count > 0)
         drop_peer(&server, server.count - 1);
     stop_listening(&server);
-    links_free(&server.dispatcher.links);
-    redactor_free(server.dispatcher.redactor);
+    dispatcher_close(&server.dispatcher);
     loop_free(&server.loop);
     return true;
 }

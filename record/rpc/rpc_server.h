@@ -9,6 +9,7 @@ struct serve_plan {
     enum framing framing;
     const char *socket; /* NULL for stdin and stdout */
     const char *self;   /* this program's argv[0] */
+    int stop_fd;        /* the server ends when it becomes readable */
 };
 
 /* Until stdin has ended and all is answered; on a socket, until a signal. */

@@ -28,7 +28,7 @@ static cJSON *capabilities(void)
     json_add_text(result, "version", TTYREEL_VERSION);
     cJSON *methods = cJSON_CreateStringArray(own, COUNT_OF(own));
     cJSON_AddItemToObject(result, "methods", methods);
-    for (const struct op *op = ops; op->name; op++)
+    for (const struct op *op = all_ops(); op->name; op++)
         if (is_method(op))
             add_name(methods, op->name, strlen(op->name));
     cJSON *notifications = cJSON_AddArrayToObject(result, "notifications");
@@ -80,8 +80,8 @@ static void conclude(struct jsonrpc_request *incoming)
         return;
     }
     if (call->op->traits & OP_NOTIFIES) {
-        relay_start(incoming->peer, json_text(call->request, "name"), call->link, reply);
-        call->link = NULL;
+        relay_start(incoming->peer, json_text(call->request, "name"), call->client, reply);
+        call->client = NULL;
     }
     call->reply = NULL;
     request_answer(incoming, reply);

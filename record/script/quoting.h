@@ -2,7 +2,8 @@
 #ifndef RECORD_SCRIPT_QUOTING_H
 #define RECORD_SCRIPT_QUOTING_H
 
-#include "formats/cli/options.h"
+#include "formats/base/buf.h"
+#include "formats/base/words.h"
 
 /* Splits line in place. A word that starts with # begins a comment. */
 bool quoting_split(char *line, struct words *words, struct error *err);

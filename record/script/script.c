@@ -173,7 +173,7 @@ bool script_add_step(struct script *script, const char *where, const char *text,
         ok = fail(err, "a script cannot use %s", words.items[0]);
     if (ok && words.count > 0) {
         struct step *step = add_step(script, format_string("%s (%s)", where, words.items[0]));
-        ok = verb_parse(&step->verb, (int)words.count, (char **)words.items, true, err);
+        ok = verb_parse(&step->verb, (int)words.count, (char **)words.items, NULL, err);
     }
     words_free(&words);
     free(line);

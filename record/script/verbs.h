@@ -2,7 +2,8 @@
 #ifndef RECORD_SCRIPT_VERBS_H
 #define RECORD_SCRIPT_VERBS_H
 
-#include "formats/cli/options.h"
+#include "formats/base/words.h"
+#include "formats/config/arguments.h"
 #include "record/ops/ops.h"
 
 struct verb {
@@ -12,8 +13,12 @@ struct verb {
     cJSON *request; /* checked; the caller deletes it */
 };
 
-/* argv[0] is the verb. A session's name follows it unless this is a script. */
-bool verb_parse(struct verb *verb, int argc, char **argv, bool in_script, struct error *err);
+typedef bool argument_parser(const struct command_line *line, int argc, char **argv,
+                             struct words *operands, struct error *err);
+
+/* argv[0] is the verb. reel-ctl passes its parser. A script passes NULL, and names no session. */
+bool verb_parse(struct verb *verb, int argc, char **argv, argument_parser *parse,
+                struct error *err);
 
 /* Appends "send NAME TEXT". */
 void verb_write_synopsis(const struct op *op, struct buf *out);

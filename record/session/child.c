@@ -10,8 +10,8 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "formats/base/loop.h"
 #include "formats/base/process.h"
-#include "formats/cli/signals.h"
 
 static bool open_pty(struct child *child, const struct child_plan *plan)
 {
@@ -36,12 +36,6 @@ static bool open_pty(struct child *child, const struct child_plan *plan)
 static void become_command(const struct child *child, const struct child_plan *plan,
                            struct error *err)
 {
-    sigset_t none;
-    sigemptyset(&none);
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
-    setsid();
-    sigprocmask(SIG_SETMASK, &none, NULL);
     ioctl(child->slave, TIOCSCTTY, 0);
     for (int fd = 0; fd < 3; fd++)
         dup2(child->slave, fd);
@@ -66,11 +60,7 @@ bool child_start(struct child *child, const struct child_plan *plan, struct erro
         return fail(err, "cannot open a PTY: %s", strerror(errno));
     if (!private_pipe(report, err))
         return false;
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &before);
-    child->pid = fork();
+    child->pid = process_fork();
     if (child->pid == 0) {
         become_command(child, plan, err);
         _exit(write(report[1], err, sizeof *err) > 0 ? err->status : STATUS_OWN_FAILURE);
@@ -78,9 +68,11 @@ bool child_start(struct child *child, const struct child_plan *plan, struct erro
     if (child->pid < 0)
         error_set(err, STATUS_ERROR, "cannot start a process: %s", strerror(errno));
     close(report[1]);
-    child->alive = child->pid > 0 && read(report[0], err, sizeof *err) == 0;
+    ssize_t length = -1;
+    while (child->pid > 0 && (length = read(report[0], err, sizeof *err)) < 0 && errno == EINTR)
+        continue;
+    child->alive = length == 0;
     close(report[0]);
-    sigprocmask(SIG_SETMASK, &before, NULL);
     if (child->pid > 0 && !child->alive)
         process_wait(child->pid);
     return child->alive;

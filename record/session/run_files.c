@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/base/loop.h"
 #include "formats/base/message.h"
 #include "formats/base/outfile.h"
-#include "formats/cli/signals.h"
 #include "formats/eventlog.h"
 #include "formats/store/store.h"
 #include "replay/term/dump.h"

@@ -5,7 +5,7 @@
 #ifndef RECORD_SHELL_SHELL_MARKS_H
 #define RECORD_SHELL_SHELL_MARKS_H
 
-#include "formats/cli/options.h"
+#include "formats/base/words.h"
 
 /* Zeroed can be freed. */
 struct marked_shell {

@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "formats/base/framing.h"
 #include "formats/base/process.h"
 #include "formats/base/text.h"
 #include "formats/os/linked_file.h"
@@ -45,11 +46,10 @@ static bool start(struct adapter *adapter, const struct buf *source, struct erro
     adapter->line = mem_checked(shared == MAP_FAILED ? NULL : shared);
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return fail(err, "cannot start the adapter: %s", strerror(errno));
-    pid_t pid = process_fork_apart(ends[1]);
+    pid_t pid = process_fork_apart((int[]){ends[1], ends[1], -1});
     if (pid == 0) {
-        signal(SIGVTALRM, SIG_DFL);
-        sandbox_serve(source, mem_checked(fdopen(ends[1], "r")),
-                      mem_checked(fdopen(dup(ends[1]), "w")), adapter->line);
+        sandbox_serve(source, mem_checked(fdopen(STDIN_FILENO, "r")),
+                      mem_checked(fdopen(STDOUT_FILENO, "w")), adapter->line);
         _exit(0);
     }
     close(ends[1]);
@@ -127,14 +127,13 @@ void adapter_ask_intent(struct adapter *adapter, const char *intent, const cJSON
 
 static cJSON *read_answer(struct adapter *adapter)
 {
-    struct buf text = {0};
-    while (adapter->pid && (text.length == 0 || text.data[text.length - 1] != '\n')) {
-        ssize_t length = buf_read(&text, adapter->fd);
-        if (length == 0 || (length < 0 && errno != EINTR))
-            stop(adapter);
-    }
-    cJSON *answer = json_parse(buf_string(&text), text.length);
-    buf_free(&text);
+    struct frame_reader reader = {0};
+    cJSON *answer = NULL;
+    while (adapter->pid && !reader.at_end && !(answer = frame_reader_next_json(&reader)))
+        frame_reader_read(&reader, adapter->fd);
+    if (!answer)
+        stop(adapter);
+    buf_free(&reader.received);
     return answer;
 }
 

@@ -1,23 +1,32 @@
-/* Playing in the viewer's terminal, which is sent only the emulator's cleaned tee. */
+#include "replay/cli/play.h"
+
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
+#include "formats/base/loop.h"
 #include "formats/base/message.h"
 #include "formats/base/text.h"
 #include "formats/base/tty.h"
 #include "formats/cli/signals.h"
 #include "replay/term/dump.h"
-#include "replay/view/views.h"
+
+struct play_options play_options = {1, -1};
+
+#define FIELD(name) .offset = offsetof(struct play_options, name)
+const struct field play_fields[] = {
+    {"speed", "X", "for --play (1)", FIELD_NUMBER, FIELD(speed), 0, 0.01, 1000},
+    {"idle-limit", "TIME", "for --play: the longest pause", FIELD_TIME, FIELD(idle_limit)},
+    {0}};
 
 #define SEEK_STEP (5 * SECOND)
 
 #define VIEWER ((struct audience){.keeps_input_modes = true, .keeps_scrollback = true})
 
 struct playback {
-    const struct view_request *request;
+    const struct query_request *request;
     struct player player;
     struct buf out;
     int keys, signals;
@@ -153,13 +162,13 @@ static void check_size(struct size needed)
              size.cols, size.rows);
 }
 
-bool view_play(const struct view_request *request, struct error *err)
+static bool play(const struct query_request *request, struct error *err)
 {
     const struct cast_header *header = &request->excerpt->recording.header;
     struct playback playback = {
         .request = request,
-        .speed = request->speed,
-        .idle_limit = request->idle_limit < 0 ? header->idle_limit : request->idle_limit,
+        .speed = play_options.speed,
+        .idle_limit = play_options.idle_limit < 0 ? header->idle_limit : play_options.idle_limit,
         .keys = isatty(STDOUT_FILENO) ? open("/dev/tty", O_RDWR | O_CLOEXEC) : -1,
         .signals = signals_catch((const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, 0}),
     };
@@ -189,3 +198,11 @@ bool view_play(const struct view_request *request, struct error *err)
     }
     return ok && step != CAST_FAILED;
 }
+
+const struct query play_query = {.option = "play",
+                                 .help = "Play here; keys: space . ] left right + - q",
+                                 .options = "from|to|speed|idle-limit",
+                                 .formats = "text|ansi",
+                                 .shown = SHOWS_RANGE,
+                                 .run = play,
+                                 .traits = QUERY_SEEKS};

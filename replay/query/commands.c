@@ -1,8 +1,8 @@
 #include "replay/query/commands.h"
 
-#include <stdlib.h>
-
+#include "formats/base/text.h"
 #include "replay/analysis/analysis.h"
+#include "replay/query/handlers.h"
 
 cJSON *command_to_json(const struct command *command, const struct recording *recording)
 {
@@ -17,40 +17,92 @@ cJSON *command_to_json(const struct command *command, const struct recording *re
     return object;
 }
 
-struct lister {
-    const struct commands_plan *plan;
-    struct range range;
-};
-
-static void give(void *user, const struct command *command)
+void command_write_line(struct buf *out, const cJSON *command, int depth, bool in_color)
 {
-    const struct lister *lister = user;
-    if (command->start.time >= lister->range.from.time &&
-        command->start.time <= lister->range.to.time)
-        lister->plan->read(lister->plan->user, command);
+    int status = json_integer(command, "exitCode", -1);
+    double duration = json_number(command, "duration", -1);
+    const char *text = json_text(command, "command");
+    struct label outcome = {"-"};
+    if (status == 0)
+        outcome = (struct label){"ok"};
+    else if (status > 0)
+        snprintf(outcome.text, sizeof outcome.text, "exit %d", status);
+    else if (duration < 0)
+        outcome = (struct label){"no end"};
+    bool is_red = in_color && status > 0;
+    buf_printf(out, "%4d%*s  %s%-8s%s %7s  %*s", json_integer(command, "n", 0), TIME_COLUMN + 1,
+               format_time(json_seconds(command, "start")).text, is_red ? "\033[1;31m" : "",
+               outcome.text, is_red ? "\033[m" : "",
+               duration < 0 ? "-" : format_duration(micros_from_seconds(duration)).text, 2 * depth,
+               "");
+    text_add_on_one_line(out, text ? text : "(not shown)");
+    buf_add_char(out, '\n');
 }
 
-bool query_commands(struct excerpt *excerpt, const struct commands_plan *plan, struct error *err)
-{
-    struct lister lister = {plan, excerpt->range};
-    struct player player;
+struct printer {
+    const struct query_request *request;
     struct analysis analysis;
-    struct commands *commands = &analysis.commands;
-    player_open(&player, &excerpt->recording, PLAYER_UNMASKED);
-    analysis_begin(&analysis, &player);
-    commands->ended = excerpt->follower ? give : NULL;
-    commands->user = &lister;
-    bool ok = true;
-    while (ok && (ok = analysis_catch_up(&analysis, err)) && follower_has_more(excerpt->follower)) {
-        plan->pause(plan->user);
-        ok = follower_wait(excerpt->follower, &player, err);
+    struct buf out;
+    struct buf folder; /* of the command before */
+};
+
+/* As a heading, when it changes. */
+static void write_folder(struct printer *printer, const char *folder)
+{
+    if (!folder || strcmp(folder, buf_string(&printer->folder)) == 0)
+        return;
+    printer->folder.length = 0;
+    buf_add_string(&printer->folder, folder);
+    buf_add_string(&printer->out, "in ");
+    text_add_printable(&printer->out, folder);
+    buf_add_char(&printer->out, '\n');
+}
+
+static void print_command(void *user, const struct command *command)
+{
+    struct printer *printer = user;
+    struct range range = printer->request->excerpt->range;
+    if (command->start.time < range.from.time || command->start.time > range.to.time)
+        return;
+    cJSON *object = command_to_json(command, &printer->request->excerpt->recording);
+    if (printer->request->format == VIEW_JSON) {
+        json_write_line(&printer->out, object);
+    } else {
+        write_folder(printer, json_text(object, "cwd"));
+        command_write_line(&printer->out, object, command->depth,
+                           query_has_color(printer->request));
     }
+    cJSON_Delete(object);
+    buf_flush(&printer->out, printer->request->out);
+}
+
+static bool catch_up(void *user, struct error *err)
+{
+    struct printer *printer = user;
+    bool ok = analysis_catch_up(&printer->analysis, err);
+    fflush(printer->request->out);
+    return ok;
+}
+
+/* They come in the order in which they began; in a followed run, as they end. */
+bool query_commands(const struct query_request *request, struct error *err)
+{
+    struct excerpt *excerpt = request->excerpt;
+    struct printer printer = {.request = request};
+    struct commands *commands = &printer.analysis.commands;
+    struct player player;
+    player_open(&player, &excerpt->recording, PLAYER_UNMASKED);
+    analysis_begin(&printer.analysis, &player);
+    commands->ended = excerpt->follower ? print_command : NULL;
+    commands->user = &printer;
+    bool ok = follower_run(excerpt->follower, &player, catch_up, &printer, err);
     for (size_t i = 0; i < commands->count; i++)
         if (!commands->ended || !commands->items[i].has_ended)
-            give(&lister, &commands->items[i]);
-    plan->pause(plan->user);
+            print_command(&printer, &commands->items[i]);
     ok = ok && commands_check(commands, excerpt->recording.source.name, err);
     player_close(&player);
-    analysis_free(&analysis);
+    analysis_free(&printer.analysis);
+    buf_free(&printer.out);
+    buf_free(&printer.folder);
     return ok;
 }

@@ -7,16 +7,7 @@
 /* Masked. The caller deletes it. */
 cJSON *command_to_json(const struct command *command, const struct recording *recording);
 
-struct commands_plan {
-    void (*read)(void *user, const struct command *command);
-    void (*pause)(void *user); /* all has been given that there is so far */
-    void *user;
-};
-
-/*
- * Gives those that begin in the excerpt's range: in order, or if it is followed as they end.
- * If the recording has none, err has STATUS_NO_MATCH.
- */
-bool query_commands(struct excerpt *excerpt, const struct commands_plan *plan, struct error *err);
+/* Appends that object as a line of the table of commands. */
+void command_write_line(struct buf *out, const cJSON *command, int depth, bool in_color);
 
 #endif

@@ -1,14 +1,23 @@
-/* Lines are compared as multisets, as a parallel build prints the same ones in another order. */
-#include "replay/query/diff.h"
-
+/* How two runs differ, as the objects that docs/formats.md describes under --diff. */
 #include <stdlib.h>
 
 #include "formats/base/map.h"
+#include "formats/base/message.h"
+#include "formats/base/text.h"
 #include "replay/analysis/analysis.h"
+#include "replay/excerpt.h"
 #include "replay/query/commands.h"
+#include "replay/query/handlers.h"
 #include "replay/query/line_normalizer.h"
 #include "replay/query/report.h"
 #include "replay/query/transcript.h"
+
+typedef void difference_reader(void *user, const cJSON *difference);
+
+struct diff_totals {
+    size_t differences; /* being slower is none */
+    size_t ignored;     /* lines that differ only in what varies between good runs */
+};
 
 #define LEAST_SLOWDOWN (500 * MILLISECOND)
 #define LEAST_SLOWDOWN_FACTOR 1.25
@@ -157,8 +166,8 @@ static bool pass(struct comparison *comparison, int side, bool is_counting, stru
 {
     comparison->side = side;
     comparison->is_counting = is_counting;
-    return query_transcript(comparison->sides[side],
-                            &(struct transcript_plan){take_piece, .user = comparison}, err);
+    return transcript_read(comparison->sides[side],
+                           &(struct transcript_plan){take_piece, .user = comparison}, err);
 }
 
 struct outcome {
@@ -234,7 +243,7 @@ static bool compare_outcomes(struct comparison *comparison, struct error *err)
     struct outcome outcomes[2];
     bool ok = true;
     for (int side = 0; ok && side < 2; side++) {
-        cJSON *info = query_report(comparison->sides[side], &stories[side], err);
+        cJSON *info = report_make(comparison->sides[side], &stories[side], err);
         outcomes[side] =
             (struct outcome){json_integer(info, "exitCode", -1), json_seconds(info, "duration")};
         ok = info != NULL;
@@ -252,8 +261,9 @@ static bool compare_outcomes(struct comparison *comparison, struct error *err)
     return ok;
 }
 
-bool query_diff(struct excerpt *sides[2], difference_reader *read, void *user,
-                struct diff_totals *totals, struct error *err)
+/* Reads each several times. */
+static bool compare_runs(struct excerpt *sides[2], difference_reader *read, void *user,
+                         struct diff_totals *totals, struct error *err)
 {
     struct comparison comparison = {sides, read, user, .normalizer = line_normalizer_new(),
                                     .steps = {{.last = -1}, {.last = -1}}};
@@ -268,5 +278,90 @@ bool query_diff(struct excerpt *sides[2], difference_reader *read, void *user,
     map_free(&comparison.progress_lines, free);
     map_free(&comparison.share_series, free);
     buf_free(&comparison.line);
+    return ok;
+}
+
+struct printer {
+    const struct query_request *request;
+    bool in_color;
+    struct buf out;
+    char side; /* of the last heading */
+};
+
+static void write_line(struct printer *printer, const cJSON *difference)
+{
+    const struct query_request *request = printer->request;
+    char side = *json_text(difference, "only");
+    bool is_first = side == 'a';
+    if (side != printer->side) {
+        buf_add_string(&printer->out, printer->side ? "\nOnly in " : "Only in ");
+        text_add_printable(&printer->out, !is_first ? request->diff
+                                          : request->plan.which
+                                              ? request->plan.which
+                                              : request->excerpt->recording.source.name);
+        buf_add_string(&printer->out, ":\n");
+    }
+    printer->side = side;
+    const char *tint = is_first ? "\033[32m" : "\033[31m";
+    buf_printf(&printer->out, "%s%c%*s  %s%s\n", printer->in_color ? tint : "",
+               is_first ? '+' : '-', TIME_COLUMN - 1,
+               format_time(json_seconds(difference, "time")).text, json_text(difference, "text"),
+               printer->in_color ? "\033[m" : "");
+}
+
+static struct label measure(const cJSON *difference, bool is_status, bool of_other)
+{
+    if (is_status)
+        return format_count(
+            MAX(json_integer(difference, of_other ? "otherExitCode" : "exitCode", 0), 0));
+    return format_duration(json_seconds(difference, of_other ? "otherDuration" : "duration"));
+}
+
+static void write_outcome(struct printer *printer, const cJSON *difference, bool is_status)
+{
+    const char *command = json_text(difference, "command");
+    if (printer->side && printer->side != '-')
+        buf_add_char(&printer->out, '\n');
+    printer->side = '-';
+    buf_printf(&printer->out, "%s %s, was %s: ", is_status ? "Status" : "Slower",
+               measure(difference, is_status, false).text,
+               measure(difference, is_status, true).text);
+    if (json_integer(difference, "n", 0) == 0)
+        command = "the whole run";
+    text_add_on_one_line(&printer->out, command ? command : "(not shown)");
+    buf_add_char(&printer->out, '\n');
+}
+
+static void print_difference(void *user, const cJSON *difference)
+{
+    struct printer *printer = user;
+    const char *kind = json_text(difference, "kind");
+    if (printer->request->format == VIEW_JSON)
+        json_write_line(&printer->out, difference);
+    else if (strcmp(kind, "line") == 0)
+        write_line(printer, difference);
+    else
+        write_outcome(printer, difference, strcmp(kind, "status") == 0);
+    buf_flush(&printer->out, printer->request->out);
+}
+
+bool query_diff(const struct query_request *request, struct error *err)
+{
+    struct printer printer = {request, query_has_color(request), {0}, 0};
+    struct diff_totals totals;
+    bool ok = compare_runs((struct excerpt *[]){request->excerpt, request->other}, print_difference,
+                           &printer, &totals, err);
+    buf_free(&printer.out);
+    fflush(request->out);
+    char *ignored = format_string("%zu line%s only in times, progress or ids", totals.ignored,
+                                  totals.ignored == 1 ? " that differs" : "s that differ");
+    const char *detail = totals.ignored ? ignored : "";
+    size_t count = totals.differences;
+    if (ok && count == 0)
+        inform("the runs printed the same%s%s", *detail ? ", but for " : "", detail);
+    else if (ok)
+        ok = fail_with(err, STATUS_NO_MATCH, "%zu difference%s%s%s", count, count == 1 ? "" : "s",
+                       *detail ? ", not counting " : "", detail);
+    free(ignored);
     return ok;
 }

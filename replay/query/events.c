@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "formats/base/text.h"
 #include "formats/eventlog.h"
+#include "replay/query/handlers.h"
 
 /* The event as the log would have it, or NULL if it is not of that kind. */
 static cJSON *entry_from_cast(const struct cast_event *event, micros date)
@@ -38,31 +40,43 @@ static void mask_entry(struct redactor *redactor, cJSON *entry, char **last_sent
     }
 }
 
+struct followed_log {
+    const struct excerpt *excerpt;
+    entry_reader *read;
+    void *user;
+    struct log_reader log;
+    char *last_sent;
+};
+
+static bool catch_up(void *user, struct error *err)
+{
+    (void)err;
+    struct followed_log *followed = user;
+    const struct excerpt *excerpt = followed->excerpt;
+    log_reader_catch_up(&followed->log);
+    for (cJSON *entry; (entry = log_reader_next(&followed->log)); cJSON_Delete(entry)) {
+        if (excerpt->redactor)
+            mask_entry(excerpt->redactor, entry, &followed->last_sent);
+        if (eventlog_time(entry) >= excerpt->range.from.time)
+            followed->read(followed->user, entry);
+    }
+    return true;
+}
+
 /* A live run's log has all that its cast has besides output. */
 static bool follow_log(struct excerpt *excerpt, entry_reader *read, void *user, struct error *err)
 {
-    struct log_reader log;
-    char *last_sent = NULL;
-    bool ok = log_reader_follow(&log, excerpt->recording.source.path) ||
-              fail(err, "%s has no event log to follow", excerpt->recording.source.name);
-    while (ok) {
-        for (cJSON *entry; (entry = log_reader_next(&log)); cJSON_Delete(entry)) {
-            if (excerpt->redactor)
-                mask_entry(excerpt->redactor, entry, &last_sent);
-            if (eventlog_time(entry) >= excerpt->range.from.time)
-                read(user, entry);
-        }
-        if (!follower_has_more(excerpt->follower))
-            break;
-        ok = follower_wait(excerpt->follower, NULL, err);
-        log_reader_catch_up(&log);
-    }
-    free(last_sent);
-    log_reader_close(&log);
+    const struct source *source = &excerpt->recording.source;
+    struct followed_log followed = {excerpt, read, .user = user};
+    bool ok = log_reader_follow(&followed.log, source->path)
+                  ? follower_run(excerpt->follower, NULL, catch_up, &followed, err)
+                  : fail(err, "%s has no event log to follow", source->name);
+    free(followed.last_sent);
+    log_reader_close(&followed.log);
     return ok;
 }
 
-bool query_events(struct excerpt *excerpt, entry_reader *read, void *user, struct error *err)
+bool events_read(struct excerpt *excerpt, entry_reader *read, void *user, struct error *err)
 {
     if (excerpt->follower)
         return follow_log(excerpt, read, user, err);
@@ -85,4 +99,44 @@ bool query_events(struct excerpt *excerpt, entry_reader *read, void *user, struc
     free(last_sent);
     event_reader_close(events);
     return step != CAST_FAILED;
+}
+
+static void write_in_words(const cJSON *entry, struct buf *line)
+{
+    buf_printf(line, "%*s  ", TIME_COLUMN, format_time(eventlog_time(entry)).text);
+    text_add_printable(line, json_text(entry, "type"));
+    const cJSON *member;
+    cJSON_ArrayForEach (member, entry) {
+        if (text_choice("ts|t|type|version|argv", member->string) >= 0 || cJSON_IsNull(member))
+            continue;
+        buf_add_char(line, ' ');
+        text_add_printable(line, member->string);
+        buf_add_char(line, '=');
+        if (eventlog_is(entry, "tree") && cJSON_IsArray(member)) {
+            buf_printf(line, "%d", cJSON_GetArraySize(member));
+            continue;
+        }
+        json_write_line(line, member);
+        line->length--;
+    }
+    buf_add_char(line, '\n');
+}
+
+static void print_entry(void *user, const cJSON *entry)
+{
+    const struct query_request *request = user;
+    struct buf line = {0};
+    if (request->format == VIEW_JSON)
+        json_write_line(&line, entry);
+    else
+        write_in_words(entry, &line);
+    buf_flush(&line, request->out);
+    buf_free(&line);
+    if (request->excerpt->follower)
+        fflush(request->out);
+}
+
+bool query_events(const struct query_request *request, struct error *err)
+{
+    return events_read(request->excerpt, print_entry, (void *)request, err);
 }

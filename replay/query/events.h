@@ -6,6 +6,6 @@
 
 typedef void entry_reader(void *user, const cJSON *entry);
 
-bool query_events(struct excerpt *excerpt, entry_reader *read, void *user, struct error *err);
+bool events_read(struct excerpt *excerpt, entry_reader *read, void *user, struct error *err);
 
 #endif

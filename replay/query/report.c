@@ -233,7 +233,7 @@ static void add_analysis(cJSON *info, const struct analysis *analysis,
     add_error(info, "lastError", &analysis->errors.last, recording);
 }
 
-cJSON *query_report(struct excerpt *excerpt, struct analysis *analysis, struct error *err)
+cJSON *report_make(struct excerpt *excerpt, struct analysis *analysis, struct error *err)
 {
     struct report_pass pass = {
         .excerpt = excerpt, .analysis = analysis, .markers = cJSON_CreateArray(), .exit_code = -1};

@@ -9,6 +9,6 @@
  * The excerpt may show no screens: this covers those that it quotes. The caller deletes the result,
  * and frees the analysis that it was made from.
  */
-cJSON *query_report(struct excerpt *excerpt, struct analysis *analysis, struct error *err);
+cJSON *report_make(struct excerpt *excerpt, struct analysis *analysis, struct error *err);
 
 #endif

@@ -3,15 +3,10 @@
 #define REPLAY_QUERY_RUNS_H
 
 #include "formats/store/run_list.h"
+#include "replay/redact/redactor.h"
 
-struct run_summary {
-    micros duration; /* -1 if the cast cannot be read */
-    int64_t bytes;
-    int exit_code; /* -1 if unknown */
-    bool live;
-    char *command; /* may be NULL; the caller frees it */
-};
-
-struct run_summary query_run(const struct run *run);
+/* As --list has it, for the caller to delete. The redactor, which masks the command, may be NULL.
+ */
+cJSON *run_to_json(const struct run *run, struct redactor *redactor);
 
 #endif

@@ -17,6 +17,8 @@ struct searcher {
     struct observer observer, departures;
     struct line neighbour;
     struct buf departing; /* the line that is leaving the screen, for context */
+    struct follower *follower;
+    int idle_polls; /* in a row, of a followed run */
     bool is_following, is_finishing;
 
     struct hits *hits; /* NULL in a worker, which packs its occurrences */
@@ -242,27 +244,26 @@ static bool search_range(struct searcher *leader, struct error *err)
     return search_until(leader, SIZE_MAX, err);
 }
 
-/* The line that is being printed waits until it ends, or until nothing has come for a while. */
-static bool follow(struct searcher *leader, struct follower *follower, struct error *err)
+static bool catch_up(void *user, struct error *err)
 {
     enum { IDLE_POLLS = 12 };
+    struct searcher *leader = user;
     struct player *player = leader->player;
-    for (int idle = 0; follower_has_more(follower);) {
-        const struct screen *screen = term_screen(player->term);
-        const struct row *row =
-            grid_row(screen->grid, line_first_row(screen->grid, screen->cursor.y));
-        uint64_t steps = term_steps(player->term);
-        leader->is_following = leader->plan->after > 0;
-        if (leader->is_following)
-            term_review_lines(player->term);
-        bool waits = idle < IDLE_POLLS;
-        hits_give_early(leader->hits, waits ? row->id : 0, waits && leader->plan->after > 0);
-        leader->plan->pause(leader->plan->user);
-        if (!follower_wait(follower, player, err) ||
-            !player_run_to(player, follower_limit(follower, MOMENT_END), err))
-            return false;
-        idle = term_steps(player->term) == steps ? MIN(idle + 1, IDLE_POLLS) : 0;
-    }
+    uint64_t steps = term_steps(player->term);
+    if (!player_run_to(player, follower_limit(leader->follower, MOMENT_END), err))
+        return false;
+    if (!follower_has_more(leader->follower))
+        return true;
+    leader->idle_polls =
+        term_steps(player->term) == steps ? MIN(leader->idle_polls + 1, IDLE_POLLS) : 0;
+    const struct screen *screen = term_screen(player->term);
+    const struct row *row = grid_row(screen->grid, line_first_row(screen->grid, screen->cursor.y));
+    leader->is_following = leader->plan->after > 0;
+    if (leader->is_following)
+        term_review_lines(player->term);
+    bool waits = leader->idle_polls < IDLE_POLLS;
+    hits_give_early(leader->hits, waits ? row->id : 0, waits && leader->is_following);
+    leader->plan->pause(leader->plan->user);
     return true;
 }
 
@@ -293,14 +294,16 @@ void search_free(struct search *search)
     free(search);
 }
 
-bool query_search(struct search *search, struct recording *recording, struct range range,
-                  struct follower *follower, struct error *err)
+bool search_run(struct search *search, struct recording *recording, struct range range,
+                struct follower *follower, struct error *err)
 {
     struct searcher *leader = &search->leader;
     leader->range = (struct range){range.from, follower_limit(follower, range.to)};
     leader->is_finishing = false;
+    leader->follower = follower;
     player_open(&search->player, recording, PLAYER_MASKED);
-    bool ok = search_range(leader, err) && follow(leader, follower, err);
+    bool ok = search_range(leader, err) &&
+              (!follower || follower_run(follower, &search->player, catch_up, leader, err));
     leader->is_finishing = true;
     term_finish(search->player.term);
     term_show_remaining_rows(search->player.term, leader->departures);

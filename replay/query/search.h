@@ -24,7 +24,7 @@ struct search *search_new(struct search_plan plan, struct error *err);
 void search_free(struct search *search);
 
 /* If there is no hit, err has STATUS_NO_MATCH. */
-bool query_search(struct search *search, struct recording *recording, struct range range,
-                  struct follower *follower, struct error *err);
+bool search_run(struct search *search, struct recording *recording, struct range range,
+                struct follower *follower, struct error *err);
 
 #endif

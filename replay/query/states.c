@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "formats/base/map.h"
+#include "formats/base/text.h"
 #include "formats/source/log_reader.h"
+#include "replay/query/handlers.h"
 
 struct state_history {
     struct excerpt *excerpt;
@@ -111,8 +113,8 @@ static bool apply(struct state_history *history, struct adapter *adapter, struct
     return true;
 }
 
-bool query_states(struct excerpt *excerpt, struct adapter *adapter, state_reader *read, void *user,
-                  struct error *err)
+bool states_read(struct excerpt *excerpt, struct adapter *adapter, state_reader *read, void *user,
+                 struct error *err)
 {
     struct state_history history = {excerpt, read, .user = user};
     micros end = read_log(&history, !adapter);
@@ -162,7 +164,7 @@ bool states_add_totals(cJSON *info, struct excerpt *excerpt, struct adapter *ada
                        struct error *err)
 {
     struct map by_name = {0};
-    bool ok = query_states(excerpt, adapter, add_to_total, &by_name, err);
+    bool ok = states_read(excerpt, adapter, add_to_total, &by_name, err);
     struct total *totals = mem_alloc(by_name.count + 1, sizeof *totals);
     size_t count = 0;
     for (size_t i = 0; i < by_name.capacity; i++)
@@ -180,4 +182,41 @@ bool states_add_totals(cJSON *info, struct excerpt *excerpt, struct adapter *ada
     free(totals);
     map_free(&by_name, free);
     return ok;
+}
+
+struct printer {
+    const struct query_request *request;
+    size_t count;
+};
+
+static void print_state(void *user, const cJSON *state)
+{
+    struct printer *printer = user;
+    struct buf line = {0};
+    printer->count++;
+    if (printer->request->format == VIEW_JSON) {
+        json_write_line(&line, state);
+    } else {
+        buf_printf(&line, "%*s  for %-7s  ", TIME_COLUMN,
+                   format_time(json_seconds(state, "start")).text,
+                   format_duration(json_seconds(state, "duration")).text);
+        text_add_printable(&line, json_text(state, "state"));
+        const char *evidence = json_text(state, "evidence");
+        if (evidence && *evidence) {
+            buf_add_string(&line, "  ");
+            text_add_printable(&line, evidence);
+        }
+        buf_add_char(&line, '\n');
+    }
+    buf_flush(&line, printer->request->out);
+    buf_free(&line);
+}
+
+bool query_states(const struct query_request *request, struct error *err)
+{
+    struct printer printer = {.request = request};
+    return states_read(request->excerpt, request->adapter, print_state, &printer, err) &&
+           (printer.count > 0 || request->adapter ||
+            fail_with(err, STATUS_NO_MATCH,
+                      "no states were logged there; give --adapter NAME|FILE.lua"));
 }

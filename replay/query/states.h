@@ -9,8 +9,8 @@
 typedef void state_reader(void *user, const cJSON *state);
 
 /* Those that reach into the excerpt's range. `adapter` may be NULL. */
-bool query_states(struct excerpt *excerpt, struct adapter *adapter, state_reader *read, void *user,
-                  struct error *err);
+bool states_read(struct excerpt *excerpt, struct adapter *adapter, state_reader *read, void *user,
+                 struct error *err);
 
 /* Adds `states`: for each its `state`, `duration` and `count`, the longest first. */
 bool states_add_totals(cJSON *info, struct excerpt *excerpt, struct adapter *adapter,

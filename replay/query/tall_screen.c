@@ -47,14 +47,14 @@ static void take_colors(void *user, const struct term *term)
     tall->grid.cols = MAX(tall->grid.cols, term_size(term).cols);
 }
 
-bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t max_rows,
-                       struct error *err)
+bool tall_screen_read(struct tall_screen *tall, struct excerpt *excerpt, size_t max_rows,
+                      struct error *err)
 {
     *tall = (struct tall_screen){.grid.stamps = &tall->stamps, .limit = max_rows};
     const struct transcript_plan plan = {
         take_piece,          take_colors,         tall,
         .with_prompt = true, .with_images = true, .has_enough = &tall->is_full};
-    bool ok = query_transcript(excerpt, &plan, err);
+    bool ok = transcript_read(excerpt, &plan, err);
     if (tall->grid.rows == 0)
         add_row(tall);
     tall->screen.grid = &tall->grid;

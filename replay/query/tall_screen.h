@@ -17,8 +17,8 @@ struct tall_screen {
 
 /* Of the excerpt's command with its own line, or else of its range. Reading ends with the last row
  * that is wanted. */
-bool query_tall_screen(struct tall_screen *tall, struct excerpt *excerpt, size_t max_rows,
-                       struct error *err);
+bool tall_screen_read(struct tall_screen *tall, struct excerpt *excerpt, size_t max_rows,
+                      struct error *err);
 
 void tall_screen_free(struct tall_screen *tall);
 

@@ -1,5 +1,10 @@
 #include "replay/query/transcript.h"
 
+#include "formats/base/message.h"
+#include "formats/base/text.h"
+#include "replay/query/handlers.h"
+#include "replay/term/ansi.h"
+
 static struct moment narrow_to_command(struct transcriber *transcriber,
                                        const struct command *command, bool with_prompt)
 {
@@ -13,19 +18,29 @@ static struct moment narrow_to_command(struct transcriber *transcriber,
     return moment_of(start);
 }
 
-static bool run_until_enough(struct player *player, const bool *has_enough, struct moment limit,
-                             struct error *err)
+struct transcript_pass {
+    const struct excerpt *excerpt;
+    const struct transcript_plan *plan;
+    struct player *player;
+};
+
+static bool catch_up(void *user, struct error *err)
 {
-    if (!has_enough)
-        return player_run_to(player, limit, err);
+    const struct transcript_pass *pass = user;
+    const struct transcript_plan *plan = pass->plan;
+    struct moment limit = follower_limit(pass->excerpt->follower, pass->excerpt->range.to);
     enum cast_step step = CAST_AT_END;
-    while (!*has_enough && (step = player_peek(player, limit, err)) == CAST_GOT_EVENT)
-        player_play(player, limit);
+    while (!(plan->has_enough && *plan->has_enough) &&
+           (step = player_peek(pass->player, limit, err)) == CAST_GOT_EVENT)
+        player_play(pass->player, limit);
+    if (follower_has_more(pass->excerpt->follower)) {
+        term_retire_finished_rows(pass->player->term);
+        plan->pause(plan->user, pass->player->term);
+    }
     return step != CAST_FAILED;
 }
 
-bool query_transcript(struct excerpt *excerpt, const struct transcript_plan *plan,
-                      struct error *err)
+bool transcript_read(struct excerpt *excerpt, const struct transcript_plan *plan, struct error *err)
 {
     struct range range = excerpt->range;
     struct transcriber transcriber = {plan->read, plan->user, range.from.time,
@@ -41,17 +56,90 @@ bool query_transcript(struct excerpt *excerpt, const struct transcript_plan *pla
     player_open(&player, &excerpt->recording, PLAYER_MASKED);
     bool ok = player_seek(&player, follower_limit(excerpt->follower, start), err);
     transcriber_begin(&transcriber, player.term);
-    while (ok &&
-           (ok = run_until_enough(&player, plan->has_enough,
-                                  follower_limit(excerpt->follower, range.to), err)) &&
-           follower_has_more(excerpt->follower)) {
-        term_retire_finished_rows(player.term);
-        plan->pause(plan->user, player.term);
-        ok = follower_wait(excerpt->follower, &player, err);
-    }
+    ok = ok && follower_run(excerpt->follower, &player, catch_up,
+                            &(struct transcript_pass){excerpt, plan, &player}, err);
     transcriber_end(&transcriber);
     if (plan->pause)
         plan->pause(plan->user, player.term);
     player_close(&player);
+    return ok;
+}
+
+struct printer {
+    const struct query_request *request;
+    struct buf out;
+    struct buf line; /* as JSON, a line is gathered whole */
+    micros time;     /* of that line */
+    size_t lines;
+    bool has_missed_alternate;
+};
+
+static void begin_line(struct printer *printer, const struct transcript_row *piece)
+{
+    printer->time = piece->row->time;
+    printer->lines++;
+    if (printer->request->format == VIEW_JSON)
+        return;
+    buf_add_repeated(&printer->out, '\n', piece->blank_lines);
+    if (printer->request->timestamps)
+        buf_printf(&printer->out, "%*s  ", TIME_COLUMN, format_time(printer->time).text);
+}
+
+static void end_line(struct printer *printer, struct buf *text)
+{
+    text_trim_end(text, " ");
+    if (text == &printer->out) {
+        buf_add_char(text, '\n');
+        return;
+    }
+    cJSON *object = cJSON_CreateObject();
+    json_add_seconds(object, "time", printer->time);
+    json_add_text(object, "text", buf_string(text));
+    json_write_line(&printer->out, object);
+    cJSON_Delete(object);
+    text->length = 0;
+}
+
+static void print_piece(void *user, const struct transcript_row *piece)
+{
+    struct printer *printer = user;
+    int format = printer->request->format;
+    struct buf *text = format == VIEW_JSON ? &printer->line : &printer->out;
+    if (piece->row && piece->begins)
+        begin_line(printer, piece);
+    if (printer->out.length >= OUTPUT_BATCH && piece->to > 0)
+        buf_flush(&printer->out, printer->request->out);
+    if (piece->row && format == VIEW_ANSI) {
+        struct ansi_writer writer = {.out = text};
+        ansi_write_cells(&writer, piece->row, piece->from, piece->to);
+        ansi_set_pen(&writer, &(struct style){0});
+    } else if (piece->row) {
+        row_write_text(piece->row, piece->from, piece->to, text);
+    }
+    if (piece->ends)
+        end_line(printer, text);
+}
+
+static void pause_printing(void *user, const struct term *term)
+{
+    enum { FEW_LINES = 3 };
+    struct printer *printer = user;
+    printer->has_missed_alternate = term_has_scrolled_alternate(term) &&
+                                    printer->lines <= FEW_LINES &&
+                                    !printer->request->with_alternate;
+    buf_flush(&printer->out, printer->request->out);
+    fflush(printer->request->out);
+}
+
+bool query_transcript(const struct query_request *request, struct error *err)
+{
+    struct printer printer = {.request = request};
+    const struct transcript_plan plan = {print_piece, pause_printing, &printer,
+                                         .with_alternate = request->with_alternate};
+    bool ok = transcript_read(request->excerpt, &plan, err);
+    if (ok && printer.has_missed_alternate && !request->excerpt->command.number)
+        inform("hint: lines scrolled on the alternate screen; --alt-screen includes them");
+    buf_free(&printer.out);
+    buf_free(&printer.line);
     return ok;
 }

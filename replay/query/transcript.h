@@ -16,7 +16,7 @@ struct transcript_plan {
     const bool *has_enough; /* optional; the reader sets it to end the pass */
 };
 
-bool query_transcript(struct excerpt *excerpt, const struct transcript_plan *plan,
-                      struct error *err);
+bool transcript_read(struct excerpt *excerpt, const struct transcript_plan *plan,
+                     struct error *err);
 
 #endif

@@ -4,6 +4,7 @@
  */
 #include "replay/redact/keywords.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -56,9 +57,8 @@ struct keywords *keywords_new(void)
     for (size_t kind = 0; kind < kind_count; kind++) {
         for (const char *text = secret_kinds[kind].keywords; *text; text += *text == '|') {
             size_t length = strcspn(text, "|");
-            if (length < HEAD || ++count > MAX_KEYWORDS)
-                abort();
-            add_keyword(keywords, count, (struct keyword){text, length, kind, 0});
+            assert(length >= HEAD && count < MAX_KEYWORDS);
+            add_keyword(keywords, ++count, (struct keyword){text, length, kind, 0});
             text += length;
         }
     }

@@ -2,7 +2,8 @@
 #ifndef REPLAY_REDACT_MATCHER_H
 #define REPLAY_REDACT_MATCHER_H
 
-#include "formats/cli/options.h"
+#include "formats/base/buf.h"
+#include "formats/base/words.h"
 #include "replay/redact/secret_kinds.h"
 
 struct redact_options {

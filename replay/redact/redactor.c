@@ -8,11 +8,14 @@
 
 #define FIELD(name) .offset = offsetof(struct redact_options, name)
 
-const struct option_spec redact_option_specs[] = {
-    {"redact", "REGEX", "mask matches with * (repeatable)", OPTION_LIST, FIELD(patterns)},
-    {"no-redact", "REGEX", "spare a false match (repeatable)", OPTION_LIST, FIELD(spared)},
-    {"redact-secrets", NULL, "mask well-known kinds of credentials", OPTION_FLAG, FIELD(secrets)},
-    {"no-redact-secrets", NULL, "leave them as they are", OPTION_UNSET, FIELD(secrets)},
+const struct field redact_fields[] = {
+    {"redact", "REGEX", "mask matches with * (repeatable)", FIELD_LIST, FIELD(patterns),
+     .key = "redact"},
+    {"no-redact", "REGEX", "spare a false match (repeatable)", FIELD_LIST, FIELD(spared),
+     .key = "noRedact"},
+    {"redact-secrets", NULL, "mask well-known kinds of credentials", FIELD_FLAG, FIELD(secrets),
+     .key = "redactSecrets"},
+    {"no-redact-secrets", NULL, "leave them as they are", FIELD_UNSET, FIELD(secrets)},
     {0}};
 
 void redact_options_free(struct redact_options *options)

@@ -9,12 +9,13 @@
 #ifndef REPLAY_REDACT_REDACTOR_H
 #define REPLAY_REDACT_REDACTOR_H
 
+#include "formats/config/fields.h"
 #include "formats/json/json.h"
 #include "replay/redact/matcher.h"
 #include "replay/redact/secrets.h"
 #include "replay/term/term.h"
 
-extern const struct option_spec redact_option_specs[];
+extern const struct field redact_fields[];
 
 void redact_options_free(struct redact_options *options);
 

@@ -4,6 +4,8 @@
 
 #include "formats/base/message.h"
 #include "formats/base/outfile.h"
+#include "formats/base/text.h"
+#include "formats/cli/cli.h"
 #include "replay/widgets/selector.h"
 #include "snap/scene/contact_sheet.h"
 #include "snap/still.h"
@@ -17,22 +19,20 @@ struct arguments {
 
 #define FIELD(name) .offset = offsetof(struct arguments, name)
 
-static const struct option_spec specs[] = {
-    {"output", "FILE", "FILE.png, .svg or .html (NAME.png); - is stdout", OPTION_TEXT,
+static const struct field fields[] = {
+    {"output", "FILE", "FILE.png, .svg or .html (NAME.png); - is stdout", FIELD_TEXT,
      FIELD(still.output), 'o'},
-    {"at", "POS", "the moment (end); see reel-replay --help", OPTION_TEXT, FIELD(at)},
-    {"command", "N|last|failed", "a command's line, and all of its output", OPTION_TEXT,
+    {"at", "POS", "the moment (end); see reel-replay --help", FIELD_TEXT, FIELD(at)},
+    {"command", "N|last|failed", "a command's line, and all of its output", FIELD_TEXT,
      FIELD(command)},
-    {"full", NULL, "all the output up to that moment, not just its screen", OPTION_FLAG,
+    {"full", NULL, "all the output up to that moment, not just its screen", FIELD_FLAG,
      FIELD(still.is_full)},
-    {"widget", "WIDGET", "crop to this one: ROLE, ROLE:NAME or #TESTID", OPTION_TEXT,
-     FIELD(widget)},
-    {"format", STILL_FORMATS, "where the name does not tell", OPTION_CHOICE, FIELD(still.format)},
-    {"check", NULL, "write nothing; exit 1 if FILE is out of date", OPTION_FLAG,
-     FIELD(still.check)},
-    {"check-content", NULL, "the same by what it shows, however it was drawn", OPTION_FLAG,
+    {"widget", "WIDGET", "crop to this one: ROLE, ROLE:NAME or #TESTID", FIELD_TEXT, FIELD(widget)},
+    {"format", STILL_FORMATS, "where the name does not tell", FIELD_CHOICE, FIELD(still.format)},
+    {"check", NULL, "write nothing; exit 1 if FILE is out of date", FIELD_FLAG, FIELD(still.check)},
+    {"check-content", NULL, "the same by what it shows, however it was drawn", FIELD_FLAG,
      FIELD(still.checks_content)},
-    {"sheet", "N", "a contact sheet of N moments", OPTION_INTEGER, FIELD(still.sheet), 0, 1,
+    {"sheet", "N", "a contact sheet of N moments", FIELD_INTEGER, FIELD(still.sheet), 0, 1,
      MAX_SHEET},
     {0}};
 
@@ -42,16 +42,16 @@ static const char usage[] = "reel-snap [OPTIONS] [RECORDING] [-o FILE.png|FILE.s
 
 static bool name_output(struct arguments *args, struct error *err)
 {
-    static const char *const endings[] = {"png", "svg", "html"};
     struct still_options *still = &args->still;
-    args->default_output = recording_name_output(args->which, endings[MAX(still->format, 0)], err);
+    args->default_output = recording_name_output(
+        args->which, text_nth_choice(STILL_FORMATS, MAX(still->format, 0)).text, err);
     still->output = args->default_output;
     still->keeps_existing = true;
     return still->output && (still->check || outfile_check_absent(still->output, err));
 }
 
 static bool check_arguments(struct arguments *args, const struct words *given,
-                            const struct words *operands, struct error *err)
+                            struct words *operands, struct error *err)
 {
     struct still_options *still = &args->still;
     if (operands->count > 1)
@@ -65,9 +65,10 @@ static bool check_arguments(struct arguments *args, const struct words *given,
     if (still->is_full && still->sheet)
         return fail(err, "--full does not go with --sheet");
     still->check |= still->checks_content;
+    if (!recordings_choose(operands, &args->input.recording, err))
+        return false;
     args->which = operands->count ? operands->items[0] : NULL;
-    if (!recording_choose(&args->which, &args->input.recording, err) ||
-        (!still->output && !name_output(args, err)))
+    if (!still->output && !name_output(args, err))
         return false;
     if (still->sheet && (still->look.frame.width || still->look.frame.height))
         return fail(err, "--sheet goes with neither --width nor --height");
@@ -126,21 +127,21 @@ static bool snap(const struct arguments *args, struct error *err)
 
 int main(int argc, char **argv)
 {
-    program_name = "reel-snap";
+    cli_start("reel-snap");
     struct arguments args = {.still = {.format = -1, .hints = true, .look = DEFAULT_LOOK},
                              .input.redact.secrets = true};
-    const struct option_group groups[] = {{"Picture", specs, &args},
-                                          {"Look", look_option_specs, &args.still.look},
+    const struct option_group groups[] = {{"Picture", fields, .values = &args},
+                                          {"Look", look_fields, .values = &args.still.look},
                                           INPUT_OPTION_GROUPS(args.input),
                                           {0}};
     struct words operands = {0};
     struct words given = {0};
     struct config config = {0};
     struct error err;
-    bool ok = options_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
-                            &operands, &err);
+    bool ok = cli_parse(&(struct command_line){usage, groups, false, &given}, argc, argv, &operands,
+                        &err);
     if (ok && args.still.look.list_themes)
-        look_list_themes();
+        cli_print_themes();
     else if (ok)
         ok = look_options_configure(&args.still.look, &config, &given, &err) &&
              check_arguments(&args, &given, &operands, &err) && snap(&args, &err);
@@ -149,5 +150,5 @@ int main(int argc, char **argv)
     words_free(&given);
     config_free(&config);
     redact_options_free(&args.input.redact);
-    return flush_results(ok ? STATUS_DONE : error_report(&err));
+    return cli_finish(ok ? STATUS_DONE : cli_fail(&err));
 }

@@ -2,7 +2,7 @@
 #ifndef SNAP_GLYPH_FONTS_H
 #define SNAP_GLYPH_FONTS_H
 
-#include "formats/cli/options.h"
+#include "formats/base/words.h"
 #include "snap/glyph/system_fonts.h"
 
 enum { MAX_FAMILIES = MAX_TEXTS + 3 };

@@ -31,7 +31,7 @@ static void char_run(const struct run_style *style, const char *text, size_t len
         html_add_string(html, style->link);
     }
     buf_add_string(html, style ? "\">" : "");
-    html_add_text(html, text, length);
+    markup_add_text(html, IN_HTML, text, length);
     if (style)
         buf_add_string(html, style->link ? "</a>" : "</span>");
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "formats/base/mem.h"
+
 static bool is_safe_to_follow(const char *target)
 {
     static const char *const schemes[] = {"http://", "https://", "mailto:"};

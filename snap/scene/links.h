@@ -3,7 +3,7 @@
 #define SNAP_SCENE_LINKS_H
 
 #include "formats/base/map.h"
-#include "formats/cli/options.h"
+#include "formats/base/words.h"
 
 /* Zeroed is empty. */
 struct links {

@@ -7,12 +7,6 @@
 /* A trimmed window still has room for its buttons and a few letters of title. */
 enum { NARROWEST_WINDOW = 24 };
 
-void look_list_themes(void)
-{
-    for (size_t i = 0; theme_name(i); i++)
-        puts(theme_name(i));
-}
-
 static bool load_themes(struct look *look, const struct cast_header *header, bool is_for_browsers,
                         struct error *err)
 {

@@ -31,8 +31,6 @@ struct look {
     struct highlight highlight;
 };
 
-void look_list_themes(void);
-
 /* Fills a zeroed rectangle; for NULL, with one that holds any screen. */
 bool look_parse_crop(const char *text, struct rect *crop, struct error *err);
 

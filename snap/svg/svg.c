@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "formats/base/markup.h"
 #include "formats/base/text.h"
 
 /* The value of a map that is only a set. */
@@ -21,7 +22,7 @@ void svg_write_opening(const struct svg *svg, const struct scene *scene, struct 
     svg_write_attribute("aria-label", name, out);
     buf_printf(out, " font-family=\"monospace\" font-size=\"%g\" xml:space=\"preserve\"><title>",
                svg->look->glyphs.cell.em);
-    svg_write_escaped(name, strlen(name), out);
+    markup_add_text(out, IN_SVG, name, strlen(name));
     buf_add_string(out, "</title>\n");
 }
 
@@ -89,7 +90,7 @@ void svg_write_text(const struct svg *svg, const struct buf *text, struct rect a
     buf_printf(out, area.left ? "<text x=\"%d\"" : "<text", area.left);
     buf_printf(out, " y=\"%d\" textLength=\"%d\" fill-opacity=\"0\">",
                area.top + svg->look->glyphs.cell.baseline, area.right - area.left);
-    svg_write_escaped(text->data, text->length, out);
+    markup_add_text(out, IN_SVG, text->data, text->length);
     buf_add_string(out, "</text>");
 }
 
@@ -177,33 +178,10 @@ void svg_free(struct svg *svg)
     map_free(&svg->words, free);
 }
 
-void svg_write_escaped(const char *text, size_t length, struct buf *out)
-{
-    for (size_t at = 0; at < length;) {
-        uint32_t code;
-        at += text_decode(text + at, length - at, &code);
-        bool is_allowed_in_xml = code >= ' ' && code != 0xfffe && code != 0xffff;
-        if (code == '<')
-            buf_add_string(out, "&lt;");
-        else if (code == '>')
-            buf_add_string(out, "&gt;");
-        else if (code == '&')
-            buf_add_string(out, "&amp;");
-        else
-            text_add_code(out, is_allowed_in_xml ? code : REPLACEMENT_CHARACTER);
-    }
-}
-
 void svg_write_attribute(const char *name, const char *value, struct buf *out)
 {
     buf_printf(out, " %s=\"", name);
-    for (size_t length; *value; value += length) {
-        length = MAX(strcspn(value, "\""), 1);
-        if (*value == '"')
-            buf_add_string(out, "&quot;");
-        else
-            svg_write_escaped(value, length, out);
-    }
+    markup_add_text(out, IN_SVG_ATTRIBUTE, value, strlen(value));
     buf_add_char(out, '"');
 }
 

@@ -55,9 +55,6 @@ void svg_free(struct svg *svg);
 
 /* Text and path data, as SVG spells them. */
 
-/* For the content of an element. */
-void svg_write_escaped(const char *text, size_t length, struct buf *out);
-
 /* With a space before it. */
 void svg_write_attribute(const char *name, const char *value, struct buf *out);
 

@@ -5,12 +5,12 @@
 
 enum { MAX_BYTES = 300, PIECE = 7 };
 
-static void read_frames(struct frame_reader *frame_reader)
+static void read_frames(struct frame_reader *reader)
 {
     const char *frame;
     size_t length;
     for (enum frame_result result;
-         (result = frame_reader_next(frame_reader, MAX_BYTES, &frame, &length)) != FRAME_NONE;) {
+         (result = frame_reader_next(reader, MAX_BYTES, &frame, &length)) != FRAME_NONE;) {
         struct envelope envelope = {0};
         if (result == FRAME_WHOLE)
             envelope_open(&envelope, frame, length);
@@ -25,14 +25,14 @@ static void read_frames(struct frame_reader *frame_reader)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     for (enum framing framing = FRAMING_LINES; framing <= FRAMING_HEADERS; framing++) {
-        struct frame_reader frame_reader = {.framing = framing};
-        for (size_t at = 0; at < size && !frame_reader.at_end; at += PIECE) {
-            buf_add(&frame_reader.received, data + at, MIN(PIECE, size - at));
-            frame_reader.at_end = at + PIECE >= size;
-            read_frames(&frame_reader);
+        struct frame_reader reader = {.framing = framing};
+        for (size_t at = 0; at < size && !reader.at_end; at += PIECE) {
+            buf_add(&reader.received, data + at, MIN(PIECE, size - at));
+            reader.at_end = at + PIECE >= size;
+            read_frames(&reader);
         }
-        require(frame_reader.taken == frame_reader.received.length);
-        buf_free(&frame_reader.received);
+        require(reader.taken == reader.received.length);
+        buf_free(&reader.received);
     }
     return 0;
 }

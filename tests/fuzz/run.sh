@@ -2,7 +2,7 @@
 # run.sh BUILD SECONDS TARGET...: fuzzes each target in turn, seeded from the project's own files.
 set -eu
 build=$(cd "$1" && pwd)
-samples=tests/formats
+samples=tests/data/formats
 seconds=$2
 shift 2
 
@@ -17,7 +17,7 @@ for target; do
     corpus=$build/corpus/$target
     mkdir -p "$corpus" "$build/scratch/$target"
     case $target in
-    cast) cp tests/screens/small/*.cast "$corpus" ;;
+    cast) cp tests/data/screens/small/*.cast "$corpus" ;;
     image) cp tests/fuzz/images/* "$corpus" ;;
     config) cp record/autopilot/built_in.json "$corpus" ;;
     script | demo) cp docs/pictures/*.reel "$corpus" ;;

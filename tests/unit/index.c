@@ -87,8 +87,9 @@ static void open_masked(struct opened *opened, const char *index_setting)
     assert_true(recording_open(recording, path, &(struct recording_options){0}, true, &err));
     recording->index.grows &= recording->index.is_kept;
     opened->redactor = redactor_new(&built_in, &err);
-    assert_true(study_find(opened->redactor, &built_in, recording, MOMENT_END, &err));
-    assert_true(study_trace(opened->redactor, recording, (struct range){.to = MOMENT_END}, &err));
+    assert_true(secret_scan_find(opened->redactor, &built_in, recording, MOMENT_END, &err));
+    assert_true(
+        secret_scan_pieces(opened->redactor, recording, (struct range){.to = MOMENT_END}, &err));
     recording->mask = redactor_mask(opened->redactor);
 }
 
@@ -153,8 +154,8 @@ static void expect_same_hits(struct recording *plain, struct recording *indexed)
             struct search_plan plan = plans[i];
             plan.user = &hits[side];
             struct search *search = search_new(plan, &err);
-            assert_true(query_search(search, side ? indexed : plain, ranges[i % COUNT_OF(ranges)],
-                                     NULL, &err));
+            assert_true(search_run(search, side ? indexed : plain, ranges[i % COUNT_OF(ranges)],
+                                   NULL, &err));
             search_free(search);
         }
         assert_string_equal(buf_string(&hits[0]), buf_string(&hits[1]));

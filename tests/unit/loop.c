@@ -5,67 +5,67 @@
 
 #include "record/ops/ops.h"
 
-struct stage_play {
+struct fixture {
     struct loop loop;
     struct descriptor descriptor;
     struct timer timer;
     struct loop_hook store, reply;
     int pipe[2];
-    struct buf analysis;
+    struct buf calls;
 };
 
 static void fire(void *user)
 {
-    struct stage_play *play = user;
-    buf_add_string(&play->analysis, "timer ");
-    assert_int_equal(write(play->pipe[1], "x", 1), 1);
+    struct fixture *fixture = user;
+    buf_add_string(&fixture->calls, "timer ");
+    assert_int_equal(write(fixture->pipe[1], "x", 1), 1);
 }
 
 static struct pollfd wanted(void *user)
 {
-    return (struct pollfd){((struct stage_play *)user)->pipe[0], POLLIN, 0};
+    return (struct pollfd){((struct fixture *)user)->pipe[0], POLLIN, 0};
 }
 
 static micros store(void *user)
 {
-    struct stage_play *play = user;
-    buf_add_string(&play->analysis, "store ");
-    loop_remove(&play->loop, &play->store);
+    struct fixture *fixture = user;
+    buf_add_string(&fixture->calls, "store ");
+    loop_remove(&fixture->loop, &fixture->store);
     return NEVER;
 }
 
 static micros reply(void *user)
 {
-    struct stage_play *play = user;
-    buf_add_string(&play->analysis, "reply");
-    loop_stop(&play->loop);
+    struct fixture *fixture = user;
+    buf_add_string(&fixture->calls, "reply");
+    loop_stop(&fixture->loop);
     return NEVER;
 }
 
 static void ready(void *user, struct pollfd result)
 {
-    struct stage_play *play = user;
+    struct fixture *fixture = user;
     assert_true(result.revents & POLLIN);
-    buf_add_string(&play->analysis, "read ");
-    loop_remove(&play->loop, &play->descriptor);
-    loop_add_hook(&play->loop, &play->reply);
-    loop_add_hook(&play->loop, &play->store);
+    buf_add_string(&fixture->calls, "read ");
+    loop_remove(&fixture->loop, &fixture->descriptor);
+    loop_add_hook(&fixture->loop, &fixture->reply);
+    loop_add_hook(&fixture->loop, &fixture->store);
 }
 
 static void members_join_and_leave_from_inside_calls(void **unused)
 {
     (void)unused;
-    struct stage_play play = {.descriptor = {wanted, ready, &play},
-                              .timer = {1, fire, &play},
-                              .store = {STAGE_STORE, store, &play},
-                              .reply = {STAGE_REPLY, reply, &play}};
-    assert_int_equal(pipe(play.pipe), 0);
-    loop_add_descriptor(&play.loop, &play.descriptor);
-    loop_add_timer(&play.loop, &play.timer);
-    loop_run(&play.loop);
-    assert_string_equal(buf_string(&play.analysis), "timer read store reply");
-    buf_free(&play.analysis);
-    loop_free(&play.loop);
+    struct fixture fixture = {.descriptor = {wanted, ready, &fixture},
+                              .timer = {1, fire, &fixture},
+                              .store = {STAGE_STORE, store, &fixture},
+                              .reply = {STAGE_REPLY, reply, &fixture}};
+    assert_int_equal(pipe(fixture.pipe), 0);
+    loop_add_descriptor(&fixture.loop, &fixture.descriptor);
+    loop_add_timer(&fixture.loop, &fixture.timer);
+    loop_run(&fixture.loop);
+    assert_string_equal(buf_string(&fixture.calls), "timer read store reply");
+    buf_free(&fixture.calls);
+    loop_free(&fixture.loop);
 }
 
 static void note_reply(void *user, uint64_t id, cJSON *value)

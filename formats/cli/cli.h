@@ -1,0 +1,34 @@
+/* What every tool's main does: --help, messages on stderr, and cleaning up after a fatal signal. */
+#ifndef FORMATS_CLI_CLI_H
+#define FORMATS_CLI_CLI_H
+
+#include "formats/base/message.h"
+#include "formats/config/arguments.h"
+
+/* With this variable set, --help prints the options as JSON, for the shells' completions. */
+#define OPTIONS_AS_JSON "TTYREEL_OPTIONS_AS_JSON"
+
+/* Call first. From then on, temporary files and raw mode do not outlast an exit or a crash. */
+void cli_start(const char *name);
+
+/* As arguments_parse, with --quiet, --help and --version. The last two print and exit. */
+bool cli_parse(const struct command_line *line, int argc, char **argv, struct words *operands,
+               struct error *err);
+
+/* The same for a command with one table of options and no operands. */
+bool cli_parse_options(const char *usage, const struct field *fields, void *values, int argc,
+                       char **argv, struct error *err);
+
+/* Prints err as one line, and returns its status. */
+int cli_fail(const struct error *err);
+
+/* Returns status, or STATUS_ERROR with a message if stdout could not be written. */
+int cli_finish(int status);
+
+/* Whether stdout is a terminal and $NO_COLOR allows colour. */
+bool cli_wants_color(void);
+
+/* For --list-themes. */
+void cli_print_themes(void);
+
+#endif

@@ -1,0 +1,212 @@
+/* The report on a run, as text or JSON. */
+#include "formats/base/text.h"
+#include "replay/query/commands.h"
+#include "replay/query/handlers.h"
+#include "replay/query/report.h"
+#include "replay/query/states.h"
+
+static void write_field(struct buf *out, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    buf_printf(out, "%-10s", name);
+    text_add_printable(out, value);
+    buf_add_char(out, '\n');
+}
+
+static void write_ending(struct buf *out, const cJSON *info)
+{
+    struct buf words = {0};
+    int code = json_integer(info, "exitCode", -1);
+    if (json_text(info, "signal"))
+        buf_printf(&words, "killed by %s (status %d)", json_text(info, "signal"), code);
+    else if (code >= 0)
+        buf_printf(&words, "exited with status %d", code);
+    else if (json_flag(info, "live"))
+        buf_add_string(&words, "still running");
+    else if (cJSON_IsFalse(json_get(info, "complete")))
+        buf_add_string(&words, "never ended: the recorder or the machine stopped first");
+    else
+        buf_add_string(&words, "unknown: no exit was recorded");
+    if (json_text(info, "gaveUp"))
+        buf_printf(&words, ", as the autopilot gave up (%s)", json_text(info, "gaveUp"));
+    else if (json_text(info, "endedBy"))
+        buf_printf(&words, ", stopped by ttyreel (%s)", json_text(info, "endedBy"));
+    int commands = json_integer(info, "commandCount", 0);
+    if (json_integer(info, "failedCount", 0) > 0)
+        buf_printf(&words, "; %d of %d command%s failed", json_integer(info, "failedCount", 0),
+                   commands, commands == 1 ? "" : "s");
+    write_field(out, "Outcome:", buf_string(&words));
+    buf_free(&words);
+}
+
+static struct label time_of(const cJSON *object, const char *key)
+{
+    return format_time(json_seconds(object, key));
+}
+
+static struct label duration_of(const cJSON *object)
+{
+    return format_duration(json_seconds(object, "duration"));
+}
+
+static void write_commands(struct buf *out, const char *heading, const cJSON *commands,
+                           bool in_color)
+{
+    if (cJSON_GetArraySize(commands) > 0)
+        buf_printf(out, "\n%s:\n", heading);
+    const cJSON *command;
+    cJSON_ArrayForEach (command, commands)
+        command_write_line(out, command, 0, in_color);
+}
+
+static void write_error(struct buf *out, const char *heading, const cJSON *error)
+{
+    buf_printf(out, "\n%s:\n%*s  ", heading, TIME_COLUMN, time_of(error, "time").text);
+    text_add_printable(out, json_text(error, "line"));
+    buf_add_char(out, '\n');
+}
+
+static void write_failures(struct buf *out, const cJSON *info, bool in_color)
+{
+    const cJSON *failed = json_get(info, "failedCommands");
+    const cJSON *first = json_get(info, "firstError");
+    const cJSON *last = json_get(info, "lastError");
+    bool has_all = cJSON_GetArraySize(failed) == json_integer(info, "failedCount", 0);
+    bool has_two = strcmp(time_of(first, "time").text, time_of(last, "time").text) != 0 ||
+                   !cJSON_Compare(json_get(first, "line"), json_get(last, "line"), true);
+    write_commands(out, has_all ? "Failed" : "Failed last (--commands has all)", failed, in_color);
+    if (cJSON_IsNull(first))
+        return;
+    write_error(out, has_two ? "First error" : "Error", first);
+    if (has_two)
+        write_error(out, "Last error", last);
+}
+
+static void write_list(struct buf *out, const char *heading, const cJSON *items)
+{
+    if (cJSON_GetArraySize(items) > 0)
+        buf_printf(out, "\n%s:\n", heading);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, items) {
+        const char *text = cJSON_GetStringValue(item);
+        if (!text) {
+            buf_printf(out, "%*s", TIME_COLUMN, time_of(item, "time").text);
+            text = json_text(item, json_get(item, "label") ? "label" : "line");
+        }
+        if (json_get(item, "duration"))
+            buf_printf(out, "  for %-7s", duration_of(item).text);
+        buf_add_string(out, "  ");
+        text_add_printable(out, text);
+        buf_add_char(out, '\n');
+    }
+}
+
+static void write_answer(struct buf *out, const cJSON *question)
+{
+    const char *text = json_text(question, "text");
+    const char *reason = json_text(question, "reason");
+    if (!json_text(question, "by"))
+        buf_printf(out, "not answered%s%s", reason ? ": " : "", reason ? reason : "");
+    else if (json_text(question, "ref"))
+        buf_printf(out, "%s gave the credential %s", json_text(question, "by"),
+                   json_text(question, "ref"));
+    else if (text)
+        buf_printf(out, "%s answered: %s", json_text(question, "by"), *text ? text : "Enter");
+    else
+        buf_printf(out, "%s answered", json_text(question, "by"));
+}
+
+static void write_questions(struct buf *out, const cJSON *info)
+{
+    const cJSON *questions = json_get(info, "questions");
+    bool has_all = cJSON_GetArraySize(questions) == json_integer(info, "questionCount", 0);
+    if (cJSON_GetArraySize(questions) > 0)
+        buf_printf(out, "\n%s:\n", has_all ? "Questions" : "Last questions (--events has all)");
+    const cJSON *question;
+    cJSON_ArrayForEach (question, questions) {
+        struct buf answer = {0};
+        write_answer(&answer, question);
+        buf_printf(out, "%*s  ", TIME_COLUMN, time_of(question, "time").text);
+        text_add_printable(out, json_text(question, "line"));
+        buf_printf(out, "\n%*s    ", TIME_COLUMN, "");
+        text_add_printable(out, buf_string(&answer));
+        buf_add_char(out, '\n');
+        buf_free(&answer);
+    }
+}
+
+static void write_logs(struct buf *out, const cJSON *info)
+{
+    const cJSON *logs = json_get(info, "logs");
+    bool has_all = cJSON_GetArraySize(logs) == json_integer(info, "logCount", 0);
+    if (logs->child)
+        buf_printf(out, "\n%s:\n", has_all ? "Log" : "From the log (--events has all)");
+    const cJSON *record;
+    cJSON_ArrayForEach (record, logs) {
+        buf_printf(out, "%*s  ", TIME_COLUMN, time_of(record, "time").text);
+        text_add_printable(out, json_text(record, "level"));
+        buf_add_string(out, ": ");
+        text_add_on_one_line(out, json_text(record, "message"));
+        buf_add_char(out, '\n');
+    }
+}
+
+static void write_states(struct buf *out, const cJSON *states)
+{
+    if (states->child)
+        buf_add_string(out, "\nStates:\n");
+    const cJSON *state;
+    cJSON_ArrayForEach (state, states) {
+        buf_printf(out, "%*s  ", TIME_COLUMN, duration_of(state).text);
+        text_add_printable(out, json_text(state, "state"));
+        buf_printf(out, " (%dx)\n", json_integer(state, "count", 0));
+    }
+}
+
+static void write_report(struct buf *out, const cJSON *info, const char *name, bool in_color)
+{
+    write_ending(out, info);
+    if (json_text(info, "castError")) {
+        buf_printf(out, "Cast:     ends early, at %s, so what follows is not the end: ",
+                   time_of(info, "castEndsAt").text);
+        text_add_printable(out, json_text(info, "castError"));
+        buf_add_char(out, '\n');
+    }
+    write_failures(out, info, in_color);
+    write_questions(out, info);
+    write_logs(out, info);
+    write_states(out, json_get(info, "states"));
+    write_commands(out, "Slowest", json_get(info, "slowestCommands"), in_color);
+    write_list(out, "Longest silences", json_get(info, "stalls"));
+    write_list(out, "Markers", json_get(info, "markers"));
+    write_list(out, "Last lines", json_get(info, "lastLines"));
+    buf_add_char(out, '\n');
+    write_field(out, "File:", name);
+    write_field(out, "Title:", json_text(info, "title"));
+    write_field(out, "Command:", json_text(info, "command"));
+    write_field(out, "Started:", json_text(info, "startedAt"));
+    write_field(out, "Duration:", duration_of(info).text);
+    buf_printf(out, "Screen:   %dx%d\n", json_integer(info, "cols", 0),
+               json_integer(info, "rows", 0));
+}
+
+bool query_report(const struct query_request *request, struct error *err)
+{
+    struct analysis analysis;
+    cJSON *info = report_make(request->excerpt, &analysis, err);
+    analysis_free(&analysis);
+    if (!info || !states_add_totals(info, request->excerpt, request->adapter, err)) {
+        cJSON_Delete(info);
+        return false;
+    }
+    struct buf out = {0};
+    if (request->format == VIEW_JSON)
+        json_write_line(&out, info);
+    else
+        write_report(&out, info, request->excerpt->recording.source.name, request->is_terminal);
+    buf_flush(&out, request->out);
+    buf_free(&out);
+    cJSON_Delete(info);
+    return true;
+}

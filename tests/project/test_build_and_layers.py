@@ -1,0 +1,109 @@
+"""The unit programs, the layers, the manuals and the make targets."""
+
+import graphlib
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from tools import BUILD, DEADLINE, ROOT, SANITIZED, run
+
+FLOORS = ["formats", "replay", "record", "snap", "export"]
+MANUALS = {path.stem[5:]: path for folder in FLOORS for path in (ROOT / folder).rglob("reel-*.1")}
+TOOLS = ["record", "replay", "snap", "export", "ctl", "demo", "web"]
+
+
+def make(*args):
+    environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "BUILD")}
+    return subprocess.run(["make", "-s", *args], env=environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("source", sorted((ROOT / "tests/unit").glob("*.c")), ids=lambda path: path.stem)
+def test_unit(source):
+    done = subprocess.run([BUILD / "tests/unit" / source.stem], capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("folder", FLOORS)
+def test_includes_point_down(folder):
+    for path in (ROOT / folder).rglob("*.[ch]"):
+        text = path.read_text()
+        assert set(re.findall(r'#include "(\w+)/', text)) <= set(FLOORS[:FLOORS.index(folder) + 1]), path
+        assert not re.search(r'#include "\w+/cli/', text) or path.parent.name == "cli", path
+        assert not re.search(r'__linux__|__APPLE__|"/proc|<linux/', text) or path.parent.name == "os", path
+        assert not re.search(r"<vterm|\bVTerm|\bvterm_", text) or path.name == "vt.c", path
+
+
+def object_symbols():
+    """Each global symbol of each object file, as (file, name, kind)."""
+    sources = [path for folder in FLOORS for path in (ROOT / folder).rglob("*.c") if path.name != "portable.c"]
+    objects = [path.relative_to(ROOT).with_suffix(".o") for path in sources]
+    listing = subprocess.check_output(["nm", "-APg", *objects], text=True, cwd=BUILD / "obj")
+    return [line.replace(":", "", 1).split()[:3] for line in listing.splitlines()]
+
+
+def test_only_cli_prints_exits_or_handles_signals():
+    forbidden = ("stdout|stderr|v?printf|puts|putchar|perror|exit|atexit|abort|raise|signal|sysv_signal|sigaction|"
+                 "sigprocmask")
+    uses = {(file, name) for file, name, kind in object_symbols()
+            if kind == "U" and re.fullmatch(f"(__)?({forbidden})(_chk)?", name) and "/cli/" not in file}
+    # Running out of memory ends the program, and a child that has been forked resets its own signals.
+    assert uses == {("formats/base/mem.o", "stderr"), ("formats/base/mem.o", "exit"),
+                    ("formats/base/process.o", "signal")}
+
+
+def test_no_files_call_one_another_in_a_circle():
+    symbols = object_symbols()
+    homes = {name: file for file, name, kind in symbols if kind == "T"}
+    calls = graphlib.TopologicalSorter()
+    for file, name, kind in symbols:
+        if kind == "U" and name in homes:
+            calls.add(file, homes[name])
+    assert len(list(calls.static_order())) > 100
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_manual_names_every_option(tool):
+    usage = run(tool, "--help").out
+    if tool == "ctl":
+        verbs = re.findall(r"^  (\w+)", usage, re.M)
+        usage += "".join(run(tool, verb, "--help").out for verb in verbs)
+    manual = MANUALS[tool].read_text().replace("\\-", "-")
+    shared = MANUALS["snap"].read_text().replace("\\-", "-") if tool == "export" else ""
+    named = set(re.findall(r"--[\w-]+", manual + shared))
+    assert set(re.findall(r"^ +(?:-\w, )?(--[\w-]+)", usage, re.M)) - named == set()
+    assert run(tool, "--version").out.startswith(f"reel-{tool} (ttyreel) ")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_manual_examples_run(tool):
+    run("record", "--name", "build", "sh", "-c", "echo one; reel-ctl mark build tests; echo error: two")
+    examples = MANUALS[tool].read_text().split(".SH EXAMPLES")[1]
+    script = "".join(re.findall(r"^\.EX\n(.*?)^\.EE", examples, re.M | re.S))
+    script = script.replace("\\-", "-").replace("\\(aq", "'").replace("\\(ha", "^").replace("\\e", "\\")
+    assert f"reel-{tool}" in script
+    subprocess.run(["sh", "-e", "-c", script], stdin=subprocess.DEVNULL, check=True, timeout=DEADLINE)
+
+
+def test_missing_package_is_named():
+    done = make("-C", ROOT, "needs", "JETBRAINS_DIR=/nowhere", "PKG_CONFIG=false")
+    assert done.returncode != 0 and "fonts-jetbrains-mono" in done.stderr and "libvterm-dev" in done.stderr
+
+
+@pytest.mark.skipif(SANITIZED, reason="makes a build of its own")
+def test_dist_builds_demos_installs_and_uninstalls():
+    here = Path.cwd()
+    assert make("-C", ROOT, "dist", f"DIST_DIR={here}", f"BUILD={here}/staging").returncode == 0
+    subprocess.run(["tar", "xzf", next(here.glob("ttyreel-*.tar.gz"))], check=True)
+    tree = next(path for path in here.glob("ttyreel-*") if path.is_dir())
+    places = [f"DESTDIR={here}/root", "PREFIX=/opt/t"]
+    done = make("-C", tree, "-j2", "CFLAGS=-O0", "demo", "install", *places)
+    assert done.returncode == 0, done.stderr
+    assert "Makefile" in (tree / "build/demo/demo.txt").read_text()
+    assert {path.suffix for path in (tree / "build/demo").iterdir()} >= {".png", ".svg", ".gif"}
+    installed = {path.name for path in Path("root/opt/t").rglob("*") if path.is_file()}
+    assert installed == {"LICENSE", "JetBrainsMono.txt", "DejaVu.txt", "FontAwesome.txt", "_ttyreel",
+                         *(f"reel-{tool}{ending}" for tool in TOOLS for ending in ("", ".1", ".fish"))}
+    make("-C", tree, "uninstall", *places)
+    assert not any(path.is_file() for path in Path("root").rglob("*"))
