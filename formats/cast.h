@@ -7,9 +7,9 @@
 enum { MAX_EVENT_BYTES = 64000000, MAX_DATA_FILES = 3 };
 
 /*
- * Sections are marked in output by OSC 2620;VERB;ARGUMENT. `begin` and `end` have a name, or for
- * the innermost none. `fail` has a status for the innermost, or if none is open for the last to end
- * that `spare` has not excused. `close` ends all.
+ * Sections are marked in output by OSC 2620;VERB;ARGUMENT. `begin` and `end` take a name; without
+ * one, `end` means the innermost. `fail` gives a status to the innermost section or, if none is
+ * open, to the last that ended and was not exempted by `spare`. `close` ends all.
  */
 #define SECTION_OSC "2620"
 
@@ -18,7 +18,7 @@ enum { MAX_EVENT_BYTES = 64000000, MAX_DATA_FILES = 3 };
 /* A picture's cell at the default font size. */
 #define DEFAULT_CELL ((struct pixels){10, 21})
 
-/* What terminals differ in, and a replay must follow. Zeroed is the usual. */
+/* The ways in which terminals differ that affect a replay. Zeroed is the default. */
 struct terminal_traits {
     struct pixels cell;
     bool has_narrow_emoji; /* U+FE0F widens nothing */
@@ -32,7 +32,7 @@ struct cast_header {
     micros idle_limit; /* 0 if none */
     char *command, *title, *term, *shell;
     char *cast_error; /* why the recording that it was exported from ends early */
-    bool is_export;   /* so no event log is its own */
+    bool is_export;   /* reel-export wrote it, so it has no event log */
     bool has_theme;
     struct theme theme;
     struct terminal_traits traits;
@@ -49,7 +49,7 @@ enum cast_code {
     CAST_LOG_ENTRY = 'l', /* from the event log */
 };
 
-/* Where reading can go on from. */
+/* All that is needed to resume reading a file in the middle. */
 struct file_position {
     int64_t offset; /* in the content, which for a compressed file is not the file's */
     long line;      /* the last one read */
@@ -75,7 +75,7 @@ struct cast_event {
     struct size size; /* of a resize */
     int exit_code;    /* of an exit; -1 if it gives none */
     cJSON *entry;     /* of a log entry; borrowed, but may be changed */
-    bool is_logged;   /* the log entry just before it stands for it */
+    bool is_logged;   /* the preceding log entry reports the same event */
     long line;
     struct file_position after;
 };

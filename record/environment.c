@@ -6,7 +6,7 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only Linux declares it */
 
-/* By these, programs would take our terminal for the one that we were started from. */
+/* These describe the terminal that we were started from, and would mislead the command. */
 static const char *const terminal_prefixes[] = {
     "TERM=",
     "TERMCAP=",

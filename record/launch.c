@@ -191,8 +191,7 @@ static bool start_command(struct session *session, const struct launch_options *
     return ok;
 }
 
-/* The credentials in the environment are known from the start, and the command may have them too.
- */
+/* Credentials in the environment are masked from the start, also in the command line. */
 static char *name_command(struct recorder *recorder, const struct launch_options *options)
 {
     struct known_secrets *known = &recorder->session.files.masked.known;

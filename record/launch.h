@@ -5,7 +5,7 @@
 #include "record/launch_options.h"
 #include "record/recorder.h"
 
-/* Checks everything, claims a name, opens the files and the socket, and starts the command. */
+/* Checks everything, locks a name, opens the files and the socket, and starts the command. */
 bool launch(struct recorder *recorder, const struct launch_options *options, struct error *err);
 
 #endif

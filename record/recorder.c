@@ -22,7 +22,7 @@ void recorder_stop_waiting(struct recorder *recorder)
     recorder->give_up_at = MIN(recorder->give_up_at, monotonic_now() + TIMEOUT_WHEN_ENDED);
 }
 
-/* The recording ends on the screen as it stands, not on the command's farewell. */
+/* Stops recording before the kill, so that what the command prints as it dies is left out. */
 static void cut_short(struct recorder *recorder, int status, const char *source, const char *reason)
 {
     struct session *session = &recorder->session;
@@ -31,7 +31,7 @@ static void cut_short(struct recorder *recorder, int status, const char *source,
     session_catch_up(session);
     run_files_freeze(&session->files);
     session_kill(session, source, reason);
-    /* A demo does not wait for its shell to be told a second time. */
+    /* An interactive shell ignores SIGTERM, and a demo should not wait for the later SIGHUP. */
     if (session->clock)
         child_signal(&session->child, SIGHUP);
 }
@@ -48,7 +48,7 @@ static void time_out(void *user)
         cut_short(recorder, STATUS_TIMED_OUT, NULL, "timeout");
 }
 
-/* Nobody could reach it any more, or even see it. */
+/* With the store gone, nobody could connect to the session or list it. */
 static void lose_store(void *user)
 {
     struct recorder *recorder = user;

@@ -17,7 +17,7 @@ struct input_options {
         "Redaction", redact_fields, .values = &(options).redact                                    \
     }
 
-/* Which screens will be shown, and so must be searched for pieces of secrets. */
+/* Which screens will be shown, and so must be searched for parts of secrets. */
 enum shown_screens {
     SHOWS_RANGE,
     SHOWS_ANY,     /* also those outside the range */

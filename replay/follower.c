@@ -113,7 +113,7 @@ static bool wait_for_more(struct follower *follower, struct player *player, stru
     struct source *source = &follower->recording->source;
     int64_t length = source->extent.length;
     poll(NULL, 0, POLL_MILLISECONDS);
-    /* In this order, nothing can be added after the last look. */
+    /* Check liveness before the length, so that nothing written before the end is missed. */
     follower->is_live = file_is_live(source->path);
     source_measure_again(source, follower->is_live);
     if (follower->redactor && source->extent.length == length)

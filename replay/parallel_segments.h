@@ -1,5 +1,4 @@
-/* A crew (see thread_pool.h) for the indexed segments of a recording, with a player for each
- * worker. */
+/* Runs a function on the indexed segments of a recording, with a player for each worker thread. */
 #ifndef REPLAY_PARALLEL_SEGMENTS_H
 #define REPLAY_PARALLEL_SEGMENTS_H
 
@@ -12,7 +11,7 @@ struct segment_job {
     void *(*start_worker)(void *user, struct player *player);
     void (*end_worker)(void *worker);
 
-    /* The worker's player stands at the start of the segment. False gives it up. */
+    /* The worker's player is at the start of the segment. On false, `take` gets no result. */
     bool (*work)(void *worker, struct buf *result, size_t limit);
 
     bool (*take)(void *user, size_t segment, const struct buf *result, struct error *err);

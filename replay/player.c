@@ -99,7 +99,7 @@ void player_close(struct player *player)
     *player = (struct player){0};
 }
 
-/* Skimming is quicker, but the next command then has to read the whole file again. */
+/* Skimming needs no terminal, but without one the index cannot grow for the next command. */
 static void take_terminal_for_index(struct player *player)
 {
     struct index *index = &player->recording->index;
@@ -219,7 +219,7 @@ bool player_run_to(struct player *player, struct moment limit, struct error *err
     return step != CAST_FAILED;
 }
 
-/* The warnings do not depend on what was read. */
+/* Repeats the warnings of skipped segments, so that the index changes no message. */
 static void warn_of_faults_passed(const struct player *player)
 {
     const struct index *index = &player->recording->index;

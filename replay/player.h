@@ -45,7 +45,7 @@ enum player_trait {
     PLAYER_UNMASKED = 0,      /* for finding moments and secrets */
     PLAYER_MASKED = 1 << 0,   /* for whatever is shown to someone */
     PLAYER_SKIMMING = 1 << 1, /* for times, sizes and markers: it may have no terminal */
-    PLAYER_WORKER = 1 << 2, /* for another thread: it changes nothing shared, and masks no title */
+    PLAYER_WORKER = 1 << 2, /* for a worker thread: it changes nothing shared, and masks no title */
 };
 
 struct player {
@@ -73,10 +73,13 @@ void player_open(struct player *player, struct recording *recording, unsigned tr
 /* Also for a zeroed one. */
 void player_close(struct player *player);
 
-/* Readies player->event without playing it. CAST_AT_END also when it lies past limit. */
+/*
+ * Reads the next event into player->event without playing it. CAST_AT_END also if it lies past
+ * limit.
+ */
 enum cast_step player_peek(struct player *player, struct moment limit, struct error *err);
 
-/* Plays the readied event, or its part before limit. */
+/* Plays the event that player_peek has read, or its part before limit. */
 void player_play(struct player *player, struct moment limit);
 
 /* Plays every event up to limit, so the terminal's observers miss nothing. */
@@ -96,7 +99,7 @@ bool player_skip_segments(struct player *player,
 /* Lets it see what the source and the recording's mask have gained since it was opened. */
 void player_resume(struct player *player);
 
-/* Makes a later seek to where it stands quick. Not for a masked player. */
+/* Saves its state, so that a later seek to this moment is fast. Not for a masked player. */
 void player_leave_bookmark(const struct player *player);
 
 /* Also right inside an observer. */

@@ -105,7 +105,7 @@ static void settle(struct search *search, struct moment moment)
     search->found = true;
 }
 
-static void look_for_match(void *user, const struct term_event *event)
+static void on_line_for_match(void *user, const struct term_event *event)
 {
     struct search *search = user;
     if (search->found && search->position->kind != POSITION_LAST_MATCH)
@@ -126,7 +126,7 @@ static bool shows_text(const struct screen *screen)
 }
 
 /* Many programs wipe their screen on the way out; a blank picture is never what is meant. */
-static void look_for_leaving(void *user, const struct term_event *event)
+static void on_leaving_alternate(void *user, const struct term_event *event)
 {
     struct search *search = user;
     const struct screen *screen = term_screen(search->player.term);
@@ -148,7 +148,7 @@ static bool is_wanted_marker(const struct search *search, const struct cast_even
 }
 
 /* Returns true if the readied event is the one sought. */
-static bool look_at_event(struct search *search)
+static bool is_sought_event(struct search *search)
 {
     const struct position *position = search->position;
     const struct checkpoint *at = &search->player.at;
@@ -197,9 +197,9 @@ static bool start_search(struct search *search, struct recording *recording, str
     if ((wants_match && !(search->pattern = pattern_new(search->position->argument, 0, err))) ||
         !player_seek(player, search->after, err))
         return false;
-    search->observer = wants_match ? (struct observer){TERM_LINE, look_for_match, search, NULL}
+    search->observer = wants_match ? (struct observer){TERM_LINE, on_line_for_match, search, NULL}
                                    : (struct observer){TERM_CLEARING | TERM_LEAVING_ALTERNATE,
-                                                       look_for_leaving, search, NULL};
+                                                       on_leaving_alternate, search, NULL};
     term_observe(player->term, &search->observer);
     term_report_changes(player->term);
     return true;
@@ -211,7 +211,7 @@ static bool run_search(struct search *search, struct error *err)
     enum cast_step step = CAST_FAILED;
     while (player_skip_segments(player, can_skip, search, err) &&
            (step = player_peek(player, MOMENT_END, err)) == CAST_GOT_EVENT) {
-        if (look_at_event(search))
+        if (is_sought_event(search))
             return true;
         player_play(player, MOMENT_END);
         step = CAST_FAILED;

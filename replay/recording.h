@@ -17,7 +17,7 @@ struct recording_options {
 
 extern const struct field recording_fields[];
 
-/* A position that one pass has left for the next, which may lie inside an event. */
+/* The state that one pass has saved for a later one. It may lie inside an event. */
 struct bookmark {
     struct checkpoint at;
     micros time;
@@ -51,7 +51,9 @@ bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes,
                     struct error *err);
 
-/* Otherwise what is missing would seem never to have happened. */
+/*
+ * Warns if the recorder could not write all of it, as the rest would seem never to have happened.
+ */
 void recording_warn_if_cut_short(struct recording *recording);
 
 /* False for a pipe. */

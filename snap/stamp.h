@@ -1,4 +1,6 @@
-/* What a still notes about itself, so that a check can tell its content from how it was drawn. */
+/*
+ * The checksums that a still carries, so that a check can tell its content from how it was drawn.
+ */
 #ifndef SNAP_STAMP_H
 #define SNAP_STAMP_H
 

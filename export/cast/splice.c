@@ -101,7 +101,7 @@ static void begin_files(struct splicer *splicer, struct cast_header header)
     splicer->size = header.size;
 }
 
-/* Its header goes into the log, where redaction still learns from it. */
+/* The header of a later recording is written to the log, so that redaction sees its secrets too. */
 static void begin_next_take(struct splicer *splicer, const struct cast_header *header)
 {
     splicer->offset = splicer->time += splicer->ends_in_pause ? 1 : MAX(splicer->plan->gap, 1);
@@ -138,7 +138,7 @@ static bool copy_take(struct splicer *splicer, struct source *source, struct err
         micros before = splicer->time;
         splicer->time = MIN(splicer->offset + time, LONGEST_TIME);
         add_event(splicer, &event);
-        /* The log goes on while the command is being ended, which is no part of the take. */
+        /* Entries that were logged while the command was being killed are left out. */
         if (event.code == CAST_LOG_ENTRY)
             splicer->time = before;
         if (splicer->cast.length + splicer->log.length >= OUTPUT_BATCH) {
@@ -170,7 +170,7 @@ static bool copy_takes(struct splicer *splicer, struct error *err)
         ok = ok && copy_take(splicer, &take.source, err);
         recording_close(&take);
     }
-    /* The header has long been written, so the log says if any take ends early. */
+    /* It is too late to change the header, so the log says that a recording ends early. */
     if (splicer->cast_error) {
         cJSON *entry = eventlog_entry(0, splicer->time, "castError", NULL);
         json_add_text(entry, "castError", splicer->cast_error);

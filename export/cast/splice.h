@@ -10,12 +10,12 @@
 struct splice_plan {
     const struct words *takes;
     const struct recording_options *options;
-    micros gap; /* how long a take's last screen stays, unless it ends in a pause of its own */
+    micros gap; /* how long a recording's last screen stays, unless it ends in a pause */
 
     /* Optional. The times never decrease, and the result then has no date or $SHELL. */
     micros (*retime)(const void *user, micros time);
     const void *user;
-    const struct theme *theme; /* instead of the first take's, or NULL */
+    const struct theme *theme; /* instead of the first recording's, or NULL */
 };
 
 /* Returns the cast's path, or NULL. */

@@ -44,7 +44,10 @@ static struct footer_plan plan_footer(const struct demo *demo, struct look *look
     return plan;
 }
 
-/* Finds what is wrong with the look before the run. Without a size, the grid is what fits. */
+/*
+ * Checks the look before the run. If the demo gives no size, chooses the grid that fits the
+ * picture.
+ */
 static bool try_look(struct demo *demo, struct theme *theme, struct error *err)
 {
     const struct cast_header header = {.has_theme = demo->has_theme, .theme = demo->theme};
@@ -91,7 +94,7 @@ static bool prepare(struct demo *demo, const char *path, const struct arguments 
            error_prefix(err, "%s", path);
 }
 
-/* A closing sleep is as long as the script says, and a hold does not cut it. */
+/* A sleep at the end of the script keeps its length, even if `hold` is shorter. */
 static void settle_ending(struct demo *demo)
 {
     struct export_options *clip = &demo->clip;

@@ -11,7 +11,7 @@
 /* Files that include one another could otherwise grow without bound. */
 enum { MAX_FILES = 200, MAX_BYTES = 4000000 };
 
-/* A demo is in charge of these itself. */
+/* reel-demo sets these options itself. */
 #define NOT_FOR_DEMOS                                                                              \
     "detach|keep|no-log|script|step|headless|overwrite|pause-key|check|list-themes"
 
@@ -33,7 +33,7 @@ void demo_free(struct demo *demo)
     redact_options_free(&demo->redact);
     script_free(&demo->script);
     cues_free(&demo->cues);
-    free(demo->shots);
+    free(demo->screenshots);
     words_free_with_strings(&demo->owned);
     words_free(&demo->given);
     words_free(&demo->required);
@@ -68,7 +68,7 @@ char *demo_read_text(struct demo *demo, const char *path, struct error *err)
     return ok ? owned : NULL;
 }
 
-/* Where two tools have the name, the pictures' meaning wins. */
+/* Where reel-record and reel-export have an option of one name, reel-export's is meant. */
 static const struct field *find_option(struct demo *demo, const char *name, void **field)
 {
     const struct option_group groups[] = {{NULL, export_fields, .values = &demo->clip},
@@ -84,7 +84,7 @@ static const struct field *find_option(struct demo *demo, const char *name, void
     return spec;
 }
 
-/* Now, and not after the run. */
+/* Checks the syntax of positions before the run, so that a mistake costs no time. */
 static bool check_positions(struct demo *demo, const struct field *spec, const char *const *values,
                             size_t count, struct error *err)
 {

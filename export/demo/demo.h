@@ -7,7 +7,7 @@
 #include "record/script/script.h"
 
 /* A moment of the recording that becomes a still, or with no path a part of the text outputs. */
-struct shot {
+struct screenshot {
     const char *path;
     micros time;
     int scrolled_back;
@@ -28,8 +28,8 @@ struct demo {
 
     /* What the steps leave as they run. */
     struct cues cues;
-    struct shot *shots;
-    size_t shot_count, shot_capacity;
+    struct screenshot *screenshots;
+    size_t screenshot_count, screenshot_capacity;
     int scrolled_back;
 
     struct words owned;

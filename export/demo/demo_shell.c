@@ -121,7 +121,7 @@ static char **outer_environment;
 
 void demo_shell_enter(void)
 {
-    /* By these, programs would know a CI job, or a person's taste, shell or language. */
+    /* Programs read these to detect CI, or a user's colours, shell or language. */
     static const char *const unwanted[] = {"CI=",
                                            "CONTINUOUS_INTEGRATION=",
                                            "GITHUB_ACTIONS=",

@@ -76,7 +76,10 @@ static void warn_of_unused(const struct demo *demo, const char *demo_path,
     struct error err;
     for (size_t i = 0; !demo->is_tape && i < demo->given.count; i++) {
         const char *option = demo->given.items[i];
-        /* These also choose the grid, or what the program is told of its terminal. */
+        /*
+         * These options also affect the run itself: its size, or the colours that the program is
+         * told.
+         */
         bool shapes_run = text_choice("theme|width|height", option) >= 0;
         if (is_for_outputs(option) && !shapes_run &&
             !outputs_check_options(outputs, count, &(struct words){&option, .count = 1},
@@ -119,7 +122,7 @@ bool outputs_check(const struct demo *demo, const char *demo_path, struct error 
     return true;
 }
 
-/* What cannot be made shows when the file is written. */
+/* A failure is reported later, when the file is written. */
 static void make_folders_for(const char *path)
 {
     for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
@@ -129,19 +132,19 @@ static void make_folders_for(const char *path)
     }
 }
 
-static bool make_still(const struct demo *demo, struct excerpt *excerpt, struct shot shot,
-                       struct error *err)
+static bool make_still(const struct demo *demo, struct excerpt *excerpt,
+                       struct screenshot screenshot, struct error *err)
 {
-    struct still_options options = {shot.path,
-                                    text_ends_with(shot.path, ".svg") ? STILL_SVG : STILL_PNG,
+    struct still_options options = {screenshot.path,
+                                    text_ends_with(screenshot.path, ".svg") ? STILL_SVG : STILL_PNG,
                                     .check = demo->clip.check, .look = demo->clip.look};
-    options.look.scrolled_back = shot.scrolled_back;
+    options.look.scrolled_back = screenshot.scrolled_back;
     struct moment at =
-        shot.time == NEVER ? excerpt->range.to : (struct moment){shot.time, ANY_STEP};
+        screenshot.time == NEVER ? excerpt->range.to : (struct moment){screenshot.time, ANY_STEP};
     if (!still_make(excerpt, at, &options, err))
         return false;
     if (!options.check)
-        inform("%s: a still", shot.path);
+        inform("%s: a still", screenshot.path);
     return true;
 }
 
@@ -163,17 +166,18 @@ static void write_screen(const struct screen *screen, struct rect crop, bool has
     buf_free(&text);
 }
 
-/* A tape's has the screen after each command that is shown; any other demo's, the last. */
+/* For a tape, writes the screen after each visible command; for any other demo, the last screen. */
 static bool write_screens(const struct demo *demo, struct player *player, FILE *file,
                           struct error *err)
 {
     struct rect crop = {0};
     if (!look_parse_crop(demo->clip.look.crop, &crop, err))
         return false;
-    for (const struct shot *shot = demo->shots; shot < demo->shots + demo->shot_count; shot++) {
-        if (shot->path)
+    for (const struct screenshot *screenshot = demo->screenshots;
+         screenshot < demo->screenshots + demo->screenshot_count; screenshot++) {
+        if (screenshot->path)
             continue;
-        if (!player_seek(player, (struct moment){shot->time, ANY_STEP}, err))
+        if (!player_seek(player, (struct moment){screenshot->time, ANY_STEP}, err))
             return false;
         write_screen(term_screen(player->term), crop, true, file);
         for (int i = 0; i < RULE_LENGTH; i++)
@@ -211,7 +215,7 @@ static bool make_output(const struct demo *demo, struct excerpt *excerpt, const 
     if (kind_of(path) == OUTPUT_TEXT)
         return make_text(demo, excerpt, path, err) || count_if_stale(err, stale);
     if (kind_of(path) == OUTPUT_STILL)
-        return make_still(demo, excerpt, (struct shot){path, NEVER, 0}, err) ||
+        return make_still(demo, excerpt, (struct screenshot){path, NEVER, 0}, err) ||
                count_if_stale(err, stale);
     struct export_options clip = demo->clip;
     clip.outputs = (struct words){&path, .count = 1};
@@ -221,10 +225,11 @@ static bool make_output(const struct demo *demo, struct excerpt *excerpt, const 
 }
 
 /* A later one of the same name would replace it. */
-static bool is_last_of_its_name(const struct demo *demo, const struct shot *shot)
+static bool is_last_of_its_name(const struct demo *demo, const struct screenshot *screenshot)
 {
-    for (const struct shot *later = shot + 1; later < demo->shots + demo->shot_count; later++)
-        if (later->path && strcmp(later->path, shot->path) == 0)
+    for (const struct screenshot *later = screenshot + 1;
+         later < demo->screenshots + demo->screenshot_count; later++)
+        if (later->path && strcmp(later->path, screenshot->path) == 0)
             return false;
     return true;
 }
@@ -237,7 +242,7 @@ bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struc
                                       SHOWS_ANY, timeline->command, .several_passes = true};
     struct excerpt excerpt;
     bool ok = excerpt_open(&excerpt, &plan, &input, err);
-    /* Stills are of their moments, whatever part the clips keep. */
+    /* A screenshot shows its own moment, even if the clips keep only one command. */
     excerpt.command.number = 0;
     for (size_t i = 0; ok && i < demo->clip.outputs.count; i++) {
         const char *path = demo->clip.outputs.items[i];
@@ -245,13 +250,13 @@ bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struc
             make_folders_for(path);
         ok = make_output(demo, &excerpt, path, stale, err);
     }
-    for (size_t i = 0; ok && i < demo->shot_count; i++) {
-        const struct shot *shot = &demo->shots[i];
-        if (!shot->path || !is_last_of_its_name(demo, shot))
+    for (size_t i = 0; ok && i < demo->screenshot_count; i++) {
+        const struct screenshot *screenshot = &demo->screenshots[i];
+        if (!screenshot->path || !is_last_of_its_name(demo, screenshot))
             continue;
         if (!demo->clip.check)
-            make_folders_for(shot->path);
-        ok = make_still(demo, &excerpt, *shot, err) || count_if_stale(err, stale);
+            make_folders_for(screenshot->path);
+        ok = make_still(demo, &excerpt, *screenshot, err) || count_if_stale(err, stale);
     }
     excerpt_warn(&excerpt);
     if (ok)

@@ -86,7 +86,7 @@ static bool take_command(const struct line_of_demo *line, struct error *err)
     return true;
 }
 
-/* Beside the file that names it, or else in the working directory. */
+/* The file is looked for beside the one that includes it, and then in the working directory. */
 static bool take_source(const struct line_of_demo *line, struct error *err)
 {
     const char *path = line->reading->path;
@@ -168,8 +168,8 @@ static bool take_line(void *user, const char *where, const char *text, struct er
                    : error_prefix(err, "%s", where);
 }
 
-/* A closing caption needs time to be read, and a command that no step drives is seen to its end. */
-static bool round_off(struct demo *demo, const char *path, struct error *err)
+/* Adds a sleep so that a last caption can be read, and waits for a command that has no steps. */
+static bool add_closing_steps(struct demo *demo, const char *path, struct error *err)
 {
     const struct script *script = &demo->script;
     bool drives = false;
@@ -191,5 +191,5 @@ bool reel_file_read(struct demo *demo, const char *path, struct error *err)
     struct reading reading = {demo, .path = path};
     const char *text = demo_read_text(demo, path, err);
     return text && script_each_line(path, text, take_line, &reading, err) &&
-           round_off(demo, path, err);
+           add_closing_steps(demo, path, err);
 }

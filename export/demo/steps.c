@@ -46,11 +46,11 @@ static bool take_shot(struct task *task)
     const char *path = json_text(task->request, "path");
     if (!path && task->session->files.paused_at)
         return true;
-    demo->shots =
-        mem_grow(demo->shots, &demo->shot_capacity, demo->shot_count + 1, sizeof *demo->shots);
-    demo->shots[demo->shot_count++] =
-        (struct shot){path ? demo_own(demo, mem_string(path)) : NULL,
-                      steady_clock_take_moment(task->session->clock), demo->scrolled_back};
+    demo->screenshots = mem_grow(demo->screenshots, &demo->screenshot_capacity,
+                                 demo->screenshot_count + 1, sizeof *demo->screenshots);
+    demo->screenshots[demo->screenshot_count++] =
+        (struct screenshot){path ? demo_own(demo, mem_string(path)) : NULL,
+                            steady_clock_take_moment(task->session->clock), demo->scrolled_back};
     return true;
 }
 

@@ -149,7 +149,7 @@ static unsigned modifier_of(struct tape_word word)
            (tape_word_is(word, "Shift") ? WITH_SHIFT : 0);
 }
 
-/* Of a text, each character is pressed. */
+/* If a text follows the modifiers, each of its characters is pressed with them. */
 static bool take_chord(struct tape *tape, struct error *err)
 {
     unsigned modifiers = modifier_of(tape->command);

@@ -9,7 +9,7 @@
 /* vhs's terminal is a web page, which keeps this much for its own padding and scroll bar. */
 enum { PAGE_WIDTH = 25, PAGE_HEIGHT = 10 };
 
-/* Of its font, in ems. The page rounds each by itself. */
+/* The measures of vhs's font, in ems. Its page rounds each separately. */
 #define ADVANCE 0.6
 #define ASCENT 1.02
 #define DESCENT 0.3
@@ -102,7 +102,7 @@ bool tape_look_set(struct demo *demo, const char *setting, const char *value, st
     return demo_set(demo, options[i][1], &value, 1, err);
 }
 
-/* With no spacing. */
+/* Without letter spacing. */
 static bool measure_cell_width(const struct look_options *options, double font_size, int *width,
                                struct error *err)
 {

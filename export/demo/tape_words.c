@@ -31,7 +31,7 @@ static struct tape_word read_word(struct tape_words *words)
     struct tape_word word = {TAPE_END, at, 0, words->line};
     uint32_t code;
     if (is_among(*at, "\"'`")) {
-        /* One that is not closed ends with its line. */
+        /* A quote that is not closed ends with its line. */
         word = (struct tape_word){TAPE_QUOTED, at + 1,
                                   strcspn(at + 1, (char[]){*at, '\r', '\n', 0}), word.line};
     } else if (*at == '/') {

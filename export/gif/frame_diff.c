@@ -117,7 +117,7 @@ static struct rect find_changes(struct frame_diff *diff, struct rect redone)
 {
     const struct raster *raster = &diff->raster;
     struct rect whole = {0, 0, raster->cols, raster->rows};
-    /* Approximations stay as they are, so nothing flickers, until all can be exact again. */
+    /* Quantised tiles are left as they are until all can be exact again, so nothing flickers. */
     bool repairs = diff->approximate_count > 0 && take_histogram(diff, whole, true);
     redone = repairs ? whole : redone;
     struct rect area = {raster->cols, raster->rows, 0, 0};
@@ -289,7 +289,7 @@ static void fill_frame(struct frame_diff *diff, struct gif_frame *frame, struct 
 
 bool frame_diff_next(struct frame_diff *diff, struct gif_frame *frame)
 {
-    /* Between frames, what is shown is the lattice. */
+    /* After a frame, the viewer shows exactly the raster's tiles, so all others can be freed. */
     if (raster_needs_sweep(&diff->raster))
         raster_sweep(&diff->raster);
     struct rect area = find_changes(diff, raster_update(&diff->raster));

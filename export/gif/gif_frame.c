@@ -11,9 +11,8 @@ static void copy_in_steps(char *to, const char *from, int count)
 }
 
 /*
- * A stretch that did not change can be transparent or painted again. Changing
- * between the two costs codes, so a blank stretch is painted and the background
- * runs on unbroken; only a very long one is better left out.
+ * An unchanged span can be transparent or painted again. Switching between the two costs codes, so
+ * a blank span is painted, unless it is very long.
  */
 static void fill_line(const struct gif_frame *frame, const struct frame_tile *pieces, int line,
                       char *to)

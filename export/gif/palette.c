@@ -35,7 +35,7 @@ struct histogram_entry *histogram_add(struct histogram *histogram, uint32_t pixe
 
 void histogram_clear(struct histogram *histogram)
 {
-    /* Newest first, so that every probe still finds its way. */
+    /* Remove the newest first, so that the probe sequences of the others stay intact. */
     for (; histogram->count > 0; histogram->count--)
         *find_slot(histogram, histogram->entries[histogram->count - 1].pixel) = 0;
 }
@@ -59,7 +59,7 @@ static int channel(const struct histogram_entry *entry, int which)
     return (int)(entry->pixel >> (16 - 8 * which) & 255);
 }
 
-/* The root keeps large areas from taking every entry, yet lets them count for more. */
+/* Weighs colours by the square root of their area, so that large areas do not take every entry. */
 static void measure_box(struct box *box)
 {
     static const double visibility[] = {2, 4, 1};

@@ -1,6 +1,6 @@
 /*
- * A stretch of a page's data that a browser can unpack by itself: distinct rows and their styles,
- * and three lists that refer to the rows. docs/browser.md has the format.
+ * A part of a page's data that a browser can unpack by itself: distinct rows and their styles, and
+ * three lists that refer to the rows. docs/browser.md has the format.
  */
 #ifndef EXPORT_HTML_CHUNK_H
 #define EXPORT_HTML_CHUNK_H

@@ -61,7 +61,7 @@ static void describe(cJSON *manifest, const struct page_report *report,
             cJSON_AddItemToArray(events, cJSON_Duplicate(event, true));
 }
 
-/* It keeps its names to itself, as a page may have several. */
+/* The script has a scope of its own, as a host page may embed several players. */
 static void write_script(bool player_only, struct buf *script)
 {
     buf_add_string(script, "(() => {\n\"use strict\";\n");
@@ -82,8 +82,7 @@ static const char *title_of(const struct look *look, const struct page_report *r
     return recording->source.format->traits & FORMAT_IS_LOG ? "A log" : "A terminal recording";
 }
 
-/* An embed is a document, and yet can be pasted into another, where a policy would bind its host.
- */
+/* An embed has no Content-Security-Policy: pasted into a page, that would restrict its host. */
 static void write_opening(struct page_frames *frames, const struct page_report *report,
                           struct buf *script, struct buf *out)
 {

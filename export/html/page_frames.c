@@ -57,7 +57,7 @@ static void end_line(struct frames_pass *pass)
     pass->line_rows = 0;
 }
 
-/* A chunk's styles hold for one palette. A line that is under way is broken there. */
+/* Starts a new chunk when this one is full or the palette changes. An open line is split there. */
 static void make_room(struct frames_pass *pass)
 {
     const struct screen *screen = term_screen(pass->player.term);
@@ -83,7 +83,7 @@ static void pass_landmarks(struct frames_pass *pass, uint64_t char_id)
                              (double)pass->line_count);
 }
 
-/* Cells count their writes in 32 bits. 0 if it has none. */
+/* Widens the row's first 32-bit character id to 64 bits. 0 if the row has none. */
 static uint64_t first_char_id(const struct frames_pass *pass, const struct row *row)
 {
     uint64_t char_count = term_char_count(pass->player.term);
@@ -93,8 +93,7 @@ static uint64_t first_char_id(const struct frames_pass *pass, const struct row *
     return 0;
 }
 
-/* A row that was written in a part that is left out may still leave the screen in one that is kept.
- */
+/* A row written in a part that was cut can scroll off in a part that is kept. It is left out. */
 static void take_piece(void *user, const struct transcript_row *piece)
 {
     struct frames_pass *pass = user;
@@ -113,8 +112,8 @@ static void take_piece(void *user, const struct transcript_row *piece)
         end_line(pass);
 }
 
-/* A line that only grows, as when it is typed, is kept as it ends up. */
-static bool extends_last_line_event(struct frames_pass *pass, struct line_event *line_event)
+/* Of a line that only grows, as when it is typed, only the final form is kept. */
+static bool extends_last_line(struct frames_pass *pass, struct line_event *line_event)
 {
     const struct buf *text = &line_event_line(line_event)->text;
     struct buf *last = &pass->last_sighted;
@@ -147,7 +146,7 @@ static void take_line_event(void *user, const struct term_event *event)
         return;
     map_put(&pass->sighted, key, pass);
     struct entries *seen = &pass->chunk.seen;
-    if (extends_last_line_event(pass, line_event))
+    if (extends_last_line(pass, line_event))
         *seen = (struct entries){
             {seen->json.data, pass->before_line_event.json.length, seen->json.capacity},
             pass->before_line_event.time,

@@ -5,7 +5,7 @@
 #include "export/timeline/timeline.h"
 #include "snap/scene/look.h"
 
-/* A place in the output, of which the line of the transcript is wanted. */
+/* A point in the output, for which the line number in the transcript is wanted. */
 struct landmark {
     uint64_t char_count;
     cJSON *line; /* a number, to be set */

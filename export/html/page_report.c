@@ -7,7 +7,7 @@
 #include "replay/query/events.h"
 #include "replay/query/report.h"
 
-/* Keys with no longer pause between them are one entry. */
+/* Keys that follow one another within this time become one entry. */
 #define TYPING_PAUSE (2 * SECOND)
 
 static void add_landmark(struct page_report *report, cJSON *command, const char *key,

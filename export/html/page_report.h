@@ -6,7 +6,7 @@
 
 /* Zeroed can be freed. */
 struct page_report {
-    cJSON *info;     /* as --info, of the whole run, so only for reading with care */
+    cJSON *info;     /* as --info; it covers the whole run, also the parts that were cut */
     bool has_ending; /* the last part reaches the run's end */
     micros start, end;
     cJSON *commands, *events;

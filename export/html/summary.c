@@ -78,7 +78,7 @@ static void write_facts(const struct page_report *report, const char *title, str
     buf_printf(out, "<span>%s</span></p>\n", format_duration(report->end - report->start).text);
 }
 
-/* As the player shows it. */
+/* In the same format as the player's clock. */
 static void write_clock(micros time, struct buf *out)
 {
     int seconds = (int)(time / SECOND % 60);

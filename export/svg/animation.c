@@ -4,7 +4,7 @@
 
 #include "formats/base/temp_files.h"
 
-/* Past this many, what has been seen is forgotten and stored again. */
+/* The table of known pictures is emptied at this size, to bound memory. */
 enum { MAX_REMEMBERED = 1 << 14 };
 
 bool animation_open(struct animation *animation, struct error *err)

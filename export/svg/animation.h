@@ -1,6 +1,6 @@
 /*
- * What an animated SVG is made of: pictures, each stored once, and strips that show one of them
- * at a time, somewhere.
+ * The parts of an animated SVG. A picture is a piece of markup that is stored once. A strip is a
+ * place that shows one picture at a time.
  */
 #ifndef EXPORT_SVG_ANIMATION_H
 #define EXPORT_SVG_ANIMATION_H

@@ -14,7 +14,7 @@ struct strip {
     unsigned animation; /* from 1, once its keyframes are written */
 };
 
-/* Gives each picture its place, so one that comes back is not there twice. */
+/* Gives each picture one position on the strip, even if it is shown several times. */
 static struct strip take_strip(struct animation *animation, const struct change *first)
 {
     struct strip strip = {first, .end = first};
@@ -140,7 +140,7 @@ static void write_moving_pictures(struct writer *writer, struct strip *strip)
     fputs("</g>", writer->file);
 }
 
-/* Inside it, coordinates stay what they are. */
+/* Opens a clipping viewport that does not change the coordinates. */
 static void open_window(FILE *file, struct rect area)
 {
     int width = area.right - area.left;

@@ -1,11 +1,10 @@
 /*
- * Turns the rows of an animated SVG into lines on one long scroll, each drawn once where it can be.
+ * Lays the rows of an animated SVG out as lines on one tall plane, so that each is drawn once.
  *
- * The screen is a window on the scroll, and scrolling moves that. What lies past the end of the
- * text is under a cover, so a line that is typed or printed bit by bit is drawn whole and only
- * uncovered. A line is therefore kept open, and grows, until something that has been seen of it
- * changes; only then does its place on the scroll get a further picture. A row that stays while
- * the others move, such as a status line, is pinned in front of the scroll.
+ * The screen is a window on that plane, and scrolling moves the window. A cover hides what lies
+ * past the end of the text, so a line that is typed is drawn whole and then uncovered. A line gets
+ * a further picture only when a part that has been shown changes. A row that stays while the others
+ * move, such as a status line, is pinned in front of the plane.
  */
 #ifndef EXPORT_SVG_SCROLL_H
 #define EXPORT_SVG_SCROLL_H

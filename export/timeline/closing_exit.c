@@ -55,7 +55,7 @@ static const struct row *find_row(const struct screen *screen, uint64_t id)
     return NULL;
 }
 
-/* To the start of the event that first puts text on the row. */
+/* Plays up to the event that first puts text on the row. */
 static bool approach(struct player *player, uint64_t id, struct moment end, struct error *err)
 {
     struct moment before = MOMENT_START;

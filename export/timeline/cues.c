@@ -45,7 +45,7 @@ struct time_range {
     const char *const *words;
 };
 
-static int compare_stretches(const void *first, const void *second)
+static int compare_ranges(const void *first, const void *second)
 {
     const struct time_range *a = first;
     const struct time_range *b = second;
@@ -54,34 +54,34 @@ static int compare_stretches(const void *first, const void *second)
     return (a->to > b->to) - (a->to < b->to);
 }
 
-static bool find_stretch(struct time_range *stretch, struct recording *recording,
-                         struct moment after, struct error *err)
+static bool resolve_range(struct time_range *span, struct recording *recording, struct moment after,
+                          struct error *err)
 {
-    const char *const *words = stretch->words;
+    const char *const *words = span->words;
     struct range range;
     if (!position_find(recording, words[1], after, &range.from, err) ||
         !position_find(recording, words[2], range.from, &range.to, err))
         return false;
-    stretch->from = range.from.time;
-    stretch->to = range.to.time;
-    if (stretch->to < stretch->from)
+    span->from = range.from.time;
+    span->to = range.to.time;
+    if (span->to < span->from)
         return fail(err, "it ends ('%s') before it starts ('%s')", words[2], words[1]);
-    if (stretch->from == NEVER && !position_find_end(recording, &range.from, err))
+    if (span->from == NEVER && !position_find_end(recording, &range.from, err))
         return false;
-    stretch->from = range.from.time;
+    span->from = range.from.time;
     return true;
 }
 
-static bool add_stretch(struct cues *cues, enum cue_kind kind, struct time_range stretch,
-                        struct error *err)
+static bool add_range(struct cues *cues, enum cue_kind kind, struct time_range span,
+                      struct error *err)
 {
-    struct cue start = {.time = stretch.from, .kind = kind};
+    struct cue start = {.time = span.from, .kind = kind};
     if (kind == CUE_CAPTION)
-        start.text = mem_string(stretch.words[0]);
-    else if (!speed_parse(stretch.words[0], &start.speed, err))
+        start.text = mem_string(span.words[0]);
+    else if (!speed_parse(span.words[0], &start.speed, err))
         return false;
     cues_add(cues, start);
-    cues_add(cues, (struct cue){.time = stretch.to, .kind = kind, .speed = 1});
+    cues_add(cues, (struct cue){.time = span.to, .kind = kind, .speed = 1});
     return true;
 }
 
@@ -93,14 +93,14 @@ bool cues_add_ranges(struct cues *cues, enum cue_kind kind, const struct words *
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         all[i].words = words->items + 3 * i;
-        ok = find_stretch(&all[i], recording, after, err);
+        ok = resolve_range(&all[i], recording, after, err);
     }
-    qsort(all, count, sizeof *all, compare_stretches);
+    qsort(all, count, sizeof *all, compare_ranges);
     for (size_t i = 0; ok && i < count; i++) {
         if (i > 0 && all[i].from < all[i - 1].to)
             ok = fail(err, "'%s' to '%s' overlaps '%s' to '%s'", all[i].words[1], all[i].words[2],
                       all[i - 1].words[1], all[i - 1].words[2]);
-        ok = ok && add_stretch(cues, kind, all[i], err);
+        ok = ok && add_range(cues, kind, all[i], err);
     }
     free(all);
     return ok || error_prefix(err, kind == CUE_CAPTION ? "--caption" : "--speed-range");

@@ -9,7 +9,7 @@
 #include "replay/query/events.h"
 #include "replay/term/key.h"
 
-/* Of one entry. Any more are counted on the last. */
+/* The most presses shown for one log entry. Further ones are added to the last one's count. */
 enum { MAX_PRESSES = 2000, LONGEST_TEXT = 24 };
 
 static char *label_of_key(const char *name)
@@ -81,7 +81,7 @@ static char *label_of_text(const char *text)
     return buf_string(&label);
 }
 
-/* Text that was typed has been seen to appear, letter by letter. */
+/* Typed text is not shown as keys, as it appears on the screen letter by letter. */
 static void take_entry(void *user, const cJSON *entry)
 {
     bool sends = eventlog_is(entry, "send");
@@ -101,7 +101,7 @@ static bool is_letter_key(const struct cue *cue)
     return strlen(cue->text) == 1 || strcmp(cue->text, "Space") == 0;
 }
 
-/* Pressed one by one, keys can spell what no single entry holds. */
+/* Keys that are pressed one by one can spell a secret that no single log entry holds. */
 static void mask_spelled_secrets(struct cue *keys, size_t count, const struct recording *recording)
 {
     for (size_t first = 0, end = 0; first < count; first = ++end) {

@@ -39,7 +39,7 @@ static void change_speed(struct playhead *head, double speed)
     head->elapsed = 0;
 }
 
-/* A caption or a key is something to see, so it ends a pause. */
+/* A caption or a key is visible, so it ends an idle period. */
 static void obey(struct playhead *head, const struct cue *cue)
 {
     if (cue->kind == CUE_SPEED)
@@ -112,7 +112,7 @@ bool playhead_draws(const struct playhead *head)
            head->player.event.code == CAST_RESIZE;
 }
 
-/* What lasts is taken along; the keys on the way were never seen. */
+/* A speed or a caption stays in force across a jump. Keys that were jumped over are dropped. */
 static void jump_over_cues(struct playhead *head, micros position)
 {
     if (position < head->position) {

@@ -28,7 +28,7 @@ struct playhead {
 /* Close it with player_close. Without a screen it is much quicker. */
 void playhead_open(struct playhead *head, const struct timeline *timeline, bool with_screen);
 
-/* Readies the next step, and then takes it. */
+/* The first finds the next step, and the second takes it. */
 enum cast_step playhead_peek(struct playhead *head, struct error *err);
 bool playhead_play(struct playhead *head, struct error *err);
 

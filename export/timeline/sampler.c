@@ -8,7 +8,7 @@
 /* A program that dies in a synchronized update must not freeze the rest of the clip. */
 #define LONGEST_UPDATE (5 * SECOND)
 
-/* The first frames are the largest, and say little about the rest. */
+/* The first frames are the largest, so the size is not estimated from them alone. */
 enum { FRAMES_BETWEEN_CHECKS = 16, BYTES_TO_JUDGE_BY = 1000000, FRAMES_TO_JUDGE_BY = 48 };
 
 struct sampler {
@@ -48,7 +48,7 @@ static void on_update_begins(void *user, const struct term_event *event)
     sampler->update_began = event->time;
 }
 
-/* A jump passes screens unseen, but must see the one before an update that it lands in. */
+/* A jump skips screens, but if it lands in a synchronized update it needs the one before that. */
 static bool jump(struct sampler *sampler, struct error *err)
 {
     struct player *player = &sampler->head.player;

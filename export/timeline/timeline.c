@@ -64,7 +64,7 @@ static bool shows_text_after(const struct term *term, uint64_t char_count)
     return false;
 }
 
-/* A cut removes time. Whoever means to remove text with it has to learn that it is still there. */
+/* A cut removes time and not text, so warn if text from it is still on the screen. */
 static bool warn_if_text_outlasts(struct recording *recording, struct range cut,
                                   const char *const *texts, struct error *err)
 {
@@ -170,7 +170,7 @@ bool timeline_plan(struct timeline *timeline, struct excerpt *excerpt,
     if (options->poster &&
         !position_find(recording, options->poster, MOMENT_START, &timeline->poster, err))
         return false;
-    /* The end that was meant is the clip's. */
+    /* A poster at "end" means the end of the clip, and not of the recording. */
     if (timeline->poster.time == NEVER)
         timeline->poster = whole.to;
     return plan_parts(timeline, whole, &options->cuts, err) &&

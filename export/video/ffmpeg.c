@@ -71,7 +71,7 @@ static bool read_listing(struct ffmpeg *ffmpeg, struct buf *listing, struct erro
     return ok;
 }
 
-/* If it lists no encoders at all, it is left to say for itself what is wrong. */
+/* If ffmpeg lists no encoders at all, run it anyway, so that it reports the cause itself. */
 static const struct codec *choose_codec(const char *listing,
                                         const struct encoder_settings *settings, struct error *err)
 {

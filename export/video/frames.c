@@ -1,4 +1,4 @@
-/* A folder with one PNG for each tick of the frame rate. The outfile holds the one in hand. */
+/* A folder with one PNG for each tick of the frame rate. The outfile holds the current one. */
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -69,7 +69,7 @@ static bool frames_add(void *state, micros start, struct error *err)
            png_file_write(&picture, out->file, err) && outfile_check(out, err);
 }
 
-/* Those of a longer clip would be taken for this one's. */
+/* Removes frames left by an earlier, longer clip, which would look like part of this one. */
 static bool drop_leftovers(const struct frames *frames, struct error *err)
 {
     bool ok = true;

@@ -115,7 +115,7 @@ static bool is_our_host(const struct http_server *server, const char *host)
     return end && !*end && port == server->port;
 }
 
-/* Host keeps out a site whose name was pointed here, and Origin any other that calls. */
+/* Checking Host stops DNS rebinding, and checking Origin stops requests from other sites. */
 static bool is_from_our_page(const struct http_server *server, struct MHD_Connection *connection)
 {
     const char *origin = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Origin");

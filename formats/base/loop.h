@@ -1,6 +1,6 @@
 /*
- * One thread's poll loop. Anything can join it with a descriptor, a timer or a hook, and
- * leave again at any time, even from inside a call. The loop owns none of them.
+ * A single-threaded poll loop. Descriptors, timers and hooks can be added and removed at any time,
+ * even from a callback. The loop owns none of them.
  */
 #ifndef FORMATS_BASE_LOOP_H
 #define FORMATS_BASE_LOOP_H
@@ -23,10 +23,10 @@ struct timer {
     void *user;
 };
 
-/* Whoever gets a reply may go on to read the files, so these come in this order. */
+/* Hooks run in this order, as a client that gets a reply may go on to read the files. */
 enum loop_stage { STAGE_ACT, STAGE_STORE, STAGE_REPLY, STAGES };
 
-/* Work for every turn, as whatever woke the loop may have made some. */
+/* A function that runs in every turn of the loop, whatever woke it. */
 struct loop_hook {
     enum loop_stage stage;
     micros (*run)(void *user); /* returns when to run again at the latest */

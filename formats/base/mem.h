@@ -10,8 +10,7 @@
 #include <string.h>
 #include <sys/param.h> /* MIN and MAX */
 
-/* For the few functions that run for every character, and are too large for the compiler's taste.
- */
+/* For the few functions that run for every character, and that the compiler would not inline. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -52,7 +51,7 @@ char *mem_string_until(const char *text, const char *stops) __attribute__((retur
 /* Quick, well mixed and the same on every run; not for secrets. */
 uint64_t mem_hash(const void *bytes, size_t length);
 
-/* Another one, several times as quick on kilobytes. */
+/* A different hash, several times as fast on kilobytes. */
 uint64_t mem_hash_bulk(const void *bytes, size_t length);
 
 #endif

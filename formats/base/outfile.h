@@ -27,7 +27,7 @@ bool outfile_choose_format(const char *name, const char *formats, int *format, s
 
 bool outfile_open(struct outfile *out, const char *name, struct error *err);
 
-/* For a name that the user did not choose. */
+/* Fails if the file exists. For a name that the user did not choose. */
 bool outfile_check_absent(const char *name, struct error *err);
 
 /* For content that is only to be looked at, and then discarded. */

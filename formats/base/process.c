@@ -11,7 +11,7 @@
 #include "formats/base/loop.h"
 #include "formats/base/paths.h"
 
-/* Where a session cannot be asked for, a process group still keeps the terminal's signals away. */
+/* Without POSIX_SPAWN_SETSID, a new process group still keeps the terminal's signals away. */
 #ifdef POSIX_SPAWN_SETSID
 #define SPAWN_APART POSIX_SPAWN_SETSID
 #else

@@ -25,7 +25,7 @@ pid_t process_fork(void);
 /* The same, and the child has no descriptors but these, as for process_start. */
 pid_t process_fork_apart(const int stdio[3]);
 
-/* Of another of our programs, where `self` is this one's argv[0]. The caller frees it. */
+/* The path of another of our programs; `self` is this one's argv[0]. The caller frees it. */
 char *process_path_beside(const char *self, const char *program);
 
 /* The exit status as a shell would give it. */

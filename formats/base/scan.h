@@ -21,7 +21,7 @@ static inline scanned scan_load(const char *bytes)
     return loaded;
 }
 
-/* The place of the first byte that a comparison holds for, or SCAN_BYTES. */
+/* The index of the first byte for which a comparison is true, or SCAN_BYTES. */
 static inline int scan_first(scanned holds)
 {
 #ifdef __SSE2__

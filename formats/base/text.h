@@ -85,7 +85,7 @@ static inline const char *text_skip_bom(const char *text)
 /* Ignores case, as it serves file endings. */
 bool text_ends_with(const char *text, const char *suffix);
 
-/* The place of word in "one|two|three", or -1. */
+/* The index of word in "one|two|three", ignoring case; or -1. */
 int text_choice(const char *choices, const char *word);
 
 /* The word at that index, which must exist. */

@@ -16,7 +16,7 @@ void write_queue_open(struct write_queue *write_queue, int fd)
 
 void write_queue_open_shared(struct write_queue *write_queue, int fd)
 {
-    /* Opening a terminal again gives a descriptor with a mode of its own. */
+    /* Opening the terminal again lets us make it non-blocking without affecting other processes. */
     const char *terminal = isatty(fd) ? ttyname(fd) : NULL;
     write_queue_open(write_queue,
                      terminal ? open(terminal, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC) : -1);

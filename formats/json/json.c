@@ -8,7 +8,9 @@
 
 cJSON *json_parse(const char *text, size_t length)
 {
-    /* cJSON notes where it stopped in a global. */
+    /*
+     * cJSON's parser writes its error position to a global, so only one thread may parse at a time.
+     */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const char *end;
     pthread_mutex_lock(&lock);

@@ -29,7 +29,7 @@ static inline const char *copy_plain(const char *at, const char *end, char **to,
         if (plain < SCAN_BYTES)
             return at;
     }
-    /* NUL is special either way, so the padding ends the run. */
+    /* NUL counts as a special byte, so the zero padding ends the scan. */
     char last[SCAN_BYTES] = {0};
     memcpy(last, at, end - at);
     int plain = scan_first(special(scan_load(last)));
@@ -79,7 +79,7 @@ static inline const char *read_escape(const char *at, const char *end, char **to
         *(*to)++ = meaning[(unsigned char)at[1]];
         return at + 2;
     }
-    /* Most of the rest, in terminal output. */
+    /* A fast path for \u001b, the commonest escape in terminal output. */
     if (end - at >= 6 && memcmp(at + 1, "u001", 4) == 0 && at[5] == 'b') {
         *(*to)++ = '\033';
         return at + 6;

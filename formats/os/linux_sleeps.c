@@ -7,7 +7,7 @@
 
 #include "formats/base/text.h"
 
-/* How a call is told how long it may take. */
+/* How a system call takes its timeout. */
 struct limit {
     enum { IN_MILLIS, IN_TIMEVAL, IN_TIMESPEC } form;
     uint64_t argument;
@@ -101,7 +101,9 @@ struct thread_sleep os_thread_sleep(struct thread thread)
         return sleep;
     struct system_call call;
     bool is_in_call = proc_read_call(thread, &call);
-    /* A thread calls itself asleep a moment before it is, and can lose the processor just then. */
+    /*
+     * A thread's state says "sleeping" just before it sleeps, and it can be preempted in between.
+     */
     bool is_dozing = !is_in_call && errno == 0;
     sleep.phase = is_dozing ? THREAD_AWAKE : THREAD_ASLEEP;
     sleep.is_timed = is_in_call && read_limit(thread, &call, &sleep);

@@ -36,7 +36,7 @@ struct fd_counts {
     unsigned outside;
 };
 
-/* Pipes, files and counters move only when a process of the session does something. */
+/* Only a process of the session can make a pipe, a file or an eventfd ready. */
 static unsigned state_if_outside(struct thread thread, int fd)
 {
     if (!thread.tells_outside)

@@ -1,6 +1,6 @@
 /*
- * All that POSIX leaves to the system. The Makefile links either the files linux*.c, or
- * portable.c, which knows less and says so.
+ * Everything that POSIX does not cover. The Makefile links either linux*.c or portable.c, whose
+ * answers about other processes are "unknown".
  */
 #ifndef FORMATS_OS_OS_H
 #define FORMATS_OS_OS_H
@@ -54,8 +54,8 @@ bool os_thread_has_terminal(struct thread thread, int fd);
 enum thread_state {
     THREAD_READS = 1 << 0,         /* the terminal, and nothing else */
     THREAD_LISTENS = 1 << 1,       /* to the terminal, among others */
-    THREAD_TIMED = 1 << 2,         /* with either of those: it has a timeout */
-    THREAD_AWAITS_OTHERS = 1 << 3, /* events, of which input is none */
+    THREAD_TIMED = 1 << 2,         /* with one of the two above: it has a timeout */
+    THREAD_AWAITS_OTHERS = 1 << 3, /* it waits for events, but not for the terminal */
     THREAD_FOLLOWS = 1 << 4,       /* it waits for a child, a pipe or a lock */
     THREAD_WORKS = 1 << 5,         /* or sleeps */
     THREAD_HIDDEN = 1 << 6,

@@ -30,7 +30,7 @@ static void note_if_known(struct reader *reader, micros date)
         note_date(reader, date);
 }
 
-/* A line that is redrawn has a note for each time. */
+/* A line that is redrawn has a timestamp for each drawing. */
 static void print_line(struct reader *reader, struct text_range line)
 {
     for (const char *note; (note = strstr(line.start, NOTE)) && skip_note(note);) {

@@ -2,7 +2,7 @@
 
 enum { HEAD_BYTES = 1 << 16, LONGEST_NAME = 1000 };
 
-/* Less than this between one step's last line and the next step belongs to neither. */
+/* A shorter gap between one step's last line and the next step is counted in neither. */
 #define CHANGEOVER SECOND
 
 const char *ci_head(struct reader *reader)

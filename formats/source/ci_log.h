@@ -41,7 +41,7 @@ void ci_end_section(struct reader *reader, struct text_range name);
 void ci_end_step(struct reader *reader, micros next_date);
 void ci_begin_step(struct reader *reader, struct text_range heading);
 
-/* The innermost section is not what a failure can be blamed on. */
+/* Exempts the innermost section from being blamed for a later failure. */
 void ci_spare_section(struct reader *reader);
 
 /* The job fails with this status, unless it has failed before. */

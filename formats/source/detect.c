@@ -3,7 +3,7 @@
 #include "formats/base/text.h"
 #include "formats/source/asciicast.h"
 
-/* In the order in which they are tried: the binary ones first, and the least telling last. */
+/* In the order in which they are tried: binary formats first, and the vaguest signatures last. */
 static const struct source_format *const formats[] = {
     &ttyrec_format,       &bsd_script_format,    &asciicast_format,  &tlog_format,
     &asciicast_v1_format, &script_timing_format, &typescript_format, &buildkite_format,

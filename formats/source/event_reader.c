@@ -7,7 +7,7 @@
 #include "formats/source/log_reader.h"
 #include "formats/source/read_ahead.h"
 
-/* A pass that has come this far is worth a second thread. */
+/* Reading ahead on a second thread starts once this much has been read. */
 enum { BYTES_BEFORE_THREAD = 1 << 17 };
 
 struct event_reader {

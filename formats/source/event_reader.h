@@ -1,8 +1,8 @@
 /*
- * Reads a source as one stream of events. Each cursor has a position of its own.
+ * Reads a source as one stream of events. Each reader has its own position.
  *
- * Times are microseconds from the start and never decrease, whatever the format.
- * What is damaged or torn comes as a CAST_FAULT, and reading goes on after it.
+ * Times are microseconds from the start and never decrease, whatever the format. Damage comes as a
+ * CAST_FAULT, and reading goes on after it.
  */
 #ifndef FORMATS_SOURCE_EVENT_READER_H
 #define FORMATS_SOURCE_EVENT_READER_H
@@ -16,7 +16,7 @@ enum event_reader_flag {
 
 struct event_reader;
 
-/* A stream can have only one. */
+/* A pipe can have only one reader. */
 struct event_reader *event_reader_open(struct source *source, unsigned traits);
 
 /* Accepts NULL. */

@@ -1,4 +1,7 @@
-/* What a file format has to provide. Each is one file of this folder, and one line in source.c. */
+/*
+ * What a file format has to provide. To add one, write its file, declare it below, and list it in
+ * detect.c and in INPUT_FORMATS.
+ */
 #ifndef FORMATS_SOURCE_FORMAT_H
 #define FORMATS_SOURCE_FORMAT_H
 
@@ -12,11 +15,12 @@ struct event_queue {
     struct file_position before; /* the record, with as many parts as were given */
 };
 
-/* Reading can go on from a position with nothing but the header besides. */
+/* Reading can resume from a position, given only the header. */
 struct reader {
     struct input input;
-    struct input data[MAX_DATA_FILES]; /* what a timing file counts out; zeroed where absent */
-    struct file_position position;     /* its offsets are not kept up while reading */
+    struct input
+        data[MAX_DATA_FILES];      /* the files that a timing file refers to; zeroed where absent */
+    struct file_position position; /* its offsets are not kept up while reading */
     struct event_queue queue;
     const char *name;
     const struct cast_header *header;
@@ -38,7 +42,9 @@ struct source_format {
     const char *unit; /* what a position's `line` counts */
     unsigned traits;
 
-    /* Takes nothing from the input unless it reads a header. Leaves alone what it does not know. */
+    /*
+     * Consumes input only if it recognises the header. Fields that it cannot tell stay as they are.
+     */
     enum header_result (*read_header)(struct reader *reader, struct cast_header *header,
                                       struct error *err);
 

@@ -198,7 +198,7 @@ void input_seek(struct input *input, int64_t offset)
         buf_string(&input->bytes);
         return;
     }
-    /* Readers write in the lines that they have taken. */
+    /* Readers modify the lines that they have taken, so those must be read from the file again. */
     if (offset < input_offset(input)) {
         input_close(input);
         input_open(input, extent);

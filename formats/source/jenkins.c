@@ -42,7 +42,7 @@ static void print_without_notes(struct reader *reader, struct text_range line)
     ci_print(reader, line);
 }
 
-/* Blocks without a name are no stages, but end in the same way. */
+/* A block without a name is no stage, but its end looks the same as a stage's. */
 static void begin_block(struct reader *reader, const char *rest)
 {
     const char *name = text_after(rest, " (");
@@ -86,7 +86,7 @@ static void read_line(struct reader *reader, struct text_range line)
             note_date(reader, date);
         else
             rest = skip_note(line.start);
-        /* What follows a stamp is the job's, even if it looks like one. */
+        /* Text after a timestamp is the job's output, even if it looks like another timestamp. */
         if (rest && *line.start == '[' && *rest == '[') {
             line.start = rest;
             break;

@@ -22,7 +22,7 @@ cJSON *log_reader_next(struct log_reader *log)
     return entry;
 }
 
-/* Only what both files say is compared. */
+/* Whether the log was written with this cast. A field that either lacks is not compared. */
 static bool belongs(const cJSON *start, const struct cast_header *header)
 {
     const char *started = json_text(start, "ts");
@@ -113,7 +113,7 @@ void run_facts_free(struct run_facts *facts)
 
 enum { TAIL = 4096 };
 
-/* A search of thousands of runs asks this of each, and it is nearly never so. */
+/* A quick test, as a search of thousands of runs asks this of each, and it is rarely true. */
 static bool may_end_with_cast_error(const char *cast_path)
 {
     char tail[TAIL + 1] = {0};

@@ -77,7 +77,7 @@ struct read_ahead {
     pthread_cond_t changed;
 };
 
-/* Once the slots are full it sleeps until half are free, as waking it costs the taker too. */
+/* When all slots are full it sleeps until half are free, as each wake-up slows the reader too. */
 static bool wait_for_room(struct read_ahead *ahead)
 {
     if (ahead->made - ahead->taken == WAITING)

@@ -1,7 +1,7 @@
 /*
- * For formats whose records are not one event each. A record's events happen at the reader's
- * time as it is when they are given. A position inside a record is the position before it and a
- * count.
+ * For formats in which one record can give several events, or none. Each event gets the reader's
+ * time at the moment that it is given. A position inside a record is the record's start and a count
+ * of events.
  */
 #ifndef FORMATS_SOURCE_RECORDS_H
 #define FORMATS_SOURCE_RECORDS_H

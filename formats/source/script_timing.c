@@ -53,7 +53,7 @@ static bool is_at_entry(struct input *input)
     return is_among(*line, "OIS") && scan_delay(text_after(line + 1, " "), &delay);
 }
 
-/* A command of several lines goes on in lines of no form. */
+/* A command of several lines continues on lines that have no prefix. */
 static void read_facts(struct reader *reader, struct cast_header *header, struct log_names *names)
 {
     struct input *input = &reader->input;

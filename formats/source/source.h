@@ -1,8 +1,8 @@
 /*
  * A recording's file, whatever its format, with the event log beside it. event_reader.h reads it.
  *
- * A source is the file as long as it was when it was opened: every cursor gives
- * the same events, even if the file grows meanwhile.
+ * A source ends where the file ended when it was opened, so every reader gives the same events even
+ * if the file grows.
  */
 #ifndef FORMATS_SOURCE_SOURCE_H
 #define FORMATS_SOURCE_SOURCE_H
@@ -32,7 +32,7 @@ struct source {
     struct file_position first;
     bool is_plain_file; /* at its path, and any position in it can be reached at once */
 
-    struct input unread; /* as the header left it, until the first cursor takes it */
+    struct input unread; /* as the header left it, until the first event reader takes it */
     bool has_unread;
     long warned_to; /* the last line warned about */
     int warnings;
@@ -50,7 +50,7 @@ static inline bool source_is_stream(const struct source *source)
     return source->extent.length < 0;
 }
 
-/* For a plain file that grows. Cursors see the new end once they seek. */
+/* For a plain file that grows. Event readers see the new end once they seek. */
 void source_measure_again(struct source *source, bool to_whole_line);
 
 /* Warns of a CAST_FAULT, unless an earlier pass has. */

@@ -78,7 +78,7 @@ static void read_asked_size(const char *output, struct size *size)
         *size = (struct size){(int)cols, (int)rows};
 }
 
-/* Nothing in the file says that it is one. */
+/* A ttyrec has no signature, so it is known only by its name or by --input-format. */
 static enum header_result read_ttyrec_header(struct reader *reader, struct cast_header *header,
                                              struct error *err)
 {

@@ -120,11 +120,10 @@ static int64_t total_bytes(const struct candidate *candidates, size_t count,
     return total;
 }
 
-/* Chooses the oldest until the rest fit, and then takes back those that fit after all. */
+/* Chooses the oldest runs until the rest fit, then keeps any chosen run that still fits. */
 static void choose_by_size(struct candidate *candidates, size_t count, int64_t bound)
 {
-    /* If the protected runs alone pass the bound, no removal meets it. The rest get it to
-     * themselves. */
+    /* If the protected runs alone are over the limit, the other runs are measured without them. */
     int64_t protected = total_bytes(candidates, count, PROTECTED);
     int64_t room =
         bound - (protected > bound ? 0 : protected) - total_bytes(candidates, count, KEPT);

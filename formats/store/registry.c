@@ -14,7 +14,7 @@
 
 #define LOCK_ENDING ".lock"
 
-/* Byte 0 of the lock file is held by a session, byte 1 briefly by whoever claims or clears it. */
+/* A session locks byte 0 of the lock file. Byte 1 is locked briefly to take or clear the name. */
 enum { SESSION_BYTE, TURN_BYTE };
 
 static bool check_private(const char *folder, struct error *err)
@@ -66,7 +66,7 @@ static bool lock_byte(int fd, int command, short type, off_t byte)
     return fcntl(fd, command, &lock) == 0;
 }
 
-/* Opens the lock file and waits for the turn; whoever had it before may have removed the file. */
+/* Opens the lock file and waits for byte 1. Its last holder may have removed the file. */
 static int take_turn(const char *path)
 {
     for (;;) {
@@ -92,7 +92,7 @@ static void forget(struct name_lock *name_lock)
     name_lock->lock_path = name_lock->socket_path = NULL;
 }
 
-/* On LOCK_ACQUIRED the turn is still held. */
+/* On LOCK_ACQUIRED, byte 1 is still locked. */
 static enum lock_result acquire(struct name_lock *name_lock, const char *name, struct error *err)
 {
     *name_lock = (struct name_lock){.socket_path = registry_socket(name, err)};

@@ -17,16 +17,16 @@ struct name_lock {
 
 enum lock_result { LOCK_ACQUIRED, LOCK_BUSY, LOCK_FAILED };
 
-/* Of processes that claim one valid name at once, exactly one wins. The others get err. */
+/* If several processes lock one valid name at once, exactly one succeeds. The others get err. */
 enum lock_result registry_lock(struct name_lock *name_lock, const char *name, struct error *err);
 
-/* Makes the name lead to this cast while the claim lasts. */
+/* Makes the name refer to this cast while the lock is held. */
 bool registry_publish(const struct name_lock *name_lock, const char *cast_path);
 
 /* Whether its files have been removed, so that the name is free for others. */
 bool registry_lock_is_lost(const struct name_lock *name_lock);
 
-/* Removes the socket and frees the name. Does nothing if no claim was won. */
+/* Removes the socket and frees the name. Does nothing if the lock was not acquired. */
 void registry_release(struct name_lock *name_lock);
 
 /* The cast of the live session of that name, or NULL. */

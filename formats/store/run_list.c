@@ -240,7 +240,7 @@ bool store_remove_run(const struct run *run)
     return true;
 }
 
-/* When the recording at this path started; 0 if it is none of a recorder's. */
+/* When the recording at this path started; 0 if reel-record did not write it. */
 static micros read_start(const char *path)
 {
     struct source source;

@@ -13,7 +13,7 @@ struct run {
     char name[MAX_NAME + 1];
     struct label started; /* RFC 3339 */
     char *path;           /* "" if it was not recorded to a file */
-    char *label;          /* by which a tool finds it again */
+    char *label;          /* a RECORDING argument that names this run */
     char *link;           /* in names/, if it lies elsewhere; else NULL */
     struct label order;   /* the date that it sorts by: its start, unless the clock stepped back */
 };
@@ -34,7 +34,9 @@ void store_link_run(const char *name, micros date, const char *path);
 /* Removes its files if they are in the store, and else only the link to them. */
 bool store_remove_run(const struct run *run);
 
-/* That of the run, if the file is named as the store's are; else the file's without its ending. */
+/*
+ * The run's name, if the file is named as the store's are; else the file name without its ending.
+ */
 char *store_name_of_file(const char *path);
 
 /* The runs whose files are in the store. */

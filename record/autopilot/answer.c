@@ -41,7 +41,7 @@ static void take_reply(void *user, uint64_t id, cJSON *reply)
         json_add_text(entry, "ref", json_text(answerer->entry, "ref"));
         run_files_log(&session->files, entry);
     }
-    /* Our own answer is whole, even without Enter. */
+    /* The autopilot's own answer leaves no half-typed line, even without Enter. */
     if (session->inputs == answerer->inputs)
         session->typing_state.has_open_line = false;
     answerer_stop(answerer);
@@ -61,7 +61,7 @@ static cJSON *new_entry(const struct answerer *answerer, const char *by)
     return entry;
 }
 
-/* As with any input, a text that the screen does not come to show stays out of the log. */
+/* As with any input, the text is logged only if the screen shows it. */
 static void send_text(struct answerer *answerer, cJSON *entry, const char *text, bool enters,
                       bool is_secret)
 {

@@ -1,4 +1,4 @@
-/* Types the autopilot's answers, by the operations that any caller has, and logs them. */
+/* Types the autopilot's answers through the usual operations, and logs them. */
 #ifndef RECORD_AUTOPILOT_ANSWER_H
 #define RECORD_AUTOPILOT_ANSWER_H
 

@@ -40,7 +40,7 @@ static void log_question(struct autopilot *pilot)
     run_files_log(&session->files, entry);
 }
 
-/* An editor or a pager that a person has opened, or typed into, is theirs. */
+/* The autopilot leaves alone an editor or a pager that a person has opened or typed into. */
 static bool belongs_to_person(const struct autopilot *pilot)
 {
     const struct session *session = pilot->tasks->session;
@@ -58,7 +58,7 @@ static void open_question(struct autopilot *pilot, struct prompt_text prompt_tex
     bool had_input = session->inputs != pilot->inputs;
     bool is_same_line = pilot->handling != NO_QUESTION &&
                         strcmp(prompt_text.line.data, pilot->prompt_text.line.data) == 0;
-    /* A countdown in the question must not keep it young. */
+    /* A countdown in the question must not restart the timeout. */
     if (had_input || (row != pilot->row && !pilot->is_outdated) || pilot->handling <= IGNORED) {
         pilot->asked_at = monotonic_now();
         pilot->deciders_asked = 0;
@@ -175,7 +175,7 @@ static void handle_decider(struct autopilot *pilot)
         leave_open(pilot, decider->err.message);
     } else if (!is_as_decider_saw_it(pilot)) {
         leave_open(pilot, "the screen changed while the decider thought");
-        /* It is judged anew, as what has changed may be a warning. */
+        /* Apply the rules again, as the new text may be a warning. */
         pilot->is_outdated = true;
         pilot->prompt = (struct prompt_watch){0};
     } else if (decider->decision == DECIDED_WAIT) {
@@ -188,8 +188,8 @@ static void handle_decider(struct autopilot *pilot)
     }
 }
 
-/* Returns 0 if it has done something that others must follow up. */
-static micros attend(struct autopilot *pilot)
+/* Returns 0 if it has acted, so that the loop runs again at once. */
+static micros handle_question(struct autopilot *pilot)
 {
     if (pilot->handling == UNDECIDED) {
         decide(pilot);
@@ -222,7 +222,7 @@ static micros watch(struct autopilot *pilot)
     if (!was_asking || quiet_since != pilot->prompt.quiet_since)
         notice_question(pilot);
     pilot->judged_output = session->last_output;
-    return attend(pilot);
+    return handle_question(pilot);
 }
 
 static micros steer(void *user)
@@ -279,7 +279,7 @@ static bool switch_to(void *user, bool on, const char *source, struct error *err
     return true;
 }
 
-/* Not once there was input, or output that has not been judged, or nothing reads any more. */
+/* False after any input, after output that the rules have not seen, or once nothing reads. */
 static bool has_question(void *user, struct open_question *question)
 {
     const struct autopilot *pilot = user;
@@ -301,7 +301,7 @@ void autopilot_open(struct autopilot *pilot, struct tasks *tasks)
     pilot->tasks = tasks;
     pilot->hook = (struct loop_hook){STAGE_ACT, steer, pilot};
     tasks->pilot =
-        (struct pilot_switch){switch_to, has_question, pilot, pilot->policy.merged != NULL};
+        (struct autopilot_switch){switch_to, has_question, pilot, pilot->policy.merged != NULL};
     answerer_open(&pilot->answerer, tasks);
     loop_add_hook(tasks->session->loop, &pilot->hook);
 }

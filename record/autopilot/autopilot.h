@@ -24,11 +24,11 @@ struct autopilot {
     struct prompt_text prompt_text;
     struct rule_result result;
     uint64_t row, inputs, revision;
-    micros asked_at, paused_at; /* the second: since when it has not been asking, or 0 */
+    micros asked_at, paused_at; /* the second is when the program stopped asking, or 0 */
     int repeats, deciders_asked;
     bool is_outdated;
     uint64_t serial;
-    micros judged_output; /* when the output came after which it was last seen to stand */
+    micros judged_output; /* the time of the last output that the rules have seen */
     char *why_open;
     uint64_t answered_row; /* of the one before */
 

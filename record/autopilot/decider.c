@@ -54,7 +54,7 @@ void decider_begin(struct decider *decider, struct session *session, const struc
     buf_free(&input);
 }
 
-/* What it printed is not quoted: it could be anything. */
+/* Errors do not quote the decider's output, which could hold a secret. */
 static void read_decision(struct decider *decider)
 {
     struct buf *output = &decider->job.output;

@@ -73,7 +73,7 @@ static struct rule *rule_named(const struct policy *policy, size_t from, size_t 
     return NULL;
 }
 
-/* The layer's rules go before those that are there, and take the place of their namesakes. */
+/* The layer's rules come before the existing ones, and replace those of the same name. */
 static bool merge_rules(struct policy *policy, const struct config_layer *layer, struct error *err)
 {
     size_t added = 0;

@@ -30,7 +30,7 @@ struct rule {
     int uses_left;
 };
 
-/* What is asked. */
+/* The question, as rules see it. */
 struct prompt_text {
     enum question_class class;
     bool defaults_to_yes;

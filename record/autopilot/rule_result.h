@@ -1,4 +1,4 @@
-/* What a policy makes of a question. All that keeps a rule from doing harm is here. */
+/* Applies a policy to a question. Every check that keeps a rule from doing harm is here. */
 #ifndef RECORD_AUTOPILOT_RULE_RESULT_H
 #define RECORD_AUTOPILOT_RULE_RESULT_H
 

@@ -96,7 +96,7 @@ static void print_sessions(bool json)
     cJSON_Delete(list);
 }
 
-/* `run` has its command's statuses, so its own are those of timeout(1). */
+/* `run` exits with its command's status, so its own failures use those of timeout(1). */
 static int report_failure(const struct op *op, const struct error *err)
 {
     int status = cli_fail(err);

@@ -21,7 +21,7 @@ struct check {
     bool is_required;
 };
 
-/* Fails with the tool's first complaint, be that only a warning. `output` may be NULL. */
+/* Fails with the tool's first message, even if that is only a warning. `output` may be NULL. */
 static bool try_tool(const char *self, const char **argv, const char *input, struct buf *output,
                      struct error *err)
 {

@@ -28,7 +28,7 @@ static int report_failure(struct error *err)
     return cli_fail(err);
 }
 
-/* Otherwise the cast could be opened as descriptor 1, and receive the command's output twice. */
+/* Opens /dev/null on a closed stdin, stdout or stderr, or the cast could become descriptor 1. */
 static void fill_closed_stdio(void)
 {
     int fd;
@@ -65,7 +65,7 @@ static int record(const struct launch_options *options, int report_fd)
     if (!report.started)
         recorder_close(&recorder);
     if (report_fd >= 0) {
-        /* Notices of the start have gone there. Whoever reads it waits for its end. */
+        /* Start-up notices have been written. Close stderr, as its reader waits for the end. */
         close(STDERR_FILENO);
         fill_closed_stdio();
         (void)!write(report_fd, &report, sizeof report);

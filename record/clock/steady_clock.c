@@ -7,7 +7,9 @@
 #include "replay/term/input.h"
 #include "replay/term/line_watch.h"
 
-/* A program with a shorter sleep is ticking, and may show what it was told only at a later tick. */
+/*
+ * A program that sleeps for less than this is polling, and may show input only a few polls later.
+ */
 #define TICK (35 * MILLISECOND)
 #define QUIET_OF_A_TICKER (60 * MILLISECOND)
 #define QUIET_OF_THE_UNSEEN (100 * MILLISECOND)
@@ -24,7 +26,7 @@ enum { MANY_REDRAWS = 3 };
 #define SLOW_REDRAWS (150 * MILLISECOND)
 #define LENGTH_OF_REDRAWS (500 * MILLISECOND)
 
-/* An action that comes before a sleep ends must not lose a race with it. */
+/* Input that is due before a sleep ends is sent at least this early, so it cannot come late. */
 #define LEAD (40 * MILLISECOND)
 
 #define SOON MILLISECOND
@@ -37,7 +39,7 @@ static micros recorded_time(const struct steady_clock *clock, micros steady)
     return (clock->paused_at < 0 ? steady : clock->paused_at) - clock->hidden;
 }
 
-/* Says that it read `steady` at that monotonic time. */
+/* Records that the steady clock read `steady` at the monotonic time `real`. */
 static void set(struct steady_clock *clock, micros real, micros steady)
 {
     const struct run_files *files = &clock->session->files;
@@ -54,9 +56,8 @@ static void hold(struct steady_clock *clock)
 }
 
 /*
- * Two equal probes prove that no thread ran between them, and so that the first was read whole: a
- * thread can wake in the middle of the second. Polling a terminal first makes the kernel deliver
- * what is on its way through it.
+ * Probes twice: a thread can wake during a probe, and two equal ones prove that none did. Polling
+ * the terminal first makes the kernel deliver input that is still on its way.
  */
 static enum activity check(struct steady_clock *clock, struct thread_probe *threads)
 {
@@ -169,7 +170,7 @@ static void go_on_holding(struct steady_clock *clock, enum activity activity, mi
         clock->mode = CLOCK_JUMPING;
     } else if (activity == TICKING && hold->quiet >= quiet_needed) {
         spread_redraws(clock);
-        /* The silence that showed it to have settled has passed for the program too. */
+        /* The quiet time that we waited was real time for the program too, so count it. */
         set(clock, MAX(real - hold->quiet, clock->since), clock->now);
         clock->mode = CLOCK_FLOWING;
     } else if (keeps_coming(clock, real) || real - hold->began >= LONGEST_HOLD) {
@@ -284,7 +285,7 @@ static micros jumps_at(const struct steady_clock *clock)
     return MIN(due, alarms_first_ring(&clock->alarms) - LEAD);
 }
 
-/* What is recorded in the very microsecond of a jump would count as before it. */
+/* Waits for the next microsecond, or output caused by the action would be dated before it. */
 static void leave_this_instant(const struct steady_clock *clock)
 {
     micros instant = MAX(monotonic_now(), clock->since);
@@ -338,7 +339,7 @@ static void set_back_to_due(struct steady_clock *clock)
     time_map_limit(&clock->map, recorded_time(clock, clock->now));
 }
 
-/* No script asks for the time that it waits before an empty window. */
+/* Time spent waiting for the first visible output is left out of the clip. */
 static void observe_wait(struct steady_clock *clock)
 {
     bool had_drawn = clock->has_drawn;

@@ -1,17 +1,18 @@
 /*
- * A demo's clock, on which time is what the script says. The session is recorded in real time as
- * any other, while the clock notes which steady time each real one stands for.
+ * A demo's clock, which makes its times the same on every run. The session is recorded in real
+ * time, and the clock notes which steady time each real time maps to.
  *
- * Delays and sleeps move on the time at which the next action is due, and they really pass. Only
- * the pace of typing at an idle shell is skipped. Before the action the clock has to get there, in
- * one of three ways:
+ * Delays and sleeps set when the next action is due, and they really pass; only the pace of typing
+ * at an idle shell is skipped. The clock gets to that time in one of three modes.
  *
- * - It is held while the program works, so all that an action causes has the action's time.
- *   If a line is redrawn again and again meanwhile, a fixed time is put in to show that.
- * - Once every thread sleeps it jumps: to the end of the first sleep that has a limit, when that
- *   really ends, and if none ends first, straight to the action.
- * - It flows as real time does for a program that never rests, ticks quickly, or waits for
- *   something that cannot be seen from here. Only what is printed then differs from run to run.
+ * Held: while the program works, so all output of an action has the action's time. If a line is
+ * redrawn again and again, a fixed time is inserted to show that.
+ *
+ * Jumping: once every thread sleeps, to the end of the first timed sleep when that really ends, or
+ * else straight to the action.
+ *
+ * Flowing: as real time does, for a program that never rests, polls quickly, or waits for something
+ * that we cannot see. Only then can times differ from run to run.
  */
 #ifndef RECORD_CLOCK_STEADY_CLOCK_H
 #define RECORD_CLOCK_STEADY_CLOCK_H
@@ -45,7 +46,7 @@ struct steady_clock {
     micros since;             /* monotonic: when it was last known to read `now` */
     micros hidden, paused_at; /* how long the recording was paused; since when, or -1 */
     struct hold hold;
-    bool is_busy; /* the last hold was given up, so the next would be too */
+    bool is_busy; /* the program never rested in the last hold, so the next is skipped */
     bool has_acted, has_drawn;
 
     struct alarms alarms;

@@ -47,12 +47,12 @@ void thread_probe_read(const struct child *child, struct thread_probe *thread_pr
     thread_probe->may_wake_unseen |= !thread_probe->any_runs && !thread_probe->fingerprint;
 }
 
-/* A program that works a sleep out from its own clock is this much short of what it meant. */
+/* A sleep that a program computes from its own clock can be this much shorter than intended. */
 #define ROUNDING (2 * MILLISECOND)
-/* After this, an alarm was misread, and nothing waits for it. */
+/* A sleep that is this late was misread, and is no longer waited for. */
 #define OVERDUE (2 * SECOND)
 
-/* What was meant is the roundest length that it can have had. */
+/* Guesses the intended length: the roundest number in the range. */
 static micros roundest_between(micros low, micros high)
 {
     static const micros steps[] = {1000, 100, 50, 10};

@@ -29,7 +29,7 @@ struct known_alarm {
     uint64_t id;
     micros length;
     micros due;      /* steady */
-    micros rings;    /* monotonic: when to look for it */
+    micros rings;    /* monotonic: when it is expected to end */
     micros earliest; /* monotonic: it may have begun unseen, while another thread ran */
 };
 
@@ -39,11 +39,14 @@ struct alarms {
     micros updated_at; /* monotonic: any other sleep began after this */
 };
 
-/* New ones began at the steady time `now`. The look was at `real`, the one before at `since`. */
+/*
+ * Sleeps that are new began at the steady time `now`. This probe was at `real`, the last at
+ * `since`.
+ */
 void alarms_update(struct alarms *alarms, const struct thread_probe *threads, micros now,
                    micros real, micros since);
 
-/* When the first is due, of those that can have rung by a monotonic time; or NEVER. */
+/* The steady time of the first sleep that can have ended by a monotonic time; or NEVER. */
 micros alarms_first_due(const struct alarms *alarms, micros rung_by);
 micros alarms_first_ring(const struct alarms *alarms);
 micros alarms_shortest(const struct alarms *alarms);

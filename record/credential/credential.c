@@ -28,7 +28,7 @@ bool credential_clean(struct buf *value, struct error *err)
            fail(err, "expected one line of UTF-8, with no control characters");
 }
 
-/* A pipe could hold up the recorder. */
+/* Only a regular file is read, as a pipe could block the recorder. */
 static bool read_file(struct buf *value, const char *path, struct error *err)
 {
     struct stat status;

@@ -42,7 +42,7 @@ static enum progress judge_progress(struct input_task *input_task, struct sessio
     return session_has_unread_input(session) && rest < WHEN_WORKING ? IS_CHANGING : HAS_SETTLED;
 }
 
-/* Whoever gives a timeout means to wait that long for a program that works. */
+/* An explicit timeout also covers a program that works in silence. */
 static micros settle(struct task *task, struct input_task *input_task, micros deadline)
 {
     struct session *session = task->session;

@@ -53,7 +53,7 @@ bool check_auto(const cJSON *request, struct error *err)
 
 bool op_auto(struct task *task)
 {
-    const struct pilot_switch *pilot = &task->tasks->pilot;
+    const struct autopilot_switch *pilot = &task->tasks->pilot;
     return pilot->set
                ? pilot->set(pilot->user, text_choice("off|on", json_text(task->request, "state")),
                             task->source, &task->err)

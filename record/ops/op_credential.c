@@ -24,7 +24,7 @@ static micros refuse(struct task *task, const char *why)
     return task_fail(task, "%s was not typed: %s", json_text(task->request, "cred"), why);
 }
 
-/* Asks the kernel afresh, as time has passed. */
+/* Asks the kernel again, as fetching the credential took time. */
 static bool is_at_hiding_prompt(const struct session *session, micros *due)
 {
     struct prompt_watch prompt = {.is_awaited = true};
@@ -65,7 +65,9 @@ static size_t count_on_screen(const struct term *term, const char *text, size_t 
     return count;
 }
 
-/* In raw mode only the program knows whether it echoes, so one character goes ahead to see. */
+/*
+ * In raw mode we cannot tell whether the program echoes, so one character is sent first as a test.
+ */
 static micros begin_typing(struct task *task, struct input_task *input_task)
 {
     struct secret_typing *typing = input_task->user;

@@ -14,7 +14,7 @@
  * The rest, and Enter, follow only if the question still stands, as they would answer the next.
  */
 
-/* For the program to take the key; and then, for it to have done with it. */
+/* How long the program gets to read the key, and then to react to it. */
 #define LONGEST_REACTION SECOND
 #define REST (150 * MILLISECOND)
 #define POLL_INTERVAL (10 * MILLISECOND)
@@ -67,7 +67,7 @@ static void release(struct task *task)
     free(((struct input_task *)task->state)->user);
 }
 
-/* A input task's `feed`, for the request's `data`. */
+/* An input task's `feed`, for the request's `data`. */
 static micros answer_feed(struct task *task, struct input_task *input_task)
 {
     struct session *session = task->session;
@@ -97,7 +97,7 @@ static micros answer_feed(struct task *task, struct input_task *input_task)
 
 enum { MAX_UNREAD_INPUT = 64000000, DEFAULT_KEY_MILLIS = 70 };
 
-/* For clips that show the keys. */
+/* Logs how the text was entered, for clips that show the keys. */
 static void describe_manner(cJSON *entry, const cJSON *request)
 {
     const char *op = json_text(request, "op");
@@ -245,7 +245,9 @@ micros longest_typing(const cJSON *request)
     return types ? micros_from_seconds(2 * seconds_a_key(request) * (double)strlen(text)) : 0;
 }
 
-/* The rhythm depends on the count alone: the same on every run, and telling no secret. */
+/*
+ * The delay depends only on the key's number, so it is the same on every run and reveals no text.
+ */
 static double pace_of(const struct task *task, uint64_t count)
 {
     bool is_exact = task->session->clock && json_get(task->request, "delayMs");

@@ -32,7 +32,7 @@ bool check_keys(const cJSON *request, struct error *err)
            fail(err, "repeated keys are limited to %d presses", MAX_PRESSES);
 }
 
-/* A few keys, or the same again and again, are commands. More are text like any other. */
+/* A few keys, or one repeated, count as commands. More count as text, which may be a password. */
 static char *text_of_keys(const cJSON *names, struct error *err)
 {
     enum { FEWEST_DIFFERENT = 4 };

@@ -38,7 +38,7 @@ static void take_piece(void *user, const struct transcript_row *piece)
         buf_add_char(output, '\n');
 }
 
-/* A paste of several commands is one, from the first's start to the last's end. */
+/* Several pasted commands count as one, from the start of the first to the end of the last. */
 static void see_mark(void *user, const struct term_event *event)
 {
     struct run_state *running = user;
@@ -93,7 +93,7 @@ static bool is_ready(const struct session *session)
            (is_settled || quiet_for(session) > SHORT_TIMEOUT);
 }
 
-/* NULL as long as it may still come. */
+/* Why the shell will not show a prompt, or NULL if it still may. */
 static const char *why_no_prompt(const struct session *session)
 {
     enum shell_phase phase = term_shell_phase(session->term);

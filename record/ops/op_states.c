@@ -3,10 +3,10 @@
 #include "record/ops/op_handlers.h"
 #include "record/prompt/tty_readers.h"
 
-/* A state that takes longer is given as it stands. */
+/* If the adapter takes longer, its last state is returned. */
 #define TIMEOUT SECOND
 
-/* A screen that never rests has no state. */
+/* The longest wait for a first state: a screen that keeps changing never gets one. */
 #define LONGEST_START (5 * SECOND)
 #define POLL_INTERVAL (20 * MILLISECOND)
 
@@ -68,7 +68,9 @@ static void keep_reply(void *user, uint64_t id, cJSON *reply)
     ((struct intent_state *)user)->reply = reply;
 }
 
-/* All of it before any of it runs. A credential would let the adapter read files. */
+/*
+ * Checks all requests before any runs. Credentials are refused, as they let an adapter read files.
+ */
 static bool check_plan(struct task *task, const cJSON *plan)
 {
     const char *file = task->tasks->states->adapter.name;
@@ -87,7 +89,7 @@ static bool check_plan(struct task *task, const cJSON *plan)
     return true;
 }
 
-/* How the reply is to look is for the caller of `do` to say. */
+/* The caller of `do` chooses the format and masking of the reply. */
 static void start_step(struct task *task, struct intent_state *doing)
 {
     static const char *const manners[] = {"redact", "noRedact",   "redactSecrets",

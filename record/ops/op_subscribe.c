@@ -2,7 +2,7 @@
 #include "record/ops/op_handlers.h"
 #include "record/prompt/prompt_watch.h"
 
-/* What happens within this time is told together. */
+/* Events within this time are sent together. */
 #define COALESCING (20 * MILLISECOND)
 
 enum { MAX_UNSENT = 1 << 18 };

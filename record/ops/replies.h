@@ -8,7 +8,10 @@
 
 #define COMMAND_HAS_ENDED "the command has ended"
 
-/* How a run stands. Its texts are borrowed, and NULL where unknown; so are numbers below 0. */
+/*
+ * The state of a session. Its texts are borrowed. Unknown texts are NULL, and unknown numbers
+ * negative.
+ */
 struct session_status {
     const char *name, *command, *signal, *path, *socket, *cast_error, *folder;
     int pid, exit_code;

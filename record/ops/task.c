@@ -46,7 +46,9 @@ static void end_task(struct task *task)
     task->is_over = true;
 }
 
-/* A caller may start and cancel tasks while it is given a reply, so ended ones go only here. */
+/*
+ * Ended tasks are freed only here, as a caller may start or cancel tasks from its reply callback.
+ */
 static void sweep(struct tasks *tasks)
 {
     for (struct task **link = &tasks->first; *link;) {

@@ -1,6 +1,6 @@
 /*
- * Requests in progress. Each has an id and gets one reply, as a value, unless it is cancelled.
- * Connections and scripts are all callers alike, and may have any number under way.
+ * Requests in progress. Each has an id and gets one reply, unless it is cancelled. Connections,
+ * scripts and the autopilot are all callers, and may have any number of requests under way.
  */
 #ifndef RECORD_OPS_TASK_H
 #define RECORD_OPS_TASK_H
@@ -19,14 +19,14 @@ struct caller {
     bool answers_questions; /* so Enter follows its text only where the program waits for a line */
 };
 
-/* One that the autopilot has left to a person. Its texts are masked, and borrowed. */
+/* A question that the autopilot has left to a person. Its texts are masked, and borrowed. */
 struct open_question {
     uint64_t id;
     const char *line, *class, *reason;
 };
 
 /* The autopilot is a caller too, so operations reach it only through this. */
-struct pilot_switch {
+struct autopilot_switch {
     bool (*set)(void *user, bool on, const char *source, struct error *err);
     bool (*has_question)(void *user, struct open_question *question);
     void *user;
@@ -39,7 +39,7 @@ struct tasks {
     struct task *first;
     uint64_t last_id;
     struct loop_hook hook;
-    struct pilot_switch pilot;
+    struct autopilot_switch pilot;
     struct state_watch *states; /* NULL without an adapter */
     struct receiver *widgets;   /* NULL without --semantic */
 

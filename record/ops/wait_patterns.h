@@ -1,4 +1,4 @@
-/* The patterns of a wait: those that it is for, those that fail it, and those that must go. */
+/* The patterns of a wait: those that must appear, those that fail it, and those that must go. */
 #ifndef RECORD_OPS_WAIT_PATTERNS_H
 #define RECORD_OPS_WAIT_PATTERNS_H
 

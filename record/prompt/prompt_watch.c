@@ -5,7 +5,7 @@
 /* Longer than a spinner's frame, and than a clock's second. */
 #define FRAME (300 * MILLISECOND)
 #define LONG (1200 * MILLISECOND)
-/* Until a program behind a relay answers, the screen still has the question that was answered. */
+/* Behind ssh or tmux, an answered question stays on the screen until the remote program reacts. */
 #define UNANSWERED (500 * MILLISECOND)
 #define SOONEST_LOOK (10 * MILLISECOND)
 
@@ -32,7 +32,7 @@ struct question session_question(const struct session *session)
     return question_read(session->term, tty);
 }
 
-/* A program that itself listens for keys needs less of a question. A monitor hides its cursor. */
+/* A program that polls for keys needs less evidence on the screen, unless it hides its cursor. */
 static enum likelihood likelihood_of(const struct prompt_watch *watch,
                                      const struct session *session)
 {
@@ -47,7 +47,9 @@ static enum likelihood likelihood_of(const struct prompt_watch *watch,
                                                           : likelihood;
 }
 
-/* A program can begin to read without printing anything, but ever less likely so. */
+/*
+ * A program can start reading without printing, but that gets less likely the longer it is silent.
+ */
 static micros check_interval(const struct prompt_watch *watch, micros quiet)
 {
     if (watch->is_awaited)
@@ -60,7 +62,10 @@ static micros check(struct prompt_watch *watch, const struct session *session, m
 {
     micros quiet = now - watch->quiet_since;
     micros next = now + check_interval(watch, quiet);
-    /* In this order, a process that is found blocked has taken all input, and we all its output. */
+    /*
+     * The order matters: a process then found blocked has read all input, and we have all its
+     * output.
+     */
     if (session_has_unread_input(session) || session->child.stopped)
         return next;
     watch->readers = readers_probe(&session->child);

@@ -1,6 +1,7 @@
 /*
- * Decides whether a session's command waits for input. The kernel says who listens, and the screen
- * whether anything is asked; the weaker they are together, the longer the output must have rested.
+ * Decides whether a session's command waits for input. The kernel says who reads the terminal, and
+ * the screen whether anything is asked. The weaker that evidence, the longer the output must have
+ * been quiet.
  */
 #ifndef RECORD_PROMPT_PROMPT_WATCH_H
 #define RECORD_PROMPT_PROMPT_WATCH_H
@@ -11,7 +12,7 @@
 
 /* Zeroed knows nothing yet. */
 struct prompt_watch {
-    bool is_awaited; /* someone waits for the verdict, so it is kept fresh even in long silences */
+    bool is_awaited; /* someone waits for the result, so it is checked even in long silences */
 
     bool is_asking;
     struct question question;

@@ -335,7 +335,7 @@ struct question question_read(const struct term *term, struct tty_state tty)
     if (term_shell_phase(term) == SHELL_READING && !tty.hides_input)
         return (struct question){LOOKS_CERTAIN, CLASS_SHELL, screen->cursor.y};
     question = read_lines(screen, tty);
-    /* A line editor asks for that while it reads; tmux does all the time. */
+    /* A line editor turns bracketed paste on while it reads; tmux has it on all the time. */
     bool edits_line = !screen->alternate && tty.is_raw && term_brackets_pastes(term);
     bool follows_prompt = screen->cursor_visible && screen->cursor.x > 0;
     if (edits_line && follows_prompt && question.likelihood != LOOKS_BUSY)

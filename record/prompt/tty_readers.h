@@ -7,7 +7,7 @@
 enum readers {
     READERS_UNKNOWN, /* not Linux, another user's process, or a relay such as ssh or tmux */
     READERS_WORK,    /* none of them listens */
-    READERS_POLL,    /* none does now, but raw mode suggests a look for keys between naps */
+    READERS_POLL,    /* none reads now, but raw mode suggests that one polls for keys */
     READERS_TICK,    /* one listens in canonical mode, while a timer runs or another works */
     READERS_LISTEN,  /* one listens, to other things too */
     READERS_BLOCK,   /* nothing but input can make them go on */

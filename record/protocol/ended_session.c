@@ -44,7 +44,7 @@ static bool play_since_input(struct player *player, struct since_input *since, s
     return ok;
 }
 
-/* No more will happen, so the first look decides. */
+/* The run has ended, so the conditions are checked only once. */
 static bool add_wait(cJSON *reply, const cJSON *request, struct player *player,
                      struct redactor *redactor, const struct activity *last, struct error *err)
 {

@@ -133,7 +133,7 @@ static void run_request(struct connection *connection)
     }
 }
 
-/* One of each connection that is free. */
+/* Runs one request of each connection that is not busy. */
 static micros run_requests(void *user)
 {
     struct server *server = user;

@@ -4,7 +4,7 @@
 
 #include "record/rpc/jsonrpc_message.h"
 
-/* Past these, its further requests stay unread for the time being. */
+/* Beyond these limits, a client's further requests are left unread until there is room. */
 enum { MAX_CALLS = 1024, MAX_UNSENT = 1 << 20 };
 enum { LARGEST_BATCH = 10000 };
 
@@ -44,7 +44,7 @@ static void leave_batch(struct peer *peer, struct jsonrpc_batch *batch)
     free(batch);
 }
 
-/* With no value, nothing is said. */
+/* With a NULL value, no response is sent. */
 static void finish(struct jsonrpc_request *incoming, const char *key, cJSON *value)
 {
     if (incoming->id && value) {
@@ -70,7 +70,7 @@ void request_answer(struct jsonrpc_request *incoming, cJSON *result)
     finish(incoming, "result", result);
 }
 
-/* Messages quote what they were given. */
+/* Error messages may quote a request, so they are masked. */
 void request_refuse(struct jsonrpc_request *incoming, int code, const char *message, cJSON *data)
 {
     cJSON *error = cJSON_CreateObject();
@@ -205,7 +205,7 @@ static bool has_its_turn(const struct jsonrpc_request *incoming)
     return !peer_is_congested(incoming->peer);
 }
 
-/* One that ends may make room for another, so that takes one more turn. */
+/* A job that ends makes room for a waiting one, so the loop then runs again at once. */
 static micros advance_requests(struct peer *peer)
 {
     micros next = NEVER;
@@ -236,8 +236,8 @@ micros peer_advance(struct peer *peer)
     write_queue_flush(&peer->out);
     bool has_taken_all = take_frames(peer);
     micros next = advance_requests(peer);
-    if (peer->dialect->keep_up)
-        peer->dialect->keep_up(peer);
+    if (peer->dialect->each_turn)
+        peer->dialect->each_turn(peer);
     bool was_congested = peer_is_congested(peer);
     write_queue_flush(&peer->out);
     bool can_go_on =
@@ -250,7 +250,9 @@ bool peer_is_done(const struct peer *peer)
     bool has_asked_all = peer->in.at_end && peer->in.taken == peer->in.received.length;
     if (peer->out.failure)
         return true;
-    /* A client may write its input and leave; what only waits for it ends then. */
+    /*
+     * After a client hangs up its input is still delivered, but its waits and sleeps are dropped.
+     */
     for (const struct jsonrpc_request *incoming = peer->requests; incoming;
          incoming = incoming->next)
         if (!peer->has_hung_up ||

@@ -1,6 +1,6 @@
 /*
- * One client of JSON-RPC 2.0: its calls, which run side by side, their batches and their
- * cancellation. What the methods mean is left to a dialect.
+ * One client of JSON-RPC 2.0: its requests, which run side by side, their batches and their
+ * cancellation. A dialect decides what the methods mean.
  */
 #ifndef RECORD_RPC_JSONRPC_PEER_H
 #define RECORD_RPC_JSONRPC_PEER_H
@@ -27,14 +27,14 @@ struct jsonrpc_request {
 };
 
 struct dialect {
-    /* Either answers, or plans call->rpc call. */
+    /* Either answers the request, or plans its call. */
     void (*begin)(struct jsonrpc_request *incoming, const char *method, const cJSON *params);
 
-    /* Answers, now that the rpc call has its reply. */
+    /* Answers, now that the call has its reply. */
     void (*conclude)(struct jsonrpc_request *incoming);
 
     /* Optional: for every turn, and for the end. */
-    void (*keep_up)(struct peer *peer);
+    void (*each_turn)(struct peer *peer);
     void (*part)(struct peer *peer);
     bool wants_whole_ids;
 };

@@ -5,8 +5,6 @@
 #include "record/rpc/dialects.h"
 #include "record/rpc/mcp_results.h"
 
-/* The operations as MCP lists them. An agent pays for every word, in every conversation. */
-
 /* An agent cannot use these, or has no need to be told of them. */
 #define NEVER_LISTED "redactSecrets|noRedact|cred|question|keep|policy|clipFormat"
 #define POSITION_HELP "a moment: 12.5, 50%, marker:LABEL, match:REGEX, command:N"
@@ -36,7 +34,9 @@ static bool is_listed(const struct op *op, const struct field *field, const cJSO
            !(op->query && strcmp(field->key, "redact") == 0);
 }
 
-/* What many tools share is explained at the first of them. */
+/*
+ * A field that several tools share is described only at the first, as agents pay for every token.
+ */
 static void add_fields(const struct op *op, const struct field *fields, cJSON *schema,
                        struct map *explained)
 {

@@ -70,7 +70,10 @@ static void write_way_to_rest(const struct op *op, int64_t offset, struct buf *o
                                                   : "call transcript or grep");
 }
 
-/* At first the end is given too, as that is where a failure is. From an offset on, it is a page. */
+/*
+ * Without an offset, a long result keeps its start and its end, where failures are. With one, it is
+ * a page.
+ */
 static void write_bounded(const struct op *op, const cJSON *request, int64_t left_out,
                           struct buf *text, struct buf *out)
 {

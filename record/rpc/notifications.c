@@ -24,9 +24,10 @@ static cJSON *exit_event(const cJSON *status)
     return event;
 }
 
-void relay_start(struct peer *peer, const char *name, struct client *client, const cJSON *reply)
+void notifications_start(struct peer *peer, const char *name, struct client *client,
+                         const cJSON *reply)
 {
-    relay_stop(peer, name);
+    notifications_stop(peer, name);
     struct relay *relay = mem_alloc(1, sizeof *relay);
     *relay = (struct relay){.client = client,
                             .held[EVENT_EXITED] = client ? NULL : exit_event(reply),
@@ -43,7 +44,7 @@ static void free_relay(struct peer *peer, struct relay *relay)
     free(relay);
 }
 
-bool relay_stop(struct peer *peer, const char *name)
+bool notifications_stop(struct peer *peer, const char *name)
 {
     for (struct relay *relay = peer->user, *before = NULL; relay;
          before = relay, relay = relay->next) {
@@ -59,7 +60,7 @@ bool relay_stop(struct peer *peer, const char *name)
     return false;
 }
 
-void relays_stop(struct peer *peer)
+void notifications_stop_all(struct peer *peer)
 {
     for (struct relay *relay; (relay = peer->user); free_relay(peer, relay))
         peer->user = relay->next;
@@ -87,7 +88,7 @@ static void hold(struct relay *relay, cJSON *event)
     relay->held[kind] = event;
 }
 
-/* Tells if the last of all has been told. */
+/* Returns true once the session's exit has been sent. */
 static bool pass_on(struct peer *peer, struct relay *relay)
 {
     bool is_last = relay->held[EVENT_EXITED];
@@ -107,7 +108,7 @@ static bool pass_on(struct peer *peer, struct relay *relay)
     return is_last;
 }
 
-static bool keep_up(struct peer *peer, struct relay *relay)
+static bool each_turn(struct peer *peer, struct relay *relay)
 {
     for (cJSON *event; relay->client && (event = frame_reader_next_json(&relay->client->in));) {
         hold(relay, event);
@@ -120,11 +121,11 @@ static bool keep_up(struct peer *peer, struct relay *relay)
     return pass_on(peer, relay);
 }
 
-void relays_keep_up(struct peer *peer)
+void notifications_send(struct peer *peer)
 {
     for (struct relay *relay = peer->user, *next; relay; relay = next) {
         next = relay->next;
-        if (keep_up(peer, relay))
-            relay_stop(peer, relay->name);
+        if (each_turn(peer, relay))
+            notifications_stop(peer, relay->name);
     }
 }

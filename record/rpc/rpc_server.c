@@ -21,7 +21,7 @@ struct rpc_server {
 };
 
 /* Only a socket of ours that nobody listens on may be replaced. */
-static bool make_way(const char *path, struct error *err)
+static bool remove_stale_socket(const char *path, struct error *err)
 {
     struct stat status;
     if (strlen(path) >= sizeof(((struct sockaddr_un *)NULL)->sun_path))
@@ -40,7 +40,7 @@ static bool make_way(const char *path, struct error *err)
 
 static bool listen_at(struct rpc_server *server, const char *path, struct error *err)
 {
-    return make_way(path, err) &&
+    return remove_stale_socket(path, err) &&
            (((server->listener = socket_listen(path)) >= 0 && lstat(path, &server->socket) == 0) ||
             fail(err, "cannot listen on %s: %s", path, strerror(errno)));
 }

@@ -48,7 +48,7 @@ static void unsubscribe(struct jsonrpc_request *incoming, const cJSON *params)
     }
     cJSON *result = reply_new(NULL);
     cJSON_AddBoolToObject(result, "subscribed",
-                          relay_stop(incoming->peer, json_text(params, "name")));
+                          notifications_stop(incoming->peer, json_text(params, "name")));
     request_answer(incoming, result);
 }
 
@@ -80,11 +80,12 @@ static void conclude(struct jsonrpc_request *incoming)
         return;
     }
     if (call->op->traits & OP_NOTIFIES) {
-        relay_start(incoming->peer, json_text(call->request, "name"), call->client, reply);
+        notifications_start(incoming->peer, json_text(call->request, "name"), call->client, reply);
         call->client = NULL;
     }
     call->reply = NULL;
     request_answer(incoming, reply);
 }
 
-const struct dialect session_dialect = {begin, conclude, relays_keep_up, relays_stop, false};
+const struct dialect session_dialect = {begin, conclude, notifications_send, notifications_stop_all,
+                                        false};

@@ -57,7 +57,9 @@ static void keep_reply(void *user, uint64_t id, cJSON *reply)
     ((struct script *)user)->reply = reply;
 }
 
-/* A demo's end counts as a mark. A steady clock settles before every step, and needs none of this.
+/*
+ * Input before a mark, or at the end of a demo, waits for the screen to settle. A steady clock does
+ * that anyway.
  */
 static void settle_before_mark(const struct script *script, const struct verb *verb, bool is_demo)
 {
@@ -69,7 +71,10 @@ static void settle_before_mark(const struct script *script, const struct verb *v
         cJSON_AddTrueToObject(verb->request, "settle");
 }
 
-/* A wait must be there to see what is new or brief, and a first pause hides the start too. */
+/*
+ * A wait for new text must start at once, or it could miss it. So must a first pause, which hides
+ * the start.
+ */
 static bool awaits_clock(const struct script *script, const struct steady_clock *clock)
 {
     if (script->started == script->count)

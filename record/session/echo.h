@@ -1,4 +1,4 @@
-/* Tells the echo of input from what the program has to say. */
+/* Tells the echo of input from the program's own output. */
 #ifndef RECORD_SESSION_ECHO_H
 #define RECORD_SESSION_ECHO_H
 

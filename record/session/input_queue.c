@@ -69,10 +69,10 @@ static void write_queue(struct input_queue *input)
 }
 
 /*
- * A terminal's end-of-file is used up by one read, and is lost if the command
- * switches to raw mode first, as readline does. So it is offered again whenever
- * the input is empty: in raw mode, where it is only a key, just a few times. Those are ever
- * further apart while nothing is printed, as a program behind this one may not be reading yet.
+ * A terminal's end-of-file is used up by one read, and is lost if the command first switches to raw
+ * mode, as readline does. So it is sent again whenever the input is empty. In raw mode it is only a
+ * key, so it is sent just a few times, at growing intervals: a nested program may be slow to start
+ * reading.
  */
 static void offer_eof(struct input_queue *input, micros last_output)
 {

@@ -155,7 +155,7 @@ struct value_search {
     void *user;
 };
 
-/* The quoting inside a value would tell of it too. A long gap is only the layout of the screen. */
+/* Quotes and escapes inside a value are hidden too. A long gap is only the layout of the screen. */
 static void hide_span(const struct value_search *search, struct span span)
 {
     const struct span *sources = search->plain.sources;
@@ -180,7 +180,7 @@ static void hide_values(const struct known_secrets *known, const struct value_se
         hide_span(search, piece);
 }
 
-/* An echo comes key by key, and is hidden from its first: new text that is all from the value. */
+/* An echo comes key by key, so new text that could be part of the value is hidden at once. */
 static void hide_echo(struct known_secrets *known, const struct value_search *search,
                       size_t first_new)
 {

@@ -4,7 +4,7 @@
 
 #include "formats/os/os.h"
 
-/* Where the kernel will not tell us. */
+/* How often to check, on systems that cannot watch a file. */
 #define CHECK_INTERVAL (10 * SECOND)
 
 static void check(void *user)

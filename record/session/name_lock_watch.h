@@ -1,4 +1,4 @@
-/* Notices when a session's name is taken from under it, as removing the store does. */
+/* Notices when a session's name lock is removed, as happens when the store is deleted. */
 #ifndef RECORD_SESSION_NAME_LOCK_WATCH_H
 #define RECORD_SESSION_NAME_LOCK_WATCH_H
 

@@ -4,7 +4,7 @@
 
 #include "formats/base/text.h"
 
-/* Programs take an Enter within 120 ms of a burst for a part of it. */
+/* Some programs take an Enter within 120 ms of fast typing as part of a paste. */
 #define BEFORE_ENTER (150 * MILLISECOND)
 /* Programs wait from 25 to 500 ms for the rest of a sequence; output shows that one has stopped. */
 #define AFTER_ANSWERED_ESCAPE (120 * MILLISECOND)

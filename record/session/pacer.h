@@ -1,6 +1,7 @@
 /*
- * Spaces input as a person's hands do. A program in raw mode tells keys apart by the reads that
- * they arrive in, and by the time between those; in canonical mode nothing needs to wait.
+ * Puts gaps between pieces of input, as a person's typing has. A program in raw mode tells keys
+ * apart by the reads that they arrive in, and by the time between those. In canonical mode nothing
+ * needs to wait.
  */
 #ifndef RECORD_SESSION_PACER_H
 #define RECORD_SESSION_PACER_H

@@ -1,4 +1,4 @@
-/* A count of the changes that a person would see. Repainting the same screen is none. */
+/* Counts the changes that a person would see. Repainting the same screen does not count. */
 #ifndef RECORD_SESSION_REVISION_H
 #define RECORD_SESSION_REVISION_H
 

@@ -106,7 +106,9 @@ void run_files_begin(struct run_files *files, const struct cast_header *header, 
     files->size = header->size;
     files->origin = monotonic_now();
     cast_writer_start(&files->writer, line, header);
-    /* Output cannot wait for the terminal's answer, so spaces keep its place. */
+    /*
+     * Output cannot wait for the terminal's colours, so the header is padded to make room for them.
+     */
     if (expects_theme && files->cast.regular) {
         line->length--;
         buf_add_repeated(line, ' ', THEME_ROOM);
@@ -289,7 +291,7 @@ void run_files_resume(struct run_files *files, const char *source)
 {
     if (!files->paused_at)
         return;
-    /* One tick on, so that a mark made before the pause keeps its own screen. */
+    /* Advance by one microsecond, so that a mark made before the pause keeps its own screen. */
     files->origin += monotonic_now() - files->paused_at - 1;
     files->paused_at = 0;
     run_files_log(files, run_files_entry(files, "resume", source));

@@ -71,7 +71,9 @@ void run_files_hold(struct run_files *files);
 /* No more output is recorded after this. */
 void run_files_freeze(struct run_files *files);
 
-/* run_files_log writes and deletes an entry. While paused it keeps only those on the run's course.
+/*
+ * run_files_log writes and deletes an entry. While paused, it drops those that could show what was
+ * hidden.
  */
 cJSON *run_files_entry(const struct run_files *files, const char *type, const char *source);
 void run_files_log(struct run_files *files, cJSON *entry);

@@ -76,7 +76,7 @@ static void emulate(struct session *session, micros time, const char *bytes, siz
     session->answers.length = session->tee.length = 0;
 }
 
-/* It is stored before it shows. */
+/* Output is stored before it is shown, so a kill loses nothing that was seen. */
 static void take_output(struct session *session, const char *bytes, size_t length)
 {
     session->last_output = monotonic_now();
@@ -318,7 +318,7 @@ void session_start(struct session *session, struct size size)
 
 void session_close(struct session *session)
 {
-    /* Whoever finds the name gone takes the run for ended, so its files must say the same. */
+    /* A tool that finds the name gone takes the run for ended, so unlock the files first. */
     run_files_unmark_live(&session->files);
     registry_release(&session->name_lock);
     run_files_tell_failures(&session->files);

@@ -55,8 +55,8 @@ struct session {
     micros ended_at;                             /* on the recording's clock */
     uint64_t inputs;                             /* by operations and by people */
     uint64_t chars_at_input;                     /* at the last of them */
-    uint64_t chars_at_enter;                     /* what was asked before that has been answered */
-    struct buf secret_line;                      /* what has been sent of it, as secrets */
+    uint64_t chars_at_enter; /* a question printed before this has been answered */
+    struct buf secret_line;  /* what has been sent of it, as secrets */
     uint64_t inputs_at_secret;
     bool keep;                   /* stay reachable after the command ends */
     bool has_had_a_turn;         /* of the loop */

@@ -1,4 +1,4 @@
-/* Keeps a session's adapter informed of its settled screens, and logs the states that it names. */
+/* Sends each settled screen to a session's adapter, and logs the states that it returns. */
 #ifndef RECORD_SESSION_STATE_WATCH_H
 #define RECORD_SESSION_STATE_WATCH_H
 

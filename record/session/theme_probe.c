@@ -1,4 +1,4 @@
-/* The last question is one that every terminal answers, so its answer ends the listening. */
+/* The last query is one that every terminal answers, so its answer marks the end. */
 #include "record/session/theme_probe.h"
 
 #include <stdlib.h>
@@ -85,10 +85,10 @@ static void take_byte(struct theme_probe *probe, char byte, struct buf *keys)
         return;
     }
     buf_add_char(&probe->held, byte);
-    enum reply_match verdict = judge(probe);
-    if (verdict == WAS_ANSWER)
+    enum reply_match match = judge(probe);
+    if (match == WAS_ANSWER)
         buf_free(&probe->held);
-    if (verdict != IS_KEYS)
+    if (match != IS_KEYS)
         return;
     /* The Escape key may be followed at once by an answer. */
     probe->held.length -= byte == ESC;
@@ -123,7 +123,7 @@ micros theme_probe_deadline(const struct theme_probe *probe)
                                : 0;
 }
 
-/* Some terminals, such as tmux, tell only the two. */
+/* Some terminals, such as tmux, report only the foreground and the background. */
 bool theme_probe_result(const struct theme_probe *probe, struct theme *theme)
 {
     *theme = probe->theme;

@@ -1,4 +1,4 @@
-/* Whether someone is in the middle of typing. It keeps no key. */
+/* Whether someone is in the middle of typing. No key is stored. */
 #ifndef RECORD_SESSION_TYPING_STATE_H
 #define RECORD_SESSION_TYPING_STATE_H
 

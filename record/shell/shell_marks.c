@@ -52,7 +52,7 @@ static const char *install(struct marked_shell *shell, const char *script, const
     return ok ? path : NULL;
 }
 
-/* As the shell will have it. */
+/* The variable's value in the shell's environment. */
 static const char *setting_of(const struct invocation *call, const char *name)
 {
     const char *value = getenv(name);

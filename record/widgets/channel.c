@@ -33,7 +33,7 @@ static void send_frame(struct channel *channel, cJSON *message)
     cJSON_Delete(message);
 }
 
-/* The error has its reason already. Returns false. */
+/* Sends the reason in err to the application. Returns false. */
 static bool refuse(struct channel *channel, const char *code, struct error *err)
 {
     cJSON *message = cJSON_CreateObject();
@@ -132,7 +132,7 @@ static bool take_tree_version(struct channel *channel, const cJSON *wire, struct
     return true;
 }
 
-/* The application keeps to its budget by its own clock, so we allow it twice that. */
+/* The application limits its rate by its own clock, so we allow it twice the limit. */
 static bool take_log(struct channel *channel, const cJSON *record, size_t length, struct error *err)
 {
     const micros price = SECOND / LOGS_A_SECOND / 2;

@@ -109,7 +109,7 @@ static void serve_application(void *user, struct pollfd result)
     commit(application, run_files_time(&application->receiver->session->files));
 }
 
-/* The tree version was sent before its marker, so most likely it can be read now. */
+/* The tree was sent before its marker, so it has most likely arrived. */
 static void see_string(void *user, const struct term_event *event)
 {
     struct receiver *receiver = user;
@@ -141,7 +141,7 @@ static void forget(struct receiver *receiver, size_t place)
     receiver->applications[place] = NULL;
 }
 
-/* Any but that of an application that has said who it is, and is still there. */
+/* Finds a free slot, or else one whose application has left or has not identified itself. */
 static size_t find_room(const struct receiver *receiver)
 {
     for (size_t i = 0; i < MAX_APPLICATIONS; i++) {

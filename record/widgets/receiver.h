@@ -1,4 +1,4 @@
-/* Listens for a session's application, and puts its widget trees and log records on the record. */
+/* Listens for a session's application, and logs its widget trees and log records. */
 #ifndef RECORD_WIDGETS_RECEIVER_H
 #define RECORD_WIDGETS_RECEIVER_H
 

@@ -148,7 +148,7 @@ static bool aim_by_regions(const struct tree_version *tree_version, const cJSON 
     return least < INT32_MAX;
 }
 
-/* Without regions, all that is known is that modal things block, and that these float. */
+/* Without hit regions, assume that modal widgets block clicks, and that these roles lie on top. */
 static bool is_overlaid(const struct tree *tree, const cJSON *widget, struct point cell)
 {
     bool is_later = false;

@@ -94,7 +94,7 @@ void adapter_close(struct adapter *adapter)
     *adapter = (struct adapter){0};
 }
 
-/* If that fails, so does the answer. */
+/* A failure to send shows as a failure to receive the answer. */
 static void ask(struct adapter *adapter, cJSON *request)
 {
     struct buf text = {0};

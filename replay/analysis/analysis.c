@@ -39,8 +39,8 @@ static bool may_be_error(const struct analysis *analysis, const struct row *row)
     return error_words_may_match(analysis->words, sketch, row->length);
 }
 
-/* A line is judged as its first row leaves, as all of it is still there. */
-static void look_at_departure(struct analysis *analysis, struct departure left)
+/* A line is checked as its first row leaves the screen, while all of it is still there. */
+static void on_row_leaves(struct analysis *analysis, struct departure left)
 {
     if (left.from > 0 || left.row->is_typed || !left.grid)
         return;
@@ -68,7 +68,7 @@ static void notify(void *user, const struct term_event *event)
 {
     struct analysis *analysis = user;
     if (event->kind == TERM_ROW_LEAVES) {
-        look_at_departure(analysis, event->departure);
+        on_row_leaves(analysis, event->departure);
         return;
     }
     commands_take(&analysis->commands, event->mark);

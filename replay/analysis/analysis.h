@@ -1,6 +1,6 @@
 /*
- * What happened in a run: its commands, and the lines that look like its first and last error.
- * The index keeps each segment's share, from the first pass that gathers it.
+ * What happened in a run: its commands, and the lines that look like its first and last error. The
+ * index caches this for each segment.
  */
 #ifndef REPLAY_ANALYSIS_ANALYSIS_H
 #define REPLAY_ANALYSIS_ANALYSIS_H
@@ -31,7 +31,7 @@ struct analysis {
     struct error_lines local; /* the same */
 };
 
-/* Listens to an unmasked player that stands at the start. It must be moved only by these two: */
+/* Observes an unmasked player at the start. Move the player only with the functions below. */
 void analysis_begin(struct analysis *analysis, struct player *player);
 
 /* For player_skip_segments: takes the segment's share from the index, if it has that. */
@@ -40,7 +40,7 @@ bool analysis_skip(void *analysis, const struct segment *segment);
 /* Instead of player_play. */
 void analysis_play(struct analysis *analysis);
 
-/* Leaps and plays to the end of the file. */
+/* Reads to the end of the file, and skips the segments that the index has. */
 bool analysis_catch_up(struct analysis *analysis, struct error *err);
 
 /* Takes in what is still on the screen. The analysis then needs its player no more. */

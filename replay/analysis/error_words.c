@@ -19,7 +19,7 @@ static const char signs[] =
 static const char excuses[] = "\\bPASSED\\b|(?i:\\bwarning(?:\\[\\w+\\])?:|\\.\\.\\. ok$|"
                               "^[#\\s]*(?:error|fail(?:ed|ure)?)\\s*:?\\s+(?:0|none)$)";
 
-/* Each sign has one of these, in some case. They are compared as one word each. */
+/* Every error word contains one of these, in some case. Each is compared as one 32-bit word. */
 static const char stems[][5] = {"e   ", "*** ", "rror", "atal", "anic", "tica", "fail", "err!",
                                 "xcep", "back", "faul", "dump", "ndef", "foun", "such", "deni",
                                 "fuse", "left", "emor", "econ", "edou", "nuse", "noen", "eacc"};

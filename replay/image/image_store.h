@@ -33,7 +33,7 @@ struct image {
     enum image_format format;
     struct pixels size;
     bool is_deflated;
-    bool is_placed;    /* as of the last tidying */
+    bool is_placed;    /* as of the last eviction */
     uint32_t checksum; /* of the data, and the same in every release */
     uint64_t hash;
     struct buf data; /* has a NUL after it */
@@ -87,7 +87,7 @@ bool image_store_is_overfull(const struct image_store *image_store);
 
 /*
  * Drops the placements that are marked as gone, and the images that have neither a placement nor a
- * name. While it is overfull the oldest go too, those that do not show first.
+ * name. While the store is over its limits the oldest images go too, the unplaced ones first.
  */
 void image_store_evict(struct image_store *image_store);
 

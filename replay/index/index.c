@@ -10,7 +10,7 @@
 enum {
     SHORTEST_KEPT_SEGMENT = 1 << 19,
     SHORTEST_PASSING_SEGMENT = 1 << 21,
-    /* A segment is at least this many times what is stored of it, which keeps under 2%. */
+    /* The index stays under 2% of the recording. */
     LEAST_RATIO = 51,
     /* The same for a snapshot alone, which leaves room for notes and extras. */
     SNAPSHOT_RATIO = 60,
@@ -178,7 +178,7 @@ uint64_t index_digest(const struct index *index, size_t segment)
     char block[DIGEST_BLOCK];
     uint64_t hashes[2] = {0};
     int64_t end = index->segments[segment].end.position.offset;
-    /* The first one vouches for the header too. */
+    /* The first segment's digest covers the header too. */
     for (int64_t at = segment ? index_start_of(index, segment).position.offset : 0; at < end;
          at += DIGEST_BLOCK) {
         ssize_t length = pread(extent->fd, block, MIN(DIGEST_BLOCK, end - at), extent->start + at);

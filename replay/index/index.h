@@ -32,7 +32,7 @@ struct blob {
     bool is_new; /* so in the scratch file */
 };
 
-/* What a pass has worked out about a segment, for those that would have to do it again. */
+/* Results that are cached for each segment. */
 enum extra_kind {
     EXTRA_FINDINGS, /* what the built-in patterns find in it */
     EXTRA_ANALYSIS, /* see analysis.h */
@@ -44,7 +44,7 @@ struct segment {
     uint64_t digest; /* of its bytes in the recording */
     struct blob snapshot;
     struct blob extras[EXTRA_KINDS]; /* none if there is nothing to keep */
-    bool has_extra[EXTRA_KINDS];     /* someone has looked */
+    bool has_extra[EXTRA_KINDS];     /* it has been computed */
     struct segment_summary summary;
 };
 

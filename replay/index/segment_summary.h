@@ -1,4 +1,4 @@
-/* What happened in a part of a recording besides its output: enough to pass over it unread. */
+/* What happened in a segment besides its output, so that a pass can skip the segment. */
 #ifndef REPLAY_INDEX_SEGMENT_SUMMARY_H
 #define REPLAY_INDEX_SEGMENT_SUMMARY_H
 

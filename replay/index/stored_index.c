@@ -20,7 +20,7 @@ enum { SMALLEST_INDEXED = 16000000 };
 /* The longest that the clock of a file system with fine times stands still. */
 #define FILE_CLOCK_TICK (20 * MILLISECOND)
 
-/* No write to a file leaves its time of change as it was. */
+/* Any write to a file changes its ctime. */
 struct file_stamp {
     uint64_t device, inode, size, seconds, nanoseconds;
 };
@@ -146,7 +146,7 @@ void stored_index_open(struct stored_index *stored, struct index *index)
     char *folder = stored->recording ? store_make_folder("index", &ignored) : NULL;
     if (!folder)
         return;
-    /* One file gives other screens in another format, or at another size. */
+    /* The same file gives other screens if it is read in another format, or at another size. */
     struct size size = source->has_known_size ? source->header.size : (struct size){0};
     stored->path = format_string("%s/%016" PRIx64 "-%s-%dx%d", folder,
                                  mem_hash(stored->recording, strlen(stored->recording)),

@@ -28,14 +28,14 @@ struct line_count {
     size_t seen[2], passed[2];
 };
 
-/* The shares in the like lines of one run. They are progress if they only ever rise. */
+/* The percentages in similar lines of one run. If they only ever rise, they are progress. */
 struct share_series {
     double last;
     int rises;
     bool has_fallen;
 };
 
-/* Fewer could well be results that happen to be in order. */
+/* With fewer rises, they could be results that happen to be in order. */
 enum { FEWEST_RISES = 2, FEWEST_RISES_OF_STEPS = 1 };
 
 struct comparison {
@@ -202,7 +202,7 @@ static void compare(struct comparison *comparison, const struct command *command
     free(text);
 }
 
-/* The same for the Nth time that a command comes in either run. */
+/* The key that pairs the Nth use of a command in one run with the Nth in the other. */
 static uint64_t next_key(struct comparison *comparison, struct map *latest, struct command *command)
 {
     const char *text = command->text ? command->text : "";
@@ -239,11 +239,11 @@ static void compare_commands(struct comparison *comparison, struct commands *a, 
 
 static bool compare_outcomes(struct comparison *comparison, struct error *err)
 {
-    struct analysis stories[2] = {0};
+    struct analysis analyses[2] = {0};
     struct outcome outcomes[2];
     bool ok = true;
     for (int side = 0; ok && side < 2; side++) {
-        cJSON *info = report_make(comparison->sides[side], &stories[side], err);
+        cJSON *info = report_make(comparison->sides[side], &analyses[side], err);
         outcomes[side] =
             (struct outcome){json_integer(info, "exitCode", -1), json_seconds(info, "duration")};
         ok = info != NULL;
@@ -251,13 +251,13 @@ static bool compare_outcomes(struct comparison *comparison, struct error *err)
     }
     if (ok) {
         /* In a shell, most of the run's time is its user's. */
-        if (stories[0].commands.has_prompts)
+        if (analyses[0].commands.has_prompts)
             outcomes[1].duration = -1;
         compare(comparison, NULL, outcomes[0], outcomes[1]);
-        compare_commands(comparison, &stories[0].commands, &stories[1].commands);
+        compare_commands(comparison, &analyses[0].commands, &analyses[1].commands);
     }
-    analysis_free(&stories[0]);
-    analysis_free(&stories[1]);
+    analysis_free(&analyses[0]);
+    analysis_free(&analyses[1]);
     return ok;
 }
 

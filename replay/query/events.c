@@ -27,7 +27,7 @@ static cJSON *entry_from_cast(const struct cast_event *event, micros date)
     return entry;
 }
 
-/* The text that was sent before may be the label of this one. */
+/* The previous text that was sent may be this one's label, such as "password". */
 static void mask_entry(struct redactor *redactor, cJSON *entry, char **last_sent)
 {
     char *sent = mem_string(eventlog_sent_text(entry));

@@ -252,7 +252,7 @@ static void end_worker(void *user)
     free(worker);
 }
 
-/* The result is the tally, then the text. */
+/* The result is the totals, then the text. */
 static bool work(void *user, size_t batch, struct buf *result, size_t limit)
 {
     struct grep_worker *worker = user;

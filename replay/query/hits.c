@@ -14,7 +14,7 @@ enum {
     REUSED_CAPACITY = 256,
 };
 
-/* What stands longer was meant to be read: it is no frame of a spinner, and no slip of a key. */
+/* Text that stays longer than this is a line of its own, and not a spinner's frame or a typo. */
 #define LONGEST_FRAME (2 * SECOND)
 #define MAX_TYPO_TIME SECOND
 
@@ -79,7 +79,7 @@ static struct hit *find_by_key(struct hits *hits, enum hit_key table, uint64_t k
     return hit;
 }
 
-/* A place has only its latest hit. */
+/* Only the latest hit on a row can be found by that row. */
 static void set_place(struct hits *hits, struct hit *hit, uint64_t row_id)
 {
     struct hit *before = find_by_key(hits, BY_ROW_ID, row_id);
@@ -153,7 +153,7 @@ static bool same_bytes(const struct buf *a, const struct buf *b)
     return a->length == b->length && (a->length == 0 || memcmp(a->data, b->data, a->length) == 0);
 }
 
-/* What spinners and bars are made of. Ticks, crosses and warning signs say something. */
+/* The characters of spinners and bars. Ticks, crosses and warning signs are content. */
 static bool is_animation(uint32_t code)
 {
     static const uint32_t ranges[][2] = {{u'·', u'·'}, {u'•', u'…'},       {u'←', u'↙'},
@@ -173,7 +173,7 @@ static bool is_in_number(const struct buf *text, size_t at)
 }
 
 /* A line without the spinners, bars and spaces that move around in it. */
-static void write_skeleton(const struct buf *text, bool with_digits, struct buf *skeleton)
+static void write_without_animation(const struct buf *text, bool with_digits, struct buf *skeleton)
 {
     skeleton->length = 0;
     for (size_t at = 0; at < text->length;) {
@@ -188,8 +188,8 @@ static void write_skeleton(const struct buf *text, bool with_digits, struct buf 
 static bool look_alike(struct hits *hits, const struct buf *a, const struct buf *b,
                        bool with_digits)
 {
-    write_skeleton(a, with_digits, &hits->skeletons[0]);
-    write_skeleton(b, with_digits, &hits->skeletons[1]);
+    write_without_animation(a, with_digits, &hits->skeletons[0]);
+    write_without_animation(b, with_digits, &hits->skeletons[1]);
     return same_bytes(&hits->skeletons[0], &hits->skeletons[1]);
 }
 
@@ -308,7 +308,7 @@ static struct hit *find_hit(struct hits *hits, const struct buf *text, struct oc
                        : occurrence.has_changed ? find_erased(hits, text, occurrence)
                                                 : NULL;
     if (twin && !is_same) {
-        /* What stood there was only the start of this repaint. */
+        /* The earlier hit on this row was only the first part of this repaint. */
         if (hit && hit->is_remnant && starts_with(text, &hit->text))
             hit->is_void |= occurrence.time - hit->first < MAX_TYPO_TIME;
         /* A line that moves belongs to a repainted log, and is no state of a counter. */
@@ -324,7 +324,7 @@ static struct hit *find_hit(struct hits *hits, const struct buf *text, struct oc
     return found;
 }
 
-/* A repaint that moves a line up, and comes in two writes, shows the copy before it erases this. */
+/* A repaint that moves a line up can show the new copy before it erases the old one. */
 static void note_erased(struct hits *hits, struct hit *hit, const struct buf *text, micros time)
 {
     struct hit *copy = waiting(hits, hits->newest_by_text[hit->hash % BUCKETS]);
@@ -360,7 +360,7 @@ struct hit *hits_note(struct hits *hits, const struct buf *text, struct occurren
                            (!is_new && hit->needs_bytes && !same_bytes(&hit->text, text));
     if (occurrence.end_reason == LINE_BEING_DESTROYED && hit->lost_a_key)
         hit->is_void = occurrence.time - hit->first < MAX_TYPO_TIME;
-    /* What follows a line is known best when it is about to go. */
+    /* The lines after a hit are most complete just before it leaves the screen. */
     bool wants_context = !hit->context_is_final;
     hit->context_is_final |= occurrence.end_reason != LINE_SHOWN;
     return wants_context ? hit : NULL;

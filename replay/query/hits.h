@@ -1,9 +1,9 @@
 /*
  * The matching lines of a search, in the order in which they were printed.
  *
- * A line that is printed twice is two hits. One that is typed, that spins or counts in place, or
- * that is erased and painted again, even on another row, is one hit and not a thousand. Hits wait
- * for such changes in a window of bounded size.
+ * A line that is printed twice is two hits. A line that is typed, that spins or counts in place, or
+ * that is erased and painted again, is one hit. Hits are held in a window of bounded size until
+ * such changes are over.
  */
 #ifndef REPLAY_QUERY_HITS_H
 #define REPLAY_QUERY_HITS_H
@@ -55,8 +55,8 @@ struct hits *hits_new(hit_reader *read, void *user);
 void hits_free(struct hits *hits);
 
 /*
- * Hands over those that wait now, and not again, except for any at this place. With
- * `needs_context`, it stops at the first whose context may still grow.
+ * Reports the waiting hits now, except any on the unfinished row. With `needs_context`, it stops at
+ * the first whose context may still grow.
  */
 void hits_give_early(struct hits *hits, uint64_t unfinished_row_id, bool needs_context);
 

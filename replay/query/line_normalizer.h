@@ -1,4 +1,6 @@
-/* What differs between two runs that did the same: times, durations, temporary paths, addresses. */
+/*
+ * Removes from a line what varies between equal runs: times, durations, temporary paths, addresses.
+ */
 #ifndef REPLAY_QUERY_LINE_NORMALIZER_H
 #define REPLAY_QUERY_LINE_NORMALIZER_H
 
@@ -13,9 +15,11 @@ void line_normalizer_free(struct line_normalizer *normalizer);
 struct normalized_line {
     uint64_t hash;       /* of the line without those */
     uint64_t exact_hash; /* of all of it */
-    bool has_rate;       /* so how often it comes says nothing */
+    bool has_rate;       /* so it is progress, and its count is not compared */
 
-    /* A share, such as 40% or (4/10), may be a result or only progress: the line cannot tell. */
+    /*
+     * A share, such as 40% or (4/10), may be a result or progress. One line is not enough to tell.
+     */
     double share;                 /* its first, from 0 to 1; below 0 if it has none */
     uint64_t hash_without_shares; /* if it has one */
     bool counts_steps;            /* it stands in brackets at an end of the line */

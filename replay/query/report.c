@@ -160,7 +160,7 @@ static void add_facts(cJSON *info, struct report_pass *pass)
     struct run_facts facts;
     run_facts_read(&facts, recording->source.path, &recording->source.header);
     micros duration = MAX(pass->player.time, eventlog_time(facts.exit));
-    /* What was not recorded was not silence. */
+    /* Time during which the cast could not be written is not reported as silence. */
     note_silence_until(pass, facts.cast_error ? pass->player.time : duration);
     const char *started = json_text(facts.start, "ts");
     char *command = recording_mask_text(recording, json_text(facts.start, "command"));

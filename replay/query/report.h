@@ -6,8 +6,8 @@
 #include "replay/excerpt.h"
 
 /*
- * The excerpt may show no screens: this covers those that it quotes. The caller deletes the result,
- * and frees the analysis that it was made from.
+ * The excerpt may be opened with SHOWS_NONE: this masks the screens that it quotes. The caller
+ * deletes the result, and frees the analysis.
  */
 cJSON *report_make(struct excerpt *excerpt, struct analysis *analysis, struct error *err);
 

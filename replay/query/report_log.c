@@ -43,7 +43,7 @@ static void set_answer(cJSON *question, const cJSON *entry, const char *by,
     buf_free(&keys);
 }
 
-/* A terminal's own reports are input too, so what the autopilot logs later overrules that. */
+/* A terminal's own reports count as input too, so the autopilot's later entry takes precedence. */
 static void follow_up(cJSON *question, const cJSON *entry, const struct recording *recording)
 {
     const char *type = json_text(entry, "type");

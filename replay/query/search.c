@@ -98,7 +98,7 @@ static void unpack(struct hits *hits, const struct buf *packed)
     }
 }
 
-static void look_at_line(void *user, const struct term_event *event)
+static void on_line(void *user, const struct term_event *event)
 {
     struct searcher *searcher = user;
     struct line *line = line_event_line(event->line);
@@ -136,7 +136,7 @@ static void look_at_line(void *user, const struct term_event *event)
 }
 
 /* Context that is taller than the screen is taken from the lines that leave it. */
-static void look_at_departure(void *user, const struct term_event *event)
+static void on_row_leaves(void *user, const struct term_event *event)
 {
     struct searcher *leader = user;
     struct departure left = event->departure;
@@ -156,8 +156,8 @@ static bool searcher_open(struct searcher *searcher, const struct search_plan *p
         .plan = plan,
         .player = player,
         .pattern = pattern_new(plan->pattern, plan->ignore_case ? PATTERN_IGNORES_CASE : 0, err),
-        .observer = {TERM_LINE, look_at_line, searcher, NULL},
-        .departures = {TERM_ROW_LEAVES, look_at_departure, searcher, NULL},
+        .observer = {TERM_LINE, on_line, searcher, NULL},
+        .departures = {TERM_ROW_LEAVES, on_row_leaves, searcher, NULL},
     };
     return searcher->pattern != NULL;
 }

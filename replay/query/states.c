@@ -68,10 +68,10 @@ struct last_screen {
     bool is_classified;
 };
 
-/* A pause settles a screen, and so does output that leaves it as it is. */
-static bool look_at_screen(struct state_history *history, struct adapter *adapter,
-                           const struct player *player, bool rests, struct last_screen *seen,
-                           struct error *err)
+/* A screen has settled after a pause, or after output that does not change it. */
+static bool classify_screen(struct state_history *history, struct adapter *adapter,
+                            const struct player *player, bool rests, struct last_screen *seen,
+                            struct error *err)
 {
     micros time = player->time;
     if (term_is_updating(player->term) || (!rests && time - seen->time < SETTLING_TIME))
@@ -102,7 +102,7 @@ static bool apply(struct state_history *history, struct adapter *adapter, struct
         bool is_last = step != CAST_GOT_EVENT;
         bool rests = is_last || player->event.time - player->time >= SETTLING_TIME;
         if (step == CAST_FAILED ||
-            (is_fresh && !look_at_screen(history, adapter, player, rests, &seen, err)))
+            (is_fresh && !classify_screen(history, adapter, player, rests, &seen, err)))
             return false;
         if (is_last)
             break;

@@ -4,7 +4,7 @@ static bool is_wanted(const struct transcriber *transcriber, struct cell cell)
 {
     uint64_t count = transcriber->chars_to - transcriber->chars_from;
     uint32_t since = cell.char_id - (uint32_t)transcriber->chars_from - 1;
-    /* Cells count in 32 bits, so what lies just before the range seems to lie far after it. */
+    /* Character ids have 32 bits, so the subtraction wraps for one that lies before the range. */
     return cell.char_id && since < MIN(count, UINT32_MAX - (UINT32_MAX >> 4));
 }
 

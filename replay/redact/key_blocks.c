@@ -122,7 +122,7 @@ static int pass_body(const struct grid *grid, int x, int y, int step)
     return y;
 }
 
-/* Takes the lines above an END, and tells if they go back to its BEGIN. */
+/* Masks the lines above an END, and tells whether they reach its BEGIN. */
 static bool take_rows_above(struct key_finder *finder, const struct grid *grid, struct point end)
 {
     int top = pass_body(grid, end.x, end.y - 1, -1) + 1;
@@ -168,7 +168,7 @@ static void see_edge(struct key_finder *finder, struct line *scan_text, size_t a
             key_finder_see_row(finder, grid, y);
     } else if (memmem(scan_text->text.data, at, "PRIVATE KEY", strlen("PRIVATE KEY")) ||
                take_rows_above(finder, scan_text->grid, find_cell(scan_text, char_id))) {
-        /* A key that is all in one passage is the patterns' to find. */
+        /* A key that lies within one line is found by the patterns. */
         state->lacks_end = false;
     } else {
         state->lacks_beginning = true;
@@ -212,11 +212,11 @@ static bool is_key_line(struct key_finder *finder, const struct grid *grid, stru
         return follows_line || leads_line || looks_like_key(grid, run) ||
                edge_of(read_from(finder, grid, run.from, run.y - 1)) == KEY_BEGINS;
     bool stands_apart = row_text(row, run.to) == ' ' || row_text(row, run.to) > 0x7f;
-    bool is_telling = run.to - run.from >= SHORTEST_PIECE || row_text(row, run.to - 1) == '=';
+    bool is_long_enough = run.to - run.from >= SHORTEST_PIECE || row_text(row, run.to - 1) == '=';
     if (follows_line)
-        return stands_apart && (is_telling || above.to == grid->cols);
+        return stands_apart && (is_long_enough || above.to == grid->cols);
     /* A pager that goes backward shows the end of a line before its beginning. */
-    return stands_apart && is_telling && run_at(grid, run.from, run.y + 1).from == run.from &&
+    return stands_apart && is_long_enough && run_at(grid, run.from, run.y + 1).from == run.from &&
            (leads_line || edge_of(read_from(finder, grid, run.from, run.y + 1)) == KEY_ENDS);
 }
 

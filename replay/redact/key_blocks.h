@@ -1,6 +1,7 @@
 /*
- * Private keys that are shown a row a line. A pager shows them a page at a time, in any order,
- * so either edge makes the key "near": for a while, whatever looks like its lines is one of them.
+ * Finds private keys that are shown one line to a row. A pager shows them a page at a time and in
+ * any order. So after a BEGIN or END line (an edge), rows that look like key lines are masked for a
+ * while.
  */
 #ifndef REPLAY_REDACT_KEY_BLOCKS_H
 #define REPLAY_REDACT_KEY_BLOCKS_H
@@ -12,7 +13,7 @@
 struct key_state {
     uint32_t last_char_id;  /* of the latest edge or line */
     uint32_t first_char_id; /* of the latest edge */
-    uint32_t last_check;    /* the write at which that line was last found on the screen */
+    uint32_t last_check;    /* the character id at which that line was last found on the screen */
     uint8_t lacks_end, lacks_beginning;
     uint16_t has_lines;
 };
@@ -30,7 +31,7 @@ struct key_finder {
     struct line line;
 };
 
-/* Looks for -----BEGIN and -----END in a passage. */
+/* Looks for -----BEGIN and -----END in a line. */
 void key_finder_see_edges(struct key_finder *finder, struct line *scan_text);
 
 /* Call it while a key is near, after the row's edges have been seen. */

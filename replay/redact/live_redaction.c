@@ -75,7 +75,10 @@ void live_redaction_learn_value(struct live_redaction *live, const char *value)
     secrets_learn(&live->redactor->secrets, finding, value);
 }
 
-/* What was learnt before has lost its label, so a reader's --no-redact sees only the value. */
+/*
+ * Known values have lost their labels, so a reader's --no-redact is matched against the value
+ * alone.
+ */
 static void hand_over(struct live_redaction *live, struct redactor *reader)
 {
     const struct secrets *secrets = &live->redactor->secrets;
@@ -88,7 +91,10 @@ static void hand_over(struct live_redaction *live, struct redactor *reader)
         else
             secrets_learn(&reader->secrets, secret.finding, text.data);
     }
-    /* The masks do not say whose they are. Without them, the other secrets are traced anew. */
+    /*
+     * The mask does not say which secret each character belongs to, so sparing one means finding
+     * the rest again.
+     */
     if (!spares_any)
         add_masks_held(live, &reader->masked);
 }

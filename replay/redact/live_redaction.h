@@ -1,6 +1,6 @@
 /*
- * Redaction for a terminal whose future is unknown. It is watched for the built-in kinds from
- * the start, as a recording of it would be; a reader's own patterns see only what it still holds.
+ * Redaction for a live session. The built-in kinds are looked for from the start, as in a
+ * recording. A caller's own patterns see only what the terminal still holds.
  */
 #ifndef REPLAY_REDACT_LIVE_REDACTION_H
 #define REPLAY_REDACT_LIVE_REDACTION_H

@@ -1,8 +1,8 @@
 /*
- * How far past its end what is shared has to be judged: until its characters have settled.
+ * A secret may be half printed when the shared range ends, so the scan goes further.
  *
- * That is a megabyte of output later, and from then on as soon as the screen no longer shows
- * a word that it showed then and that could grow into a secret.
+ * It goes on for a megabyte of output, and after that while the screen still shows a word that was
+ * there at the end and could grow into a secret.
  */
 #ifndef REPLAY_REDACT_LOOKAHEAD_H
 #define REPLAY_REDACT_LOOKAHEAD_H

@@ -7,14 +7,14 @@
 
 enum {
     KEPT_LINES = 8192,  /* 20 seconds of a TUI that repaints 40 rows ten times a second */
-    LONGEST_GAP = 1024, /* other lines between one draft and the next */
+    LONGEST_GAP = 1024, /* other lines between one partial form and the next */
     RECENT_SECRETS = 16,
     LEAD_LENGTH = 12,
-    /* A shorter beginning may be chance, unless the word ends there. */
-    TELLING_LENGTH = 4,
+    /* A shorter prefix may match by chance, unless the word ends there. */
+    MIN_PREFIX = 4,
 };
 
-/* From this byte of a line on, the writes count up with each character, unless they are 0. */
+/* From this byte of a line on, character ids count up by one, unless they are 0. */
 struct char_run {
     uint32_t start, char_id;
 };
@@ -131,7 +131,7 @@ static void mask_partial_secrets(struct partial_secrets *partial_secrets,
         struct beginning found;
         if (!find_beginning(secret, &kept->text, &found))
             continue;
-        bool telling = found.length >= TELLING_LENGTH;
+        bool telling = found.length >= MIN_PREFIX;
         bool other_word = !telling && found.word_end > found.start + found.length;
         /* Going back, partial secrets get shorter; after the shortest comes what was typed before.
          */
@@ -174,7 +174,7 @@ void partial_secrets_note_secret(struct partial_secrets *partial_secrets, const 
         buf_add(&secret->text, text, length);
     }
     /* Even for a known secret: it may have been typed a second time. */
-    if (length - lead >= TELLING_LENGTH)
+    if (length - lead >= MIN_PREFIX)
         mask_partial_secrets(partial_secrets, secret);
 }
 
@@ -183,7 +183,7 @@ void partial_secrets_mask_remains(struct partial_secrets *partial_secrets, struc
     for (size_t i = 0; i < MIN(partial_secrets->recent_count, RECENT_SECRETS); i++) {
         struct beginning found;
         if (!find_beginning(&partial_secrets->recent[i], &line->text, &found) ||
-            found.length < TELLING_LENGTH || found.word_end != found.start + found.length)
+            found.length < MIN_PREFIX || found.word_end != found.start + found.length)
             continue;
         const uint32_t *char_ids = line_char_ids(line);
         for (size_t at = found.start; at < found.word_end; at++)

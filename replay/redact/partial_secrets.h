@@ -1,10 +1,9 @@
 /*
- * The unfinished forms of a secret.
+ * Masks the beginnings of a secret that were shown while it was being typed.
  *
- * A shell that highlights as you type, or a TUI, prints the whole line again
- * for each key. The characters that finally match are then not the ones that
- * earlier frames show. So destroyed lines are kept for a while, and when a secret
- * turns up, its beginnings are masked wherever they follow the same text.
+ * A shell that highlights as you type prints the whole line again for each key, so earlier frames
+ * show other characters than those that finally match. Overwritten lines are therefore kept for a
+ * while. When a secret turns up, its prefixes are masked in them, where they follow the same text.
  */
 #ifndef REPLAY_REDACT_PARTIAL_SECRETS_H
 #define REPLAY_REDACT_PARTIAL_SECRETS_H

@@ -1,4 +1,4 @@
-/* With the secrets known, finds the characters that show a piece or a draft of one. */
+/* With the secrets known, finds the characters that show a piece or a typed prefix of one. */
 #ifndef REPLAY_REDACT_PIECE_FINDER_H
 #define REPLAY_REDACT_PIECE_FINDER_H
 

@@ -87,7 +87,7 @@ struct masking redactor_mask(struct redactor *redactor)
     return (struct masking){&redactor->masked, mask_alone, redactor};
 }
 
-/* A match that begins in the lead was whole before the text came. */
+/* A match that begins in the lead is skipped: it was complete before the text came. */
 static void find_hidden(struct redactor *redactor, const struct buf *whole, size_t lead,
                         bool *hidden)
 {
@@ -167,7 +167,7 @@ struct json_item {
     cJSON *parent, *item;
 };
 
-/* Appends a visit for each value at any depth, every container before what is in it. */
+/* Appends an item for each value at any depth, every container before what is in it. */
 static void list_values(const cJSON *root, struct buf *visits)
 {
     buf_add(visits, &(struct json_item){NULL, (cJSON *)root}, sizeof(struct json_item));

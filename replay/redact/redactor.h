@@ -1,10 +1,10 @@
 /*
  * What is known to be secret, and the masking of texts with it.
  *
- * Redaction masks writes, not frames: `masked` has the numbers of the printed characters that
+ * Redaction masks characters, not frames. `masked` has the ids of the printed characters that
  * belong to a secret, and a terminal that is given the mask prints those as '*'. So a secret is
- * masked from its very first character on. secret_scan.h fills it from a recording, live.h from a
- * session.
+ * masked from its first character on. secret_scan.h fills it from a recording, and live_redaction.h
+ * from a session.
  */
 #ifndef REPLAY_REDACT_REDACTOR_H
 #define REPLAY_REDACT_REDACTOR_H

@@ -1,10 +1,10 @@
 /*
- * The texts in which to look for secrets when some rows have changed.
+ * Builds the texts to scan for secrets when some rows have changed.
  *
- * The first is the line as the terminal wrapped it. Pagers, editors and multiplexers break
- * lines themselves, beside a gutter or inside a pane; where a word runs into such a break,
- * the rows are also read as that program meant them. Only as much of a long line is read as a
- * secret could span, so a change costs the same on a line of any length.
+ * The first is the line as the terminal wrapped it. Pagers, editors and multiplexers break lines
+ * themselves, beside a gutter or inside a pane, so where a word runs into such a break the rows are
+ * also joined as that program meant them. Only as much of a long line is read as a secret could
+ * span, so a change costs the same on a line of any length.
  */
 #ifndef REPLAY_REDACT_SCAN_TEXT_H
 #define REPLAY_REDACT_SCAN_TEXT_H
@@ -15,14 +15,14 @@
 
 enum { ROW_MEMOS = 512 };
 
-/* What is known of a row's share of a pane, for as long as it and the next are unchanged. */
+/* Cached facts about one row of a pane, valid while it and the next row are unchanged. */
 struct row_memo {
     uint64_t revision, next_revision;
     uint32_t shape; /* of the pane, and whether the row is wrapped */
     int gaps;       /* between words */
     bool goes_on, has_keyword;
 
-    /* Whether a match that begins there could run on further than is near. */
+    /* Whether a match that begins there could reach beyond the nearby rows. */
     bool runs_far;
     uint64_t near_revisions; /* of the rows that this was found from; 0 if it was not */
 };

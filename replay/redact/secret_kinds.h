@@ -28,7 +28,7 @@ bool kind_may_match_late(const char *text);
 
 const char *kind_name(unsigned kind);
 
-/* Whether its values are made by machines, so that any piece of one is telling. */
+/* Whether its values are generated, so that any piece of one must be masked. */
 bool kind_is_generated(unsigned kind);
 
 #endif

@@ -9,7 +9,7 @@
 #include "replay/redact/piece_finder.h"
 #include "replay/redact/secret_finder.h"
 
-/* Tracing starts this many steps early, to know the secret that is just being deleted. */
+/* The search for pieces starts this many steps early, to see a secret that is being deleted. */
 enum { RUN_UP = 1 << 18 };
 
 /* A player with a finder on it. */
@@ -121,7 +121,9 @@ static bool go_to_segment(struct secret_scan *scan, size_t segment, struct error
     return player_jump(&scan->player, segment, err);
 }
 
-/* A worker cannot know that a key was near when its segment began. */
+/*
+ * A worker cannot know that its segment begins inside a private key, so the caller redoes that one.
+ */
 static bool take(void *user, size_t segment, const struct buf *result, struct error *err)
 {
     struct secret_scan *scan = user;

@@ -1,7 +1,7 @@
 /*
- * The passes that redaction makes through a recording. Finding covers all that came before
- * the end of what is shared, on all cores where there is an index, which keeps the result.
- * Tracing covers only what is shared, and only if something was found.
+ * The two passes that redaction makes through a recording. The first finds secrets in all that came
+ * before the end of the shared range; with an index it runs on all cores, and is cached. The second
+ * looks for pieces of them in the shared range, and runs only if there are any.
  */
 #ifndef REPLAY_REDACT_SECRET_SCAN_H
 #define REPLAY_REDACT_SECRET_SCAN_H

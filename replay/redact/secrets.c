@@ -1,6 +1,6 @@
 /*
- * Every run of 8 bytes in a value is in a hash table. Where a text has one, the value is
- * compared onward in both directions, and that whole segment is then judged.
+ * Every run of 8 bytes in a value is in a hash table. Where a text has one, the match is extended
+ * in both directions, and the whole of it is then judged.
  */
 #include "replay/redact/secrets.h"
 

@@ -1,8 +1,9 @@
 /*
- * Once a secret, always a secret: the values that were found, and the search for their pieces.
+ * The secret values that were found, and the search for pieces of them elsewhere.
  *
- * Of a value that a machine made, any 8 bytes are telling. Of one made of words, 12 are, or the
- * whole of it if that is 8 or more. A single word or number, and a path, are never looked for.
+ * A piece is masked if it has 8 bytes of a generated value. Of a value made of words it takes 12
+ * bytes, or the whole value if that has 8 or more. A single word, a number and a path are never
+ * looked for.
  */
 #ifndef REPLAY_REDACT_SECRETS_H
 #define REPLAY_REDACT_SECRETS_H
@@ -35,7 +36,7 @@ void secrets_learn(struct secrets *secrets, struct finding finding, const char *
 /* How many there are, with all the lines of a key as one. */
 size_t secrets_total(const struct secrets *secrets);
 
-/* The next telling piece after the one in *piece, which starts out zeroed. They may overlap. */
+/* The next piece to mask after the one in *piece, which starts out zeroed. They may overlap. */
 bool secrets_next_piece(const struct secrets *secrets, const struct buf *text, struct span *piece);
 
 void secrets_free(struct secrets *secrets);

@@ -1,4 +1,4 @@
-/* A set of printed characters, by the numbers that cells carry in `char_id`. */
+/* A set of printed characters, by their ids. */
 #ifndef REPLAY_TERM_CHAR_SET_H
 #define REPLAY_TERM_CHAR_SET_H
 
@@ -23,7 +23,7 @@ void char_set_add_range(struct char_set *set, struct char_range range);
 /* Needed between adding and asking. */
 void char_set_sort(struct char_set *set);
 
-/* Tells if write is in the set, and in *run for how many writes from it on that holds. */
+/* Tells if the id is in the set, and in *run for how many ids from it on that holds. */
 bool char_set_has(const struct char_set *set, uint32_t char_id, size_t *run);
 
 void char_set_free(struct char_set *set);

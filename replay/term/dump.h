@@ -8,10 +8,10 @@
 void term_write_state(const struct term *term, struct audience audience, struct buf *out);
 
 /*
- * The same for a recording, which is to hold only what was shown, and each line once.
- * It leaves out the main screen while that is hidden: write another once it is back.
- * `before` is what the recording shows now, or NULL to start from a cleared screen. Its lines
- * that are gone scroll away, and the rest are painted over in place.
+ * The same for a recording, which must hold only what was shown, and each line once. The main
+ * screen is left out while it is hidden, so call this again when it is back. `before` is what the
+ * recording shows now, or NULL for a cleared screen. Its lines that are gone scroll away, and the
+ * rest are painted over in place.
  */
 void term_write_shown(const struct term *term, const struct term *before, struct buf *out);
 

@@ -1,7 +1,7 @@
 /* Gives an image its cells, and takes them from those that are gone. */
 #include "replay/term/state.h"
 
-/* The tee has no images, but must still leave the cursor and the text as they do. */
+/* The tee has no images, so it gets the cursor moves that an image causes. */
 static void move_to_column(struct term *term, int x)
 {
     struct point *cursor = &term->screen.cursor;

@@ -66,7 +66,7 @@ static void iterm_handle(struct term *term, const char *text)
                      (stays ? PLACED_WITHOUT_MOVING : PLACED_BEFORE_CURSOR));
 }
 
-/* Room for the largest image in base64. */
+/* Room for the largest image in Base64. */
 enum { LONGEST_TEXT = MAX_IMAGE_BYTES / 3 * 4 + MAX_STRING };
 
 #define SIXEL_PARAMETERS "0123456789;"
@@ -109,7 +109,7 @@ static void handle_sixel(struct term *term, const char *text)
                      (ends_in_newline(data) ? PLACED_ABOVE_CURSOR : 0));
 }
 
-/* Once it is too long, it stays just that. */
+/* Once the string is over the limit, the rest is dropped. */
 static void gather(struct buf *gathered, const char *text, size_t length)
 {
     buf_add(gathered, text, MIN(length, LONGEST_TEXT + 1 - gathered->length));

@@ -47,7 +47,7 @@ void line_end(struct line *line);
 /* For each byte of the text, the `char_id` of its cell. Borrowed until the line is read again. */
 const uint32_t *line_char_ids(struct line *line);
 
-/* Whether such a write came after that many. The numbers wrap around. */
+/* Whether the character was printed after that many. Ids wrap around, and 0 is an erased cell. */
 static inline bool char_id_is_after(uint32_t char_id, uint32_t chars_before)
 {
     return char_id && (int32_t)(char_id - chars_before) > 0;

@@ -1,10 +1,10 @@
 /*
- * Shows observers every line that the screen ever held: at the end of an event,
- * and just before its text is scrolled away, erased or overwritten.
+ * Reports to observers every line that the screen ever held: at the end of an event, and just
+ * before its text is scrolled away, erased or overwritten.
  *
- * A row's `exposed_to` is the end of the text that they have not seen, or want
- * to see again. Only a loss left of it is reported. So a line repainted from
- * left to right is seen before and after, never as a mix of old and new.
+ * A row's `exposed_to` is the end of the text that observers have not seen, or want to see again.
+ * Only a loss to the left of it is reported. So a line that is repainted from left to right is seen
+ * before and after, and never as a mix of old and new.
  */
 #ifndef REPLAY_TERM_LINE_WATCH_H
 #define REPLAY_TERM_LINE_WATCH_H
@@ -19,7 +19,7 @@ enum line_end_reason {
     LINE_STANDING, /* nothing has happened to it: see watch_review */
 };
 
-/* When to be shown the line again, even if it does not change. */
+/* When an observer wants the line reported again, even if it does not change. */
 enum line_interest { RECALL_NEVER, RECALL_WHEN_DESTROYED, RECALL_WHEN_GONE };
 
 struct line_event {
@@ -27,7 +27,7 @@ struct line_event {
     enum line_end_reason end_reason;
     int first_row, last_row;         /* as far as it is on the screen */
     int first_changed, last_changed; /* rows; last is less than first if none did */
-    enum line_interest interest;     /* the keenest that any observer has shown */
+    enum line_interest interest;     /* the highest that any observer has asked for */
 
     int y;
     struct line *line;
@@ -59,7 +59,7 @@ static inline bool watch_is_on(const struct line_watch *watch)
 /* Reports the lines that changed since they were last reported. */
 void watch_changes(struct line_watch *watch, struct grid *grid);
 
-/* Reports every line as standing, so that all interest follows from the screen alone. */
+/* Reports every line as unchanged, so that observers can start from any screen. */
 void watch_review(struct line_watch *watch, struct grid *grid);
 
 /* Makes every line on the screen count as changed. */

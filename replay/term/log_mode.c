@@ -1,7 +1,7 @@
 /*
- * A log has no screen of its own, so the one that it is read on must not cost it any text. Its
- * writer did not know where we wrap, and moves by lines and not by rows. Its jumps were meant for
- * another screen, so the lines that they would overwrite count as having left first.
+ * A log has no screen size of its own, so no text may be lost to the size that we chose. Cursor
+ * moves in it count lines and not our wrapped rows. Before a jump overwrites lines, they are
+ * reported as having left the screen.
  */
 #include "replay/term/state.h"
 

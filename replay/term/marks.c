@@ -147,7 +147,7 @@ static void announce(struct term *term, struct mark mark)
 
 enum entry { ENTRY_MAYBE_EMPTY, ENTRY_CERTAIN, ENTRY_REFUSED };
 
-/* It begins just before its mark takes effect, so that a clip from there has the mark. */
+/* The command begins just before its mark, so that a clip from there includes the mark. */
 static void enter_command(struct term *term, int last_row, enum entry entry)
 {
     bool is_refused = entry == ENTRY_REFUSED;
@@ -273,7 +273,7 @@ void marks_handle(struct term *term, struct string_piece piece)
 {
     const char *text = piece.text;
     struct shell *shell = &term->shell;
-    /* A command that is too long to be told is still on the screen. */
+    /* If a command's text is too long for its mark, it is read from the screen. */
     if (!piece.last && text_starts_with(text, "133;C;"))
         handle_mark(term, "C");
     else if (!piece.last)

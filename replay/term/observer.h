@@ -1,6 +1,6 @@
 /*
- * What a terminal tells of itself, and the list of those who listen. An event's
- * data is borrowed for the call. Observers read the terminal, but never change it.
+ * The events of a terminal, and its list of observers. An event's data is borrowed for the call.
+ * Observers read the terminal, but never change it.
  */
 #ifndef REPLAY_TERM_OBSERVER_H
 #define REPLAY_TERM_OBSERVER_H

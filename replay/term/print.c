@@ -15,7 +15,7 @@ static bool is_masked(const struct term *term, uint32_t char_id, size_t *run)
     return term->mask.char_ids && char_set_has(term->mask.char_ids, char_id, run);
 }
 
-/* What the tee has in place of each cell's text, or 0 if it has the text itself. */
+/* The character that the tee gets in place of each cell's text, or 0 for the text itself. */
 static char stand_in(const struct style *style, bool masked)
 {
     if (style->attrs & ATTR_CONCEAL)

@@ -20,7 +20,7 @@ static struct row *append_row(struct flow *flow)
 }
 
 /* Adds one old row to the line that ends the flow. cursor_x is -1 if the cursor is elsewhere. */
-static void pour(struct flow *flow, const struct row *old, int cursor_x)
+static void add_old_row(struct flow *flow, const struct row *old, int cursor_x)
 {
     struct row *row = flow->rows[flow->count - 1];
     for (size_t i = 0; i < row_slice_count(old); i++)
@@ -63,7 +63,7 @@ static int rewrap_grid(struct flow *flow, const struct grid *grid, int used, str
             bool full = flow->rows[flow->count - 1]->length == flow->cols;
             old_top = (int)flow->count - 1 + full;
         }
-        pour(flow, grid_row(grid, y), y == cursor.y ? cursor.x : -1);
+        add_old_row(flow, grid_row(grid, y), y == cursor.y ? cursor.x : -1);
     }
     return old_top;
 }

@@ -199,8 +199,8 @@ bool row_sketch(const struct row *row, char *sketch)
     return last < 0 ? is_ascii : narrow_if_ascii(cells + last, sketch + last) && is_ascii;
 }
 
-/* The caller fills them before the row is used again. */
-static inline struct cell *name_lock(struct row *row, int x, int count)
+/* Makes room for the cells. The caller fills them before the row is used again. */
+static inline struct cell *reserve_cells(struct row *row, int x, int count)
 {
     if (x + count > row->capacity)
         row_reserve(row, x + count, 0, 0);
@@ -212,7 +212,7 @@ void row_put_ascii(struct row *row, int x, const char *text, int count, uint32_t
                    const struct style *style)
 {
     uint32_t number = number_style(row, style);
-    struct cell *cells = name_lock(row, x, count);
+    struct cell *cells = reserve_cells(row, x, count);
     if (count < CELL_GROUP) {
         for (int i = 0; i < count; i++)
             cells[i] = (struct cell){(unsigned char)text[i], number, first_char_id + i};
@@ -235,7 +235,7 @@ void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t fir
                   const struct style *style)
 {
     struct cell cell = {code, number_style(row, style), first_char_id};
-    struct cell *cells = name_lock(row, x, count);
+    struct cell *cells = reserve_cells(row, x, count);
     for (int i = 0; i < count; i++, cell.char_id++)
         cells[i] = cell;
 }
@@ -243,7 +243,7 @@ void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t fir
 void row_fill(struct row *row, int from, int to, char text, color bg)
 {
     const struct cell cell = {text, number_style(row, &(struct style){.bg = bg}), 0};
-    struct cell *cells = name_lock(row, from, to - from);
+    struct cell *cells = reserve_cells(row, from, to - from);
     for (int i = 0; i < to - from; i++)
         cells[i] = cell;
 }

@@ -1,6 +1,6 @@
 /*
- * The plain members of the terminal are stored as they lie in memory. A row's cells are
- * stored as runs that share a style and count their writes up, which is what compresses.
+ * The plain members of the terminal are stored as they lie in memory. A row's cells are stored as
+ * runs with one style and consecutive character ids, which compress well.
  */
 #include "replay/term/snapshot.h"
 

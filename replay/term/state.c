@@ -1,4 +1,6 @@
-/* What several parts of the emulator do, such as telling observers, answering and echoing. */
+/*
+ * What several parts of the emulator do: tell observers, answer the program, and write to the tee.
+ */
 #include "replay/term/state.h"
 
 void state_protect(struct term *term, enum protection kind, bool on)

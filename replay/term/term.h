@@ -36,7 +36,7 @@ void term_answer_colors_from(struct term *term, const struct theme *theme);
 /* Makes the answers say that sixel and kitty images work. They are kept either way. */
 void term_offer_images(struct term *term);
 
-/* A viewer's keys, mouse and scrollback are its own, and must stay as they are. */
+/* Who reads the tee. A viewer's terminal must keep its own input modes and scrollback. */
 struct audience {
     bool keeps_input_modes;
     bool keeps_scrollback;

@@ -208,8 +208,8 @@ struct tree_node {
     struct tree_node *parent, *first_child, *last_child, *next;
 };
 
-/* The first link is the parent of the roots. The caller frees them. */
-static struct tree_node *link_families(const struct tree *tree)
+/* The first node is the parent of the roots. The caller frees them. */
+static struct tree_node *build_nodes(const struct tree *tree)
 {
     struct tree_node *links = mem_alloc(cJSON_GetArraySize(tree->widgets) + 1, sizeof *links);
     struct map by_widget = {0};
@@ -232,7 +232,7 @@ static struct tree_node *link_families(const struct tree *tree)
 
 void tree_write_outline(const struct tree *tree, struct buf *out)
 {
-    struct tree_node *links = link_families(tree);
+    struct tree_node *links = build_nodes(tree);
     int depth = 0;
     for (const struct tree_node *link = links->first_child; link;) {
         write_widget(link->widget, MIN(depth, DEEPEST_WIDGET), out);

@@ -1,6 +1,6 @@
 /*
- * A scene as pixels: a lattice of tiles that continues the grid out over the
- * padding and the title bar. The outermost tiles may reach past the picture.
+ * A scene as pixels: a grid of tiles (the lattice) that also covers the padding and the title bar.
+ * The outermost tiles may reach past the picture.
  */
 #ifndef SNAP_RASTER_RASTER_H
 #define SNAP_RASTER_RASTER_H

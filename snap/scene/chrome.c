@@ -87,7 +87,7 @@ static void add_title(struct decor *decor, struct look *look, const struct layou
     free(phrase.letters);
 }
 
-/* The layers crowd halfway out, so that the shadow fades as a blur does. */
+/* Most layers end halfway out, so that the shadow fades as a blur does. */
 static void cast_shadow(struct chrome *chrome, const struct layout *layout)
 {
     struct rect window = layout->window;

@@ -49,9 +49,9 @@ static size_t count_differences(const struct candidate *a, const struct candidat
 }
 
 /*
- * What the sheet would lose without this moment: how unlike the next one it is,
- * though never more than it shows. The time it stands for counts a little, so
- * that a log in which every screen differs is sampled evenly.
+ * How much the sheet would lose without this moment: how much it differs from the next, at most all
+ * that it shows. Its duration counts a little, so that a log whose screens all differ is sampled
+ * evenly.
  */
 static double worth(const struct shortlist *list, int i)
 {

@@ -47,7 +47,7 @@ struct decor {
 struct phrase phrase_set(struct look *look, const char *text);
 int phrase_cells(struct phrase phrase);
 
-/* Unless it was last made from the same source, empties it under a new revision and says so. */
+/* If the source has changed, empties it, gives it a new revision and returns true. */
 bool decor_renew(struct decor *decor, uint64_t source_hash);
 
 void decor_add_panel(struct decor *decor, struct panel panel);

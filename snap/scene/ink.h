@@ -1,4 +1,4 @@
-/* From the colours that a program asked for to the ones that are drawn. */
+/* From the colours that a program asked for to the inks, which are the colours that are drawn. */
 #ifndef SNAP_SCENE_INK_H
 #define SNAP_SCENE_INK_H
 

@@ -72,7 +72,7 @@ int scene_source_row(const struct scene *scene, const struct screen *screen, int
     return y < screen->grid->rows ? y - MIN(scene->scrolled_back, screen->grid->history_count) : y;
 }
 
-/* A match can begin or end in another row of the line. */
+/* Highlighting can change with the other rows of a wrapped line. */
 static bool may_change_with_others(const struct painter *painter, int y)
 {
     const struct grid *grid = painter->screen->grid;

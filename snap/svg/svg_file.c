@@ -86,7 +86,7 @@ static bool compare_documents(struct buf *ours, struct buf *stored, const char *
                      path, line, place);
 }
 
-/* With its own, any change would make the documents differ from their first line on. */
+/* Ids depend on the whole document, so with our own every change would show on the first line. */
 static void take_ids_of(struct buf *ours, struct buf *stored)
 {
     const char *prefix = text_after(strstr(buf_string(stored), " id=\""), " id=\"");

@@ -1,4 +1,4 @@
-/* A source and its cursors, on any files. */
+/* A source and its event readers, on any files. */
 #ifndef TESTS_FUZZ_SOURCES_H
 #define TESTS_FUZZ_SOURCES_H
 

@@ -1,4 +1,4 @@
-// A stretch of a recording, as export/html/chunk.c wrote it.
+// A part of a recording, as export/html/chunk.c wrote it.
 
 /** @typedef {string | [string, ...number[]]} Row its text, and then each run's length and style */
 /** @typedef {{time: number, rows: number[]}} Line */
