@@ -14,7 +14,7 @@ from pathlib import Path
 
 import peers
 import sharing
-from measure import Command, compare, in_turns, peak_megabytes, row
+from measure import Command, compare, in_turns, peak_megabytes, rounded, row
 from pages import bench_pages
 from prompts import bench_prompts
 from serving import bench_serving
@@ -73,7 +73,7 @@ def bench_recording(runs: int) -> None:
             ["script", "-q", "-T", "out.timing", "-O", "out.script", "-c", f"cat {raw}"], runs)
     ours, bare = (statistics.median(turn) for turn in zip(*(
         (echo_milliseconds(["reel-record", "--"]), echo_milliseconds([])) for _ in range(3))))
-    row("Key echo", f"{ours:.3f} ms", f"bare PTY: {bare:.3f} ms", f"+{ours - bare:.3f} ms")
+    row("Key echo", f"{rounded(ours)} ms", f"bare PTY: {rounded(bare)} ms", f"+{rounded(ours - bare)} ms")
 
 
 def bench_replay(runs: int) -> None:
@@ -115,12 +115,12 @@ def bench_index(runs: int) -> None:
         "PNG": ["reel-snap", big, "-o", "ours.png"], "`--grep error`": ["reel-replay", big, "--grep", "error"]}
     for work, command in works.items():
         [seconds] = in_turns([[*indexed, *command]], runs)
-        row(f"{size}, indexed: {work}", f"{seconds:.3f} s, {peak_megabytes([*indexed, *command]):.0f} MB",
-            f"one cold replay: {cold:.3f} s", f"{seconds / cold:.3f}x")
+        row(f"{size}, indexed: {work}", f"{rounded(seconds)} s, {peak_megabytes([*indexed, *command]):.0f} MB",
+            f"one cold replay: {rounded(cold)} s", f"{rounded(seconds / cold)}x")
     compare(f"{size}, indexed: GIF of the last 10 s", [*indexed, *gif_of(big, ["--from", "-10s:end"])],
             "from a file of those", gif_of(write_last_seconds(big, 10), []), runs)
     index_bytes = sum(path.stat().st_size for path in Path("store/index").iterdir())
-    row("... the index", f"{index_bytes / 1e6:.1f} MB", size, f"{index_bytes / big.stat().st_size:.3f}x")
+    row("... the index", f"{index_bytes / 1e6:.1f} MB", size, f"{rounded(index_bytes / big.stat().st_size)}x")
 
 
 def bench_runs(runs: int) -> None:
@@ -142,7 +142,7 @@ def bench_clips(clips: Sequence[tuple[Path, Path, Sequence[str]]], runs: int) ->
         compare(f"GIF of {path.name}", gif_of(path, options), "gifsicle -O3",
                 ["gifsicle", "-O3", "out.gif", "-o", "optimised.gif"], runs)
         ours, theirs = (os.path.getsize(name) for name in ("out.gif", "optimised.gif"))
-        row("... its size", f"{ours / 1e6:.2f} MB", f"{theirs / 1e6:.2f} MB", f"{ours / theirs:.3f}x")
+        row("... its size", f"{ours / 1e6:.2f} MB", f"{theirs / 1e6:.2f} MB", f"{rounded(ours / theirs)}x")
 
 
 def bench_growth(clips: Sequence[tuple[Path, Path, Sequence[str]]], runs: int) -> None:

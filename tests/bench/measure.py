@@ -30,13 +30,18 @@ def peak_megabytes(command: Command) -> float:
     return int(Path("peak.txt").read_text()) * 1024 / 1e6
 
 
+def rounded(value: float) -> str:
+    """To two digits, as a third would be noise."""
+    return f"{float(f'{value:.2g}'):g}"
+
+
 def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
 def compare(work: str, ours: Command, peer: str, theirs: Command, runs: int) -> None:
     if not shutil.which(theirs[0]):
-        row(work, f"{in_turns([ours], runs)[0]:.3f} s", f"{peer}: not installed", "")
+        row(work, f"{rounded(in_turns([ours], runs)[0])} s", f"{peer}: not installed", "")
         return
     our_time, their_time = in_turns([ours, theirs], runs)
-    row(work, f"{our_time:.3f} s", f"{peer}: {their_time:.3f} s", f"{our_time / their_time:.3f}x")
+    row(work, f"{rounded(our_time)} s", f"{peer}: {rounded(their_time)} s", f"{rounded(our_time / their_time)}x")

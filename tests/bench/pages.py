@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from measure import row, seconds_for
+from measure import rounded, row, seconds_for
 from workloads import generate
 
 CLIENTS = Path(__file__).resolve().parents[2] / "build/clients"
@@ -58,7 +58,7 @@ def bench_report(page: Any, runs: int) -> None:
         seconds = seconds_for(["reel-export", cast, "-o", "run.html"])
         ours, theirs = Path("run.html").stat().st_size, cast.stat().st_size
         row(f"Page of {name}", f"{ours / 1e3:,.0f} KB in {seconds:.2f} s", f"the cast: {theirs / 1e3:,.0f} KB",
-            f"{ours / theirs:.3f}x")
+            f"{rounded(ours / theirs)}x")
     row("... opening it", f"{statistics.median(opening_seconds(page, Path('run.html')) for _ in range(runs)):.2f} s",
         "", "")
     row("... a seek", spread(page.evaluate(SEEKS)), "", "")

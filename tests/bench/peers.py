@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from measure import Command, compare, in_turns, peak_megabytes, row
+from measure import Command, compare, in_turns, peak_megabytes, rounded, row
 from workloads import generate
 
 
@@ -22,11 +22,12 @@ def compare_gifs(path: Path, options: Sequence[str], peer: str, theirs: Command,
     began = time.perf_counter()
     their_peak = peak_megabytes(theirs)
     their_time = time.perf_counter() - began
-    row(f"GIF of {path.name}", f"{our_time:.3f} s", f"{peer}: {their_time:.3f} s", f"{our_time / their_time:.3f}x")
+    row(f"GIF of {path.name}", f"{rounded(our_time)} s", f"{peer}: {rounded(their_time)} s",
+        f"{rounded(our_time / their_time)}x")
     our_size, their_size = (Path(name).stat().st_size / 1e6 for name in ("ours.gif", "theirs.gif"))
     row("... its size", f"{our_size:.2f} MB, {pixels('ours.gif')}", f"{their_size:.2f} MB, {pixels('theirs.gif')}",
-        f"{our_size / their_size:.3f}x")
-    row("... peak memory", f"{our_peak:.0f} MB", f"{their_peak:.0f} MB", f"{our_peak / their_peak:.3f}x")
+        f"{rounded(our_size / their_size)}x")
+    row("... peak memory", f"{our_peak:.0f} MB", f"{their_peak:.0f} MB", f"{rounded(our_peak / their_peak)}x")
 
 
 def beside_agg(path: Path, runs: int) -> None:

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from measure import Command, compare, in_turns, row, seconds_for
+from measure import Command, compare, in_turns, rounded, row, seconds_for
 from workloads import generate, write_cast
 
 LINE = 'Type "echo The quick brown fox jumps over the lazy dog, again and again" Sleep 500ms Enter Sleep 3\n'
@@ -30,8 +30,8 @@ def bench_svg(runs: int) -> None:
     browser = ["chromium", "--headless", "--no-sandbox", "--user-data-dir=profile", "--window-size=1300,1000",
                "--screenshot=page.png"]
     page, blank = in_turns([[*browser, Path("scroll.html").resolve()], [*browser, "about:blank"]], runs)
-    row("Chromium's start and first paint of 400 scrolling lines", f"{page:.3f} s", f"an empty page: {blank:.3f} s",
-        f"+{page - blank:.3f} s")
+    row("Chromium's start and first paint of 400 scrolling lines", f"{rounded(page)} s",
+        f"an empty page: {rounded(blank)} s", f"+{rounded(page - blank)} s")
 
 
 def bench(casts: Sequence[Path], runs: int) -> None:
