@@ -5,46 +5,44 @@
 #include "formats/base/mem.h"
 #include "formats/os/os.h"
 
-static void probe_thread(struct thread thread, struct thread_probe *thread_probe)
+static void probe_thread(struct thread thread, struct thread_probe *probe)
 {
     struct thread_sleep sleep = os_thread_sleep(thread);
     uint64_t id = (uint64_t)thread.id << 32 ^ sleep.stamp;
-    thread_probe->fingerprint += id;
-    thread_probe->any_runs |= sleep.phase == THREAD_AWAKE;
-    thread_probe->may_wake_unseen |= sleep.phase != THREAD_AWAKE && !sleep.stamp;
+    probe->fingerprint += id;
+    probe->any_runs |= sleep.phase == THREAD_AWAKE;
+    probe->may_wake_unseen |= sleep.phase != THREAD_AWAKE && !sleep.stamp;
     if (sleep.phase != THREAD_ASLEEP)
         return;
     unsigned doing = os_thread_state(thread);
     bool is_unexplained = doing & THREAD_WORKS && !sleep.is_timed;
-    bool has_room = thread_probe->alarm_count < MAX_ALARMS;
-    thread_probe->may_wake_unseen |=
+    bool has_room = probe->alarm_count < MAX_ALARMS;
+    probe->may_wake_unseen |=
         doing & (THREAD_HIDDEN | THREAD_AWAITS_OUTSIDE) || is_unexplained || !has_room;
     if (sleep.is_timed && has_room)
-        thread_probe->alarms[thread_probe->alarm_count++] =
-            (struct alarm){id, sleep.length, sleep.is_remainder};
+        probe->alarms[probe->alarm_count++] = (struct alarm){id, sleep.length, sleep.is_remainder};
 }
 
-static void probe_process(struct thread thread, struct thread_probe *thread_probe)
+static void probe_process(struct thread thread, struct thread_probe *probe)
 {
     struct os_ids *threads = os_list_threads(thread.process);
-    thread_probe->any_runs |= !threads;
-    while (!thread_probe->any_runs && os_ids_next(threads, &thread.id))
-        probe_thread(thread, thread_probe);
+    probe->any_runs |= !threads;
+    while (!probe->any_runs && os_ids_next(threads, &thread.id))
+        probe_thread(thread, probe);
     os_ids_close(threads);
 }
 
-void thread_probe_read(const struct child *child, struct thread_probe *thread_probe)
+void thread_probe_read(const struct child *child, struct thread_probe *probe)
 {
     struct stat terminal;
     struct os_ids *processes = fstat(child->slave, &terminal) == 0 ? os_list_processes() : NULL;
-    *thread_probe = (struct thread_probe){0};
-    for (pid_t pid; !thread_probe->any_runs && os_ids_next(processes, &pid);)
+    *probe = (struct thread_probe){0};
+    for (pid_t pid; !probe->any_runs && os_ids_next(processes, &pid);)
         if (getsid(pid) == child->pid)
-            probe_process((struct thread){pid, 0, terminal.st_rdev, child->pid, true},
-                          thread_probe);
+            probe_process((struct thread){pid, 0, terminal.st_rdev, child->pid, true}, probe);
     os_ids_close(processes);
     /* Not even the command was found: there is no list, or it is of another namespace. */
-    thread_probe->may_wake_unseen |= !thread_probe->any_runs && !thread_probe->fingerprint;
+    probe->may_wake_unseen |= !probe->any_runs && !probe->fingerprint;
 }
 
 /* A sleep that a program computes from its own clock can be this much shorter than intended. */
@@ -74,20 +72,19 @@ static struct known_alarm learn(struct alarm alarm, micros now, micros since, mi
     return (struct known_alarm){alarm.id, length, now + length, since + alarm.length, earliest};
 }
 
-void alarms_update(struct alarms *alarms, const struct thread_probe *thread_probe, micros now,
-                   micros real, micros since)
+void alarms_update(struct alarms *alarms, const struct thread_probe *probe, micros now, micros real,
+                   micros since)
 {
     struct alarms before = *alarms;
     alarms->updated_at = real;
-    alarms->count = thread_probe->alarm_count;
+    alarms->count = probe->alarm_count;
     for (int i = 0; i < alarms->count; i++) {
         int known = 0;
-        while (known < before.count && before.items[known].id != thread_probe->alarms[i].id)
+        while (known < before.count && before.items[known].id != probe->alarms[i].id)
             known++;
         struct known_alarm *alarm = &alarms->items[i];
-        *alarm = known < before.count
-                     ? before.items[known]
-                     : learn(thread_probe->alarms[i], now, since, before.updated_at);
+        *alarm = known < before.count ? before.items[known]
+                                      : learn(probe->alarms[i], now, since, before.updated_at);
         if (monotonic_now() - OVERDUE > alarm->rings)
             *alarm = (struct known_alarm){alarm->id, NEVER, NEVER, NEVER, NEVER};
     }

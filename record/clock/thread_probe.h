@@ -21,7 +21,7 @@ struct thread_probe {
     int alarm_count;
 };
 
-void thread_probe_read(const struct child *child, struct thread_probe *threads);
+void thread_probe_read(const struct child *child, struct thread_probe *probe);
 
 /* The sleeps of a session's threads, each with the steady time at which it ends. */
 
@@ -43,8 +43,8 @@ struct alarms {
  * Sleeps that are new began at the steady time `now`. This probe was at `real`, the last at
  * `since`.
  */
-void alarms_update(struct alarms *alarms, const struct thread_probe *threads, micros now,
-                   micros real, micros since);
+void alarms_update(struct alarms *alarms, const struct thread_probe *probe, micros now, micros real,
+                   micros since);
 
 /* The steady time of the first sleep that can have ended by a monotonic time; or NEVER. */
 micros alarms_first_due(const struct alarms *alarms, micros rung_by);

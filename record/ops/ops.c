@@ -3,9 +3,9 @@
 #include "record/ops/op_handlers.h"
 
 /* clang-format off */
-#define OPTION(key_, name, value, type, help) {name, value, help, type, .key = key_}
+#define OPTION(key_, name, value, type, help) {name, value, help, type, .key = (key_)}
 /* With a NULL value, it is not on the command line. */
-#define OPERAND(key_, value, type, help, required) {NULL, value, help, type, .key = key_, required}
+#define OPERAND(key_, value, type, help, required) {NULL, value, help, type, .key = (key_), required}
 #define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
 #define NO_FIELDS ((const struct field[]){{0}})
 

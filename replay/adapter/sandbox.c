@@ -16,6 +16,7 @@
 enum { DEEPEST = 16, MAX_BYTES = 1000000, BYTES_OF_A_VALUE = 16, SLOTS_A_LEVEL = 4 };
 
 /* null is nil, and a whole number an integer. May raise a Lua error. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the values that we make ourselves */
 static void lua_push_json(lua_State *lua, const cJSON *value)
 {
     luaL_checkstack(lua, SLOTS_A_LEVEL, NULL);

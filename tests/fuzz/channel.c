@@ -22,17 +22,17 @@ static bool send_frame(struct channel *channel, const void *bytes, size_t length
 }
 
 /* A reader of the log must arrive at the same tree. */
-static void use(const struct snapshot *snapshot, struct tree *logged)
+static void use(const struct tree_version *version, struct tree *logged)
 {
     cJSON *entry = cJSON_CreateObject();
-    tree_add_changes(entry, logged, &snapshot->tree);
+    tree_add_changes(entry, logged, &version->tree);
     tree_apply_changes(logged, entry);
-    require(cJSON_Compare(logged->widgets, snapshot->tree.widgets, true));
+    require(cJSON_Compare(logged->widgets, version->tree.widgets, true));
     cJSON_Delete(entry);
     struct buf text = {0};
     tree_write_outline(logged, &text);
     buf_free(&text);
-    snapshot_aim(snapshot, "button", &(struct point){0}, &(struct error){0});
+    tree_version_aim(version, "button", &(struct point){0}, &(struct error){0});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -45,12 +45,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (const char *line = (const char *)data, *end = line + size; is_open && line < end;) {
         const char *newline = memchr(line, '\n', end - line);
         const char *next = newline ? newline + 1 : end;
-        struct snapshot snapshot;
+        struct tree_version version;
         is_open = send_frame(&channel, line, next - line);
         channel.last_marked = channel.last_sent;
-        if (channel_take_committed(&channel, &snapshot)) {
-            use(&snapshot, &logged);
-            snapshot_free(&snapshot);
+        if (channel_take_committed(&channel, &version)) {
+            use(&version, &logged);
+            tree_version_free(&version);
         }
         line = next;
     }

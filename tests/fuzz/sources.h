@@ -2,11 +2,10 @@
 #ifndef TESTS_FUZZ_SOURCES_H
 #define TESTS_FUZZ_SOURCES_H
 
-#include "formats/base/message.h"
 #include "formats/source/event_reader.h"
 #include "tests/fuzz/fuzz.h"
 
-/* A second cursor, sent to each event's position, must find the same event there. */
+/* A second reader, sent to each event's position, must find the same event there. */
 static inline void read_events(struct source *source)
 {
     struct event_reader *straight = event_reader_open(source, 0);
@@ -48,7 +47,6 @@ static inline int fuzz_source(const uint8_t *data, size_t size, struct source_pl
 {
     struct source source;
     struct error err;
-    quiet = true;
     write_files((const char *)data, size, names);
     if (source_open(&source, &plan, &err))
         read_events(&source);
