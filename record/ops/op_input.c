@@ -1,4 +1,3 @@
-
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -9,12 +8,7 @@
 #include "record/ops/replies.h"
 #include "replay/term/input.h"
 
-/*
- * Answers a program in raw mode, which may read a single key or edit a line. One key goes ahead.
- * The rest, and Enter, follow only if the question still stands, as they would answer the next.
- */
-
-/* How long the program gets to read the key, and then to react to it. */
+/* How long the program gets to read a key, and then to react to it. */
 #define LONGEST_REACTION SECOND
 #define REST (150 * MILLISECOND)
 #define POLL_INTERVAL (10 * MILLISECOND)
@@ -67,7 +61,10 @@ static void release(struct task *task)
     free(((struct input_task *)task->state)->user);
 }
 
-/* An input task's `feed`, for the request's `data`. */
+/*
+ * Answers a program in raw mode, which may read a single key or edit a line. One key goes ahead.
+ * The rest, and Enter, follow only if the question still stands, as they would answer the next.
+ */
 static micros answer_feed(struct task *task, struct input_task *input_task)
 {
     struct session *session = task->session;
@@ -227,10 +224,28 @@ bool input_paste(struct task *task)
     return true;
 }
 
+/* The keys before a paste may turn bracketed paste on or off, so the program first acts on them. */
+static micros paste_when_ready(struct task *task, struct input_task *input_task)
+{
+    (void)input_task;
+    struct session *session = task->session;
+    micros now = monotonic_now();
+    session_feed(session);
+    if (now < session->pacer.released_at + LONGEST_REACTION &&
+        !child_reads_lines(&session->child)) {
+        bool is_unread = session->pacer.first || child_has_unread_input(&session->child);
+        enum readers readers = readers_probe(&session->child);
+        if (is_unread || readers == READERS_WORK || readers == READERS_POLL)
+            return now + 2 * MILLISECOND;
+    }
+    task->has_failed = !input_paste(task);
+    return 0;
+}
+
 bool op_paste(struct task *task)
 {
-    input_task_begin(task, NULL);
-    return input_paste(task);
+    input_task_begin(task, paste_when_ready);
+    return true;
 }
 
 static double seconds_a_key(const cJSON *request)

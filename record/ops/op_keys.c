@@ -1,4 +1,3 @@
-
 #include <stdlib.h>
 
 #include "record/ops/input_task.h"

@@ -1,4 +1,3 @@
-
 #include "record/ops/op_handlers.h"
 #include "replay/query/transcriber.h"
 

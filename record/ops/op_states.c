@@ -1,4 +1,3 @@
-
 #include "formats/base/text.h"
 #include "record/ops/op_handlers.h"
 #include "record/prompt/tty_readers.h"

@@ -1,4 +1,3 @@
-
 #include "record/ops/op_handlers.h"
 #include "record/prompt/prompt_watch.h"
 

@@ -45,7 +45,7 @@ def test_file_as_people_save_it(ending):
 
 @pytest.mark.parametrize("line, cause", [
     ('"rules": [} ', "invalid JSON"), ('"rules": [{"match": "\\s"}]', "invalid JSON"), ("/* open", "not closed"),
-    ('"rule": []', '"rule"'), ('"rules": {}', "a list"), ('"rules": [5]', "an object"), ('"look": {}', "twice"),
+    ('"rule": []', '"rule"'), ('"rules": {}', "an array"), ('"rules": [5]', "an object"), ('"look": {}', "twice"),
     ('"rules": [{"match": "(", "action": "enter"}]', "regular expression"), ('"dangerWords": ["["]', "regular"),
     ('"rules": [{"action": "enter"}]', '"match"'), ('"rules": [{"match": "a", "action": "send"}]', '"text"'),
     ('"rules": [{"match": "a", "action": "send", "text": "a\\nb"}]', "one line"),

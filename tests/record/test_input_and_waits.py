@@ -35,6 +35,15 @@ def test_escape_stands_alone(steps):
     assert (first, second) == ("\x1b", "j") and gap > 0.1
 
 
+@pytest.mark.parametrize("before, after, pasted", [("l", "h", "\x1b[200~hi\x1b[201~"), ("h", "l", "hi")])
+def test_paste_is_in_the_mode_that_the_key_before_it_chose(before, after, pasted):
+    program = f"""import os, time, tty; tty.setraw(0); os.write(1, b"\\033[?2004{before}ready"); os.read(0, 1)
+time.sleep(0.05); os.write(1, b"\\033[?2004{after}"); open("pasted", "wb").write(os.read(0, 99))"""
+    steps = ["wait --for ready", "keys i", "paste hi", "wait --exit"]
+    run("record", *(word for step in steps for word in ("--step", step)), "--", sys.executable, "-c", program)
+    assert Path("pasted").read_text() == pasted
+
+
 @pytest.mark.parametrize("steps", [["send hi"], ["paste hi", "keys enter"], ["type 'hi\n' --delay 0"]])
 def test_enter_is_no_part_of_a_burst(steps):
     (first, _), (second, gap) = reads_after(*steps)
