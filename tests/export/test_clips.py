@@ -127,6 +127,13 @@ def test_max_size():
     assert not Path("tiny.gif").exists()
 
 
+def test_max_size_never_raises_the_frame_rate():
+    recording = noise(90)
+    budget = os.path.getsize(export(recording, "--fps", 2)) - 1
+    done = run("export", recording, "-o", "clip.gif", "--fps", 2, "--max-size", budget)
+    assert "--antialias 6 -> 4" in done.err and "--fps" not in done.err and "font" not in done.err
+
+
 def test_summary_and_hint():
     assert run("export", cast("a", "b"), "-o", "x.gif").err.startswith(
         "reel-export: x.gif: 2 frames, 3.00 s, 432x158 pixels, ")

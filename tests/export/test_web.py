@@ -40,6 +40,12 @@ def test_only_its_own_address_is_served(site):
     assert [address for address in listening if address.endswith(f":{site.port:04X}")] == [f"0100007F:{site.port:04X}"]
 
 
+def test_a_route_has_one_method(site):
+    session("cat")
+    assert site.call("typing/s", {"on": True})[0] == site.call("sessions")[0] == 200
+    assert site.call("typing/s")[0] == site.call("sessions", {})[0] == 404
+
+
 def test_a_port_that_is_taken(site):
     assert "in use" in refusal("web", "--port", site.port)
 

@@ -101,6 +101,19 @@ def test_the_failed_step_of_a_job():
         assert "error: boom" in replay(SAMPLES / name, "--command", "failed")
 
 
+def test_githubs_cleanup_is_no_part_of_the_last_step():
+    lines = ["##[group]Test", "passed", "Post job cleanup.", "tidying"]
+    Path("job.log").write_text("".join(f"2026-12-25T14:30:0{i}.0000000Z {line}\n" for i, line in enumerate(lines)))
+    assert replay("job.log", "--command", "last") == "passed\n"
+
+
+def test_tlog_leaves_out_another_recording():
+    first = (SAMPLES / "synth-tlog.json").read_text()
+    Path("two.json").write_text(first + first.replace('"r1"', '"r2"').replace("corner", "theirs"))
+    done = run("replay", "two.json")
+    assert done.out == SCREEN and "another recording" in done.err
+
+
 def raw(text, *args):
     Path("log").write_text(text)
     return run("replay", "log", "--raw", "--transcript", *args)

@@ -11,6 +11,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from sessions import BASH, logged, mcp, reply, session, tool, tool_text
 from tools import BIN, CLIENTS, DEADLINE, ROOT, TOKEN, cast, ctl, eventually, json_lines, needs_clients, refusal, run
 
@@ -211,6 +212,30 @@ def test_unsubscribing(client):
     client("kill", name="s")
     client("list")
     assert "session.exited" not in json.dumps(client.aside)
+
+
+def test_unsubscribing_spares_a_longer_name(client):
+    client("start", command=["cat"], name="s2")
+    client("subscribe", name="s2")
+    assert not client("unsubscribe", name="s")["subscribed"]
+    client("kill", name="s2")
+    assert client.told("exited")["name"] == "s2"
+
+
+@pytest.mark.parametrize("cell", [{"x": 3}, {"y": 3}])
+def test_a_click_needs_both_coordinates(cell):
+    session("cat")
+    (answer,) = served(request("session.click", name="s", **cell))
+    assert '"x" and "y" are needed' in answer["error"]["message"]
+
+
+def test_a_picture_is_refused_rather_than_cut():
+    Image.frombytes("RGB", (2400, 2400), os.urandom(2400 * 2400 * 3)).save("noise.png", compress_level=0)
+    image = base64.b64encode(Path("noise.png").read_bytes()).decode()
+    shown = f"\x1b]1337;File=inline=1:{image}\a"
+    recording = cast(*(shown[at:at + 500_000] for at in range(0, len(shown), 500_000)), size=(250, 120))
+    (answer,) = served(request("session.snap", name=str(recording)))
+    assert "over 16 MB" in answer["error"]["message"]
 
 
 def test_a_slow_reader_is_told_what_it_missed_and_delays_no_one(servers):

@@ -251,6 +251,19 @@ def test_a_program_is_told_of_images_only_on_request(options, offered):
     assert ("Gi=1;OK" in answers) == ("4" in answers.split("[?")[1].split(";")) == offered
 
 
+@pytest.mark.parametrize("quiet, answered", [(0, ["1", "2"]), (1, ["2"]), (2, [])])
+def test_kitty_keeps_quiet_about_success_or_about_all(quiet, answered):
+    asked = kitty(f"i=1,q={quiet},a=q,f=24,s=1,v=1", b"abc") + kitty(f"i=2,q={quiet},a=p") + "\x1b[c"
+    script = 'stty raw -echo; printf %s "$0"; read -rd c got; echo "$got" >got'
+    run("record", "--headless", "--no-log", "--images", "--", "bash", "-c", script, asked)
+    assert re.findall(r"Gi=(\d)", Path("got").read_text()) == answered
+
+
+def test_kitty_deletes_only_the_placement_that_is_named():
+    twice = placed(RED, ",i=1,p=1") + "\x1b[1;5H" + kitty("a=p,i=1,p=2")
+    assert layout(snap(cast(twice + kitty("a=d,d=i,i=1,p=1")), "--no-cursor")) == "....RR/....RR"
+
+
 @pytest.mark.parametrize("hue, color", [(0, BLUE), (120, RED), (240, GREEN)])
 def test_sixel_hues_begin_at_blue(hue, color):
     image = sixel(RED).replace("#1;2;100;0;0", f"#1;1;{hue};50;100")
