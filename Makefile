@@ -189,7 +189,7 @@ H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/
 WEB_FILES := $(wildcard export/html/page/* export/web/*.js export/web/*.css snap/html/*.css \
 	tests/*.cjs tests/support/clients/*.cjs)
 NODE_TOOLS := $(CLIENTS)/node_modules/.bin
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) cmocka) -lgif
 $(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS)) -lgif -fsanitize=fuzzer
@@ -218,10 +218,13 @@ test: | needs
 	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -B -m pytest -c tests/pytest.ini tests \
 	    -n $$((3 * $(CORES))) $(TEST_FLAGS)
 
+# At its default depth, the analyzer takes three times as long.
+ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=50000
 TIDY := $(C_FILES:%=tidy/%)
 .PHONY: $(TIDY)
 $(TIDY): tidy/%: | needs
-	@report=$$(clang-tidy --quiet $* -- $(COMPILE) 2>&1) || { echo "$$report"; exit 1; }
+	@report=$$(clang-tidy --quiet $* -- $(COMPILE) $(ANALYZER_DEPTH) 2>&1) || \
+	    { echo "$$report"; exit 1; }
 
 lint: $(TIDY)
 	@clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
