@@ -11,17 +11,18 @@
 #include "formats/base/mem.h"
 
 enum { HEAD = 3, SLOT_BITS = 16, MAX_KEYWORDS = 255, STRIDE = 2, STEP = 4 * STRIDE };
+enum { BUCKETS = 4096 };
 
 struct keyword {
     const char *text;
     uint8_t length, kind;
-    uint8_t next; /* with the same first byte */
+    uint8_t next; /* in the same bucket */
 };
 
 /* Keywords are numbered from 1. */
 struct keywords {
     bool slots[1 << SLOT_BITS];
-    uint8_t by_first_byte[256];
+    uint8_t buckets[BUCKETS]; /* by the slot of a keyword's head */
     struct keyword items[MAX_KEYWORDS + 1];
 };
 
@@ -39,7 +40,7 @@ static inline uint32_t slot_of(const char *text)
 static void add_keyword(struct keywords *keywords, size_t number, struct keyword keyword)
 {
     const char *text = keyword.text;
-    uint8_t *first = &keywords->by_first_byte[(unsigned char)text[0] | FOLD];
+    uint8_t *first = &keywords->buckets[slot_of(text) % BUCKETS];
     keyword.next = *first;
     *first = number;
     keywords->items[number] = keyword;
@@ -73,13 +74,9 @@ void keywords_free(struct keywords *keywords)
 static uint64_t kinds_at(const struct keywords *keywords, const char *text)
 {
     uint64_t found = 0;
-    if (!keywords->slots[slot_of(text)])
-        return 0;
-    for (size_t i = keywords->by_first_byte[(unsigned char)*text | FOLD]; i;
-         i = keywords->items[i].next) {
+    for (size_t i = keywords->buckets[slot_of(text) % BUCKETS]; i; i = keywords->items[i].next) {
         const struct keyword *keyword = &keywords->items[i];
-        if ((keyword->text[2] | FOLD) == (text[2] | FOLD) &&
-            strncasecmp(text, keyword->text, keyword->length) == 0)
+        if (strncasecmp(text, keyword->text, keyword->length) == 0)
             found |= (uint64_t)1 << keyword->kind % KIND_BITS;
     }
     return found;
