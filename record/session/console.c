@@ -78,6 +78,9 @@ int console_input(const struct console *console)
 bool console_read(struct console *console)
 {
     char bytes[READ_SIZE];
+    /* Stdin blocks, and what the loop saw on it may have gone while the recorder was suspended. */
+    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) <= 0)
+        return true;
     ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
     if (count > 0 && console->probe.is_listening)
         theme_probe_filter(&console->probe, bytes, count, &console->keys);

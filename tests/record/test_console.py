@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import termios
 from pathlib import Path
 
 import pytest
-from tools import DEADLINE, ctl, eventually, replay, run, screen
+from tools import BIN, DEADLINE, ctl, eventually, replay, run, screen
 
 WINDOW_SIZE = "import fcntl, struct, termios as t; print(struct.unpack('4H', fcntl.ioctl(0, t.TIOCGWINSZ, bytes(8))))"
 
@@ -80,6 +81,32 @@ def test_command_that_stops_itself_gives_the_shell_back(tmux):
     tmux.enter("it")
     ctl("wait", "job", "--exit")
     assert replay("job").endswith("got it\n")
+
+
+def test_a_line_typed_during_a_stop_does_not_hold_the_recorder():
+    def read_until(text):
+        shown = b""
+        while text not in shown:
+            assert select.select([master], [], [], DEADLINE)[0], shown
+            shown += os.read(master, 999)
+    master, slave = os.openpty()
+    shells_modes = termios.tcgetattr(slave)
+    command = ["setsid", "--ctty", BIN / "reel-record", "sh", "-c", "echo ready; read a; echo got $a; cat"]
+    recorder = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave)
+    try:
+        read_until(b"ready")
+        recorder.send_signal(signal.SIGSTOP)
+        os.waitpid(recorder.pid, os.WUNTRACED)
+        termios.tcsetattr(slave, termios.TCSANOW, shells_modes)
+        os.write(master, b"it\n")
+        select.select([slave], [], [], DEADLINE)
+        recorder.send_signal(signal.SIGCONT)
+        read_until(b"got it")
+    finally:
+        recorder.kill()
+        recorder.wait()
+        os.close(master)
+        os.close(slave)
 
 
 def test_editor_is_suspended_and_comes_back(tmux):
