@@ -212,11 +212,11 @@ $(UNIT_TESTS) $(FUZZERS) $(PORTABLE_RECORDER):
 CORES = $(shell getconf _NPROCESSORS_ONLN)
 test-programs: all $(UNIT_TESTS) $(PORTABLE_RECORDER)
 
-# Three processes a core, as most tests wait for a program most of the time.
+# Four processes a core, as most tests wait for a program most of the time.
 test: | needs
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES)) test-programs
 	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -B -m pytest -c tests/pytest.ini tests \
-	    -n $$((3 * $(CORES))) $(TEST_FLAGS)
+	    -n $$((4 * $(CORES))) $(TEST_FLAGS)
 
 # At its default depth, the analyzer takes three times as long.
 ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=50000

@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import zlib
 
 import pytest
 from browser import browser, chromium, visit  # noqa: F401 (fixtures)
@@ -42,6 +43,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+    # Workers get runs of neighbouring tests, so a slow file would leave one of them working alone at the end.
+    items.sort(key=lambda item: zlib.crc32(item.nodeid.encode()))
 
 
 def pytest_unconfigure(config):
