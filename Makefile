@@ -16,7 +16,8 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 # Each library as pkg-config module:Debian package.
 CORE_LIBS := vterm:libvterm-dev libcjson:libcjson-dev zlib:zlib1g-dev \
-	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev libzstd:libzstd-dev nettle:nettle-dev
+	libutf8proc:libutf8proc-dev libpcre2-8:libpcre2-dev libzstd:libzstd-dev nettle:nettle-dev \
+	minizip:libminizip-dev
 PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfbuzz-dev \
 	fribidi:libfribidi-dev libjpeg:libjpeg-dev
 ADAPTER_LIBS := lua5.4:liblua5.4-dev
@@ -41,6 +42,9 @@ DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
 DEV_PACKAGES += $(if $(shell grep -s '=trixie' /etc/os-release),starship)
 # Ubuntu 22.04 has libFuzzer inside its clang package.
 DEV_PACKAGES += $(if $(shell grep -s '=jammy' /etc/os-release),,libclang-rt-dev)
+
+# Installing it starts a server, so only .ci/run asks for it. Without it, the tests through ssh are skipped.
+DEV_PACKAGES += $(if $(WITH_SSHD),openssh-server)
 
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 define install_packages

@@ -2,14 +2,22 @@
 #ifndef FORMATS_CAST_H
 #define FORMATS_CAST_H
 
+#include "formats/outcome.h"
 #include "formats/theme.h"
 
 enum { MAX_EVENT_BYTES = 64000000, MAX_DATA_FILES = 3 };
 
 /*
- * Sections are marked in output by OSC 2620;VERB;ARGUMENT. `begin` and `end` take a name; without
- * one, `end` means the innermost. `fail` gives a status to the innermost section or, if none is
- * open, to the last that ended and was not exempted by `spare`. `close` ends all.
+ * Sections are marked in output by OSC 2620;VERB;ARGUMENT.
+ *
+ * begin;NAME    begins one inside those that are open
+ * branch;NAME   the same, but beside an open branch
+ * end;NAME      ends that one, or without a name the innermost
+ * spare;        exempts the innermost from a later result
+ * result;STATUS;OUTCOME;NAME
+ *               is that of the named one; else of the innermost; else of the last that failed
+ * without a status; else of the last that ended. Any field may be empty. fail;STATUS   is a result
+ * too close;OUTCOME ends all, and gives the outcome of the job
  */
 #define SECTION_OSC "2620"
 
@@ -49,6 +57,18 @@ enum cast_code {
     CAST_LOG_ENTRY = 'l', /* from the event log */
 };
 
+/* What the reader of a CI log knows of the job so far. */
+struct job_progress {
+    enum outcome outcome;
+    uint64_t step_id; /* a hash of the timer around the step; else 0 */
+    int parallel_depth, open_branches;
+    bool in_step;
+    bool step_is_script;  /* so it fails only by its status, and not by printing an error */
+    bool step_has_header; /* as the runner writes one, so that a group without is not a step */
+    bool has_real_steps;  /* so that other groups are not taken for steps */
+    bool in_result;       /* a line of the runner's goes on, as the command in it has several */
+};
+
 /* All that is needed to resume reading a file in the middle. */
 struct file_position {
     int64_t offset; /* in the content, which for a compressed file is not the file's */
@@ -63,6 +83,7 @@ struct file_position {
     micros origin; /* the date at time 0 */
     uint64_t recording_id;
     uint64_t open_blocks; /* a bit for each, set if it is a section; the innermost is lowest */
+    struct job_progress job;
     int status;
     bool has_origin, has_status, line_is_open, data_has_input, is_past_timing;
 };
@@ -76,7 +97,7 @@ struct cast_event {
     int exit_code;    /* of an exit; -1 if it gives none */
     cJSON *entry;     /* of a log entry; borrowed, but may be changed */
     bool is_logged;   /* the preceding log entry reports the same event */
-    long line;
+    long line;        /* of the file; the first, if it has several */
     struct file_position after;
 };
 

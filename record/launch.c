@@ -16,6 +16,7 @@
 #include "record/protocol/client.h"
 #include "record/script/quoting.h"
 #include "record/script/script.h"
+#include "record/session/run_context.h"
 #include "record/shell/shell_marks.h"
 #include "replay/term/key.h"
 
@@ -143,9 +144,10 @@ static bool open_files(struct session *session, const struct launch_options *opt
     return ok;
 }
 
-static void begin_files(struct session *session, const struct launch_options *options,
+static void begin_files(struct recorder *recorder, const struct launch_options *options,
                         struct size size, struct terminal_traits traits, micros date)
 {
+    struct session *session = &recorder->session;
     const struct cast_header header = {
         .version = 2,
         .size = size,
@@ -165,6 +167,7 @@ static void begin_files(struct session *session, const struct launch_options *op
         cJSON_CreateStringArray(options->command.items, (int)options->command.count));
     json_add_count(start, "cols", header.size.cols);
     json_add_count(start, "rows", header.size.rows);
+    context_add_place(start, recorder->folder);
     run_files_log(&session->files, start);
     run_files_flush(&session->files);
 }
@@ -248,7 +251,7 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
     const struct terminal_traits traits = {
         {plan.pixels.width / plan.size.cols, plan.pixels.height / plan.size.rows},
         options->narrow_emoji};
-    begin_files(session, options, plan.size, traits, date);
+    begin_files(recorder, options, plan.size, traits, date);
     session_start(session, plan.size);
     term_set_traits(session->term, traits);
     if (options->images)

@@ -89,7 +89,7 @@ static micros finish_run(void *user)
     micros answers_due = session->console.raw ? theme_probe_deadline(&session->console.probe) : 0;
     if (monotonic_now() < answers_due)
         return answers_due;
-    run_files_finish(&session->files, session->child.exit_code, signal_name(session->child.signal));
+    run_files_finish(&session->files, &session->child);
     if (recorder->interrupted || session->child.ending_since)
         recorder->give_up_at = monotonic_now() + TIMEOUT_WHEN_ENDED;
     session->keep &= !recorder->interrupted;

@@ -26,8 +26,7 @@ static void mask_header(struct recording *recording)
 static bool redact(struct excerpt *excerpt, enum shown_screens shown,
                    const struct redact_options *options, struct error *err)
 {
-    struct range range =
-        shown == SHOWS_ANY ? (struct range){MOMENT_START, MOMENT_END} : excerpt->range;
+    struct range range = shown == SHOWS_ANY ? (struct range){.to = MOMENT_END} : excerpt->range;
     if (!secret_scan_find(excerpt->redactor, options, &excerpt->recording, range.to, err))
         return false;
     excerpt->recording.mask = redactor_mask(excerpt->redactor);
@@ -88,7 +87,7 @@ bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,
 
 bool excerpt_cover(struct excerpt *excerpt, struct moment moment, struct error *err)
 {
-    return !excerpt->redactor || trace(excerpt, (struct range){moment, moment}, err);
+    return !excerpt->redactor || trace(excerpt, (struct range){moment, .to = moment}, err);
 }
 
 void excerpt_warn(struct excerpt *excerpt)

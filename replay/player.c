@@ -9,7 +9,7 @@ static struct term *new_term(const struct recording *recording)
 {
     struct term *term = term_new(recording->source.header.size);
     term_set_traits(term, recording->header.traits);
-    if (recording->source.format->traits & FORMAT_IS_LOG)
+    if (source_is_log(&recording->source))
         term_read_as_log(term, recording->source.has_known_size);
     return term;
 }
@@ -175,17 +175,25 @@ static void finish_event(struct player *player)
     }
 }
 
+bool player_is_stalled(const struct player *player, micros until)
+{
+    return until - player->at.last_output >= SHORTEST_SILENCE &&
+           !(player->term && term_is_at_prompt(player->term));
+}
+
 static void play_output(struct player *player, struct moment limit)
 {
     struct cast_event *event = &player->event;
     struct checkpoint *at = &player->at;
     uint64_t step = at->bytes + at->resizes;
     size_t length = MIN(event->length, limit.step - step);
-    if (length > 0 && player->has_whole_summary)
+    if (length > 0 && player->has_whole_summary && player_is_stalled(player, event->time))
         silences_add(&player->summary.silences,
                      (struct silence){at->last_output, event->time - at->last_output, step});
     if (length > 0)
         at->last_output = event->time;
+    if (player->term && player->played == 0 && source_is_log(&player->recording->source))
+        term_set_log_line(player->term, event->line);
     if (player->term)
         term_write(player->term, event->time, event->data, length);
     at->bytes += length;

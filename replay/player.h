@@ -39,6 +39,7 @@ static inline struct moment moment_of(struct boundary boundary)
 
 struct range {
     struct moment from, to;
+    long first_log_line; /* if it begins at a line of a log, which may share its time with others */
 };
 
 enum player_trait {
@@ -101,6 +102,9 @@ void player_resume(struct player *player);
 
 /* Saves its state, so that a later seek to this moment is fast. Not for a masked player. */
 void player_leave_bookmark(const struct player *player);
+
+/* Whether there is a silence from its last output until then, and not one at a prompt. */
+bool player_is_stalled(const struct player *player, micros until);
 
 /* Also right inside an observer. */
 struct moment player_moment(const struct player *player);

@@ -1,9 +1,11 @@
 #include "replay/position.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <time.h>
 
 #include "formats/base/message.h"
 #include "formats/base/text.h"
@@ -31,12 +33,26 @@ static bool take_offset(const char **text, micros *offset)
     return ok;
 }
 
+/* "10:00" or "10:00:05.250". */
+static bool parse_time_of_day(const char *text, micros *time)
+{
+    const char *colon = strchr(text, ':');
+    char *whole = format_string("%s%s", text, colon && !strchr(colon + 1, ':') ? ":00" : "");
+    bool ok = colon && parse_time(whole, time) && *time < DAY;
+    free(whole);
+    return ok;
+}
+
 static bool parse_base(struct position *position, const char *text)
 {
-    static const char *const prefixes[] = {
-        [POSITION_MARKER] = "marker:",         [POSITION_MATCH] = "match:",
-        [POSITION_LAST_MATCH] = "last-match:", [POSITION_BYTE] = "byte:",
-        [POSITION_COMMAND] = "command:",       [POSITION_COMMAND_START] = "command-start:"};
+    static const char *const prefixes[] = {[POSITION_MARKER] = "marker:",
+                                           [POSITION_MATCH] = "match:",
+                                           [POSITION_LAST_MATCH] = "last-match:",
+                                           [POSITION_BYTE] = "byte:",
+                                           [POSITION_COMMAND] = "command:",
+                                           [POSITION_COMMAND_START] = "command-start:",
+                                           [POSITION_LINE] = "line:",
+                                           [POSITION_CLOCK] = "clock:"};
     for (size_t kind = 0; kind < COUNT_OF(prefixes); kind++) {
         if (!prefixes[kind] || !text_starts_with(text, prefixes[kind]))
             continue;
@@ -44,8 +60,16 @@ static bool parse_base(struct position *position, const char *text)
         position->argument = text + strlen(prefixes[kind]);
         if (kind == POSITION_COMMAND || kind == POSITION_COMMAND_START)
             return command_choice_is_valid(position->argument);
-        return kind != POSITION_BYTE ||
-               parse_integer(position->argument, 0, INT64_MAX, &position->bytes);
+        if (kind == POSITION_CLOCK)
+            return parse_time_of_day(position->argument, &position->time);
+        return (kind != POSITION_BYTE && kind != POSITION_LINE) ||
+               parse_integer(position->argument, kind == POSITION_LINE, INT64_MAX,
+                             &position->count);
+    }
+    const char *after_date = scan_date(text, &position->time);
+    if (after_date) {
+        position->kind = POSITION_DATE;
+        return !*after_date;
     }
     if (text_ends_with(text, "%")) {
         char *end;
@@ -71,7 +95,8 @@ bool position_parse(struct position *position, const char *text, struct error *e
     return (ok && parse_base(position, rest)) ||
            fail(err,
                 "invalid position '%s': expected a time, start, end, 50%%, marker:LABEL, "
-                "match:REGEX, last-match:REGEX, alt, byte:N, command:N, command-start:N or -2s:POS",
+                "match:REGEX, last-match:REGEX, alt, byte:N, line:N, command:N, command-start:N, "
+                "clock:HH:MM:SS, a date such as 2026-03-01T10:00:05Z, or -2s:POS",
                 text);
 }
 
@@ -96,6 +121,7 @@ struct search {
     struct moment after;
     struct moment moment;
     bool found;
+    long last_line;                /* of the log, so far */
     struct moment before_clearing; /* the last with text on the alternate screen */
 };
 
@@ -147,6 +173,25 @@ static bool is_wanted_marker(const struct search *search, const struct cast_even
            strcmp(event->data, search->position->argument) == 0;
 }
 
+/* The line's moment is just before its line feed, so that it is the last on the screen. */
+static void look_for_line(struct search *search)
+{
+    const struct player *player = &search->player;
+    const struct cast_event *event = &player->event;
+    int64_t wanted = search->position->count;
+    bool has_many = player->recording->source.format->traits & FORMAT_IS_PLAIN;
+    struct moment moment = player_moment(player);
+    if (event->line > wanted) {
+        settle(search, moment);
+    } else if (has_many && event->after.line >= wanted) {
+        const char *end = event->data - 1;
+        for (int64_t line = event->line; line <= wanted; line++)
+            end = memchr(end + 1, '\n', event->data + event->length - end - 1);
+        settle(search, (struct moment){event->time, moment.step + (end - event->data)});
+    }
+    search->last_line = MAX(event->line, event->after.line);
+}
+
 /* Returns true if the readied event is the one sought. */
 static bool is_sought_event(struct search *search)
 {
@@ -156,9 +201,11 @@ static bool is_sought_event(struct search *search)
     if (position->kind == POSITION_MARKER && is_wanted_marker(search, event))
         settle(search, (struct moment){event->time, ANY_STEP});
     if (position->kind == POSITION_BYTE && event->code == CAST_OUTPUT &&
-        at->bytes + event->length >= (uint64_t)position->bytes)
-        settle(search, (struct moment){position->bytes ? event->time : 0,
-                                       (uint64_t)position->bytes + at->resizes});
+        at->bytes + event->length >= (uint64_t)position->count)
+        settle(search, (struct moment){position->count ? event->time : 0,
+                                       (uint64_t)position->count + at->resizes});
+    if (position->kind == POSITION_LINE)
+        look_for_line(search);
     if (position->kind == POSITION_TIME && event->time > position->time)
         settle(search, (struct moment){position->time, ANY_STEP});
     return search->found && position->kind != POSITION_LAST_MATCH && position->kind != POSITION_ALT;
@@ -176,7 +223,9 @@ static bool can_skip(void *user, const struct segment *segment)
                 return false;
         return !segment->summary.omits_notes;
     case POSITION_BYTE:
-        return segment->end.bytes < (uint64_t)position->bytes;
+        return segment->end.bytes < (uint64_t)position->count;
+    case POSITION_LINE:
+        return segment->end.position.line < position->count;
     case POSITION_TIME:
         return segment->end.position.time <= position->time;
     default:
@@ -240,6 +289,12 @@ static bool finish_search(struct search *search, struct error *err)
     if (search->pattern)
         return fail_with(err, STATUS_NO_MATCH, "%s never shows a match for '%s'", name,
                          position->argument);
+    if (position->kind == POSITION_LINE && position->count > search->last_line)
+        warn("'line:%s' is past the end of %s, which has %ld lines", position->argument, name,
+             search->last_line);
+    if (position->kind == POSITION_BYTE && (uint64_t)position->count > search->player.at.bytes)
+        warn("'byte:%s' is past the end of %s, which has %" PRIu64 " bytes of output",
+             position->argument, name, search->player.at.bytes);
     if (position->kind == POSITION_SHARE)
         duration = llround((double)duration * position->share);
     settle(search, (struct moment){duration, ANY_STEP});
@@ -269,9 +324,10 @@ bool command_find(struct recording *recording, const char *choice, struct comman
             : NULL;
     if (found) {
         *command = *found;
-        command->text = command->folder = NULL;
-        *range = (struct range){moment_of(found->start),
-                                found->has_ended ? moment_of(found->end) : MOMENT_END};
+        command->text = command->folder = command->prompt = NULL;
+        *range = (struct range){
+            moment_of(found->start),
+            .to = found->has_ended && !found->is_whole_run ? moment_of(found->end) : MOMENT_END};
     }
     analysis_free(&analysis);
     return found != NULL;
@@ -309,6 +365,9 @@ static bool find(struct search *search, struct recording *recording, struct erro
     enum position_kind kind = search->position->kind;
     if (kind == POSITION_COMMAND || kind == POSITION_COMMAND_START)
         return find_by_command(search, recording, err);
+    if (kind == POSITION_LINE && !source_is_log(&recording->source))
+        return fail(err, "line:N is a line of a log, and %s is none; match:REGEX finds text",
+                    recording->source.name);
     return start_search(search, recording, err) && run_search(search, err) &&
            (finish_search(search, err) ||
             (kind == POSITION_MARKER && find_section(search, recording)));
@@ -336,8 +395,51 @@ void position_warn_if_past_end(const struct recording *recording)
         end = MAX(end, date_now() - source->header.date);
     run_facts_free(&facts);
     if (recording->latest_asked > end)
-        warn("'%s' is past the end of %s, which lasts %s; a time counts from the start",
-             recording->latest_position, source->name, format_duration(end).text);
+        warn("'%s' is past the end of %s, which lasts %s%s", recording->latest_position,
+             source->name, format_duration(end).text,
+             strpbrk(recording->latest_position, "kT")
+                 ? ""
+                 : "; a time counts from the start, and clock:TIME is a time of day");
+}
+
+/* A time of day is its first occurrence in the run, or else the one that is nearest to the run. */
+static micros date_of_clock(micros start, micros time_of_day)
+{
+    time_t seconds = start / SECOND;
+    struct tm day;
+    localtime_r(&seconds, &day);
+    micros dates[2];
+    for (int later = 0; later < 2; later++) {
+        struct tm parts = {.tm_year = day.tm_year,
+                           .tm_mon = day.tm_mon,
+                           .tm_mday = day.tm_mday + later,
+                           .tm_hour = (int)(time_of_day / SECOND / 3600),
+                           .tm_isdst = -1};
+        dates[later] = mktime(&parts) * SECOND + time_of_day % (3600 * SECOND);
+    }
+    return dates[0] > start - SECOND ? dates[0] : dates[1];
+}
+
+/* Makes a date or a time of day a time since the start. */
+static bool count_from_start(struct position *position, struct recording *recording,
+                             const char *text, struct error *err)
+{
+    const char *name = recording->source.name;
+    micros start = recording_start_date(recording);
+    if (!start)
+        return fail(err, "%s does not say when it was made, so '%s' cannot be found", name, text);
+    micros date =
+        position->kind == POSITION_DATE ? position->time : date_of_clock(start, position->time);
+    struct moment end = MOMENT_END;
+    if (position->kind == POSITION_CLOCK && date - start > DAY / 2 &&
+        !position_find_end(recording, &end, err))
+        return false;
+    date -= date - start > end.time && date - start - end.time > start + DAY - date ? DAY : 0;
+    if (date <= start - SECOND)
+        warn("'%s' is before the start of %s, at %s", text, name, format_date(start).text);
+    position->kind = POSITION_TIME;
+    position->time = MAX(date - start, 0);
+    return true;
 }
 
 bool position_find(struct recording *recording, const char *text, struct moment after,
@@ -345,6 +447,9 @@ bool position_find(struct recording *recording, const char *text, struct moment 
 {
     struct position position;
     if (!position_parse(&position, text, err))
+        return false;
+    if ((position.kind == POSITION_DATE || position.kind == POSITION_CLOCK) &&
+        !count_from_start(&position, recording, text, err))
         return false;
     if (is_known_at_once(&position)) {
         *moment = (struct moment){position.kind == POSITION_END ? NEVER : position.time, ANY_STEP};
@@ -366,11 +471,15 @@ bool position_find(struct recording *recording, const char *text, struct moment 
 bool range_find(struct recording *recording, const char *from, const char *to, struct range *range,
                 struct error *err)
 {
-    *range = (struct range){MOMENT_START, MOMENT_END};
+    *range = (struct range){.to = MOMENT_END};
     if (from && !position_find(recording, from, MOMENT_START, &range->from, err))
         return false;
+    struct position start;
+    if (from && position_parse(&start, from, err) && start.kind == POSITION_LINE && !start.offset)
+        range->first_log_line = start.count;
     if (to && !position_find(recording, to, range->from, &range->to, err))
         return false;
-    return range->to.time >= range->from.time ||
+    return (range->first_log_line ? !moment_before(range->to, range->from)
+                                  : range->to.time >= range->from.time) ||
            fail(err, "the range ends ('%s') before it starts ('%s')", to, from);
 }

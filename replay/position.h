@@ -20,15 +20,18 @@ enum position_kind {
     POSITION_BYTE,
     POSITION_COMMAND,
     POSITION_COMMAND_START,
+    POSITION_LINE,
+    POSITION_CLOCK,
+    POSITION_DATE,
 };
 
 /* Borrows the text that it was parsed from. */
 struct position {
     enum position_kind kind;
     const char *argument; /* a label, a regular expression or the choice of a command */
-    micros time;
+    micros time;          /* since the start, since midnight or since 1970 */
     double share;
-    int64_t bytes;
+    int64_t count; /* of bytes or lines */
     micros offset;
 };
 

@@ -17,7 +17,10 @@
 
 const struct field recording_fields[] = {
     {"input-format", "NAME", INPUT_FORMATS, FIELD_TEXT, FIELD(format)},
-    {"raw", NULL, "the input is plain terminal output", FIELD_FLAG, FIELD(raw), .key = "raw"},
+    {"raw", NULL, "take it as plain output, whatever it looks like", FIELD_FLAG, FIELD(raw),
+     .key = "raw"},
+    {"job", "NAME", "of a log's jobs (the first that failed)", FIELD_TEXT, FIELD(job),
+     .key = "job"},
     {"timing", "FILE", "the timing file that script wrote", FIELD_TEXT, FIELD(timing)},
     {"size", "COLSxROWS", "the screen (the recording's, else 120x30)", FIELD_SIZE, FIELD(size)},
     {"narrow-emoji", NULL, "U+FE0F widens nothing, as in xterm and tmux", FIELD_FLAG,
@@ -69,14 +72,13 @@ static bool stdin_is_empty(const struct stat *status)
            ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting == 0;
 }
 
-bool recordings_choose(struct words *which, struct recording_options *options, struct error *err)
+bool recordings_choose(struct words *which, struct error *err)
 {
     struct stat status;
     if (which->count > 0 || fstat(STDIN_FILENO, &status) != 0 ||
         !(S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
         return true;
     words_add(which, "-");
-    options->takes_plain_text = true;
     return !stdin_is_empty(&status) ||
            fail(err, "stdin is empty: name a recording, or add </dev/null for the newest run");
 }
@@ -143,7 +145,8 @@ bool recording_open(struct recording *recording, const char *which,
         .format = options->raw ? raw_format.name : options->format,
         .size = options->size,
         .resizes_casts = options->resizes_casts,
-        .takes_plain_text = options->takes_plain_text,
+        .job = options->job,
+        .job_is_optional = options->job_is_optional,
         .is_read_again = several_passes,
     };
     bool ok = source_open(&recording->source, &plan, err);
@@ -163,6 +166,20 @@ bool recording_open(struct recording *recording, const char *which,
         stored_index_open(&recording->stored, &recording->index);
     }
     return true;
+}
+
+/* A cast's header has only whole seconds. */
+micros recording_start_date(const struct recording *recording)
+{
+    struct log_reader log;
+    micros date = recording->header.date;
+    if (log_reader_open(&log, recording->source.path, &recording->source.header)) {
+        cJSON *start = log_reader_next(&log);
+        scan_date(json_text(start, "ts"), &date);
+        cJSON_Delete(start);
+    }
+    log_reader_close(&log);
+    return date;
 }
 
 bool recording_can_be_read_twice(const char *which)

@@ -9,9 +9,9 @@
 
 struct recording_options {
     bool raw, narrow_emoji;
-    const char *format, *timing;
+    const char *format, *timing, *job;
     struct size size;
-    bool resizes_casts, takes_plain_text;
+    bool resizes_casts, job_is_optional;
     const char *alias; /* for messages about a temporary file, which then gets no stored index */
 };
 
@@ -41,10 +41,10 @@ struct recording {
 };
 
 /*
- * If a command line names no RECORDING and stdin is a pipe or a file, adds "-", which may then be
- * plain text too. Fails if stdin is empty.
+ * If a command line names no RECORDING and stdin is a pipe or a file, adds "-". Fails if it is
+ * empty.
  */
-bool recordings_choose(struct words *which, struct recording_options *options, struct error *err);
+bool recordings_choose(struct words *which, struct error *err);
 
 /* `which` is a path, "-", a name in the store, NAME~N, a run's stem, or NULL for the newest run. */
 bool recording_open(struct recording *recording, const char *which,
@@ -55,6 +55,9 @@ bool recording_open(struct recording *recording, const char *which,
  * Warns if the recorder could not write all of it, as the rest would seem never to have happened.
  */
 void recording_warn_if_cut_short(struct recording *recording);
+
+/* In microseconds since 1970; 0 if it is not known. */
+micros recording_start_date(const struct recording *recording);
 
 /* False for a pipe. */
 bool recording_can_be_read_twice(const char *which);

@@ -59,8 +59,13 @@ static void add_resize(struct splicer *splicer, struct size size)
 
 static void add_entry(struct splicer *splicer, cJSON *entry)
 {
-    if (eventlog_is(entry, "exit") && !splicer->is_last_take)
+    /* A demo's outputs are the same wherever it is made. */
+    static const char *const varying[] = {"cwd", "commit", "cpuMs", "maxRssKb"};
+    if ((eventlog_is(entry, "exit") && !splicer->is_last_take) ||
+        (splicer->plan->retime && eventlog_is(entry, "processes")))
         return;
+    for (size_t i = 0; splicer->plan->retime && i < COUNT_OF(varying); i++)
+        cJSON_DeleteItemFromObjectCaseSensitive(entry, varying[i]);
     cJSON_DeleteItemFromObjectCaseSensitive(entry, "ts");
     cJSON_DeleteItemFromObjectCaseSensitive(entry, "t");
     json_add_seconds(entry, "t", splicer->time);

@@ -89,7 +89,7 @@ int main(int argc, char **argv)
         cli_print_themes();
     else if (ok)
         ok = look_options_configure(&options.look, &config, &given, &err) &&
-             recordings_choose(&operands, &input.recording, &err) &&
+             recordings_choose(&operands, &err) &&
              (options.outputs.count || name_output(&options, &operands, &default_output, &err)) &&
              export_options_check_given(&options, &given, &err) &&
              export(&options, input, &operands, &stale, &err);

@@ -5,7 +5,7 @@
 #include "export/html/chunk.h"
 #include "export/html/page.h"
 #include "formats/base/message.h"
-#include "replay/query/transcriber.h"
+#include "replay/analysis/transcriber.h"
 #include "snap/html/fragment.h"
 
 enum { ACTIVITY_BINS = 240, MAX_ROWS_A_LINE = 64 };

@@ -28,13 +28,15 @@ static void add_commands(struct page_report *report, const struct commands *comm
     report->landmarks = mem_alloc(2 * commands->count + 1, sizeof *report->landmarks);
     for (size_t i = 0; i < commands->count; i++) {
         const struct command *command = &commands->items[i];
-        if (!timeline_keeps(timeline, command->start.time))
+        if (command->is_whole_run || !timeline_keeps(timeline, command->start.time))
             continue;
         cJSON *item = command_to_json(command, timeline->recording);
         if (command->has_ended && command->end.time > report->end) {
             forget(item, "exitCode");
+            forget(item, "outcome");
             forget(item, "duration");
         }
+        cJSON_AddBoolToObject(item, "failed", outcome_is_failure(json_outcome(item)));
         json_add_count(item, "depth", command->depth);
         add_landmark(report, item, "firstLine", command->start.char_count);
         add_landmark(report, item, "endLine",
@@ -105,7 +107,7 @@ void page_report_free(struct page_report *report)
 
 bool page_report_has_failed(const struct page_report *report)
 {
-    return report->has_ending && json_integer(report->info, "exitCode", 0) != 0;
+    return report->has_ending && outcome_is_failure(json_outcome(report->info));
 }
 
 micros page_report_end_of(const struct page_report *report, const cJSON *command)
@@ -120,7 +122,7 @@ micros page_report_opening(const struct page_report *report)
     const cJSON *failed = NULL;
     const cJSON *command;
     cJSON_ArrayForEach (command, report->commands)
-        failed = json_integer(command, "exitCode", 0) > 0 ? command : failed;
+        failed = json_flag(command, "failed") ? command : failed;
     if (failed)
         return page_report_end_of(report, failed);
     return page_report_has_failed(report) && report->last_error

@@ -1,8 +1,10 @@
 #include "export/html/summary.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "formats/base/markup.h"
+#include "replay/query/ending_words.h"
 
 enum { MAX_FAILURES = 5 };
 
@@ -11,30 +13,18 @@ static int count_failed(const cJSON *commands)
     int count = 0;
     const cJSON *command;
     cJSON_ArrayForEach (command, commands)
-        count += json_integer(command, "exitCode", 0) > 0;
+        count += json_flag(command, "failed");
     return count;
 }
 
 static void write_ending(const struct page_report *report, struct buf *words)
 {
-    const cJSON *info = report->info;
-    int code = json_integer(info, "exitCode", -1);
-    if (!report->has_ending)
-        buf_add_string(words, "A part of the run");
-    else if (json_text(info, "gaveUp"))
-        buf_printf(words, "The autopilot gave up (%s)", json_text(info, "gaveUp"));
-    else if (json_text(info, "endedBy"))
-        buf_printf(words, "Stopped by ttyreel (%s)", json_text(info, "endedBy"));
-    else if (json_text(info, "signal"))
-        buf_printf(words, "Killed by %s", json_text(info, "signal"));
-    else if (code >= 0)
-        buf_printf(words, "Exited with status %d", code);
-    else if (json_flag(info, "live"))
-        buf_add_string(words, "Still running");
+    size_t start = words->length;
+    if (report->has_ending)
+        ending_write(words, report->info);
     else
-        buf_add_string(words, cJSON_IsFalse(json_get(info, "complete"))
-                                  ? "Never ended: the recorder stopped first"
-                                  : "No exit was recorded");
+        buf_add_string(words, "a part of the run");
+    words->data[start] = (char)toupper((unsigned char)words->data[start]);
 }
 
 static void write_outcome(const struct page_report *report, struct buf *out)
@@ -116,9 +106,11 @@ static void write_failures(const struct page_report *report, struct buf *out)
     buf_add_string(out, "<ul class=\"tr-findings\" aria-label=\"What failed\">\n");
     const cJSON *command;
     cJSON_ArrayForEach (command, report->commands) {
-        struct label label;
-        snprintf(label.text, sizeof label.text, "Status %d", json_integer(command, "exitCode", 0));
-        if (json_integer(command, "exitCode", 0) > 0 && failed-- <= MAX_FAILURES)
+        struct label label = {"Failed"};
+        if (json_integer(command, "exitCode", 0) > 0)
+            snprintf(label.text, sizeof label.text, "Status %d",
+                     json_integer(command, "exitCode", 0));
+        if (json_flag(command, "failed") && failed-- <= MAX_FAILURES)
             write_finding(label.text, json_text(command, "command"),
                           page_report_end_of(report, command), out);
     }

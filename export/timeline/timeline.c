@@ -32,7 +32,7 @@ static void keep_between(struct timeline *timeline, struct range whole, const st
         if (!moment_before(cut->from, whole.to) || !moment_before(whole.from, cut->to))
             continue;
         if (moment_before(whole.from, cut->from) && whole.from.time < cut->from.time)
-            timeline->parts[timeline->count++] = (struct range){whole.from, cut->from};
+            timeline->parts[timeline->count++] = (struct range){whole.from, .to = cut->from};
         if (!moment_before(cut->to, whole.to))
             return;
         whole.from = cut->to;

@@ -37,3 +37,8 @@ int os_watch_links(const char *path)
     close(fd);
     return -1;
 }
+
+int64_t os_kilobytes_of_rss(long max_rss)
+{
+    return max_rss;
+}

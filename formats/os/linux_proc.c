@@ -73,3 +73,23 @@ bool proc_read_call(struct thread thread, struct system_call *call)
     errno = 0;
     return is_blocked;
 }
+
+/* The file reads "PID (NAME) STATE ...", and its 22nd field is the start, in ticks since boot. */
+bool os_process_facts(pid_t process, struct process_facts *facts)
+{
+    enum { FIELDS_BEFORE_START = 20 };
+    char text[1024] = "";
+    proc_read((struct thread){process, .id = process}, "stat", 0, text, sizeof text - 1);
+    const char *name = strchr(text, '(');
+    const char *field = strrchr(text, ')');
+    if (!name || !field || strncmp(field, ") Z", strlen(") Z")) == 0)
+        return false;
+    snprintf(facts->name.text, sizeof facts->name.text, "%.*s", (int)(field - name - 1), name + 1);
+    for (int i = 0; field && i < FIELDS_BEFORE_START; i++)
+        field = strchr(field + 1, ' ');
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    micros start = field ? strtoll(field, NULL, 10) * SECOND / sysconf(_SC_CLK_TCK) : 0;
+    facts->age = MAX(now.tv_sec * SECOND + now.tv_nsec / 1000 - start, 0);
+    return true;
+}

@@ -36,20 +36,31 @@ struct fd_counts {
     unsigned outside;
 };
 
+/* The start of what a descriptor is open on, such as "pipe:[123]"; "" if that is not known. */
+static struct label target_of(struct thread thread, int fd)
+{
+    struct label target = {""};
+    char *path = format_string("/proc/%d/task/%d/fd/%d", (int)thread.process, (int)thread.id, fd);
+    if (readlink(path, target.text, sizeof target.text - 1) < 0)
+        *target.text = '\0';
+    free(path);
+    return target;
+}
+
 /* Only a process of the session can make a pipe, a file or an eventfd ready. */
 static unsigned state_if_outside(struct thread thread, int fd)
 {
     if (!thread.tells_outside)
         return 0;
-    char target[32] = "";
-    char *path = format_string("/proc/%d/task/%d/fd/%d", (int)thread.process, (int)thread.id, fd);
-    bool is_known = readlink(path, target, sizeof target - 1) > 0;
-    free(path);
+    struct label label = target_of(thread, fd);
+    const char *target = label.text;
     bool is_inside =
         text_starts_with(target, "pipe:") ||
         text_choice("anon_inode:[eventfd]|anon_inode:[signalfd]|anon_inode:[pidfd]", target) >= 0 ||
         (*target == '/' && !text_starts_with(target, "/dev/"));
-    return is_known && is_inside ? 0 : THREAD_AWAITS_OUTSIDE;
+    if (text_starts_with(target, "socket:"))
+        return THREAD_AWAITS_OUTSIDE | THREAD_AWAITS_SOCKET;
+    return is_inside ? 0 : THREAD_AWAITS_OUTSIDE;
 }
 
 static void count(struct fd_counts *fd_counts, struct thread thread, int fd)
@@ -169,4 +180,64 @@ unsigned os_thread_state(struct thread thread)
         return in_call(thread, call.number, call.arguments);
     bool is_hidden = errno != 0 && (kill(thread.id, 0) == 0 || errno != ESRCH);
     return is_hidden ? THREAD_HIDDEN : THREAD_WORKS;
+}
+
+static enum wait_object wait_for_descriptor(struct thread thread, int fd)
+{
+    struct label target = target_of(thread, fd);
+    return os_thread_has_terminal(thread, fd)         ? WAITS_FOR_TERMINAL
+           : text_starts_with(target.text, "socket:") ? WAITS_FOR_SOCKET
+           : text_starts_with(target.text, "pipe:")   ? WAITS_FOR_PIPE
+           : *target.text == '/'                      ? WAITS_FOR_FILE
+                                                      : WAITS_FOR_EVENT;
+}
+
+static enum wait_object wait_for_several(struct thread thread, const struct system_call *call)
+{
+    thread.tells_outside = true;
+    unsigned state = in_call(thread, call->number, call->arguments);
+    return state & THREAD_AWAITS_SOCKET              ? WAITS_FOR_SOCKET
+           : state & (THREAD_READS | THREAD_LISTENS) ? WAITS_FOR_TERMINAL
+           : state & THREAD_AWAITS_OTHERS            ? WAITS_FOR_EVENT
+                                                     : WAITS_UNKNOWN;
+}
+
+enum wait_object os_thread_wait(struct thread thread)
+{
+    struct system_call call;
+    if (!proc_read_call(thread, &call))
+        return errno ? WAITS_UNKNOWN : WAITS_FOR_CPU;
+    switch (call.number) {
+    case SYS_read:
+    case SYS_readv:
+    case SYS_write:
+    case SYS_writev:
+    case SYS_splice:
+    case SYS_recvfrom:
+    case SYS_recvmsg:
+    case SYS_sendto:
+    case SYS_sendmsg:
+    case SYS_connect:
+    case SYS_accept4:
+#ifdef SYS_accept
+    case SYS_accept:
+#endif
+        return wait_for_descriptor(thread, (int)call.arguments[0]);
+    case SYS_openat:
+    case SYS_fsync:
+        return WAITS_FOR_FILE;
+    case SYS_wait4:
+    case SYS_waitid:
+    case SYS_rt_sigsuspend:
+        return WAITS_FOR_CHILD;
+    case SYS_futex:
+    case SYS_flock:
+    case SYS_fcntl:
+        return WAITS_FOR_LOCK;
+    case SYS_nanosleep:
+    case SYS_clock_nanosleep:
+        return WAITS_FOR_TIMER;
+    default:
+        return wait_for_several(thread, &call);
+    }
 }

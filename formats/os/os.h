@@ -60,10 +60,39 @@ enum thread_state {
     THREAD_WORKS = 1 << 5,         /* or sleeps */
     THREAD_HIDDEN = 1 << 6,
     THREAD_AWAITS_OUTSIDE = 1 << 7, /* a socket, a timer or another device; with tells_outside */
+    THREAD_AWAITS_SOCKET = 1 << 8,  /* with that one */
 };
 
 /* A set of enum thread_state. */
 unsigned os_thread_state(struct thread thread);
+
+/* For a report. Of a process's threads, the one that is last in this order tells most. */
+#define WAIT_OBJECTS "unknown|child|lock|event|timer|pipe|file|socket|terminal|cpu"
+enum wait_object {
+    WAITS_UNKNOWN,
+    WAITS_FOR_CHILD,
+    WAITS_FOR_LOCK,
+    WAITS_FOR_EVENT,
+    WAITS_FOR_TIMER,
+    WAITS_FOR_PIPE,
+    WAITS_FOR_FILE,
+    WAITS_FOR_SOCKET,
+    WAITS_FOR_TERMINAL,
+    WAITS_FOR_CPU, /* it runs */
+};
+
+enum wait_object os_thread_wait(struct thread thread);
+
+struct process_facts {
+    struct label name; /* of its program */
+    micros age;
+};
+
+/* False if it is gone, a zombie, or cannot be looked at. */
+bool os_process_facts(pid_t process, struct process_facts *facts);
+
+/* From the field of struct rusage, whose unit differs between systems. */
+int64_t os_kilobytes_of_rss(long max_rss);
 
 struct thread_sleep {
     enum { THREAD_AWAKE, THREAD_ASLEEP, THREAD_HALTED } phase;

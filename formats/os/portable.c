@@ -86,3 +86,25 @@ struct thread_sleep os_thread_sleep(struct thread thread)
     (void)thread;
     return (struct thread_sleep){.phase = THREAD_ASLEEP};
 }
+
+enum wait_object os_thread_wait(struct thread thread)
+{
+    (void)thread;
+    return WAITS_UNKNOWN;
+}
+
+bool os_process_facts(pid_t process, struct process_facts *facts)
+{
+    (void)process;
+    *facts = (struct process_facts){0};
+    return false;
+}
+
+int64_t os_kilobytes_of_rss(long max_rss)
+{
+#ifdef __APPLE__
+    return max_rss / 1024;
+#else
+    return max_rss;
+#endif
+}

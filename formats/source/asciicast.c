@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "formats/base/text.h"
 #include "formats/json/json_string.h"
 
 enum { MAX_LINE = MAX_EVENT_BYTES + 64 /* the data, and the time and code around it */ };
@@ -17,25 +18,38 @@ const char *read_number(const char *at, double *number)
     return length > 0 && end == at + length ? end : NULL;
 }
 
-enum header_result not_a_recording(const struct reader *reader, const char *hint, struct error *err)
+enum header_result not_a_recording(const struct reader *reader, const char *why, struct error *err)
 {
     if (reader->input.fault)
         error_set(err, STATUS_ERROR, "cannot read %s: %s", reader->name, reader->input.fault);
     else
-        error_set(err, STATUS_ERROR,
-                  "%s is not a recording: expected asciicast or another format of --input-format, "
-                  "in UTF-8%s",
-                  reader->name, hint);
+        error_set(err, STATUS_ERROR, "%s is not a recording or a log: %s", reader->name, why);
     return HEADER_FAILED;
+}
+
+bool is_named_as_cast(const char *path)
+{
+    return text_ends_with(path, ".cast") || text_ends_with(path, ".cast.gz") ||
+           text_ends_with(path, ".cast.zst");
+}
+
+/* Else it is the first line of a log in JSON. */
+static bool is_meant_as_header(const struct reader *reader, const cJSON *object)
+{
+    bool has_screen = json_get(object, "width") || json_get(object, "term");
+    return reader->is_forced || is_named_as_cast(reader->name) ||
+           (cJSON_IsNumber(json_get(object, "version")) && has_screen) ||
+           (json_get(object, "width") && json_get(object, "height")) ||
+           (json_is(object, "type", "start") && json_get(object, "t") && json_get(object, "cols"));
 }
 
 enum header_result asciicast_take_header(struct reader *reader, const cJSON *object,
                                          struct cast_header *header, struct error *err)
 {
     if (json_text(object, "ts") && json_text(object, "type"))
-        return not_a_recording(reader, " (this is an event log: give the .cast beside it)", err);
+        return not_a_recording(reader, "this is an event log: give the .cast beside it", err);
     if (!cJSON_IsNumber(json_get(object, "version")))
-        return not_a_recording(reader, "", err);
+        return not_a_recording(reader, "its header has no asciicast version", err);
     if (cast_header_from_json(header, object, err))
         return HEADER_READ;
     error_prefix(err, "%s", reader->name);
@@ -51,10 +65,11 @@ static enum header_result read_header(struct reader *reader, struct cast_header 
     size_t length = input_measure_line(input, MAX_HEADER);
     cJSON *object = length <= MAX_HEADER ? json_parse(input_next(input), length) : NULL;
     enum header_result result;
-    if (!object || json_get(object, "stdout") || json_get(object, "out_txt")) {
+    if (!object || !is_meant_as_header(reader, object) || json_get(object, "stdout") ||
+        json_get(object, "out_txt")) {
         result = HEADER_OF_ANOTHER_FORMAT;
-    } else if (json_integer(object, "version", 0) == 1) {
-        result = not_a_recording(reader, " (this v1 header has no \"stdout\")", err);
+    } else if (json_integer(object, "version", 0) == 1 && !json_text(object, "ts")) {
+        result = not_a_recording(reader, "this v1 header has no \"stdout\"", err);
     } else {
         result = asciicast_take_header(reader, object, header, err);
         input->at += length;

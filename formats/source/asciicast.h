@@ -6,9 +6,8 @@
 
 enum { MAX_HEADER = 1000000 };
 
-/* Fills err, and returns HEADER_FAILED. The hint may be "". */
-enum header_result not_a_recording(const struct reader *reader, const char *hint,
-                                   struct error *err);
+/* Fills err, and returns HEADER_FAILED. */
+enum header_result not_a_recording(const struct reader *reader, const char *why, struct error *err);
 
 enum header_result asciicast_take_header(struct reader *reader, const cJSON *object,
                                          struct cast_header *header, struct error *err);
@@ -28,5 +27,7 @@ static inline const char *expect(const char *at, char punctuation)
 }
 
 const char *read_number(const char *at, double *number);
+
+bool is_named_as_cast(const char *path);
 
 #endif

@@ -50,16 +50,31 @@ static cJSON *parse_v1_header(const char *document, const char *frames)
 
 static const char *explain_first_line(const char *text)
 {
+    if (!text[1])
+        return "it is cut short, or UTF-16 without a byte order mark";
     const char *end = text + strcspn(text, "\r\n");
-    return end[0] == '\r' && end[1] == '[' ? " (its lines end in a bare CR)"
-                                           : " (the first line is not a whole header)";
+    return end[0] == '\r' && end[1] == '[' ? "its lines end in a bare CR"
+                                           : "the first line is not a whole header";
+}
+
+/* Else it is a log in JSON, or some other text. */
+static bool may_be_cast(struct reader *reader)
+{
+    input_fill(&reader->input, MAX_HEADER);
+    const char *head = input_next(&reader->input);
+    char *first_line = mem_string_until(head, "\n");
+    bool has_header = strstr(first_line, "\"version\"") && strstr(first_line, "\"width\"");
+    free(first_line);
+    return reader->is_forced || is_named_as_cast(reader->name) || has_header ||
+           text_starts_with(head, "{\"version\":2,") ||
+           text_starts_with(head, "{\"version\": 2,") || find_v1_frames(head);
 }
 
 static enum header_result read_header(struct reader *reader, struct cast_header *header,
                                       struct error *err)
 {
     struct input *input = &reader->input;
-    if (*input_next(input) != '{')
+    if (*input_next(input) != '{' || !may_be_cast(reader))
         return HEADER_OF_ANOTHER_FORMAT;
     size_t length = input_fill(input, MAX_EVENT_BYTES + 1);
     const char *frames = find_v1_frames(input_next(input));

@@ -47,11 +47,22 @@ static bool is_heading(const char *text)
            text_starts_with(text, "~~~ ");
 }
 
+/* The agent says nothing of a job that passes. */
+static void read_outcome(struct reader *reader, const char *text)
+{
+    const char *error = text_after(strstr(text, "Error: "), "Error: ");
+    if (text_after(error, "The command exited with status ") ||
+        (error && strstr(error, " hook exited with status ")))
+        ci_fail(reader, OUTCOME_FAILED, ci_find_status(error, " exited with status "));
+    else if (text_after(error, "The command was interrupted by a signal"))
+        ci_fail(reader, OUTCOME_KILLED, -1);
+    else if (text_starts_with(ci_skip_styles(text), "# Received cancellation signal"))
+        ci_fail(reader, OUTCOME_CANCELLED, -1);
+}
+
 static void read_line(struct reader *reader, struct text_range line)
 {
-    static const char failure[] = "Error: The command exited with status ";
     micros date = date_of(line.start);
-    int64_t status;
     if (skip_note(line.start))
         line.start = skip_note(line.start);
     if (is_heading(line.start))
@@ -61,13 +72,12 @@ static void read_line(struct reader *reader, struct text_range line)
         ci_begin_step(reader, (struct text_range){line.start + strlen("--- "), line.end});
     else if (!text_starts_with(line.start, "^^^ +++"))
         print_line(reader, line);
-    if (scan_count(text_after(strstr(line.start, failure), failure), &status))
-        ci_fail(reader, status);
+    read_outcome(reader, line.start);
 }
 
 static void read_record(struct reader *reader)
 {
-    ci_read_record(reader, read_line);
+    ci_read_record(reader, false, read_line);
 }
 
 const struct source_format buildkite_format = {"buildkite", "line", FORMAT_IS_LOG, read_header,

@@ -1,5 +1,7 @@
 #include "formats/source/ci_log.h"
 
+#include <stdlib.h>
+
 enum { HEAD_BYTES = 1 << 16, LONGEST_NAME = 1000 };
 
 /* A shorter gap between one step's last line and the next step is counted in neither. */
@@ -22,7 +24,7 @@ const char *ci_find_line(const char *head, const char *start)
 enum header_result ci_accept(struct reader *reader, struct cast_header *header, micros date)
 {
     header->date = date;
-    reader->position.line = 0;
+    reader->position.line--;
     return HEADER_READ;
 }
 
@@ -69,13 +71,24 @@ static void give_mark(struct reader *reader, const char *verb, struct text_range
     buf_free(&mark);
 }
 
-void ci_begin_section(struct reader *reader, struct text_range name)
+void ci_mark(struct reader *reader, struct text_range name)
 {
     struct buf label = {0};
     write_name(name, &label);
-    give_mark(reader, "begin", name);
     give_marker(reader, label.data, label.length);
     buf_free(&label);
+}
+
+void ci_begin_section(struct reader *reader, struct text_range name)
+{
+    give_mark(reader, "begin", name);
+    ci_mark(reader, name);
+}
+
+void ci_begin_branch(struct reader *reader, struct text_range name)
+{
+    give_mark(reader, "branch", name);
+    ci_mark(reader, name);
 }
 
 void ci_end_section(struct reader *reader, struct text_range name)
@@ -86,12 +99,12 @@ void ci_end_section(struct reader *reader, struct text_range name)
 void ci_end_step(struct reader *reader, micros next_date)
 {
     struct file_position *position = &reader->position;
-    if (!position->open_blocks)
+    if (!position->job.in_step)
         return;
     if (next_date - position->origin - position->time > CHANGEOVER)
         note_date(reader, next_date);
-    ci_end_section(reader, text_range_of(""));
-    position->open_blocks = 0;
+    ci_end_section(reader, NO_NAME);
+    position->job.in_step = false;
 }
 
 void ci_begin_step(struct reader *reader, struct text_range heading)
@@ -100,39 +113,84 @@ void ci_begin_step(struct reader *reader, struct text_range heading)
     ci_print(reader, heading);
     ci_begin_section(reader, heading);
     ci_print_line(reader, text_range_of("\033[m"));
-    reader->position.open_blocks = 1;
+    reader->position.job.in_step = true;
 }
 
 void ci_spare_section(struct reader *reader)
 {
-    give_mark(reader, "spare", text_range_of(""));
+    give_mark(reader, "spare", NO_NAME);
 }
 
-void ci_fail(struct reader *reader, int64_t status)
+void ci_give_result(struct reader *reader, enum outcome outcome, int64_t status,
+                    struct text_range name)
 {
-    struct label number = format_count(status);
-    give_mark(reader, "fail", text_range_of(number.text));
-    if (!reader->position.status)
-        note_status(reader, status);
+    char *verb = format_string("result;%s;%s", status < 0 ? "" : format_count(status).text,
+                               text_nth_choice(OUTCOMES, outcome).text);
+    give_mark(reader, verb, name);
+    free(verb);
 }
 
-void ci_read_record(struct reader *reader,
+void ci_note_outcome(struct reader *reader, enum outcome outcome, int64_t status)
+{
+    struct file_position *position = &reader->position;
+    bool has_failed = outcome_is_failure(outcome);
+    position->job.outcome = has_failed ? MAX(position->job.outcome, outcome) : outcome;
+    if (!has_failed || !position->status) {
+        position->has_status = false;
+        position->status = 0;
+        note_status(reader, status);
+    }
+}
+
+void ci_fail(struct reader *reader, enum outcome outcome, int64_t status)
+{
+    ci_give_result(reader, outcome, status, NO_NAME);
+    ci_note_outcome(reader, outcome, status);
+}
+
+int64_t ci_find_status(const char *text, const char *words)
+{
+    int64_t status;
+    return scan_count(text_after(strstr(text, words), words), &status) && status <= INT32_MAX
+               ? status
+               : -1;
+}
+
+const char *ci_skip_styles(const char *text)
+{
+    while (text_starts_with(text, "\033[") && text[2 + strspn(text + 2, "0123456789;")])
+        text += 3 + strspn(text + 2, "0123456789;");
+    return text;
+}
+
+struct text_range ci_following(const struct reader *reader)
+{
+    const struct input *input = &reader->input;
+    const char *start = input_next(input);
+    return (struct text_range){start, start + MIN(input->bytes.length - input->at, CI_LOOKAHEAD)};
+}
+
+void ci_read_record(struct reader *reader, bool keeps_returns,
                     void (*read_line)(struct reader *reader, struct text_range line))
 {
     struct input *input = &reader->input;
     size_t length = input_measure_line(input, MAX_EVENT_BYTES);
+    input_fill(input, MIN(length, MAX_EVENT_BYTES) + CI_LOOKAHEAD);
     char *line = input_next(input);
-    reader->position.line++;
+    reader->position.line += length > 0;
     if (length == 0) {
+        struct label outcome = text_nth_choice(OUTCOMES, reader->position.job.outcome);
         ci_end_line(reader);
-        give_mark(reader, "close", text_range_of(""));
+        give_mark(reader, "close", text_range_of(outcome.text));
         give_end(reader);
     } else if (length > MAX_EVENT_BYTES) {
         give_up(reader, "the line is over the limit of 64 MB; what came before it is used");
     } else {
         char *end = line + length - (line[length - 1] == '\n');
+        while (!keeps_returns && end > line && end[-1] == '\r')
+            end--;
         *end = '\0';
         input->at += length;
-        read_line(reader, (struct text_range){line, end});
+        read_line(reader, (struct text_range){line, line + restore_escapes(line, end - line)});
     }
 }

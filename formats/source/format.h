@@ -5,6 +5,7 @@
 #ifndef FORMATS_SOURCE_FORMAT_H
 #define FORMATS_SOURCE_FORMAT_H
 
+#include "formats/base/slice.h"
 #include "formats/cast.h"
 #include "formats/source/input.h"
 
@@ -24,8 +25,8 @@ struct reader {
     struct event_queue queue;
     const char *name;
     const struct cast_header *header;
-    bool is_forced;                    /* the user has named the format */
-    bool takes_plain_text, has_screen; /* as the source's plan has them */
+    bool is_forced;  /* the user has named the format */
+    bool has_screen; /* the user has given a size */
 };
 
 enum header_result { HEADER_READ, HEADER_OF_ANOTHER_FORMAT, HEADER_FAILED };
@@ -35,6 +36,7 @@ enum format_trait {
     FORMAT_IS_READ_WHOLE = 1 << 1, /* so an index would save little */
     FORMAT_IS_LOG = 1 << 2,        /* lines that no terminal driver has seen */
     FORMAT_IS_CAST = 1 << 3,
+    FORMAT_IS_PLAIN = 1 << 4, /* a log whose events hold many lines, and no times */
 };
 
 struct source_format {
@@ -54,11 +56,18 @@ struct source_format {
 
     /* ...or this, which gives any number of events through records.h, or ends the position. */
     void (*read_record)(struct reader *reader);
+
+    /*
+     * For job_list.c: whether the line names its job, or begins one that has no name. `first` is
+     * the first line of the file.
+     */
+    bool (*find_job)(const char *line, const char *first, struct slice *name);
 };
 
-extern const struct source_format asciicast_format, asciicast_v1_format, raw_format,
+extern const struct source_format asciicast_format, asciicast_v1_format, raw_format, text_format,
     typescript_format, script_timing_format, bsd_script_format, ttyrec_format, sudo_format,
-    tlog_format, github_format, gitlab_format, buildkite_format, jenkins_format;
+    tlog_format, github_format, gitlab_format, buildkite_format, jenkins_format, travis_format,
+    azure_format;
 
 /* For `next`: makes the event a fault, in position of whatever data was appended after `start`. */
 static inline enum cast_step reader_fault(struct cast_event *event, struct buf *data, size_t start,

@@ -64,14 +64,22 @@ static const char *skip_erases(const char *text)
 
 static void read_outcome(struct reader *reader, const char *text)
 {
-    static const char reason[] = "exit code ";
-    int64_t status;
-    while (text_starts_with(text, "\033[") && text[2 + strspn(text + 2, "0123456789;")])
-        text += 3 + strspn(text + 2, "0123456789;");
+    text = ci_skip_styles(text);
     if (text_starts_with(text, "Job succeeded"))
-        note_status(reader, 0);
-    if (text_starts_with(text, "ERROR: Job failed"))
-        ci_fail(reader, scan_count(text_after(strstr(text, reason), reason), &status) ? status : 1);
+        ci_note_outcome(reader, OUTCOME_PASSED, 0);
+    if (text_starts_with(text, "WARNING: after_script failed, but job will continue"))
+        ci_give_result(reader, OUTCOME_TOLERATED, -1, text_range_of("after_script"));
+    if (!text_starts_with(text, "ERROR: Job failed"))
+        return;
+    /* Each executor has its own words. */
+    int64_t status = MAX(ci_find_status(text, "exit code "), ci_find_status(text, "exit code: "));
+    status = MAX(status, ci_find_status(text, "exit status "));
+    ci_fail(reader,
+            strstr(text, "execution took longer")                   ? OUTCOME_TIMEOUT
+            : strstr(text, ": canceled")                            ? OUTCOME_CANCELLED
+            : strstr(text, "signal: ") || strstr(text, "aborted: ") ? OUTCOME_KILLED
+                                                                    : OUTCOME_FAILED,
+            status);
 }
 
 /* Returns the text after the last section line. */
@@ -117,7 +125,8 @@ static void read_line(struct reader *reader, struct text_range line)
 
 static void read_record(struct reader *reader)
 {
-    ci_read_record(reader, read_line);
+    /* A line may be joined to one that ends in CR. */
+    ci_read_record(reader, true, read_line);
 }
 
 const struct source_format gitlab_format = {"gitlab", "line", FORMAT_IS_LOG, read_header,

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/base/text.h"
+
 enum { BLOCK = 1 << 16, GZIP_ONLY = 16 + MAX_WBITS };
 
 #define GZIP_MAGIC "\x1f\x8b\x08"
@@ -74,23 +76,77 @@ static void replace_crs(struct buf *bytes, size_t from)
             bytes->data[i] = '\n';
 }
 
+/* Turns the bytes from there on into UTF-8. */
+static void decode(struct input *input, size_t from)
+{
+    struct buf *encoded = &input->encoded;
+    buf_add(encoded, input->bytes.data + from, input->bytes.length - from);
+    input->bytes.length = from;
+    char *in = buf_string(encoded);
+    size_t left = encoded->length;
+    while (left > 0) {
+        size_t room = 2 * left;
+        char *out = buf_reserve(&input->bytes, room);
+        bool is_whole = iconv(input->decoder, &in, &left, &out, &room) != (size_t)-1;
+        input->bytes.length = out - input->bytes.data;
+        if (is_whole || (errno == EINVAL && !input->at_end))
+            break;
+        text_add_code(&input->bytes, REPLACEMENT_CHARACTER);
+        in += MIN(left, 2);
+        left -= MIN(left, 2);
+    }
+    buf_drop(encoded, encoded->length - left);
+}
+
+/* Applies the extent's conversions and its end to the bytes that were just added. */
+static void convert(struct input *input, size_t from)
+{
+    int64_t end = input->extent.content_end - input->dropped;
+    if (input->extent.is_utf16)
+        decode(input, from);
+    if (input->extent.cr_ends_lines)
+        replace_crs(&input->bytes, from);
+    if (input->extent.content_end && (int64_t)input->bytes.length >= end) {
+        input->bytes.length = MAX(end, 0);
+        input->at_end = true;
+    }
+    buf_string(&input->bytes);
+}
+
+static void open_decoder(struct input *input)
+{
+    input->decoder = iconv_open("UTF-8", "UTF-16");
+    input->extent.is_utf16 = (intptr_t)input->decoder != -1;
+    if (!input->extent.is_utf16)
+        input->fault = "it is UTF-16, which this system's iconv cannot convert";
+}
+
 void input_open(struct input *input, struct extent extent)
 {
     *input = (struct input){.extent = extent};
-    if (begins_with(input, &input->bytes, GZIP_MAGIC)) {
+    if (extent.members) {
+        input->zip = zip_open(extent);
+    } else if (begins_with(input, &input->bytes, GZIP_MAGIC)) {
         input->gzip = mem_alloc(1, sizeof *input->gzip);
         mem_checked(inflateInit2(input->gzip, GZIP_ONLY) == Z_OK ? input->gzip : NULL);
     } else if (begins_with(input, &input->bytes, ZSTD_MAGIC) ||
                begins_with(input, &input->bytes, PZSTD_MAGIC)) {
         input->zstd = mem_checked(ZSTD_createDCtx());
     }
-    if (input_is_compressed(input)) {
+    if (input->gzip || input->zstd) {
         input->packed = input->bytes;
         input->bytes = (struct buf){0};
     }
-    if (extent.cr_ends_lines)
-        replace_crs(&input->bytes, 0);
     buf_string(&input->bytes);
+    if (extent.is_utf16)
+        open_decoder(input);
+    convert(input, 0);
+}
+
+void input_decode_utf16(struct input *input)
+{
+    open_decoder(input);
+    convert(input, 0);
 }
 
 bool input_open_file(struct input *input, const char *path, struct error *err)
@@ -113,10 +169,13 @@ void input_close(struct input *input)
         inflateEnd(input->gzip);
     free(input->gzip);
     ZSTD_freeDCtx(input->zstd);
+    zip_close(input->zip);
+    if (input->extent.is_utf16)
+        iconv_close(input->decoder);
     buf_free(&input->bytes);
     buf_free(&input->packed);
-    input->gzip = NULL;
-    input->zstd = NULL;
+    buf_free(&input->encoded);
+    *input = (struct input){.extent.fd = input->extent.fd};
 }
 
 static bool unpack_zstd(struct input *input)
@@ -180,10 +239,9 @@ size_t input_fill(struct input *input, size_t wanted)
         size_t known = input->bytes.length;
         input->at_end = !(input->gzip   ? unpack_gzip(input)
                           : input->zstd ? unpack_zstd(input)
+                          : input->zip  ? zip_read(input->zip, &input->bytes, &input->fault)
                                         : read_stored(input, &input->bytes));
-        if (input->extent.cr_ends_lines)
-            replace_crs(&input->bytes, known);
-        buf_string(&input->bytes);
+        convert(input, known);
     }
     return input->bytes.length - input->at;
 }
@@ -191,7 +249,7 @@ size_t input_fill(struct input *input, size_t wanted)
 void input_seek(struct input *input, int64_t offset)
 {
     struct extent extent = input->extent;
-    if (!input_is_compressed(input)) {
+    if (!input_is_converted(input)) {
         *input = (struct input){
             .bytes = input->bytes, .extent = extent, .consumed = offset, .dropped = offset};
         input->bytes.length = 0;

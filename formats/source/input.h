@@ -1,19 +1,12 @@
-/* A buffered file, plain or under gzip or zstd, taken a line at a time or whole. */
+/* A buffered file, plain or under gzip, zstd or zip, taken a line at a time or whole. */
 #ifndef FORMATS_SOURCE_INPUT_H
 #define FORMATS_SOURCE_INPUT_H
 
+#include <iconv.h>
 #include <zlib.h>
 #include <zstd.h>
 
-#include "formats/base/buf.h"
-
-/* The part of an open file that is read. Any number of inputs can read one that has a length. */
-struct extent {
-    int fd;
-    int64_t start;
-    int64_t length;     /* -1 for a stream, which is read to its end, once */
-    bool cr_ends_lines; /* each CR of the content reads as a line feed */
-};
+#include "formats/source/zip.h"
 
 struct input {
     struct buf bytes; /* always has a NUL after its content */
@@ -25,10 +18,13 @@ struct input {
     struct extent extent;
     int64_t consumed; /* of the extent */
     int64_t dropped;  /* of the content, before `bytes` */
-    z_stream *gzip;   /* both are NULL for a plain file */
+    z_stream *gzip;   /* all three are NULL for a plain file */
     ZSTD_DCtx *zstd;
+    struct zip *zip;
     struct buf packed;
     bool in_member;
+    iconv_t decoder;    /* with `is_utf16` */
+    struct buf encoded; /* the start of a character */
 };
 
 #define INPUT_CUT_SHORT "the compressed data is cut short; what is whole is used"
@@ -48,9 +44,10 @@ void input_close(struct input *input);
 /* Only for a regular file. The caller closes input->extent.fd. */
 bool input_open_file(struct input *input, const char *path, struct error *err);
 
-static inline bool input_is_compressed(const struct input *input)
+/* Whether offsets in the content are not those of the file. */
+static inline bool input_is_converted(const struct input *input)
 {
-    return input->gzip || input->zstd;
+    return input->gzip || input->zstd || input->zip || input->extent.is_utf16;
 }
 
 /* Reads until `wanted` bytes are at input_next() or the file ends. Returns how many are there. */
@@ -58,6 +55,9 @@ size_t input_fill(struct input *input, size_t wanted);
 
 /* The length of the next line with its newline: 0 at the end, above limit if it is too long. */
 size_t input_measure_line(struct input *input, size_t limit);
+
+/* Call before anything is taken. The content begins with a byte order mark. */
+void input_decode_utf16(struct input *input);
 
 /* From here on, and in what is at input_next(), each CR reads as a line feed. */
 void input_end_lines_at_cr(struct input *input);
@@ -80,7 +80,7 @@ static inline int64_t input_offset(const struct input *input)
     return input->dropped + (int64_t)input->at;
 }
 
-/* Not for a stream. A compressed file has to be unpacked up to there. */
+/* Not for a stream. Converted content has to be read up to there. */
 void input_seek(struct input *input, int64_t offset);
 
 #endif

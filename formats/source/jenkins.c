@@ -6,6 +6,7 @@
 
 #define NOTE "\033[8mha:"
 #define NOTE_END "\033[0m"
+#define BRANCH "Branch: "
 
 static const char *scan_stamp(const char *line, micros *date)
 {
@@ -42,38 +43,94 @@ static void print_without_notes(struct reader *reader, struct text_range line)
     ci_print(reader, line);
 }
 
-/* A block without a name is no stage, but its end looks the same as a stage's. */
+/*
+ * A block without a name is no stage, but its end looks the same as a stage's. The lines of
+ * parallel branches are mixed and do not tell whose they are, so no block inside them is followed.
+ */
 static void begin_block(struct reader *reader, const char *rest)
 {
     const char *name = text_after(rest, " (");
-    bool is_stage = name && strrchr(name, ')');
-    reader->position.open_blocks = reader->position.open_blocks << 1 | is_stage;
-    if (is_stage)
-        ci_begin_section(reader, (struct text_range){name, strrchr(name, ')')});
-    if (is_stage && text_starts_with(name, "Declarative: Post Actions"))
-        ci_spare_section(reader);
+    struct text_range stage = {name, name ? strrchr(name, ')') : NULL};
+    if (!reader->position.job.parallel_depth) {
+        reader->position.open_blocks = reader->position.open_blocks << 1 | (stage.end != NULL);
+        if (stage.end)
+            ci_begin_section(reader, stage);
+        if (stage.end && text_starts_with(name, "Declarative: Post Actions"))
+            ci_spare_section(reader);
+    } else if (stage.end && text_starts_with(name, BRANCH)) {
+        ci_begin_branch(reader, (struct text_range){name + strlen(BRANCH), stage.end});
+        reader->position.job.open_branches++;
+    } else if (stage.end) {
+        ci_mark(reader, stage);
+    }
 }
 
 static void end_block(struct reader *reader)
 {
+    if (reader->position.job.parallel_depth)
+        return;
     if (reader->position.open_blocks & 1)
-        ci_end_section(reader, text_range_of(""));
+        ci_end_section(reader, NO_NAME);
     reader->position.open_blocks >>= 1;
+}
+
+static void follow_parallel(struct reader *reader, const char *step)
+{
+    struct job_progress *job = &reader->position.job;
+    if (strcmp(step, "parallel") == 0)
+        job->parallel_depth++;
+    else if (strcmp(step, "// parallel") == 0 && job->parallel_depth > 0)
+        job->parallel_depth--;
+    for (; !job->parallel_depth && job->open_branches > 0; job->open_branches--)
+        ci_end_section(reader, NO_NAME);
+}
+
+/* A job that is no pipeline begins each build step with "[FOLDER] $ COMMAND". */
+static const char *scan_build_step(const struct reader *reader, const char *text)
+{
+    const char *command = *text == '[' ? text_after(strchr(text, ']'), "] $ ") : NULL;
+    if (!command || reader->position.open_blocks)
+        return NULL;
+    bool is_script = strstr(command, "/jenkins") || strstr(command, "/hudson");
+    return is_script && text_ends_with(command, ".sh") ? "Execute shell" : command;
+}
+
+static void read_result(struct reader *reader, const char *result)
+{
+    enum outcome before = reader->position.job.outcome;
+    if (strcmp(result, "SUCCESS") == 0)
+        ci_note_outcome(reader, OUTCOME_PASSED, 0);
+    else if (strcmp(result, "NOT_BUILT") == 0)
+        ci_note_outcome(reader, OUTCOME_SKIPPED, -1);
+    else if (strcmp(result, "UNSTABLE") == 0)
+        ci_note_outcome(reader, OUTCOME_FAILED, -1);
+    else if (strcmp(result, "ABORTED") == 0 && before != OUTCOME_TIMEOUT)
+        ci_fail(reader, OUTCOME_CANCELLED, -1);
+    else if (strcmp(result, "FAILURE") == 0 && !outcome_is_failure(before))
+        ci_fail(reader, OUTCOME_FAILED, -1);
 }
 
 static void read_outcome(struct reader *reader, const char *text)
 {
-    const char *result = text_after(text, "Finished: ");
-    int64_t status;
-    if (text_starts_with(text, "Stage \"") && strstr(text, "\" skipped due to "))
+    const char *branch = text_after(text, "Failed in branch ");
+    bool is_parallel = reader->position.job.parallel_depth > 0;
+    if (text_starts_with(text, "Stage \"") && strstr(text, "\" skipped due to ") && !is_parallel) {
         ci_spare_section(reader);
-    if (scan_count(text_after(text, "ERROR: script returned exit code "), &status))
-        ci_fail(reader, status);
-    if (text_after(result, "SUCCESS"))
-        note_status(reader, 0);
-    if ((text_after(result, "FAILURE") || text_after(result, "ABORTED")) &&
-        !reader->position.status)
-        ci_fail(reader, 1);
+        ci_give_result(reader, OUTCOME_SKIPPED, -1, NO_NAME);
+    } else if (branch) {
+        ci_give_result(reader, OUTCOME_FAILED, -1, text_range_of(branch));
+        ci_note_outcome(reader, OUTCOME_FAILED, -1);
+    } else if (text_starts_with(text, "ERROR: script returned exit code ") && !is_parallel) {
+        ci_fail(reader, OUTCOME_FAILED, ci_find_status(text, "exit code "));
+    } else if (text_starts_with(text, "Build step '") && strstr(text, "marked build as failure")) {
+        ci_fail(reader, OUTCOME_FAILED, -1);
+        ci_end_step(reader, 0);
+    } else if (text_starts_with(text, "Timeout has been exceeded") ||
+               text_starts_with(text, "Build timed out (after ")) {
+        ci_fail(reader, OUTCOME_TIMEOUT, -1);
+    } else if (text_starts_with(text, "Finished: ")) {
+        read_result(reader, text + strlen("Finished: "));
+    }
 }
 
 static void read_line(struct reader *reader, struct text_range line)
@@ -92,19 +149,27 @@ static void read_line(struct reader *reader, struct text_range line)
             break;
         }
     } while (rest);
-    const char *block = text_after(line.start, "[Pipeline] {");
-    if (text_starts_with(line.start, "[Pipeline] }"))
+    const char *step = text_after(line.start, "[Pipeline] ");
+    const char *build_step = scan_build_step(reader, line.start);
+    if (text_after(step, "}"))
         end_block(reader);
+    if (step)
+        follow_parallel(reader, step);
+    if (build_step)
+        ci_end_step(reader, 0);
     print_without_notes(reader, line);
-    if (block)
-        begin_block(reader, block);
-    ci_print_line(reader, text_range_of(""));
+    if (text_after(step, "{"))
+        begin_block(reader, step + 1);
+    if (build_step)
+        ci_begin_section(reader, text_range_of(build_step));
+    reader->position.job.in_step |= build_step != NULL;
+    ci_print_line(reader, NO_NAME);
     read_outcome(reader, line.start);
 }
 
 static void read_record(struct reader *reader)
 {
-    ci_read_record(reader, read_line);
+    ci_read_record(reader, false, read_line);
 }
 
 const struct source_format jenkins_format = {"jenkins", "line", FORMAT_IS_LOG, read_header,

@@ -92,6 +92,7 @@ void run_facts_read(struct run_facts *facts, const char *cast_path,
         cJSON **slot = eventlog_is(entry, "start")       ? &facts->start
                        : eventlog_is(entry, "kill")      ? &facts->kill
                        : eventlog_is(entry, "castError") ? &facts->cast_error
+                       : eventlog_is(entry, "processes") ? &facts->processes
                        : eventlog_is(entry, "exit")      ? &facts->exit
                                                          : NULL;
         if (slot && !*slot)
@@ -108,6 +109,7 @@ void run_facts_free(struct run_facts *facts)
     cJSON_Delete(facts->kill);
     cJSON_Delete(facts->cast_error);
     cJSON_Delete(facts->exit);
+    cJSON_Delete(facts->processes);
     *facts = (struct run_facts){0};
 }
 
@@ -133,7 +135,7 @@ char *log_read_cast_error(const char *cast_path, const struct cast_header *heade
     char *why = NULL;
     if (!may_end_with_cast_error(cast_path) || !log_reader_open(&log, cast_path, header))
         return NULL;
-    if (!input_is_compressed(&log.input) && log.input.extent.length > TAIL)
+    if (!input_is_converted(&log.input) && log.input.extent.length > TAIL)
         input_seek(&log.input, log.input.extent.length - TAIL);
     for (cJSON *entry; !why && (entry = log_reader_next(&log)); cJSON_Delete(entry))
         why = mem_string(json_text(entry, "castError"));

@@ -30,7 +30,7 @@ void log_reader_close(struct log_reader *log);
 /* The entries that tell how a run began and ended; each may be NULL. */
 struct run_facts {
     bool has_log;
-    cJSON *start, *kill, *cast_error, *exit;
+    cJSON *start, *kill, *cast_error, *exit, *processes;
 };
 
 void run_facts_read(struct run_facts *facts, const char *cast_path,

@@ -1,5 +1,7 @@
 #include "formats/source/records.h"
 
+#include "formats/base/text.h"
+
 static void give(struct reader *reader, struct cast_event event, const char *data)
 {
     event.time = reader->position.time;
@@ -147,6 +149,24 @@ void take_data(struct reader *reader, int file, int64_t length, bool shows)
     if (taken < (size_t)length)
         give_up(reader, data->fault ? "the output that it times is damaged from here on"
                                     : "the output that it times is cut short here");
+}
+
+size_t restore_escapes(char *text, size_t length)
+{
+    const char *end = text + length;
+    char *from = memchr(text, '^', length);
+    if (!from)
+        return length;
+    char *to = from;
+    for (; from < end; from++) {
+        const char *parameters = *from == '^' ? text_after(from, "^[[") : NULL;
+        bool is_escape =
+            parameters && is_among(parameters[strspn(parameters, "0123456789;:?")], "mKJGhl");
+        *to++ = (char)(is_escape ? '\033' : *from);
+        from += is_escape;
+    }
+    *to = '\0';
+    return to - text;
 }
 
 /* Searches look at the screen after each event, and should not see half a line. */

@@ -43,6 +43,12 @@ char *take_record_line(struct reader *reader);
  */
 void take_data(struct reader *reader, int file, int64_t length, bool shows);
 
+/*
+ * Turns "^[" back into ESC where it begins a colour or an erase, as `gh` saves them. The text has a
+ * NUL after it. Returns its new length.
+ */
+size_t restore_escapes(char *text, size_t length);
+
 /* How much of `available` bytes to output at once, ending with a line where it can. */
 size_t output_chunk(const char *bytes, size_t available);
 enum { OUTPUT_CHUNK = 1 << 15 };

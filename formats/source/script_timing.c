@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/base/message.h"
 #include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "formats/source/asciicast.h"
+#include "formats/source/job_list.h"
 #include "formats/source/records.h"
 #include "formats/source/typescript.h"
 
@@ -88,6 +90,20 @@ static bool open_named_log(struct reader *reader, const char *named, struct erro
     return ok;
 }
 
+/* `script -a` appends to the output, but writes the timing anew. */
+static void go_to_last_session(struct reader *reader)
+{
+    struct input *data = &reader->data[0];
+    struct job_list sessions = {0};
+    struct error ignored;
+    if (job_list_applies(data, typescript_format.name) && job_list_read(&sessions, data, &ignored))
+        input_seek(data, sessions.items[sessions.count - 1].offset);
+    if (sessions.count > 1)
+        inform("%s times the last of %zu sessions; without it, --job reads the others",
+               reader->name, sessions.count);
+    job_list_free(&sessions);
+}
+
 static bool open_log(struct reader *reader, struct cast_header *header,
                      const struct log_names *names, struct error *err)
 {
@@ -97,6 +113,7 @@ static bool open_log(struct reader *reader, struct cast_header *header,
     if (!is_given && !open_named_log(reader, names->output, err))
         return false;
     reader->position.data_has_input = names->input && strcmp(names->input, names->output) == 0;
+    go_to_last_session(reader);
     return typescript_take_header(reader, &reader->data[0], header) || is_given ||
            fail(err, "the file of output that %s names was not written by script", reader->name);
 }
@@ -112,6 +129,9 @@ static enum header_result read_header(struct reader *reader, struct cast_header 
     bool is_classic = end && is_among(*end, "\r\n");
     bool is_advanced = scan_delay(text_after(input_next(input), "H "), &delay) != NULL;
     bool has_log = reader->data[0].bytes.data != NULL;
+    /* A log of numbers begins as a classic timing does. */
+    is_classic &= has_log || reader->is_forced || strstr(path_file_name(reader->name), "tim") ||
+                  text_ends_with(reader->name, ".tm");
     if (!is_classic && !is_advanced && !(has_log && (!*input_next(input) || is_at_entry(input))))
         return HEADER_OF_ANOTHER_FORMAT;
     struct log_names names = {0};

@@ -10,6 +10,7 @@
 #include "formats/base/outfile.h"
 #include "formats/base/temp_files.h"
 #include "formats/source/detect.h"
+#include "formats/source/event_reader.h"
 
 void source_warn(struct source *source, const struct cast_event *fault)
 {
@@ -83,7 +84,7 @@ static bool check_size(struct source *source, const struct source_plan *plan, st
     struct size *size = &source->header.size;
     source->ignores_resizes = given.cols && source->format->traits & FORMAT_IS_CAST;
     if (source->ignores_resizes && !plan->resizes_casts)
-        return fail(err, "--size goes with --raw and other formats: a cast has its own size");
+        return fail(err, "--size goes with logs and other formats: a cast has its own size");
     source->has_known_size = given.cols || (size->cols >= 0 && size->rows >= 0);
     if (given.cols || !source->has_known_size)
         *size = given.cols ? given : DEFAULT_SIZE;
@@ -112,18 +113,15 @@ static bool find_format(struct source *source, struct reader *reader, const char
     return result == HEADER_READ;
 }
 
+/* Reads it from `unread`, which is open. */
 static bool read_header(struct source *source, const struct source_plan *plan, struct error *err)
 {
-    struct reader reader = {.name = plan->timing ? plan->timing : source->name,
-                            .header = &source->header,
-                            .takes_plain_text = plan->takes_plain_text,
-                            .has_screen = plan->size.cols > 0};
-    input_open(&reader.input, source->extent);
+    struct reader reader = {source->unread, .name = plan->timing ? plan->timing : source->name,
+                            .header = &source->header, .has_screen = plan->size.cols > 0};
     if (plan->timing)
         input_open(&reader.data[0], source->data[0]);
     source->header.size = (struct size){-1, -1};
     bool ok = find_format(source, &reader, plan->format, err);
-    source->extent.cr_ends_lines = reader.input.extent.cr_ends_lines;
     source->first = reader.position;
     source->first.offset = input_offset(&reader.input);
     for (size_t i = 0; i < MAX_DATA_FILES; i++) {
@@ -133,31 +131,157 @@ static bool read_header(struct source *source, const struct source_plan *plan, s
         input_close(&reader.data[i]);
     }
     source->unread = reader.input;
-    source->has_unread = true;
     return ok && check_size(source, plan, err);
+}
+
+static void drop_unread(struct source *source)
+{
+    if (source->has_unread)
+        input_close(&source->unread);
+    source->has_unread = false;
+}
+
+static void open_input(struct source *source, const struct source_plan *plan, struct extent extent)
+{
+    drop_unread(source);
+    input_open(&source->unread, extent);
+    source->has_unread = true;
+    if (!source->format)
+        detect_encoding(&source->unread, source->name, plan->format, plan->size.cols > 0);
+    source->extent = source->unread.extent;
+}
+
+/* Copies the content to a temporary file, in which any place can be reached at once. */
+static bool copy_content(struct source *source, const struct source_plan *plan, struct error *err)
+{
+    struct input *input = &source->unread;
+    FILE *copy = scratch_file(err);
+    if (!copy)
+        return false;
+    for (size_t length; !ferror(copy) && (length = input_fill(input, 1)); input->at += length)
+        fwrite(input_next(input), 1, length, copy);
+    bool ok = input->fault ? fail(err, "cannot read %s: %s", source->name, input->fault)
+                           : (fflush(copy) == 0 && !ferror(copy)) ||
+                                 fail(err, "cannot copy %s to a temporary file: %s", source->name,
+                                      strerror(errno));
+    if (input->cut_short)
+        warn("%s: " INPUT_CUT_SHORT, source->name);
+    close(source->extent.fd);
+    open_input(source, plan,
+               (struct extent){fcntl(fileno(copy), F_DUPFD_CLOEXEC, 0), .length = ftello(copy)});
+    fclose(copy);
+    return ok;
+}
+
+static bool open_job(struct source *source, const struct source_plan *plan,
+                     const struct log_job *job, struct error *err)
+{
+    source->job = job;
+    source->format = NULL;
+    cast_header_free(&source->header);
+    source->header = (struct cast_header){0};
+    open_input(source, plan, job->extent);
+    input_seek(&source->unread, job->offset);
+    bool ok = read_header(source, plan, err);
+    source->first.line += job->lines_before;
+    return ok;
+}
+
+/* Any warning is for the pass that reads the job which is chosen. */
+static bool job_has_failed(struct source *source, const struct source_plan *plan,
+                           const struct log_job *job, bool *is_readable)
+{
+    struct message_sink sink = message_sink;
+    struct error ignored;
+    message_sink = (struct message_sink){0};
+    *is_readable = open_job(source, plan, job, &ignored);
+    message_sink = sink;
+    if (!*is_readable || !source->jobs.can_fail)
+        return false;
+    struct event_reader *events = event_reader_open(source, READ_WITHOUT_THREAD);
+    bool has_failed = false;
+    for (struct cast_event event; event_reader_next(events, &event, &ignored) == CAST_GOT_EVENT;)
+        has_failed = outcome_is_failure(event.after.job.outcome) ||
+                     (event.code == CAST_EXIT && event.exit_code > 0);
+    event_reader_close(events);
+    return has_failed;
+}
+
+static const struct log_job *choose_job(struct source *source, const struct source_plan *plan)
+{
+    const struct job_list *jobs = &source->jobs;
+    const struct log_job *chosen = NULL;
+    bool has_failed = false;
+    for (size_t i = 0; jobs->count > 1 && i < jobs->count && !has_failed; i++) {
+        bool is_readable;
+        has_failed = job_has_failed(source, plan, &jobs->items[i], &is_readable);
+        if (has_failed || (is_readable && !chosen))
+            chosen = &jobs->items[i];
+    }
+    if (!chosen)
+        return jobs->items;
+    struct buf names = {0};
+    job_list_write_names(jobs, &names);
+    inform("%s has %zu %ss, and this is '%s', the first%s; --job takes %s", source->name,
+           jobs->count, jobs->noun, chosen->name, has_failed ? " that failed" : "",
+           buf_string(&names));
+    buf_free(&names);
+    return chosen;
+}
+
+static bool read_header_of_job(struct source *source, const struct source_plan *plan,
+                               struct error *err)
+{
+    struct job_list *jobs = &source->jobs;
+    if (!job_list_read(jobs, &source->unread, err))
+        return error_prefix(err, "cannot read %s", source->name);
+    const struct log_job *job = plan->job ? job_list_find(jobs, plan->job) : NULL;
+    if (job || !plan->job || plan->job_is_optional)
+        return open_job(source, plan, job ? job : choose_job(source, plan), err);
+    struct buf names = {0};
+    job_list_write_names(jobs, &names);
+    error_set(err, STATUS_ERROR, "%s has no %s '%s', but %s", source->name, jobs->noun, plan->job,
+              buf_string(&names));
+    buf_free(&names);
+    return false;
+}
+
+static bool open_files(struct source *source, const struct source_plan *plan, struct error *err)
+{
+    for (size_t i = 0; i < MAX_DATA_FILES; i++)
+        source->data[i].fd = -1;
+    return open_extent(&source->extent, plan->path, err) &&
+           (!is_folder(source->extent) || enter_sudo_folder(source, err)) &&
+           (!plan->timing || add_timing(source, plan->timing, err));
 }
 
 bool source_open(struct source *source, const struct source_plan *plan, struct error *err)
 {
     *source = (struct source){.path = mem_string(plan->path),
                               .name = mem_string(plan->path ? plan->path : "stdin")};
-    for (size_t i = 0; i < MAX_DATA_FILES; i++)
-        source->data[i].fd = -1;
-    if (!open_extent(&source->extent, plan->path, err) ||
-        (is_folder(source->extent) && !enter_sudo_folder(source, err)) ||
-        (plan->timing && !add_timing(source, plan->timing, err)))
+    if (!open_files(source, plan, err))
         return false;
     bool is_file = source->path && !source_is_stream(source) && !source->format;
     if (source_is_stream(source) && plan->is_read_again &&
         !spool(&source->extent, source->name, err))
         return false;
-    if (!read_header(source, plan, err))
+    open_input(source, plan, source->extent);
+    bool has_only_crs = source->extent.cr_ends_lines;
+    bool has_jobs = !source->format && job_list_applies(&source->unread, plan->format);
+    if (!has_jobs && plan->job && !plan->job_is_optional)
+        return fail(err, "--job goes with a file of several jobs or sessions, and %s is none",
+                    source->name);
+    is_file &= !input_is_converted(&source->unread);
+    if (has_jobs && (source_is_stream(source) || input_is_converted(&source->unread)) &&
+        !copy_content(source, plan, err))
         return false;
-    if (source->extent.cr_ends_lines && source->format == &raw_format)
+    if (!(has_jobs ? read_header_of_job(source, plan, err) : read_header(source, plan, err)))
+        return false;
+    if (has_only_crs && source->format->traits & FORMAT_IS_PLAIN)
         inform(
             "%s has no line feed, so each CR ends a line; with --size they overwrite one another",
             source->name);
-    source->is_plain_file = is_file && !input_is_compressed(&source->unread) &&
+    source->is_plain_file = is_file && source->jobs.count <= 1 && !source->extent.members &&
                             source->data[0].fd < 0 &&
                             !(source->format->traits & FORMAT_IS_READ_WHOLE);
     return true;
@@ -165,9 +289,7 @@ bool source_open(struct source *source, const struct source_plan *plan, struct e
 
 void source_measure_again(struct source *source, bool to_whole_line)
 {
-    if (source->has_unread)
-        input_close(&source->unread);
-    source->has_unread = false;
+    drop_unread(source);
     extent_measure_again(&source->extent, source->first.offset, to_whole_line);
 }
 
@@ -186,13 +308,16 @@ bool source_check_output(const struct source *source, const char *path, struct e
     bool same = is_same_file(source->extent.fd, &output);
     for (size_t i = 0; i < MAX_DATA_FILES; i++)
         same |= is_same_file(source->data[i].fd, &output);
+    struct stat named;
+    same |= source->path && stat(source->path, &named) == 0 && S_ISREG(named.st_mode) &&
+            named.st_dev == output.st_dev && named.st_ino == output.st_ino;
     return !same || fail(err, "%s is the input; name another output", path);
 }
 
 void source_close(struct source *source)
 {
-    if (source->has_unread)
-        input_close(&source->unread);
+    drop_unread(source);
+    job_list_free(&source->jobs);
     if (source->name && source->extent.fd >= 0)
         close(source->extent.fd);
     for (size_t i = 0; i < MAX_DATA_FILES; i++)

@@ -7,16 +7,17 @@
 #ifndef FORMATS_SOURCE_SOURCE_H
 #define FORMATS_SOURCE_SOURCE_H
 
-#include "formats/source/format.h"
+#include "formats/source/job_list.h"
 
 struct source_plan {
-    const char *path;      /* NULL for stdin */
-    const char *timing;    /* of a typescript, or NULL */
-    const char *format;    /* one of INPUT_FORMATS, or NULL */
-    struct size size;      /* zeroed for the file's own */
-    bool resizes_casts;    /* so they may be given a size too */
-    bool takes_plain_text; /* as the format raw, if it has no other */
-    bool is_read_again;    /* so a pipe has to be copied to a temporary file */
+    const char *path;     /* NULL for stdin */
+    const char *timing;   /* of a typescript, or NULL */
+    const char *format;   /* one of INPUT_FORMATS, or NULL */
+    struct size size;     /* zeroed for the file's own */
+    bool resizes_casts;   /* so they may be given a size too */
+    const char *job;      /* in a file of several; NULL for the first that failed */
+    bool job_is_optional; /* so a file that lacks it is read as if none was named */
+    bool is_read_again;   /* so a pipe has to be copied to a temporary file */
 };
 
 struct source {
@@ -27,6 +28,8 @@ struct source {
     const struct source_format *format;
     struct extent extent;               /* of the timing, where that is a file of its own */
     struct extent data[MAX_DATA_FILES]; /* what it times; a descriptor of -1 where absent */
+    struct job_list jobs;               /* empty for most files */
+    const struct log_job *job;          /* the one that is read, or NULL */
     bool has_known_size;
     bool ignores_resizes; /* it is a cast, on another size than its own */
     struct file_position first;
@@ -48,6 +51,11 @@ void source_close(struct source *source);
 static inline bool source_is_stream(const struct source *source)
 {
     return source->extent.length < 0;
+}
+
+static inline bool source_is_log(const struct source *source)
+{
+    return source->format->traits & FORMAT_IS_LOG;
 }
 
 /* For a plain file that grows. Event readers see the new end once they seek. */

@@ -17,8 +17,7 @@ struct message {
 
 static bool is_message(const cJSON *object)
 {
-    return json_text(object, "timing") && json_text(object, "out_txt") &&
-           cJSON_IsNumber(json_get(object, "pos"));
+    return json_text(object, "timing") && cJSON_IsNumber(json_get(object, "pos"));
 }
 
 static uint64_t recording_of(const cJSON *message)
@@ -141,13 +140,20 @@ static void read_record(struct reader *reader)
     cJSON *object = length <= MAX_RECORD_LINE ? json_parse(line, length) : NULL;
     if (is_message(object) && recording_of(object) == reader->position.recording_id)
         give_message(reader, object, line, length);
-    else if (is_message(object))
-        give_fault(reader, "skipped a message of another recording");
-    else if (strspn(line, " \t\r\n") < length)
+    else if (!is_message(object) && strspn(line, " \t\r\n") < length)
         give_fault(reader, "skipped a line that is damaged, cut short or over 1 MB");
     cJSON_Delete(object);
     input->at += length;
 }
 
-const struct source_format tlog_format = {"tlog", "line", 0, read_header,
-                                          .read_record = read_record};
+static bool find_job(const char *line, const char *first, struct slice *name)
+{
+    (void)first;
+    static const char key[] = "\"rec\"";
+    const char *id = text_after(expect(text_after(strstr(line, key), key), ':'), "\"");
+    *name = (struct slice){id, id ? strcspn(id, "\"") : 0};
+    return *line == '{' && name->length > 0 && strstr(line, "\"timing\"");
+}
+
+const struct source_format tlog_format = {
+    "tlog", "line", 0, read_header, .read_record = read_record, .find_job = find_job};

@@ -2,6 +2,7 @@
  */
 #include "formats/source/typescript.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 #include "formats/base/text.h"
@@ -170,5 +171,17 @@ static void read_record(struct reader *reader)
     typescript_give_some(reader, &reader->input);
 }
 
-const struct source_format typescript_format = {"script", "line", 0, read_header,
-                                                .read_record = read_record};
+/* A header that was only shown in a session, as by cat, has a CR that the real ones lack. */
+static bool find_job(const char *line, const char *first, struct slice *name)
+{
+    *name = (struct slice){0};
+    if (!text_starts_with(line, STARTED) && !strstr(line, " ["))
+        return false;
+    char *text = mem_string_until(line, "\r\n");
+    bool begins = is_first_line(text) && line[strlen(text)] == first[strcspn(first, "\r\n")];
+    free(text);
+    return begins;
+}
+
+const struct source_format typescript_format = {
+    "script", "line", 0, read_header, .read_record = read_record, .find_job = find_job};

@@ -1,5 +1,5 @@
 #include "record/ops/op_handlers.h"
-#include "replay/query/transcriber.h"
+#include "replay/analysis/transcriber.h"
 
 /* How long a shell has to be quiet before we conclude that what we wait for will not come. */
 #define TIMEOUT (2 * SECOND)

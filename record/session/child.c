@@ -6,12 +6,14 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "formats/base/loop.h"
 #include "formats/base/process.h"
+#include "formats/os/os.h"
 
 static bool open_pty(struct child *child, const struct child_plan *plan)
 {
@@ -54,7 +56,8 @@ static void become_command(const struct child *child, const struct child_plan *p
 
 bool child_start(struct child *child, const struct child_plan *plan, struct error *err)
 {
-    *child = (struct child){.master = -1, .slave = -1, .exit_code = -1};
+    *child = (struct child){
+        .master = -1, .slave = -1, .exit_code = -1, .cpu_millis = -1, .max_rss_kb = -1};
     int report[2];
     if (!open_pty(child, plan))
         return fail(err, "cannot open a PTY: %s", strerror(errno));
@@ -81,8 +84,9 @@ bool child_start(struct child *child, const struct child_plan *plan, struct erro
 enum child_change child_check(struct child *child)
 {
     int status;
+    struct rusage usage;
     if (!child->alive ||
-        waitpid(child->pid, &status, WNOHANG | WUNTRACED | WCONTINUED) != child->pid)
+        wait4(child->pid, &status, WNOHANG | WUNTRACED | WCONTINUED, &usage) != child->pid)
         return CHILD_UNCHANGED;
     child->stopped = WIFSTOPPED(status);
     if (child->stopped || WIFCONTINUED(status))
@@ -90,6 +94,9 @@ enum child_change child_check(struct child *child)
     child->alive = false;
     child->exit_code = process_status(status);
     child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    child->cpu_millis = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000 +
+                        (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1000;
+    child->max_rss_kb = os_kilobytes_of_rss(usage.ru_maxrss);
     return CHILD_EXITED;
 }
 

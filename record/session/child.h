@@ -23,6 +23,9 @@ struct child {
     int exit_code; /* -1 if unknown */
     int signal;    /* that ended it, or 0 */
 
+    /* Of it and the descendants that it waited for; -1 until it has ended. */
+    int64_t cpu_millis, max_rss_kb;
+
     /* While it is being ended. */
     micros ending_since;
     size_t signals_sent;

@@ -239,14 +239,16 @@ static void log_cast_failure(struct run_files *files)
     run_files_log(files, entry);
 }
 
-void run_files_finish(struct run_files *files, int exit_code, const char *signal)
+void run_files_finish(struct run_files *files, const struct child *child)
 {
     flush_cast(files);
     release_entries(files, true);
     log_cast_failure(files);
     cJSON *entry = run_files_entry(files, "exit", NULL);
-    json_add_count(entry, "exitCode", exit_code);
-    json_add_text(entry, "signal", signal);
+    json_add_count(entry, "exitCode", child->exit_code);
+    json_add_text(entry, "signal", signal_name(child->signal));
+    json_add_count(entry, "cpuMs", child->cpu_millis);
+    json_add_count(entry, "maxRssKb", child->max_rss_kb);
     if (files->cast.write_queue.failure)
         json_add_text(entry, "castError", strerror(files->cast.write_queue.failure));
     run_files_log(files, entry);

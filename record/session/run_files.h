@@ -8,6 +8,7 @@
 #include "formats/base/text.h"
 #include "formats/base/write_queue.h"
 #include "formats/cast.h"
+#include "record/session/child.h"
 #include "record/session/masked_cast.h"
 #include "record/session/sent_text.h"
 
@@ -83,7 +84,7 @@ void run_files_log_if_shown(struct run_files *files, cJSON *entry, const char *k
                             const char *text);
 
 /* Logs the command's exit. `signal` may be NULL. */
-void run_files_finish(struct run_files *files, int exit_code, const char *signal);
+void run_files_finish(struct run_files *files, const struct child *child);
 
 void run_files_pause(struct run_files *files, const char *source);
 void run_files_resume(struct run_files *files, const char *source);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "record/session/run_context.h"
 #include "replay/term/dump.h"
 #include "replay/term/input.h"
 
@@ -146,7 +147,11 @@ void session_kill(struct session *session, const char *source, const char *reaso
 {
     if (!session->child.alive || session->child.ending_since)
         return;
-    cJSON *entry = run_files_entry(&session->files, "kill", source);
+    cJSON *entry = run_files_entry(&session->files, "processes", NULL);
+    context_add_processes(entry, &session->child,
+                          monotonic_now() - MAX(session->last_output, session->started_at));
+    run_files_log(&session->files, entry);
+    entry = run_files_entry(&session->files, "kill", source);
     json_add_text(entry, "reason", reason);
     run_files_log(&session->files, entry);
     child_begin_ending(&session->child);

@@ -5,6 +5,7 @@
 #ifndef REPLAY_ANALYSIS_ANALYSIS_H
 #define REPLAY_ANALYSIS_ANALYSIS_H
 
+#include "formats/source/log_reader.h"
 #include "replay/analysis/commands.h"
 #include "replay/analysis/error_words.h"
 #include "replay/player.h"
@@ -22,6 +23,8 @@ struct error_lines {
 struct analysis {
     struct commands commands;
     struct error_lines errors;
+    struct run_facts facts; /* from analysis_end on */
+    int exit_code;          /* -1 if it is not known */
 
     struct player *player;
     struct observer observer;

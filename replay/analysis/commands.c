@@ -1,28 +1,40 @@
 #include "replay/analysis/commands.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "formats/base/text.h"
+#include "replay/analysis/shell_lines.h"
 
 /* Sections that are never ended would make every later end a long search. */
 enum { MAX_DEPTH = 64 };
 
-static struct command *open_at(const struct commands *commands, size_t depth)
+static struct command *open_at(const struct commands *commands, size_t place)
 {
-    return &commands->items[commands->open[depth] - 1];
+    return commands_at(commands, commands->open[place]);
 }
 
-static void end_down_to(struct commands *commands, size_t depth, struct boundary at)
+static struct command *innermost(const struct commands *commands)
 {
-    while (commands->open_count > depth) {
-        struct command *command = open_at(commands, --commands->open_count);
-        command->end = at;
-        command->has_ended = true;
-        if (command->is_section && !command->is_spared)
-            commands->last_blamable = command->number;
-        if (commands->ended)
-            commands->ended(commands->user, command);
-    }
+    return commands->open_count ? open_at(commands, commands->open_count - 1) : NULL;
+}
+
+static void end_innermost(struct commands *commands, struct boundary at)
+{
+    struct command *command = open_at(commands, --commands->open_count);
+    command->end = at;
+    command->has_ended = true;
+    if (command->is_section && !command->is_spared)
+        commands->last_blamable = command->number;
+    if (commands->ended)
+        commands->ended(commands->user, command);
+}
+
+void commands_end(struct commands *commands, const struct command *command, struct boundary at)
+{
+    while (command && !command->has_ended)
+        end_innermost(commands, at);
 }
 
 static char *text_or_null(const char *text)
@@ -30,46 +42,64 @@ static char *text_or_null(const char *text)
     return *text ? mem_string(text) : NULL;
 }
 
-static void begin(struct commands *commands, const struct mark *mark)
+struct command *commands_begin(struct commands *commands, const struct mark *mark)
 {
-    bool is_section = mark->kind == MARK_SECTION;
-    end_down_to(commands, MAX_DEPTH - 1, mark->line);
+    bool is_section = mark->kind == MARK_SECTION || mark->kind == MARK_BRANCH;
+    if (commands->open_count == MAX_DEPTH)
+        end_innermost(commands, mark->line);
     commands->items = mem_grow(commands->items, &commands->capacity, commands->count + 1,
                                sizeof *commands->items);
     commands->open = mem_grow(commands->open, &commands->open_capacity, commands->open_count + 1,
                               sizeof *commands->open);
+    const struct command *parent = innermost(commands);
+    if (parent && parent->is_branch && mark->kind == MARK_BRANCH)
+        parent = commands_at(commands, parent->parent);
     commands->items[commands->count] = (struct command){
         .number = commands->count + 1,
+        .parent = parent ? parent->number : 0,
+        .depth = parent ? parent->depth + 1 : 0,
         .is_section = is_section,
         .text = text_or_null(mark->text),
-        .folder = is_section ? NULL : text_or_null(mark->folder),
+        .folder = mark->kind == MARK_COMMAND ? text_or_null(mark->folder) : NULL,
         .line = mark->line,
         .start = mark->at,
         .status = -1,
-        .depth = (int)commands->open_count,
         .is_group = mark->is_group,
+        .is_branch = mark->kind == MARK_BRANCH,
+        .on_alternate = mark->on_alternate || (!is_section && line_starts_multiplexer(mark->text)),
     };
     commands->open[commands->open_count++] = ++commands->count;
+    return innermost(commands);
+}
+
+static bool is_named(const struct command *command, const char *name)
+{
+    return command->text && strcmp(command->text, name) == 0;
 }
 
 /* The innermost open one that the mark is about, or NULL. */
 static struct command *find_open(const struct commands *commands, const struct mark *mark,
                                  bool is_section)
 {
-    bool is_named = mark->kind == MARK_SECTION_END && *mark->text;
-    for (size_t depth = commands->open_count; depth-- > 0;) {
-        struct command *command = open_at(commands, depth);
+    bool has_name = mark->kind == MARK_SECTION_END && *mark->text;
+    for (size_t place = commands->open_count; place-- > 0;) {
+        struct command *command = open_at(commands, place);
         if (command->is_section == is_section && command->is_group == mark->is_group &&
-            (!is_named || (command->text && strcmp(command->text, mark->text) == 0)))
+            !command->prompt && (!has_name || is_named(command, mark->text)))
             return command;
     }
     return NULL;
 }
 
-static void end(struct commands *commands, const struct command *command, struct boundary at)
+/* At a prompt, some statuses are what the user asked for. */
+static enum outcome outcome_at_prompt(const struct command *command)
 {
-    if (command)
-        end_down_to(commands, command->depth, at);
+    int signal = command->status - 128;
+    if (signal == SIGINT || signal == SIGPIPE || signal == SIGTSTP)
+        return OUTCOME_INTERRUPTED;
+    if (command->status == 1 && command->text && line_ends_in_search(command->text))
+        return OUTCOME_NO_MATCH;
+    return outcome_of_status(command->status);
 }
 
 static void take_shell_mark(struct commands *commands, const struct mark *mark)
@@ -81,56 +111,121 @@ static void take_shell_mark(struct commands *commands, const struct mark *mark)
         running->text = text_or_null(mark->text);
         return;
     }
-    if (mark->kind == MARK_COMMAND_END && running)
+    if (mark->kind == MARK_COMMAND_END && running) {
         running->status = mark->status;
+        running->outcome = outcome_at_prompt(running);
+    }
+    /* A shell that marks by itself has started in one that does not. */
+    if (!running && innermost(commands) && innermost(commands)->prompt)
+        commands_end(commands, open_at(commands, 0), mark->at);
     if (mark->kind != MARK_CONTINUATION)
-        end(commands, running, mark->at);
+        commands_end(commands, running, mark->at);
     if (mark->kind == MARK_COMMAND)
-        begin(commands, mark);
+        commands_begin(commands, mark);
 }
 
-static void blame(struct commands *commands, int status)
+/* As SECTION_OSC describes. NULL if there is none. */
+static struct command *find_subject(const struct commands *commands, const struct mark *result)
 {
-    struct command *innermost =
-        commands->open_count ? open_at(commands, commands->open_count - 1) : NULL;
-    if (innermost && innermost->is_section)
-        innermost->status = status;
-    else if (commands->last_blamable)
-        commands->items[commands->last_blamable - 1].status = status;
+    for (size_t back = 0; *result->text && back < MIN(commands->count, MAX_DEPTH); back++)
+        if (is_named(commands_at(commands, commands->count - back), result->text))
+            return commands_at(commands, commands->count - back);
+    if (*result->text)
+        return NULL;
+    if (innermost(commands) && innermost(commands)->is_section)
+        return innermost(commands);
+    struct command *failed = commands_at(commands, commands->last_failed);
+    bool is_of_failed = result->outcome == OUTCOME_TOLERATED ||
+                        (failed && failed->status < 0 && outcome_is_failure(result->outcome));
+    return is_of_failed ? failed : commands_at(commands, commands->last_blamable);
+}
+
+static void take_result(struct commands *commands, const struct mark *result)
+{
+    struct command *section = find_subject(commands, result);
+    if (!section || (result->outcome == OUTCOME_PASSED && section->outcome != OUTCOME_UNKNOWN))
+        return;
+    section->outcome = outcome_is_failure(result->outcome) ? MAX(section->outcome, result->outcome)
+                                                           : result->outcome;
+    section->status = result->status >= 0 ? result->status : section->status;
+    if (command_has_failed(section))
+        commands->last_failed = section->number;
+}
+
+static void close_job(struct commands *commands, const struct mark *mark)
+{
+    commands->outcome = mark->outcome;
+    for (size_t i = 0; mark->outcome == OUTCOME_PASSED && i < commands->count; i++)
+        if (command_has_failed(&commands->items[i]))
+            commands->items[i].outcome = OUTCOME_TOLERATED;
+    while (commands->open_count > 0)
+        end_innermost(commands, mark->at);
 }
 
 void commands_take(struct commands *commands, const struct mark *mark)
 {
     switch (mark->kind) {
     case MARK_SECTION:
+    case MARK_BRANCH:
         if (mark->is_group)
-            end(commands, find_open(commands, mark, true), mark->line);
-        begin(commands, mark);
+            commands_end(commands, find_open(commands, mark, true), mark->line);
+        commands_begin(commands, mark);
         break;
     case MARK_SECTION_END:
-        end(commands, find_open(commands, mark, true), mark->at);
+        commands_end(commands, find_open(commands, mark, true), mark->at);
         break;
     case MARK_SPARE:
-        if (commands->open_count > 0)
-            open_at(commands, commands->open_count - 1)->is_spared = true;
+        if (innermost(commands))
+            innermost(commands)->is_spared = true;
         break;
-    case MARK_FAIL:
-        blame(commands, mark->status);
+    case MARK_RESULT:
+        take_result(commands, mark);
         break;
     case MARK_CLOSE:
-        end_down_to(commands, 0, mark->at);
+        close_job(commands, mark);
         break;
     default:
         take_shell_mark(commands, mark);
     }
 }
 
+void commands_add_run(struct commands *commands, struct boundary end, int status,
+                      enum outcome outcome)
+{
+    struct command *run = &commands->run;
+    *run = (struct command){
+        .number = commands->count + 1,
+        .text = run->text,
+        .folder = run->folder,
+        .end = end,
+        .has_ended = status >= 0 || outcome != OUTCOME_UNKNOWN,
+        .status = status,
+        .outcome = outcome,
+        .is_whole_run = true,
+        .on_alternate = run->text && line_starts_multiplexer(run->text),
+    };
+    if (commands->count > 0 || commands->has_prompts || (!run->text && !run->has_ended))
+        return;
+    commands->items = mem_grow(commands->items, &commands->capacity, 1, sizeof *commands->items);
+    commands->items[commands->count++] = *run;
+    commands->items->text = mem_string(run->text);
+    commands->items->folder = mem_string(run->folder);
+    if (commands->ended && run->has_ended)
+        commands->ended(commands->user, run);
+}
+
+void command_free_texts(struct command *command)
+{
+    free(command->text);
+    free(command->folder);
+    free(command->prompt);
+}
+
 void commands_free(struct commands *commands)
 {
-    for (size_t i = 0; i < commands->count; i++) {
-        free(commands->items[i].text);
-        free(commands->items[i].folder);
-    }
+    for (size_t i = 0; i < commands->count; i++)
+        command_free_texts(&commands->items[i]);
+    command_free_texts(&commands->run);
     free(commands->items);
     free(commands->open);
     *commands = (struct commands){0};
@@ -148,40 +243,54 @@ bool commands_check(const struct commands *commands, const char *name, struct er
         return true;
     if (commands->has_prompts)
         return fail_with(err, STATUS_NO_MATCH, "%s has no commands: none was entered", name);
-    return fail_with(
-        err, STATUS_NO_MATCH,
-        "%s has no marks of commands (OSC 133) or sections: reel-record adds them only "
-        "to an interactive bash, zsh or fish that it starts, unless --no-shell-marks "
-        "is given",
-        name);
+    return fail_with(err, STATUS_NO_MATCH,
+                     "%s has no commands: it shows no shell's prompt and no section of a log",
+                     name);
 }
 
-static bool leaves_shell(const struct command *command)
+static const struct command *find_failed(const struct commands *commands)
 {
-    const char *rest = text_after(command->text, "exit");
-    rest = rest ? rest : text_after(command->text, "logout");
-    return !command->is_section && rest && (!*rest || *rest == ' ');
+    for (size_t i = commands->count; i-- > 0;)
+        if (command_has_failed(&commands->items[i]))
+            return &commands->items[i];
+    return command_has_failed(&commands->run) && !commands->has_prompts ? &commands->run : NULL;
+}
+
+static bool has_inferred(const struct commands *commands)
+{
+    for (size_t i = 0; i < commands->count; i++)
+        if (commands->items[i].prompt)
+            return true;
+    return false;
+}
+
+static const struct command *find_last(const struct commands *commands)
+{
+    const struct command *last = commands_at(commands, commands->count);
+    while (last->number > 1 && !last->is_section && last->text && line_leaves_shell(last->text))
+        last--;
+    return last;
 }
 
 const struct command *commands_choose(const struct commands *commands, const char *choice,
                                       const char *name, struct error *err)
 {
+    int64_t number = 0;
     if (!commands_check(commands, name, err))
         return NULL;
-    const struct command *last = &commands->items[commands->count - 1];
-    if (strcmp(choice, "last") == 0)
-        return commands->count > 1 && leaves_shell(last) ? last - 1 : last;
-    int64_t number = 0;
+    if (strcasecmp(choice, "last") == 0)
+        return find_last(commands);
     if (parse_integer(choice, 1, (int64_t)commands->count, &number))
-        return &commands->items[number - 1];
-    bool wants_failed = strcmp(choice, "failed") == 0;
-    for (size_t i = commands->count; wants_failed && i-- > 0;)
-        if (command_has_failed(&commands->items[i]))
-            return &commands->items[i];
-    if (wants_failed)
-        error_set(err, STATUS_NO_MATCH, "no command failed in %s", name);
-    else
+        return commands_at(commands, number);
+    if (strcasecmp(choice, "failed") != 0)
         error_set(err, STATUS_NO_MATCH, "%s has no command %s: the last is %zu", name, choice,
                   commands->count);
+    else if (find_failed(commands))
+        return find_failed(commands);
+    else
+        error_set(err, STATUS_NO_MATCH, "no command failed in %s%s", name,
+                  has_inferred(commands)
+                      ? " that has a status; --why goes by the output of the others"
+                      : "");
     return NULL;
 }

@@ -11,7 +11,7 @@ static const char usage[] =
     "run),\n"
     "or NAME~N (N runs before that). --grep takes several.\n"
     "POS is a time, start, end, 50%, marker:LABEL, match:REGEX, last-match:REGEX, alt, byte:N,\n"
-    "command:N, command-start:N, or an offset from one of them, such as -2s:end.\n"
+    "line:N, command:N, command-start:N, clock:10:00:05, a date, or an offset such as -2s:end.\n"
     "Example: reel-replay build --grep error";
 
 /* The table's, and then --play; NULL after that. */
@@ -110,8 +110,7 @@ int main(int argc, char **argv)
                         &request.recordings, &err) &&
               choose_query(&given, &query, &err) &&
               check_options(query, &given, request.format, &err) &&
-              (!query->run || request.all ||
-               recordings_choose(&request.recordings, &request.input.recording, &err)) &&
+              (!query->run || request.all || recordings_choose(&request.recordings, &err)) &&
               query_run(query, request, &err);
     words_free(&request.recordings);
     words_free(&given);

@@ -2,8 +2,6 @@
 
 #include "formats/source/source.h"
 
-#define SHORTEST_SILENCE SECOND
-
 enum { MAX_NOTE_BYTES = 1 << 20 };
 
 struct packed_event {

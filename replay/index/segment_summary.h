@@ -5,6 +5,7 @@
 #include "formats/cast.h"
 
 enum { MAX_SILENCES = 5 };
+#define SHORTEST_SILENCE SECOND
 
 struct silence {
     micros time, duration;

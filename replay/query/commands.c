@@ -4,6 +4,17 @@
 #include "replay/analysis/analysis.h"
 #include "replay/query/handlers.h"
 
+void json_add_outcome(cJSON *object, enum outcome outcome)
+{
+    json_add_text(object, "outcome", outcome ? text_nth_choice(OUTCOMES, outcome).text : NULL);
+}
+
+enum outcome json_outcome(const cJSON *object)
+{
+    const char *word = json_text(object, "outcome");
+    return word ? (enum outcome)MAX(text_choice(OUTCOMES, word), 0) : OUTCOME_UNKNOWN;
+}
+
 cJSON *command_to_json(const struct command *command, const struct recording *recording)
 {
     cJSON *object = cJSON_CreateObject();
@@ -14,25 +25,40 @@ cJSON *command_to_json(const struct command *command, const struct recording *re
     json_add_seconds(object, "start", command->start.time);
     json_add_seconds(object, "duration", command_duration(command));
     json_add_count(object, "exitCode", command->status);
+    json_add_outcome(object, command->outcome);
+    cJSON_AddBoolToObject(object, "inferred", command->prompt != NULL);
+    json_add_count(object, "parent", command->parent ? (int64_t)command->parent : -1);
+    json_add_log_line(object, command->start.log_line);
     return object;
 }
 
-void command_write_line(struct buf *out, const cJSON *command, int depth, bool in_color)
+static struct label describe_ending(const cJSON *command)
 {
+    static const char *const words[] = {
+        [OUTCOME_UNKNOWN] = "-",           [OUTCOME_PASSED] = "ok",
+        [OUTCOME_SKIPPED] = "skipped",     [OUTCOME_TOLERATED] = "allowed",
+        [OUTCOME_INTERRUPTED] = "stopped", [OUTCOME_NO_MATCH] = "no match",
+        [OUTCOME_FAILED] = "failed",       [OUTCOME_KILLED] = "killed",
+        [OUTCOME_CANCELLED] = "canceled",  [OUTCOME_TIMEOUT] = "timeout"};
+    enum outcome outcome = json_outcome(command);
     int status = json_integer(command, "exitCode", -1);
-    double duration = json_number(command, "duration", -1);
+    struct label label = {"no end"};
+    if (outcome == OUTCOME_FAILED && status > 0)
+        snprintf(label.text, sizeof label.text, "exit %d", status);
+    else if (outcome || !cJSON_IsNull(json_get(command, "duration")))
+        snprintf(label.text, sizeof label.text, "%s", words[outcome]);
+    return label;
+}
+
+void command_write_line(struct buf *out, const cJSON *command, int depth,
+                        const struct query_request *request)
+{
+    double duration = request->when.shows_lines ? -1 : json_number(command, "duration", -1);
     const char *text = json_text(command, "command");
-    struct label outcome = {"-"};
-    if (status == 0)
-        outcome = (struct label){"ok"};
-    else if (status > 0)
-        snprintf(outcome.text, sizeof outcome.text, "exit %d", status);
-    else if (duration < 0)
-        outcome = (struct label){"no end"};
-    bool is_red = in_color && status > 0;
+    bool is_red = query_has_color(request) && outcome_is_failure(json_outcome(command));
     buf_printf(out, "%4d%*s  %s%-8s%s %7s  %*s", json_integer(command, "n", 0), TIME_COLUMN + 1,
-               format_time(json_seconds(command, "start")).text, is_red ? "\033[1;31m" : "",
-               outcome.text, is_red ? "\033[m" : "",
+               format_when_of(request->when, command, "start").text, is_red ? "\033[1;31m" : "",
+               describe_ending(command).text, is_red ? "\033[m" : "",
                duration < 0 ? "-" : format_duration(micros_from_seconds(duration)).text, 2 * depth,
                "");
     text_add_on_one_line(out, text ? text : "(not shown)");
@@ -62,15 +88,18 @@ static void print_command(void *user, const struct command *command)
 {
     struct printer *printer = user;
     struct range range = printer->request->excerpt->range;
-    if (command->start.time < range.from.time || command->start.time > range.to.time)
+    if (command->start.time < range.from.time ||
+        moment_before(range.to,
+                      (struct moment){command->start.time,
+                                      command->start.log_line ? command->start.step : 0}) ||
+        command->start.log_line < range.first_log_line)
         return;
     cJSON *object = command_to_json(command, &printer->request->excerpt->recording);
     if (printer->request->format == VIEW_JSON) {
         json_write_line(&printer->out, object);
     } else {
         write_folder(printer, json_text(object, "cwd"));
-        command_write_line(&printer->out, object, command->depth,
-                           query_has_color(printer->request));
+        command_write_line(&printer->out, object, command->depth, printer->request);
     }
     cJSON_Delete(object);
     buf_flush(&printer->out, printer->request->out);
@@ -96,6 +125,7 @@ bool query_commands(const struct query_request *request, struct error *err)
     commands->ended = excerpt->follower ? print_command : NULL;
     commands->user = &printer;
     bool ok = follower_run(excerpt->follower, &player, catch_up, &printer, err);
+    analysis_end(&printer.analysis);
     for (size_t i = 0; i < commands->count; i++)
         if (!commands->ended || !commands->items[i].has_ended)
             print_command(&printer, &commands->items[i]);

@@ -2,12 +2,17 @@
 #ifndef REPLAY_QUERY_COMMANDS_H
 #define REPLAY_QUERY_COMMANDS_H
 
-#include "replay/excerpt.h"
+#include "replay/query/queries.h"
 
 /* Masked. The caller deletes it. */
 cJSON *command_to_json(const struct command *command, const struct recording *recording);
 
 /* Appends that object as a line of the table of commands. */
-void command_write_line(struct buf *out, const cJSON *command, int depth, bool in_color);
+void command_write_line(struct buf *out, const cJSON *command, int depth,
+                        const struct query_request *request);
+
+/* As the member `outcome`, which is null if it is not known. */
+void json_add_outcome(cJSON *object, enum outcome outcome);
+enum outcome json_outcome(const cJSON *object);
 
 #endif

@@ -52,6 +52,7 @@ struct comparison {
     bool is_counting;
     struct buf line;
     micros time;
+    long log_line;
 };
 
 static cJSON *new_difference(const char *kind)
@@ -144,6 +145,7 @@ static void take_line(struct comparison *comparison, struct buf *text)
     cJSON *difference = new_difference("line");
     json_add_text(difference, "only", side_names[side]);
     json_add_seconds(difference, "time", comparison->time);
+    json_add_log_line(difference, comparison->log_line);
     json_add_text(difference, "text", text->data);
     comparison->count++;
     give(comparison, difference);
@@ -152,8 +154,10 @@ static void take_line(struct comparison *comparison, struct buf *text)
 static void take_piece(void *user, const struct transcript_row *piece)
 {
     struct comparison *comparison = user;
-    if (piece->row && piece->begins)
+    if (piece->row && piece->begins) {
         comparison->time = piece->row->time;
+        comparison->log_line = piece->row->log_line;
+    }
     if (piece->row)
         row_write_text(piece->row, piece->from, piece->to, &comparison->line);
     if (!piece->ends)
@@ -170,14 +174,14 @@ static bool pass(struct comparison *comparison, int side, bool is_counting, stru
                            &(struct transcript_plan){take_piece, .user = comparison}, err);
 }
 
-struct outcome {
+struct result {
     int status;
     micros duration;
 };
 
 /* A NULL command is the whole run. */
-static void compare(struct comparison *comparison, const struct command *command, struct outcome a,
-                    struct outcome b)
+static void compare(struct comparison *comparison, const struct command *command, struct result a,
+                    struct result b)
 {
     bool is_slower = b.duration >= 0 && a.duration >= b.duration + LEAST_SLOWDOWN &&
                      (double)a.duration >= (double)b.duration * LEAST_SLOWDOWN_FACTOR;
@@ -216,9 +220,9 @@ static uint64_t next_key(struct comparison *comparison, struct map *latest, stru
     return mem_hash(key, sizeof key);
 }
 
-static struct outcome outcome_of(const struct command *command)
+static struct result ending_of(const struct command *command)
 {
-    return (struct outcome){command->status, command_duration(command)};
+    return (struct result){command->status, command_duration(command)};
 }
 
 static void compare_commands(struct comparison *comparison, struct commands *a, struct commands *b)
@@ -230,8 +234,8 @@ static void compare_commands(struct comparison *comparison, struct commands *a, 
     map_free(&times, free);
     for (size_t i = 0; i < a->count; i++) {
         const struct command *twin = map_get(&twins, next_key(comparison, &times, &a->items[i]));
-        if (twin)
-            compare(comparison, &a->items[i], outcome_of(&a->items[i]), outcome_of(twin));
+        if (twin && !twin->is_whole_run)
+            compare(comparison, &a->items[i], ending_of(&a->items[i]), ending_of(twin));
     }
     map_free(&times, free);
     map_free(&twins, NULL);
@@ -240,20 +244,20 @@ static void compare_commands(struct comparison *comparison, struct commands *a, 
 static bool compare_outcomes(struct comparison *comparison, struct error *err)
 {
     struct analysis analyses[2] = {0};
-    struct outcome outcomes[2];
+    struct result endings[2];
     bool ok = true;
     for (int side = 0; ok && side < 2; side++) {
         cJSON *info = report_make(comparison->sides[side], &analyses[side], err);
-        outcomes[side] =
-            (struct outcome){json_integer(info, "exitCode", -1), json_seconds(info, "duration")};
+        endings[side] =
+            (struct result){json_integer(info, "exitCode", -1), json_seconds(info, "duration")};
         ok = info != NULL;
         cJSON_Delete(info);
     }
     if (ok) {
         /* In a shell, most of the run's time is its user's. */
         if (analyses[0].commands.has_prompts)
-            outcomes[1].duration = -1;
-        compare(comparison, NULL, outcomes[0], outcomes[1]);
+            endings[1].duration = -1;
+        compare(comparison, NULL, endings[0], endings[1]);
         compare_commands(comparison, &analyses[0].commands, &analyses[1].commands);
     }
     analysis_free(&analyses[0]);
@@ -305,8 +309,8 @@ static void write_line(struct printer *printer, const cJSON *difference)
     const char *tint = is_first ? "\033[32m" : "\033[31m";
     buf_printf(&printer->out, "%s%c%*s  %s%s\n", printer->in_color ? tint : "",
                is_first ? '+' : '-', TIME_COLUMN - 1,
-               format_time(json_seconds(difference, "time")).text, json_text(difference, "text"),
-               printer->in_color ? "\033[m" : "");
+               format_when_of(request->when, difference, "time").text,
+               json_text(difference, "text"), printer->in_color ? "\033[m" : "");
 }
 
 static struct label measure(const cJSON *difference, bool is_status, bool of_other)

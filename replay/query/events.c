@@ -101,9 +101,9 @@ bool events_read(struct excerpt *excerpt, entry_reader *read, void *user, struct
     return step != CAST_FAILED;
 }
 
-static void write_in_words(const cJSON *entry, struct buf *line)
+static void write_in_words(const cJSON *entry, struct time_style when, struct buf *line)
 {
-    buf_printf(line, "%*s  ", TIME_COLUMN, format_time(eventlog_time(entry)).text);
+    buf_printf(line, "%*s  ", TIME_COLUMN, format_when(when, eventlog_time(entry), 0).text);
     text_add_printable(line, json_text(entry, "type"));
     const cJSON *member;
     cJSON_ArrayForEach (member, entry) {
@@ -129,7 +129,7 @@ static void print_entry(void *user, const cJSON *entry)
     if (request->format == VIEW_JSON)
         json_write_line(&line, entry);
     else
-        write_in_words(entry, &line);
+        write_in_words(entry, request->when, &line);
     buf_flush(&line, request->out);
     buf_free(&line);
     if (request->excerpt->follower)

@@ -15,6 +15,7 @@ struct grep {
     struct search *search;
     struct pattern *highlight; /* NULL without colour */
     const char *run;           /* to put before each hit, or NULL */
+    struct time_style when;
     struct buf out;
     size_t limit; /* 0 to print `out` as it fills; else hits are dropped once it is longer */
     bool any_printed;
@@ -56,6 +57,8 @@ static void write_json(struct grep *grep, const struct hit *hit)
         buf_printf(out, ",\"pos\":\"byte:%" PRIu64 "\"", hit->bytes);
     else
         buf_printf(out, ",\"pos\":\"%s\"", format_seconds(hit->first).text);
+    if (hit->log_line)
+        buf_printf(out, ",\"logLine\":%ld", hit->log_line);
     if (query_has_context(grep->request)) {
         write_json_lines(out, "before", &hit->before);
         write_json_lines(out, "after", &hit->after);
@@ -82,7 +85,7 @@ static void write_text(struct grep *grep, const struct hit *hit)
     write_context(out, &hit->before, indent);
     if (grep->run)
         text_add_printable(out, grep->run);
-    struct label time = format_time(hit->first);
+    struct label time = format_when(grep->when, hit->first, hit->log_line);
     buf_add_repeated(out, ' ', TIME_COLUMN - MIN(strlen(time.text), TIME_COLUMN));
     buf_add_string(out, time.text);
     buf_add_string(out, "  ");
@@ -94,7 +97,7 @@ static void write_text(struct grep *grep, const struct hit *hit)
         written = match.end;
     }
     buf_add(out, text->data + written, text->length - written);
-    if (hit->needs_bytes) {
+    if (hit->needs_bytes && !grep->when.shows_lines) {
         buf_add_string(out, "  [byte:");
         buf_add_string(out, format_count((int64_t)hit->bytes).text);
         buf_add_char(out, ']');
@@ -154,7 +157,8 @@ static bool grep_open(struct grep *grep, const struct query_request *request, st
 static bool grep_excerpt(struct grep *grep, struct excerpt *excerpt, struct error *err)
 {
     grep->count = 0;
-    bool ok = search_run(grep->search, &excerpt->recording, excerpt->range, excerpt->follower, err);
+    bool ok = time_style_of(&grep->when, &excerpt->recording, grep->request->clock, err) &&
+              search_run(grep->search, &excerpt->recording, excerpt->range, excerpt->follower, err);
     if (grep->request->counts && (ok || err->status == STATUS_NO_MATCH))
         write_count(grep);
     if (!grep->limit)

@@ -29,7 +29,4 @@ static inline bool query_has_color(const struct query_request *request)
     return request->format == VIEW_ANSI || request->is_terminal;
 }
 
-/* The width of the column of times before lines of text. */
-enum { TIME_COLUMN = 12 };
-
 #endif

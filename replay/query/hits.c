@@ -351,6 +351,7 @@ struct hit *hits_note(struct hits *hits, const struct buf *text, struct occurren
         set_key(hits, hit, BY_ERASED_TEXT, 0);
     if (is_new) {
         hit->first = occurrence.time;
+        hit->log_line = occurrence.log_line;
         hit->bytes = occurrence.bytes;
         hit->context_is_final = hit->needs_bytes = hit->is_void = hit->was_given = false;
     }

@@ -16,6 +16,7 @@ enum hit_key { BY_ROW_ID, BY_ERASED_TEXT, HIT_KEYS };
 struct hit {
     struct buf text;
     micros first, last;
+    long log_line;
     uint64_t bytes;           /* of output, when it was first seen */
     bool needs_bytes;         /* the screen at time `first` no longer shows it */
     struct buf before, after; /* context: lines that each end with a newline */
@@ -40,6 +41,7 @@ struct hit {
 struct occurrence {
     uint64_t row_id; /* the id of its first row */
     micros time, written;
+    long log_line;
     uint64_t bytes;
     bool has_changed;                /* since it was last seen */
     enum line_end_reason end_reason; /* LINE_STANDING when the recording ends on it */

@@ -8,19 +8,19 @@ const struct query queries[] = {
     {"screen", "at", "Give a run's screen at one moment",
      "", VIEW_FORMATS, NULL, SHOWS_LAST, .run = query_screen},
     {"transcript", "transcript", "Give every line that stood on the main screen",
-     "command|from|to|follow|alt-screen|timestamps", "text|ansi|json", "lines", SHOWS_WRITTEN, .run = query_transcript},
+     "command|from|to|follow|alt-screen|timestamps|clock", "text|ansi|json", "lines", SHOWS_WRITTEN, .run = query_transcript},
     {"grep", "grep", "Find every line that a run ever showed, with its time",
-     "all|ignore-case|context|before-context|after-context|count|from|to|follow|timestamps", "text|ansi|json",
+     "all|ignore-case|context|before-context|after-context|count|from|to|follow|timestamps|clock", "text|ansi|json",
      "matches", SHOWS_WRITTEN, query_grep, query_grep_runs, QUERY_STATUS_1_IS_AN_ANSWER},
     {"report", "info", "Report on a run: how it ended, what failed, and its last lines",
-     "adapter", "text|json", NULL, SHOWS_NONE, .run = query_report},
+     "adapter|clock", "text|json", NULL, SHOWS_NONE, .run = query_report},
     {"commands", "commands", "List a shell's commands or a log's sections, with their status",
-     "from|to|follow|timestamps", "text|ansi|json", "commands", SHOWS_NONE, .run = query_commands},
+     "from|to|follow|timestamps|clock", "text|ansi|json", "commands", SHOWS_NONE, .run = query_commands},
     {"diff", "diff", "Tell how a run differs from another",
      "timestamps", "text|ansi|json", "differences", SHOWS_WRITTEN, query_diff,
      .traits = QUERY_STATUS_1_IS_AN_ANSWER | QUERY_SEEKS},
     {"events", "events", "List a run's event log, markers and resizes",
-     "from|to|follow|timestamps", "text|json", "events", SHOWS_NONE, .run = query_events},
+     "from|to|follow|timestamps|clock", "text|json", "events", SHOWS_NONE, .run = query_events},
     {"states", "states", "List the states that a run was in",
      "adapter|from|to", "text|json", "states", SHOWS_NONE, .run = query_states},
     {"runs", "list", "List the runs in the store, or those of one name",
@@ -44,6 +44,7 @@ const struct field query_fields[] = {
      .key = "command"},
     {"alt-screen", NULL, "with the alternate screen, as in tmux", FIELD_FLAG, FIELD(with_alternate), .key = "altScreen"},
     {"timestamps", NULL, "with the time of each line", FIELD_FLAG, FIELD(timestamps)},
+    {"clock", NULL, "the same, as local times of day", FIELD_FLAG, FIELD(clock)},
     {"format", VIEW_FORMATS, "how to print it (text)", FIELD_CHOICE, FIELD(format)},
     {"from", "POS", "start here", FIELD_TEXT, FIELD(from), .key = "from"},
     {"to", "POS", "end here", FIELD_TEXT, FIELD(to), .key = "to"},
@@ -71,6 +72,8 @@ static bool check(const struct query *query, const struct query_request *request
     if (request->command &&
         (request->from || request->to || request->follow || request->with_alternate))
         return fail(err, "--command goes with none of --from, --to, --follow and --alt-screen");
+    if (request->clock && request->format == VIEW_JSON)
+        return fail(err, "--clock goes with text: JSON has times since the start");
     if (request->counts && query_has_context(request))
         return fail(err, "--count prints no lines, so it takes no -A, -B or -C");
     if (count > 1 && (!query->run || !query->run_on_many || request->all))
@@ -91,6 +94,7 @@ static bool run_on_one(const struct query *query, struct query_request request, 
     bool ok = (!request.adapter || adapter_open(&adapter, request.adapter_name, err)) &&
               excerpt_open(&excerpt, &request.plan, &request.input, err) &&
               (!request.diff || excerpt_open(&other, &other_plan, &request.input, err)) &&
+              time_style_of(&request.when, &excerpt.recording, request.clock, err) &&
               query->run(&request, err);
     excerpt_warn(&excerpt);
     excerpt_warn(&other);
@@ -122,6 +126,7 @@ bool query_run(const struct query *query, struct query_request request, struct e
 {
     request.before = request.before < 0 ? request.context : request.before;
     request.after = request.after < 0 ? request.context : request.after;
+    request.timestamps |= request.clock;
     request.input.redact.secrets |= !!(query->traits & QUERY_FINDS_SECRETS);
     request.plan = (struct excerpt_plan){
         .which = request.recordings.count ? request.recordings.items[0] : NULL,

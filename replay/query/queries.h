@@ -9,6 +9,7 @@
 #include "replay/adapter/adapter.h"
 #include "replay/excerpt.h"
 #include "replay/query/screen_view.h"
+#include "replay/query/time_column.h"
 
 struct query_request {
     FILE *out;
@@ -20,13 +21,14 @@ struct query_request {
     int format; /* an enum view_format */
     const char *at, *from, *to, *command, *grep, *diff, *adapter_name;
     int context, before, after; /* the last two are negative unless they are given */
-    bool ignore_case, counts, all, follow, timestamps, with_alternate;
+    bool ignore_case, counts, all, follow, timestamps, clock, with_alternate;
     bool only_stored; /* with `all`: the newest run first, and no file outside the store */
 
     /* Set by query_run, for the query's function. */
     struct excerpt_plan plan;
     struct excerpt *excerpt, *other; /* the second is that of `diff` */
     struct adapter *adapter;         /* or NULL */
+    struct time_style when;
 };
 
 #define DEFAULT_QUERY_REQUEST ((struct query_request){.before = -1, .after = -1})

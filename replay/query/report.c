@@ -17,7 +17,6 @@ struct report_pass {
     struct silences silences;
     char *lines[MAX_SILENCES]; /* shown during each; NULL until it is known */
     cJSON *markers;
-    int exit_code; /* from a v3 event, else -1 */
 };
 
 /* Where the program is at work: the cursor's line, or the nearest with text above it. */
@@ -46,14 +45,14 @@ static void note_silence(struct report_pass *pass, struct silence silence, bool 
 static void note_silence_until(struct report_pass *pass, micros time)
 {
     micros since = pass->player.at.last_output;
+    if (!player_is_stalled(&pass->player, time))
+        return;
     note_silence(pass, (struct silence){since, time - since, player_moment(&pass->player).step},
                  true);
 }
 
 static void note_event(struct report_pass *pass, const struct cast_event *event)
 {
-    if (event->code == CAST_EXIT)
-        pass->exit_code = event->exit_code;
     if (event->code != CAST_MARKER)
         return;
     cJSON *marker = json_push_object(pass->markers);
@@ -138,11 +137,12 @@ static void add_ending(cJSON *info, const struct report_pass *pass, const struct
     const char *path = pass->excerpt->recording.source.path;
     const char *cast_error = facts->cast_error ? json_text(facts->cast_error, "castError")
                                                : pass->excerpt->recording.header.cast_error;
-    int64_t exit_code = json_integer(facts->exit, "exitCode", pass->exit_code);
+    int64_t exit_code = pass->analysis->exit_code;
     json_add_count(info, "exitCode", exit_code);
     json_add_text(info, "signal", json_text(facts->exit, "signal"));
-    if (facts->exit || exit_code >= 0 || facts->has_log || cast_error)
-        cJSON_AddBoolToObject(info, "complete", (facts->exit || exit_code >= 0) && !cast_error);
+    bool has_ending = facts->exit || pass->analysis->commands.run.has_ended;
+    if (has_ending || facts->has_log || cast_error)
+        cJSON_AddBoolToObject(info, "complete", has_ending && !cast_error);
     else
         cJSON_AddNullToObject(info, "complete");
     cJSON_AddBoolToObject(info, "live", path && file_is_live(path));
@@ -153,12 +153,41 @@ static void add_ending(cJSON *info, const struct report_pass *pass, const struct
     }
 }
 
+static void add_context(cJSON *info, const struct run_facts *facts,
+                        const struct recording *recording)
+{
+    json_add_masked(info, "cwd", json_text(facts->start, "cwd"), recording);
+    json_add_masked(info, "commit", json_text(facts->start, "commit"), recording);
+    json_add_copy(info, "cpuMs", json_get(facts->exit, "cpuMs"));
+    json_add_copy(info, "maxRssKb", json_get(facts->exit, "maxRssKb"));
+    cJSON *processes = cJSON_AddArrayToObject(info, "processes");
+    const cJSON *logged;
+    cJSON_ArrayForEach (logged, json_get(facts->processes, "processes")) {
+        cJSON *process = json_push_object(processes);
+        json_add_count(process, "pid", json_integer(logged, "pid", -1));
+        json_add_masked(process, "name", json_text(logged, "name"), recording);
+        json_add_text(process, "waitsFor", json_text(logged, "waitsFor"));
+        json_add_count(process, "silentMs", (int64_t)json_number(logged, "silentMs", -1));
+    }
+}
+
+static void add_jobs(cJSON *info, const struct recording *recording)
+{
+    const struct source *source = &recording->source;
+    json_add_masked(info, "job", source->job ? source->job->name : NULL, recording);
+    cJSON *names = cJSON_AddArrayToObject(info, "jobs");
+    for (size_t i = 0; i < source->jobs.count; i++) {
+        char *name = recording_mask_text(recording, source->jobs.items[i].name);
+        cJSON_AddItemToArray(names, cJSON_CreateString(name));
+        free(name);
+    }
+}
+
 static void add_facts(cJSON *info, struct report_pass *pass)
 {
     const struct recording *recording = &pass->excerpt->recording;
     const struct cast_header *header = &recording->header;
-    struct run_facts facts;
-    run_facts_read(&facts, recording->source.path, &recording->source.header);
+    const struct run_facts facts = pass->analysis->facts;
     micros duration = MAX(pass->player.time, eventlog_time(facts.exit));
     /* Time during which the cast could not be written is not reported as silence. */
     note_silence_until(pass, facts.cast_error ? pass->player.time : duration);
@@ -174,8 +203,9 @@ static void add_facts(cJSON *info, struct report_pass *pass)
     json_add_text(info, "command", header->command ? header->command : command);
     json_add_text(info, "startedAt", started || !header->date ? started : date.text);
     add_ending(info, pass, &facts);
+    add_context(info, &facts, recording);
+    add_jobs(info, recording);
     free(command);
-    run_facts_free(&facts);
 }
 
 static void add_failed(cJSON *info, const struct commands *commands,
@@ -227,6 +257,7 @@ static void add_analysis(cJSON *info, const struct analysis *analysis,
                          const struct recording *recording)
 {
     json_add_text(info, "format", recording->source.format->name);
+    json_add_outcome(info, analysis->commands.run.outcome);
     add_failed(info, &analysis->commands, recording);
     add_slowest(info, &analysis->commands, recording);
     add_error(info, "firstError", &analysis->errors.first, recording);
@@ -236,7 +267,7 @@ static void add_analysis(cJSON *info, const struct analysis *analysis,
 cJSON *report_make(struct excerpt *excerpt, struct analysis *analysis, struct error *err)
 {
     struct report_pass pass = {
-        .excerpt = excerpt, .analysis = analysis, .markers = cJSON_CreateArray(), .exit_code = -1};
+        .excerpt = excerpt, .analysis = analysis, .markers = cJSON_CreateArray()};
     cJSON *info = cJSON_CreateObject();
     player_open(&pass.player, &excerpt->recording, PLAYER_UNMASKED);
     analysis_begin(analysis, &pass.player);

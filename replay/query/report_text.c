@@ -1,6 +1,7 @@
 /* The report on a run, as text or JSON. */
 #include "formats/base/text.h"
 #include "replay/query/commands.h"
+#include "replay/query/ending_words.h"
 #include "replay/query/handlers.h"
 #include "replay/query/report.h"
 #include "replay/query/states.h"
@@ -17,21 +18,7 @@ static void write_field(struct buf *out, const char *name, const char *value)
 static void write_ending(struct buf *out, const cJSON *info)
 {
     struct buf words = {0};
-    int code = json_integer(info, "exitCode", -1);
-    if (json_text(info, "signal"))
-        buf_printf(&words, "killed by %s (status %d)", json_text(info, "signal"), code);
-    else if (code >= 0)
-        buf_printf(&words, "exited with status %d", code);
-    else if (json_flag(info, "live"))
-        buf_add_string(&words, "still running");
-    else if (cJSON_IsFalse(json_get(info, "complete")))
-        buf_add_string(&words, "never ended: the recorder or the machine stopped first");
-    else
-        buf_add_string(&words, "unknown: no exit was recorded");
-    if (json_text(info, "gaveUp"))
-        buf_printf(&words, ", as the autopilot gave up (%s)", json_text(info, "gaveUp"));
-    else if (json_text(info, "endedBy"))
-        buf_printf(&words, ", stopped by ttyreel (%s)", json_text(info, "endedBy"));
+    ending_write(&words, info);
     int commands = json_integer(info, "commandCount", 0);
     if (json_integer(info, "failedCount", 0) > 0)
         buf_printf(&words, "; %d of %d command%s failed", json_integer(info, "failedCount", 0),
@@ -51,13 +38,13 @@ static struct label duration_of(const cJSON *object)
 }
 
 static void write_commands(struct buf *out, const char *heading, const cJSON *commands,
-                           bool in_color)
+                           const struct query_request *request)
 {
     if (cJSON_GetArraySize(commands) > 0)
         buf_printf(out, "\n%s:\n", heading);
     const cJSON *command;
     cJSON_ArrayForEach (command, commands)
-        command_write_line(out, command, 0, in_color);
+        command_write_line(out, command, 0, request);
 }
 
 static void write_error(struct buf *out, const char *heading, const cJSON *error)
@@ -67,7 +54,7 @@ static void write_error(struct buf *out, const char *heading, const cJSON *error
     buf_add_char(out, '\n');
 }
 
-static void write_failures(struct buf *out, const cJSON *info, bool in_color)
+static void write_failures(struct buf *out, const cJSON *info, const struct query_request *request)
 {
     const cJSON *failed = json_get(info, "failedCommands");
     const cJSON *first = json_get(info, "firstError");
@@ -75,7 +62,7 @@ static void write_failures(struct buf *out, const cJSON *info, bool in_color)
     bool has_all = cJSON_GetArraySize(failed) == json_integer(info, "failedCount", 0);
     bool has_two = strcmp(time_of(first, "time").text, time_of(last, "time").text) != 0 ||
                    !cJSON_Compare(json_get(first, "line"), json_get(last, "line"), true);
-    write_commands(out, has_all ? "Failed" : "Failed last (--commands has all)", failed, in_color);
+    write_commands(out, has_all ? "Failed" : "Failed last (--commands has all)", failed, request);
     if (cJSON_IsNull(first))
         return;
     write_error(out, has_two ? "First error" : "Error", first);
@@ -164,7 +151,8 @@ static void write_states(struct buf *out, const cJSON *states)
     }
 }
 
-static void write_report(struct buf *out, const cJSON *info, const char *name, bool in_color)
+static void write_report(struct buf *out, const cJSON *info, const char *name,
+                         const struct query_request *request)
 {
     write_ending(out, info);
     if (json_text(info, "castError")) {
@@ -173,11 +161,11 @@ static void write_report(struct buf *out, const cJSON *info, const char *name, b
         text_add_printable(out, json_text(info, "castError"));
         buf_add_char(out, '\n');
     }
-    write_failures(out, info, in_color);
+    write_failures(out, info, request);
     write_questions(out, info);
     write_logs(out, info);
     write_states(out, json_get(info, "states"));
-    write_commands(out, "Slowest", json_get(info, "slowestCommands"), in_color);
+    write_commands(out, "Slowest", json_get(info, "slowestCommands"), request);
     write_list(out, "Longest silences", json_get(info, "stalls"));
     write_list(out, "Markers", json_get(info, "markers"));
     write_list(out, "Last lines", json_get(info, "lastLines"));
@@ -185,8 +173,15 @@ static void write_report(struct buf *out, const cJSON *info, const char *name, b
     write_field(out, "File:", name);
     write_field(out, "Title:", json_text(info, "title"));
     write_field(out, "Command:", json_text(info, "command"));
+    write_field(out, "Job:", json_text(info, "job"));
+    write_field(out, "Folder:", json_text(info, "cwd"));
+    write_field(out, "Commit:", json_text(info, "commit"));
     write_field(out, "Started:", json_text(info, "startedAt"));
     write_field(out, "Duration:", duration_of(info).text);
+    if (cJSON_IsNumber(json_get(info, "cpuMs")))
+        buf_printf(out, "Cost:     %s of processor time, %s of memory at most\n",
+                   format_duration(micros_from_seconds(json_number(info, "cpuMs", 0) / 1000)).text,
+                   format_bytes(1024 * (int64_t)json_integer(info, "maxRssKb", 0)).text);
     buf_printf(out, "Screen:   %dx%d\n", json_integer(info, "cols", 0),
                json_integer(info, "rows", 0));
 }
@@ -204,7 +199,7 @@ bool query_report(const struct query_request *request, struct error *err)
     if (request->format == VIEW_JSON)
         json_write_line(&out, info);
     else
-        write_report(&out, info, request->excerpt->recording.source.name, request->is_terminal);
+        write_report(&out, info, request->excerpt->recording.source.name, request);
     buf_flush(&out, request->out);
     buf_free(&out);
     cJSON_Delete(info);

@@ -103,7 +103,8 @@ static void on_line(void *user, const struct term_event *event)
     struct searcher *searcher = user;
     struct line *line = line_event_line(event->line);
     if (line->text.length == 0 || !pattern_find_in_line(searcher->pattern, line, 0, NULL) ||
-        line_time(line) < searcher->range.from.time)
+        line_time(line) < searcher->range.from.time ||
+        grid_row(line->grid, line->first_row)->log_line < searcher->range.first_log_line)
         return;
     line_event_recall(event->line, RECALL_WHEN_GONE);
     const struct line_event *line_event = event->line;
@@ -119,6 +120,7 @@ static void on_line(void *user, const struct term_event *event)
         .row_id = row_id,
         .time = searcher->player->time,
         .written = line_time(line),
+        .log_line = grid_row(line->grid, line->first_row)->log_line,
         .bytes = term_bytes(searcher->player->term),
         .has_changed = line_event->first_changed <= line_event->last_changed,
         .end_reason = searcher->is_finishing        ? LINE_STANDING
@@ -298,7 +300,8 @@ bool search_run(struct search *search, struct recording *recording, struct range
                 struct follower *follower, struct error *err)
 {
     struct searcher *leader = &search->leader;
-    leader->range = (struct range){range.from, follower_limit(follower, range.to)};
+    leader->range =
+        (struct range){range.from, follower_limit(follower, range.to), range.first_log_line};
     leader->is_finishing = false;
     leader->follower = follower;
     player_open(&search->player, recording, PLAYER_MASKED);

@@ -10,6 +10,7 @@ static struct moment narrow_to_command(struct transcriber *transcriber,
 {
     struct boundary start = with_prompt ? command->line : command->start;
     transcriber->from = 0;
+    transcriber->with_alternate = transcriber->skips_status_line = command->on_alternate;
     transcriber->is_narrowed = true;
     transcriber->keeps_leading_blanks = !with_prompt;
     transcriber->chars_from = start.char_count;
@@ -43,7 +44,10 @@ static bool catch_up(void *user, struct error *err)
 bool transcript_read(struct excerpt *excerpt, const struct transcript_plan *plan, struct error *err)
 {
     struct range range = excerpt->range;
-    struct transcriber transcriber = {plan->read, plan->user, range.from.time,
+    struct transcriber transcriber = {plan->read,
+                                      plan->user,
+                                      range.from.time,
+                                      range.first_log_line,
                                       .with_alternate = plan->with_alternate,
                                       .with_images = plan->with_images};
     struct moment start =
@@ -51,7 +55,7 @@ bool transcript_read(struct excerpt *excerpt, const struct transcript_plan *plan
             ? narrow_to_command(&transcriber, &excerpt->command, plan->with_prompt)
             : moment_before_time(range.from.time);
     /* Following both screens makes rows leave early, which no snapshot may keep. */
-    excerpt->recording.index.grows &= !plan->with_alternate;
+    excerpt->recording.index.grows &= !transcriber.with_alternate;
     struct player player;
     player_open(&player, &excerpt->recording, PLAYER_MASKED);
     bool ok = player_seek(&player, follower_limit(excerpt->follower, start), err);
@@ -70,6 +74,7 @@ struct printer {
     struct buf out;
     struct buf line; /* as JSON, a line is gathered whole */
     micros time;     /* of that line */
+    long log_line;
     size_t lines;
     bool has_missed_alternate;
 };
@@ -77,12 +82,14 @@ struct printer {
 static void begin_line(struct printer *printer, const struct transcript_row *piece)
 {
     printer->time = piece->row->time;
+    printer->log_line = piece->row->log_line;
     printer->lines++;
     if (printer->request->format == VIEW_JSON)
         return;
     buf_add_repeated(&printer->out, '\n', piece->blank_lines);
     if (printer->request->timestamps)
-        buf_printf(&printer->out, "%*s  ", TIME_COLUMN, format_time(printer->time).text);
+        buf_printf(&printer->out, "%*s  ", TIME_COLUMN,
+                   format_when(printer->request->when, printer->time, printer->log_line).text);
 }
 
 static void end_line(struct printer *printer, struct buf *text)
@@ -94,6 +101,7 @@ static void end_line(struct printer *printer, struct buf *text)
     }
     cJSON *object = cJSON_CreateObject();
     json_add_seconds(object, "time", printer->time);
+    json_add_log_line(object, printer->log_line);
     json_add_text(object, "text", buf_string(text));
     json_write_line(&printer->out, object);
     cJSON_Delete(object);

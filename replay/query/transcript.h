@@ -2,8 +2,8 @@
 #ifndef REPLAY_QUERY_TRANSCRIPT_H
 #define REPLAY_QUERY_TRANSCRIPT_H
 
+#include "replay/analysis/transcriber.h"
 #include "replay/excerpt.h"
-#include "replay/query/transcriber.h"
 
 struct transcript_plan {
     transcript_reader *read;

@@ -9,6 +9,8 @@ static void run(struct term *term, const char *controls)
 static void line_feed(struct term *term)
 {
     sections_see_line_end(term);
+    if (term->unmarked.phase != UNMARKED_IDLE || term->unmarked.repeats_prompt)
+        unmarked_see_line_feed(term);
     if (term->log.implies_returns && (term->screen.cursor.x > 0 || term->wrap_pending))
         state_tee(term, "\r");
     if (term->log.implies_returns || term->modes & MODE_NEWLINE)
@@ -35,6 +37,9 @@ bool control_c0(struct term *term, char control)
         cursor_return(term);
         return true;
     case '\n':
+        line_feed(term);
+        term->stamps.log_line += term->stamps.log_line > 0;
+        return true;
     case '\v':
     case '\f':
         line_feed(term);

@@ -60,6 +60,8 @@ static bool has_spared_cells(const struct term *term, enum protection protection
 static bool erase_display(struct term *term, const struct sequence *csi)
 {
     int which = sequence_param(csi, 0, 0);
+    if (which == 0 && term->screen.cursor.x == 0)
+        term->unmarked.erased = marks_here(term);
     /* Erasing down from a first row reached by moving up redraws progress; it clears nothing. */
     bool clears = which == 2 || (which == 0 && term->just_homed);
     if (clears && !has_spared_cells(term, csi->leader ? PROTECTED_BY_DEC : PROTECTED_BY_ISO))

@@ -7,8 +7,10 @@ static void tell_departure(const struct term *term, const struct observers *obse
                            struct departure departure)
 {
     const struct row *row = departure.row;
-    enum term_event_kind kind =
-        departure.grid == &term->grids[1] ? TERM_ALTERNATE_ROW_LEAVES : TERM_ROW_LEAVES;
+    /* A log has no screens to tell apart. */
+    enum term_event_kind kind = departure.grid == &term->grids[1] && !term->log.has_no_screen
+                                    ? TERM_ALTERNATE_ROW_LEAVES
+                                    : TERM_ROW_LEAVES;
     if (!(observers->kinds & kind))
         return;
     departure.from = row->departed;
@@ -158,7 +160,7 @@ static void scroll_area(struct term *term, struct rect area, int up)
         watch_before_destroying(&term->watch, grid, moves_cells ? area : lost);
     for (int y = lost.top; leaves && y < lost.bottom; y++)
         retire_at(term, grid, y);
-    term->has_scrolled_alternate |= leaves && term->screen.alternate;
+    term->has_scrolled_alternate |= leaves && term->screen.alternate && !term->log.has_no_screen;
     grid_scroll(grid, area, up, term->pen.bg);
 }
 

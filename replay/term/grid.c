@@ -164,6 +164,7 @@ static void shift_row(struct grid *grid, int y, int left, int right, int count, 
     if (open_ended && count > 0 && !row->wrapped)
         row->length -= gap;
     row->time = grid->stamps->now;
+    row->log_line = grid->stamps->log_line;
     grid_touch(grid, row, left, right);
 }
 

@@ -10,6 +10,7 @@
 /* What the grids of one terminal stamp their rows with. */
 struct stamps {
     micros now;
+    long log_line; /* of the file, from 1; 0 unless it is a log */
     uint64_t last_id, last_revision;
 };
 
@@ -72,6 +73,7 @@ static ALWAYS_INLINE struct row *grid_prepare(struct grid *grid, struct point at
     if (row->extras)
         row_cut_slices(row, at.x, at.x + count);
     row->time = grid->stamps->now;
+    row->log_line = grid->stamps->log_line;
     grid_touch(grid, row, at.x, at.x + count);
     return row;
 }

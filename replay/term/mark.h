@@ -2,13 +2,17 @@
 #ifndef REPLAY_TERM_MARK_H
 #define REPLAY_TERM_MARK_H
 
+#include <stddef.h>
+
 #include "formats/base/units.h"
+#include "formats/outcome.h"
 
 /* A point between two characters of the output. */
 struct boundary {
     micros time;
     uint64_t step;       /* see term_steps */
     uint64_t char_count; /* characters printed before it */
+    long log_line;       /* 0 unless it is in a log */
 };
 
 enum mark_kind {
@@ -21,10 +25,35 @@ enum mark_kind {
     MARK_SECTION_END,
 
     /* See SECTION_OSC. */
+    MARK_BRANCH,
     MARK_SPARE,
-    MARK_FAIL,
+    MARK_RESULT,
     MARK_CLOSE,
+
+    /* Guesses, where nothing is marked. The prompt may be that of any program. */
+    MARK_INFERRED_PROMPT,
+    MARK_INFERRED_LINE, /* it has been entered, and may be empty */
+    MARK_INFERRED_UNDO, /* the last line was not entered after all */
 };
+
+/* How a prompt without marks gave itself away. */
+enum line_editor {
+    EDITOR_UNKNOWN, /* the output paused after it */
+    EDITOR_PASTE,   /* bracketed paste was switched on */
+    EDITOR_ZSH,     /* the same, in the order that only zsh has */
+};
+
+/* The characters that end prompts. */
+static inline bool is_prompt_sign(uint32_t code)
+{
+    enum { POWERLINE_FIRST = 0xe0b0, POWERLINE_LAST = 0xe0c8 };
+    static const uint32_t signs[] = {'$',  '#',  '%',  '>',  u'❯', u'❱', u'➜',
+                                     u'➤', u'→', u'▶', u'»', u'›', u'⟩', u'λ'};
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        if (code == signs[i])
+            return true;
+    return code >= POWERLINE_FIRST && code <= POWERLINE_LAST;
+}
 
 /* Its texts are valid UTF-8, and not masked. Each is "" if it is not known. */
 struct mark {
@@ -35,6 +64,12 @@ struct mark {
     bool is_group;        /* a section that does not nest: the next one ends it */
     bool is_refused;      /* the shell could not read the command */
     const char *text, *folder;
+    enum outcome outcome;
+
+    /* Of an inferred mark. */
+    const char *prompt; /* as much of it as stands before the input, on that line */
+    enum line_editor editor;
+    bool on_alternate;
 };
 
 enum shell_phase {

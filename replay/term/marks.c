@@ -11,7 +11,8 @@
 
 struct boundary marks_here(const struct term *term)
 {
-    return (struct boundary){term->stamps.now, term->bytes + term->resizes, term->char_count};
+    return (struct boundary){term->stamps.now, term->bytes + term->resizes, term->char_count,
+                             term->stamps.log_line};
 }
 
 uint64_t marks_widen_char_id(const struct term *term, uint32_t char_id)
@@ -22,6 +23,7 @@ uint64_t marks_widen_char_id(const struct term *term, uint32_t char_id)
 void marks_tell(struct term *term, struct mark mark)
 {
     mark.text = mark.text ? mark.text : "";
+    mark.prompt = mark.prompt ? mark.prompt : "";
     mark.folder = term->shell.folder;
     observers_tell(&term->watch.observers,
                    &(struct term_event){TERM_MARK, term->stamps.now, .mark = &mark});
@@ -82,6 +84,36 @@ static void store_text(char *store, size_t size, const char *text, const char *e
     memcpy(store, valid.data, length);
     buf_free(&bytes);
     buf_free(&valid);
+}
+
+/* For a word as the shells' printf %q writes it: with backslashes, or in '...' or $'...'. */
+static void store_quoted(char *store, size_t size, const char *word)
+{
+    struct buf text = {0};
+    bool is_quoted = false;
+    bool has_escapes = true;
+    for (const char *at = word; *at; at++) {
+        if (*at == '\'' || (!is_quoted && text_starts_with(at, "$'"))) {
+            is_quoted = !is_quoted;
+            has_escapes = !is_quoted || *at == '$';
+            at += *at == '$';
+        } else if (*at != '\\' || !has_escapes || !at[1]) {
+            buf_add_char(&text, *at);
+        } else if (is_quoted && strspn(at + 1, "01234567") >= 3) {
+            buf_add_char(&text, (char)strtol((char[]){at[1], at[2], at[3], 0}, NULL, 8));
+            at += 3;
+        } else {
+            at++;
+            buf_add_char(&text, (char)(is_quoted && *at == 'n'   ? '\n'
+                                       : is_quoted && *at == 't' ? '\t'
+                                                                 : *at));
+        }
+    }
+    /* A space that nothing quotes shows that the line was sent as it is. */
+    const char *space = strchr(word, ' ');
+    bool is_plain = space && (space == word || space[-1] != '\\') && !is_among(*word, "$'");
+    store_text(store, size, is_plain ? word : buf_string(&text), "", "");
+    buf_free(&text);
 }
 
 /* What follows ";KEY" in the options, or NULL. */
@@ -158,9 +190,11 @@ static void enter_command(struct term *term, int last_row, enum entry entry)
     mark.at.step--;
     bool is_reading = shell->phase == SHELL_READING;
     uint32_t last_char_id =
-        is_reading ? typed_line_take(&shell->typed, term->screen.grid, last_row, &typed) : 0;
+        is_reading ? typed_line_read(&shell->typed, term->screen.grid, last_row, &typed) : 0;
     if (is_refused && last_char_id)
         mark.at.char_count = marks_widen_char_id(term, last_char_id);
+    if (is_reading)
+        typed_line_flag_rows(&shell->typed, term->screen.grid, last_row);
     if (!is_reading && shell->phase != SHELL_PROMPTING)
         mark.line = mark.at;
     /* bash's history has a command's lines joined. */
@@ -199,7 +233,7 @@ static void begin_command(struct term *term, const char *options)
     if (encoded)
         store_text(shell->told, sizeof shell->told, encoded, "%", ";");
     else if (quoted)
-        store_text(shell->told, sizeof shell->told, quoted, "", "");
+        store_quoted(shell->told, sizeof shell->told, quoted);
     /* A DEBUG trap marks every simple command, and the prompt's own too. */
     bool is_expected =
         shell->marks_input ? shell->phase == SHELL_READING : shell->phase != SHELL_RUNNING;

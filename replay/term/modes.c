@@ -131,7 +131,7 @@ static void switch_screen(struct term *term, bool alternate)
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
     edit_retire_alternate(term);
     /* For whoever follows both screens, the main one's lines came first. */
-    if (term->watch.observers.kinds & TERM_ALTERNATE_ROW_LEAVES)
+    if (term->watch.observers.kinds & TERM_ALTERNATE_ROW_LEAVES || term->log.has_no_screen)
         edit_retire_finished_rows(term);
     term->screen.alternate = alternate;
     term->screen.grid = &term->grids[alternate];
@@ -174,6 +174,8 @@ static void change_mode(struct term *term, char leader, int number, bool on)
     if (!mode || (is_of_columns && !(term->modes & MODE_ALLOWS_COLUMNS)))
         return;
     modes_set(term, mode, on);
+    if (mode == MODE_PASTE)
+        unmarked_see_paste_mode(term, on);
     if (mode == MODE_ORIGIN)
         cursor_home(term);
     if (is_of_columns)

@@ -38,6 +38,7 @@ static void add_old_row(struct flow *flow, const struct row *old, int cursor_x)
         for (int i = 0; i < fitting; i++)
             row_copy_cell(row, at + i, old, x + i);
         row->time = MAX(row->time, old->time);
+        row->log_line = old->log_line;
         row->is_typed |= old->is_typed;
         if (x < old->departed)
             row->departed = row->length;

@@ -38,7 +38,7 @@ void row_empty(struct row *row, color fill)
     if (row->extras)
         row_drop_extras(row);
     row->fill = fill;
-    row->time = 0;
+    row->time = row->log_line = 0;
 }
 
 void row_reserve(struct row *row, int cells, int styles, int codes)

@@ -43,6 +43,7 @@ struct row {
     bool is_typed;     /* it was part of a shell's command line */
     int departed;      /* leading cells that have already left the screen once */
     micros time;       /* when text was last written */
+    long log_line;     /* the line of a log that wrote it; else 0 */
     uint64_t id;       /* kept through changes and reflow; new once it is scrolled in or cleared */
     uint64_t revision; /* new with every change, and never that of another row of its terminal */
     uint64_t aligned_at; /* the revision at which it was the alignment pattern */

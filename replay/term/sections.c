@@ -1,4 +1,6 @@
 /* The sections of a log: as a source marks them, and as lines that a CI service would fold. */
+#include <stdlib.h>
+
 #include "formats/base/text.h"
 #include "formats/cast.h"
 #include "formats/source/section_line.h"
@@ -21,15 +23,29 @@ static struct boundary read_heading(const struct term *term, struct buf *out)
     return start;
 }
 
+/* Reads "STATUS;OUTCOME;NAME", of which `close` has only the outcome and `fail` only the status. */
+static void read_result(const char *fields, struct mark *mark)
+{
+    int64_t status;
+    const char *rest = scan_count(fields, &status);
+    if (rest && status <= INT32_MAX)
+        mark->status = (int)status;
+    rest = rest ? rest : fields;
+    rest += *rest == ';';
+    char *word = mem_string_until(rest, ";");
+    int outcome = text_choice(OUTCOMES, word);
+    mark->outcome = outcome < 0 ? outcome_of_status(mark->status) : (enum outcome)outcome;
+    mark->text = text_after(rest + strlen(word), ";");
+    free(word);
+}
+
 void sections_handle(struct term *term, const char *text)
 {
     static const struct {
         const char *verb;
         enum mark_kind kind;
-    } verbs[] = {{"begin;", MARK_SECTION},
-                 {"end;", MARK_SECTION_END},
-                 {"spare;", MARK_SPARE},
-                 {"fail;", MARK_FAIL},
+    } verbs[] = {{"begin;", MARK_SECTION}, {"branch;", MARK_BRANCH}, {"end;", MARK_SECTION_END},
+                 {"spare;", MARK_SPARE},   {"result;", MARK_RESULT}, {"fail;", MARK_RESULT},
                  {"close;", MARK_CLOSE}};
     text = text_after(text, SECTION_OSC ";");
     for (size_t i = 0; text && i < COUNT_OF(verbs); i++) {
@@ -38,12 +54,12 @@ void sections_handle(struct term *term, const char *text)
             continue;
         struct buf name = {0};
         struct buf start = {0};
-        int64_t status = -1;
         text_add_valid(&name, argument, strlen(argument));
-        parse_integer(argument, 0, INT32_MAX, &status);
-        struct mark mark = {verbs[i].kind, marks_here(term), read_heading(term, NULL),
-                            verbs[i].kind == MARK_FAIL ? (int)status : -1, .text = name.data};
-        mark.at.step -= mark.kind == MARK_SECTION;
+        struct mark mark = {verbs[i].kind, marks_here(term), read_heading(term, NULL), -1,
+                            .text = name.data};
+        if (mark.kind == MARK_RESULT || mark.kind == MARK_CLOSE)
+            read_result(name.data, &mark);
+        mark.at.step -= mark.kind == MARK_SECTION || mark.kind == MARK_BRANCH;
         mark.line.step = mark.at.step;
         buf_printf(&start, SECTION_OSC ";%s", verbs[i].verb);
         marks_tee(term, buf_string(&start), name.data, false);

@@ -15,9 +15,9 @@ struct saved_grid {
     int history_count;
 };
 
-/* The id and the time are counted from those of the row before. */
+/* The id, the time and the line are counted from those of the row before. */
 struct saved_row {
-    int64_t id, time;
+    int64_t id, time, log_line;
     color fill;
     uint32_t code_count;
     uint16_t length, style_count, departed;
@@ -33,6 +33,7 @@ struct saved_run {
 /* What the next row and run are counted from. */
 struct origin {
     uint64_t id;
+    long log_line;
     micros time;
     uint32_t char_id;
 };
@@ -100,6 +101,7 @@ static void save_row(const struct row *row, struct origin *origin, struct buf *o
 {
     const struct saved_row saved = {(int64_t)(row->id - origin->id),
                                     row->time - origin->time,
+                                    row->log_line - origin->log_line,
                                     row->fill,
                                     row->code_count,
                                     row->length,
@@ -110,6 +112,7 @@ static void save_row(const struct row *row, struct origin *origin, struct buf *o
                                     row->extras != NULL};
     origin->id = row->id;
     origin->time = row->time;
+    origin->log_line = row->log_line;
     buf_add(out, &saved, sizeof saved);
     buf_add(out, row->styles, row->style_count * sizeof *row->styles);
     buf_add(out, row->codes, row->code_count * sizeof *row->codes);
@@ -160,6 +163,7 @@ static void restore_row(struct row *row, struct origin *origin, const char **sav
     row_reserve(row, head.length, head.style_count, (int)head.code_count);
     row->id = origin->id += head.id;
     row->time = origin->time += head.time;
+    row->log_line = origin->log_line += head.log_line;
     row->fill = head.fill;
     row->code_count = (int)head.code_count;
     row->length = head.length;
@@ -201,6 +205,7 @@ void term_restore(struct term *term, const char *saved)
     restore_grid(&term->grids[1], &saved);
     /* Revisions go on counting, so that whoever drew the old rows sees new ones. */
     term->stamps.now = stamps.now;
+    term->stamps.log_line = stamps.log_line;
     term->stamps.last_id = stamps.last_id;
     term->screen.grid = &term->grids[term->screen.alternate];
     term->screen.image_store = &term->image_store;

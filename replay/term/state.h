@@ -75,6 +75,27 @@ struct shell {
     char folder[MAX_FOLDER];
 };
 
+enum { MAX_PROMPT = 240, MAX_REMEMBERED_LINE = 1024 };
+
+/* See unmarked_prompts.c. */
+struct unmarked_shell {
+    enum { UNMARKED_IDLE, UNMARKED_PROMPTING, UNMARKED_READING } phase;
+    enum line_editor editor;
+    struct boundary start;  /* of the prompt */
+    struct boundary erased; /* when the screen was last erased from the start of a row down */
+    struct input_start input;
+    uint32_t first_char_id; /* of the prompt */
+    int prompt_length;
+    uint32_t prompt[MAX_PROMPT]; /* the cells before the input; kept until the next prompt */
+    bool repeats_prompt;         /* so it can be known without a pause after it */
+    bool on_alternate;
+    uint64_t chars_at_line_feed, chars_at_entry;
+    char typed[MAX_REMEMBERED_LINE]; /* at the last pause, or as it was entered */
+    struct boundary typed_end;
+    int64_t cursor_in_input; /* in cells, at the last pause */
+    uint64_t located_at;     /* the step at which the prompt was read */
+};
+
 struct log_mode {
     bool implies_returns;
     bool has_no_screen; /* see log_mode.c */
@@ -104,6 +125,7 @@ struct term {
     int64_t next_collection; /* see placing_collect */
     struct log_mode log;
     struct shell shell;
+    struct unmarked_shell unmarked;
     bool has_scrolled_alternate;
     int single_shift;
     uint64_t bytes, resizes, char_count;
@@ -197,6 +219,13 @@ void marks_tee(struct term *term, const char *start, const char *text, bool is_e
 bool marks_line_is_empty(const struct term *term);
 struct boundary marks_here(const struct term *term);
 uint64_t marks_widen_char_id(const struct term *term, uint32_t char_id);
+
+/* unmarked_prompts.c */
+void unmarked_see_pause(struct term *term, micros length);
+void unmarked_see_line_feed(struct term *term);
+void unmarked_see_paste_mode(struct term *term, bool on);
+void unmarked_report_prompt(struct term *term);
+bool unmarked_is_at_prompt(const struct term *term);
 
 /* sections.c */
 void sections_handle(struct term *term, const char *text);

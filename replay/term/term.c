@@ -109,6 +109,11 @@ void term_read_as_log(struct term *term, bool has_screen)
     term->log.has_no_screen = !has_screen;
 }
 
+void term_set_log_line(struct term *term, long number)
+{
+    term->stamps.log_line = number;
+}
+
 /* `end` is the count of bytes after the token. */
 static ALWAYS_INLINE void act_on_token(struct term *term, uint64_t end)
 {
@@ -169,6 +174,8 @@ static void write_output(struct term *term, const char *bytes, size_t length)
 
 void term_write(struct term *term, micros time, const char *bytes, size_t length)
 {
+    if (time > term->stamps.now)
+        unmarked_see_pause(term, time - term->stamps.now);
     term->stamps.now = time;
     if (term->log.has_no_screen)
         write_log(term, bytes, length);
@@ -262,6 +269,17 @@ bool term_is_too_short_for_log(const struct term *term)
 uint64_t term_hidden_lines(const struct term *term)
 {
     return tokenizer_hidden_lines(&term->tokenizer);
+}
+
+void term_report_prompt(struct term *term)
+{
+    unmarked_report_prompt(term);
+}
+
+bool term_is_at_prompt(const struct term *term)
+{
+    return term->shell.phase == SHELL_PROMPTING || term->shell.phase == SHELL_READING ||
+           unmarked_is_at_prompt(term);
 }
 
 enum shell_phase term_shell_phase(const struct term *term)

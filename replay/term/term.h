@@ -64,6 +64,9 @@ void term_mask(struct term *term, struct masking mask);
  */
 void term_read_as_log(struct term *term, bool has_screen);
 
+/* The number of the log's line that the next write begins in. */
+void term_set_log_line(struct term *term, long number);
+
 /* One event's output, which is stamped on the rows that it writes. */
 void term_write(struct term *term, micros time, const char *bytes, size_t length);
 void term_resize(struct term *term, struct size size);
@@ -108,6 +111,12 @@ bool term_is_too_short_for_log(const struct term *term);
 
 /* Lines that were swallowed by control strings which nothing ended in time. */
 uint64_t term_hidden_lines(const struct term *term);
+
+/* For when no more output is to come: tells observers of a prompt without marks, if one shows. */
+void term_report_prompt(struct term *term);
+
+/* Whether a shell or a REPL seems to wait for a line. */
+bool term_is_at_prompt(const struct term *term);
 
 enum shell_phase term_shell_phase(const struct term *term);
 bool term_is_at_empty_prompt(const struct term *term);

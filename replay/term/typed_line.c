@@ -66,7 +66,14 @@ static void trim_end(struct buf *text, size_t start, const char *characters)
         text->length--;
 }
 
-uint32_t typed_line_take(const struct typed_line *typed, struct grid *grid, int last,
+void typed_line_flag_rows(const struct typed_line *typed, struct grid *grid, int last)
+{
+    int first = typed->count > 0 ? find_row(grid, typed->starts[0].line) : INT_MIN;
+    for (int y = first; first != INT_MIN && y <= last; y++)
+        grid_row(grid, y)->is_typed = true;
+}
+
+uint32_t typed_line_read(const struct typed_line *typed, const struct grid *grid, int last,
                          struct buf *out)
 {
     int first = typed->count > 0 ? find_row(grid, typed->starts[0].line) : INT_MIN;
@@ -74,13 +81,12 @@ uint32_t typed_line_take(const struct typed_line *typed, struct grid *grid, int 
     uint32_t last_char_id = 0;
     int64_t skipped = 0;
     for (int y = first; first != INT_MIN && y <= last; y++) {
-        struct row *row = grid_row(grid, y);
+        const struct row *row = grid_row(grid, y);
         if (y == first || !grid_row(grid, y - 1)->wrapped)
             skipped = prompt_width(typed, row);
         int from = (int)MIN(skipped, row->length);
         int to = end_before_right_prompt(row, from, grid->cols);
         skipped -= from;
-        row->is_typed = true;
         row_write_text(row, from, MAX(from, to), out);
         for (int x = 0; x < row->length; x++)
             last_char_id = MAX(last_char_id, row->cells[x].char_id);

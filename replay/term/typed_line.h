@@ -24,11 +24,14 @@ struct input_start input_start_at(const struct grid *grid, struct point cursor);
 void typed_line_add(struct typed_line *typed, struct input_start start);
 
 /*
- * Appends the lines from the first start to row `last`, without their prompts, and marks their rows
- * as typed. Returns the `char_id` of their last character, or 0.
+ * Appends the lines from the first start to row `last`, without their prompts. Returns the
+ * `char_id` of their last character, or 0.
  */
-uint32_t typed_line_take(const struct typed_line *typed, struct grid *grid, int last,
+uint32_t typed_line_read(const struct typed_line *typed, const struct grid *grid, int last,
                          struct buf *out);
+
+/* Sets `is_typed` in those rows. */
+void typed_line_flag_rows(const struct typed_line *typed, struct grid *grid, int last);
 
 /* The last row of the last line that has a start, or INT_MIN if that is gone. */
 int typed_line_last_row(const struct typed_line *typed, const struct grid *grid);

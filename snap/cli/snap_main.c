@@ -65,7 +65,7 @@ static bool check_arguments(struct arguments *args, const struct words *given,
     if (still->is_full && still->sheet)
         return fail(err, "--full does not go with --sheet");
     still->check |= still->checks_content;
-    if (!recordings_choose(operands, &args->input.recording, err))
+    if (!recordings_choose(operands, err))
         return false;
     args->which = operands->count ? operands->items[0] : NULL;
     if (!still->output && !name_output(args, err))

@@ -77,13 +77,14 @@ def test_raw_log():
     assert replay("--raw", "--size", "9x5", "-", stdin=log) == "one\ntwo wraps\n here\n"
 
 
-@pytest.mark.parametrize("content", [
-    b"", CLEAN.decode().encode("utf-16"), CLEAN.decode().encode("utf-16-le"), b"GIF89a\1\0\1\0", b"text\n",
-    b'{"ts":"2026-01-31T09:05:00.123Z","t":0,"type":"start","version":1}\n', b'{"name": "x"}',
-], ids=["empty", "utf-16", "utf-16-le", "gif", "text", "event-log", "json"])
-def test_not_a_recording(content):
+@pytest.mark.parametrize("content, cause", [
+    (b"", "empty"), (CLEAN.decode().encode("utf-16-le"), "UTF-16"), (b"GIF89a\1\0\1\0", "binary"),
+    (b"text\n", "no header"), (b'{"name": "x"}', "no asciicast version"),
+    (b'{"ts":"2026-01-31T09:05:00.123Z","t":0,"type":"start","version":1}\n', "event log"),
+], ids=["empty", "utf-16-le", "gif", "text", "json", "event-log"])
+def test_not_a_recording(content, cause):
     message = refusal("replay", saved(content))
-    assert "in.cast" in message and "asciicast" in message and "UTF-8" in message
+    assert "in.cast" in message and cause in message
 
 
 def test_limits():

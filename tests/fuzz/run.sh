@@ -21,7 +21,15 @@ for target; do
     image) cp tests/fuzz/images/* "$corpus" ;;
     config) cp record/autopilot/built_in.json "$corpus" ;;
     script | demo) cp docs/pictures/*.reel "$corpus" ;;
-    github | gitlab | buildkite | jenkins | tlog) cp "$samples/synth-$target"* "$corpus" ;;
+    tlog) cp "$samples/synth-tlog.json" "$corpus" ;;
+    github | gitlab | buildkite | jenkins | travis | azure) cp "$samples"/*-"$target"*.log "$corpus" ;;
+    detect)
+        cp "$samples"/*.log "$corpus"
+        cat "$samples"/*.typescript >"$corpus/sessions"
+        iconv -t UTF-16 "$samples/synth-github.log" >"$corpus/utf-16"
+        for job in a b; do sed "s/^/$job\tstep\t/" "$samples/synth-github.log"; done >"$corpus/jobs"
+        python3 -m zipfile -c "$corpus/zip" "$samples"/synth-github.log "$samples"/sudo-b/log.json
+        ;;
     ttyrec) cp "$samples"/*.ttyrec "$corpus" ;;
     typescript) cp "$samples"/*.typescript "$samples"/*.bin "$corpus" ;;
     timing)

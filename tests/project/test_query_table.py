@@ -53,10 +53,9 @@ def test_a_query_is_the_same_everywhere(name, option, site):
 
 def test_an_agent_reads_a_plain_log():
     Path("plain.log").write_text("one\ntwo\n")
-    assert tool("transcript", name="plain.log")["isError"]
-    assert tool_text("transcript", name="plain.log", raw=True) == "one\ntwo\n"
+    assert tool_text("transcript", name="plain.log") == "one\ntwo\n"
     listed = {entry["name"]: entry for entry in mcp({"method": "tools/list"})[0]["result"]["tools"]}
-    assert "raw" in listed["grep"]["inputSchema"]["properties"]
+    assert "job" in listed["grep"]["inputSchema"]["properties"]
 
 
 def test_a_parameter_that_a_query_would_ignore_is_refused():

@@ -47,7 +47,7 @@ def test_no_keyring_says_what_to_install(monkeypatch):
     assert "hunter2" not in refusal("ctl", "cred", "set", "a", "hunter2")
 
 
-@pytest.mark.parametrize("saved", [VALUE, f"{VALUE}\n", f"\ufeff{VALUE}\r\n"])
+@pytest.mark.parametrize("saved", [VALUE, f"{VALUE}\n", f"\ufeff{VALUE}\r\n"], ids=["bare", "lf", "windows"])
 def test_file(saved):
     Path("pw").write_bytes(saved.encode())
     session(HIDDEN)

@@ -25,7 +25,8 @@ def test_python():
     assert reply("wait", "py", "--for", "never", status=1)["reason"] == "exit"
     assert "ended" in refusal("ctl", "send", "py", "x")
     assert [(e["type"], e.get("source")) for e in replay_json("py", "--events")] == [
-        ("start", None), ("wait", "cli"), ("send", "cli"), ("wait", "cli"), ("kill", "cli"), ("exit", None)]
+        ("start", None), ("wait", "cli"), ("send", "cli"), ("wait", "cli"), ("processes", None), ("kill", "cli"),
+        ("exit", None)]
 
 
 def test_less_follows_keys_and_resizes():

@@ -7,45 +7,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from real_shells import RC, SHELLS, STARTS, SUGGESTIONS, commands, home, press, start  # noqa: F401 (a fixture)
 from tools import BIN, TOKEN, ctl, eventually, output_of, refusal, replay, replay_json, run
-
-SHELLS = ["bash", "zsh", "fish"]
-RC = {"bash": ".bashrc", "zsh": ".zshrc", "fish": ".config/fish/config.fish"}
-STARTS = {"bash": "PS1='$ '", "zsh": "PS1='$ '",
-          "fish": "set fish_greeting; function fish_prompt; echo -n '$ '; end"}
-SUGGESTIONS = "/usr/share/zsh-autosuggestions/zsh-autosuggestions.zsh"
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    for name in ("ZDOTDIR", "ENV", "HISTFILE", "PS1", "PROMPT_COMMAND", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", str(tmp_path))
-    # Without this folder, fish starts a job that reads all manual pages.
-    Path(".local/share/fish/generated_completions").mkdir(parents=True)
-    Path(".config/fish").mkdir(parents=True)
-
-
-def start(shell, *args, rc="", flags=()):
-    if shell in RC:
-        Path(RC[shell]).write_text(f"{STARTS[shell]}\n{rc}\n")
-    run("record", "-d", "--name", "s", "--size", "60x10", *flags, "--", shell, *args)
 
 
 def shell_run(line, *args, status=0):
     return ctl("run", "s", line, *args, status=status)
-
-
-def commands(*keys):
-    return [tuple(command[key] for key in keys) if len(keys) > 1 else command[keys[0]]
-            for command in replay_json("s", "--commands")]
-
-
-def press(*steps):
-    """A step is text, or a list of keys. Each waits for the screen to stand still."""
-    for step in steps:
-        ctl(*(["send", "s", step, "--no-enter"] if isinstance(step, str) else ["keys", "s", *step]))
-        ctl("wait", "s", "--stable", "300ms")
 
 
 @pytest.mark.parametrize("shell", SHELLS)
@@ -193,10 +160,9 @@ def test_a_shell_that_is_not_interactive_is_left_alone(command):
     assert "\x1b]133" not in output_of("out.cast") and not Path("store/shell").exists()
 
 
-def test_without_marks_both_say_why():
+def test_without_marks_run_says_why():
     start("bash", flags=["--no-shell-marks"])
     assert "--no-shell-marks" in refusal("ctl", "run", "s", "touch ran", status=125)
-    assert "--no-shell-marks" in refusal("replay", "s", "--commands", status=1)
     assert not Path("ran").exists()
 
 

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from real_shells import commands, home, start  # noqa: F401 (home is a fixture)
 from sessions import reply
-from test_shells import commands, home, start  # noqa: F401 (home is a fixture)
 from tools import ctl, refusal
 
 VTE = next(Path("/etc/profile.d").glob("vte*.sh"), "")
@@ -113,9 +113,9 @@ def test_a_debug_trap_sees_none_of_our_commands():
     assert Path("seen").read_text().splitlines() == ["echo one", "echo two"]
 
 
-def test_a_nested_shell_is_one_command():
+def test_a_nested_shell_inherits_no_marks():
     session("bash", "export PS1", lines=["sh", "echo inside", "exit 3"])
-    assert commands("command", "exitCode") == [("sh", 3)]
+    assert commands("command", "exitCode") == [("sh", 3), ("echo inside", None), ("exit 3", None)]
 
 
 def test_an_assignment_replaces_the_users_hook():

@@ -13,7 +13,8 @@ def texts(recording, *args):
 
 def test_commands_as_json_and_for_people():
     assert replay_json(four_commands(), "--commands")[2] == {
-        "n": 3, "kind": "command", "command": "test", "cwd": "/work/2", "start": 21, "duration": 8.5, "exitCode": 1}
+        "n": 3, "kind": "command", "command": "test", "cwd": "/work/2", "start": 21, "duration": 8.5, "exitCode": 1,
+        "outcome": "failed", "inferred": False, "parent": None}
     assert replay(four_commands(), "--commands").splitlines()[:2] == [
         "in /work/0", "   1        1.000  exit 2      3.0s  make"]
     assert texts(four_commands(), "--from", 5, "--to", 25) == ["ls", "test"]
@@ -181,3 +182,29 @@ def test_the_transcript_of_a_recorded_tmux():
     lines = replay("out.cast", "--transcript", "--alt-screen").splitlines()
     assert [line for line in lines if line.startswith("line")] == [f"line {i}" for i in range(1, 21)]
     assert lines[-1] == "[exited]"
+
+
+def test_a_run_of_one_command():
+    run("record", "--name", "s", "--", "sh", "-c", "echo boom; exit 2", status=2)
+    assert [(c["n"], c["command"], c["exitCode"]) for c in replay_json("s", "--commands")] == [
+        (1, "sh -c 'echo boom; exit 2'", 2)]
+    assert replay("s", "--command", "failed") == "boom\n"
+    run("record", "--name", "s", "--", "sh", "-c", "echo ::group::a; echo ::endgroup::; echo boom; exit 2", status=2)
+    assert texts("s") == ["a"] and replay("s", "--command", "failed").endswith("::\nboom\n")
+
+
+@pytest.mark.parametrize("line, status, outcome", [
+    ("sleep 9", 130, "interrupted"), ("git log", 141, "interrupted"), ("grep x a", 1, "no-match"),
+    ("cat a|sudo grep 'x|y'", 1, "no-match"), ("git grep x", 1, "no-match"), ("grep x missing", 2, "failed"),
+    ("make && grep x a", 1, "failed"), ("grep x a | make", 1, "failed"), ("make grep", 1, "failed")])
+def test_what_is_no_failure(line, status, outcome):
+    name = shell_cast((line, "", status, 0))
+    assert replay_json(name, "--commands")[0]["outcome"] == outcome
+    assert replay_json(name, "--info")[0]["failedCount"] == (outcome == "failed")
+
+
+@pytest.mark.parametrize("sent, text", [
+    (r'echo\ \"a\ b\"', 'echo "a b"'), (r"$'echo \'\303\251\'\nls'", "echo 'é'\nls"), (r"'a \n b'", r"a \n b"),
+    ("echo 'a b'", "echo 'a b'")])
+def test_kitty_quotes_the_command(sent, text):
+    assert texts(cast(osc("133;A") + "$ ", osc(f"133;C;cmdline={sent}"))) == [text]

@@ -145,8 +145,8 @@ static void expect_same_hits(struct recording *plain, struct recording *indexed)
     const struct search_plan plans[] = {{"error \\d|\\*{9}|ghp_", .read = add_hit},
                                         {"error 1", .before = 2, 2, add_hit},
                                         {"error 1", .after = 40, add_hit}};
-    const struct range ranges[] = {{MOMENT_START, MOMENT_END},
-                                   {{1500 * SECOND, ANY_STEP}, {3500 * SECOND, ANY_STEP}}};
+    const struct range ranges[] = {{.to = MOMENT_END},
+                                   {{1500 * SECOND, ANY_STEP}, .to = {3500 * SECOND, ANY_STEP}}};
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
         struct error err;
         struct buf hits[2] = {0};

@@ -6,6 +6,8 @@
  * @property {number} start
  * @property {number | null} duration
  * @property {number | null} exitCode
+ * @property {string | null} outcome
+ * @property {boolean} failed
  * @property {number} depth
  * @property {number} firstLine
  * @property {number} endLine

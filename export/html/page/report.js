@@ -23,13 +23,13 @@ function outputList(player, label) {
 
 /** @param {Command} command @returns {Item} */
 function commandItem(command) {
-  const verdict = command.exitCode ? `status ${command.exitCode}` : "ok";
+  const verdict = command.outcome === "failed" && command.exitCode ? `status ${command.exitCode}` : command.outcome;
   const content = [
     span("tr-text", "  ".repeat(command.depth) + (command.command ?? "(its text is not known)")),
     span("tr-time", command.duration === null ? "" : formatDuration(command.duration)),
-    span("tr-verdict", command.exitCode === null ? "" : verdict),
+    span("tr-verdict", verdict === "passed" ? "ok" : (verdict ?? "")),
   ];
-  return { time: micros(command.start), content, kind: command.exitCode ? "tr-bad" : "" };
+  return { time: micros(command.start), content, kind: command.failed ? "tr-bad" : "" };
 }
 
 /** @typedef {{root: HTMLElement, onShow?: () => unknown}} Panel */

@@ -45,11 +45,11 @@ class Timeline {
   /** @param {(time: number) => void} seek */
   #commands(seek) {
     const { commands, start } = this.manifest;
-    const failed = commands.filter((command) => command.exitCode).slice(-MOST_MARKS);
-    return [...commands.filter((command) => !command.exitCode).slice(-MOST_MARKS), ...failed].map((command) => {
+    const failed = commands.filter((command) => command.failed).slice(-MOST_MARKS);
+    return [...commands.filter((command) => !command.failed).slice(-MOST_MARKS), ...failed].map((command) => {
       const end = endOf(command, this.manifest);
-      const label = `${command.exitCode ? "Failed" : "Command"}: ${command.command}`;
-      const mark = this.#mark(command.exitCode ? "tr-span tr-bad" : "tr-span", label, micros(command.start), () =>
+      const label = `${command.failed ? "Failed" : "Command"}: ${command.command}`;
+      const mark = this.#mark(command.failed ? "tr-span tr-bad" : "tr-span", label, micros(command.start), () =>
         seek(end),
       );
       mark.style.width = this.#share(start + end - micros(command.start));

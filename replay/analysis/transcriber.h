@@ -1,6 +1,6 @@
 /* Makes lines of the rows that leave a terminal: all of them, or those that a command printed. */
-#ifndef REPLAY_QUERY_TRANSCRIBER_H
-#define REPLAY_QUERY_TRANSCRIBER_H
+#ifndef REPLAY_ANALYSIS_TRANSCRIBER_H
+#define REPLAY_ANALYSIS_TRANSCRIBER_H
 
 #include "replay/term/term.h"
 
@@ -20,7 +20,9 @@ struct transcriber {
     transcript_reader *read;
     void *user;
     micros from;
+    long first_log_line;
     bool with_alternate;
+    bool skips_status_line;        /* of a multiplexer */
     bool with_images;              /* a row with nothing else is then no blank line */
     bool is_narrowed;              /* to the characters printed between these two counts */
     uint64_t chars_from, chars_to; /* the second may be lowered later */

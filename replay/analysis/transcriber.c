@@ -1,4 +1,4 @@
-#include "replay/query/transcriber.h"
+#include "replay/analysis/transcriber.h"
 
 static bool is_wanted(const struct transcriber *transcriber, struct cell cell)
 {
@@ -46,12 +46,22 @@ static void end_line(struct transcriber *transcriber)
     transcriber->line_is_open = false;
 }
 
+static bool is_status_line(struct departure left)
+{
+    struct style style = row_style(left.row, 0);
+    return left.grid && left.y == left.grid->rows - 1 &&
+           (style.bg != COLOR_DEFAULT || style.attrs & ATTR_REVERSE);
+}
+
 static void take_row(void *user, const struct term_event *event)
 {
     struct transcriber *transcriber = user;
     struct departure left = event->departure;
     struct transcript_row piece = {left.row, left.from, left.to, !transcriber->line_is_open,
                                    .ends = !left.goes_on};
+    if (transcriber->skips_status_line && event->kind == TERM_ALTERNATE_ROW_LEAVES &&
+        is_status_line(left))
+        return;
     transcriber->has_begun |= left.row->id == transcriber->first_row;
     bool has_image = has_wanted_image(transcriber, left.row);
     if (has_image)
@@ -63,7 +73,8 @@ static void take_row(void *user, const struct term_event *event)
     if (piece.begins) {
         bool is_blank = left.to == 0 && !has_image;
         transcriber->blank_lines += is_blank && transcriber->has_begun;
-        if (is_blank || left.row->time < transcriber->from)
+        if (is_blank || left.row->time < transcriber->from ||
+            left.row->log_line < transcriber->first_log_line)
             return;
         piece.blank_lines = transcriber->blank_lines;
         transcriber->blank_lines = 0;

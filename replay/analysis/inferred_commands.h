@@ -1,0 +1,17 @@
+/*
+ * Makes commands of the lines that were entered at prompts without marks. It decides which prompts
+ * are a shell's, and which shell lies in which. Such a command has no status.
+ */
+#ifndef REPLAY_ANALYSIS_INFERRED_COMMANDS_H
+#define REPLAY_ANALYSIS_INFERRED_COMMANDS_H
+
+#include "replay/analysis/commands.h"
+
+static inline bool mark_is_inferred(const struct mark *mark)
+{
+    return mark->kind >= MARK_INFERRED_PROMPT;
+}
+
+void inferred_commands_take(struct commands *commands, const struct mark *mark);
+
+#endif

@@ -1,0 +1,8 @@
+/* A log of Travis CI. */
+#include "tests/fuzz/sources.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return fuzz_source(data, size, (struct source_plan){"input", .format = "travis"},
+                       FILES("input"));
+}
