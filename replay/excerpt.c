@@ -45,6 +45,12 @@ static bool find_range(struct excerpt *excerpt, const struct excerpt_plan *plan,
 {
     struct recording *recording = &excerpt->recording;
     struct range *range = &excerpt->range;
+    if (plan->is_cause) {
+        bool ok = cause_find(recording, &excerpt->command, &range->to, NULL, err);
+        *range = (struct range){moment_of(excerpt->command.start),
+                                .to = moment_of(excerpt->command.end)};
+        return ok;
+    }
     if (plan->command)
         return command_find(recording, plan->command, &excerpt->command, range, err);
     if (!range_find(recording, plan->from, plan->to, range, err))
@@ -74,7 +80,7 @@ bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,
 {
     *excerpt = (struct excerpt){0};
     bool redacts = redact_is_wanted(&options->redact);
-    bool several_passes = plan->several_passes || plan->command || redacts ||
+    bool several_passes = plan->several_passes || plan->command || plan->is_cause || redacts ||
                           position_needs_pass(plan->from) || position_needs_pass(plan->to);
     if (!recording_open(&excerpt->recording, plan->which, &options->recording, several_passes,
                         err) ||
@@ -90,6 +96,11 @@ bool excerpt_cover(struct excerpt *excerpt, struct moment moment, struct error *
     return !excerpt->redactor || trace(excerpt, (struct range){moment, .to = moment}, err);
 }
 
+bool excerpt_cover_all(struct excerpt *excerpt, struct error *err)
+{
+    return !excerpt->redactor || trace(excerpt, (struct range){.to = excerpt->range.to}, err);
+}
+
 void excerpt_warn(struct excerpt *excerpt)
 {
     recording_warn_if_cut_short(&excerpt->recording);
@@ -98,6 +109,7 @@ void excerpt_warn(struct excerpt *excerpt)
 
 void excerpt_close(struct excerpt *excerpt)
 {
+    command_free_texts(&excerpt->command);
     follower_free(excerpt->follower);
     recording_close(&excerpt->recording);
     redactor_free(excerpt->redactor);

@@ -33,6 +33,7 @@ struct excerpt_plan {
     const char *command; /* N, last or failed, instead of the two positions; or NULL */
     bool several_passes;
     bool follows;
+    bool is_cause; /* the block of the first cause, instead of a command */
 };
 
 /* Zeroed can be closed. It must not be moved once it is open. */
@@ -54,6 +55,9 @@ bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,
 
 /* Makes the screen at one more moment safe to show, for masked players opened after this. */
 bool excerpt_cover(struct excerpt *excerpt, struct moment moment, struct error *err);
+
+/* The same for every screen up to the end of the range. */
+bool excerpt_cover_all(struct excerpt *excerpt, struct error *err);
 
 /* Once it has been shown: warns if it holds less than was asked for. Also after a failed open. */
 void excerpt_warn(struct excerpt *excerpt);

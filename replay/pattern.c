@@ -34,6 +34,7 @@ struct pattern *pattern_new(const char *source, unsigned options, struct error *
     PCRE2_SIZE offset;
     uint32_t flags = PCRE2_UTF | PCRE2_MULTILINE | PCRE2_NEVER_BACKSLASH_C |
                      (options & PATTERN_IGNORES_CASE ? PCRE2_CASELESS : 0) |
+                     (options & PATTERN_SHARES_NAMES ? PCRE2_DUPNAMES : 0) |
                      (options & PATTERN_ASCII ? 0 : PCRE2_UCP);
     pcre2_code *compiled =
         pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, flags, &code, &offset, NULL);
@@ -112,6 +113,18 @@ bool pattern_next(struct pattern *pattern, const char *text, size_t length, stru
             from++;
     }
     return false;
+}
+
+/* Of the groups with that name, the first that is set. */
+struct span pattern_named_group(const struct pattern *pattern, const char *name)
+{
+    PCRE2_SPTR entry;
+    PCRE2_SPTR last;
+    struct span span = {SIZE_MAX, SIZE_MAX};
+    int size = pcre2_substring_nametable_scan(pattern->code, (PCRE2_SPTR)name, &entry, &last);
+    for (; size > 0 && entry <= last && span.start == SIZE_MAX; entry += size)
+        span = pattern_group(pattern, entry[0] << 8 | entry[1]);
+    return span;
 }
 
 size_t pattern_group_count(const struct pattern *pattern)

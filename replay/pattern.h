@@ -19,6 +19,7 @@ enum pattern_option {
     PATTERN_ASCII = 1 << 1,     /* \w, \d and \b know no other letters and digits */
     PATTERN_USED_ONCE = 1 << 2, /* so not worth compiling to machine code */
     PATTERN_CAPTURES = 1 << 3,
+    PATTERN_SHARES_NAMES = 1 << 4, /* several groups may have one */
 };
 
 /* For one thread at a time. */
@@ -37,6 +38,7 @@ bool pattern_next(struct pattern *pattern, const char *text, size_t length, stru
 
 /* With PATTERN_CAPTURES: a group of the last match, or for 0 all of it. SIZE_MAX if it is unset. */
 struct span pattern_group(const struct pattern *pattern, size_t group);
+struct span pattern_named_group(const struct pattern *pattern, const char *name);
 size_t pattern_group_count(const struct pattern *pattern);
 
 /* Fails if a search ever gave up, so that "no match" cannot be trusted. */

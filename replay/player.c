@@ -154,6 +154,7 @@ static void offer_segment(struct player *player)
         return;
     struct buf snapshot = {0};
     term_save(player->term, &snapshot);
+    player->at.char_count = term_char_count(player->term);
     if (index_add(index, player->at, &snapshot, &player->summary))
         find_segment(player);
     buf_free(&snapshot);

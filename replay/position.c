@@ -13,6 +13,7 @@
 #include "formats/source/log_reader.h"
 #include "replay/analysis/analysis.h"
 #include "replay/analysis/commands.h"
+#include "replay/cause/causes.h"
 #include "replay/pattern.h"
 
 /* Takes "+TIME:" or "-TIME:". The time has colons of its own only before a POS that is a word. */
@@ -81,6 +82,8 @@ static bool parse_base(struct position *position, const char *text)
         position->kind = POSITION_END;
     if (strcmp(text, "alt") == 0)
         position->kind = POSITION_ALT;
+    if (strcmp(text, "why") == 0)
+        position->kind = POSITION_WHY;
     return position->kind != POSITION_TIME || strcmp(text, "start") == 0 ||
            parse_time(text, &position->time);
 }
@@ -95,7 +98,8 @@ bool position_parse(struct position *position, const char *text, struct error *e
     return (ok && parse_base(position, rest)) ||
            fail(err,
                 "invalid position '%s': expected a time, start, end, 50%%, marker:LABEL, "
-                "match:REGEX, last-match:REGEX, alt, byte:N, line:N, command:N, command-start:N, "
+                "match:REGEX, last-match:REGEX, alt, why, byte:N, line:N, command:N, "
+                "command-start:N, "
                 "clock:HH:MM:SS, a date such as 2026-03-01T10:00:05Z, or -2s:POS",
                 text);
 }
@@ -324,13 +328,44 @@ bool command_find(struct recording *recording, const char *choice, struct comman
             : NULL;
     if (found) {
         *command = *found;
-        command->text = command->folder = command->prompt = NULL;
+        command->text = mem_string(found->text);
+        command->folder = command->prompt = NULL;
         *range = (struct range){
             moment_of(found->start),
             .to = found->has_ended && !found->is_whole_run ? moment_of(found->end) : MOMENT_END};
     }
     analysis_free(&analysis);
     return found != NULL;
+}
+
+bool cause_find(struct recording *recording, struct command *block, struct moment *shown,
+                char **headline, struct error *err)
+{
+    struct analysis analysis;
+    struct causes causes = {0};
+    bool ok = analysis_read(&analysis, recording, err) &&
+              causes_find(&causes, recording, &analysis, &WHOLE_RUN, err) &&
+              (causes.count > 0 || fail_with(err, STATUS_NO_MATCH, "%s shows no cause of a failure",
+                                             recording->source.name));
+    if (ok) {
+        const struct cause *cause = causes.items;
+        struct moment before = moment_before_time(cause->start.time);
+        const struct boundary start = {before.time, before.step,
+                                       .char_count = cause->start.char_count};
+        *block = (struct command){.number = cause->command->number,
+                                  .line = start,
+                                  .start = start,
+                                  .end = cause->end,
+                                  .has_ended = true,
+                                  .on_alternate = cause->command->on_alternate};
+        *shown = cause->shown;
+        if (headline)
+            *headline =
+                cause_headline(cause)->is_ours ? NULL : mem_string(cause_headline(cause)->text);
+    }
+    causes_free(&causes);
+    analysis_free(&analysis);
+    return ok;
 }
 
 /* Sections serve as markers also where nobody wrote one, as in a cast of another recorder. */
@@ -356,6 +391,7 @@ static bool find_by_command(struct search *search, struct recording *recording, 
     struct range range;
     if (!command_find(recording, position->argument, &command, &range, err))
         return false;
+    command_free_texts(&command);
     settle(search, position->kind == POSITION_COMMAND ? range.to : range.from);
     return search->moment.time != NEVER || position_find_end(recording, &search->moment, err);
 }
@@ -365,6 +401,8 @@ static bool find(struct search *search, struct recording *recording, struct erro
     enum position_kind kind = search->position->kind;
     if (kind == POSITION_COMMAND || kind == POSITION_COMMAND_START)
         return find_by_command(search, recording, err);
+    if (kind == POSITION_WHY)
+        return cause_find(recording, &(struct command){0}, &search->moment, NULL, err);
     if (kind == POSITION_LINE && !source_is_log(&recording->source))
         return fail(err, "line:N is a line of a log, and %s is none; match:REGEX finds text",
                     recording->source.name);

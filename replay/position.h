@@ -17,6 +17,7 @@ enum position_kind {
     POSITION_MATCH,
     POSITION_LAST_MATCH,
     POSITION_ALT,
+    POSITION_WHY,
     POSITION_BYTE,
     POSITION_COMMAND,
     POSITION_COMMAND_START,
@@ -50,9 +51,17 @@ void position_warn_if_past_end(const struct recording *recording);
 /* With the time of the last event. */
 bool position_find_end(struct recording *recording, struct moment *moment, struct error *err);
 
-/* The command, without its texts, and the range from when it was entered to its end. */
+/* The command, whose texts the caller frees, and the range from when it was entered to its end. */
 bool command_find(struct recording *recording, const char *choice, struct command *command,
                   struct range *range, struct error *err);
+
+/*
+ * The block of the first cause, as if it were a command's output, and a moment at which it shows.
+ * If asked for, the headline is as masked players show it, or NULL if the output has none; the
+ * caller frees it.
+ */
+bool cause_find(struct recording *recording, struct command *block, struct moment *shown,
+                char **headline, struct error *err);
 
 /* A NULL from is before everything; a NULL to is the end. */
 bool range_find(struct recording *recording, const char *from, const char *to, struct range *range,

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "formats/base/message.h"
+#include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "formats/source/detect.h"
 #include "formats/source/log_reader.h"
@@ -43,11 +44,77 @@ static bool find_newest(char **path, char **stem, struct error *err)
            fail(err, "the store has no recordings: name a file, or run reel-record first");
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Among the runs before that index. */
+static char *find_good_before(const struct runs *runs, size_t index, char **path)
+{
+    struct error ignored;
+    while (index-- > 0) {
+        const struct run *run = &runs->items[index];
+        struct run_facts facts;
+        run_facts_read(&facts, run->path, NULL);
+        bool has_passed = json_integer(facts.exit, "exitCode", -1) == 0 && !facts.kill &&
+                          run_check(run, &ignored);
+        run_facts_free(&facts);
+        if (has_passed) {
+            *path = mem_string(run->path);
+            return format_string("%s~%zu", run->name, runs->count - 1 - index);
+        }
+    }
+    return NULL;
+}
+
+char *recording_find_good(const char *path, char **good_path)
+{
+    struct runs all;
+    struct runs named = {0};
+    store_list_all(&all, NULL);
+    size_t index = all.count;
+    while (index > 0 &&
+           !(strcmp(path_file_name(all.items[index - 1].path), path_file_name(path)) == 0 &&
+             is_same_file(all.items[index - 1].path, path)))
+        index--;
+    size_t before = 0;
+    if (index > 0)
+        store_list_all(&named, all.items[index - 1].name);
+    while (before < named.count &&
+           strcmp(named.items[before].label, all.items[index - 1].label) != 0)
+        before++;
+    char *label = find_good_before(&named, before, good_path);
+    runs_free(&named);
+    runs_free(&all);
+    return label;
+}
+
+/* For "NAME~good". */
+static bool find_good_of_name(const char *which, char **path, struct error *err)
+{
+    struct runs runs;
+    char *name = mem_string_until(which, "~");
+    store_list_all(&runs, name);
+    char *label = find_good_before(&runs, runs.count - (runs.count > 0), path);
+    bool ok =
+        label || fail(err, "there is no %s: no run named %s passed before the newest", which, name);
+    runs_free(&runs);
+    free(label);
+    free(name);
+    return ok;
+}
+
 /* Leaves *path NULL for stdin. */
 static bool find_path(const char *which, char **path, struct error *err)
 {
     if (!which)
         return find_newest(path, NULL, err);
+    if (text_ends_with(which, "~good") && access(which, F_OK) != 0)
+        return find_good_of_name(which, path, err);
     bool is_name = store_name_is_valid(which);
     *path = is_name ? registry_cast(which) : NULL;
     if (*path || strcmp(which, "-") == 0)

@@ -46,7 +46,8 @@ struct recording {
  */
 bool recordings_choose(struct words *which, struct error *err);
 
-/* `which` is a path, "-", a name in the store, NAME~N, a run's stem, or NULL for the newest run. */
+/* `which` is a path, "-", a name in the store, NAME~N, NAME~good, a run's stem, or NULL for the
+ * newest run. */
 bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes,
                     struct error *err);
@@ -69,6 +70,12 @@ bool recording_options_check(const struct recording_options *options, struct err
 
 /* Adds a run for each, with the word as its label. Fails if one does not exist. */
 bool recordings_find(const struct words *which, struct runs *runs, struct error *err);
+
+/*
+ * The newest run that passed, of those that the store has with the name of this file's run and
+ * before it. Returns "NAME~N" and sets *path, both for the caller to free; NULL if there is none.
+ */
+char *recording_find_good(const char *path, char **good_path);
 
 /* If `which` leads to the newest of several runs in the store, how many older ones there are. */
 size_t recording_count_older(const struct recording *recording, const char *which);

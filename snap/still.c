@@ -11,7 +11,7 @@
 #include "snap/stamp.h"
 #include "snap/svg/svg_file.h"
 
-#define STILL_OPTIONS COMMON_OPTIONS "at|command|full|widget|check-content|alt|"
+#define STILL_OPTIONS COMMON_OPTIONS "at|command|why|full|widget|check-content|alt|"
 
 const struct output_format still_formats[] = {
     [STILL_PNG] = {"a PNG", STILL_OPTIONS DRAWN_LOOK_OPTIONS "sheet|antialias"},

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/eventlog.h"
+#include "replay/query/cause_views.h"
 #include "replay/query/commands.h"
 #include "replay/query/events.h"
 #include "replay/query/report.h"
@@ -70,19 +71,30 @@ static void add_event(void *user, const cJSON *entry)
     cJSON_AddItemToArray(event_list->events, event);
 }
 
-static const cJSON *kept_error(const struct page_report *report, const char *key,
-                               const struct timeline *timeline)
+static bool add_causes(struct page_report *report, struct excerpt *excerpt,
+                       const struct analysis *analysis, const struct timeline *timeline,
+                       struct error *err)
 {
-    const cJSON *error = json_get(report->info, key);
-    return cJSON_IsObject(error) && timeline_keeps(timeline, json_seconds(error, "time")) ? error
-                                                                                          : NULL;
+    struct causes causes;
+    bool ok = causes_of_excerpt(&causes, excerpt, analysis, NULL, err);
+    causes_fit(&causes, DEFAULT_CAUSE_LINES);
+    for (size_t i = 0; i < causes.count; i++) {
+        struct cause *cause = &causes.items[i];
+        for (struct cause_line *line = cause->lines; line < cause->lines + cause->line_count;
+             line++)
+            line->is_shown &=
+                line->is_ours ? report->has_ending : timeline_keeps(timeline, line->time);
+    }
+    report->causes = causes_to_json(&causes);
+    causes_free(&causes);
+    return ok;
 }
 
 bool page_report_read(struct page_report *report, struct excerpt *excerpt,
                       const struct timeline *timeline, struct error *err)
 {
     struct analysis analysis;
-    *report = (struct page_report){report_make(excerpt, &analysis, err),
+    *report = (struct page_report){report_make(excerpt, REPORT_OF_RUN, &analysis, err),
                                    .commands = cJSON_CreateArray(), .events = cJSON_CreateArray()};
     micros duration = json_seconds(report->info, "duration");
     micros last = timeline->parts[timeline->count - 1].to.time;
@@ -90,10 +102,9 @@ bool page_report_read(struct page_report *report, struct excerpt *excerpt,
     report->end = MIN(last, duration);
     report->start = MIN(timeline->parts->from.time, report->end);
     add_commands(report, &analysis.commands, timeline);
+    bool ok = report->info && add_causes(report, excerpt, &analysis, timeline, err);
     analysis_free(&analysis);
-    report->first_error = kept_error(report, "firstError", timeline);
-    report->last_error = kept_error(report, "lastError", timeline);
-    return report->info &&
+    return ok &&
            events_read(excerpt, add_event, &(struct event_list){report->events, timeline, 0}, err);
 }
 
@@ -102,6 +113,7 @@ void page_report_free(struct page_report *report)
     cJSON_Delete(report->info);
     cJSON_Delete(report->commands);
     cJSON_Delete(report->events);
+    cJSON_Delete(report->causes);
     free(report->landmarks);
 }
 
@@ -125,7 +137,7 @@ micros page_report_opening(const struct page_report *report)
         failed = json_flag(command, "failed") ? command : failed;
     if (failed)
         return page_report_end_of(report, failed);
-    return page_report_has_failed(report) && report->last_error
-               ? json_seconds(report->last_error, "time")
+    return page_report_has_failed(report) && report->causes->child
+               ? json_seconds(report->causes->child, "time")
                : report->end;
 }

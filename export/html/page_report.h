@@ -10,7 +10,7 @@ struct page_report {
     bool has_ending; /* the last part reaches the run's end */
     micros start, end;
     cJSON *commands, *events;
-    const cJSON *first_error, *last_error; /* NULL unless they are kept */
+    cJSON *causes; /* as --why has them, with only the lines that are kept */
     struct landmark *landmarks;
     size_t landmark_count;
 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "formats/base/markup.h"
-#include "replay/query/ending_words.h"
+#include "replay/analysis/ending_words.h"
 
 enum { MAX_FAILURES = 5 };
 
@@ -68,42 +68,45 @@ static void write_facts(const struct page_report *report, const char *title, str
     buf_printf(out, "<span>%s</span></p>\n", format_duration(report->end - report->start).text);
 }
 
-/* In the same format as the player's clock. */
-static void write_clock(micros time, struct buf *out)
-{
-    int seconds = (int)(time / SECOND % 60);
-    int minutes = (int)(time / SECOND / 60 % 60);
-    long long hours = time / SECOND / 3600;
-    if (hours > 0)
-        buf_printf(out, "%lld:%02d:%02d", hours, minutes, seconds);
-    else
-        buf_printf(out, "%d:%02d", minutes, seconds);
-}
-
 static void write_finding(const char *label, const char *text, micros time, struct buf *out)
 {
     buf_printf(out, "<li><a href=\"#t=%s\"><span class=\"tr-tag\">%s</span> <code>",
                format_seconds(time).text, label);
     html_add_string(out, text ? text : "(its text is not known)");
     buf_add_string(out, "</code> <span class=\"tr-time\">");
-    write_clock(time, out);
+    buf_add_string(out, format_minutes(time).text);
     buf_add_string(out, "</span></a></li>\n");
 }
 
-static void write_error(const char *label, const cJSON *error, struct buf *out)
+/* The first has its lines, and the others their headlines. */
+static void write_causes(const cJSON *causes, struct buf *out)
 {
-    if (error)
-        write_finding(label, json_text(error, "line"), json_seconds(error, "time"), out);
+    int count = 0;
+    const cJSON *cause;
+    cJSON_ArrayForEach (cause, causes) {
+        if (count++ < MAX_FAILURES)
+            write_finding(json_flag(cause, "sure") ? "Cause" : "Guess",
+                          json_text(cause, "headline"), json_seconds(cause, "time"), out);
+        const cJSON *lines = json_get(cause, "lines");
+        if (cause != causes->child || cJSON_GetArraySize(lines) < 2)
+            continue;
+        buf_add_string(out, "<li><pre class=\"tr-cause\" tabindex=\"0\">");
+        const cJSON *line;
+        cJSON_ArrayForEach (line, lines) {
+            html_add_string(out, line->valuestring);
+            buf_add_char(out, '\n');
+        }
+        buf_add_string(out, "</pre></li>\n");
+    }
 }
 
 static void write_failures(const struct page_report *report, struct buf *out)
 {
     int failed = count_failed(report->commands);
-    bool has_one_error = cJSON_Compare(json_get(report->first_error, "line"),
-                                       json_get(report->last_error, "line"), true);
-    if (failed == 0 && !report->first_error && !report->last_error)
+    if (failed == 0 && !report->causes->child)
         return;
     buf_add_string(out, "<ul class=\"tr-findings\" aria-label=\"What failed\">\n");
+    write_causes(report->causes, out);
     const cJSON *command;
     cJSON_ArrayForEach (command, report->commands) {
         struct label label = {"Failed"};
@@ -114,8 +117,6 @@ static void write_failures(const struct page_report *report, struct buf *out)
             write_finding(label.text, json_text(command, "command"),
                           page_report_end_of(report, command), out);
     }
-    write_error("First error", has_one_error ? NULL : report->first_error, out);
-    write_error(has_one_error ? "Error" : "Last error", report->last_error, out);
     buf_add_string(out, "</ul>\n");
 }
 

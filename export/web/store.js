@@ -31,6 +31,10 @@ class RunsView {
   runs = [];
   #listed = "";
   #searches = 0;
+  /** The headline of each failed run, once it has been asked for. @type {Map<string, Promise<string>>} */
+  #causes = new Map();
+  /** @type {Promise<unknown>} */
+  #lastAsked = Promise.resolve();
   #field = element("input", { type: "search", placeholder: "Search every run", "aria-label": "Search every run" });
   #list = element("ul", { class: "tr-runs" });
   #note = element("p", { class: "tr-note", role: "status" });
@@ -57,6 +61,28 @@ class RunsView {
     if (!this.#field.value) this.#showRuns();
   }
 
+  /** One at a time, as each is a pass through a recording. @param {Run} run */
+  #causeOf(run) {
+    const ask = async () => (await (await call(`ask/why/${encodeURIComponent(run.run)}?lines=1`)).json()).causes;
+    const cause =
+      this.#causes.get(run.run) ??
+      this.#lastAsked.then(ask).then(
+        (causes) => String(causes[0]?.headline ?? ""),
+        () => "",
+      );
+    if (!this.#causes.has(run.run)) this.#lastAsked = cause;
+    this.#causes.set(run.run, cause);
+    return cause;
+  }
+
+  /** Its command; if it failed, after its cause. @param {Run} run */
+  #describe(run) {
+    const text = span("tr-text", run.command ?? "");
+    if (run.exitCode && !run.live)
+      this.#causeOf(run).then((headline) => headline && text.prepend(span("tr-bad", headline), " \u00b7 "));
+    return text;
+  }
+
   #showRuns() {
     this.#note.textContent = this.runs.length
       ? ""
@@ -68,7 +94,7 @@ class RunsView {
           runAddress(run.run),
           outcomeOf(run),
           element("b", {}, run.name),
-          span("tr-text", run.command ?? ""),
+          this.#describe(run),
           dateOf(run),
           duration,
         );

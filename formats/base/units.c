@@ -219,6 +219,19 @@ struct label format_time(micros time)
     return label;
 }
 
+struct label format_minutes(micros time)
+{
+    struct label label;
+    int seconds = (int)(time / SECOND % 60);
+    int minutes = (int)(time / SECOND / 60 % 60);
+    long long hours = time / SECOND / 3600;
+    if (hours > 0)
+        snprintf(label.text, sizeof label.text, "%lld:%02d:%02d", hours, minutes, seconds);
+    else
+        snprintf(label.text, sizeof label.text, "%d:%02d", minutes, seconds);
+    return label;
+}
+
 struct label format_duration(micros time)
 {
     struct label label;

@@ -53,6 +53,8 @@ struct label format_count(int64_t count);
 struct label format_seconds(micros time);
 /* Exact, for people and for parse_time: "9.100", "1:02:03.250". */
 struct label format_time(micros time);
+/* In whole seconds, as a player shows it: "0:09", "1:02:03". */
+struct label format_minutes(micros time);
 /* Rounded, for people: "340ms", "2.5s", "1m 12s", "3h 5m". */
 struct label format_duration(micros time);
 /* "2.3 MB". */

@@ -6,15 +6,15 @@
 #include "replay/analysis/inferred_commands.h"
 
 struct packed_item {
-    bool is_error;    /* and then the mark has only a time and a text */
+    int weight; /* of an error, and then there is no mark */
+    uint64_t page;
     struct mark mark; /* its three texts follow, each with a NUL */
 };
 
-static void pack(struct buf *out, bool is_error, const struct mark *mark)
+static void pack(struct buf *out, const struct mark *mark)
 {
     struct packed_item item;
     memset(&item, 0, sizeof item);
-    item.is_error = is_error;
     item.mark = *mark;
     item.mark.text = item.mark.folder = item.mark.prompt = NULL;
     buf_add(out, &item, sizeof item);
@@ -31,51 +31,26 @@ static void take_mark(struct analysis *analysis, const struct mark *mark)
         commands_take(&analysis->commands, mark);
 }
 
-static void set_line(struct error_line *line, micros time, const char *text)
-{
-    line->time = time;
-    line->text.length = 0;
-    buf_add_string(&line->text, text);
-    buf_string(&line->text);
-}
-
-static void note_error(struct error_lines *errors, micros time, const char *text)
-{
-    if (errors->first.text.length == 0)
-        set_line(&errors->first, time, text);
-    set_line(&errors->last, time, text);
-}
-
-static bool may_be_error(const struct analysis *analysis, const struct row *row)
-{
-    char sketch[MAX_SCREEN_SIDE + 1];
-    row_sketch(row, sketch);
-    return error_words_may_match(analysis->words, sketch, row->length);
-}
-
-/* A line is checked as its first row leaves the screen, while all of it is still there. */
-static void on_row_leaves(struct analysis *analysis, struct departure left)
-{
-    if (left.from > 0 || left.row->is_typed || !left.grid)
-        return;
-    if (!left.row->wrapped && !may_be_error(analysis, left.row))
-        return;
-    bool continues_line =
-        left.y > -left.grid->history_count && grid_row(left.grid, left.y - 1)->wrapped;
-    if (continues_line)
-        return;
-    const struct buf *text = &analysis->line.text;
-    line_read(&analysis->line, left.grid, left.y);
-    if (!error_words_match(analysis->words, text))
-        return;
-    const char *trimmed = text->data + strspn(text->data, " ");
-    note_error(&analysis->errors, line_time(&analysis->line), trimmed);
-    note_error(&analysis->local, line_time(&analysis->line), trimmed);
-}
-
 static bool is_for_index(const struct analysis *analysis)
 {
     return analysis->player->recording->index.grows;
+}
+
+static void on_row_leaves(struct analysis *analysis, struct departure left)
+{
+    uint64_t page;
+    int weight = error_pages_weigh(&analysis->error_pages, analysis->player->term, left, &page);
+    if (weight == 0 || (page == analysis->packed_page && weight <= analysis->packed_weight))
+        return;
+    error_pages_raise(&analysis->error_pages, page, weight);
+    analysis->packed_page = page;
+    analysis->packed_weight = weight;
+    struct packed_item item;
+    memset(&item, 0, sizeof item);
+    item.weight = weight;
+    item.page = page;
+    if (is_for_index(analysis))
+        buf_add(&analysis->packed, &item, sizeof item);
 }
 
 static void notify(void *user, const struct term_event *event)
@@ -87,14 +62,14 @@ static void notify(void *user, const struct term_event *event)
     }
     take_mark(analysis, event->mark);
     if (is_for_index(analysis))
-        pack(&analysis->packed, false, event->mark);
+        pack(&analysis->packed, event->mark);
 }
 
 void analysis_begin(struct analysis *analysis, struct player *player)
 {
     *analysis = (struct analysis){.player = player,
                                   .observer = {TERM_MARK | TERM_ROW_LEAVES, notify, analysis, NULL},
-                                  .words = error_words_new(),
+
                                   .exit_code = -1};
     analysis->commands.run.text = mem_string(player->recording->source.header.command);
     term_observe(player->term, &analysis->observer);
@@ -115,26 +90,19 @@ bool analysis_skip(void *user, const struct segment *segment)
         struct packed_item item;
         const char *next = packed->data + at;
         mem_take(&next, &item, sizeof item);
+        if (item.weight) {
+            error_pages_raise(&analysis->error_pages, item.page, item.weight);
+            at += sizeof item;
+            continue;
+        }
         item.mark.text = next;
         item.mark.folder = next + strlen(next) + 1;
         item.mark.prompt = item.mark.folder + strlen(item.mark.folder) + 1;
         at = item.mark.prompt + strlen(item.mark.prompt) + 1 - packed->data;
-        if (item.is_error)
-            note_error(&analysis->errors, item.mark.at.time, item.mark.text);
-        else
-            take_mark(analysis, &item.mark);
+        take_mark(analysis, &item.mark);
     }
     packed->length = 0;
     return true;
-}
-
-static void pack_error(struct analysis *analysis, struct error_line *line)
-{
-    if (line->text.length > 0)
-        pack(&analysis->packed, true,
-             &(struct mark){
-                 .at.time = line->time, .text = line->text.data, .folder = "", .prompt = ""});
-    line->text.length = 0;
 }
 
 void analysis_play(struct analysis *analysis)
@@ -146,8 +114,7 @@ void analysis_play(struct analysis *analysis)
     player_play(player, MOMENT_END);
     if (player->segment == segment)
         return;
-    pack_error(analysis, &analysis->local.first);
-    pack_error(analysis, &analysis->local.last);
+    analysis->packed_weight = 0;
     if (is_for_index(analysis))
         index_add_extra(&player->recording->index, segment, EXTRA_ANALYSIS, &analysis->packed);
     analysis->packed.length = 0;
@@ -204,7 +171,6 @@ void analysis_end(struct analysis *analysis)
     term_report_prompt(analysis->player->term);
     add_run(analysis);
     term_unobserve(analysis->player->term, &analysis->observer);
-    term_show_remaining_rows(analysis->player->term, analysis->observer);
     analysis->player = NULL;
 }
 
@@ -219,19 +185,10 @@ bool analysis_read(struct analysis *analysis, struct recording *recording, struc
     return ok;
 }
 
-static void error_lines_free(struct error_lines *errors)
-{
-    buf_free(&errors->first.text);
-    buf_free(&errors->last.text);
-}
-
 void analysis_free(struct analysis *analysis)
 {
     commands_free(&analysis->commands);
     run_facts_free(&analysis->facts);
-    error_lines_free(&analysis->errors);
-    error_lines_free(&analysis->local);
-    error_words_free(analysis->words);
-    line_free(&analysis->line);
+    error_pages_free(&analysis->error_pages);
     buf_free(&analysis->packed);
 }

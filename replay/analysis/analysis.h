@@ -1,37 +1,27 @@
 /*
- * What happened in a run: its commands, and the lines that look like its first and last error. The
- * index caches this for each segment.
+ * What happened in a run: its commands, how it ended, and where it printed errors. The index
+ * caches this for each segment.
  */
 #ifndef REPLAY_ANALYSIS_ANALYSIS_H
 #define REPLAY_ANALYSIS_ANALYSIS_H
 
 #include "formats/source/log_reader.h"
 #include "replay/analysis/commands.h"
-#include "replay/analysis/error_words.h"
+#include "replay/analysis/error_pages.h"
 #include "replay/player.h"
-
-struct error_line {
-    micros time;
-    struct buf text; /* not masked; empty if there is none */
-};
-
-struct error_lines {
-    struct error_line first, last;
-};
 
 /* Zeroed can be freed. */
 struct analysis {
     struct commands commands;
-    struct error_lines errors;
+    struct error_pages error_pages;
     struct run_facts facts; /* from analysis_end on */
     int exit_code;          /* -1 if it is not known */
 
     struct player *player;
     struct observer observer;
-    struct error_words *words;
-    struct line line;
-    struct buf packed;        /* of the segment so far */
-    struct error_lines local; /* the same */
+    struct buf packed; /* of the segment so far */
+    uint64_t packed_page;
+    int packed_weight; /* of that page, which was packed last */
 };
 
 /* Observes an unmasked player at the start. Move the player only with the functions below. */
@@ -46,7 +36,7 @@ void analysis_play(struct analysis *analysis);
 /* Reads to the end of the file, and skips the segments that the index has. */
 bool analysis_catch_up(struct analysis *analysis, struct error *err);
 
-/* Takes in what is still on the screen. The analysis then needs its player no more. */
+/* Adds how the run ended. The analysis then needs its player no more. */
 void analysis_end(struct analysis *analysis);
 
 /* All of that, with a player of its own. Free the analysis even if this fails. */

@@ -73,6 +73,15 @@ static inline struct command *commands_at(const struct commands *commands, size_
     return number ? &commands->items[number - 1] : NULL;
 }
 
+/* Whether the command is the one with that number, or lies in it. */
+static inline bool commands_nests(const struct commands *commands, const struct command *command,
+                                  size_t outer)
+{
+    while (command && command->number != outer)
+        command = commands_at(commands, command->parent);
+    return command != NULL;
+}
+
 static inline bool command_has_failed(const struct command *command)
 {
     return outcome_is_failure(command->outcome);

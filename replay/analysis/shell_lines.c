@@ -79,6 +79,16 @@ bool line_starts_multiplexer(const char *line)
     return slice_is_one_of(next_program(&line), MULTIPLEXERS);
 }
 
+bool line_shows_files(const char *line)
+{
+    struct slice program = next_program(&line);
+    return slice_is_one_of(program, "git")
+               ? slice_is_one_of(next_word(&line), "log|show|diff|grep|blame")
+               : slice_is_one_of(
+                     program,
+                     "cat|zcat|bat|less|more|head|tail|grep|rg|echo|history|man|journalctl|dmesg");
+}
+
 bool line_leaves_shell(const char *line)
 {
     return slice_is_one_of(next_word(&line), "exit|logout");

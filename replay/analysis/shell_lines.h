@@ -14,6 +14,9 @@ bool line_may_start_shell(const char *line);
 /* tmux and its kin, which show their programs' output on the alternate screen. */
 bool line_starts_multiplexer(const char *line);
 
+/* Such as cat, grep and git log. */
+bool line_shows_files(const char *line);
+
 bool line_leaves_shell(const char *line);
 
 /* Its last program is like grep, whose status 1 means that it found nothing. */

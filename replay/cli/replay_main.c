@@ -9,10 +9,11 @@ static const char usage[] =
     "reel-replay [OPTIONS] [RECORDING]\n"
     "Prints what a recording showed. RECORDING is a file, -, a name in the store (its newest "
     "run),\n"
-    "or NAME~N (N runs before that). --grep takes several.\n"
-    "POS is a time, start, end, 50%, marker:LABEL, match:REGEX, last-match:REGEX, alt, byte:N,\n"
+    "or NAME~N (N runs before that). --grep and --why take several.\n"
+    "POS is a time, start, end, 50%, marker:LABEL, match:REGEX, last-match:REGEX, alt, why, "
+    "byte:N,\n"
     "line:N, command:N, command-start:N, clock:10:00:05, a date, or an offset such as -2s:end.\n"
-    "Example: reel-replay build --grep error";
+    "Example: reel-replay build --why";
 
 /* The table's, and then --play; NULL after that. */
 static const struct query *nth_query(size_t n)
@@ -53,8 +54,9 @@ static bool fail_with_list(const char *subject, const char *option, const char *
 static bool is_asked(const struct query *query, const struct words *given)
 {
     /* --command needs no --transcript beside it, and --info has the states already. */
-    return (words_have(given, query->option) ||
-            (words_have(given, "command") && query_takes(query, "command"))) &&
+    bool is_implied = strcmp(query->option, "transcript") == 0 && words_have(given, "command") &&
+                      !words_have(given, "why") && !words_have(given, "info");
+    return (words_have(given, query->option) || is_implied) &&
            !(strcmp(query->option, "states") == 0 && words_have(given, "info"));
 }
 
@@ -84,7 +86,7 @@ static bool check_options(const struct query *query, const struct words *given, 
         if (is_limited && !query_takes(query, name))
             return fail_with_list(subject, name, NULL, err);
     }
-    struct label name = text_nth_choice(VIEW_FORMATS, format);
+    struct label name = text_nth_choice(QUERY_FORMATS, format);
     snprintf(subject, sizeof subject, "--format %s goes with", name.text);
     return text_choice(query->formats, name.text) >= 0 ||
            fail_with_list(subject, "format", name.text, err);
@@ -110,8 +112,11 @@ int main(int argc, char **argv)
                         &request.recordings, &err) &&
               choose_query(&given, &query, &err) &&
               check_options(query, &given, request.format, &err) &&
-              (!query->run || request.all || recordings_choose(&request.recordings, &err)) &&
-              query_run(query, request, &err);
+              (!query->run || request.all || recordings_choose(&request.recordings, &err));
+    /* Markdown is made to be posted. */
+    request.input.redact.secrets |=
+        request.format == VIEW_MARKDOWN && !words_have(&given, "no-redact-secrets");
+    ok = ok && query_run(query, request, &err);
     words_free(&request.recordings);
     words_free(&given);
     redact_options_free(&request.input.redact);

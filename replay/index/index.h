@@ -22,6 +22,7 @@ struct checkpoint {
     uint64_t bytes, resizes;
     struct size size;
     micros last_output;
+    uint64_t char_count; /* known only at the end of a segment */
 };
 
 /* Compressed bytes in one of the index's two files. */

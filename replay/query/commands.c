@@ -4,17 +4,6 @@
 #include "replay/analysis/analysis.h"
 #include "replay/query/handlers.h"
 
-void json_add_outcome(cJSON *object, enum outcome outcome)
-{
-    json_add_text(object, "outcome", outcome ? text_nth_choice(OUTCOMES, outcome).text : NULL);
-}
-
-enum outcome json_outcome(const cJSON *object)
-{
-    const char *word = json_text(object, "outcome");
-    return word ? (enum outcome)MAX(text_choice(OUTCOMES, word), 0) : OUTCOME_UNKNOWN;
-}
-
 cJSON *command_to_json(const struct command *command, const struct recording *recording)
 {
     cJSON *object = cJSON_CreateObject();

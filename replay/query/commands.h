@@ -2,6 +2,7 @@
 #ifndef REPLAY_QUERY_COMMANDS_H
 #define REPLAY_QUERY_COMMANDS_H
 
+#include "replay/analysis/ending_words.h"
 #include "replay/query/queries.h"
 
 /* Masked. The caller deletes it. */
@@ -10,9 +11,5 @@ cJSON *command_to_json(const struct command *command, const struct recording *re
 /* Appends that object as a line of the table of commands. */
 void command_write_line(struct buf *out, const cJSON *command, int depth,
                         const struct query_request *request);
-
-/* As the member `outcome`, which is null if it is not known. */
-void json_add_outcome(cJSON *object, enum outcome outcome);
-enum outcome json_outcome(const cJSON *object);
 
 #endif

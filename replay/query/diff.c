@@ -5,6 +5,7 @@
 #include "formats/base/message.h"
 #include "formats/base/text.h"
 #include "replay/analysis/analysis.h"
+#include "replay/cause/causes.h"
 #include "replay/excerpt.h"
 #include "replay/query/commands.h"
 #include "replay/query/handlers.h"
@@ -26,6 +27,7 @@ static const char *const side_names[] = {"a", "b"};
 
 struct line_count {
     size_t seen[2], passed[2];
+    size_t given_early; /* of the first run's, as a cause */
 };
 
 /* The percentages in similar lines of one run. If they only ever rise, they are progress. */
@@ -123,6 +125,19 @@ static bool has_partner(struct line_count *count, int side, bool may_repeat)
     return ++count->passed[side] <= count->seen[!side] || (may_repeat && count->seen[!side]);
 }
 
+static void give_line(struct comparison *comparison, const char *text, bool is_cause)
+{
+    cJSON *difference = new_difference("line");
+    json_add_text(difference, "only", side_names[comparison->side]);
+    json_add_seconds(difference, "time", comparison->time);
+    json_add_log_line(difference, comparison->log_line);
+    json_add_text(difference, "text", text);
+    if (is_cause)
+        cJSON_AddTrueToObject(difference, "cause");
+    comparison->count++;
+    give(comparison, difference);
+}
+
 static void take_line(struct comparison *comparison, struct buf *text)
 {
     int side = comparison->side;
@@ -142,13 +157,44 @@ static void take_line(struct comparison *comparison, struct buf *text)
         comparison->ignored[side] += exact && !has_partner(exact, side, false);
         return;
     }
-    cJSON *difference = new_difference("line");
-    json_add_text(difference, "only", side_names[side]);
-    json_add_seconds(difference, "time", comparison->time);
-    json_add_log_line(difference, comparison->log_line);
-    json_add_text(difference, "text", text->data);
-    comparison->count++;
-    give(comparison, difference);
+    struct line_count *count = count_of(&comparison->lines, line.hash);
+    if (side == 0 && count->given_early > 0)
+        count->given_early--;
+    else
+        give_line(comparison, text->data, false);
+}
+
+/* Once the lines are counted: those of the first run's causes that the other run lacks. */
+static bool give_causes(struct comparison *comparison, const char *other, struct error *err)
+{
+    struct analysis analysis;
+    struct causes causes = {0};
+    struct cause_plan plan = WHOLE_RUN;
+    plan.good = recording_can_be_read_twice(other) ? other : NULL;
+    struct recording *recording = &comparison->sides[0]->recording;
+    bool ok = analysis_read(&analysis, recording, err) &&
+              causes_find(&causes, recording, &analysis, &plan, err);
+    causes_fit(&causes, DEFAULT_CAUSE_LINES);
+    comparison->side = 0;
+    for (const struct cause *cause = causes.items; cause && cause < causes.items + causes.count;
+         cause++) {
+        for (const struct cause_line *at = cause->lines; at < cause->lines + cause->line_count;
+             at++) {
+            struct normalized_line line =
+                line_normalizer_read(comparison->normalizer, at->text, strlen(at->text));
+            struct line_count *count = count_of(&comparison->lines, line.hash);
+            if (!at->is_shown || count->seen[1] || count->given_early == count->seen[0] ||
+                is_progress(comparison, &line))
+                continue;
+            count->given_early++;
+            comparison->time = at->time;
+            comparison->log_line = at->log_line;
+            give_line(comparison, at->text, true);
+        }
+    }
+    causes_free(&causes);
+    analysis_free(&analysis);
+    return ok;
 }
 
 static void take_piece(void *user, const struct transcript_row *piece)
@@ -247,7 +293,7 @@ static bool compare_outcomes(struct comparison *comparison, struct error *err)
     struct result endings[2];
     bool ok = true;
     for (int side = 0; ok && side < 2; side++) {
-        cJSON *info = report_make(comparison->sides[side], &analyses[side], err);
+        cJSON *info = report_make(comparison->sides[side], REPORT_OF_RUN, &analyses[side], err);
         endings[side] =
             (struct result){json_integer(info, "exitCode", -1), json_seconds(info, "duration")};
         ok = info != NULL;
@@ -266,14 +312,14 @@ static bool compare_outcomes(struct comparison *comparison, struct error *err)
 }
 
 /* Reads each several times. */
-static bool compare_runs(struct excerpt *sides[2], difference_reader *read, void *user,
-                         struct diff_totals *totals, struct error *err)
+static bool compare_runs(struct excerpt *sides[2], const char *other, difference_reader *read,
+                         void *user, struct diff_totals *totals, struct error *err)
 {
     struct comparison comparison = {sides, read, user, .normalizer = line_normalizer_new(),
                                     .steps = {{.last = -1}, {.last = -1}}};
     bool ok = pass(&comparison, 1, true, err) && pass(&comparison, 0, true, err) &&
-              pass(&comparison, 0, false, err) && pass(&comparison, 1, false, err) &&
-              compare_outcomes(&comparison, err);
+              give_causes(&comparison, other, err) && pass(&comparison, 0, false, err) &&
+              pass(&comparison, 1, false, err) && compare_outcomes(&comparison, err);
     *totals =
         (struct diff_totals){comparison.count, MAX(comparison.ignored[0], comparison.ignored[1])};
     line_normalizer_free(comparison.normalizer);
@@ -353,8 +399,8 @@ bool query_diff(const struct query_request *request, struct error *err)
 {
     struct printer printer = {request, query_has_color(request), {0}, 0};
     struct diff_totals totals;
-    bool ok = compare_runs((struct excerpt *[]){request->excerpt, request->other}, print_difference,
-                           &printer, &totals, err);
+    bool ok = compare_runs((struct excerpt *[]){request->excerpt, request->other}, request->diff,
+                           print_difference, &printer, &totals, err);
     buf_free(&printer.out);
     fflush(request->out);
     char *ignored = format_string("%zu line%s only in times, progress or ids", totals.ignored,

@@ -7,6 +7,7 @@
 bool query_screen(const struct query_request *request, struct error *err);
 bool query_transcript(const struct query_request *request, struct error *err);
 bool query_grep(const struct query_request *request, struct error *err);
+bool query_why(const struct query_request *request, struct error *err);
 bool query_report(const struct query_request *request, struct error *err);
 bool query_commands(const struct query_request *request, struct error *err);
 bool query_diff(const struct query_request *request, struct error *err);
@@ -17,6 +18,8 @@ bool query_secrets(const struct query_request *request, struct error *err);
 /* A run that cannot be read is a warning. */
 bool query_grep_runs(const struct query_request *request, const struct runs *runs,
                      struct error *err);
+bool query_why_runs(const struct query_request *request, const struct runs *runs,
+                    struct error *err);
 bool query_runs(const struct query_request *request, const struct runs *runs, struct error *err);
 
 static inline bool query_has_context(const struct query_request *request)
@@ -26,7 +29,8 @@ static inline bool query_has_context(const struct query_request *request)
 
 static inline bool query_has_color(const struct query_request *request)
 {
-    return request->format == VIEW_ANSI || request->is_terminal;
+    return request->format == VIEW_ANSI ||
+           (request->is_terminal && request->format != VIEW_MARKDOWN);
 }
 
 #endif

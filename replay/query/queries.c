@@ -8,12 +8,16 @@ const struct query queries[] = {
     {"screen", "at", "Give a run's screen at one moment",
      "", VIEW_FORMATS, NULL, SHOWS_LAST, .run = query_screen},
     {"transcript", "transcript", "Give every line that stood on the main screen",
-     "command|from|to|follow|alt-screen|timestamps|clock", "text|ansi|json", "lines", SHOWS_WRITTEN, .run = query_transcript},
+     "command|from|to|follow|alt-screen|timestamps|clock", "text|ansi|json|markdown", "lines", SHOWS_WRITTEN,
+     .run = query_transcript},
     {"grep", "grep", "Find every line that a run ever showed, with its time",
      "all|ignore-case|context|before-context|after-context|count|from|to|follow|timestamps|clock", "text|ansi|json",
      "matches", SHOWS_WRITTEN, query_grep, query_grep_runs, QUERY_STATUS_1_IS_AN_ANSWER},
+    {"why", "why", "Name the cause of a failed run or CI log, in the program's own lines",
+     "lines|good|all|command|from|to|clock", "text|ansi|json|markdown", "causes", SHOWS_NONE, query_why, query_why_runs,
+     QUERY_SEEKS},
     {"report", "info", "Report on a run: how it ended, what failed, and its last lines",
-     "adapter|clock", "text|json", NULL, SHOWS_NONE, .run = query_report},
+     "adapter|lines|good|command|from|to|clock", "text|json|markdown", NULL, SHOWS_NONE, query_report, .traits = QUERY_SEEKS},
     {"commands", "commands", "List a shell's commands or a log's sections, with their status",
      "from|to|follow|timestamps|clock", "text|ansi|json", "commands", SHOWS_NONE, .run = query_commands},
     {"diff", "diff", "Tell how a run differs from another",
@@ -39,16 +43,18 @@ const struct field query_fields[] = {
     {"before-context", "N", "lines before each", FIELD_INTEGER, FIELD(before), 'B', 0, 1000, "before"},
     {"after-context", "N", "lines after each", FIELD_INTEGER, FIELD(after), 'A', 0, 1000, "after"},
     {"count", NULL, "only how many matches there are", FIELD_FLAG, FIELD(counts), 'c'},
-    {"all", NULL, "search every run, or all of that name", FIELD_FLAG, FIELD(all), .key = "all"},
-    {"command", "N|last|failed", "the output of one command: N, last or failed", FIELD_TEXT, FIELD(command),
+    {"all", NULL, "every run, or all of that name", FIELD_FLAG, FIELD(all), .key = "all"},
+    {"command", "N|last|failed", "only one command: N, last or failed", FIELD_TEXT, FIELD(command),
      .key = "command"},
     {"alt-screen", NULL, "with the alternate screen, as in tmux", FIELD_FLAG, FIELD(with_alternate), .key = "altScreen"},
     {"timestamps", NULL, "with the time of each line", FIELD_FLAG, FIELD(timestamps)},
     {"clock", NULL, "the same, as local times of day", FIELD_FLAG, FIELD(clock)},
-    {"format", VIEW_FORMATS, "how to print it (text)", FIELD_CHOICE, FIELD(format)},
+    {"format", QUERY_FORMATS, "how to print it (text)", FIELD_CHOICE, FIELD(format)},
     {"from", "POS", "start here", FIELD_TEXT, FIELD(from), .key = "from"},
     {"to", "POS", "end here", FIELD_TEXT, FIELD(to), .key = "to"},
     {"follow", NULL, "keep printing until the run ends", FIELD_FLAG, FIELD(follow), 'f'},
+    {"lines", "N", "at most this many lines (40)", FIELD_INTEGER, FIELD(lines), 0, 1, 100000, "lines"},
+    {"good", "RECORDING", "a run that passed (the last of that name)", FIELD_TEXT, FIELD(good), .key = "good"},
     {"diff", "RECORDING", "the run to compare this one with", FIELD_TEXT, FIELD(diff), .key = "other", true},
     {"adapter", "NAME|FILE.lua", "names its states: python, gdb, vim or FILE.lua", FIELD_TEXT, FIELD(adapter_name),
      .key = "adapter"},
@@ -72,6 +78,8 @@ static bool check(const struct query *query, const struct query_request *request
     if (request->command &&
         (request->from || request->to || request->follow || request->with_alternate))
         return fail(err, "--command goes with none of --from, --to, --follow and --alt-screen");
+    if (request->follow && request->format == VIEW_MARKDOWN)
+        return fail(err, "--follow does not go with --format markdown");
     if (request->clock && request->format == VIEW_JSON)
         return fail(err, "--clock goes with text: JSON has times since the start");
     if (request->counts && query_has_context(request))
@@ -134,7 +142,8 @@ bool query_run(const struct query *query, struct query_request request, struct e
         .to = request.at ? request.at : request.to,
         .shown = request.adapter_name ? SHOWS_ANY : query->shown,
         .command = request.command,
-        .several_passes = query->traits & QUERY_SEEKS || request.adapter_name,
+        .several_passes =
+            query->traits & QUERY_SEEKS || request.adapter_name || request.format == VIEW_MARKDOWN,
         .follows = request.follow,
     };
     if (!check(query, &request, err))

@@ -19,7 +19,8 @@ struct query_request {
 
     /* Set through query_fields. */
     int format; /* an enum view_format */
-    const char *at, *from, *to, *command, *grep, *diff, *adapter_name;
+    const char *at, *from, *to, *command, *grep, *diff, *good, *adapter_name;
+    int lines;                  /* 0 unless it is given */
     int context, before, after; /* the last two are negative unless they are given */
     bool ignore_case, counts, all, follow, timestamps, clock, with_alternate;
     bool only_stored; /* with `all`: the newest run first, and no file outside the store */
@@ -46,7 +47,7 @@ struct query {
     const char *option; /* that asks it in reel-replay: one of query_fields, or else a flag */
     const char *help;
     const char *options; /* the other options that it takes, as "one|two" */
-    const char *formats; /* those of VIEW_FORMATS that it can write */
+    const char *formats; /* those of QUERY_FORMATS that it can write */
     const char *list;    /* the key of a server's reply for its JSON lines; NULL for one object */
     enum shown_screens shown;
     /* At least one is set. The second serves --all, and several recordings. */

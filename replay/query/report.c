@@ -4,6 +4,7 @@
 
 #include "formats/source/log_reader.h"
 #include "formats/store/store.h"
+#include "replay/query/cause_views.h"
 #include "replay/query/commands.h"
 #include "replay/query/report_log.h"
 
@@ -17,6 +18,8 @@ struct report_pass {
     struct silences silences;
     char *lines[MAX_SILENCES]; /* shown during each; NULL until it is known */
     cJSON *markers;
+    struct range part;
+    size_t only_command; /* its number, or 0 */
 };
 
 /* Where the program is at work: the cursor's line, or the nearest with text above it. */
@@ -30,9 +33,11 @@ static char *line_at_work(struct report_pass *pass)
     return mem_string(pass->line.text.data);
 }
 
-/* A pipe cannot be read again, so where it is safe the line is taken at once. */
+/* Where nothing is masked, the line is taken at once. */
 static void note_silence(struct report_pass *pass, struct silence silence, bool is_on_screen)
 {
+    if (silence.time < pass->part.from.time || silence.time + silence.duration > pass->part.to.time)
+        return;
     int place = silences_add(&pass->silences, silence);
     if (place < 0)
         return;
@@ -53,7 +58,8 @@ static void note_silence_until(struct report_pass *pass, micros time)
 
 static void note_event(struct report_pass *pass, const struct cast_event *event)
 {
-    if (event->code != CAST_MARKER)
+    if (event->code != CAST_MARKER || event->time < pass->part.from.time ||
+        event->time > pass->part.to.time)
         return;
     cJSON *marker = json_push_object(pass->markers);
     json_add_seconds(marker, "time", event->time);
@@ -64,7 +70,14 @@ static bool take_summary(void *user, const struct segment *segment)
 {
     const struct segment_summary *summary = &segment->summary;
     const struct report_pass *pass = user;
-    if (summary->omits_notes || !analysis_skip(pass->analysis, segment))
+    micros start = index_start_of(&pass->excerpt->recording.index,
+                                  segment - pass->excerpt->recording.index.segments)
+                       .position.time;
+    micros end = segment->end.position.time;
+    /* Its longest silences may lie outside the part. */
+    bool is_divided = (start < pass->part.from.time && end >= pass->part.from.time) ||
+                      (start <= pass->part.to.time && end > pass->part.to.time);
+    if (is_divided || summary->omits_notes || !analysis_skip(pass->analysis, segment))
         return false;
     struct cast_event note;
     for (size_t at = 0; summary_next(&summary->notes, &at, &note);)
@@ -100,14 +113,15 @@ static bool go_masked(struct report_pass *pass, struct moment moment, struct err
 
 static bool add_last_lines(struct report_pass *pass, cJSON *lines, struct error *err)
 {
-    if (pass->excerpt->redactor && !go_masked(pass, MOMENT_END, err))
+    if ((pass->excerpt->redactor || pass->part.to.time != NEVER) &&
+        !go_masked(pass, pass->part.to, err))
         return false;
     const struct grid *grid = term_screen(pass->player.term)->grid;
     int count = 0;
     for (int y = grid->rows - 1; y >= -grid->history_count && count < LAST_LINES;) {
         line_read(&pass->line, grid, y);
         y = pass->line.first_row - 1;
-        if (pass->line.text.length == 0)
+        if (pass->line.text.length == 0 || line_time(&pass->line) < pass->part.from.time)
             continue;
         cJSON_InsertItemInArray(lines, 0, cJSON_CreateString(pass->line.text.data));
         count++;
@@ -208,27 +222,43 @@ static void add_facts(cJSON *info, struct report_pass *pass)
     free(command);
 }
 
-static void add_failed(cJSON *info, const struct commands *commands,
-                       const struct recording *recording)
+static bool is_in_part(const struct report_pass *pass, const struct command *command)
 {
+    const struct range *part = &pass->part;
+    if (pass->only_command)
+        return commands_nests(&pass->analysis->commands, command, pass->only_command);
+    return !moment_before(part->to, moment_of(command->start)) &&
+           (!command->has_ended || !moment_before(moment_of(command->end), part->from));
+}
+
+static void add_failed(cJSON *info, const struct commands *commands, const struct report_pass *pass)
+{
+    const struct recording *recording = &pass->excerpt->recording;
     cJSON *failed = cJSON_CreateArray();
+    int64_t all = 0;
     int64_t count = 0;
-    for (size_t i = commands->count; i-- > 0;)
+    for (size_t i = commands->count; i-- > 0;) {
+        if (!is_in_part(pass, &commands->items[i]))
+            continue;
+        all++;
         if (command_has_failed(&commands->items[i]) && count++ < MAX_FAILED)
             cJSON_InsertItemInArray(failed, 0, command_to_json(&commands->items[i], recording));
-    json_add_count(info, "commandCount", (int64_t)commands->count);
+    }
+    json_add_count(info, "commandCount", all);
     json_add_count(info, "failedCount", count);
     cJSON_AddItemToObject(info, "failedCommands", failed);
 }
 
 static void add_slowest(cJSON *info, const struct commands *commands,
-                        const struct recording *recording)
+                        const struct report_pass *pass)
 {
+    const struct recording *recording = &pass->excerpt->recording;
     const struct command *slowest[MAX_SLOW + 1];
     size_t count = 0;
     for (size_t i = 0; i < commands->count; i++) {
         micros duration = command_duration(&commands->items[i]);
-        if (duration < SECOND)
+        if (duration < SECOND || commands->items[i].is_whole_run ||
+            !is_in_part(pass, &commands->items[i]))
             continue;
         size_t at = count;
         for (; at > 0 && command_duration(slowest[at - 1]) < duration; at--)
@@ -241,33 +271,24 @@ static void add_slowest(cJSON *info, const struct commands *commands,
         cJSON_AddItemToArray(list, command_to_json(slowest[i], recording));
 }
 
-static void add_error(cJSON *info, const char *key, const struct error_line *line,
-                      const struct recording *recording)
+static void add_analysis(cJSON *info, const struct report_pass *pass)
 {
-    if (line->text.length == 0) {
-        cJSON_AddNullToObject(info, key);
-        return;
-    }
-    cJSON *error = cJSON_AddObjectToObject(info, key);
-    json_add_seconds(error, "time", line->time);
-    json_add_masked(error, "line", line->text.data, recording);
-}
-
-static void add_analysis(cJSON *info, const struct analysis *analysis,
-                         const struct recording *recording)
-{
-    json_add_text(info, "format", recording->source.format->name);
+    const struct analysis *analysis = pass->analysis;
+    json_add_text(info, "format", pass->excerpt->recording.source.format->name);
     json_add_outcome(info, analysis->commands.run.outcome);
-    add_failed(info, &analysis->commands, recording);
-    add_slowest(info, &analysis->commands, recording);
-    add_error(info, "firstError", &analysis->errors.first, recording);
-    add_error(info, "lastError", &analysis->errors.last, recording);
+    add_failed(info, &analysis->commands, pass);
+    add_slowest(info, &analysis->commands, pass);
 }
 
-cJSON *report_make(struct excerpt *excerpt, struct analysis *analysis, struct error *err)
+cJSON *report_make(struct excerpt *excerpt, enum report_extent extent, struct analysis *analysis,
+                   struct error *err)
 {
     struct report_pass pass = {
-        .excerpt = excerpt, .analysis = analysis, .markers = cJSON_CreateArray()};
+        .excerpt = excerpt,
+        .analysis = analysis,
+        .markers = cJSON_CreateArray(),
+        .part = extent == REPORT_OF_PART ? excerpt->range : (struct range){.to = MOMENT_END},
+        .only_command = extent == REPORT_OF_PART ? excerpt->command.number : 0};
     cJSON *info = cJSON_CreateObject();
     player_open(&pass.player, &excerpt->recording, PLAYER_UNMASKED);
     analysis_begin(analysis, &pass.player);
@@ -275,7 +296,7 @@ cJSON *report_make(struct excerpt *excerpt, struct analysis *analysis, struct er
     analysis_end(analysis);
     if (ok)
         add_facts(info, &pass);
-    add_analysis(info, analysis, &excerpt->recording);
+    add_analysis(info, &pass);
     questions_add(info, &excerpt->recording);
     app_logs_add(info, &excerpt->recording);
     cJSON_AddItemToObject(info, "markers", pass.markers);
@@ -290,4 +311,34 @@ cJSON *report_make(struct excerpt *excerpt, struct analysis *analysis, struct er
         return info;
     cJSON_Delete(info);
     return NULL;
+}
+
+static void add_error(cJSON *info, const char *key, const struct cause *cause)
+{
+    if (!cause) {
+        cJSON_AddNullToObject(info, key);
+        return;
+    }
+    const struct cause_line *headline = cause_headline(cause);
+    cJSON *error = cJSON_AddObjectToObject(info, key);
+    json_add_seconds(error, "time", headline->time);
+    json_add_text(error, "line", headline->text + strspn(headline->text, " "));
+    json_add_log_line(error, headline->log_line);
+}
+
+void report_add_causes(cJSON *info, struct causes *causes, size_t budget)
+{
+    const struct cause *first = NULL;
+    const struct cause *last = NULL;
+    for (size_t i = 0; i < causes->count; i++) {
+        const struct cause *cause = &causes->items[i];
+        if (cause_headline(cause)->is_ours)
+            continue;
+        first = !first || cause->start.char_count < first->start.char_count ? cause : first;
+        last = !last || cause->start.char_count > last->start.char_count ? cause : last;
+    }
+    causes_fit(causes, budget);
+    cJSON_AddItemToObject(info, "causes", causes_to_json(causes));
+    add_error(info, "firstError", first);
+    add_error(info, "lastError", last);
 }

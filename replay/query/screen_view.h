@@ -6,12 +6,14 @@
 #include "replay/term/screen.h"
 
 #define VIEW_FORMATS "text|ansi|json|attrs|tree"
+#define QUERY_FORMATS VIEW_FORMATS "|markdown"
 enum view_format {
     VIEW_TEXT,
     VIEW_ANSI,
     VIEW_JSON,
     VIEW_ATTRS,
-    VIEW_TREE /* not of the screen itself */
+    VIEW_TREE,     /* not of the screen itself */
+    VIEW_MARKDOWN, /* only of some queries */
 };
 
 struct screen_view {

@@ -1,7 +1,11 @@
 #include "replay/query/transcript.h"
 
+#include <stdlib.h>
+
+#include "formats/base/markdown.h"
 #include "formats/base/message.h"
 #include "formats/base/text.h"
+#include "replay/analysis/ending_words.h"
 #include "replay/query/handlers.h"
 #include "replay/term/ansi.h"
 
@@ -139,12 +143,55 @@ static void pause_printing(void *user, const struct term *term)
     fflush(printer->request->out);
 }
 
+struct fence_finder {
+    struct buf text; /* of the line so far, or of its end */
+    size_t length;
+};
+
+static void measure_fence(void *user, const struct transcript_row *piece)
+{
+    struct fence_finder *finder = user;
+    if (piece->row)
+        row_write_text(piece->row, piece->from, piece->to, &finder->text);
+    finder->length = MAX(finder->length, markdown_fence_for(buf_string(&finder->text)));
+    if (piece->ends || finder->text.length == 0 ||
+        finder->text.data[finder->text.length - 1] != '`')
+        finder->text.length = 0;
+}
+
+/* Writes the command's line and the opening fence, which takes a pass of its own. */
+static bool begin_markdown(struct printer *printer, size_t *fence, struct error *err)
+{
+    struct excerpt *excerpt = printer->request->excerpt;
+    struct fence_finder finder = {.length = markdown_fence_for("")};
+    const struct transcript_plan plan = {measure_fence, .user = &finder,
+                                         .with_alternate = printer->request->with_alternate};
+    bool ok = transcript_read(excerpt, &plan, err);
+    buf_free(&finder.text);
+    char *line = recording_mask_text(&excerpt->recording, excerpt->command.text);
+    if (line) {
+        markdown_add_code(&printer->out, line);
+        buf_add_string(&printer->out, ", ");
+        ending_write_short(&printer->out, excerpt->command.outcome, excerpt->command.status);
+        buf_add_string(&printer->out, ":\n\n");
+    }
+    free(line);
+    markdown_add_fence(&printer->out, *fence = finder.length);
+    return ok;
+}
+
 bool query_transcript(const struct query_request *request, struct error *err)
 {
     struct printer printer = {.request = request};
     const struct transcript_plan plan = {print_piece, pause_printing, &printer,
                                          .with_alternate = request->with_alternate};
-    bool ok = transcript_read(request->excerpt, &plan, err);
+    size_t fence = 0;
+    bool ok = (request->format != VIEW_MARKDOWN || begin_markdown(&printer, &fence, err)) &&
+              transcript_read(request->excerpt, &plan, err);
+    if (ok && fence) {
+        markdown_add_fence(&printer.out, fence);
+        buf_flush(&printer.out, request->out);
+    }
     if (ok && printer.has_missed_alternate && !request->excerpt->command.number)
         inform("hint: lines scrolled on the alternate screen; --alt-screen includes them");
     buf_free(&printer.out);

@@ -251,6 +251,11 @@ uint64_t term_char_count(const struct term *term)
     return term->char_count;
 }
 
+uint64_t term_widen_char_id(const struct term *term, uint32_t char_id)
+{
+    return marks_widen_char_id(term, char_id);
+}
+
 bool term_is_updating(const struct term *term)
 {
     return term->modes & MODE_UPDATING;

@@ -101,6 +101,9 @@ uint64_t term_steps(const struct term *term);
 /* Characters printed so far. */
 uint64_t term_char_count(const struct term *term);
 
+/* The count of characters at a cell's, of which its `char_id` has only the low bits. */
+uint64_t term_widen_char_id(const struct term *term, uint32_t char_id);
+
 /* Whether the program is in the middle of a synchronized update (mode 2026). */
 bool term_is_updating(const struct term *term);
 

@@ -1,4 +1,5 @@
 /* reel-snap: one screen, or a contact sheet, as PNG or SVG. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -6,12 +7,14 @@
 #include "formats/base/outfile.h"
 #include "formats/base/text.h"
 #include "formats/cli/cli.h"
+#include "replay/position.h"
 #include "replay/widgets/selector.h"
 #include "snap/scene/contact_sheet.h"
 #include "snap/still.h"
 
 struct arguments {
     const char *which, *at, *command, *widget;
+    bool why;
     char *default_output;
     struct still_options still;
     struct input_options input;
@@ -25,6 +28,7 @@ static const struct field fields[] = {
     {"at", "POS", "the moment (end); see reel-replay --help", FIELD_TEXT, FIELD(at)},
     {"command", "N|last|failed", "a command's line, and all of its output", FIELD_TEXT,
      FIELD(command)},
+    {"why", NULL, "the cause of its failure, marked", FIELD_FLAG, FIELD(why)},
     {"full", NULL, "all the output up to that moment, not just its screen", FIELD_FLAG,
      FIELD(still.is_full)},
     {"widget", "WIDGET", "crop to this one: ROLE, ROLE:NAME or #TESTID", FIELD_TEXT, FIELD(widget)},
@@ -58,6 +62,8 @@ static bool check_arguments(struct arguments *args, const struct words *given,
         return fail(err, "unexpected argument '%s'", operands->items[1]);
     if (args->command && (args->at || still->sheet))
         return fail(err, "--command goes with neither --at nor --sheet");
+    if (args->why && (args->command || args->at || args->widget || still->is_full || still->sheet))
+        return fail(err, "--why goes with none of --at, --command, --full, --sheet and --widget");
     if (args->widget && (args->command || still->is_full || still->sheet || still->look.crop))
         return fail(err, "--widget goes with none of --command, --full, --sheet and --crop");
     if (args->widget && !selector_check(args->widget, err))
@@ -99,21 +105,45 @@ static bool crop_to_widget(const char *selector, const struct excerpt *excerpt, 
     return widget != NULL;
 }
 
+/* The headline as the picture has it, masked, as a pattern. The caller frees it. */
+static char *pattern_of_headline(struct excerpt *excerpt, struct error *err)
+{
+    struct command block;
+    struct moment shown;
+    char *line = NULL;
+    struct buf pattern = {0};
+    if (!cause_find(&excerpt->recording, &block, &shown, &line, err) || !line)
+        return NULL;
+    for (const char *at = line + strspn(line, " "); *at && !text_starts_with(at, "…"); at++)
+        buf_printf(&pattern, "%s%c", ispunct((unsigned char)*at) ? "\\" : "", *at);
+    free(line);
+    return buf_string(&pattern);
+}
+
 static bool snap(const struct arguments *args, struct error *err)
 {
     bool is_sheet = args->still.sheet > 0;
-    enum shown_screens shown = args->command || args->still.is_full ? SHOWS_WRITTEN : SHOWS_LAST;
-    const struct excerpt_plan plan = {args->which,   NULL,
-                                      args->at,      is_sheet ? SHOWS_RANGE : shown,
-                                      args->command, .several_passes = is_sheet};
+    enum shown_screens shown =
+        args->command || args->why || args->still.is_full ? SHOWS_WRITTEN : SHOWS_LAST;
+    const struct excerpt_plan plan = {args->which,
+                                      NULL,
+                                      args->at,
+                                      is_sheet ? SHOWS_RANGE : shown,
+                                      args->command,
+                                      .several_passes = is_sheet,
+                                      .is_cause = args->why};
     struct excerpt excerpt;
     struct label crop;
     struct still_options still = args->still;
     if (args->widget)
         still.look.crop = crop.text;
     bool ok = excerpt_open(&excerpt, &plan, &args->input, err) &&
-              (!args->widget || crop_to_widget(args->widget, &excerpt, &crop, err)) &&
-              still_make(&excerpt, excerpt.range.to, &still, err);
+              (!args->widget || crop_to_widget(args->widget, &excerpt, &crop, err));
+    char *mark =
+        ok && args->why && !still.look.highlight ? pattern_of_headline(&excerpt, err) : NULL;
+    still.look.highlight = mark ? mark : still.look.highlight;
+    ok = ok && still_make(&excerpt, excerpt.range.to, &still, err);
+    free(mark);
     excerpt_warn(&excerpt);
     if (ok)
         redactor_report(excerpt.redactor);

@@ -23,7 +23,7 @@ VALUES = {
 }
 # These choose the files, or change nothing in them by design.
 NOT_ABOUT_CONTENT = {"output", "format", "check", "check-content", "list-themes", "no-config", "input-format", "raw",
-                     "timing", "job", "jobs", "redact-secrets", "widget", "quiet", "help", "version"}
+                     "timing", "job", "jobs", "redact-secrets", "widget", "why", "quiet", "help", "version"}
 # The format is that way already.
 WITHOUT_EFFECT = {"cast": {"no-images"}, "html": {"no-system-fonts"},
                   "still.html": {"no-system-fonts", "no-cursor"}}

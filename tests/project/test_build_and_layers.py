@@ -21,7 +21,8 @@ def make(*args):
 
 @pytest.mark.parametrize("source", sorted((ROOT / "tests/unit").glob("*.c")), ids=lambda path: path.stem)
 def test_unit(source):
-    done = subprocess.run([BUILD / "tests/unit" / source.stem], capture_output=True, text=True, errors="replace")
+    done = subprocess.run([BUILD / "tests/unit" / source.stem], capture_output=True, text=True, errors="replace",
+                          cwd=ROOT if source.stem == "cause_rules" else None)
     assert done.returncode == 0, done.stderr
 
 

@@ -93,9 +93,12 @@ def make_targets(text):
         assert re.search(r"demo\.sh|-m pytest|bench\.py .*--runs 7", planned)
 
 
-@checks("README", "reel-record --name ops")
+@checks("README", "# 1. Find out")
 def three_jobs(text):
-    _, info, hits, *_ = shell(text, typing=[("reel-record", OPS_SESSION)])
+    Path("Makefile").write_text("test:\n\tcat missing\n")
+    shutil.copy(ROOT / "tests/data/formats/synth-github.log", "job-log.txt")
+    why, why_of_log, _, info, hits, *_ = shell(text, typing=[("--name ops", OPS_SESSION)])
+    assert "directory\nA guess, in `make test`" in why and "error: boom" in why_of_log
     assert "exit 3" in info and "error: denied" in hits
     assert is_picture("why.png") and list(gif_frames("ops.gif")) and "denied" in Path("ops.html").read_text()
 
@@ -134,6 +137,33 @@ def pages(text):
     record("ops", "echo shown")
     shell(text)
     assert all("shown" in Path(name).read_text() for name in ("ops.html", "embed.html", "shot.html"))
+
+
+def failed_build():
+    """With the output that causes.md shows."""
+    lines = example("causes", "src/ledger.c").splitlines()[:-1]
+    Path("out").write_text("\n".join([*lines, *(f"src/ledger.c:{n}:1: error: case {n}x" for n in (300, 301)), ""]))
+    record("build", "true")
+    run("record", "--name", "build", "--", "sh", "-c", "cat out; exit 2", status=2)
+    return lines
+
+
+@checks("causes", "reel-replay")
+def why(text):
+    failed_build()
+    run("record", "--name", "nightly", "--", "cat", "missing", status=1)
+    shutil.copy(ROOT / "tests/data/formats/synth-github.log", "job-log.txt")
+    Path("green.txt").write_text("built\n")
+    one, of_log, of_many, markdown, _ = shell(text)
+    assert "undeclared" in one and "Not in the good run" in of_log and "1 of 1 run failed" in of_many
+    assert markdown.startswith("```") and is_picture("why.png")
+
+
+@checks("causes", "src/ledger.c")
+def a_cause(text):
+    lines = failed_build()
+    answer = replay("build", "--why").splitlines()
+    assert answer[:3] == lines and answer[-1].endswith("Not in the last good run (build~1). 2 more errors follow from it.")
 
 
 @checks("commands", "reel-record")

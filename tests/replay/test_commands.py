@@ -123,10 +123,11 @@ def test_every_view_masks(view):
 
 
 def test_info_leads_with_what_failed():
-    assert replay(four_commands(), "--info").splitlines()[:15] == [
+    report = replay(four_commands(), "--info")
+    assert report.index("2 failed") < report.index("a.c:1: error: no\nIn `make`, status 2") < report.index("Outcome")
+    assert report[report.index("Outcome"):].splitlines()[:9] == [
         "Outcome:  unknown: no exit was recorded; 2 of 4 commands failed", "", "Failed:",
         "   1        1.000  exit 2      3.0s  make", "   3       21.000  exit 1      8.5s  test", "",
-        "First error:", "       1.000  a.c:1: error: no", "", "Last error:", "      21.000  2 failed", "",
         "Slowest:", "   3       21.000  exit 1      8.5s  test", "   1        1.000  exit 2      3.0s  make"]
     assert "Duration: 1m 12s\n" in replay(cast((72.31, "x")), "--info")
 
@@ -137,10 +138,10 @@ def first_error(line):
 
 @pytest.mark.parametrize("line", [
     "src/a.c:3:1: error: expected ';'", "error[E0308]: mismatched types", "a.ts(1,2): error TS2304: no name",
-    "make: *** [all] Error 2", "make: *** No rule to make target 'x'.  Stop.", "fatal: not a git repository",
+    "make: *** No rule to make target 'x'.  Stop.", "fatal: not a git repository",
     "panic: runtime", "thread 'main' panicked at a.rs", "npm ERR! code 1", "[ERROR] COMPILATION", "CRITICAL x",
     "--- FAIL: TestA (0.00s)", "FAILED a.py::test", "E   assert 1 == 2", "ValueError: x", "Exception in thread a",
-    "java.lang.NullPointerException", "Traceback (most recent call last):", "Segmentation fault",
+    "java.lang.NullPointerException", "Segmentation fault",
     "Aborted (core dumped)", "a.o: undefined reference to `f'", "sh: x: command not found",
     "cat: a: No such file or directory", "a: Permission denied", "Connection refused", "No space left on device",
     "Out of memory", "connect ECONNREFUSED", "ETIMEDOUT", "listen EADDRINUSE", "open ENOENT", "open EACCES",

@@ -1,9 +1,13 @@
-/* How a run or a command ended, in words for people. */
-#ifndef REPLAY_QUERY_ENDING_WORDS_H
-#define REPLAY_QUERY_ENDING_WORDS_H
+/* How a run or a command ended, in JSON and in words. */
+#ifndef REPLAY_ANALYSIS_ENDING_WORDS_H
+#define REPLAY_ANALYSIS_ENDING_WORDS_H
 
 #include "formats/json/json.h"
 #include "formats/outcome.h"
+
+/* As the member `outcome`, which is null if it is not known. */
+void json_add_outcome(cJSON *object, enum outcome outcome);
+enum outcome json_outcome(const cJSON *object);
 
 /* What a status such as 137 means; NULL for most. */
 const char *status_meaning(int status);

@@ -1,8 +1,18 @@
-#include "replay/query/ending_words.h"
+#include "replay/analysis/ending_words.h"
 
 #include "formats/base/text.h"
 #include "formats/os/os.h"
-#include "replay/query/commands.h"
+
+void json_add_outcome(cJSON *object, enum outcome outcome)
+{
+    json_add_text(object, "outcome", outcome ? text_nth_choice(OUTCOMES, outcome).text : NULL);
+}
+
+enum outcome json_outcome(const cJSON *object)
+{
+    const char *word = json_text(object, "outcome");
+    return word ? (enum outcome)MAX(text_choice(OUTCOMES, word), 0) : OUTCOME_UNKNOWN;
+}
 
 /* The signals are those whose numbers are the same on Linux, macOS and the BSDs. */
 const char *status_meaning(int status)
