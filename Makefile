@@ -22,14 +22,15 @@ PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfb
 	fribidi:libfribidi-dev libjpeg:libjpeg-dev
 ADAPTER_LIBS := lua5.4:liblua5.4-dev
 WEB_LIBS := libmicrohttpd:libmicrohttpd-dev
-ALL_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(ADAPTER_LIBS) $(WEB_LIBS)
+DEMO_LIBS := libcmark:libcmark-dev
+ALL_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(ADAPTER_LIBS) $(WEB_LIBS) $(DEMO_LIBS)
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
 PACKAGES := gcc libc6-dev pkg-config libgif-dev libstb-dev fonts-jetbrains-mono fonts-dejavu-core \
-	fonts-font-awesome $(call packages,$(ALL_LIBS))
+	fonts-font-awesome fonts-noto-color-emoji $(call packages,$(ALL_LIBS))
 DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist python3-pil asciinema gifsicle librsvg2-bin tmux vim \
-	less ffmpeg fonts-noto-cjk fonts-noto-color-emoji mandoc clang clang-format clang-tidy \
+	less ffmpeg fonts-noto-cjk mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
 	htop sqlite3 direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
@@ -122,10 +123,12 @@ archives = $(1:%=$(BUILD)/lib/%.a)
 
 all: $(PROGRAMS)
 
+# The compiler does not list the files that an object links in, so awk adds them.
 $(BUILD)/obj/%.o: %.c Makefile | needs
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c $< -o $@
+	@awk -F'"' '/^LINK_FILE/ { print "$@: " $$2; print $$2 ":" }' $< >>$(@:.o=.d)
 
 # An index suits only the code that wrote it.
 INDEXING := $(call sources,replay formats) $(wildcard replay/*.h replay/*/*.h formats/*.h formats/*/*.h)
@@ -142,26 +145,19 @@ $(call archives,$(FOLDERS)):
 $(BUILD)/bin/reel-record: $(BUILD)/obj/record/cli/record_main.o $(call archives,record replay formats)
 $(BUILD)/bin/reel-ctl: $(BUILD)/obj/record/cli/ctl_main.o $(call archives,record replay formats)
 $(BUILD)/bin/reel-replay: $(BUILD)/obj/replay/cli/replay_main.o $(call archives,replay formats)
-$(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/cli/snap_main.o $(call archives,snap replay formats)
+$(BUILD)/bin/reel-snap: $(BUILD)/obj/snap/cli/snap_main.o $(call archives,snap record replay formats)
 $(BUILD)/bin/reel-export $(BUILD)/bin/reel-demo $(BUILD)/bin/reel-web: \
 	$(BUILD)/bin/reel-%: $(BUILD)/obj/export/cli/%_main.o $(call archives,$(FOLDERS))
 $(BUILD)/bin/reel-record $(BUILD)/bin/reel-ctl: LIBS = $(call link,$(ADAPTER_LIBS))
 $(BUILD)/bin/reel-replay: LIBS = $(call link,$(ADAPTER_LIBS))
-$(BUILD)/bin/reel-snap: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
+$(BUILD)/bin/reel-snap: LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS)) -lgif
 $(BUILD)/bin/reel-export: LIBS = $(call link,$(PICTURE_LIBS)) -lgif
 $(BUILD)/bin/reel-web: LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) $(WEB_LIBS)) -lgif
-$(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS)) -lgif
+$(BUILD)/bin/reel-demo: LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) $(DEMO_LIBS)) -lgif
 $(PROGRAMS):
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(LINK)
-
-$(BUILD)/obj/record/shell/shell_marks.o: $(wildcard record/shell/marks.*)
-$(BUILD)/obj/replay/adapter/adapter.o: $(wildcard replay/adapter/*.lua)
-$(BUILD)/obj/snap/html/fragment.o: snap/html/screen.css
-$(BUILD)/obj/export/html/page.o $(BUILD)/obj/export/html/html_clip.o: $(wildcard export/html/page/*)
-$(BUILD)/obj/export/web/http_server.o: $(wildcard export/web/*.js export/web/*.css)
-$(BUILD)/obj/record/autopilot/policy.o: record/autopilot/built_in.json
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
 
@@ -196,7 +192,7 @@ NODE_TOOLS := $(CLIENTS)/node_modules/.bin
 SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) cmocka) -lgif
-$(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS)) -lgif -fsanitize=fuzzer
+$(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) $(DEMO_LIBS)) -lgif -fsanitize=fuzzer
 $(UNIT_TESTS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(call archives,$(FOLDERS))
 
 # The recorder as other systems get it. Linux has their getpeereid in libbsd.

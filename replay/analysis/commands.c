@@ -47,17 +47,19 @@ struct command *commands_begin(struct commands *commands, const struct mark *mar
     bool is_section = mark->kind == MARK_SECTION || mark->kind == MARK_BRANCH;
     if (commands->open_count == MAX_DEPTH)
         end_innermost(commands, mark->line);
+    const struct command *parent = innermost(commands);
+    if (parent && parent->is_branch && mark->kind == MARK_BRANCH)
+        parent = commands_at(commands, parent->parent);
+    size_t parent_number = parent ? parent->number : 0;
+    int depth = parent ? parent->depth + 1 : 0;
     commands->items = mem_grow(commands->items, &commands->capacity, commands->count + 1,
                                sizeof *commands->items);
     commands->open = mem_grow(commands->open, &commands->open_capacity, commands->open_count + 1,
                               sizeof *commands->open);
-    const struct command *parent = innermost(commands);
-    if (parent && parent->is_branch && mark->kind == MARK_BRANCH)
-        parent = commands_at(commands, parent->parent);
     commands->items[commands->count] = (struct command){
         .number = commands->count + 1,
-        .parent = parent ? parent->number : 0,
-        .depth = parent ? parent->depth + 1 : 0,
+        .parent = parent_number,
+        .depth = depth,
         .is_section = is_section,
         .text = text_or_null(mark->text),
         .folder = mark->kind == MARK_COMMAND ? text_or_null(mark->folder) : NULL,

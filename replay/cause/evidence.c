@@ -103,8 +103,10 @@ static void take_if_context(struct selection *selection, const struct output_lin
                                                 : WEIGHT_OF_PROGRESS + 1;
     bool is_one_of_many = line + 2 < selection->output->end && line[1].shape == line->shape &&
                           line[2].shape == line->shape;
-    if (line->command == block->headline->command && !line->is_in_good_run && !is_one_of_many &&
-        line_has_words(line) && (weight_of(line) >= least || line->match.has_error_tag))
+    bool is_needless_echo = line->match.rule == &echoed_command && block->weight >= 0;
+    if (line->command == block->headline->command && !is_needless_echo && !line->is_in_good_run &&
+        !is_one_of_many && line_has_words(line) &&
+        (weight_of(line) >= least || line->match.has_error_tag))
         take(selection, line);
 }
 

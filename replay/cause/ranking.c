@@ -17,6 +17,7 @@
 /* A block that is further behind the best is not listed. */
 #define WIDEST_GAP 4.5
 #define WIDEST_GAP_BEHIND_SURE 3.0
+#define WIDEST_GAP_OUTSIDE_STEP 1.0
 
 /* The message without the place before it. */
 static uint64_t message_of(const struct block *block)
@@ -115,7 +116,7 @@ static void fold(struct folder *folder, struct block block)
         group = NULL;
     if (!group && has_file)
         group = find_group(folder, file_key);
-    if (!group && ranking->count > 0 &&
+    if (!group && ranking->items && ranking->count > 0 &&
         goes_on_from(&block, &ranking->items[ranking->count - 1].block))
         group = &ranking->items[ranking->count - 1];
     if (group) {
@@ -172,11 +173,15 @@ static bool is_likely(const struct block *block, const struct block *best, bool 
     bool is_fellow_test = block->test.length && best->test.length && block->weight >= SURE_WEIGHT &&
                           block->headline->command == best->headline->command &&
                           !block->headline->is_in_good_run;
+    double widest_gap = command_has_failed(best->headline->command) &&
+                                !best->headline->command->is_whole_run &&
+                                (step->is_whole_run || !command_has_failed(step))
+                            ? WIDEST_GAP_OUTSIDE_STEP
+                        : best->weight > SURE_WEIGHT ? WIDEST_GAP_BEHIND_SURE
+                                                     : WIDEST_GAP;
     return block->headline == best->headline || is_fellow_test ||
-           (has_evidence && !(step->is_section && step->outcome == OUTCOME_PASSED) &&
-            !block->headline->is_in_good_run &&
-            best->score - block->score <=
-                (best->weight > SURE_WEIGHT ? WIDEST_GAP_BEHIND_SURE : WIDEST_GAP));
+           (has_evidence && !block->headline->is_in_good_run &&
+            best->score - block->score <= widest_gap);
 }
 
 /* Each step that failed keeps its best. */

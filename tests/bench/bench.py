@@ -84,7 +84,8 @@ def bench_replay(runs: int) -> None:
     for view in (["--grep", "error"], ["--grep", "warning"], ["--grep", "Building"], ["--transcript"], ["--info"]):
         compare(f"`{' '.join(view)}` on log.cast", ["reel-replay", *view, log], "final screen",
                 ["reel-replay", log], runs)
-    compare("`--why` on log.cast", ["reel-replay", "--why", log], "`--transcript`", ["reel-replay", "--transcript", log],
+    compare("`--why` on log.cast", ["reel-replay", "--why", log],
+            "`--transcript`", ["reel-replay", "--transcript", log],
             runs)
 
 

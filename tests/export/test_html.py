@@ -66,10 +66,10 @@ def test_it_opens_on_what_failed_and_asks_for_nothing(visit):
     page = report(visit, four_commands())
     assert "2 of 4 commands failed" in page.locator(".tr-outcome").inner_text()
     findings = [" ".join(text.split()) for text in page.locator(".tr-findings li").all_inner_texts()]
-    assert findings[:2] == ["Status 2 make 0:04", "Status 1 test 0:29"]
+    assert findings[0] == "Guess 2 failed 0:21" and {"Status 2 make 0:04", "Status 1 test 0:29"} <= set(findings)
     assert shown(page).endswith("case 39\n2 failed")
     assert page.locator(".tr-span").count() == 4 and page.locator(".tr-span.tr-bad").count() == 2
-    page.locator(".tr-findings a").first.click()
+    page.locator(".tr-findings a", has_text="Status 2").click()
     rests_at(page, 4)
     assert [address for address in page.requested if not address.startswith("data:")] == [page.url.split("#")[0]]
 

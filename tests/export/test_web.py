@@ -68,6 +68,11 @@ def test_no_path_leaves_the_store(site):
     assert site.call(f"picture/{label}?at=--output%3Dx.png")[0] == 400 and not Path("x.png").exists()
 
 
+def test_a_failed_run_is_listed_with_its_cause(visit, site):
+    finished("bad", "echo start; printf 'a.c:1:2: %s: <b>no</b>\\n' error; echo end; exit 2")
+    visit(site.url).locator(".tr-runs").get_by_text("a.c:1:2: error: <b>no</b>", exact=True).wait_for()
+
+
 def test_runs_and_a_search_across_them(visit, site):
     page = visit(site.url)
     page.get_by_text("The store has no runs yet").wait_for()

@@ -98,7 +98,7 @@ def three_jobs(text):
     Path("Makefile").write_text("test:\n\tcat missing\n")
     shutil.copy(ROOT / "tests/data/formats/synth-github.log", "job-log.txt")
     why, why_of_log, _, info, hits, *_ = shell(text, typing=[("--name ops", OPS_SESSION)])
-    assert "directory\nA guess, in `make test`" in why and "error: boom" in why_of_log
+    assert "A guess, in `make test`, status 2" in why and "error: boom" in why_of_log
     assert "exit 3" in info and "error: denied" in hits
     assert is_picture("why.png") and list(gif_frames("ops.gif")) and "denied" in Path("ops.html").read_text()
 
@@ -163,7 +163,8 @@ def why(text):
 def a_cause(text):
     lines = failed_build()
     answer = replay("build", "--why").splitlines()
-    assert answer[:3] == lines and answer[-1].endswith("Not in the last good run (build~1). 2 more errors follow from it.")
+    assert answer[:3] == lines
+    assert answer[-1].endswith("Not in the last good run (build~1). 2 more errors follow from it.")
 
 
 @checks("commands", "reel-record")

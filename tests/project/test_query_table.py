@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from recordings import four_commands
-from sessions import mcp, tool, tool_text
+from sessions import mcp, tool_text
 from tools import ROOT, TOKEN, ctl, json_lines, run
 
 ROWS = re.findall(r'^    \{"(\w+)", "([\w-]+)", "[A-Z]', (ROOT / "replay/query/queries.c").read_text(), re.M)
@@ -59,6 +59,6 @@ def test_an_agent_reads_a_plain_log():
 
 
 def test_a_parameter_that_a_query_would_ignore_is_refused():
-    assert rpc("report", name=LABEL, to="1")["error"]["message"] == '"to" does not apply to report'
+    assert rpc("report", name=LABEL, at="1")["error"]["message"] == '"at" does not apply to report'
     assert '"other" must be a string' in rpc("diff", name=LABEL)["error"]["message"]
     assert "from 0 to 1000" in rpc("grep", name=LABEL, pattern="a", context=1001)["error"]["message"]

@@ -60,7 +60,7 @@ def test_what_it_was_waiting_for(code, words):
 
 def test_a_timeout_and_a_crash_in_words():
     run("record", "--name", "s", "--timeout", "1s", "--", "sleep", "99", status=124)
-    assert replay("s", "--info").startswith("Outcome:  timed out; `sleep` had been sleeping for ")
+    assert "\nOutcome:  timed out; `sleep` had been sleeping for " in replay("s", "--info")
     run("record", "--name", "s", "--", "sh", "-c", "exit 137", status=137)
     assert "status 137 (SIGKILL: killed from outside, often for lack of memory)" in replay("s", "--info")
 

@@ -65,7 +65,8 @@ def test_a_log_without_signs_of_failure(text):
 
 
 def test_a_log_without_a_status_gets_a_guess():
-    assert replay("--why", stdin=f"cc\n{ERROR}\n".encode()) == f"{ERROR}\nA guess, in this run, status unknown, at line:2.\n"
+    answer = replay("--why", stdin=f"cc\n{ERROR}\n".encode())
+    assert answer == f"{ERROR}\nA guess, in this run, status unknown, at line:2.\n"
 
 
 @pytest.mark.parametrize("decoy", [
@@ -90,12 +91,14 @@ def test_what_a_good_run_also_printed_is_no_cause():
 
 
 def test_the_colour_that_the_program_chose():
-    assert headlines(record(r"printf 'a plain line\n\033[31mthe red line\033[m\nthe last line\n'; false"))[0] == "the red line"
+    coloured = record(r"printf 'a plain line\n\033[31mthe red line\033[m\nthe last line\n'; false")
+    assert headlines(coloured)[0] == "the red line"
 
 
 def test_only_the_step_that_failed():
-    lines = ["##[group]Run make lint", "##[endgroup]", "a.c:1:1: error: tolerated by the script", "##[group]Run make test",
-             "##[endgroup]", "2 cases did not pass", "##[error]Process completed with exit code 1.", "Post job cleanup.",
+    lines = ["##[group]Run make lint", "##[endgroup]", "a.c:1:1: error: tolerated by the script",
+             "##[group]Run make test", "##[endgroup]", "2 cases did not pass",
+             "##[error]Process completed with exit code 1.", "Post job cleanup.",
              "fatal: not a git repository", "Cleaning up orphan processes"]
     name = log("".join(f"2026-06-24T04:15:{i:02}.0Z {line}\n" for i, line in enumerate(lines)))
     assert [(c["headline"], c["command"]) for c in replay_json(name, "--why")][0] == ("2 cases did not pass", 2)
@@ -183,7 +186,8 @@ def test_a_page_leads_with_the_cause_unless_it_is_cut():
 
 def test_a_cause_far_from_the_end_of_a_long_log(monkeypatch):
     filler = "".join(f"[ 10%] Building C object src/file_{i:040}.o\n" for i in range(130_000))
-    Path("out").write_text(f"{filler}Traceback (most recent call last):\n  File \"a.py\", line 3\nKeyError: 'x'\n{filler}")
+    traceback = "Traceback (most recent call last):\n  File \"a.py\", line 3\nKeyError: 'x'\n"
+    Path("out").write_text(filler + traceback + filler)
     record("cat out; false")
     answers = [replay("t", "--why") for _ in range(2)]
     assert any(Path("store/index").iterdir())

@@ -134,9 +134,11 @@ def test_commands_inside_tmux(flags):
     enter("tmux -S socket -f tmux.conf")
     ctl("wait", "s", "--for", r"\[0\]")
     ctl("wait", "s", "--stable", "500ms")
-    lines = ["echo one", "for i in $(seq 15); do echo $i; sleep 0.03; done", "cat missing", "seq 9000", "clear", "echo two"]
+    lines = ["echo one", "for i in $(seq 15); do echo $i; sleep 0.03; done", "cat missing", "seq 9000", "clear",
+             "echo two"]
     for line in lines:
-        enter(line)
+        ctl("send", "s", line, "--no-enter", "--settle")
+        press("enter")
         ctl("wait", "s", "--stable", "400ms")
     enter("exit")
     ctl("wait", "s", "--for", "exited")
