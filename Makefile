@@ -22,7 +22,7 @@ PICTURE_LIBS := libpng:libpng-dev fontconfig:libfontconfig-dev harfbuzz:libharfb
 	fribidi:libfribidi-dev libjpeg:libjpeg-dev
 ADAPTER_LIBS := lua5.4:liblua5.4-dev
 WEB_LIBS := libmicrohttpd:libmicrohttpd-dev
-DEMO_LIBS := libcmark:libcmark-dev
+DEMO_LIBS := libcmark:libcmark-dev yaml-0.1:libyaml-dev
 ALL_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(ADAPTER_LIBS) $(WEB_LIBS) $(DEMO_LIBS)
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
@@ -128,7 +128,7 @@ $(BUILD)/obj/%.o: %.c Makefile | needs
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c $< -o $@
-	@awk -F'"' '/^LINK_FILE/ { print "$@: " $$2; print $$2 ":" }' $< >>$(@:.o=.d)
+	@awk -F'"' '/^LINK_FILE[^ ]* "/ { print "$@: " $$2; print $$2 ":" }' $< >>$(@:.o=.d)
 
 # An index suits only the code that wrote it.
 INDEXING := $(call sources,replay formats) $(wildcard replay/*.h replay/*/*.h formats/*.h formats/*/*.h)
@@ -168,17 +168,15 @@ WITH_TOOLS = PATH="$(abspath $(BUILD)/bin):$$PATH"
 demo: all
 	@$(WITH_TOOLS) docs/pictures/demo.sh $(BUILD)/demo
 
-# In this order: the first makes the recording that the others ask about.
-README_DEMOS := build tour report
-
+# The README's pictures ask about the recording that build.reel makes.
 pictures: all
-	@cd docs/pictures && for demo in $(README_DEMOS); do $(WITH_TOOLS) reel-demo $$demo.reel || exit; done
-	@$(WITH_TOOLS) docs/pictures/gallery.sh docs/pictures
+	@$(WITH_TOOLS) reel-demo docs/pictures/build.reel
+	@$(WITH_TOOLS) reel-demo README.md docs/gallery.md
 	@$(WITH_TOOLS) docs/pictures/page.sh docs/pictures
 
 check-pictures: all
-	@cd docs/pictures && for demo in $(README_DEMOS); do \
-	    $(WITH_TOOLS) reel-demo --check $$demo.reel || exit; done
+	@$(WITH_TOOLS) reel-demo --check docs/pictures/build.reel
+	@$(WITH_TOOLS) reel-demo --check-content README.md
 
 # ---- Checks
 

@@ -27,9 +27,16 @@ struct clip_export {
     struct buf summary, losses;
 };
 
+static bool has_note(const struct clip_export *clip)
+{
+    return clip->options->note && clip->format->note;
+}
+
 static bool exceeds_budget(struct clip_export *clip)
 {
-    return clip->options->max_size >= 0 && outfile_size(&clip->out) > clip->options->max_size;
+    int64_t to_come = has_note(clip) ? clip_note_size(clip->options->note) : 0;
+    return clip->options->max_size >= 0 &&
+           outfile_size(&clip->out) + to_come > clip->options->max_size;
 }
 
 static bool refuse_size(struct clip_export *clip, struct error *err)
@@ -198,7 +205,15 @@ static bool deliver(struct clip_export *clip, struct error *err)
     if (clip->format->traits & CLIP_IS_FOLDER)
         return true;
     if (clip->options->check)
-        return outfile_check(&clip->out, err) && stream_compare(clip->out.file, name, err);
+        return outfile_check(&clip->out, err) &&
+               clip_note_compare_rest(&clip->out, clip->format->note, err);
+    if (clip->options->spares_same && clip->out.target &&
+        clip_note_compare_rest(&clip->out, clip->format->note, &(struct error){0})) {
+        inform("%s: unchanged", name);
+        return true;
+    }
+    if (has_note(clip))
+        clip_note_append(&clip->out, clip->format->note, clip->options->note);
     int64_t bytes = outfile_size(&clip->out);
     clip->out.keeps_existing = clip->options->keeps_existing;
     if (!outfile_commit(&clip->out, err))

@@ -57,14 +57,14 @@ const struct field editing_fields[] = {
 
 /* clang-format off */
 const struct clip_format clip_formats[] = {
-    {{"a GIF", ANIMATION_OPTIONS "max-size|antialias|no-loop"}, CLIP_HAS_NO_ALPHA, &gif_encoder, "gif", 6},
-    {{"an SVG", ANIMATION_OPTIONS "max-size|no-loop|alt"}, CLIP_IS_TEXT | CLIP_FOR_BROWSERS, &svg_encoder, "svg", 0},
+    {{"a GIF", ANIMATION_OPTIONS "max-size|antialias|no-loop"}, CLIP_HAS_NO_ALPHA, &gif_encoder, "gif", 6, NOTE_IN_GIF},
+    {{"an SVG", ANIMATION_OPTIONS "max-size|no-loop|alt"}, CLIP_IS_TEXT | CLIP_FOR_BROWSERS, &svg_encoder, "svg", 0, NOTE_IN_MARKUP},
     {{"a cast", CLIP_OPTIONS "max-size|speed-range|hold|cast-version|title|no-images"}, .traits = CLIP_IS_TEXT | CLIP_IS_CAST},
-    {{"an MP4", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "mp4", FULL_ANTIALIAS},
-    {{"a WebM", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "webm", FULL_ANTIALIAS},
-    {{"a WebP", ANIMATION_OPTIONS "max-size|antialias|no-loop"}, 0, &video_encoder, "webp", FULL_ANTIALIAS},
-    {{"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|title"}, .traits = CLIP_IS_TEXT | CLIP_FOR_BROWSERS},
-    {{"a folder of frames", ANIMATION_OPTIONS "antialias"}, CLIP_IS_FOLDER, &frames_encoder, "png", FULL_ANTIALIAS},
+    {{"an MP4", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "mp4", FULL_ANTIALIAS, NOTE_IN_MP4},
+    {{"a WebM", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "webm", FULL_ANTIALIAS, NOTE_NOWHERE},
+    {{"a WebP", ANIMATION_OPTIONS "max-size|antialias|no-loop"}, 0, &video_encoder, "webp", FULL_ANTIALIAS, NOTE_AFTER_END},
+    {{"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|title"}, .traits = CLIP_IS_TEXT | CLIP_FOR_BROWSERS, .note = NOTE_IN_MARKUP},
+    {{"a folder of frames", ANIMATION_OPTIONS "antialias"}, CLIP_IS_FOLDER, &frames_encoder, "png", FULL_ANTIALIAS, NOTE_NOWHERE},
 };
 /* clang-format on */
 _Static_assert(COUNT_OF(clip_formats) == CLIP_FRAMES + 1, "the folder of frames is last");

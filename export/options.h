@@ -2,6 +2,7 @@
 #ifndef EXPORT_OPTIONS_H
 #define EXPORT_OPTIONS_H
 
+#include "export/clip_note.h"
 #include "export/encoder.h"
 #include "export/timeline/timeline.h"
 #include "formats/config/fields.h"
@@ -28,6 +29,7 @@ struct clip_format {
     const struct encoder *encoder;
     const char *codec; /* as the encoder's settings name it */
     int antialias;     /* the default number of levels */
+    enum note_place note;
 };
 
 extern const struct clip_format clip_formats[];
@@ -46,6 +48,10 @@ struct export_options {
     bool loops, blinks, check, player_only;
     bool keeps_existing; /* the outputs must be new files */
     struct look_options look;
+
+    /* For a demo. */
+    const char *note;
+    bool spares_same; /* a file that differs only in its note is left alone */
 };
 
 extern const struct field export_fields[], editing_fields[];

@@ -2,6 +2,7 @@
 #ifndef FORMATS_THEME_H
 #define FORMATS_THEME_H
 
+#include "formats/base/words.h"
 #include "formats/json/json.h"
 
 /* 0xRRGGBB */
@@ -23,7 +24,19 @@ const struct theme *theme_named(const char *name);
 /* The built-in name that was probably meant, or NULL. */
 const char *theme_name_near(const char *name);
 
-/* A built-in name, or else a file: asciicast's, Windows Terminal's, kitty's or Ghostty's. */
+/* Whether two names differ only in case, spaces, hyphens and underscores. */
+bool theme_names_match(const char *a, const char *b);
+
+/* The file of Ghostty's or kitty's theme of that name, for the caller to free; or NULL. */
+char *theme_find_installed(const char *name);
+
+/* Adds the names of those themes, but none that is built in. The list owns its strings. */
+void theme_list_installed(struct words *names);
+
+/*
+ * A built-in name; else a file of asciicast, Windows Terminal, kitty or Ghostty; else the name of
+ * an installed theme.
+ */
 bool theme_load(struct theme *theme, const char *name_or_path, struct error *err);
 
 /* What --theme takes: one theme, "auto" or "auto:LIGHT,DARK". */

@@ -108,22 +108,30 @@ static bool refuse_name(const char *name, struct error *err)
     return fail(err, "no theme or file named %s (see --list-themes)", name);
 }
 
+static bool read_file(struct theme *theme, const char *path, struct error *err)
+{
+    struct buf file = {0};
+    bool ok = buf_read_file(&file, path, MAX_THEME_FILE, err);
+    text_take_file(&file); /* a comment in another encoding does no harm */
+    char *text = file.data;
+    bool is_json = is_among(text[strspn(text, BLANKS "\n")], "{[/");
+    if (ok && !(is_json ? read_json : read_settings)(theme, text, err))
+        ok = error_prefix(err, "%s", path);
+    buf_free(&file);
+    return ok;
+}
+
 bool theme_load(struct theme *theme, const char *name_or_path, struct error *err)
 {
     const struct theme *named = theme_named(name_or_path);
     *theme = *(named ? named : theme_named("dark"));
     if (named)
         return true;
-    if (access(name_or_path, F_OK) != 0)
-        return refuse_name(name_or_path, err);
-    struct buf file = {0};
-    bool ok = buf_read_file(&file, name_or_path, MAX_THEME_FILE, err);
-    text_take_file(&file); /* a comment in another encoding does no harm */
-    char *text = file.data;
-    bool is_json = is_among(text[strspn(text, BLANKS "\n")], "{[/");
-    if (ok && !(is_json ? read_json : read_settings)(theme, text, err))
-        ok = error_prefix(err, "%s", name_or_path);
-    buf_free(&file);
+    if (access(name_or_path, F_OK) == 0)
+        return read_file(theme, name_or_path, err);
+    char *installed = theme_find_installed(name_or_path);
+    bool ok = installed ? read_file(theme, installed, err) : refuse_name(name_or_path, err);
+    free(installed);
     return ok;
 }
 

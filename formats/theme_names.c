@@ -89,14 +89,14 @@ const char *theme_name(size_t index)
     return index < COUNT_OF(built_in) ? built_in[index].name : NULL;
 }
 
-static bool is_same_name(const char *ours, const char *given)
+bool theme_names_match(const char *a, const char *b)
 {
-    for (;; ours++, given++) {
-        ours += strspn(ours, "-");
-        given += strspn(given, "-_ ");
-        if (*ours != tolower((unsigned char)*given))
+    for (;; a++, b++) {
+        a += strspn(a, "-_ ");
+        b += strspn(b, "-_ ");
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
             return false;
-        if (!*ours)
+        if (!*a)
             return true;
     }
 }
@@ -104,7 +104,7 @@ static bool is_same_name(const char *ours, const char *given)
 const struct theme *theme_named(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(built_in); i++)
-        if (is_same_name(built_in[i].name, name))
+        if (theme_names_match(built_in[i].name, name))
             return &built_in[i].theme;
     return NULL;
 }

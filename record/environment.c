@@ -54,7 +54,7 @@ static bool starts_with_any(const char *setting, const char *const *prefixes)
     return false;
 }
 
-void environment_forget(const char *const *prefixes)
+static void environment_forget(const char *const *prefixes)
 {
     for (size_t i = 0; environ[i];) {
         if (!starts_with_any(environ[i], prefixes)) {
@@ -99,4 +99,66 @@ void environment_prepare(const struct session *session, const struct words *sett
         setenv(key, value, 1);
         free(key);
     }
+}
+
+static char **outer_environment;
+
+void environment_enter_neutral(void)
+{
+    /* Programs read these to detect CI, or a user's colours, shell or language. */
+    static const char *const unwanted[] = {"CI=",
+                                           "CONTINUOUS_INTEGRATION=",
+                                           "GITHUB_ACTIONS=",
+                                           "GITLAB_CI=",
+                                           "BUILDKITE=",
+                                           "CIRCLECI=",
+                                           "TRAVIS=",
+                                           "TF_BUILD=",
+                                           "JENKINS_URL=",
+                                           "TEAMCITY_VERSION=",
+                                           "BUILD_NUMBER=",
+                                           "NO_COLOR=",
+                                           "FORCE_COLOR=",
+                                           "CLICOLOR",
+                                           "LS_COLORS=",
+                                           "GREP_COLOR",
+                                           "PS0=",
+                                           "PS1=",
+                                           "PS2=",
+                                           "PROMPT",
+                                           "RPROMPT=",
+                                           "RPS1=",
+                                           "BASH_ENV=",
+                                           "BASH_FUNC_",
+                                           "SHELLOPTS=",
+                                           "BASHOPTS=",
+                                           "ENV=",
+                                           "HIST",
+                                           "TMOUT=",
+                                           "LC_",
+                                           "LANGUAGE=",
+                                           "MAKEFLAGS=",
+                                           "MFLAGS=",
+                                           "MAKELEVEL=",
+                                           NULL};
+    static const char *const settings[][2] = {{"LANG", "C.UTF-8"},
+                                              {"HISTFILE", "/dev/null"},
+                                              {"INPUTRC", "/dev/null"},
+                                              {"LESSHISTFILE", "-"},
+                                              {"PYTHON_HISTORY", "/dev/null"},
+                                              {"NODE_REPL_HISTORY", ""},
+                                              {"BASH_SILENCE_DEPRECATION_WARNING", "1"}};
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    outer_environment =
+        memcpy(mem_alloc(count + 1, sizeof *environ), environ, count * sizeof *environ);
+    environment_forget(unwanted);
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        setenv(settings[i][0], settings[i][1], 1);
+}
+
+void environment_leave_neutral(void)
+{
+    environ = outer_environment;
 }

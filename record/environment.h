@@ -8,7 +8,11 @@
 /* Changes this process's own. The settings are KEY=VALUE, and come last. */
 void environment_prepare(const struct session *session, const struct words *settings);
 
-/* Removes each KEY=VALUE that starts with one of these. NULL ends the list. */
-void environment_forget(const char *const *prefixes);
+/*
+ * Makes this process's environment the same anywhere, for a picture: a UTF-8 locale, no history,
+ * and nothing that tells of a CI job or of a person's colours. The second puts it back.
+ */
+void environment_enter_neutral(void);
+void environment_leave_neutral(void);
 
 #endif

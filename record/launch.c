@@ -202,7 +202,8 @@ static char *name_command(struct recorder *recorder, const struct launch_options
     for (size_t i = 0; i < variables->count; i++)
         if (getenv(variables->items[i]))
             known_secrets_add(known, getenv(variables->items[i]));
-    char *command = quoting_join(options->command.items);
+    char *command = options->command_line ? mem_string(options->command_line)
+                                          : quoting_join(options->command.items);
     char *masked = known_secrets_mask_text(known, command);
     free(command);
     return masked;
@@ -247,6 +248,7 @@ bool launch(struct recorder *recorder, const struct launch_options *options, str
     session->command = name_command(recorder, options);
     session->keep = options->keep;
     recorder->is_detached = options->detach;
+    recorder->is_private = options->is_private;
     recorder->timeout.due = options->timeout ? monotonic_now() + options->timeout : NEVER;
     const struct terminal_traits traits = {
         {plan.pixels.width / plan.size.cols, plan.pixels.height / plan.size.rows},

@@ -9,6 +9,7 @@ struct launch_options {
     const char *output, *name, *title, *cwd, *cwd_of, *script, *pause_key;
     struct policy_plan policy; /* its timeout is below 0 unless it is given */
     const char *adapter;
+    const char *command_line; /* what the recording names as its command, if not those words */
     struct words env, steps, command;
     struct size size;
     micros timeout;

@@ -32,7 +32,7 @@ static void cut_short(struct recorder *recorder, int status, const char *source,
     run_files_freeze(&session->files);
     session_kill(session, source, reason);
     /* An interactive shell ignores SIGTERM, and a demo should not wait for the later SIGHUP. */
-    if (session->clock)
+    if (recorder->is_private)
         child_signal(&session->child, SIGHUP);
 }
 
@@ -66,7 +66,7 @@ static micros run_script(void *user)
         script->state = SCRIPT_DONE;
         return NEVER;
     }
-    if (recorder->interrupted && recorder->session.clock) {
+    if (recorder->interrupted && recorder->is_private) {
         cut_short(recorder, STATUS_ERROR, NULL, "kill");
         return NEVER;
     }

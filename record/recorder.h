@@ -24,6 +24,7 @@ struct recorder {
     bool scripted;
     bool follows_size;
     bool is_detached;
+    bool is_private; /* it records for a picture or a clip, and nobody waits for a tidy end */
     int signal_fd;
     micros give_up_at; /* on readers that have stalled, or NEVER */
     int status;        /* if not the command's; else -1 */

@@ -79,16 +79,25 @@ bool excerpt_open(struct excerpt *excerpt, const struct excerpt_plan *plan,
                   const struct input_options *options, struct error *err)
 {
     *excerpt = (struct excerpt){0};
-    bool redacts = redact_is_wanted(&options->redact);
+    bool redacts = redact_is_wanted(&options->redact) && !plan->longer;
     bool several_passes = plan->several_passes || plan->command || plan->is_cause || redacts ||
-                          position_needs_pass(plan->from) || position_needs_pass(plan->to);
+                          plan->longer || position_needs_pass(plan->from) ||
+                          position_needs_pass(plan->to);
     if (!recording_open(&excerpt->recording, plan->which, &options->recording, several_passes,
                         err) ||
         (redacts && !(excerpt->redactor = redactor_new(&options->redact, err))))
         return false;
     excerpt->follower = plan->follows ? follower_new(&excerpt->recording) : NULL;
-    return find_range(excerpt, plan, err) &&
-           (!redacts || redact(excerpt, plan->shown, &options->redact, err));
+    if (!find_range(excerpt, plan, err))
+        return false;
+    if (plan->longer) {
+        excerpt->recording.mask = plan->longer->recording.mask;
+        mask_header(&excerpt->recording);
+    }
+    /* Text is shown whole, and only its format tells that it is text. */
+    bool is_whole = options->recording.unwraps_text && source_is_text(&excerpt->recording.source);
+    return !redacts ||
+           redact(excerpt, is_whole ? SHOWS_WRITTEN : plan->shown, &options->redact, err);
 }
 
 bool excerpt_cover(struct excerpt *excerpt, struct moment moment, struct error *err)

@@ -33,7 +33,8 @@ struct excerpt_plan {
     const char *command; /* N, last or failed, instead of the two positions; or NULL */
     bool several_passes;
     bool follows;
-    bool is_cause; /* the block of the first cause, instead of a command */
+    bool is_cause;                /* the block of the first cause, instead of a command */
+    const struct excerpt *longer; /* optional: one of the same run, whose masks it borrows */
 };
 
 /* Zeroed can be closed. It must not be moved once it is open. */

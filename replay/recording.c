@@ -215,6 +215,8 @@ bool recording_open(struct recording *recording, const char *which,
         .job = options->job,
         .job_is_optional = options->job_is_optional,
         .is_read_again = several_passes,
+        .unwraps_text = options->unwraps_text,
+        .length = options->length,
     };
     bool ok = source_open(&recording->source, &plan, err);
     free(path);

@@ -11,7 +11,8 @@ struct recording_options {
     bool raw, narrow_emoji;
     const char *format, *timing, *job;
     struct size size;
-    bool resizes_casts, job_is_optional;
+    bool resizes_casts, job_is_optional, unwraps_text; /* these four as in struct source_plan */
+    int64_t length;
     const char *alias; /* for messages about a temporary file, which then gets no stored index */
 };
 

@@ -9,7 +9,7 @@
 
 /* How the input is read and masked, and where the output goes. */
 #define COMMON_OPTIONS                                                                             \
-    "output|format|check|input-format|raw|timing|size|narrow-emoji|redact|no-redact|"              \
+    "output|format|check|input-format|job|raw|timing|size|narrow-emoji|redact|no-redact|"          \
     "redact-secrets|no-redact-secrets|no-config|list-themes|quiet|"
 
 /* The look of text that a browser sets. */

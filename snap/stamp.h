@@ -13,6 +13,15 @@ struct stamp {
 
 struct stamp stamp_of(const struct picture *picture);
 
+/*
+ * A PNG also carries a checksum of each row. It carries no text, which would outlast a blur that
+ * someone paints over it.
+ */
+void stamp_write_rows(const struct picture *picture, struct buf *out);
+
+/* Adds the rows that a still in any format shows, as far as it tells them. */
+void stamp_read_rows(const char *path, bool is_plain_text, struct shown_rows *rows);
+
 /* Fails with STATUS_NO_MATCH unless the file shows what the picture does. */
 bool stamp_compare(const struct picture *picture, const char *path, struct error *err);
 

@@ -11,5 +11,6 @@ printf '\033[33mwarning:\033[m disk is 99%% full, will retry'
 sleep 0.04
 printf '\r\033[K\033[36m⠋\033[m linking'
 sleep 1.3
-printf '\r\033[K\033[1;31m✗ build failed\033[m\n'
+printf '\r\033[K\033[1mscene.c:214: \033[31mundefined reference to %s\033[m\n' "\`grid_row'"
+printf '\033[1;31m✗ build failed\033[m\n'
 exit 2

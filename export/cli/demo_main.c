@@ -1,153 +1,120 @@
-/* reel-demo: runs a .reel script or a vhs tape, and writes all of its outputs. */
+/* reel-demo: runs .reel scripts, vhs tapes and the pictures of Markdown pages. */
 #include <stdlib.h>
 
+#include "export/cli/demo_jobs.h"
 #include "export/cli/demo_run.h"
-#include "export/demo/outputs.h"
-#include "export/demo/reel_file.h"
-#include "export/demo/tape.h"
-#include "export/demo/tape_look.h"
-#include "formats/base/message.h"
+#include "export/demo/markdown_page.h"
 #include "formats/base/text.h"
 #include "formats/cli/cli.h"
-#include "snap/scene/footer.h"
 
-#define DEMO_SIZE ((struct size){80, 24})
+static const char usage[] = "reel-demo [OPTIONS] FILE.reel|FILE.tape|PAGE.md...\n"
+                            "Runs demos, and writes their clips and stills: the same every time.\n"
+                            "Example: reel-demo README.md docs/*.md --check-content";
 
-struct arguments {
-    struct words outputs;
-    bool check, dry_run;
+/* Outputs that share a look would each give the same warning. */
+struct warning_filter {
+    struct message_sink outer;
+    struct map seen;
 };
 
-#define FIELD(name) .offset = offsetof(struct arguments, name)
-
-static const struct field fields[] = {
-    {"output", "FILE", "instead of the demo's own outputs (repeatable)", FIELD_LIST, FIELD(outputs),
-     'o'},
-    {"check", NULL, "write nothing; exit 1 if an output is out of date", FIELD_FLAG, FIELD(check)},
-    {"dry-run", NULL, "only check the file", FIELD_FLAG, FIELD(dry_run)},
-    {0}};
-
-static const char usage[] = "reel-demo [OPTIONS] FILE.reel|FILE.tape\n"
-                            "Runs a demo, and writes its clips and stills: the same every time.\n"
-                            "Example: reel-demo demo.reel --check";
-
-static struct footer_plan plan_footer(const struct demo *demo, struct look *look, int cols)
+static void pass_once(void *user, enum message_kind kind, const char *text)
 {
-    struct footer_plan plan = {.has_keys = demo->clip.timeline.shows_keys};
-    for (size_t i = 0; i < demo->script.count; i++) {
-        const struct verb *verb = &demo->script.steps[i].verb;
-        bool is_caption = strcmp(verb->op->name, "caption") == 0;
-        int lines =
-            is_caption ? footer_count_lines(look, json_text(verb->request, "text"), cols) : 0;
-        plan.caption_lines = MAX(plan.caption_lines, lines);
+    struct warning_filter *filter = user;
+    uint64_t key = mem_hash(text, strlen(text));
+    if (kind == MESSAGE_WARNING && map_get(&filter->seen, key))
+        return;
+    if (kind == MESSAGE_WARNING)
+        map_put(&filter->seen, key, filter);
+    filter->outer.take(filter->outer.user, kind, text);
+}
+
+static void print_recipe(const struct listed_demo *listed)
+{
+    struct buf out = {0};
+    char *recipe = mem_string(strchr(listed->recipe, '\n') + 1);
+    text_add_printable(&out, listed->demo.name);
+    buf_add_string(&out, ": ");
+    text_add_printable(&out, listed->demo.picture);
+    buf_add_char(&out, '\n');
+    for (char *rest = recipe, *line; (line = strsep(&rest, "\n"));) {
+        if (!line[strspn(line, " \t")])
+            continue;
+        buf_add_string(&out, line == recipe ? "    $ " : "    ");
+        text_add_printable(&out, line + strspn(line, " \t"));
+        buf_add_char(&out, '\n');
     }
-    return plan;
+    buf_flush(&out, stdout);
+    buf_free(&out);
+    free(recipe);
 }
 
-/*
- * Checks the look before the run. If the demo gives no size, chooses the grid that fits the
- * picture.
- */
-static bool try_look(struct demo *demo, struct theme *theme, struct error *err)
+static int try_all(const struct demo_list *list)
 {
-    const struct cast_header header = {.has_theme = demo->has_theme, .theme = demo->theme};
-    struct size *size = &demo->launch.size;
-    struct look look;
-    struct layout layout;
-    bool ok = look_open(&look, &demo->clip.look, &header, true, err);
-    if (ok && !size->cols) {
-        int cols = layout_cells_that_fit(&look, DEMO_SIZE, (struct footer_plan){0}).cols;
-        cols = clamp(cols, 1, MAX_SCREEN_SIDE);
-        int rows = layout_cells_that_fit(&look, DEMO_SIZE, plan_footer(demo, &look, cols)).rows;
-        *size = (struct size){cols, clamp(rows, 1, MAX_SCREEN_SIDE)};
+    int status = STATUS_DONE;
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i]->recipe)
+            print_recipe(list->items[i]);
+        int own = demo_try(&list->items[i]->demo);
+        status = MAX(status, own);
     }
-    bool shows_all = !demo->clip.look.crop && !demo->clip.look.trim;
-    ok = ok && (!shows_all ||
-                layout_plan(&layout, &look, *size, plan_footer(demo, &look, size->cols), err));
-    *theme = look.themes[0];
-    look_close(&look);
-    return ok;
+    return status;
 }
 
-static bool prepare(struct demo *demo, const char *path, const struct arguments *args,
-                    struct config *config, struct error *err)
+static int run_all(const struct words *files, const struct demo_options *options)
 {
-    if (!(text_ends_with(path, ".tape") ? tape_read : reel_file_read)(demo, path, err))
-        return false;
-    struct export_options *clip = &demo->clip;
-    if (args->outputs.count > 0)
-        clip->outputs.count = 0;
-    for (size_t i = 0; i < args->outputs.count; i++)
-        demo_add_output(demo, args->outputs.items[i]);
-    clip->check = args->check;
-    clip->look.has_svg_beside = true;
-    if (!outputs_exist(demo))
-        warn("%s names no output; add one, or give -o FILE", path);
-
-    const struct export_options without_outputs = {.timeline = clip->timeline};
-    return (outputs_check(demo, path, err) && export_options_check(&without_outputs, err) &&
-            launch_options_check(&demo->launch, err) &&
-            excerpt_check(&(struct excerpt_plan){0},
-                          &(struct input_options){.redact = demo->redact}, err) &&
-            look_options_configure(&clip->look, config, &demo->given, err) &&
-            outputs_check_settings(demo, path, args->outputs.count == 0, err)) ||
-           error_prefix(err, "%s", path);
+    struct demo_list list = {0};
+    for (size_t i = 0; i < files->count; i++)
+        demo_list_add_file(&list, files->items[i], options);
+    int status = STATUS_DONE;
+    if (list.count == 0 && !list.has_faults)
+        warn("there is no picture to make: its text must be one command in backticks");
+    else if (options->dry_run)
+        status = try_all(&list);
+    else if (files->count == 1 && list.count == 1 && !list.items[0]->page)
+        status = demo_run(&list.items[0]->demo, stdout);
+    else if (list.count > 0)
+        status = demo_jobs_run(&list);
+    status = MAX(status, list.has_faults ? STATUS_ERROR : STATUS_DONE);
+    demo_list_free(&list);
+    return status;
 }
 
-/* A sleep at the end of the script keeps its length, even if `hold` is shorter. */
-static void settle_ending(struct demo *demo)
+static bool check_files(const struct words *files, const struct demo_options *options,
+                        struct error *err)
 {
-    struct export_options *clip = &demo->clip;
-    if (clip->hold >= 0)
-        clip->default_hold = clip->hold;
-    else if (demo->script.ends_in_sleep)
-        clip->default_hold = 0;
-    clip->hold = -1;
-}
-
-static bool make(struct demo *demo, const char *path, const struct arguments *args, size_t *stale,
-                 struct error *err)
-{
-    struct theme theme;
-    if (demo->is_tape && !tape_look_finish(demo, err)) {
-        /* vhs too finds this only when it runs the tape. */
-        if (args->dry_run)
-            warn("%s cannot be run: %s", path, err->message);
-        return args->dry_run || error_prefix(err, "%s", path);
-    }
-    if (!try_look(demo, &theme, err))
-        return error_prefix(err, "%s", path);
-    if (args->dry_run)
-        return true;
-    const char *recording = demo_run(demo, &theme, err);
-    buf_flush(&demo->script.results, stdout);
-    settle_ending(demo);
-    return recording && outputs_make(demo, recording, stale, err);
+    if (files->count == 0)
+        return fail(err, "name a demo: FILE.reel, FILE.tape, PAGE.md or - for stdin");
+    return options->outputs.count == 0 ||
+           (files->count == 1 && !path_is_markdown(files->items[0])) ||
+           fail(err, "-o goes with one script or tape");
 }
 
 int main(int argc, char **argv)
 {
     cli_start("reel-demo");
-    struct arguments args = {0};
-    const struct option_group groups[] = {{"Options", fields, .values = &args}, {0}};
-    struct words operands = {0};
-    struct config config = {0};
-    struct demo demo;
+    struct warning_filter filter = {.outer = message_sink};
+    message_sink = (struct message_sink){pass_once, filter.outer.progress, &filter};
+    struct demo_options options = {.clock = -1, .look = DEFAULT_LOOK};
+    const struct option_group groups[] = {{"Options", demo_fields, .values = &options},
+                                          {"Look", look_fields, .values = &options.look},
+                                          {"Redaction", redact_fields, .values = &options.redact},
+                                          {0}};
+    struct words files = {0};
     struct error err;
-    size_t stale = 0;
-    demo_init(&demo);
-    bool ok = cli_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv, &operands,
-                        &err) &&
-              (operands.count == 1 || fail(&err, "name one demo: FILE.reel or FILE.tape")) &&
-              prepare(&demo, operands.items[0], &args, &config, &err) &&
-              make(&demo, operands.items[0], &args, &stale, &err);
-    int status = ok ? STATUS_DONE : cli_fail(&err);
-    if (demo.script.failure_screen)
-        fputs(demo.script.failure_screen, stderr);
-
-    demo_free(&demo);
-    config_free(&config);
-    words_free(&operands);
-    words_free(&args.outputs);
-    return cli_finish(ok && stale ? STATUS_NO_MATCH : status);
+    int status = STATUS_DONE;
+    bool ok = cli_parse(&(struct command_line){usage, groups, .given = &options.given}, argc, argv,
+                        &files, &err);
+    options.is_quiet = cli_is_quiet();
+    if (ok && options.look.list_themes)
+        cli_print_themes();
+    else
+        status =
+            ok && check_files(&files, &options, &err) ? run_all(&files, &options) : cli_fail(&err);
+    message_sink = filter.outer;
+    map_free(&filter.seen, NULL);
+    words_free(&files);
+    words_free(&options.outputs);
+    words_free(&options.given);
+    redact_options_free(&options.redact);
+    return cli_finish(status);
 }

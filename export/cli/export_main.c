@@ -83,8 +83,8 @@ int main(int argc, char **argv)
     struct error err;
     size_t stale = 0;
     char *default_output = NULL;
-    bool ok = cli_parse(&(struct command_line){usage, groups, false, &given}, argc, argv, &operands,
-                        &err);
+    bool ok = cli_parse(&(struct command_line){usage, groups, .given = &given}, argc, argv,
+                        &operands, &err);
     if (ok && options.look.list_themes)
         cli_print_themes();
     else if (ok)

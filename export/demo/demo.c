@@ -17,7 +17,7 @@ enum { MAX_FILES = 200, MAX_BYTES = 4000000 };
 
 void demo_init(struct demo *demo)
 {
-    *demo = (struct demo){.launch = {.policy.timeout = -1, .headless = true, .is_private = true},
+    *demo = (struct demo){.launch.policy.timeout = -1,
                           .clip = export_options_default(),
                           .redact.secrets = true,
                           .shell = "bash"};
@@ -33,7 +33,13 @@ void demo_free(struct demo *demo)
     redact_options_free(&demo->redact);
     script_free(&demo->script);
     cues_free(&demo->cues);
+    for (size_t i = 0; i < demo->plan_count; i++) {
+        words_free(&demo->plans[i].given);
+        redact_options_free(&demo->plans[i].request.input.redact);
+    }
+    free(demo->plans);
     free(demo->screenshots);
+    free(demo->step_ends);
     words_free_with_strings(&demo->owned);
     words_free(&demo->given);
     words_free(&demo->required);
@@ -48,7 +54,8 @@ char *demo_own(struct demo *demo, char *text)
 static bool read_text(struct demo *demo, const char *path, struct buf *text, struct error *err)
 {
     struct stat status;
-    if (demo->files_read++ > 0 && (stat(path, &status) != 0 || !S_ISREG(status.st_mode)))
+    if ((demo->files_read++ > 0 || demo->picture) &&
+        (stat(path, &status) != 0 || !S_ISREG(status.st_mode)))
         return fail(err, "there is no file %s", path);
     if (demo->files_read > MAX_FILES)
         return fail(err, "a demo is limited to %d files; does %s include itself?", MAX_FILES, path);
@@ -124,6 +131,25 @@ bool demo_set(struct demo *demo, const char *name, const char *const *values, si
         if (!field_parse(spec, field, values[i], err))
             return error_prefix(err, "invalid %s '%s'", name, values[i]);
     return check_positions(demo, spec, values, count, err);
+}
+
+void demo_describe_option(struct demo *demo, const char *name, struct buf *out)
+{
+    void *value;
+    const struct field *spec = find_option(demo, name, &value);
+    if (spec)
+        field_describe(spec, (char *)value - spec->offset, out);
+}
+
+struct screenshot_plan *demo_add_screenshot(struct demo *demo, const char *where, const char *path)
+{
+    demo->plans =
+        mem_grow(demo->plans, &demo->plan_capacity, demo->plan_count + 1, sizeof *demo->plans);
+    struct screenshot_plan *plan = &demo->plans[demo->plan_count++];
+    *plan = (struct screenshot_plan){demo_own(demo, mem_string(where)),
+                                     .request = DEFAULT_STILL_REQUEST};
+    plan->request.still.output = demo_own(demo, mem_string(path));
+    return plan;
 }
 
 void demo_add_output(struct demo *demo, const char *path)

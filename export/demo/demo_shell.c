@@ -6,9 +6,6 @@
 
 #include "formats/base/paths.h"
 #include "formats/base/text.h"
-#include "record/environment.h"
-
-extern char **environ; /* NOLINT(readability-redundant-declaration): only Linux declares it */
 
 #define VIOLET "\033[38;2;90;86;224m"
 
@@ -115,63 +112,4 @@ bool demo_shell_check_required(const struct demo *demo, struct error *err)
             return fail(err, "%s: the demo requires %s, which is not on the PATH",
                         required->items[i + 1], required->items[i]);
     return true;
-}
-
-static char **outer_environment;
-
-void demo_shell_enter(void)
-{
-    /* Programs read these to detect CI, or a user's colours, shell or language. */
-    static const char *const unwanted[] = {"CI=",
-                                           "CONTINUOUS_INTEGRATION=",
-                                           "GITHUB_ACTIONS=",
-                                           "GITLAB_CI=",
-                                           "BUILDKITE=",
-                                           "CIRCLECI=",
-                                           "TRAVIS=",
-                                           "TF_BUILD=",
-                                           "JENKINS_URL=",
-                                           "TEAMCITY_VERSION=",
-                                           "BUILD_NUMBER=",
-                                           "NO_COLOR=",
-                                           "FORCE_COLOR=",
-                                           "CLICOLOR",
-                                           "LS_COLORS=",
-                                           "GREP_COLOR",
-                                           "PS0=",
-                                           "PS1=",
-                                           "PS2=",
-                                           "PROMPT",
-                                           "RPROMPT=",
-                                           "RPS1=",
-                                           "BASH_ENV=",
-                                           "BASH_FUNC_",
-                                           "SHELLOPTS=",
-                                           "BASHOPTS=",
-                                           "ENV=",
-                                           "HIST",
-                                           "TMOUT=",
-                                           "LC_",
-                                           "LANGUAGE=",
-                                           NULL};
-    static const char *const settings[][2] = {{"LANG", "C.UTF-8"},
-                                              {"HISTFILE", "/dev/null"},
-                                              {"INPUTRC", "/dev/null"},
-                                              {"LESSHISTFILE", "-"},
-                                              {"PYTHON_HISTORY", "/dev/null"},
-                                              {"NODE_REPL_HISTORY", ""},
-                                              {"BASH_SILENCE_DEPRECATION_WARNING", "1"}};
-    size_t count = 0;
-    while (environ[count])
-        count++;
-    outer_environment =
-        memcpy(mem_alloc(count + 1, sizeof *environ), environ, count * sizeof *environ);
-    environment_forget(unwanted);
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        setenv(settings[i][0], settings[i][1], 1);
-}
-
-void demo_shell_leave(void)
-{
-    environ = outer_environment;
 }

@@ -1,5 +1,4 @@
-/* What a demo runs in: a shell with no start-up files, and an environment that is the same
- * anywhere. */
+/* What a demo runs in: a shell with no start-up files. */
 #ifndef EXPORT_DEMO_DEMO_SHELL_H
 #define EXPORT_DEMO_DEMO_SHELL_H
 
@@ -10,9 +9,5 @@ void demo_shell_choose(struct demo *demo);
 
 /* Fails unless all that it requires is on the PATH that it runs with. */
 bool demo_shell_check_required(const struct demo *demo, struct error *err);
-
-/* Changes this process's environment, and puts it back. */
-void demo_shell_enter(void);
-void demo_shell_leave(void);
 
 #endif

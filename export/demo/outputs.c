@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "export/demo/clip_content.h"
+#include "export/demo/screenshots.h"
 #include "export/export.h"
 #include "formats/base/message.h"
 #include "formats/base/outfile.h"
 #include "formats/base/text.h"
+#include "snap/stamp.h"
 #include "snap/still.h"
 
 enum output_kind { OUTPUT_CLIP, OUTPUT_STILL, OUTPUT_TEXT };
@@ -34,18 +37,9 @@ bool output_check_name(const struct demo *demo, const char *path, struct error *
                 path);
 }
 
-static bool takes_screenshots(const struct demo *demo)
-{
-    bool any = false;
-    for (size_t i = 0; i < demo->script.count; i++)
-        any |= demo->script.steps[i].verb.op->traits & OP_MARKS_RESULT &&
-               json_text(demo->script.steps[i].verb.request, "path");
-    return any;
-}
-
 bool outputs_exist(const struct demo *demo)
 {
-    return demo->clip.outputs.count > 0 || takes_screenshots(demo);
+    return demo->clip.outputs.count > 0 || demo->plan_count > 0;
 }
 
 static const struct output_format *format_of(const struct demo *demo, const char *path)
@@ -70,82 +64,78 @@ static bool is_for_outputs(const char *option)
 }
 
 /* A demo's settings are defaults for whatever outputs it is given, so an unused one is no error. */
-static void warn_of_unused(const struct demo *demo, const char *demo_path,
+static void warn_of_unused(const struct demo *demo, const struct words *settings,
                            const struct output *outputs, size_t count)
 {
     struct error err;
-    for (size_t i = 0; !demo->is_tape && i < demo->given.count; i++) {
-        const char *option = demo->given.items[i];
-        /*
-         * These options also affect the run itself: its size, or the colours that the program is
-         * told.
-         */
+    for (size_t i = 0; i < settings->count; i++) {
+        const char *option = settings->items[i];
+        /* These also affect the run itself: its size, or the colours that the program is told. */
         bool shapes_run = text_choice("theme|width|height", option) >= 0;
         if (is_for_outputs(option) && !shapes_run &&
             !outputs_check_options(outputs, count, &(struct words){&option, .count = 1},
                                    &demo->clip.look, &err))
-            warn("%s: %s", demo_path, err.message);
+            warn("%s: %s", demo->name, err.message);
     }
 }
 
-bool outputs_check_settings(const struct demo *demo, const char *demo_path, bool are_its_own,
+bool outputs_check_settings(const struct demo *demo, const struct words *settings,
                             struct error *err)
 {
     const struct words *paths = &demo->clip.outputs;
-    struct output *outputs = mem_alloc(paths->count + 1, sizeof *outputs);
+    struct output *outputs = mem_alloc(paths->count + demo->plan_count + 1, sizeof *outputs);
     size_t count = 0;
     bool ok = true;
     for (; ok && count < paths->count; count++) {
         outputs[count] = (struct output){paths->items[count], format_of(demo, paths->items[count])};
         ok = output_check_hiding(outputs[count], &demo->clip.look, err);
     }
-    if (takes_screenshots(demo))
-        outputs[count++] = (struct output){"a screenshot", &still_formats[STILL_PNG]};
-    if (ok && are_its_own)
-        warn_of_unused(demo, demo_path, outputs, count);
+    for (size_t i = 0; i < demo->plan_count; i++) {
+        const struct still_options *still = &demo->plans[i].request.still;
+        outputs[count++] = (struct output){still->output, &still_formats[still->format]};
+    }
+    if (ok)
+        warn_of_unused(demo, settings, outputs, count);
     free(outputs);
     return ok;
+}
+
+void outputs_list(const struct demo *demo, struct words *paths)
+{
+    for (size_t i = 0; i < demo->clip.outputs.count; i++)
+        words_add(paths, demo->clip.outputs.items[i]);
+    for (size_t i = 0; i < demo->plan_count; i++)
+        words_add(paths, demo->plans[i].request.still.output);
 }
 
 bool outputs_check(const struct demo *demo, const char *demo_path, struct error *err)
 {
     struct stat own;
     struct stat output;
-    for (size_t i = 0; i < demo->clip.outputs.count; i++) {
-        const char *path = demo->clip.outputs.items[i];
-        if (!output_check_name(demo, path, err))
-            return false;
+    struct words paths = {0};
+    outputs_list(demo, &paths);
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        const char *path = paths.items[i];
+        ok = i >= demo->clip.outputs.count || output_check_name(demo, path, err);
         if (stat(demo_path, &own) == 0 && stat(path, &output) == 0 && own.st_dev == output.st_dev &&
             own.st_ino == output.st_ino)
-            return fail(err, "%s is the demo itself; name another output", path);
+            ok = fail(err, "%s is the demo itself; name another output", path);
     }
-    return true;
+    words_free(&paths);
+    return ok;
 }
 
-/* A failure is reported later, when the file is written. */
-static void make_folders_for(const char *path)
+static bool make_last_screen(const struct demo *demo, struct excerpt *excerpt, const char *path,
+                             size_t *stale, struct error *err)
 {
-    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        char *folder = mem_string_part(path, slash - path);
-        (void)mkdir(folder, 0777);
-        free(folder);
-    }
-}
-
-static bool make_still(const struct demo *demo, struct excerpt *excerpt,
-                       struct screenshot screenshot, struct error *err)
-{
-    struct still_options options = {screenshot.path,
-                                    text_ends_with(screenshot.path, ".svg") ? STILL_SVG : STILL_PNG,
-                                    .check = demo->clip.check, .look = demo->clip.look};
-    options.look.scrolled_back = screenshot.scrolled_back;
-    struct moment at =
-        screenshot.time == NEVER ? excerpt->range.to : (struct moment){screenshot.time, ANY_STEP};
-    if (!still_make(excerpt, at, &options, err))
-        return false;
-    if (!options.check)
-        inform("%s: a still", screenshot.path);
-    return true;
+    const struct still_options options = {path,
+                                          STILL_PNG,
+                                          .check = demo->clip.check,
+                                          .checks_content = demo->checks_content,
+                                          .is_of_demo = true,
+                                          .look = demo->clip.look};
+    return still_make(excerpt, excerpt->range.to, &options, stale, err);
 }
 
 static void write_screen(const struct screen *screen, struct rect crop, bool has_every_row,
@@ -175,7 +165,7 @@ static bool write_screens(const struct demo *demo, struct player *player, FILE *
         return false;
     for (const struct screenshot *screenshot = demo->screenshots;
          screenshot < demo->screenshots + demo->screenshot_count; screenshot++) {
-        if (screenshot->path)
+        if (screenshot->plan)
             continue;
         if (!player_seek(player, (struct moment){screenshot->time, ANY_STEP}, err))
             return false;
@@ -191,47 +181,80 @@ static bool write_screens(const struct demo *demo, struct player *player, FILE *
     return ok;
 }
 
+static bool compare_text(struct outfile *out, const struct recording *recording, size_t *stale,
+                         struct error *err)
+{
+    struct shown_rows rows = {0};
+    stamp_read_rows(out->temporary, true, &rows);
+    bool ok = stream_compare(out->file, out->name, err) ||
+              still_count_if_stale(out->name, true, &rows, recording, stale, err);
+    shown_rows_free(&rows);
+    return ok;
+}
+
 static bool make_text(const struct demo *demo, struct excerpt *excerpt, const char *path,
-                      struct error *err)
+                      size_t *stale, struct error *err)
 {
     struct outfile out;
     struct player player;
     bool checks = demo->clip.check;
     if (!(checks ? outfile_open_trial : outfile_open)(&out, path, err))
         return false;
+    out.spares_same = true;
     player_open(&player, &excerpt->recording, PLAYER_MASKED);
-    bool ok = write_screens(demo, &player, out.file, err) && outfile_check(&out, err) &&
-              (checks ? stream_compare(out.file, path, err) : outfile_commit(&out, err));
+    bool ok =
+        write_screens(demo, &player, out.file, err) && outfile_check(&out, err) &&
+        (checks ? compare_text(&out, &excerpt->recording, stale, err) : outfile_commit(&out, err));
     if (ok && !checks)
-        inform("%s: text", path);
+        inform("%s: %s", path, out.was_same ? "unchanged" : "text");
     player_close(&player);
     outfile_discard(&out);
     return ok;
 }
 
-static bool make_output(const struct demo *demo, struct excerpt *excerpt, const char *path,
-                        size_t *stale, struct error *err)
+static bool make_clip(const struct demo *demo, struct excerpt *excerpt,
+                      const struct clip_content *content, const char *path, size_t *stale,
+                      struct error *err)
 {
-    if (kind_of(path) == OUTPUT_TEXT)
-        return make_text(demo, excerpt, path, err) || count_if_stale(err, stale);
-    if (kind_of(path) == OUTPUT_STILL)
-        return make_still(demo, excerpt, (struct screenshot){path, NEVER, 0}, err) ||
-               count_if_stale(err, stale);
     struct export_options clip = demo->clip;
     clip.outputs = (struct words){&path, .count = 1};
     if (!export_format_of(&demo->clip, path, &clip.format, err))
         clip.format = CLIP_GIF;
-    return export_clips(excerpt, &clip, stale, err);
+    bool has_note = clip_formats[clip.format].note;
+    struct buf rows = {0};
+    bool is_current = !has_note || clip_content_compare(content, path, &rows, err);
+    char *note = clip_content_to_note(content);
+    clip.note = note;
+    clip.spares_same = is_current;
+    /* Where the screens differ, that says more than the first byte that does. */
+    bool is_decided = clip.check && has_note && (demo->checks_content || rows.length > 0);
+    bool ok = is_decided ? is_current || count_if_stale(err, stale)
+                         : export_clips(excerpt, &clip, stale, err);
+    if (is_decided)
+        report_details(buf_string(&rows));
+    buf_free(&rows);
+    free(note);
+    return ok;
 }
 
-/* A later one of the same name would replace it. */
-static bool is_last_of_its_name(const struct demo *demo, const struct screenshot *screenshot)
+static bool make_outputs(const struct demo *demo, struct excerpt *excerpt, size_t *stale,
+                         struct error *err)
 {
-    for (const struct screenshot *later = screenshot + 1;
-         later < demo->screenshots + demo->screenshot_count; later++)
-        if (later->path && strcmp(later->path, screenshot->path) == 0)
-            return false;
-    return true;
+    struct clip_content content = {0};
+    bool ok = demo->clip.outputs.count == 0 ||
+              clip_content_read(&content, demo, &excerpt->recording, err);
+    for (size_t i = 0; ok && i < demo->clip.outputs.count; i++) {
+        const char *path = demo->clip.outputs.items[i];
+        if (!demo->clip.check)
+            make_folders_for(path);
+        if (kind_of(path) == OUTPUT_CLIP)
+            ok = make_clip(demo, excerpt, &content, path, stale, err);
+        else
+            ok = (kind_of(path) == OUTPUT_TEXT ? make_text : make_last_screen)(demo, excerpt, path,
+                                                                               stale, err);
+    }
+    clip_content_free(&content);
+    return ok;
 }
 
 bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struct error *err)
@@ -244,20 +267,8 @@ bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struc
     bool ok = excerpt_open(&excerpt, &plan, &input, err);
     /* A screenshot shows its own moment, even if the clips keep only one command. */
     excerpt.command.number = 0;
-    for (size_t i = 0; ok && i < demo->clip.outputs.count; i++) {
-        const char *path = demo->clip.outputs.items[i];
-        if (!demo->clip.check)
-            make_folders_for(path);
-        ok = make_output(demo, &excerpt, path, stale, err);
-    }
-    for (size_t i = 0; ok && i < demo->screenshot_count; i++) {
-        const struct screenshot *screenshot = &demo->screenshots[i];
-        if (!screenshot->path || !is_last_of_its_name(demo, screenshot))
-            continue;
-        if (!demo->clip.check)
-            make_folders_for(screenshot->path);
-        ok = make_still(demo, &excerpt, *screenshot, err) || count_if_stale(err, stale);
-    }
+    ok = ok && make_outputs(demo, &excerpt, stale, err) &&
+         screenshots_make(demo, &excerpt, stale, err);
     excerpt_warn(&excerpt);
     if (ok)
         redactor_report(excerpt.redactor);

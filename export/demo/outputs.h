@@ -17,11 +17,11 @@ bool outputs_check(const struct demo *demo, const char *demo_path, struct error 
  */
 bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struct error *err);
 
-/*
- * Fails if an output would show what a setting hides. If the outputs are those that the demo names,
- * warns of each setting that none of them honours.
- */
-bool outputs_check_settings(const struct demo *demo, const char *demo_path, bool are_its_own,
+/* Fails if an output would show what a setting hides. Warns of each of these that none honours. */
+bool outputs_check_settings(const struct demo *demo, const struct words *settings,
                             struct error *err);
+
+/* Adds the paths of all of them, screenshots too. */
+void outputs_list(const struct demo *demo, struct words *paths);
 
 #endif

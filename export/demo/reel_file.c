@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "export/demo/outputs.h"
+#include "export/demo/screenshots.h"
 #include "export/demo/steps.h"
 #include "formats/base/outfile.h"
 #include "formats/base/paths.h"
@@ -18,7 +19,8 @@ struct reading {
     struct demo *demo;
     const char *path;
     int depth;
-    const char *source; /* that the line in hand asks for */
+    const char *source;       /* that the line in hand asks for */
+    const char **late_option; /* of the look, that has changed since a screenshot; shared */
 };
 
 struct line_of_demo {
@@ -27,7 +29,36 @@ struct line_of_demo {
     const char *where;
     const char *const *words; /* after the verb */
     size_t count;
+    const struct words *all; /* with the verb */
 };
+
+static bool refuse_late_option(const char *name, struct error *err)
+{
+    bool is_size = strcmp(name, "size") == 0;
+    return fail(
+        err,
+        "`set %s` counts for the whole demo, so it cannot follow a screenshot here; use `%s%s`",
+        name, is_size ? "resize" : "screenshot FILE --", is_size ? "" : name);
+}
+
+static bool set_option(const struct line_of_demo *line, const char *name, struct error *err)
+{
+    struct demo *demo = line->demo;
+    bool was_set = words_have(&demo->given, name);
+    struct buf before = {0};
+    struct buf after = {0};
+    demo_describe_option(demo, name, &before);
+    bool ok = demo_set(demo, name, line->words + 1, line->count - 1, err);
+    demo_describe_option(demo, name, &after);
+    bool is_late = ok && demo->plan_count > 0 &&
+                   (fields_find_name(look_fields, name) || strcmp(name, "size") == 0) &&
+                   strcmp(buf_string(&before), buf_string(&after)) != 0;
+    if (is_late)
+        *line->reading->late_option = name;
+    buf_free(&before);
+    buf_free(&after);
+    return is_late && was_set ? refuse_late_option(name, err) : ok;
+}
 
 static bool take_set(const struct line_of_demo *line, struct error *err)
 {
@@ -43,7 +74,15 @@ static bool take_set(const struct line_of_demo *line, struct error *err)
         return text_choice("steady|real", value) >= 0 ||
                fail(err, "expected: set clock steady|real");
     }
-    return demo_set(demo, name, line->words + 1, line->count - 1, err) &&
+    if (strcmp(name, "status") == 0) {
+        demo->status = value;
+        return expected_status_parse(value, &(int){0}, err);
+    }
+    if (strcmp(name, "no-command") == 0) {
+        demo->hides_command = true;
+        return line->count == 1 || fail(err, "expected: set no-command");
+    }
+    return set_option(line, name, err) &&
            (strcmp(name, "theme") != 0 || theme_check_choice(value, err));
 }
 
@@ -107,10 +146,9 @@ static bool take_caption(const struct line_of_demo *line, struct error *err)
 
 static bool take_screenshot(const struct line_of_demo *line, struct error *err)
 {
-    const char *path = line->words[0];
-    step_add_screenshot(line->demo, line->where, path);
-    return text_ends_with(path, ".png") || text_ends_with(path, ".svg") ||
-           fail(err, "a screenshot's name ends in .png or .svg");
+    const char *late = *line->reading->late_option;
+    return late ? refuse_late_option(late, err)
+                : screenshot_read(line->demo, line->where, line->all, err);
 }
 
 static bool take_speed(const struct line_of_demo *line, struct error *err)
@@ -127,20 +165,25 @@ static const struct directive {
     bool takes_many;
     bool (*take)(const struct line_of_demo *line, struct error *err);
 } directives[] = {
-    {"set", "OPTION [VALUE]", true, take_set},  {"require", "PROGRAM...", true, take_require},
-    {"env", "KEY=VALUE...", true, take_env},    {"output", "FILE...", true, take_output},
-    {"command", "ARG...", true, take_command},  {"source", "FILE", false, take_source},
-    {"caption", "'TEXT'", false, take_caption}, {"screenshot", "FILE", false, take_screenshot},
+    {"set", "OPTION [VALUE]", true, take_set},
+    {"require", "PROGRAM...", true, take_require},
+    {"env", "KEY=VALUE...", true, take_env},
+    {"output", "FILE...", true, take_output},
+    {"command", "ARG...", true, take_command},
+    {"source", "FILE", false, take_source},
+    {"caption", "'TEXT'", false, take_caption},
+    {"screenshot", "FILE [OPTIONS]", true, take_screenshot},
     {"speed", "X", false, take_speed},
 };
 
 static bool take_directive(const struct directive *directive, struct reading *reading,
                            const char *where, const struct words *words, struct error *err)
 {
-    const struct line_of_demo line = {reading, reading->demo,
-                                      demo_own(reading->demo, mem_string(where)), words->items + 1,
-                                      words->count - 1};
-    if (line.count == 0 || (line.count > 1 && !directive->takes_many))
+    const struct line_of_demo line = {
+        reading,          reading->demo,    demo_own(reading->demo, mem_string(where)),
+        words->items + 1, words->count - 1, words};
+    bool may_be_bare = directive->take == take_screenshot;
+    if ((line.count == 0 && !may_be_bare) || (line.count > 1 && !directive->takes_many))
         return fail(err, "expected: %s %s", directive->verb, directive->usage);
     return directive->take(&line, err);
 }
@@ -163,33 +206,55 @@ static bool take_line(void *user, const char *where, const char *text, struct er
     if (!directive)
         return script_add_step(&demo->script, where, text, err);
     const char *sourced = reading->source ? demo_read_text(demo, reading->source, err) : "";
-    struct reading inner = {demo, reading->source, .depth = reading->depth + 1};
-    return sourced ? script_each_line(inner.path, sourced, take_line, &inner, err)
+    struct reading inner = {demo, reading->source, reading->depth + 1,
+                            .late_option = reading->late_option};
+    return sourced ? script_each_line(inner.path, 1, sourced, take_line, &inner, err)
                    : error_prefix(err, "%s", where);
 }
 
-/* Adds a sleep so that a last caption can be read, and waits for a command that has no steps. */
-static bool add_closing_steps(struct demo *demo, const char *path, struct error *err)
+static bool drives(const struct demo *demo)
+{
+    for (size_t i = 0; i < demo->script.count; i++) {
+        const struct op *op = demo->script.steps[i].verb.op;
+        if (!(op->traits & OP_TAKES_NO_TIME) || op == op_named("sleep"))
+            return true;
+    }
+    return false;
+}
+
+bool reel_file_finish(struct demo *demo, struct error *err)
 {
     const struct script *script = &demo->script;
-    bool drives = false;
+    bool runs = false;
     for (size_t i = 0; i < script->count; i++) {
-        demo->needs_marks |= script->steps[i].verb.op->traits & OP_RUNS;
-        drives |= !(script->steps[i].verb.op->traits & OP_TAKES_NO_TIME) ||
-                  script->steps[i].verb.op == op_named("sleep");
+        struct verb *verb = &script->steps[i].verb;
+        if (!(verb->op->traits & OP_RUNS))
+            continue;
+        if (!verb->has_status && demo->status)
+            expected_status_parse(demo->status, &verb->status, err);
+        verb->has_status = demo->needs_marks = runs = true;
     }
-    if (!drives && demo->launch.command.count > 0)
-        return script_add_step(&demo->script, path, "wait --exit --timeout 24:00:00", err);
+    if (!demo->line && (demo->hides_command || (demo->status && !runs)))
+        return fail(err, "%s: `set %s` goes with a page's picture of one command%s", demo->name,
+                    demo->hides_command ? "no-command" : "status",
+                    demo->hides_command ? "" : ", or with `run`");
+    if (!drives(demo) && demo->launch.command.count > 0)
+        return script_add_step(&demo->script, demo->name, "wait --exit --timeout 24:00:00", err);
+    /* A last caption needs time to be read. */
     const struct verb *last = script->count ? &script->steps[script->count - 1].verb : NULL;
     if (last && strcmp(last->op->name, "caption") == 0 && *json_text(last->request, "text"))
-        step_add_sleep(demo, path, DEFAULT_HOLD);
+        step_add_sleep(demo, demo->name, DEFAULT_HOLD);
     return true;
 }
 
-bool reel_file_read(struct demo *demo, const char *path, struct error *err)
+bool reel_file_read_lines(struct demo *demo, const char *path, int first_line, const char *text,
+                          struct error *err)
 {
-    struct reading reading = {demo, .path = path};
-    const char *text = demo_read_text(demo, path, err);
-    return text && script_each_line(path, text, take_line, &reading, err) &&
-           add_closing_steps(demo, path, err);
+    struct reading reading = {demo, path, .late_option = &(const char *){NULL}};
+    return script_each_line(path, first_line, text, take_line, &reading, err);
+}
+
+bool reel_file_read(struct demo *demo, const char *path, const char *text, struct error *err)
+{
+    return reel_file_read_lines(demo, path, 1, text, err) && reel_file_finish(demo, err);
 }

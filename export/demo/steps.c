@@ -3,8 +3,11 @@
 #include <stdlib.h>
 
 #include "record/clock/steady_clock.h"
+#include "record/ops/op_handlers.h"
 #include "record/script/script.h"
 #include "replay/pattern.h"
+
+#define PAUSE_BEFORE_ENTER (400 * MILLISECOND)
 
 static struct demo *demo_of(const struct task *task)
 {
@@ -40,18 +43,45 @@ static bool scroll_view(struct task *task)
     return true;
 }
 
+/* Earlier commands scroll away in any session, but the last one is what a screenshot is of. */
+static bool has_lost_top(const struct session *session)
+{
+    const struct grid *grid = term_screen(session->term)->grid;
+    for (int y = -1; y >= -grid->history_count; y--) {
+        const struct row *row = grid_row(grid, y);
+        if (row_text_end(row) > 0)
+            return term_widen_char_id(session->term, row->cells[row_text_end(row) - 1].char_id) >=
+                   session->chars_at_enter;
+    }
+    return false;
+}
+
 static bool take_shot(struct task *task)
 {
     struct demo *demo = demo_of(task);
-    const char *path = json_text(task->request, "path");
-    if (!path && task->session->files.paused_at)
+    int index = json_integer(task->request, "plan", -1);
+    if (index < 0 && task->session->files.paused_at)
         return true;
     demo->screenshots = mem_grow(demo->screenshots, &demo->screenshot_capacity,
                                  demo->screenshot_count + 1, sizeof *demo->screenshots);
-    demo->screenshots[demo->screenshot_count++] =
-        (struct screenshot){path ? demo_own(demo, mem_string(path)) : NULL,
-                            steady_clock_take_moment(task->session->clock), demo->scrolled_back};
+    demo->screenshots[demo->screenshot_count++] = (struct screenshot){
+        index < 0 ? NULL : &demo->plans[index], steady_clock_take_moment(task->session->clock),
+        demo->scrolled_back, has_lost_top(task->session)};
     return true;
+}
+
+void step_note_end(const struct script *script, const struct session *session)
+{
+    struct demo *demo = script->user;
+    const struct steady_clock *clock = session->clock;
+    if (session->files.paused_at)
+        return;
+    demo->step_ends = mem_grow(demo->step_ends, &demo->step_end_capacity, demo->step_end_count + 1,
+                               sizeof *demo->step_ends);
+    demo->step_ends[demo->step_end_count++] = (struct step_end){
+        script->steps[script->started - 1].where, run_files_time(&session->files),
+        .is_at_rest = (clock->mode == CLOCK_JUMPING && clock->alarms.count == 0) ||
+                      !session->child.alive || term_is_at_prompt(session->term)};
 }
 
 struct matching {
@@ -108,6 +138,7 @@ static const struct op speed_op = {"speed", .traits = OP_TAKES_NO_TIME, .begin =
 static const struct op text_shot_op = {"text", .traits = OP_TAKES_NO_TIME, .begin = take_shot};
 static const struct op screenshot_op = {"screenshot", .traits = OP_MARKS_RESULT,
                                         .begin = take_shot};
+static const struct op enter_op = {"enter", .traits = OP_WAITS | OP_RUNS, .begin = op_enter};
 static const struct op scroll_op = {"view", .begin = scroll_view};
 static const struct op match_op = {"match", .traits = OP_WAITS, .begin = begin_match};
 
@@ -121,9 +152,18 @@ void step_add_speed(struct demo *demo, const char *where, double speed)
     cJSON_AddNumberToObject(script_add_op(&demo->script, where, &speed_op), "speed", speed);
 }
 
-void step_add_screenshot(struct demo *demo, const char *where, const char *path)
+struct screenshot_plan *step_add_screenshot(struct demo *demo, const char *where, const char *path)
 {
-    json_add_text(script_add_op(&demo->script, where, &screenshot_op), "path", path);
+    json_add_count(script_add_op(&demo->script, where, &screenshot_op), "plan",
+                   (int64_t)demo->plan_count);
+    return demo_add_screenshot(demo, where, path);
+}
+
+void step_add_typed_command(struct demo *demo, const char *where, const char *line)
+{
+    json_add_text(step_add_request(demo, where, "type"), "data", line);
+    step_add_sleep(demo, where, PAUSE_BEFORE_ENTER);
+    script_add_op(&demo->script, where, &enter_op);
 }
 
 void step_add_text_shot(struct demo *demo, const char *where)

@@ -388,13 +388,10 @@ static bool take_sourced_commands(struct tape *tape, struct error *err)
     return true;
 }
 
-bool tape_read(struct demo *demo, const char *path, struct error *err)
+bool tape_read(struct demo *demo, const char *path, const char *text, struct error *err)
 {
     struct tape tape = {demo, .path = path, .typing_speed = 50 * MILLISECOND,
                         .wait_timeout = 15 * SECOND, .wait_pattern = ">$"};
-    const char *text = demo_read_text(demo, path, err);
-    if (!text)
-        return false;
     demo->is_tape = demo->script.outlives_command = true;
     tape_look_begin(demo);
     for (tape_words_open(&tape.words, text); tape.words.next.kind != TAPE_END;)
@@ -403,4 +400,11 @@ bool tape_read(struct demo *demo, const char *path, struct error *err)
     /* A tape's clip ends when the tape does. */
     step_add_sleep(demo, path, 0);
     return true;
+}
+
+bool text_is_tape(const char *text)
+{
+    while (*(text += strspn(text, " \t\r\n")) == '#')
+        text += strcspn(text, "\n");
+    return *text >= 'A' && *text <= 'Z';
 }

@@ -33,6 +33,9 @@ void tape_look_begin(struct demo *demo)
 static bool set_theme(struct demo *demo, const char *value, struct error *err)
 {
     const struct theme *named = theme_named(*value && *value != '{' ? value : "vhs");
+    char *installed = named ? NULL : theme_find_installed(value);
+    if (installed)
+        return theme_load(&demo->theme, demo_own(demo, installed), err);
     if (!named && theme_name_near(value))
         return fail(err, "there is no theme '%s' here; did you mean %s?", value,
                     theme_name_near(value));

@@ -82,3 +82,12 @@ char *format_string(const char *format, ...)
     va_end(args);
     return buf_string(&text);
 }
+
+const char *buf_find_last(const struct buf *buf, const char *text)
+{
+    const char *last = NULL;
+    for (const char *at = buf->data;
+         at && (at = memmem(at, buf->data + buf->length - at, text, strlen(text))); at++)
+        last = at;
+    return last;
+}

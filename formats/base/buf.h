@@ -53,6 +53,9 @@ void buf_add_repeated(struct buf *buf, char c, size_t count);
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
 void buf_vprintf(struct buf *buf, const char *format, va_list args) PRINTF_LIKE(2, 0);
 
+/* The last place that has this text, or NULL. */
+const char *buf_find_last(const struct buf *buf, const char *text);
+
 /* Removes the first `count` bytes. */
 void buf_drop(struct buf *buf, size_t count);
 

@@ -1,5 +1,7 @@
 #include "formats/base/markup.h"
 
+#include <stdlib.h>
+
 #include "formats/base/text.h"
 
 static bool is_allowed(enum markup where, uint32_t code)
@@ -32,4 +34,29 @@ void markup_add_text(struct buf *out, enum markup where, const char *text, size_
 void html_add_string(struct buf *out, const char *text)
 {
     markup_add_text(out, IN_HTML, text, text ? strlen(text) : 0);
+}
+
+/* Returns what follows the reference. */
+static const char *read_reference(struct buf *out, const char *name)
+{
+    static const char *const named[] = {"lt;<", "gt;>", "amp;&", "quot;\""};
+    size_t length = strcspn(name, ";");
+    if (*name == '#')
+        text_add_code(out, (uint32_t)MIN(strtoul(name + 1, NULL, 10), 0x10ffffUL));
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (name[length] && strncmp(name, named[i], length + 1) == 0)
+            buf_add_char(out, named[i][length + 1]);
+    return name + length + (name[length] != '\0');
+}
+
+void markup_read_text(struct buf *out, const char *markup)
+{
+    while (markup && *markup) {
+        if (*markup == '<')
+            markup = text_after(strchr(markup, '>'), ">");
+        else if (*markup == '&')
+            markup = read_reference(out, markup + 1);
+        else
+            buf_add_char(out, *markup++);
+    }
 }

@@ -16,4 +16,7 @@ void markup_add_text(struct buf *out, enum markup where, const char *text, size_
 /* The same for a string in HTML. NULL adds nothing. */
 void html_add_string(struct buf *out, const char *text);
 
+/* Appends the text of markup that we wrote, without its tags. */
+void markup_read_text(struct buf *out, const char *markup);
+
 #endif

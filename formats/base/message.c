@@ -1,5 +1,7 @@
 #include "formats/base/message.h"
 
+#include <stdlib.h>
+
 #include "formats/base/text.h"
 
 _Thread_local struct message_sink message_sink;
@@ -33,6 +35,17 @@ void report_error(const struct error *err)
 {
     if (message_sink.take)
         message_sink.take(message_sink.user, MESSAGE_ERROR, err->message);
+}
+
+void report_details(const char *lines)
+{
+    while (message_sink.take && lines && *lines) {
+        char *line = mem_string_until(lines, "\n");
+        message_sink.take(message_sink.user, MESSAGE_DETAIL, line);
+        lines += strlen(line);
+        lines += *lines == '\n';
+        free(line);
+    }
 }
 
 void message_write_line(struct buf *out, enum message_kind kind, const char *text)

@@ -7,7 +7,7 @@
 
 #include "formats/base/buf.h"
 
-enum message_kind { MESSAGE_NOTE, MESSAGE_WARNING, MESSAGE_ERROR };
+enum message_kind { MESSAGE_NOTE, MESSAGE_WARNING, MESSAGE_ERROR, MESSAGE_DETAIL };
 
 /* Either function may be NULL. A thread from thread_start has the sink of its starter. */
 struct message_sink {
@@ -23,6 +23,9 @@ void inform(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* For a failure after which the work goes on. */
 void report_error(const struct error *err);
+
+/* Lines that belong to the error before them, such as a screen. Accepts NULL. */
+void report_details(const char *lines);
 
 /* A total of 0 says that the work has ended. */
 static inline void report_progress(int64_t done, int64_t total)

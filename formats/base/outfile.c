@@ -136,7 +136,7 @@ bool copy_stream(FILE *from, FILE *to)
     return !ferror(from) && fflush(to) == 0;
 }
 
-bool stream_compare(FILE *ours, const char *path, struct error *err)
+bool stream_compare_start(FILE *ours, const char *path, int64_t length, struct error *err)
 {
     FILE *stored = fopen(path, "rbe");
     if (!stored)
@@ -145,7 +145,7 @@ bool stream_compare(FILE *ours, const char *path, struct error *err)
                    : fail(err, "cannot read %s: %s", path, strerror(errno));
     bool is_same = fseek(ours, 0, SEEK_SET) == 0;
     int64_t at = 0;
-    for (int byte = 0; is_same && byte != EOF; at += is_same) {
+    for (int byte = 0; is_same && byte != EOF && at < length; at += is_same) {
         byte = getc(ours);
         is_same = byte == getc(stored);
     }
@@ -153,6 +153,20 @@ bool stream_compare(FILE *ours, const char *path, struct error *err)
     return is_same ||
            fail_with(err, STATUS_NO_MATCH, "%s is out of date: it first differs at byte %s", path,
                      format_count(at).text);
+}
+
+bool stream_compare(FILE *ours, const char *path, struct error *err)
+{
+    return stream_compare_start(ours, path, INT64_MAX, err);
+}
+
+void make_folders_for(const char *path)
+{
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        char *folder = mem_string_part(path, slash - path);
+        (void)mkdir(folder, 0777);
+        free(folder);
+    }
 }
 
 bool count_if_stale(const struct error *err, size_t *stale)
@@ -190,9 +204,13 @@ static bool replace_target(struct outfile *out)
 bool outfile_commit(struct outfile *out, struct error *err)
 {
     bool ok =
-        outfile_check(out, err) && (!out->keeps_existing || outfile_check_absent(out->name, err)) &&
-        ((out->target ? replace_target(out) : copy_to_destination(out)) || write_failed(out, err));
+        outfile_check(out, err) && (!out->keeps_existing || outfile_check_absent(out->name, err));
+    bool is_same = ok && out->spares_same && out->target &&
+                   stream_compare(out->file, out->target, &(struct error){0});
+    ok = ok && (is_same || (out->target ? replace_target(out) : copy_to_destination(out)) ||
+                write_failed(out, err));
     outfile_discard(out);
+    out->was_same = is_same;
     return ok;
 }
 

@@ -19,6 +19,8 @@ struct outfile {
     char *target; /* what the rename replaces; NULL when the content is copied */
     mode_t mode;
     bool keeps_existing; /* set it to make a commit fail if the file has appeared meanwhile */
+    bool spares_same;    /* set it to leave a file alone that has these bytes already */
+    bool was_same;       /* after such a commit */
 };
 
 /* Unless *format is already a place in "png|svg", sets it from the ending of name, which may be
@@ -51,6 +53,12 @@ char *follow_dangling_links(const char *path);
 
 /* Fails with STATUS_NO_MATCH, saying where, unless the file has the stream's bytes. */
 bool stream_compare(FILE *ours, const char *path, struct error *err);
+
+/* The same for the first bytes of both. */
+bool stream_compare_start(FILE *ours, const char *path, int64_t length, struct error *err);
+
+/* Creates the folders that the path leads through. A failure shows when the file is written. */
+void make_folders_for(const char *path);
 
 /* If the failure is only that an output is out of date, reports and counts it, and returns true. */
 bool count_if_stale(const struct error *err, size_t *stale);

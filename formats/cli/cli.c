@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "formats/base/temp_files.h"
+#include "formats/base/text.h"
 #include "formats/base/tty.h"
 #include "formats/theme.h"
 
@@ -25,11 +26,14 @@ static const struct field general_fields[] = {
 static void print_message(void *user, enum message_kind kind, const char *text)
 {
     (void)user;
-    if (general.quiet && kind != MESSAGE_ERROR)
+    if (general.quiet && kind < MESSAGE_ERROR)
         return;
     struct buf line = {0};
     message_write_line(&line, kind, text);
-    fprintf(stderr, "%s: %s", program_name, buf_string(&line));
+    if (kind == MESSAGE_DETAIL)
+        fputs(buf_string(&line), stderr);
+    else
+        fprintf(stderr, "%s: %s", program_name, buf_string(&line));
     buf_free(&line);
 }
 
@@ -176,6 +180,11 @@ int cli_finish(int status)
     return cli_fail(&err);
 }
 
+bool cli_is_quiet(void)
+{
+    return general.quiet;
+}
+
 bool cli_wants_color(void)
 {
     const char *no_color = getenv("NO_COLOR");
@@ -184,6 +193,12 @@ bool cli_wants_color(void)
 
 void cli_print_themes(void)
 {
+    struct words installed = {0};
     for (size_t i = 0; theme_name(i); i++)
         puts(theme_name(i));
+    theme_list_installed(&installed);
+    for (size_t i = 0; i < installed.count; i++)
+        if (text_is_one_line(installed.items[i], strlen(installed.items[i])))
+            puts(installed.items[i]);
+    words_free_with_strings(&installed);
 }

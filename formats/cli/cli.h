@@ -25,6 +25,8 @@ int cli_fail(const struct error *err);
 /* Returns status, or STATUS_ERROR with a message if stdout could not be written. */
 int cli_finish(int status);
 
+bool cli_is_quiet(void);
+
 /* Whether stdout is a terminal and $NO_COLOR allows colour. */
 bool cli_wants_color(void);
 

@@ -76,13 +76,15 @@ bool arguments_parse(const struct command_line *line, int argc, char **argv, str
                 add_option(&table, field);
 
     optind = 0; /* makes getopt_long forget an earlier command line */
-    for (int code; (code = getopt_long(argc, argv, table.letters, table.longs, NULL)) != -1;) {
+    int parsed = 1;
+    for (int code; (code = getopt_long(argc, argv, table.letters, table.longs, NULL)) != -1;
+         parsed = optind) {
         if (code == OPERAND)
             words_add(operands, optarg);
         else if (!take_option(line, &table, code, argc, argv, err))
             return false;
     }
     for (int i = optind; i < argc; i++)
-        words_add(operands, argv[i]);
-    return true;
+        words_add(line->command ? line->command : operands, argv[i]);
+    return !line->command || parsed == argc || optind < argc || fail(err, "-- needs a command");
 }

@@ -15,8 +15,9 @@ struct option_group {
 struct command_line {
     const char *usage; /* for --help */
     const struct option_group *groups;
-    bool ends_at_operand; /* what follows the first operand belongs to another command */
-    struct words *given;  /* gets the long name of each option that is used; may be NULL */
+    bool ends_at_operand;  /* what follows the first operand belongs to another command */
+    struct words *given;   /* gets the long name of each option that is used; may be NULL */
+    struct words *command; /* gets what follows --; if it is NULL, those words are operands */
 };
 
 /* The option with that long name, or NULL. Sets *group to its group, unless that is NULL. */

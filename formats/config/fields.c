@@ -249,3 +249,56 @@ bool fields_read_json(const struct field *fields, void *values, const cJSON *obj
     }
     return true;
 }
+
+/* 0 for a list. */
+static size_t size_of_value(enum field_type type)
+{
+    static const size_t sizes[] = {
+        [FIELD_FLAG] = sizeof(bool),        [FIELD_UNSET] = sizeof(bool),
+        [FIELD_TEXT] = sizeof(char *),      [FIELD_TEXTS] = sizeof(struct texts),
+        [FIELD_CHOICE] = sizeof(int),       [FIELD_INTEGER] = sizeof(int),
+        [FIELD_NUMBER] = sizeof(double),    [FIELD_TIME] = sizeof(micros),
+        [FIELD_MILLIS] = sizeof(micros),    [FIELD_BYTES] = sizeof(int64_t),
+        [FIELD_SIZE] = sizeof(struct size),
+    };
+    return sizes[type];
+}
+
+static void describe_texts(const char *const *texts, size_t count, struct buf *out)
+{
+    for (size_t i = 0; i < count && texts[i]; i++)
+        buf_printf(out, "%s\n", texts[i]);
+}
+
+void field_describe(const struct field *field, const void *values, struct buf *out)
+{
+    const void *value = (const char *)values + field->offset;
+    const struct words *list = value;
+    const struct texts *texts = value;
+    if (field->type == FIELD_TEXT)
+        describe_texts(value, 1, out);
+    else if (field->type == FIELD_TEXTS)
+        describe_texts(texts->items, texts->count, out);
+    else if (size_of_value(field->type))
+        text_add_base64(out, value, size_of_value(field->type));
+    else
+        describe_texts(list->items, list->count, out);
+}
+
+static void field_copy(const struct field *field, void *values, const void *from)
+{
+    void *target = (char *)values + field->offset;
+    const void *source = (const char *)from + field->offset;
+    const struct words *list = source;
+    memcpy(target, source, size_of_value(field->type));
+    for (size_t i = 0; !size_of_value(field->type) && i < list->count; i++)
+        words_add(target, list->items[i]);
+}
+
+void fields_copy_given(const struct field *fields, const struct words *given, void *values,
+                       const void *from)
+{
+    for (const struct field *field = fields; field->type; field++)
+        if (field->name && words_have(given, field->name))
+            field_copy(field, values, from);
+}

@@ -59,6 +59,13 @@ bool field_parse(const struct field *field, void *target, const char *text, stru
 bool field_read_json(const struct field *field, void *target, const cJSON *value,
                      struct error *err);
 
+/* Appends its value in the struct, so that two can be compared. */
+void field_describe(const struct field *field, const void *values, struct buf *out);
+
+/* Copies the named options from one struct to another. A list is added to the one there. */
+void fields_copy_given(const struct field *fields, const struct words *given, void *values,
+                       const void *from);
+
 /* Parses text as field_parse does, and adds the value to the object under the field's key. */
 bool field_parse_to_json(const struct field *field, cJSON *object, const char *text,
                          struct error *err);

@@ -7,7 +7,7 @@
 const struct field look_fields[] = {
     {"theme", "NAME|FILE", "colours (the recording's, else dark); SVG: auto[:LIGHT,DARK]",
      FIELD_TEXT, FIELD(theme)},
-    {"list-themes", NULL, "print the names of the built-in themes", FIELD_FLAG, FIELD(list_themes)},
+    {"list-themes", NULL, "print the names of the themes", FIELD_FLAG, FIELD(list_themes)},
     {"window", NULL, "draw a title bar and rounded corners", FIELD_FLAG, FIELD(window)},
     {"title", "TEXT", "the window's title (the program's); implies --window", FIELD_TEXT,
      FIELD(title)},

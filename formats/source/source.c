@@ -88,6 +88,8 @@ static bool check_size(struct source *source, const struct source_plan *plan, st
     source->has_known_size = given.cols || (size->cols >= 0 && size->rows >= 0);
     if (given.cols || !source->has_known_size)
         *size = given.cols ? given : DEFAULT_SIZE;
+    if (plan->unwraps_text && source_is_text(source))
+        size->cols = MAX_SCREEN_SIDE;
     if (size->cols == 0 || size->rows == 0) {
         *size = (struct size){size->cols ? size->cols : 80, size->rows ? size->rows : 24};
         source_warn(source, &(struct cast_event){
@@ -261,6 +263,8 @@ bool source_open(struct source *source, const struct source_plan *plan, struct e
                               .name = mem_string(plan->path ? plan->path : "stdin")};
     if (!open_files(source, plan, err))
         return false;
+    if (plan->length > 0)
+        source->extent.length = MIN(source->extent.length, plan->length);
     bool is_file = source->path && !source_is_stream(source) && !source->format;
     if (source_is_stream(source) && plan->is_read_again &&
         !spool(&source->extent, source->name, err))

@@ -18,6 +18,8 @@ struct source_plan {
     const char *job;      /* in a file of several; NULL for the first that failed */
     bool job_is_optional; /* so a file that lacks it is read as if none was named */
     bool is_read_again;   /* so a pipe has to be copied to a temporary file */
+    bool unwraps_text;    /* plain text of no given size is read on the widest screen */
+    int64_t length;       /* of the part of the file that is read; 0 for all */
 };
 
 struct source {
@@ -51,6 +53,12 @@ void source_close(struct source *source);
 static inline bool source_is_stream(const struct source *source)
 {
     return source->extent.length < 0;
+}
+
+/* Plain text that was not declared to be raw, nor given a screen. */
+static inline bool source_is_text(const struct source *source)
+{
+    return source->format == &text_format && !source->has_known_size;
 }
 
 static inline bool source_is_log(const struct source *source)

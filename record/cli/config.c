@@ -105,7 +105,7 @@ int config_main(const char *self, int argc, char **argv)
     struct policy policy = {0};
     const struct option_group groups[] = {{"Options", fields, .values = &args}, {0}};
     bool ok =
-        cli_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv, &operands, &err);
+        cli_parse(&(struct command_line){usage, .groups = groups}, argc, argv, &operands, &err);
     int action = operands.count == 1 ? text_choice("show|check", operands.items[0]) : -1;
     ok = ok && (action >= 0 || fail(&err, "expected config show or config check")) &&
          policy_load(&policy, &args.plan, &err);

@@ -72,9 +72,9 @@ int cred_main(const char *self, int argc, char **argv)
     bool json = false;
     struct words operands = {0};
     const struct option_group groups[] = {{"Options", fields, .values = &json}, {0}};
-    bool ok = cli_parse(&(struct command_line){usage, groups, false, NULL}, argc, argv, &operands,
-                        &err) &&
-              run_action(&operands, json, &err);
+    bool ok =
+        cli_parse(&(struct command_line){usage, .groups = groups}, argc, argv, &operands, &err) &&
+        run_action(&operands, json, &err);
     words_free(&operands);
     return ok ? STATUS_DONE : cli_fail(&err);
 }

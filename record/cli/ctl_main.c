@@ -170,7 +170,7 @@ static bool run_general(int argc, char **argv, struct error *err)
     struct words operands = {0};
     write_usage(&usage);
     const struct option_group groups[] = {{"Options", general_fields, .values = &json}, {0}};
-    bool ok = cli_parse(&(struct command_line){buf_string(&usage), groups, false, NULL}, argc, argv,
+    bool ok = cli_parse(&(struct command_line){buf_string(&usage), .groups = groups}, argc, argv,
                         &operands, err);
     if (ok && operands.count != 1)
         ok = fail(err, operands.count ? "too many arguments (see --help)"

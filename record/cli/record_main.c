@@ -116,7 +116,7 @@ int main(int argc, char **argv)
                                           {"Autopilot", autopilot_fields, .values = &options},
                                           {0}};
     struct error err;
-    bool ok = cli_parse(&(struct command_line){usage, groups, true, NULL}, argc, argv,
+    bool ok = cli_parse(&(struct command_line){usage, groups, .ends_at_operand = true}, argc, argv,
                         &options.command, &err);
     const char *shell = getenv("SHELL");
     if (options.command.count == 0)

@@ -61,6 +61,9 @@ bool check_mouse(const cJSON *request, struct error *err);
 bool op_run(struct task *task);
 bool check_run(const cJSON *request, struct error *err);
 
+/* The same for a line that has been typed already. */
+bool op_enter(struct task *task);
+
 /* op_screen.c. The operations that look at a session. */
 bool op_info(struct task *task);
 bool op_read(struct task *task);

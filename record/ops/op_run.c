@@ -144,6 +144,14 @@ static bool conclude(struct task *task, bool timed_out)
     return ok;
 }
 
+static void enter_line(struct task *task, struct run_state *running)
+{
+    session_press(task->session, (struct key){.name = KEY_ENTER});
+    running->is_sent = true;
+    task->session->runner = task->id;
+    term_observe(task->session->term, &running->observer);
+}
+
 static bool await_prompt(struct task *task)
 {
     struct run_state *running = task->state;
@@ -154,10 +162,7 @@ static bool await_prompt(struct task *task)
         return !why_no_prompt(session) || fail(&task->err, "%s", why_no_prompt(session));
     if (!input_paste(task))
         return false;
-    session_press(session, (struct key){.name = KEY_ENTER});
-    running->is_sent = true;
-    session->runner = task->id;
-    term_observe(session->term, &running->observer);
+    enter_line(task, running);
     return true;
 }
 
@@ -211,6 +216,14 @@ bool op_run(struct task *task)
     task->state = running;
     task->advance = advance;
     task->release = release;
+    return true;
+}
+
+bool op_enter(struct task *task)
+{
+    op_run(task);
+    struct run_state *running = task->state;
+    enter_line(task, running);
     return true;
 }
 

@@ -8,6 +8,22 @@
 #include "record/script/quoting.h"
 #include "replay/query/screen_view.h"
 
+static void stop_failed(struct script *script, const struct session *session)
+{
+    struct buf screen = {0};
+    bool masks = script->redact && redact_is_wanted(script->redact);
+    struct term *masked = masks ? live_redaction_copy(session->redaction, script->redact,
+                                                      &(size_t){0}, &(struct error){0})
+                                : NULL;
+    if (masked || !masks)
+        screen_view_write(&(struct screen_view){.format = VIEW_TEXT},
+                          term_screen(masked ? masked : session->term), &screen);
+    term_free(masked);
+    script->failure_screen = buf_string(&screen);
+    script->state = SCRIPT_FAILED;
+    error_prefix(&script->failure, "%s", script->steps[script->started - 1].where);
+}
+
 static void fail_step(struct script *script, const struct session *session, const cJSON *reply)
 {
     const char *why = json_text(reply, "error");
@@ -16,13 +32,24 @@ static void fail_step(struct script *script, const struct session *session, cons
         why = "a line matched --fail-on";
     if (!why)
         why = reason && strcmp(reason, "exit") == 0 ? "the command exited first" : "timed out";
+    error_set(&script->failure, STATUS_NO_MATCH, "%s; the screen was:", why);
+    stop_failed(script, session);
+}
+
+static bool has_wrong_status(const struct verb *verb, const cJSON *reply)
+{
+    int status = json_integer(reply, "status", -1);
+    return verb->has_status && verb->status != ANY_STATUS && status >= 0 && status != verb->status;
+}
+
+static void fail_status(struct script *script, const struct session *session, int expected,
+                        int status)
+{
     error_set(&script->failure, STATUS_NO_MATCH,
-              "%s: %s; the screen was:", script->steps[script->started - 1].where, why);
-    struct buf screen = {0};
-    screen_view_write(&(struct screen_view){.format = VIEW_TEXT}, term_screen(session->term),
-                      &screen);
-    script->failure_screen = buf_string(&screen);
-    script->state = SCRIPT_FAILED;
+              "the command's status is %d, not %d; if that is meant, give `--status %d`", status,
+              expected, status);
+    script->has_wrong_status = !session->files.paused_at;
+    stop_failed(script, session);
 }
 
 static void take_reply(struct script *script, const struct session *session)
@@ -35,11 +62,13 @@ static void take_reply(struct script *script, const struct session *session)
         script->outlives_command && !session->child.alive && verb->op->traits & OP_NEEDS_COMMAND;
     if (!reply_has_succeeded(reply) && !is_dropped)
         fail_step(script, session, reply);
+    else if (has_wrong_status(verb, reply))
+        fail_status(script, session, verb->status, json_integer(reply, "status", -1));
     else if (verb->json)
         json_write_line(&script->results, reply);
     else if ((verb->op->traits & (OP_SHOWS_SCREEN | OP_TAKES_PATTERNS)) == OP_SHOWS_SCREEN)
         buf_add_string(&script->results, json_text(reply, "text"));
-    else if (verb->op->traits & OP_RUNS)
+    else if (verb->op->traits & OP_RUNS && !script->hides_run_output)
         buf_add_string(&script->results, json_text(reply, "output"));
     else if (verb->op->traits & OP_DESCRIBES)
         verb_write_info(reply, &script->results);
@@ -87,6 +116,15 @@ static bool awaits_clock(const struct script *script, const struct steady_clock 
     return !(verb->op->traits & OP_TAKES_NO_TIME);
 }
 
+/* The end counts as one. */
+static bool is_action_next(const struct script *script)
+{
+    const struct op *op =
+        script->started < script->count ? script->steps[script->started].verb.op : NULL;
+    return script->started > 0 &&
+           (!op || !(op->traits & OP_TAKES_NO_TIME || op == op_named("wait")));
+}
+
 static void start_step(struct script *script, struct tasks *tasks)
 {
     const struct verb *verb = &script->steps[script->started++].verb;
@@ -126,6 +164,8 @@ micros script_advance(struct script *script, struct tasks *tasks)
         micros due = clock && awaits_clock(script, clock) ? steady_clock_await(clock) : 0;
         if (due)
             return due;
+        if (script->before_action && is_action_next(script))
+            script->before_action(script, tasks->session);
         if (script->started == script->count)
             script->state = SCRIPT_DONE;
         else
@@ -185,13 +225,13 @@ bool script_add_step(struct script *script, const char *where, const char *text,
     return ok || error_prefix(err, "%s", where);
 }
 
-bool script_each_line(const char *name, const char *text,
+bool script_each_line(const char *name, int number, const char *text,
                       bool (*take)(void *user, const char *where, const char *line,
                                    struct error *err),
                       void *user, struct error *err)
 {
     bool ok = true;
-    for (int number = 1; ok && *text; number++) {
+    for (; ok && *text; number++) {
         const char *end = text + strcspn(text, "\r\n");
         char *line = mem_string_part(text, end - text);
         char *where = format_string("%s, line %d", name, number);
@@ -213,7 +253,7 @@ bool script_add_text(struct script *script, const char *name, const char *text, 
 {
     struct buf copy = {0};
     buf_add(&copy, text, length);
-    bool ok = text_take_file(&copy) ? script_each_line(name, copy.data, take_line, script, err)
+    bool ok = text_take_file(&copy) ? script_each_line(name, 1, copy.data, take_line, script, err)
                                     : fail(err, "%s is not a script: expected text in UTF-8", name);
     buf_free(&copy);
     return ok;

@@ -16,7 +16,11 @@ struct script {
     size_t count, capacity;
 
     bool outlives_command; /* input after its end is dropped, and no failure */
-    void *user;            /* for operations that are not the recorder's own */
+    bool hides_run_output;
+    const struct redact_options *redact; /* for the screen of a failure; may be NULL */
+    void *user;                          /* for operations that are not the recorder's own */
+    /* Optional, on a steady clock: all that the steps so far have caused is on the screen. */
+    void (*before_action)(const struct script *script, const struct session *session);
     struct caller caller;
     size_t started;
     uint64_t task; /* of the step in hand, else 0 */
@@ -27,6 +31,7 @@ struct script {
     struct buf results; /* of `read` and `info`, for when the command's screen is gone */
     struct error failure;
     char *failure_screen;
+    bool has_wrong_status; /* the failure is that of a `run`, whose output was recorded */
 };
 
 /* Runs steps until one takes time. Returns when to call again at the latest. */
@@ -48,8 +53,8 @@ bool script_add_file(struct script *script, const char *path, struct error *err)
 /* Adds a step unchecked, and returns its request for the caller to fill in. */
 cJSON *script_add_op(struct script *script, const char *where, const struct op *op);
 
-/* Gives each line, with "NAME, line 3", until one fails. */
-bool script_each_line(const char *name, const char *text,
+/* Gives each line, with "NAME, line 3", until one fails. `number` is that of the first. */
+bool script_each_line(const char *name, int number, const char *text,
                       bool (*take)(void *user, const char *where, const char *line,
                                    struct error *err),
                       void *user, struct error *err);

@@ -73,12 +73,23 @@ void verb_write_synopsis(const struct op *op, struct buf *out)
             buf_printf(out, " %s", field->value);
 }
 
+bool expected_status_parse(const char *text, int *status, struct error *err)
+{
+    int64_t number = ANY_STATUS;
+    if (strcmp(text, "any") != 0 && !parse_integer(text, 0, UINT8_MAX, &number))
+        return fail(err, "invalid --status '%s': expected a number from 0 to 255, or any", text);
+    *status = (int)number;
+    return true;
+}
+
 bool verb_parse(struct verb *verb, int argc, char **argv, argument_parser *parse, struct error *err)
 {
     static const struct field json[] = {
         {"json", NULL, "print the reply as it is", .type = FIELD_FLAG}, {0}};
     static const struct field ignore_case[] = {
         {"ignore-case", NULL, "in --for, --fail-on and --gone", FIELD_FLAG, .letter = 'i'}, {0}};
+    static const struct field expectation[] = {
+        {"status", "N|any", "the status to expect", .type = FIELD_TEXT}, {0}};
     const struct op *op = op_named(argv[0]);
     *verb = (struct verb){.op = op};
     if (!op || !(op->traits & OP_IS_VERB))
@@ -90,18 +101,25 @@ bool verb_parse(struct verb *verb, int argc, char **argv, argument_parser *parse
     verb_write_synopsis(op, &usage);
     buf_printf(&usage, " [OPTIONS]\n%s.", op->help);
     bool ignores_case = false;
+    const char *status = NULL;
+    bool is_scripted_run = !parse && op->traits & OP_RUNS;
     const struct option_group groups[] = {
         {"Options", op->fields, .object = verb->request},
         {NULL, op_shared_fields(op), .object = verb->request},
         {NULL, json, .values = &verb->json},
-        {NULL, op->traits & OP_TAKES_PATTERNS ? ignore_case : NULL, .values = &ignores_case},
+        is_scripted_run
+            ? (struct option_group){NULL, expectation, .values = &status}
+            : (struct option_group){NULL, op->traits & OP_TAKES_PATTERNS ? ignore_case : NULL,
+                                    .values = &ignores_case},
         {0}};
     struct words operands = {0};
     bool ok = (parse ? parse : arguments_parse)(
         &(struct command_line){buf_string(&usage), .groups = groups}, argc, argv, &operands, err);
     if (ignores_case)
         json_set(verb->request, "flags", cJSON_CreateString("i"));
-    ok = ok && take_operands(verb, &operands, parse && takes_name(op), err) &&
+    verb->has_status = status != NULL;
+    ok = ok && (!status || expected_status_parse(status, &verb->status, err)) &&
+         take_operands(verb, &operands, parse && takes_name(op), err) &&
          request_check(verb->request, err);
     if (ok && json_get(verb->request, "cred") && json_get(verb->request, "data"))
         ok = fail(err, "send takes TEXT or --cred, not both");

@@ -6,10 +6,15 @@
 #include "formats/config/arguments.h"
 #include "record/ops/ops.h"
 
+/* In place of the status that a command is expected to have. */
+enum { ANY_STATUS = -1 };
+
 struct verb {
     const struct op *op;
     const char *session; /* borrowed; NULL in a script */
     bool json;
+    bool has_status; /* a script's `run` says which to expect */
+    int status;
     cJSON *request; /* checked; the caller deletes it */
 };
 
@@ -19,6 +24,9 @@ typedef bool argument_parser(const struct command_line *line, int argc, char **a
 /* argv[0] is the verb. reel-ctl passes its parser. A script passes NULL, and names no session. */
 bool verb_parse(struct verb *verb, int argc, char **argv, argument_parser *parse,
                 struct error *err);
+
+/* Takes a number from 0 to 255, or "any". */
+bool expected_status_parse(const char *text, int *status, struct error *err);
 
 /* Appends "send NAME TEXT". */
 void verb_write_synopsis(const struct op *op, struct buf *out);

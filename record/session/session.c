@@ -91,6 +91,11 @@ static void take_output(struct session *session, const char *bytes, size_t lengt
     emulate(session, time, bytes, length);
 }
 
+void session_print(struct session *session, const char *text)
+{
+    take_output(session, text, strlen(text));
+}
+
 /* Up to the next return that begins no new line. */
 static size_t length_of_redraw(const char *bytes, size_t length)
 {

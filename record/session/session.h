@@ -85,6 +85,9 @@ void session_free(struct session *session);
 void session_subscribe(struct session *session, struct subscriber *subscriber);
 void session_unsubscribe(struct session *session, struct subscriber *subscriber);
 
+/* Records and shows text as if the command had printed it. */
+void session_print(struct session *session, const char *text);
+
 /* Takes in all that the command has written so far. */
 void session_catch_up(struct session *session);
 

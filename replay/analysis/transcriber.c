@@ -62,6 +62,10 @@ static void take_row(void *user, const struct term_event *event)
     if (transcriber->skips_status_line && event->kind == TERM_ALTERNATE_ROW_LEAVES &&
         is_status_line(left))
         return;
+    bool is_drawn = transcriber->with_images && piece.ends && left.to == row_text_end(left.row);
+    if (is_drawn)
+        piece.to = left.to = row_styled_end(left.row, left.row->length);
+    bool has_fill = is_drawn && left.row->fill && !transcriber->is_narrowed;
     transcriber->has_begun |= left.row->id == transcriber->first_row;
     bool has_image = has_wanted_image(transcriber, left.row);
     if (has_image)
@@ -71,7 +75,7 @@ static void take_row(void *user, const struct term_event *event)
         return;
     }
     if (piece.begins) {
-        bool is_blank = left.to == 0 && !has_image;
+        bool is_blank = left.to == 0 && !has_image && !has_fill;
         transcriber->blank_lines += is_blank && transcriber->has_begun;
         if (is_blank || left.row->time < transcriber->from ||
             left.row->log_line < transcriber->first_log_line)

@@ -22,9 +22,9 @@ struct transcriber {
     micros from;
     long first_log_line;
     bool with_alternate;
-    bool skips_status_line;        /* of a multiplexer */
-    bool with_images;              /* a row with nothing else is then no blank line */
-    bool is_narrowed;              /* to the characters printed between these two counts */
+    bool skips_status_line; /* of a multiplexer */
+    bool with_images;       /* for a picture, in which images and coloured blanks count as text */
+    bool is_narrowed;       /* to the characters printed between these two counts */
     uint64_t chars_from, chars_to; /* the second may be lowered later */
     bool keeps_leading_blanks;     /* from the cursor's row on */
 

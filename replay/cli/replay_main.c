@@ -108,7 +108,7 @@ int main(int argc, char **argv)
     const struct query *query = queries;
     struct words given = {0};
     struct error err;
-    bool ok = cli_parse(&(struct command_line){usage, groups, false, &given}, argc, argv,
+    bool ok = cli_parse(&(struct command_line){usage, groups, .given = &given}, argc, argv,
                         &request.recordings, &err) &&
               choose_query(&given, &query, &err) &&
               check_options(query, &given, request.format, &err) &&

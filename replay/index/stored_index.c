@@ -147,7 +147,8 @@ void stored_index_open(struct stored_index *stored, struct index *index)
     if (!folder)
         return;
     /* The same file gives other screens if it is read in another format, or at another size. */
-    struct size size = source->has_known_size ? source->header.size : (struct size){0};
+    struct size size = {source->header.size.cols,
+                        source->has_known_size ? source->header.size.rows : 0};
     stored->path = format_string("%s/%016" PRIx64 "-%s-%dx%d", folder,
                                  mem_hash(stored->recording, strlen(stored->recording)),
                                  source->format->name, size.cols, size.rows);

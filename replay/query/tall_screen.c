@@ -34,6 +34,9 @@ static void take_piece(void *user, const struct transcript_row *piece)
         return;
     for (int x = piece->from; x < piece->to; x++)
         row_copy_cell(row, x - piece->from, piece->row, x);
+    /* A background may go on past the text, as in a coloured diff. */
+    if (piece->ends && piece->to >= row_text_end(piece->row))
+        row->fill = piece->row->fill;
     take_images(tall, row, piece);
     row->wrapped = !piece->ends;
     tall->grid.cols = MAX(tall->grid.cols, row->length);
@@ -44,16 +47,22 @@ static void take_colors(void *user, const struct term *term)
     struct tall_screen *tall = user;
     tall->screen = *term_screen(term);
     tall->image_store.faults |= tall->screen.image_store->faults;
-    tall->grid.cols = MAX(tall->grid.cols, term_size(term).cols);
+    tall->grid.cols = MAX(tall->grid.cols, tall->has_own_width ? 1 : term_size(term).cols);
 }
 
 bool tall_screen_read(struct tall_screen *tall, struct excerpt *excerpt, size_t max_rows,
                       struct error *err)
 {
-    *tall = (struct tall_screen){.grid.stamps = &tall->stamps, .limit = max_rows};
-    const struct transcript_plan plan = {
-        take_piece,          take_colors,         tall,
-        .with_prompt = true, .with_images = true, .has_enough = &tall->is_full};
+    *tall = (struct tall_screen){.grid.stamps = &tall->stamps,
+                                 .limit = max_rows,
+                                 .has_own_width = source_is_text(&excerpt->recording.source)};
+    const struct transcript_plan plan = {take_piece,
+                                         take_colors,
+                                         tall,
+                                         .with_prompt = true,
+                                         .with_images = true,
+                                         .with_alternate = tall->has_own_width,
+                                         .has_enough = &tall->is_full};
     bool ok = transcript_read(excerpt, &plan, err);
     if (tall->grid.rows == 0)
         add_row(tall);

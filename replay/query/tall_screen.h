@@ -12,6 +12,7 @@ struct tall_screen {
     size_t capacity;
     size_t limit;
     bool is_full;
+    bool has_own_width; /* that of its longest line, as text has no screen */
     struct image_store image_store;
 };
 

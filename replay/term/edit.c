@@ -36,13 +36,17 @@ void edit_retire_row(void *user, struct row *row)
     row->departed = row->length;
 }
 
-void edit_show_rows(const struct term *term, const struct observers *observers, bool alternate)
+/* Rows at the bottom that have only a background count only if no line can follow them. */
+static void show_rows(const struct term *term, const struct observers *observers, bool alternate,
+                      bool is_last)
 {
     const struct grid *grid = &term->grids[alternate];
     int used = observers->kinds & (TERM_ROW_LEAVES | TERM_ALTERNATE_ROW_LEAVES) ? grid->rows : 0;
-    while (used > 0 && row_text_end(grid->screen[used - 1]) == 0 &&
-           row_slice_count(grid->screen[used - 1]) == 0)
-        used--;
+    for (; used > 0; used--) {
+        const struct row *row = grid->screen[used - 1];
+        if ((is_last ? row_styled_end(row, grid->cols) : row_text_end(row)) || row_slice_count(row))
+            break;
+    }
     for (int y = 0; y < used; y++) {
         const struct row *row = grid->screen[y];
         tell_departure(term, observers,
@@ -50,15 +54,20 @@ void edit_show_rows(const struct term *term, const struct observers *observers, 
     }
 }
 
+void edit_show_rows(const struct term *term, const struct observers *observers, bool alternate)
+{
+    show_rows(term, observers, alternate, !alternate);
+}
+
 void edit_retire_screen(struct term *term)
 {
-    edit_show_rows(term, &term->watch.observers, false);
+    show_rows(term, &term->watch.observers, false, false);
 }
 
 void edit_retire_alternate(struct term *term)
 {
     if (term->screen.alternate)
-        edit_show_rows(term, &term->watch.observers, true);
+        show_rows(term, &term->watch.observers, true, false);
 }
 
 /* The lines above the cursor's count as having left, though they stay. */

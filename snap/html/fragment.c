@@ -40,8 +40,10 @@ static void write_rows(struct style_table *table, const struct screen *screen, s
                        struct buf *html)
 {
     struct row_runs runs = {0};
+    int back = MIN(table->look->options.scrolled_back, screen->grid->history_count);
     for (int y = view.top; y < view.bottom; y++) {
-        row_runs_fill(&runs, table, screen, screen->grid->screen[y], view.left, view.right);
+        row_runs_fill(&runs, table, screen, grid_row(screen->grid, y - back), view.left,
+                      view.right);
         buf_add_string(html, "<span class=\"tr-row\">");
         const char *text = buf_string(&runs.text);
         for (size_t i = 0; i < runs.count; text += runs.runs[i++].bytes)

@@ -76,6 +76,12 @@ static void add_notes(png_structp png, png_infop info, const struct picture *pic
     if (alt)
         png_set_text(png, info, &description, 1);
     png_set_text(png, info, &comment, 1);
+    struct buf rows = {0};
+    stamp_write_rows(picture, &rows);
+    png_text checksums = {PNG_TEXT_COMPRESSION_NONE, "Rows", .text = buf_string(&rows)};
+    if (picture->rows.count > 0)
+        png_set_text(png, info, &checksums, 1);
+    buf_free(&rows);
 }
 
 static bool encode(png_structp png, png_infop info, struct row_source *source, FILE *file)

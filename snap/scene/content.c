@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "formats/base/paths.h"
+#include "formats/base/text.h"
 
 static uint32_t add_bytes(uint32_t checksum, const struct buf *bytes)
 {
@@ -108,6 +109,26 @@ uint32_t content_add_scene(uint32_t checksum, const struct scene *scene,
         checksum = add_bytes(checksum, &text);
         text.length = 0;
     }
+    buf_free(&text);
+    return checksum;
+}
+
+uint32_t content_of_row(const struct row *row, struct rect view, int cols)
+{
+    struct buf text = {0};
+    view.right = MIN(view.right, row_styled_end(row, cols));
+    describe_cells(row, view, cols, &text);
+    text_trim_end(&text, " ");
+    uint32_t checksum = add_bytes(0, &text);
+    buf_free(&text);
+    return checksum;
+}
+
+uint32_t content_of_look(const struct look *look)
+{
+    struct buf text = {0};
+    describe_look(look, &text);
+    uint32_t checksum = add_bytes(0, &text);
     buf_free(&text);
     return checksum;
 }

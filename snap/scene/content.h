@@ -11,4 +11,10 @@
 uint32_t content_add_scene(uint32_t checksum, const struct scene *scene,
                            const struct screen *screen);
 
+/* Of one row's part of the view; 0 if that is blank. `cols` is the screen's width. */
+uint32_t content_of_row(const struct row *row, struct rect view, int cols);
+
+/* Of the look alone. */
+uint32_t content_of_look(const struct look *look);
+
 #endif

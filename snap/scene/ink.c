@@ -4,6 +4,9 @@
 
 enum { FAINTNESS = 105, DIMMING = 140, MARKER_TINT = 70, YELLOW = 3, WHITE = 7, BRIGHT_WHITE = 15 };
 
+/* The most by which the channels of a grey differ. */
+enum { GREY_SPREAD = 48 };
+
 /* WCAG contrast ratios. */
 #define CLEAN 7.0
 #define READABLE 4.5
@@ -24,6 +27,11 @@ static double luminance(rgb value)
             linear[i] = i <= 10 ? i / 255.0 / 12.92 : pow((i / 255.0 + 0.055) / 1.055, 2.4);
     return 0.2126 * linear[value >> 16 & 255] + 0.7152 * linear[value >> 8 & 255] +
            0.0722 * linear[value & 255];
+}
+
+bool theme_is_light(const struct theme *theme)
+{
+    return luminance(theme->bg) > luminance(theme->fg);
 }
 
 static double contrast(rgb a, rgb b)
@@ -109,6 +117,55 @@ static rgb rescue_in_light_theme(bool is_built_in, const struct style *style, rg
     return is_ours || contrast(fg, bg) < BARELY_THERE ? lift(fg, bg, LEGIBLE) : fg;
 }
 
+/* Neither of the sixteen nor the default, so the same in every theme. */
+static bool is_fixed(color asked)
+{
+    return asked && !is_named(asked);
+}
+
+static rgb resolve_text(const struct look *look, int which, const struct screen *screen,
+                        color asked)
+{
+    return resolve(&look->themes[which], screen, asked,
+                   screen->reverse_video ? SLOT_BACKGROUND : SLOT_FOREGROUND);
+}
+
+static rgb resolve_ground(const struct look *look, int which, const struct screen *screen,
+                          color asked)
+{
+    return resolve(&look->themes[which], screen, asked,
+                   screen->reverse_video ? SLOT_FOREGROUND : SLOT_BACKGROUND);
+}
+
+/*
+ * A program such as bat picks fixed colours for the background that it was told of. In the other
+ * scheme of a pair they get the contrast that they had there. A strong colour needs less, and would
+ * lose its hue.
+ */
+static rgb adapt_to_other_scheme(const struct look *look, const struct screen *screen,
+                                 const struct style *style, rgb fg, rgb bg)
+{
+    rgb meant = resolve_text(look, look->recorded_scheme, screen, style->fg);
+    if (is_fixed(style->bg))
+        return meant;
+    if (!is_fixed(style->fg))
+        return fg;
+    unsigned red = fg >> 16;
+    unsigned green = fg >> 8 & 255;
+    unsigned blue = fg & 255;
+    bool is_grey = MAX(red, MAX(green, blue)) - MIN(red, MIN(green, blue)) < GREY_SPREAD;
+    double had = contrast(meant, resolve_ground(look, look->recorded_scheme, screen, style->bg));
+    return lift(fg, bg, fmin(had, is_grey ? 2 * READABLE : READABLE));
+}
+
+/* On a selection or a bar, at least one of the two colours is the theme's and not the program's. */
+static rgb separate_from_bar(const struct style *style, rgb fg, rgb bg)
+{
+    if (is_named(style->fg) && is_named(style->bg))
+        return separate_named_pair(style, fg, bg);
+    return is_fixed(style->fg) && is_fixed(style->bg) ? fg : lift(fg, bg, LEGIBLE);
+}
+
 static void resolve_style(const struct look *look, int which, const struct screen *screen,
                           const struct style *style, bool is_fill, struct inks *inks)
 {
@@ -118,20 +175,19 @@ static void resolve_style(const struct look *look, int which, const struct scree
     if ((look->options.bold_is_bright || asked == style->bg) && style->attrs & ATTR_BOLD &&
         asked - COLOR_INDEXED < 8)
         asked += 8;
-    rgb fg =
-        resolve(theme, screen, asked, screen->reverse_video ? SLOT_BACKGROUND : SLOT_FOREGROUND);
-    rgb bg = resolve(theme, screen, style->bg,
-                     screen->reverse_video ? SLOT_FOREGROUND : SLOT_BACKGROUND);
+    rgb fg = resolve_text(look, which, screen, asked);
+    rgb bg = resolve_ground(look, which, screen, style->bg);
     bool redefined = screen->colors[SLOT_BACKGROUND] ||
                      (asked & COLOR_INDEXED ? screen->colors[asked & COLOR_VALUE]
                                             : !asked && screen->colors[SLOT_FOREGROUND]);
     bool adjusts = !redefined && look->options.min_contrast != 1;
-    if (adjusts && luminance(theme->bg) > luminance(theme->fg) &&
-        (!is_fill || asked & COLOR_INDEXED))
+    if (adjusts && !is_fill &&
+        theme_is_light(theme) != theme_is_light(&look->themes[look->recorded_scheme]))
+        fg = adapt_to_other_scheme(look, screen, style, fg, bg);
+    if (adjusts && theme_is_light(theme) && (!is_fill || asked & COLOR_INDEXED))
         fg = rescue_in_light_theme(look->is_built_in[which], style, fg, bg);
-    if (adjusts && look->is_built_in[which] && !is_fill && is_named(style->fg) &&
-        is_named(style->bg))
-        fg = separate_named_pair(style, fg, bg);
+    if (adjusts && look->is_built_in[which] && !is_fill && style->bg)
+        fg = separate_from_bar(style, fg, bg);
     if (style->attrs & ATTR_REVERSE) {
         rgb swapped = fg;
         fg = bg;

@@ -28,6 +28,8 @@ static inline rgb rgb_mix(rgb from, rgb to, unsigned amount)
     return mixed;
 }
 
+bool theme_is_light(const struct theme *theme);
+
 struct ink ink_mix(struct ink from, struct ink to, unsigned amount);
 
 /* fg, moved as far as it takes to have this WCAG contrast. */

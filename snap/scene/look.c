@@ -1,7 +1,9 @@
 #include "snap/scene/look.h"
 #include "formats/base/message.h"
 #include "formats/base/text.h"
+#include "snap/scene/ink.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 /* A trimmed window still has room for its buttons and a few letters of title. */
@@ -31,7 +33,7 @@ static bool take_coordinate(const char **text, int *value)
 
 bool look_parse_crop(const char *text, struct rect *crop, struct error *err)
 {
-    struct size size = {MAX_SCREEN_SIDE, MAX_SCREEN_SIDE};
+    struct size size = {MAX_SCREEN_SIDE, INT_MAX};
     const char *rest = text;
     if (text && !(take_coordinate(&rest, &crop->left) && take_coordinate(&rest, &crop->top) &&
                   parse_size(rest, &size) && size_is_allowed(size)))
@@ -63,6 +65,7 @@ bool look_open(struct look *look, const struct look_options *options,
                           .command = options->shows_command ? header->command : NULL,
                           .asked_font_size = options->type.font_size,
                           .has_command = header->command != NULL,
+                          .recorded_scheme = header->has_theme && theme_is_light(&header->theme),
                           .keeps_links = is_for_browsers};
     look->options.window |= options->title || options->frame.bar_style >= 0;
     if (options->type.font_size * options->type.scale > LARGEST_EM)
@@ -136,7 +139,8 @@ void look_note_used(const struct look *look, const struct screen *screen, struct
     const struct grid *grid = screen->grid;
     struct rect crop = look->crop;
     for (int y = crop.top; y < MIN(crop.bottom, grid->rows); y++) {
-        const struct row *row = grid->screen[y];
+        const struct row *row =
+            grid_row(grid, y - MIN(look->options.scrolled_back, grid->history_count));
         bool any = false;
         for (int x = MIN(crop.right, row_styled_end(row, grid->cols)) - 1; x >= crop.left; x--) {
             if (leaves_a_mark(row, x)) {

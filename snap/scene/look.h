@@ -12,12 +12,15 @@
 
 enum { FULL_ANTIALIAS = 256 };
 
+/* What stands before a command that we show, and the same with its style. */
 #define HEADING_PROMPT "$ "
+#define STYLED_HEADING_PROMPT "\033[32m" HEADING_PROMPT "\033[0;1m"
 
 struct look {
     struct look_options options;
     struct theme themes[2]; /* the second is for readers who prefer light; often the same */
     bool is_built_in[2];    /* so its palette is ours to keep readable */
+    int recorded_scheme;    /* which of the two the program took its terminal to be like */
     struct rect crop;
     rgb backdrop[2];           /* at the top and the bottom, with --background */
     const char *default_title; /* borrowed from the header; may be NULL */

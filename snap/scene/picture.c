@@ -4,16 +4,35 @@
 #include <math.h>
 #include <stdlib.h>
 
+static bool choose_view(const struct look *look, const struct screen *screen, struct rect *view,
+                        struct error *err)
+{
+    struct rect used = {0};
+    if (look->options.trim)
+        look_note_used(look, screen, &used);
+    return look_choose_view(look, (struct size){screen->grid->cols, screen->grid->rows}, used, view,
+                            err);
+}
+
+bool picture_add_rows(struct picture *picture, const struct look *look, const struct screen *screen,
+                      struct error *err)
+{
+    const struct grid *grid = screen->grid;
+    struct rect view;
+    if (!choose_view(look, screen, &view, err))
+        return false;
+    int back = MIN(look->options.scrolled_back, grid->history_count);
+    for (int y = view.top; y < view.bottom; y++)
+        shown_rows_add_cells(&picture->rows, y, grid_row(grid, y - back), view, grid->cols);
+    return true;
+}
+
 bool picture_add(struct picture *picture, struct look *look, const struct screen *screen,
                  const char *title, struct error *err)
 {
-    struct rect used = {0};
     struct rect view;
     struct scene scene;
-    if (look->options.trim)
-        look_note_used(look, screen, &used);
-    if (!look_choose_view(look, (struct size){screen->grid->cols, screen->grid->rows}, used, &view,
-                          err) ||
+    if (!choose_view(look, screen, &view, err) || !picture_add_rows(picture, look, screen, err) ||
         !scene_init(&scene, look, view, (struct footer_plan){0}, err))
         return false;
     scene_update(&scene, screen, title);
@@ -49,5 +68,6 @@ void picture_free(struct picture *picture)
     for (size_t i = 0; i < picture->count; i++)
         scene_free(&picture->scenes[i].scene);
     free(picture->scenes);
-    buf_free(&picture->fragment);
+    buf_free(&picture->text);
+    shown_rows_free(&picture->rows);
 }

@@ -14,7 +14,7 @@ enum { MAX_HEADING_ROWS = 8 };
 static void write_heading(struct scene *scene, const char *command, int cols)
 {
     struct buf text = {0};
-    buf_add_string(&text, "\033[32m" HEADING_PROMPT "\033[0;1m");
+    buf_add_string(&text, STYLED_HEADING_PROMPT);
     text_add_printable(&text, command);
     scene->heading = term_new((struct size){cols, MAX_HEADING_ROWS});
     const struct screen *screen = term_screen(scene->heading);

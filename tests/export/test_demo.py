@@ -226,7 +226,7 @@ def test_pair_of_themes():
 @pytest.mark.parametrize("line, cause", [
     ("set colour red", "unknown option 'colour'"), ("set fps fast", "invalid fps 'fast'"), ("set size", "expected"),
     ("set theme nope", "nope"), ("set detach", "cannot set"), ("set clock slow", "steady|real"),
-    ("set from marker", "marker"), ("output a.avi", "a.avi"), ("screenshot a.gif", ".png or .svg"),
+    ("set from marker", "marker"), ("output a.avi", "a.avi"), ("screenshot a.gif", "png|svg"),
     ("env A", "KEY=VALUE"), ("speed 0", "speed"), ("source none.reel", "none.reel"), ("source demo.reel", "itself"),
     ("require no-such-program", "no-such-program"), ("keys nokey", "nokey"), ("caption 'open", "not closed"),
     ("tyep x", "tyep")])

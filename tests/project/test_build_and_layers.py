@@ -71,7 +71,7 @@ def test_manual_names_every_option(tool):
         verbs = re.findall(r"^  (\w+)", usage, re.M)
         usage += "".join(run(tool, verb, "--help").out for verb in verbs)
     manual = MANUALS[tool].read_text().replace("\\-", "-")
-    shared = MANUALS["snap"].read_text().replace("\\-", "-") if tool == "export" else ""
+    shared = MANUALS["snap"].read_text().replace("\\-", "-") if tool in ("export", "demo") else ""
     named = set(re.findall(r"--[\w-]+", manual + shared))
     assert set(re.findall(r"^ +(?:-\w, )?(--[\w-]+)", usage, re.M)) - named == set()
     assert run(tool, "--version").out.startswith(f"reel-{tool} (ttyreel) ")

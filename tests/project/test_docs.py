@@ -13,7 +13,7 @@ from sessions import ask, connect, session
 from tools import CLIENTS, DEADLINE, ROOT, TOKEN, cast, ctl, gif_frames, json_lines, replay, run, screen
 
 EXAMPLES = [(page.stem, text) for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-            for text in re.findall(r"^```\w*\n(.*?)^```", page.read_text(), re.M | re.S)]
+            for text in re.findall(r"^````?\w*\n(.*?)^```", page.read_text(), re.M | re.S)]
 CHECKS = {}
 OPS_SESSION = "".join(f"echo step {n}\n" for n in range(1, 18)) + "sh -c 'echo error: denied; exit 3'\nexit 0\n"
 NPM_ANSWERS = {"rules": [{"match": "package name:", "action": "send", "text": "answered"},
@@ -97,9 +97,12 @@ def make_targets(text):
 def three_jobs(text):
     Path("Makefile").write_text("test:\n\tcat missing\n")
     shutil.copy(ROOT / "tests/data/formats/synth-github.log", "job-log.txt")
+    commit_something()
+    Path("README.md").write_text("![`ls`](ls.png)")
     why, why_of_log, _, info, hits, *_ = shell(text, typing=[("--name ops", OPS_SESSION)])
     assert "A guess, in `make test`, status 2" in why and "error: boom" in why_of_log
     assert "exit 3" in info and "error: denied" in hits
+    assert all(map(is_picture, ["log.png", "ls.png"]))
     assert is_picture("why.png") and list(gif_frames("ops.gif")) and "denied" in Path("ops.html").read_text()
 
 
@@ -308,3 +311,31 @@ def widgets(text):
 @checks("widgets", "dialog")
 def widget_tree(text):
     assert drive_textual(example("widgets", "reel-record"))[4] == text
+
+
+def commit_something():
+    subprocess.run("git init -q . && git -c user.name=a -c user.email=a@b commit -q --allow-empty -m first",
+                   shell=True, check=True)
+
+
+@checks("stills", "reel-snap")
+def screenshots(text):
+    commit_something()
+    shell(text)
+    assert Path("log.txt").read_text().endswith("first\n") and Image.open("piped.png").height > 100
+
+
+@checks("stills", "![")
+@checks("stills", "{")
+@checks("stills", "<iframe")
+@checks("stills", "reel-demo")
+def site_of_mkdocs(_):
+    Path("docs").mkdir()
+    Path("docs/index.md").write_text(example("stills", "![") + example("stills", "<iframe"))
+    Path(".ttyreel.json").write_text(example("stills", "{"))
+    Path("tour.reel").write_text("set player-only\nrun ls\noutput docs/img/tour.html")
+    Path("ship").write_text("#!/bin/sh\necho Done")
+    Path("ship").chmod(0o755)
+    shell(example("stills", "reel-demo").replace("reel-demo", "PATH=$PATH:$PWD reel-demo"))
+    assert sorted(os.listdir("docs/img")) == ["deploy.gif", "help.svg", "tour.html"]
+    assert "prefers-color-scheme" in Path("docs/img/help.svg").read_text()

@@ -111,8 +111,8 @@ def test_check_content_minds_what_is_shown_and_not_how(path):
     run("snap", cast("same \x1b[8msecret"), *newer, "--check-content")
     for text, options in [("sane \x1b[8mhidden", []), ("\x1b[1msame \x1b[8mhidden", []),
                           ("same \x1b[8mhidden", ["--theme", "nord"]), ("same \x1b[8mhidden", ["--window"])]:
-        assert "out of date" in refusal("snap", cast(text), *newer, *options, "--check-content", status=1)
-        assert "fonts" not in refusal("snap", "in.cast", *newer, *options, "--check", status=1)
+        assert "out of date" in run("snap", cast(text), *newer, *options, "--check-content", status=1).err
+        assert "fonts" not in run("snap", "in.cast", *newer, *options, "--check", status=1).err
 
 
 def test_the_checksum_of_content_never_changes():

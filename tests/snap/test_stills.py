@@ -229,7 +229,7 @@ def test_check(name):
     content = Path(name).read_bytes()
     assert run("snap", "in.cast", "-o", "-", "--format", name[2:]).stdout == content
     run("snap", "in.cast", "--check", "-o", name)
-    message = refusal("snap", cast("a\r\nc"), "--check", "-o", name, status=1)
+    message = run("snap", cast("a\r\nc"), "--check", "-o", name, status=1).err.splitlines()[0]
     assert ("rows 1-1" if name == "x.png" else "row 1") in message
     assert Path(name).read_bytes() == content
 
