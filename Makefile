@@ -37,8 +37,9 @@ DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist pyt
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm),,npm)
-# Ubuntu has Chromium only as a snap; the browser tests are skipped without it.
-DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium)
+# Ubuntu has Chromium and Firefox only as snaps; the browser tests are skipped without them.
+DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium firefox-esr \
+	webkit2gtk-driver xvfb xauth)
 # Debian has starship from 13 on; before that it comes from conda-forge, if micromamba is there.
 DEV_PACKAGES += $(if $(shell grep -s '=trixie' /etc/os-release),starship)
 # Ubuntu 22.04 has libFuzzer inside its clang package.

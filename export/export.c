@@ -4,6 +4,7 @@
 
 #include "export/cast/cast_clip.h"
 #include "export/html/html_clip.h"
+#include "export/script/script_clip.h"
 #include "export/size_budget.h"
 #include "export/timeline/overlay.h"
 #include "export/timeline/sampler.h"
@@ -25,6 +26,7 @@ struct clip_export {
     struct look look;
     struct clip_stats stats;
     struct buf summary, losses;
+    bool is_mostly_empty;
 };
 
 static bool has_note(const struct clip_export *clip)
@@ -52,13 +54,17 @@ static bool write_cast(struct clip_export *clip, struct error *err)
 {
     const struct export_options *options = clip->options;
     struct cast_clip cast = {&clip->timeline, options->cast_version, MAX(options->hold, 0),
-                             .title = options->look.title};
+                             .title = options->look.title, .with_images = options->look.images};
     if (!clip_stats_measure(&clip->stats, &clip->timeline, NULL, 0, err))
         return false;
     warn_if_huge(clip->out.name, (double)clip->stats.bytes, &(bool){false});
     cast.duration = clip->stats.duration;
     if (!cast_clip_write(&cast, &clip->out, err))
         return false;
+    images_warn(&(struct images){.has_shown_any = cast.has_images},
+                clip->excerpt->redactor != NULL);
+    if (cast.has_lost_images)
+        warn("%s lacks the images that were drawn before its start, or in a cut", clip->out.name);
     buf_printf(&clip->summary, "%zu events, %.2f s, %dx%d cells", cast.events,
                (double)cast.duration / SECOND, cast.size.cols, cast.size.rows);
     return !exceeds_budget(clip) || refuse_size(clip, err);
@@ -67,6 +73,7 @@ static bool write_cast(struct clip_export *clip, struct error *err)
 static bool open_look(struct clip_export *clip, const struct quality *quality, struct error *err)
 {
     struct look_options options = clip->options->look;
+    options.has_font_size |= quality->font_size > 0 && quality->font_size < options.type.font_size;
     if (quality->font_size > 0)
         options.type.font_size = quality->font_size;
     if (quality->antialias)
@@ -93,6 +100,7 @@ static bool render(struct clip_export *clip, const struct quality *quality, bool
                      options->jobs, options->loops, clip->timeline.has_poster, options->check},
         .scene = &scene,
         .blinks = options->blinks,
+        .shows_progress = options->shows_progress,
         .keeps_final_pause = options->hold < 0,
         .give_up_above = may_give_up ? options->max_size : 0,
     };
@@ -103,7 +111,9 @@ static bool render(struct clip_export *clip, const struct quality *quality, bool
         return false;
     struct footer_plan footer =
         overlay_plan_footer(&clip->timeline.cues, &clip->look, view.right - view.left);
+    footer.has_progress = options->shows_progress;
     bool ok = scene_init(&scene, &clip->look, view, footer, err) && sampling_run(&sampling, err);
+    clip->is_mostly_empty = ok && sampling_is_mostly_empty(&sampling);
     clip->summary.length = 0;
     buf_printf(&clip->summary, "%zu frame%s, %.2f s, %dx%d pixels", sampling.frames,
                sampling.frames == 1 ? "" : "s", (double)sampling.duration / SECOND,
@@ -156,10 +166,20 @@ static bool write_page(struct clip_export *clip, struct error *err)
            (!exceeds_budget(clip) || refuse_size(clip, err));
 }
 
+static bool write_script(struct clip_export *clip, struct error *err)
+{
+    size_t count = 0;
+    bool ok = script_clip_write(&clip->timeline, &clip->out, &count, err);
+    buf_printf(&clip->summary, "a script of %zu command%s", count, count == 1 ? "" : "s");
+    return ok;
+}
+
 static bool write_clip(struct clip_export *clip, struct error *err)
 {
     if (clip->format->encoder)
         return write_frames(clip, err);
+    if (clip->format->traits & CLIP_IS_SCRIPT)
+        return write_script(clip, err);
     return (clip->format->traits & CLIP_IS_CAST ? write_cast : write_page)(clip, err);
 }
 
@@ -180,6 +200,10 @@ static void tell_outcome(struct clip_export *clip, int64_t bytes)
                buf_string(&clip->losses));
     if (options->max_size < 0 && bytes > GITHUB_LIMIT && clip->format->encoder)
         inform("hint: GitHub takes pictures up to 10 MB; --max-size 10MB gets under that");
+    if (clip->is_mostly_empty && options->hints)
+        inform(
+            "hint: most of this clip is empty; --trim leaves that out, and --tidy also slips and "
+            "pauses");
     buf_printf(&clip->summary, ", %s", format_bytes(bytes).text);
     tell_summary(clip, clip->out.name);
 }

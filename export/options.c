@@ -18,6 +18,8 @@ const struct field export_fields[] = {
     {"format", CLIP_FORMATS, "where the name does not tell", FIELD_CHOICE, FIELD(format)},
     {"check", NULL, "write nothing; exit 1 if a FILE is out of date", FIELD_FLAG, FIELD(check)},
     {"player-only", NULL, "of a .html: no report, for embedding", FIELD_FLAG, FIELD(player_only)},
+    {"autoplay", NULL, "that player starts by itself", FIELD_FLAG, FIELD(autoplays)},
+    {"loop", NULL, "and starts again at its end", FIELD_FLAG, FIELD(player_loops)},
     {"cast-version", "2|3", "of a .cast (2)", FIELD_INTEGER, FIELD(cast_version), 0, 2, 3},
     {"fps", "N", "the most frames a second (30)", FIELD_NUMBER, FIELD(fps), 0, 0.1, 1000},
     {"no-loop", NULL, "play once", FIELD_UNSET, FIELD(loops)},
@@ -44,16 +46,18 @@ const struct field editing_fields[] = {
      FIELD(timeline.captions)},
     {"show-keys", NULL, "below the screen, those that were scripted or sent", FIELD_FLAG,
      FIELD(timeline.shows_keys)},
+    {"progress-bar", NULL, "a thin one, below the screen", FIELD_FLAG, FIELD(shows_progress)},
     {"cursor-blink", NULL, "let the cursor blink", FIELD_FLAG, FIELD(blinks)},
     {"poster", "POS", "the first frame, which previews show", FIELD_TEXT, FIELD(timeline.poster)},
     {"loop-offset", "POS", "start the loop here, and come round to it", FIELD_TEXT,
      FIELD(timeline.loop_offset)},
     {0}};
 
-#define CLIP_OPTIONS COMMON_OPTIONS "jobs|from|to|command|cut|drop-exit|speed|idle-limit|"
+#define SCRIPT_OPTIONS COMMON_OPTIONS "from|to|command|cut|drop-exit|tidy|drop-command|replace|"
+#define CLIP_OPTIONS SCRIPT_OPTIONS "jobs|retype|speed|idle-limit|"
 #define ANIMATION_OPTIONS                                                                          \
     CLIP_OPTIONS DRAWN_LOOK_OPTIONS "fps|speed-range|hold|caption|show-keys|cursor-blink|poster|"  \
-                                    "loop-offset|"
+                                    "loop-offset|progress-bar|"
 
 /* clang-format off */
 const struct clip_format clip_formats[] = {
@@ -63,7 +67,8 @@ const struct clip_format clip_formats[] = {
     {{"an MP4", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "mp4", FULL_ANTIALIAS, NOTE_IN_MP4},
     {{"a WebM", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "webm", FULL_ANTIALIAS, NOTE_NOWHERE},
     {{"a WebP", ANIMATION_OPTIONS "max-size|antialias|no-loop"}, 0, &video_encoder, "webp", FULL_ANTIALIAS, NOTE_AFTER_END},
-    {{"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|title"}, .traits = CLIP_IS_TEXT | CLIP_FOR_BROWSERS, .note = NOTE_IN_MARKUP},
+    {{"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|autoplay|loop|title"}, .traits = CLIP_IS_TEXT | CLIP_FOR_BROWSERS, .note = NOTE_IN_MARKUP},
+    {{"a script", SCRIPT_OPTIONS}, .traits = CLIP_IS_TEXT | CLIP_IS_SCRIPT},
     {{"a folder of frames", ANIMATION_OPTIONS "antialias"}, CLIP_IS_FOLDER, &frames_encoder, "png", FULL_ANTIALIAS, NOTE_NOWHERE},
 };
 /* clang-format on */
@@ -119,6 +124,8 @@ bool export_options_check(const struct export_options *options, struct error *er
     const struct timeline_options *timeline = &options->timeline;
     if (timeline->command && (timeline->from || timeline->to))
         return fail(err, "--command goes with neither --from nor --to");
+    if ((options->autoplays || options->player_loops) && !options->player_only)
+        return fail(err, "--%s goes with --player-only", options->autoplays ? "autoplay" : "loop");
     for (size_t i = 0; i < options->outputs.count; i++)
         if (!check_output(options, i, err))
             return false;
@@ -151,6 +158,7 @@ bool export_options_check_given(const struct export_options *options, const stru
 void export_options_free(struct export_options *options)
 {
     words_free(&options->outputs);
+    edit_options_free(&options->edits);
     words_free(&options->timeline.cuts);
     words_free(&options->timeline.speed_ranges);
     words_free(&options->timeline.captions);

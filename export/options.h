@@ -3,6 +3,7 @@
 #define EXPORT_OPTIONS_H
 
 #include "export/clip_note.h"
+#include "export/edit/edit_options.h"
 #include "export/encoder.h"
 #include "export/timeline/timeline.h"
 #include "formats/config/fields.h"
@@ -10,8 +11,8 @@
 #include "snap/output_format.h"
 
 /* In the order of clip_formats, which ends with the folder of frames. */
-#define CLIP_FORMATS "gif|svg|cast|mp4|webm|webp|html"
-enum { CLIP_GIF = 0, CLIP_FRAMES = 7 };
+#define CLIP_FORMATS "gif|svg|cast|mp4|webm|webp|html|reel"
+enum { CLIP_GIF = 0, CLIP_FRAMES = 8 };
 
 enum clip_trait {
     CLIP_IS_TEXT = 1 << 0,      /* so it may go to a terminal */
@@ -20,6 +21,7 @@ enum clip_trait {
     CLIP_IS_CAST = 1 << 3,   /* output and not pictures; with neither this nor an encoder, a page */
     CLIP_IS_FOLDER = 1 << 4, /* its encoder writes the files itself */
     CLIP_HAS_NO_ALPHA = 1 << 5, /* no pixel can be half transparent */
+    CLIP_IS_SCRIPT = 1 << 6,
 };
 
 /* All that the rest of the code knows about a format. */
@@ -45,7 +47,10 @@ struct export_options {
     micros hold; /* below 0 for the usual one, or as long as a final pause */
     micros default_hold;
     int64_t max_size; /* below 0 for none */
-    bool loops, blinks, check, player_only;
+    bool loops, blinks, check, shows_progress;
+    bool player_only, autoplays, player_loops;
+    bool hints; /* at --trim and --tidy */
+    struct edit_options edits;
     bool keeps_existing; /* the outputs must be new files */
     struct look_options look;
 

@@ -4,6 +4,8 @@
 
 #include "formats/theme.h"
 
+#include "formats/base/text.h"
+
 /* clang-format off */
 static const struct {
     const char *name;
@@ -120,24 +122,6 @@ static void keep_letters(const char *name, char letters[LONGEST_NAME])
     letters[count] = '\0';
 }
 
-/* How many letters must be added, dropped or changed. */
-static int edit_distance(const char *a, const char *b)
-{
-    int length = (int)strlen(b);
-    int costs[LONGEST_NAME];
-    for (int k = 0; k < LONGEST_NAME; k++)
-        costs[k] = k;
-    for (; *a; a++) {
-        int diagonal = costs[0]++;
-        for (int k = 1; k <= length; k++) {
-            int changed = diagonal + (*a != b[k - 1]);
-            diagonal = costs[k];
-            costs[k] = MIN(changed, MIN(costs[k], costs[k - 1]) + 1);
-        }
-    }
-    return costs[length];
-}
-
 const char *theme_name_near(const char *name)
 {
     enum { SHORTEST_STEM = 4, LIKE_A_STEM = 3 };
@@ -149,7 +133,7 @@ const char *theme_name_near(const char *name)
         char ours[LONGEST_NAME];
         keep_letters(built_in[i].name, ours);
         size_t shared = MIN(strlen(ours), strlen(given));
-        int distance = edit_distance(ours, given);
+        int distance = text_edit_distance(ours, given);
         bool is_stem = shared >= SHORTEST_STEM && strncmp(ours, given, shared) == 0;
         if (is_stem)
             distance = MIN(distance, LIKE_A_STEM);

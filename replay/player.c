@@ -16,7 +16,8 @@ static struct term *new_term(const struct recording *recording)
 
 static bool is_masked(const struct player *player)
 {
-    return player->traits & PLAYER_MASKED && player->recording->mask.char_ids;
+    const struct masking *mask = &player->recording->mask;
+    return player->traits & PLAYER_MASKED && (mask->char_ids || mask->text);
 }
 
 static bool may_extend_index(const struct player *player)

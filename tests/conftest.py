@@ -5,6 +5,7 @@ import zlib
 
 import pytest
 from browser import browser, chromium, visit  # noqa: F401 (fixtures)
+from other_browsers import firefox, webkit  # noqa: F401 (fixtures)
 from secret_service import keyring  # noqa: F401 (fixture)
 from tools import BIN, CLIENTS, Tmux, json_lines
 from web_server import site  # noqa: F401 (fixture)
@@ -41,7 +42,7 @@ def tmux():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "browser" in item.fixturenames:
+        if {"browser", "other_engine"} & set(item.fixturenames):
             item.add_marker(pytest.mark.browser)
     # Workers get runs of neighbouring tests, so a slow file would leave one of them working alone at the end.
     items.sort(key=lambda item: zlib.crc32(item.nodeid.encode()))

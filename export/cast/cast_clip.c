@@ -42,24 +42,37 @@ static void write_resize(struct copier *copier)
     copier->clip->events++;
 }
 
+static bool shows_images(const struct term *term)
+{
+    const struct grid *grid = term_screen(term)->grid;
+    for (int y = 0; y < grid->rows; y++)
+        if (row_slice_count(grid->screen[y]) > 0)
+            return true;
+    return false;
+}
+
 static bool copy_jump(struct copier *copier, struct error *err)
 {
     struct player *player = &copier->head.player;
     struct size before = player->at.size;
     uint64_t bytes_before = player->at.bytes + player->at.resizes;
-    term_tee_to(player->term, NULL, (struct audience){0});
+    struct audience audience = CAST_AUDIENCE;
+    audience.gets_images = copier->clip->with_images;
+    term_tee_to(player->term, NULL, audience);
     if (!playhead_play(&copier->head, err))
         return false;
     if (copier->head.parts_done == 0)
         write_header(copier);
     else if (before.cols != player->at.size.cols || before.rows != player->at.size.rows)
         write_resize(copier);
+    term_tee_to(player->term, NULL, audience);
     if (player->at.bytes + player->at.resizes > bytes_before) {
+        copier->clip->has_lost_images |= audience.gets_images && shows_images(player->term);
         term_write_shown(player->term, NULL, &copier->tee);
         copier->owes_main_screen = term_screen(player->term)->alternate;
         write_event(copier, CAST_OUTPUT, copier->tee.data, copier->tee.length);
     }
-    term_tee_to(player->term, &copier->tee, (struct audience){.gets_marks = true});
+    term_tee_to(player->term, &copier->tee, audience);
     return true;
 }
 
@@ -76,6 +89,8 @@ static bool copy_event(struct copier *copier, struct error *err)
     if (!playhead_play(&copier->head, err))
         return false;
     const struct term *term = copier->head.player.term;
+    copier->clip->has_images |=
+        copier->clip->with_images && term_screen(term)->image_store->last_serial;
     if (copier->owes_main_screen && !term_screen(term)->alternate) {
         term_write_shown(term, term, &copier->tee);
         copier->owes_main_screen = false;

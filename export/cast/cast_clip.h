@@ -13,11 +13,13 @@ struct cast_clip {
     int version;
     micros hold;       /* 0 for none */
     const char *title; /* NULL keeps the recording's */
+    bool with_images;
 
     micros duration; /* as expected, for the progress bar; then as written */
 
     /* Results. */
     size_t events;
+    bool has_images, has_lost_images; /* the second were on the screen where a part begins */
     struct size size;
 };
 

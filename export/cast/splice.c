@@ -1,9 +1,8 @@
 #include "export/cast/splice.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
-#include "formats/base/temp_files.h"
+#include "export/cast/temp_cast.h"
 #include "formats/base/text.h"
 #include "formats/cast.h"
 #include "formats/eventlog.h"
@@ -12,49 +11,25 @@
 /* Cancels a sequence that the last take left open, and resets the terminal. */
 #define CLEAN_SCREEN "\030\033c"
 
-enum { LONGEST_MERGED = 1 << 20 };
-
 struct splicer {
     const struct splice_plan *plan;
-    FILE *cast_file, *log_file;
-    struct buf cast, log;
-    struct cast_writer writer;
-    struct size size;
+    struct temp_cast temp;
     micros offset, time;
-
-    /* Output of one instant is one event, however the reads happened to cut it. */
-    struct buf output;
-    micros output_time;
     bool ends_in_pause, is_last_take;
     char *cast_error;      /* of the first take that ends early */
     struct term *log_term; /* turns a log's lines into a terminal's */
+    struct buf tee;
 };
-
-static void flush_output(struct splicer *splicer)
-{
-    if (splicer->output.length > 0)
-        cast_writer_event(&splicer->writer, splicer->output_time, CAST_OUTPUT, splicer->output.data,
-                          splicer->output.length);
-    splicer->output.length = 0;
-}
 
 static void add_output(struct splicer *splicer, const char *bytes, size_t length)
 {
-    if (splicer->time != splicer->output_time || splicer->output.length > LONGEST_MERGED)
-        flush_output(splicer);
-    splicer->output_time = splicer->time;
-    if (splicer->log_term)
+    if (splicer->log_term) {
+        splicer->tee.length = 0;
         term_write(splicer->log_term, splicer->time, bytes, length);
-    else
-        buf_add(&splicer->output, bytes, length);
-}
-
-static void add_resize(struct splicer *splicer, struct size size)
-{
-    flush_output(splicer);
-    if (size.cols != splicer->size.cols || size.rows != splicer->size.rows)
-        cast_writer_resize(&splicer->writer, splicer->time, size);
-    splicer->size = size;
+        bytes = splicer->tee.data;
+        length = splicer->tee.length;
+    }
+    temp_cast_add_output(&splicer->temp, splicer->time, bytes, length);
 }
 
 static void add_entry(struct splicer *splicer, cJSON *entry)
@@ -66,10 +41,7 @@ static void add_entry(struct splicer *splicer, cJSON *entry)
         return;
     for (size_t i = 0; splicer->plan->retime && i < COUNT_OF(varying); i++)
         cJSON_DeleteItemFromObjectCaseSensitive(entry, varying[i]);
-    cJSON_DeleteItemFromObjectCaseSensitive(entry, "ts");
-    cJSON_DeleteItemFromObjectCaseSensitive(entry, "t");
-    json_add_seconds(entry, "t", splicer->time);
-    json_write_line(&splicer->log, entry);
+    temp_cast_add_entry(&splicer->temp, splicer->time, entry);
 }
 
 static void add_event(struct splicer *splicer, const struct cast_event *event)
@@ -81,19 +53,16 @@ static void add_event(struct splicer *splicer, const struct cast_event *event)
     if (event->code == CAST_LOG_ENTRY) {
         add_entry(splicer, event->entry);
     } else if (event->code == CAST_RESIZE) {
-        add_resize(splicer, event->size);
+        temp_cast_add_resize(&splicer->temp, splicer->time, event->size);
     } else if (event->code == CAST_OUTPUT && event->length > 0) {
         add_output(splicer, event->data, event->length);
     } else if (is_kept) {
-        flush_output(splicer);
-        cast_writer_event(&splicer->writer, splicer->time, event->code, event->data, event->length);
+        temp_cast_add_event(&splicer->temp, splicer->time, event->code, event->data, event->length);
     }
 }
 
-static void begin_files(struct splicer *splicer, struct cast_header header)
+static bool begin_files(struct splicer *splicer, struct cast_header header, struct error *err)
 {
-    header.version = 2;
-    header.is_export = false;
     if (splicer->plan->retime) {
         header.date = 0;
         header.shell = NULL;
@@ -102,8 +71,7 @@ static void begin_files(struct splicer *splicer, struct cast_header header)
         header.has_theme = true;
         header.theme = *splicer->plan->theme;
     }
-    cast_writer_start(&splicer->writer, &splicer->cast, &header);
-    splicer->size = header.size;
+    return temp_cast_open(&splicer->temp, SCRATCH_SPLICED, header, err);
 }
 
 /* The header of a later recording is written to the log, so that redaction sees its secrets too. */
@@ -117,11 +85,11 @@ static void begin_next_take(struct splicer *splicer, const struct cast_header *h
     buf_add_char(&reset, '\a');
     add_output(splicer, reset.data, reset.length);
     buf_free(&reset);
-    add_resize(splicer, header->size);
+    temp_cast_add_resize(&splicer->temp, splicer->time, header->size);
 
     cJSON *entry = eventlog_entry(0, splicer->time, "take", NULL);
     json_add_text(entry, "command", header->command);
-    json_write_line(&splicer->log, entry);
+    temp_cast_add_entry(&splicer->temp, splicer->time, entry);
     cJSON_Delete(entry);
 }
 
@@ -131,7 +99,7 @@ static bool copy_take(struct splicer *splicer, struct source *source, struct err
     if (source->format->traits & FORMAT_IS_LOG) {
         splicer->log_term = term_new(source->header.size);
         term_read_as_log(splicer->log_term, source->has_known_size);
-        term_tee_to(splicer->log_term, &splicer->output, (struct audience){.gets_marks = true});
+        term_tee_to(splicer->log_term, &splicer->tee, CAST_AUDIENCE);
     }
     struct event_reader *events = event_reader_open(source, READ_WITH_LOG);
     struct cast_event event;
@@ -146,12 +114,7 @@ static bool copy_take(struct splicer *splicer, struct source *source, struct err
         /* Entries that were logged while the command was being killed are left out. */
         if (event.code == CAST_LOG_ENTRY)
             splicer->time = before;
-        if (splicer->cast.length + splicer->log.length >= OUTPUT_BATCH) {
-            buf_flush(&splicer->cast, splicer->cast_file);
-            buf_flush(&splicer->log, splicer->log_file);
-        }
     }
-    flush_output(splicer);
     event_reader_close(events);
     term_free(splicer->log_term);
     splicer->log_term = NULL;
@@ -166,7 +129,7 @@ static bool copy_takes(struct splicer *splicer, struct error *err)
         struct recording take;
         ok = recording_open(&take, takes->items[i], splicer->plan->options, false, err);
         if (ok && i == 0)
-            begin_files(splicer, take.header);
+            ok = begin_files(splicer, take.header, err);
         else if (ok)
             begin_next_take(splicer, &take.header);
         if (ok && take.header.cast_error && !splicer->cast_error)
@@ -176,38 +139,20 @@ static bool copy_takes(struct splicer *splicer, struct error *err)
         recording_close(&take);
     }
     /* It is too late to change the header, so the log says that a recording ends early. */
-    if (splicer->cast_error) {
+    if (ok && splicer->cast_error) {
         cJSON *entry = eventlog_entry(0, splicer->time, "castError", NULL);
         json_add_text(entry, "castError", splicer->cast_error);
-        json_write_line(&splicer->log, entry);
+        temp_cast_add_entry(&splicer->temp, splicer->time, entry);
         cJSON_Delete(entry);
     }
     free(splicer->cast_error);
     return ok;
 }
 
-static bool finish_file(FILE *file, struct buf *rest)
-{
-    if (!file)
-        return false;
-    buf_flush(rest, file);
-    buf_free(rest);
-    bool has_failed = ferror(file);
-    return fclose(file) == 0 && !has_failed;
-}
-
 const char *splice_write(const struct splice_plan *plan, struct error *err)
 {
-    const char *path = scratch_path(SCRATCH_CAST, err);
-    if (!path)
-        return NULL;
-    struct splicer splicer = {plan, fopen(path, "we"),
-                              .log_file = fopen(scratch_path(SCRATCH_CAST_LOG, err), "we")};
-    bool is_read = !splicer.cast_file || !splicer.log_file || copy_takes(&splicer, err);
-    bool is_written = finish_file(splicer.cast_file, &splicer.cast);
-    is_written &= finish_file(splicer.log_file, &splicer.log);
-    buf_free(&splicer.output);
-    if (is_read && !is_written)
-        error_set(err, STATUS_ERROR, "cannot write %s: %s", path, strerror(errno));
-    return is_read && is_written ? path : NULL;
+    struct splicer splicer = {.plan = plan};
+    bool is_read = copy_takes(&splicer, err);
+    buf_free(&splicer.tee);
+    return temp_cast_close(&splicer.temp, is_read, err);
 }

@@ -15,7 +15,8 @@
 
 static struct footer_plan plan_footer(const struct demo *demo, struct look *look, int cols)
 {
-    struct footer_plan plan = {.has_keys = demo->clip.timeline.shows_keys};
+    struct footer_plan plan = {.has_keys = demo->clip.timeline.shows_keys,
+                               .has_progress = demo->clip.shows_progress};
     for (size_t i = 0; i < demo->script.count; i++) {
         const struct verb *verb = &demo->script.steps[i].verb;
         bool is_caption = strcmp(verb->op->name, "caption") == 0;
@@ -36,6 +37,7 @@ static bool try_look(struct demo *demo, struct theme *theme, struct error *err)
     struct size *size = &demo->launch.size;
     struct look look;
     struct layout layout;
+    demo->clip.look.has_font_size |= !size->cols || demo->is_tape;
     bool ok = look_open(&look, &demo->clip.look, &header, true, err);
     if (ok && !size->cols) {
         int cols = layout_cells_that_fit(&look, DEMO_SIZE, (struct footer_plan){0}).cols;

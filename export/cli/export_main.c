@@ -1,7 +1,8 @@
-/* reel-export: recordings as a GIF, an animated SVG, a video, a page or a cleaned cast. */
+/* reel-export: recordings as a GIF, an animated SVG, a video, a page, a cast or a script. */
 #include <stdlib.h>
 
 #include "export/cast/splice.h"
+#include "export/edit/edit.h"
 #include "export/export.h"
 #include "formats/base/message.h"
 #include "formats/base/outfile.h"
@@ -12,7 +13,7 @@
 static const char usage[] =
     "reel-export [OPTIONS] [RECORDING...] [-o FILE]\n"
     "Makes a clip of a recording, or of several joined. Well-known credentials are masked.\n"
-    "Example: reel-export build --from marker:tests --max-size 5MB -o tests.gif";
+    "Example: reel-export bug --tidy -o bug.gif";
 
 static bool protect_takes(const struct words *takes, const struct words *outputs,
                           const struct recording_options *reading, struct error *err)
@@ -30,10 +31,9 @@ static bool protect_takes(const struct words *takes, const struct words *outputs
     return ok;
 }
 
-static bool export(const struct export_options *options, struct input_options input,
-                   const struct words *takes, size_t *stale, struct error *err)
+static bool export(struct export_options *options, struct input_options input,
+                   const struct words *takes, struct words *owned, size_t *stale, struct error *err)
 {
-
     if (!export_options_check(options, err))
         return false;
     const char *which = takes->count ? takes->items[0] : NULL;
@@ -45,11 +45,19 @@ static bool export(const struct export_options *options, struct input_options in
             return false;
         input.recording = (struct recording_options){.alias = "the joined recording"};
     }
+    bool is_edited = edits_commands(&options->edits) || options->edits.replacements.count > 0;
+    if (is_edited) {
+        if (!(which = edit_recording(which, &input, options, owned, err)))
+            return false;
+        input.recording = (struct recording_options){.alias = "the edited recording"};
+    }
+    const struct look_options *look = &options->look;
+    options->hints = !look->trim && !look->crop && !look->frame.width && !look->frame.height;
     struct excerpt excerpt;
     bool ok = timeline_open_excerpt(&excerpt, which, &options->timeline, &input, err) &&
               export_clips(&excerpt, options, stale, err);
     excerpt_warn(&excerpt);
-    if (ok)
+    if (ok && !is_edited)
         redactor_report(excerpt.redactor);
     excerpt_close(&excerpt);
     return ok;
@@ -73,12 +81,14 @@ int main(int argc, char **argv)
     struct input_options input = {.recording.resizes_casts = true, .redact.secrets = true};
     struct export_options options = export_options_default();
     const struct option_group groups[] = {{"Clip", export_fields, .values = &options},
-                                          {"Editing", editing_fields, .values = &options},
+                                          {"Editing", edit_fields, .values = &options.edits},
+                                          {NULL, editing_fields, .values = &options},
                                           {"Look", look_fields, .values = &options.look},
                                           INPUT_OPTION_GROUPS(input),
                                           {0}};
     struct words operands = {0};
     struct words given = {0};
+    struct words owned = {0};
     struct config config = {0};
     struct error err;
     size_t stale = 0;
@@ -92,11 +102,12 @@ int main(int argc, char **argv)
              recordings_choose(&operands, &err) &&
              (options.outputs.count || name_output(&options, &operands, &default_output, &err)) &&
              export_options_check_given(&options, &given, &err) &&
-             export(&options, input, &operands, &stale, &err);
+             export(&options, input, &operands, &owned, &stale, &err);
 
     free(default_output);
     words_free(&operands);
     words_free(&given);
+    words_free_with_strings(&owned);
     config_free(&config);
     export_options_free(&options);
     redact_options_free(&input.redact);

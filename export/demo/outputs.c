@@ -29,6 +29,8 @@ static enum output_kind kind_of(const char *path)
 bool output_check_name(const struct demo *demo, const char *path, struct error *err)
 {
     int format;
+    if (text_ends_with(path, ".reel"))
+        return fail(err, "a demo cannot write the script %s", path);
     return kind_of(path) != OUTPUT_CLIP || export_format_of(&demo->clip, path, &format, err) ||
            (demo->is_tape && strchr(path, '.')) ||
            fail(err,

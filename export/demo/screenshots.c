@@ -41,6 +41,7 @@ struct still_request screenshot_request(const struct demo *demo, const struct sc
     still->look = demo->clip.look;
     still->look.has_svg_beside &= !words_have(&plan->given, "theme");
     fields_copy_given(look_fields, &plan->given, &still->look, &plan->request.still.look);
+    still->look.has_font_size |= words_have(&plan->given, "font-size");
     *redact = (struct redact_options){.secrets = demo->redact.secrets};
     fields_copy_given(redact_fields, &demo->given, redact, &demo->redact);
     fields_copy_given(redact_fields, &plan->given, redact, &plan->request.input.redact);

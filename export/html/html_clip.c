@@ -51,6 +51,8 @@ static void describe(cJSON *manifest, const struct page_report *report,
                    timeline->has_poster ? MIN(timeline->poster.time, report->end) : usual);
     json_add_count(manifest, "idleLimit", timeline->idle_limit);
     cJSON_AddNumberToObject(manifest, "speed", timeline->speed);
+    cJSON_AddBoolToObject(manifest, "autoplay", options->autoplays);
+    cJSON_AddBoolToObject(manifest, "loop", options->player_loops);
     cJSON_AddItemToObject(manifest, "commands",
                           options->player_only ? cJSON_CreateArray()
                                                : cJSON_Duplicate(report->commands, true));

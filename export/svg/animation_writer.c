@@ -227,12 +227,13 @@ bool animation_write(struct animation *animation, const struct animation_writer 
     write_plane(&writer, PLANE_FOOTER, plan->scene->layout.height);
     /*
      * Only a viewer that will animate leaves the resting places. For an animated `transform`,
-     * Chromium would give each strip a layer, and leave holes once memory for those ran out.
+     * Chromium would give each strip a layer, and leave holes once memory for those ran out. In
+     * WebKit, `transform:none` does not cancel the attribute.
      */
     fprintf(file,
             "<style>@supports (translate:0){@media not all and (prefers-reduced-motion:reduce){"
-            "#" SVG_ID
-            " .a{transform:none;animation-duration:%ss;animation-timing-function:step-end;%s}}}</"
+            "#" SVG_ID " .a{transform:translate(0);animation-duration:%ss;animation-timing-"
+            "function:step-end;%s}}}</"
             "style>\n",
             format_seconds(plan->end).text,
             plan->loops ? "animation-iteration-count:infinite" : "animation-fill-mode:forwards");

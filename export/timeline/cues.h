@@ -4,14 +4,15 @@
 
 #include "replay/excerpt.h"
 
-enum cue_kind { CUE_SPEED, CUE_CAPTION, CUE_KEY, CUE_SCROLL };
+enum cue_kind { CUE_SPEED, CUE_CAPTION, CUE_KEY, CUE_CLICK, CUE_SCROLL };
 
 struct cue {
     micros time;
     enum cue_kind kind;
     double speed;
-    char *text; /* a key's label; a caption, or NULL to end one */
-    int count;  /* of presses; of rows that the view is scrolled back */
+    char *text;        /* a key's label; a caption, or NULL to end one */
+    int count;         /* of presses; of rows that the view is scrolled back */
+    struct point cell; /* of a click */
     size_t order;
 };
 

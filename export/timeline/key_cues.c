@@ -81,9 +81,30 @@ static char *label_of_text(const char *text)
     return buf_string(&label);
 }
 
+static void add_mouse(struct cues *cues, const cJSON *entry)
+{
+    micros time = eventlog_time(entry);
+    const char *action = json_text(entry, "action");
+    const char *detail =
+        json_text(entry, "direction") ? json_text(entry, "direction") : json_text(entry, "button");
+    bool is_usual = !detail || strcmp(detail, "left") == 0;
+    if (!action || !*action)
+        return;
+    char *label = format_string("%c%s%s%s", toupper((unsigned char)*action), action + 1,
+                                is_usual ? "" : " ", is_usual ? "" : detail);
+    add_press(cues, time, label_of_text(label), MAX(json_integer(entry, "count", 1), 1));
+    free(label);
+    struct point cell = {json_integer(entry, "toX", json_integer(entry, "x", -1)),
+                         json_integer(entry, "toY", json_integer(entry, "y", -1))};
+    if (cell.x >= 0 && cell.y >= 0)
+        cues_add(cues, (struct cue){time, CUE_CLICK, .cell = cell});
+}
+
 /* Typed text is not shown as keys, as it appears on the screen letter by letter. */
 static void take_entry(void *user, const cJSON *entry)
 {
+    if (eventlog_is(entry, "mouse"))
+        add_mouse(user, entry);
     bool sends = eventlog_is(entry, "send");
     if (json_flag(entry, "secret") || json_get(entry, "ref") ||
         !(sends || eventlog_is(entry, "keys")))
@@ -98,7 +119,7 @@ static void take_entry(void *user, const cJSON *entry)
 
 static bool is_letter_key(const struct cue *cue)
 {
-    return strlen(cue->text) == 1 || strcmp(cue->text, "Space") == 0;
+    return cue->text && (strlen(cue->text) == 1 || strcmp(cue->text, "Space") == 0);
 }
 
 /* Keys that are pressed one by one can spell a secret that no single log entry holds. */

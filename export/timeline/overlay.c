@@ -4,6 +4,9 @@
 
 #define HALF_A_BLINK (500 * MILLISECOND)
 #define KEYS_STAY (1200 * MILLISECOND)
+#define SHORTEST_PROGRESS_STEP (100 * MILLISECOND)
+
+enum { PROGRESS_STEPS = 100 };
 
 void overlay_queue(void *user, const struct cue *cue, micros time)
 {
@@ -20,11 +23,20 @@ static int64_t half_blinks(const struct overlay *overlay)
     return overlay->blinks ? MAX(overlay->now - overlay->lit_at, 0) / HALF_A_BLINK : 0;
 }
 
+static micros progress_step(const struct overlay *overlay)
+{
+    return MAX(overlay->length / PROGRESS_STEPS, SHORTEST_PROGRESS_STEP);
+}
+
 micros overlay_next_change(const struct overlay *overlay)
 {
     micros next = overlay->taken < overlay->count ? overlay->queue[overlay->taken].time : NEVER;
     if (overlay->footer.key_count > 0)
         next = MIN(next, overlay->last_key + KEYS_STAY);
+    if (overlay->click)
+        next = MIN(next, overlay->clicked_at + KEYS_STAY);
+    if (overlay->now < overlay->length)
+        next = MIN(next, (overlay->now / progress_step(overlay) + 1) * progress_step(overlay));
     if (overlay->blinks)
         next = MIN(next, overlay->lit_at + (half_blinks(overlay) + 1) * HALF_A_BLINK);
     return next;
@@ -49,6 +61,10 @@ static void take(struct overlay *overlay, struct passed_cue passed)
     if (!cue) {
         overlay->footer = (struct footer_text){0};
         overlay->scrolled_back = 0;
+        overlay->click = NULL;
+    } else if (cue->kind == CUE_CLICK) {
+        overlay->click = cue;
+        overlay->clicked_at = passed.time;
     } else if (cue->kind == CUE_CAPTION) {
         overlay->footer.caption = cue->text;
     } else if (cue->kind == CUE_SCROLL) {
@@ -64,8 +80,23 @@ void overlay_advance(struct overlay *overlay, micros now, micros until)
     overlay->now = now;
     if (now >= overlay->last_key + KEYS_STAY)
         overlay->footer.key_count = 0;
+    if (now >= overlay->clicked_at + KEYS_STAY)
+        overlay->click = NULL;
     while (overlay->taken < overlay->count && overlay->queue[overlay->taken].time < until)
         take(overlay, overlay->queue[overlay->taken++]);
+    micros step_end = (now / progress_step(overlay) + 1) * progress_step(overlay);
+    if (overlay->length)
+        overlay->footer.progress = (double)MIN(step_end, overlay->length) / (double)overlay->length;
+}
+
+bool overlay_prepare(const struct overlay *overlay, struct scene *scene)
+{
+    struct point pointer = overlay->click ? overlay->click->cell : (struct point){0, -1};
+    bool has_changed = scene->scrolled_back != overlay->scrolled_back ||
+                       scene->pointer.x != pointer.x || scene->pointer.y != pointer.y;
+    scene->scrolled_back = overlay->scrolled_back;
+    scene->pointer = pointer;
+    return has_changed;
 }
 
 bool overlay_draw(const struct overlay *overlay, struct scene *scene)

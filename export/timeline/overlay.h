@@ -14,10 +14,13 @@ struct passed_cue {
 /* Zeroed is ready. Times are on the clip's clock. */
 struct overlay {
     bool blinks;
+    micros length; /* of the clip, if it has a progress bar; else 0 */
     micros lit_at; /* the last change of the screen, at which a blink starts anew */
     micros now, last_key;
     struct footer_text footer;
     int scrolled_back;
+    const struct cue *click; /* while the pointer shows */
+    micros clicked_at;
 
     struct passed_cue *queue; /* the playhead is ahead of the frames */
     size_t taken, count, capacity;
@@ -31,6 +34,9 @@ micros overlay_next_change(const struct overlay *overlay);
 
 /* Takes in the cues before `until`. */
 void overlay_advance(struct overlay *overlay, micros now, micros until);
+
+/* Before the scene's update. Tells if that has to be made for it. */
+bool overlay_prepare(const struct overlay *overlay, struct scene *scene);
 
 /* After the scene's update. Tells if that changed the picture. */
 bool overlay_draw(const struct overlay *overlay, struct scene *scene);

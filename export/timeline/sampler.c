@@ -32,12 +32,22 @@ micros frame_length(double fps)
     return MAX((micros)(SECOND / fps), SHORTEST_FRAME);
 }
 
+bool sampling_is_mostly_empty(const struct sampling *sampling)
+{
+    struct rect used = sampling->used;
+    return 2 * (used.right - used.left) * (used.bottom - used.top) <
+           sampling->scene->cols * sampling->scene->rows;
+}
+
 static void capture(struct sampler *sampler)
 {
     struct scene *scene = sampler->sampling->scene;
-    scene->scrolled_back = sampler->overlay.scrolled_back;
+    overlay_prepare(&sampler->overlay, scene);
     sampler->changed |= scene_update(scene, term_screen(sampler->head.player.term), NULL);
     scene_sweep_images(scene);
+    if (sampling_is_mostly_empty(sampler->sampling))
+        look_note_used(scene->look, term_screen(sampler->head.player.term),
+                       &sampler->sampling->used);
 }
 
 /* The screen before a synchronized update is the one to show until it ends. */
@@ -120,7 +130,7 @@ static bool run_overlay_until(struct sampler *sampler, micros end, struct error 
         if (start > end - sampler->window)
             break;
         overlay_advance(overlay, start, start + sampler->window);
-        if (overlay->scrolled_back != scene->scrolled_back)
+        if (overlay_prepare(overlay, scene))
             capture(sampler);
         bool has_changed = overlay_draw(overlay, scene) || sampler->changed;
         if (has_changed && !add_frame(sampler, start, err))
@@ -197,6 +207,8 @@ bool sampling_run(struct sampling *sampling, struct error *err)
     struct sampler sampler = {.sampling = sampling,
                               .overlay.blinks = sampling->blinks,
                               .window = frame_length(sampling->settings.fps)};
+    if (sampling->shows_progress)
+        sampler.overlay.length = sampling->stats->duration + sampling->timeline->hold;
     sampler.observer = (struct observer){TERM_UPDATE_BEGINS, on_update_begins, &sampler, NULL};
     playhead_open(&sampler.head, sampling->timeline, true);
     sampler.head.listener = (struct cue_listener){overlay_queue, &sampler.overlay};

@@ -16,6 +16,7 @@ struct sampling {
     const struct encoder *encoder;
     struct encoder_settings settings;
     struct scene *scene;
+    bool shows_progress;
     bool blinks;
     bool keeps_final_pause; /* up to an empty event that ends the output, if that is longer */
     int64_t give_up_above;  /* bytes of output; 0 for never */
@@ -23,6 +24,7 @@ struct sampling {
     /* Results. */
     bool gave_up;
     size_t frames;
+    struct rect used; /* by any frame, until that is half of the screen */
     micros duration;
 };
 
@@ -30,5 +32,7 @@ bool sampling_run(struct sampling *sampling, struct error *err);
 
 /* The shortest that a frame lasts at this rate. */
 micros frame_length(double fps);
+
+bool sampling_is_mostly_empty(const struct sampling *sampling);
 
 #endif

@@ -75,7 +75,7 @@ static bool warn_if_text_outlasts(struct recording *recording, struct range cut,
     ok = ok && player_seek(&player, cut.to, err);
     if (ok && shows_text_after(player.term, char_count))
         warn("--cut %s %s leaves out time, but text that was printed then is still on the screen "
-             "afterwards; --redact hides text",
+             "afterwards; --drop-command leaves out a command, and --redact hides text",
              texts[0], texts[1]);
     player_close(&player);
     return ok;

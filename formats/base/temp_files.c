@@ -63,7 +63,6 @@ FILE *scratch_file(struct error *err)
 
 const char *scratch_path(enum scratch_name name, struct error *err)
 {
-    static const char *const names[] = {"take.cast", "take.jsonl", "whole.cast", "whole.jsonl"};
     if (folder)
         return in_folder[name];
     char *path = scratch_template();
@@ -74,6 +73,6 @@ const char *scratch_path(enum scratch_name name, struct error *err)
     }
     folder = path;
     for (size_t i = 0; i < SCRATCH_NAMES; i++)
-        in_folder[i] = format_string("%s/%s", path, names[i]);
+        in_folder[i] = format_string("%s/%zu.%s", path, i / 2, i % 2 ? "jsonl" : "cast");
     return in_folder[name];
 }

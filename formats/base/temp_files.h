@@ -24,7 +24,14 @@ char *scratch_template(void);
 /* A nameless file in $TMPDIR. */
 FILE *scratch_file(struct error *err);
 
-enum scratch_name { SCRATCH_TAKE, SCRATCH_TAKE_LOG, SCRATCH_CAST, SCRATCH_CAST_LOG, SCRATCH_NAMES };
+/* Each is a cast, and the number after it is that cast's event log. */
+enum scratch_name {
+    SCRATCH_TAKE = 0,
+    SCRATCH_SPLICED = 2,
+    SCRATCH_EDITED = 4,
+    SCRATCH_REPLACED = 6,
+    SCRATCH_NAMES = 8
+};
 
 /* A path in a private folder, which lasts as long as the program. NULL if it cannot be made. */
 const char *scratch_path(enum scratch_name name, struct error *err);

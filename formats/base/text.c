@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <nettle/base64.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -175,4 +176,27 @@ struct label text_nth_choice(const char *choices, int index)
         choices = strchr(choices, '|') + 1;
     snprintf(word.text, sizeof word.text, "%.*s", (int)strcspn(choices, "|"), choices);
     return word;
+}
+
+int text_edit_distance(const char *a, const char *b)
+{
+    size_t width = strlen(b) + 1;
+    int *rows = mem_alloc(3 * width, sizeof *rows);
+    size_t i = 0;
+    for (size_t k = 0; k < width; k++)
+        rows[k] = (int)k;
+    for (; a[i]; i++) {
+        const int *above = rows + i % 3 * width;
+        const int *two_above = rows + (i + 2) % 3 * width;
+        int *row = rows + (i + 1) % 3 * width;
+        row[0] = (int)i + 1;
+        for (size_t k = 1; k < width; k++) {
+            row[k] = MIN(above[k - 1] + (a[i] != b[k - 1]), MIN(above[k], row[k - 1]) + 1);
+            if (i > 0 && k > 1 && a[i] == b[k - 2] && a[i - 1] == b[k - 1])
+                row[k] = MIN(row[k], two_above[k - 2] + 1);
+        }
+    }
+    int distance = rows[i % 3 * width + width - 1];
+    free(rows);
+    return distance;
 }

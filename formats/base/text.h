@@ -88,6 +88,9 @@ bool text_ends_with(const char *text, const char *suffix);
 /* The index of word in "one|two|three", ignoring case; or -1. */
 int text_choice(const char *choices, const char *word);
 
+/* How many bytes must be added, dropped, changed or swapped with the next. For short texts. */
+int text_edit_distance(const char *a, const char *b);
+
 /* The word at that index, which must exist. */
 struct label text_nth_choice(const char *choices, int index);
 

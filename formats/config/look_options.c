@@ -62,6 +62,7 @@ static bool apply_member(struct look_options *look, const cJSON *member, struct 
     const struct field *field = fields_find_name(look_fields, member->string);
     if (!field || text_choice("list-themes|no-config", field->name) >= 0)
         return fail(err, "unknown look option \"%s\"", member->string);
+    look->has_font_size |= strcmp(field->name, "font-size") == 0;
     return field_read_json(field, (char *)look + field->offset, member, err);
 }
 
@@ -78,6 +79,7 @@ bool look_options_apply(struct look_options *look, const struct config_layer *la
 bool look_options_configure(struct look_options *look, struct config *config,
                             const struct words *given, struct error *err)
 {
+    look->has_font_size |= given && words_have(given, "font-size");
     bool ok = config_load(config, &(struct config_plan){.skips_files = look->no_config}, err);
     for (size_t i = 0; ok && i < config->count; i++)
         ok = look_options_apply(look, &config->layers[i], given, err);

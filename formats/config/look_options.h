@@ -31,6 +31,7 @@ struct look_options {
     int antialias; /* levels; 0 until a tool sets its default */
     bool list_themes, no_config, system_fonts, window, cursor, trim, bold_is_bright;
     bool ligatures, bidi, images, shows_command;
+    bool has_font_size;  /* else the text grows to fill a width or a height */
     int scrolled_back;   /* rows of history that a still shows above the screen */
     bool has_svg_beside; /* so other formats take the theme auto for dark */
 };

@@ -141,3 +141,21 @@ void json_set(cJSON *object, const char *key, cJSON *value)
     else
         cJSON_AddItemToObject(object, key, value);
 }
+
+void json_change_strings(cJSON *value, void (*change)(void *user, struct buf *text), void *user)
+{
+    struct buf stack = {0};
+    for (buf_add(&stack, (void *)&value, sizeof(cJSON *)); stack.length > 0;) {
+        stack.length -= sizeof(cJSON *);
+        memcpy((void *)&value, stack.data + stack.length, sizeof(cJSON *));
+        for (cJSON *child = value->child; child; child = child->next)
+            buf_add(&stack, (void *)&child, sizeof(cJSON *));
+        if (!cJSON_IsString(value))
+            continue;
+        struct buf text = {value->valuestring, strlen(value->valuestring),
+                           strlen(value->valuestring) + 1};
+        change(user, &text);
+        value->valuestring = buf_string(&text);
+    }
+    buf_free(&stack);
+}

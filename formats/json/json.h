@@ -47,4 +47,7 @@ void json_move_members(cJSON *object, cJSON *from);
 /* Replaces the member where it stands, or adds it. Takes over the value. */
 void json_set(cJSON *object, const char *key, cJSON *value);
 
+/* Replaces each string at any depth by what `change` makes of it. */
+void json_change_strings(cJSON *value, void (*change)(void *user, struct buf *text), void *user);
+
 #endif

@@ -79,7 +79,7 @@ static const struct op session_ops[] = {
             OPTION("semantic", "semantic", NULL, FIELD_FLAG, "take widget trees from termwright"),
             OPTION("keep", "keep", NULL, FIELD_FLAG, "stay reachable after the command ends"),
             OPTION("policy", "policy", "TEXT", FIELD_TEXT, "a file of rules for the autopilot")),
-     OP_IS_TOOL, .check = check_start, .program = {"reel-record", {"--detach"}, .gives = GIVES_NAME}},
+     OP_IS_TOOL, .check = check_start, .program = {"reel-record", {"--detach"}, .gives = GIVES_NAME, .takes_command = true}},
     {"list", "List the live sessions, then the newest finished runs",
      FIELDS(OPERAND("finished", NULL, FIELD_INTEGER, "how many (20)", false)), .traits = OP_IS_TOOL | OP_LISTS | OP_ONLY_READS},
     {"info", "Describe the session", NO_FIELDS, OP_IS_VERB | OP_DESCRIBES | LOOKING, .begin = op_info},

@@ -38,6 +38,7 @@ struct program {
     const char *name;
     const char *fixed[3]; /* its first arguments */
     enum { GIVES_FILE, GIVES_NAME, GIVES_PNG } gives;
+    bool takes_command; /* as its operands, after `--` */
 };
 
 struct op {

@@ -96,8 +96,16 @@ static void build_argv(struct words *argv, const struct rpc_call *call, const ch
         words_add(argv, mem_string(*fixed));
     add_arguments(argv, op_shared_fields(op), call->request, true);
     add_arguments(argv, op->fields, call->request, true);
-    words_add(argv, mem_string("--"));
+    if (op->program.takes_command)
+        words_add(argv, mem_string("--"));
+    size_t first = argv->count;
     add_arguments(argv, op->fields, call->request, false);
+    /* A file cannot follow `--`, as reel-snap would run it. */
+    for (size_t i = first; !op->program.takes_command && i < argv->count; i++) {
+        char *file = (char *)argv->items[i];
+        argv->items[i] = format_string("%s%s", *file == '-' ? "./" : "", file);
+        free(file);
+    }
 }
 
 void rpc_job_start(struct rpc_call *call, const struct dispatcher *dispatcher)

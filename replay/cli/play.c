@@ -13,14 +13,16 @@
 #include "formats/cli/signals.h"
 #include "replay/term/dump.h"
 
-struct play_options play_options = {1, -1};
+struct play_options play_options = {1, -1, false};
 
 #define FIELD(name) .offset = offsetof(struct play_options, name)
 const struct field play_fields[] = {
     {"speed", "X", "for --play (1)", FIELD_NUMBER, FIELD(speed), 0, 0.01, 1000},
     {"idle-limit", "TIME", "for --play: the longest pause", FIELD_TIME, FIELD(idle_limit)},
+    {"loop", NULL, "for --play: start again at the end", FIELD_FLAG, FIELD(loops)},
     {0}};
 
+#define HOLD (2 * SECOND)
 #define SEEK_STEP (5 * SECOND)
 
 #define VIEWER ((struct audience){.keeps_input_modes = true, .keeps_scrollback = true})
@@ -154,6 +156,18 @@ static bool advance(struct playback *playback, struct error *err)
     return true;
 }
 
+static bool start_again(struct playback *playback, struct error *err)
+{
+    struct pollfd fds[] = {{playback->keys, POLLIN, 0}, {playback->signals, POLLIN, 0}};
+    int ready =
+        poll(fds, COUNT_OF(fds), poll_timeout(playback->paused ? NEVER : monotonic_now() + HOLD));
+    playback->fatal_signal = signals_next();
+    playback->quit |= playback->fatal_signal != 0;
+    if (ready == 0)
+        return seek(playback, playback->request->excerpt->range.from, err);
+    return !fds[0].revents || read_keys(playback, err);
+}
+
 static void check_size(struct size needed)
 {
     struct size size;
@@ -180,10 +194,12 @@ static bool play(const struct query_request *request, struct error *err)
     buf_add_string(&playback.out, TERM_BORROW);
     bool ok = seek(&playback, request->excerpt->range.from, err);
     enum cast_step step = CAST_AT_END;
-    while (ok && !playback.quit &&
-           (step = player_peek(&playback.player, request->excerpt->range.to, err)) ==
-               CAST_GOT_EVENT)
-        ok = advance(&playback, err);
+    while (ok && !playback.quit) {
+        step = player_peek(&playback.player, request->excerpt->range.to, err);
+        if (step != CAST_GOT_EVENT && !(step == CAST_AT_END && play_options.loops))
+            break;
+        ok = (step == CAST_GOT_EVENT ? advance : start_again)(&playback, err);
+    }
     term_write_release(playback.player.term, VIEWER, &playback.out);
     if (term_screen(playback.player.term)->cursor.x > 0)
         buf_add_string(&playback.out, "\r\n");
@@ -201,7 +217,7 @@ static bool play(const struct query_request *request, struct error *err)
 
 const struct query play_query = {.option = "play",
                                  .help = "Play here; keys: space . ] left right + - q",
-                                 .options = "from|to|speed|idle-limit",
+                                 .options = "from|to|speed|idle-limit|loop",
                                  .formats = "text|ansi",
                                  .shown = SHOWS_RANGE,
                                  .run = play,

@@ -12,6 +12,7 @@ extern const struct field play_fields[];
 extern struct play_options {
     double speed;
     micros idle_limit; /* negative for the header's; 0 for none */
+    bool loops;
 } play_options;
 
 #endif

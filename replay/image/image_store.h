@@ -53,6 +53,7 @@ struct placement {
     struct geometry geometry;
     uint64_t char_id; /* it is counted as a character is */
     bool is_gone;
+    bool is_virtual; /* it shows wherever placeholder characters name it */
 };
 
 /* Zeroed is empty. Both lists are in the order of their serials. */

@@ -99,8 +99,9 @@ static int64_t big_endian(const uint8_t *bytes, int count)
 static size_t find_jpeg_frame(const uint8_t *bytes, size_t length)
 {
     enum { FRAME_HEADER = 9 };
-    for (size_t at = 2; at + FRAME_HEADER <= length && bytes[at] == 0xff;) {
-        uint8_t marker = bytes[at + 1];
+    for (size_t at = 2; at + FRAME_HEADER <= length;) {
+        /* Some encoders leave padding between two segments. */
+        uint8_t marker = bytes[at] == 0xff && bytes[at + 1] ? bytes[at + 1] : 0xff;
         if (marker >= 0xc0 && marker <= 0xcf && marker != 0xc4 && marker != 0xc8 && marker != 0xcc)
             return at;
         at += marker == 0xff ? 1 : 2 + big_endian(bytes + at + 2, 2);

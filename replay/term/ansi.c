@@ -19,9 +19,15 @@ static void write_without_widening(struct ansi_writer *writer, const struct clus
     }
 }
 
+void ansi_write_link(struct buf *out, const char *target)
+{
+    buf_printf(out, "\033]8;;%s\033\\", target);
+}
+
 void ansi_write_cells(struct ansi_writer *writer, const struct row *row, int from, int to)
 {
     struct cluster before = {1, {' '}};
+    const char *open = NULL;
     for (int x = from; x < to; x += row_cell_width(row, x)) {
         struct cluster text = {0};
         struct style style = row_style(row, x);
@@ -30,6 +36,11 @@ void ansi_write_cells(struct ansi_writer *writer, const struct row *row, int fro
         if (text.codes[0] > 0x7f && before.count > 0 && cluster_absorbs(&before, text.codes[0]))
             pen_write(&writer->pen, writer->out);
         ansi_set_pen(writer, &style);
+        const char *link =
+            writer->writes_links && !(style.attrs & ATTR_CONCEAL) ? row_link(row, x) : NULL;
+        if (link != open)
+            ansi_write_link(writer->out, link ? link : "");
+        open = link;
         if (writer->blanks_concealed && style.attrs & ATTR_CONCEAL)
             buf_add_repeated(writer->out, ' ', row_cell_width(row, x));
         else if (text.count > 1 && cluster_width(&text) > row_cell_width(row, x))
@@ -38,4 +49,6 @@ void ansi_write_cells(struct ansi_writer *writer, const struct row *row, int fro
             cluster_write(writer->out, &text);
         before = text;
     }
+    if (open)
+        ansi_write_link(writer->out, "");
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "formats/theme.h"
+#include "replay/term/ansi.h"
 #include "replay/term/state.h"
 
 /* Leaves nothing of a longer title behind, as snapshots store all of it. */
@@ -67,6 +68,8 @@ static void begin_link(struct term *term, const char *target)
         observers_tell(&term->watch.observers,
                        &(struct term_event){TERM_LINK, term->stamps.now, .title = target});
     strings_set_link(term, target);
+    if (term->tee && term->audience.gets_links)
+        ansi_write_link(term->tee, term->link);
 }
 
 static void pop_title(struct term *term)

@@ -124,10 +124,15 @@ static void write_screens(struct ansi_writer *writer, const struct term *term,
 static void write_margins(const struct term *term, struct buf *out)
 {
     struct rect margins = term->margins;
-    if (margins.bottom - margins.top < term->screen.grid->rows)
+    if (term_has_scroll_region(term))
         buf_printf(out, "\033[%d;%dr", margins.top + 1, margins.bottom);
     if (term->modes & MODE_SIDE_MARGINS)
         buf_printf(out, "\033[?69h\033[%d;%ds", margins.left + 1, margins.right);
+}
+
+static void write_cursor_shape(const struct screen *screen, struct buf *out)
+{
+    buf_printf(out, "\033[%d q", screen->cursor_shape ? 2 * screen->cursor_shape + 1 : 0);
 }
 
 static void write_state(const struct term *term, struct audience audience,
@@ -135,7 +140,8 @@ static void write_state(const struct term *term, struct audience audience,
 {
     const unsigned placing = MODE_ORIGIN | MODE_SIDE_MARGINS;
     const struct screen *screen = &term->screen;
-    struct ansi_writer writer = {.out = out, .blanks_concealed = true};
+    struct ansi_writer writer = {
+        .out = out, .blanks_concealed = true, .writes_links = audience.gets_links};
     buf_add_string(out, "\033[?1047l\033[!p\033[?69l\033[r\033[?7h\033[?5W\033[0m");
     buf_add_string(out, "\033]104\033\\\033]110\033\\\033]111\033\\\033]112\033\\");
     for (int slot = 0; slot < COLOR_SLOTS; slot++)
@@ -150,8 +156,42 @@ static void write_state(const struct term *term, struct audience audience,
     struct saved_cursor cursor = {screen->cursor, term->pen, term->charsets, origin};
     write_cursor(&writer, screen->grid, &cursor, cursor_origin(term), term->wrap_pending);
     modes_write(audience, ~placing, term->modes, out);
-    buf_printf(out, "\033[%d q", screen->cursor_shape ? 2 * screen->cursor_shape + 1 : 0);
+    write_cursor_shape(screen, out);
     buf_printf(out, "\033]2;%s\a", screen->title.text);
+    if (audience.gets_links && (*term->link || before))
+        ansi_write_link(out, term->link);
+}
+
+void term_write_settings(const struct term *term, const struct term *other, struct buf *out)
+{
+    const struct screen *screen = &term->screen;
+    for (int slot = 0; slot < COLOR_SLOTS; slot++)
+        if (screen->colors[slot] != other->screen.colors[slot])
+            strings_write_color(slot, screen->colors[slot], out);
+    modes_write((struct audience){0}, (term->modes ^ other->modes) & ~MODES_OF_PRINTING,
+                term->modes, out);
+    if (screen->cursor_shape != other->screen.cursor_shape)
+        write_cursor_shape(screen, out);
+}
+
+void term_write_pen(const struct term *term, const struct term *other, struct buf *out)
+{
+    struct style ours = term->pen;
+    struct style theirs = other->pen;
+    ours.link = theirs.link = 0;
+    if (!style_equal(&ours, &theirs))
+        pen_write(&ours, out);
+    modes_write((struct audience){0}, (term->modes ^ other->modes) & (MODE_AUTOWRAP | MODE_INSERT),
+                term->modes, out);
+    if (memcmp(&term->charsets, &other->charsets, sizeof term->charsets) != 0)
+        write_charsets(out, &term->charsets);
+    if (strcmp(term->link, other->link) != 0)
+        ansi_write_link(out, term->link);
+}
+
+bool term_has_scroll_region(const struct term *term)
+{
+    return term->margins.bottom - term->margins.top < term->screen.grid->rows;
 }
 
 void term_write_state(const struct term *term, struct audience audience, struct buf *out)
@@ -161,7 +201,8 @@ void term_write_state(const struct term *term, struct audience audience, struct 
 
 void term_write_shown(const struct term *term, const struct term *before, struct buf *out)
 {
-    write_state(term, (struct audience){0}, before, false, out);
+    write_state(term, (struct audience){.gets_links = term->audience.gets_links}, before, false,
+                out);
 }
 
 void term_write_unfinished(const struct term *term, struct buf *out)

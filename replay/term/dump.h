@@ -15,6 +15,15 @@ void term_write_state(const struct term *term, struct audience audience, struct 
  */
 void term_write_shown(const struct term *term, const struct term *before, struct buf *out);
 
+/*
+ * These append what gives `other` this terminal's colours, cursor shape and modes, but for those
+ * that change how text is printed; and its pen, link and those modes.
+ */
+void term_write_settings(const struct term *term, const struct term *other, struct buf *out);
+void term_write_pen(const struct term *term, const struct term *other, struct buf *out);
+
+bool term_has_scroll_region(const struct term *term);
+
 /* Appends the start of a sequence or character that the last write left unfinished. */
 void term_write_unfinished(const struct term *term, struct buf *out);
 

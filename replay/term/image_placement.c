@@ -1,7 +1,12 @@
 /* Gives an image its cells, and takes them from those that are gone. */
 #include "replay/term/state.h"
 
-/* The tee has no images, so it gets the cursor moves that an image causes. */
+/* A tee that has no images gets the cursor moves that an image causes. */
+static bool tees_moves(const struct term *term)
+{
+    return !term->audience.gets_images;
+}
+
 static void move_to_column(struct term *term, int x)
 {
     struct point *cursor = &term->screen.cursor;
@@ -9,13 +14,15 @@ static void move_to_column(struct term *term, int x)
     int edge = cursor->x < term->margins.right ? term->margins.right : term->screen.grid->cols;
     int distance = MIN(x, edge - 1) - cursor->x;
     cursor->x += distance;
-    state_tee(term, distance > 0 ? "\r\033[%dC" : "\r", distance);
+    if (tees_moves(term))
+        state_tee(term, distance > 0 ? "\r\033[%dC" : "\r", distance);
 }
 
 static void move_down(struct term *term)
 {
     cursor_index(term);
-    state_tee(term, "\033D");
+    if (tees_moves(term))
+        state_tee(term, "\033D");
 }
 
 static void each_row_with_slices(struct term *term,
@@ -65,7 +72,7 @@ void placing_collect(struct term *term)
     if (weight < term->next_collection && !image_store_is_overfull(image_store))
         return;
     for (size_t i = 0; i < image_store->placement_count; i++)
-        image_store->placements[i].is_gone = true;
+        image_store->placements[i].is_gone = !image_store->placements[i].is_virtual;
     each_row_with_slices(term, keep_placements);
     placing_drop_gone(term);
     weight = image_store->bytes + BYTES_OF_AN_ENTRY * (int64_t)image_store->placement_count;
@@ -111,7 +118,8 @@ void placing_show(struct term *term, struct placement placement, unsigned manner
         int y = moves ? term->screen.cursor.y : at.y + slice.line;
         if (moves && manner & PLACED_INSTEAD_OF_TEXT) {
             edit_erase(term, (struct rect){slice.from, y, slice.to, y + 1});
-            state_tee(term, "\033[%dX", slice.to - slice.from);
+            if (tees_moves(term))
+                state_tee(term, "\033[%dX", slice.to - slice.from);
         }
         add_slice(term, y, slice);
     }

@@ -43,6 +43,26 @@ static struct rect fit(const struct term *term, const char *text, struct pixels 
     return (struct rect){0, 0, (int)fmax(round(width), 1), (int)fmax(round(height), 1)};
 }
 
+static bool tees_images(const struct term *term)
+{
+    return term->tee && term->audience.gets_images;
+}
+
+/* Without its file's name. */
+static void tee_iterm(struct term *term, const char *text, const char *data)
+{
+    static const char *const keys[] = {
+        "width=", "height=", "preserveAspectRatio=", "doNotMoveCursor="};
+    buf_add_string(term->tee, "\033]1337;File=inline=1");
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const char *value = value_of(text, keys[i]);
+        if (*value)
+            buf_printf(term->tee, ";%s%.*s", keys[i], (int)strspn(value, "0123456789%pxauto"),
+                       value);
+    }
+    buf_printf(term->tee, "%s\a", data);
+}
+
 static void iterm_handle(struct term *term, const char *text)
 {
     /* Any other file is a download. */
@@ -60,6 +80,8 @@ static void iterm_handle(struct term *term, const char *text)
     const struct placement placement = {.image = image_store_add_image(&term->image_store, image),
                                         .geometry = {{0, 0, image.size.width, image.size.height},
                                                      .box = fit(term, text, image.size)}};
+    if (tees_images(term))
+        tee_iterm(term, text, data);
     bool stays = *value_of(text, "doNotMoveCursor=") == '1';
     placing_show(term, placement,
                  PLACED_IN_CELLS | PLACED_INSTEAD_OF_TEXT |
@@ -88,6 +110,15 @@ static bool ends_in_newline(const char *sixels)
     return last && !last[1 + strspn(last + 1, "\r\n")];
 }
 
+static void tee_sixel(struct term *term, const char *text)
+{
+    bool is_at_home = term->modes & MODE_SIXEL_AT_HOME;
+    bool is_before_cursor = term->modes & MODE_SIXEL_BEFORE_CURSOR;
+    buf_printf(term->tee, "%s%s\033P%s\033\\%s%s", is_at_home ? "\033[?80h" : "",
+               is_before_cursor ? "\033[?8452h" : "", text, is_at_home ? "\033[?80l" : "",
+               is_before_cursor ? "\033[?8452l" : "");
+}
+
 static void handle_sixel(struct term *term, const char *text)
 {
     const char *data = strchr(text, 'q') + 1;
@@ -99,6 +130,8 @@ static void handle_sixel(struct term *term, const char *text)
     if (fault || image.size.width == 0 || image.size.height == 0)
         return;
     buf_add_string(&image.data, data);
+    if (tees_images(term))
+        tee_sixel(term, text);
     struct rect whole = {0, 0, image.size.width, image.size.height};
     placing_show(term,
                  (struct placement){.image = image_store_add_image(&term->image_store, image),
@@ -126,9 +159,14 @@ static void handle_gathered(struct term *term, struct buf *gathered,
     buf_free(gathered);
 }
 
-/* Later chunks have only the keys m and q. Anything else means that the rest will never come. */
-static bool continues_chunks(const char *text)
+/*
+ * Later chunks have only the keys m and q, or repeat those of the first, as ranger's do. Anything
+ * else means that the rest will never come.
+ */
+static bool continues_chunks(const char *first, const char *text)
 {
+    if (kitty_repeats_keys(first, text))
+        return true;
     for (size_t i = 0; text[i] && text[i] != ';'; i++)
         if (text[i + 1] == '=' && is_among(text[i], "fsvd"))
             return false;
@@ -139,7 +177,7 @@ static void take_kitty_chunk(struct term *term, const char *text)
 {
     struct buf *chunks = &term->image_chunks;
     const char *payload = strchr(text, ';');
-    if (chunks->length > 0 && !continues_chunks(text)) {
+    if (chunks->length > 0 && !continues_chunks(buf_string(chunks), text)) {
         term->image_store.faults |= IMAGE_DAMAGED;
         chunks->length = 0;
     }

@@ -100,6 +100,22 @@ static int in_proportion(int64_t length, int64_t to, int64_t from)
     return (int)MIN(MAX((length * to + from / 2) / from, 1), INT32_MAX / 2);
 }
 
+/* In a grid of cells, it keeps its proportions and lies in the middle. */
+static void put_virtually(struct term *term, struct placement placement, struct pixels size)
+{
+    struct rect *box = &placement.geometry.box;
+    struct pixels room = {box->right, box->bottom};
+    struct pixels fitted = {MIN(room.width, in_proportion(size.width, room.height, size.height)),
+                            MIN(room.height, in_proportion(size.height, room.width, size.width))};
+    struct point at = {(room.width - fitted.width) / 2, (room.height - fitted.height) / 2};
+    *box = (struct rect){at.x, at.y, at.x + fitted.width, at.y + fitted.height};
+    placement.geometry.cell = term->traits.cell;
+    placement.char_id = ++term->char_count;
+    placement.is_virtual = true;
+    image_store_add_placement(&term->image_store, placement);
+    placing_collect(term);
+}
+
 static void put(struct term *term, const struct kitty_command *command, const struct image *image)
 {
     struct pixels cell = term->traits.cell;
@@ -127,9 +143,13 @@ static void put(struct term *term, const struct kitty_command *command, const st
     if (placement.id && mark_placements(term, image, placement.id))
         placing_drop_gone(term);
     /* Naming it keeps the image, but the image store may still have had to let it go. */
-    if (command->of['U'] || command->of['P'])
+    if (!image_store_image(&term->image_store, placement.image))
+        return;
+    if (command->of['P'])
         term->image_store.faults |= IMAGE_UNSUPPORTED;
-    else if (image_store_image(&term->image_store, placement.image))
+    else if (command->of['U'])
+        put_virtually(term, placement, part);
+    else
         placing_show(term, placement,
                      command->of['C'] ? PLACED_WITHOUT_MOVING : PLACED_BEFORE_CURSOR);
 }
@@ -141,7 +161,10 @@ static void transmit(struct term *term, struct kitty_command *command)
     bool is_query = command->of['a'] == 'q';
     if (image.number && !image.id)
         command->of['i'] = image.id = UINT32_MAX - term->image_store.last_serial;
-    reply(term, command, fault ? "EINVAL:only a whole image, sent directly, is taken" : NULL);
+    reply(term, command,
+          fault == IMAGE_ELSEWHERE ? "EBADF:only an image that is sent directly is taken"
+          : fault                  ? "EINVAL:the image is damaged or too large"
+                                   : NULL);
     if (fault || is_query) {
         term->image_store.faults |= is_query ? 0 : fault;
         buf_free(&image.data);
@@ -230,11 +253,46 @@ bool kitty_goes_on(const char *text)
     return command.of['m'] == 1;
 }
 
+bool kitty_repeats_keys(const char *first, const char *later)
+{
+    struct kitty_command commands[2];
+    parse(&commands[0], first);
+    parse(&commands[1], later);
+    for (const char *at = later; *at && *at != ';'; at++)
+        if (at[1] == '=' && *at >= 'A' && *at <= 'z' && !is_among(*at, "mq") &&
+            commands[0].of[(int)*at] != commands[1].of[(int)*at])
+            return false;
+    return true;
+}
+
+/* In chunks of the size that terminals take, and asking for no reply. */
+static void tee_command(struct term *term, const struct kitty_command *command)
+{
+    enum { CHUNK = 4096 };
+    const char *payload = is_among((char)command->of['a'], "tT") ? command->payload : "";
+    buf_add_string(term->tee, "\033_G");
+    for (const char *key = "ado"; *key; key++)
+        if (command->of[(int)*key] >= 'A' && command->of[(int)*key] <= 'z')
+            buf_printf(term->tee, "%c=%c,", *key, (char)command->of[(int)*key]);
+    for (const char *key = "fiIpsvxywhXYcrCUz"; *key; key++)
+        if (command->of[(int)*key])
+            buf_printf(term->tee, "%c=%lld,", *key, (long long)command->of[(int)*key]);
+    for (bool goes_on = true; goes_on;) {
+        int length = (int)strnlen(payload, CHUNK);
+        goes_on = payload[length] != '\0';
+        buf_printf(term->tee, "q=2,m=%d;%.*s\033\\%s", goes_on, length, payload,
+                   goes_on ? "\033_G" : "");
+        payload += length;
+    }
+}
+
 void kitty_handle(struct term *term, const char *text)
 {
     struct kitty_command command;
     parse(&command, text);
     char action = (char)command.of['a'];
+    const struct kitty_command as_sent = command;
+    uint32_t serial = term->image_store.last_serial;
     if (is_among(action, "tTq")) {
         transmit(term, &command);
     } else if (action == 'd') {
@@ -245,4 +303,7 @@ void kitty_handle(struct term *term, const char *text)
         if (image)
             put(term, &command, image);
     }
+    bool has_acted = action == 'd' || term->image_store.last_serial != serial;
+    if (has_acted && !command.of['P'] && term->tee && term->audience.gets_images)
+        tee_command(term, &as_sent);
 }

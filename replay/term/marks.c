@@ -167,10 +167,23 @@ static void begin_input(struct term *term)
         tell_plainly(term, MARK_CONTINUATION);
 }
 
+/* A file URL cannot hold a path such as ~/src, which the mask may make of it. */
+static void tee_folder(struct term *term)
+{
+    struct buf folder = {0};
+    buf_add_string(&folder, term->shell.folder);
+    if (term->tee && term->mask.text)
+        term->mask.text(term->mask.user, &folder);
+    bool is_absolute = *buf_string(&folder) == '/';
+    bool is_plain = !is_absolute && text_is_one_line(folder.data, folder.length);
+    marks_tee(term, is_plain ? "1337;CurrentDir=" : "7;file://", term->shell.folder, !is_plain);
+    buf_free(&folder);
+}
+
 static void announce(struct term *term, struct mark mark)
 {
     if (*term->shell.folder && mark.kind == MARK_COMMAND)
-        marks_tee(term, "7;file://", term->shell.folder, true);
+        tee_folder(term);
     marks_tee(term, *mark.text ? "133;C;cmdline_url=" : "133;C", mark.text, true);
     marks_tell(term, mark);
     term->shell.was_told = *term->shell.told;

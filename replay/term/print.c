@@ -248,10 +248,12 @@ void print_code(struct term *term, uint32_t code, size_t count)
         if (width == 0 || (cluster_may_absorb(&term->last_printed, code) &&
                            cluster_absorbs(&term->last_printed, code)))
             extend_last(term, code);
-        else if (width == 1 && prints_plainly(term))
+        else if (width == 1 && prints_plainly(term) && code != KITTY_PLACEHOLDER)
             done = print_narrow(term, code, count);
         else
             print_character(term, code, width, code);
+        if (term->last_printed.count > 0 && term->last_printed.codes[0] == KITTY_PLACEHOLDER)
+            placeholder_show(term);
         term->bytes += done * text_code_length(code);
     }
 }

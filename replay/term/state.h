@@ -41,6 +41,8 @@ enum mode {
     /* The tee has what they do, and a viewer should not do it twice. */
     MODES_NOT_IN_TEE =
         MODE_ALLOWS_COLUMNS | MODE_SIXEL_AT_HOME | MODE_SIXEL_BEFORE_CURSOR | -FIRST_IDLE_MODE,
+    MODES_OF_PRINTING =
+        MODE_ORIGIN | MODE_SIDE_MARGINS | MODE_AUTOWRAP | MODE_INSERT | MODE_NEWLINE,
     MOUSE_TRACKING = MODE_MOUSE_CLICK | MODE_MOUSE_DRAG | MODE_MOUSE_MOVE,
     MOUSE_ENCODINGS = MODE_MOUSE_UTF8 | MODE_MOUSE_SGR | MODE_MOUSE_URXVT,
     INPUT_MODES =
@@ -253,6 +255,10 @@ static inline void sections_see_line_end(struct term *term)
 void log_mode_prepare(struct term *term);
 bool log_mode_make_room(struct term *term);
 
+/* kitty_placeholders.c. Call when the last character is one, and again as its marks come. */
+enum { KITTY_PLACEHOLDER = 0x10eeee };
+void placeholder_show(struct term *term);
+
 /* print.c */
 void print_ascii(struct term *term, const char *text, size_t length);
 void print_code(struct term *term, uint32_t code, size_t count);
@@ -307,6 +313,7 @@ void placing_collect(struct term *term);
 
 /* kitty_images.c and image_strings.c */
 bool kitty_goes_on(const char *text);
+bool kitty_repeats_keys(const char *first, const char *later);
 void kitty_handle(struct term *term, const char *text);
 void image_strings_take_piece(struct term *term, struct string_piece piece);
 

@@ -41,11 +41,15 @@ struct audience {
     bool keeps_input_modes;
     bool keeps_scrollback;
     bool gets_marks; /* a recording does; a terminal would take them for its own shell's */
+    bool gets_links, gets_images;
 };
+
+#define CAST_AUDIENCE                                                                              \
+    ((struct audience){.gets_marks = true, .gets_links = true, .gets_images = true})
 
 /*
  * Gives `tee` a cleaned copy of the output from now on, which draws the same screens: masks
- * applied, concealed text blank, and no queries, clipboard writes, links or images. NULL ends that.
+ * applied, concealed text blank, and no queries or clipboard writes. NULL ends that.
  */
 void term_tee_to(struct term *term, struct buf *tee, struct audience audience);
 

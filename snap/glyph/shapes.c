@@ -3,65 +3,15 @@
 #include <math.h>
 
 #include "formats/base/mem.h"
+#include "snap/glyph/blocks.h"
 #include "snap/glyph/box.h"
 #include "snap/glyph/powerline.h"
 
 enum {
     FIRST_BRAILLE = 0x2800,
     LAST_BRAILLE = 0x28ff,
-    FIRST_SEXTANT = 0x1fb00,
-    LAST_SEXTANT = 0x1fb3b,
     CURVE_SEGMENTS = 16,
 };
-
-/* Every shape splits a cell at the same pixels. */
-static int split(int length, int parts, int of)
-{
-    int at = (2 * length * parts + of) / (2 * of);
-    return parts > 0 && parts < of ? clamp(at, 1, MAX(length - 1, 1)) : at;
-}
-
-static void add_eighths(struct path *path, const struct metrics *cell, int left, int top, int right,
-                        int bottom)
-{
-    path_add_rect(path, split(cell->width, left, 8), split(cell->height, top, 8),
-                  split(cell->width, right, 8), split(cell->height, bottom, 8));
-}
-
-/* Two columns of blocks, a bit each in reading order. */
-static void add_mosaic(struct path *path, const struct metrics *cell, unsigned bits, int rows)
-{
-    for (int i = 0; i < 2 * rows; i++)
-        if (bits >> i & 1)
-            path_add_rect(path, split(cell->width, i % 2, 2), split(cell->height, i / 2, rows),
-                          split(cell->width, i % 2 + 1, 2), split(cell->height, i / 2 + 1, rows));
-}
-
-static void draw_block(uint32_t code, const struct metrics *cell, struct path *path)
-{
-    static const uint8_t quadrants[] = {4, 8, 1, 13, 9, 7, 11, 2, 6, 14};
-    if (code == u'▀' || code == u'▔')
-        add_eighths(path, cell, 0, 0, 8, code == u'▀' ? 4 : 1);
-    else if (code <= u'█')
-        add_eighths(path, cell, 0, (int)(u'█' - code), 8, 8);
-    else if (code <= u'▏')
-        add_eighths(path, cell, 0, 0, (int)(u'▐' - code), 8);
-    else if (code == u'▐' || code == u'▕')
-        add_eighths(path, cell, code == u'▐' ? 4 : 7, 0, 8, 8);
-    else if (code <= u'▓')
-        add_eighths(path, cell, 0, 0, 8, 8);
-    else
-        add_mosaic(path, cell, quadrants[code - u'▖'], 2);
-}
-
-static void draw_sextant(uint32_t code, const struct metrics *cell, struct path *path)
-{
-    /* The block skips the two patterns that are half blocks. */
-    unsigned bits = code - FIRST_SEXTANT + 1;
-    bits += bits >= 0x15;
-    bits += bits >= 0x2a;
-    add_mosaic(path, cell, bits, 3);
-}
 
 static void draw_braille(uint32_t code, const struct metrics *cell, struct path *path)
 {
@@ -124,13 +74,10 @@ bool shape_draw(uint32_t code, const struct metrics *cell, struct path *path)
     static const int scan_lines[] = {0, 1, 3, 4};
     if (code >= u'─' && code <= u'╿')
         box_draw(code, cell, path);
-    else if (code >= u'▀' && code <= u'▟')
-        draw_block(code, cell, path);
+    else if (is_block(code))
+        block_draw(code, cell, path);
     else if (code >= FIRST_BRAILLE && code <= LAST_BRAILLE)
         draw_braille(code, cell, path);
-    else if (code >= FIRST_SEXTANT && code <= LAST_SEXTANT)
-        draw_sextant(code, cell, path);
-
     else if (code >= u'⏴' && code <= u'⏺')
         draw_media_symbol(code, cell, path);
     else if (code >= u'⎺' && code <= u'⎽')
@@ -146,8 +93,8 @@ bool shape_draw(uint32_t code, const struct metrics *cell, struct path *path)
 bool shape_is_ours(uint32_t code)
 {
     return (code >= u'─' && code <= u'▟') || (code >= FIRST_BRAILLE && code <= LAST_BRAILLE) ||
-           (code >= FIRST_SEXTANT && code <= LAST_SEXTANT) || (code >= u'⏴' && code <= u'⏺') ||
-           (code >= u'⎺' && code <= u'⎽') || code == u'⎿';
+           is_block(code) || (code >= u'⏴' && code <= u'⏺') || (code >= u'⎺' && code <= u'⎽') ||
+           code == u'⎿';
 }
 
 int shape_opacity(uint32_t code)
@@ -157,8 +104,7 @@ int shape_opacity(uint32_t code)
 
 bool shape_is_fill(uint32_t code)
 {
-    return (code >= u'▀' && code <= u'▟') || (code >= FIRST_SEXTANT && code <= LAST_SEXTANT) ||
-           powerline_is_solid(code);
+    return is_block(code) || powerline_is_solid(code);
 }
 
 /* One whole wave a cell, level at both ends, so that it continues into the next. */
@@ -196,11 +142,22 @@ static void draw_underline(enum decoration shape, const struct metrics *cell, st
         }
         break;
     case DECOR_DASHED_UNDERLINE:
-        path_add_rect(path, split(cell->width, 1, 5), top, split(cell->width, 4, 5), top + stroke);
+        path_add_rect(path, block_split(cell->width, 1, 5), top, block_split(cell->width, 4, 5),
+                      top + stroke);
         break;
     default:
         add_rule(path, cell, top, stroke);
     }
+}
+
+static void draw_pointer(const struct metrics *cell, struct path *path)
+{
+    static const struct vec outline[] = {{0.1, 0.1},  {0.95, 0.58}, {0.6, 0.6}, {0.8, 0.86},
+                                         {0.58, 0.9}, {0.4, 0.64},  {0.1, 0.76}};
+    struct vec points[COUNT_OF(outline)];
+    for (size_t i = 0; i < COUNT_OF(outline); i++)
+        points[i] = (struct vec){outline[i].x * cell->width, outline[i].y * cell->height};
+    path_add_polygon(path, points, COUNT_OF(points));
 }
 
 void shape_draw_decoration(enum decoration decoration, const struct metrics *cell,
@@ -215,6 +172,8 @@ void shape_draw_decoration(enum decoration decoration, const struct metrics *cel
         add_rule(path, cell, 0, cell->stroke);
     if (decoration == DECOR_UNDERLINE_CURSOR)
         add_rule(path, cell, cell->height, 2 * cell->stroke);
+    if (decoration == DECOR_POINTER)
+        draw_pointer(cell, path);
     if (decoration == DECOR_BAR_CURSOR)
         path_add_rect(path, 0, 0, 2 * cell->stroke, cell->height);
 }

@@ -17,6 +17,7 @@ enum decoration {
     DECOR_STRIKE_AND_OVERLINE,
     DECOR_UNDERLINE_CURSOR,
     DECOR_BAR_CURSOR,
+    DECOR_POINTER,
 };
 
 /* False if the character is left to the fonts. */

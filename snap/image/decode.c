@@ -1,6 +1,7 @@
 #include "snap/image/decode.h"
 
 #include <gif_lib.h>
+#include <jerror.h>
 #include <jpeglib.h>
 #include <setjmp.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ static void leave_jpeg(j_common_ptr jpeg)
 /* libjpeg would print a warning, and fill what is damaged with grey. */
 static void heed_jpeg_warning(j_common_ptr jpeg, int level)
 {
-    if (level < 0)
+    if (level < 0 && jpeg->err->msg_code != JWRN_EXTRANEOUS_DATA)
         leave_jpeg(jpeg);
 }
 
@@ -53,6 +54,16 @@ static void count_jpeg_scans(j_common_ptr jpeg)
         leave_jpeg(jpeg);
 }
 
+/* Adobe's files, which nearly all are, store each ink inverted. */
+static uint32_t from_cmyk(const uint8_t *inks, bool is_inverted)
+{
+    unsigned flip = is_inverted ? 0 : 255;
+    uint8_t rgb[3];
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (inks[i] ^ flip) * (inks[3] ^ flip) / 255;
+    return opaque(rgb);
+}
+
 static bool read_jpeg(j_decompress_ptr jpeg, const struct buf *data, struct bitmap *bitmap,
                       uint8_t *row)
 {
@@ -62,12 +73,14 @@ static bool read_jpeg(j_decompress_ptr jpeg, const struct buf *data, struct bitm
     jpeg_read_header(jpeg, TRUE);
     if ((int)jpeg->image_width != bitmap->width || (int)jpeg->image_height != bitmap->height)
         return false;
-    jpeg->out_color_space = JCS_RGB;
+    bool is_cmyk = jpeg->num_components == 4;
+    jpeg->out_color_space = is_cmyk ? JCS_CMYK : JCS_RGB;
     jpeg_start_decompress(jpeg);
     for (uint32_t *pixel = bitmap->pixels; jpeg->output_scanline < jpeg->output_height;) {
         jpeg_read_scanlines(jpeg, &row, 1);
         for (size_t x = 0; x < jpeg->output_width; x++)
-            *pixel++ = opaque(row + 3 * x);
+            *pixel++ =
+                is_cmyk ? from_cmyk(row + 4 * x, jpeg->saw_Adobe_marker) : opaque(row + 3 * x);
     }
     return true;
 }
@@ -82,7 +95,7 @@ static bool decode_jpeg(const struct buf *data, struct bitmap *bitmap)
     jpeg.progress = &progress;
     errors.error_exit = leave_jpeg;
     errors.emit_message = heed_jpeg_warning;
-    uint8_t *row = mem_alloc(bitmap->width, 3);
+    uint8_t *row = mem_alloc(bitmap->width, 4);
     bool ok = read_jpeg(&jpeg, data, bitmap, row);
     jpeg_destroy_decompress(&jpeg);
     free(row);

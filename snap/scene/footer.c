@@ -124,10 +124,26 @@ static void add_keys(struct decor *footer, struct look *look, struct rect area, 
     }
 }
 
+static void add_progress(struct decor *footer, const struct look *look, const struct layout *layout,
+                         double progress)
+{
+    enum { BLUE = 4 };
+    struct rect area = layout->footer;
+    int inset = MAX(layout->padding, layout->bottom_radius);
+    area.left += inset;
+    area.right = area.left + (int)((area.right - inset - area.left) * progress);
+    area.bottom -= layout_measure(look, 3);
+    area.top = area.bottom - layout_measure(look, 3);
+    struct ink ink = {{look->themes[0].palette[BLUE], look->themes[1].palette[BLUE]}};
+    if (area.right > area.left)
+        decor_add_panel(footer, (struct panel){area, 0, 0, ink});
+}
+
 static uint64_t hash_of(const struct footer_text *text, struct inks plain)
 {
     struct buf all = {0};
     buf_add(&all, &plain, sizeof plain);
+    buf_add(&all, &text->progress, sizeof text->progress);
     buf_printf(&all, "%s%c", text->caption ? text->caption : "", 0);
     for (int i = 0; i < text->key_count; i++)
         buf_printf(&all, "%s%c%d%c", text->keys[i].label, 0, text->keys[i].presses, 0);
@@ -142,6 +158,8 @@ void footer_update(struct decor *footer, struct look *look, const struct layout 
     struct rect area = layout->footer;
     if (area.top == area.bottom || !decor_renew(footer, hash_of(text, plain)))
         return;
+    if (layout->footer_plan.has_progress)
+        add_progress(footer, look, layout, text->progress);
     int for_caption = layout->footer_plan.caption_lines * look->glyphs.cell.height;
     int for_keys = layout->footer_plan.has_keys ? layout_keys_height(look) : 0;
     area.top += (area.bottom - area.top - for_caption - for_keys) / 2;

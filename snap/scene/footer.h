@@ -1,4 +1,4 @@
-/* The band below a clip's grid: a caption, and under it the keys that were just pressed. */
+/* The band below a clip's grid: a caption, the keys that were just pressed, a progress bar. */
 #ifndef SNAP_SCENE_FOOTER_H
 #define SNAP_SCENE_FOOTER_H
 
@@ -16,6 +16,7 @@ struct footer_text {
     const char *caption;
     struct keycap keys[MAX_KEYCAPS]; /* the latest is last */
     int key_count;
+    double progress; /* from 0 to 1 */
 };
 
 /* How many lines the caption takes below that many columns, up to MAX_CAPTION_LINES. */

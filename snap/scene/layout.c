@@ -54,7 +54,8 @@ static int footer_of(const struct look *look, struct footer_plan footer)
 {
     int content = footer.caption_lines * look->glyphs.cell.height +
                   (footer.has_keys ? layout_keys_height(look) : 0);
-    return content ? content + 2 * layout_measure(look, FOOTER_PADDING) : 0;
+    int padding = layout_measure(look, FOOTER_PADDING);
+    return content ? content + 2 * padding : footer.has_progress ? padding + 1 : 0;
 }
 
 /* The width and height of all but the cells. */
@@ -74,6 +75,21 @@ struct size layout_cells_that_fit(const struct look *look, struct size cells,
     if (frame->height)
         cells.rows = (frame->height - around.y) / look->glyphs.cell.height;
     return cells;
+}
+
+/* To a size that is a little too large, from which it then shrinks. */
+static void grow(struct look *look, struct size cells)
+{
+    const struct frame_options *frame = &look->options.frame;
+    const struct metrics *cell = &look->glyphs.cell;
+    struct type_size *type = &look->options.type;
+    double across = frame->width ? frame->width / (cells.cols * (cell->width - 0.5)) : INFINITY;
+    double down = frame->height ? frame->height / (cells.rows * (cell->height - 0.5)) : INFINITY;
+    double size = fmin(ceil(type->font_size * fmin(across, down)), LARGEST_EM / type->scale);
+    if (look->options.has_font_size || (!frame->width && !frame->height) || size <= type->font_size)
+        return;
+    type->font_size = floor(size);
+    glyphs_set_size(&look->glyphs, *type);
 }
 
 static bool shrink_to_fit(struct look *look, struct size cells, struct footer_plan footer,
@@ -108,6 +124,7 @@ static void round_corners(struct layout *layout, const struct look *look)
 bool layout_plan(struct layout *layout, struct look *look, struct size cells,
                  struct footer_plan footer, struct error *err)
 {
+    grow(look, cells);
     if (!shrink_to_fit(look, cells, footer, err))
         return false;
     const struct frame_options *frame = &look->options.frame;

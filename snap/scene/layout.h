@@ -12,7 +12,7 @@ enum { MAX_PICTURE_SIDE = 16384, MAX_PICTURE_PIXELS = 100000000 };
 /* What a clip's footer has room for. Zeroed is no footer. */
 struct footer_plan {
     int caption_lines;
-    bool has_keys;
+    bool has_keys, has_progress;
 };
 
 struct layout {
@@ -29,7 +29,7 @@ bool picture_size_check(int64_t width, int64_t height, struct error *err);
 /* A measure of the window, given for the default font size. */
 int layout_measure(const struct look *look, double pixels);
 
-/* Makes the look's font smaller, if the cells do not fit its --width and --height otherwise. */
+/* Changes the size of the look's font, so that the cells fit its --width and --height. */
 bool layout_plan(struct layout *layout, struct look *look, struct size cells,
                  struct footer_plan footer, struct error *err);
 

@@ -174,3 +174,14 @@ void paint_row_with_cursor(const struct painter *painter, struct paint *paints)
                 make_layer(glyph_for_decoration(&painter->look->glyphs, shape), inks.bg);
     }
 }
+
+void paint_pointer(const struct painter *painter, int x, struct paint *paints)
+{
+    static const struct ink yellow = {{0xffd33d, 0xffd33d}};
+    if (x < painter->left || x >= painter->left + painter->cols)
+        return;
+    struct paint *paint = &paints[x - painter->left];
+    *paint = (struct paint){.background = yellow, .text = paint->text};
+    paint->layers[LAYER_LINES] = make_layer(
+        glyph_for_decoration(&painter->look->glyphs, DECOR_POINTER), (struct ink){{0, 0}});
+}

@@ -18,4 +18,7 @@ void paint_row(const struct painter *painter, int y, struct paint *paints);
 /* The cursor's row, with the cursor in it. */
 void paint_row_with_cursor(const struct painter *painter, struct paint *paints);
 
+/* Over a painted row, in that column of the screen. */
+void paint_pointer(const struct painter *painter, int x, struct paint *paints);
+
 #endif

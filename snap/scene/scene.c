@@ -34,8 +34,11 @@ static void write_heading(struct scene *scene, const char *command, int cols)
 bool scene_init(struct scene *scene, struct look *look, struct rect view, struct footer_plan footer,
                 struct error *err)
 {
-    *scene = (struct scene){
-        .look = look, .view = view, .cursor_row = -1, .scrolled_back = look->options.scrolled_back};
+    *scene = (struct scene){.look = look,
+                            .view = view,
+                            .cursor_row = -1,
+                            .pointer.y = -1,
+                            .scrolled_back = look->options.scrolled_back};
     struct size cells = {view.right - view.left, view.bottom - view.top};
     if (look->command)
         write_heading(scene, look->command, cells.cols);
@@ -92,13 +95,21 @@ static bool update_row(struct scene *scene, const struct painter *painter, int y
     int cursor = has_cursor ? (screen->cursor.x + 1) << 2 | (int)screen->cursor_shape : 0;
     if (has_cursor)
         scene->cursor_row = place;
-    if (source == line->source && cursor == line->cursor && !may_change_with_others(painter, y))
+    bool has_pointer = place >= scene->heading_rows && y == scene->pointer.y;
+    int pointer = has_pointer ? scene->pointer.x + 1 : 0;
+    if (source == line->source && cursor == line->cursor && pointer == line->pointer &&
+        !may_change_with_others(painter, y))
         return false;
     line->source = source;
     line->cursor = cursor;
+    line->pointer = pointer;
     paint_row(painter, y, has_cursor ? scene->blink_row : scene->spare);
     if (has_cursor)
         paint_row_with_cursor(painter, scene->spare);
+    if (has_pointer)
+        paint_pointer(painter, scene->pointer.x, scene->spare);
+    if (has_pointer && has_cursor)
+        paint_pointer(painter, scene->pointer.x, scene->blink_row);
     if (line->revision &&
         memcmp(scene->spare, line->paints, scene->cols * sizeof(struct paint)) == 0)
         return false;

@@ -13,6 +13,7 @@ struct scene_row {
     uint64_t revision; /* changes only when the paints do */
     uint64_t source;   /* the revision of the screen's row */
     int cursor;        /* what of the cursor was painted into it; 0 for none */
+    int pointer;       /* the column after it; likewise */
 };
 
 struct scene {
@@ -25,8 +26,9 @@ struct scene {
     struct layout layout;
     struct chrome chrome;
     struct decor footer;
-    struct inks plain; /* of the default style */
-    int scrolled_back; /* rows of history that the next update shows above the screen */
+    struct inks plain;    /* of the default style */
+    int scrolled_back;    /* rows of history that the next update shows above the screen */
+    struct point pointer; /* the cell of the screen that it shows a click on; y is -1 for none */
     struct scene_row *lines;
 
     struct paint *spare;

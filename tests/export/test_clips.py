@@ -135,7 +135,7 @@ def test_max_size_never_raises_the_frame_rate():
 
 
 def test_summary_and_hint():
-    assert run("export", cast("a", "b"), "-o", "x.gif").err.startswith(
+    assert run("export", cast("a", "b"), "-o", "x.gif").err.splitlines()[-1].startswith(
         "reel-export: x.gif: 2 frames, 3.00 s, 432x158 pixels, ")
     assert "--max-size 10MB" in run("export", noise(1500), "-o", "x.gif").err
 

@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
+from recordings import sixel
 from tools import (ROOT, TOKEN, cast, colors, delays, events_of, export, gif_frames, refusal, replay, run, screen, snap,
                    typed)
 
@@ -177,3 +178,34 @@ def test_several_outputs_and_their_check():
     assert run("export", cast("a", "c"), "--check", *outputs, status=1).err.count("out of date") == 4
     assert "does not exist" in refusal("export", "in.cast", "--check", "-o", "y.gif", status=1)
     assert {path: path.read_bytes() for path in Path().glob("[xy].*")} == before
+
+
+def test_a_progress_bar_grows_to_the_full_width():
+    frames = frames_of(cast(*"abcdefgh"), "--progress-bar")
+    rows = [[frame.getpixel((x, frame.height - 4)) for x in range(frame.width)] for frame in frames]
+    filled = [row.count(rows[-1][0]) for row in rows]
+    assert filled == sorted(filled) and filled[0] < frames[0].width / 4 and filled[-1] > frames[0].width * 0.9
+
+
+def test_a_click_shows_a_pointer_for_a_while():
+    with_log(cast("a", (6, "b"), (9, "c")), {"t": 1, "type": "mouse", "action": "click", "x": 20, "y": 3})
+    shown = [len(colors(frame.crop((190, 55, 230, 95)))) > 1 for frame in frames_of("in.cast", "--show-keys")]
+    assert any(shown) and not shown[0] and not shown[-1]
+    assert "Click" in footer_texts("in.cast", "--show-keys")
+
+
+def test_text_grows_to_fill_a_size_unless_its_own_is_given():
+    def inked_width(*options):
+        frame = frames_of(cast("\x1b[?25l" + "M" * 40), "--width", 1200, *options)[-1]
+        left, _, right, _ = ImageChops.difference(frame, Image.new("RGB", frame.size, frame.getpixel((0, 0)))).getbbox()
+        assert frame.width == 1200
+        return right - left
+    assert inked_width() > 1100 and inked_width("--font-size", 16) < 420
+
+
+def test_a_cast_keeps_links_and_images():
+    cast(f"\x1b]8;;https://example.com/a?token={TOKEN}\alink\x1b]8;;\a\r\n" + sixel((255, 0, 0)))
+    export("in.cast", to="out.cast")
+    assert "https://example.com/a?token=" in Path("out.cast").read_text()
+    assert TOKEN[8:16] not in Path("out.cast").read_text() and (255, 0, 0) in colors(snap("out.cast"))
+    assert (255, 0, 0) not in colors(snap(export("in.cast", "--no-images", to="out.cast")))

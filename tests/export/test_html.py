@@ -1,33 +1,23 @@
 """A run as one HTML file, and a screen as a fragment."""
 
-import base64
 import io
 import json
 import random
 import re
-import zlib
 from pathlib import Path
 
 import pytest
-from browser import go_to, listed, report, rests_at, rows, shown
+from browser import go_to, listed, page_text, report, rests_at, rows, shown
 from PIL import Image
 from recordings import four_commands, shell_cast, sixel
 from sessions import session
-from tools import REAL, TOKEN, cast, colors, ctl, events_of, refusal, replay, run
+from tools import REAL, TOKEN, cast, colors, ctl, events_of, eventually, refusal, replay, run
 
 MARKUP = "</script></style></title><img src=x onerror=alert(1)><!--'\"&amp;"
 
 
 def link(target, text):
     return f"\x1b]8;;{target}\x1b\\{text}\x1b]8;;\x1b\\"
-
-
-def contents(path):
-    """All that a page holds, with its blocks unpacked."""
-    html = Path(path).read_text()
-    blocks = re.findall(r'<script type="application/octet-stream">([^<]*)<', html)
-    assert blocks
-    return html + "".join(zlib.decompress(base64.b64decode(block)).decode() for block in blocks)
 
 
 def picture_of(element):
@@ -201,14 +191,14 @@ def test_nothing_masked_or_cut_is_in_the_file():
     run("export", name, "-o", "whole.html", "--no-redact-secrets")
     run("export", name, "-o", "part.html", "--from", 9, "--to", 15, "--redact", "hunter2")
     for text in (TOKEN[4:20], "hunter2", "EARLY", "echo before", "LATE"):
-        assert text in contents("whole.html") and text not in contents("part.html")
-    assert "login ***" in contents("part.html")
+        assert text in page_text("whole.html") and text not in page_text("part.html")
+    assert "login ***" in page_text("part.html")
 
 
 def test_a_cut_in_the_middle_is_not_in_the_file():
     name = cast("kept\r\n", (5, "PRIVATE"), (6, "\r\x1b[K"), (9, "also kept"))
     run("export", name, "-o", "run.html", "--cut", 4, 7)
-    assert "also kept" in contents("run.html") and "PRIVATE" not in contents("run.html")
+    assert "also kept" in page_text("run.html") and "PRIVATE" not in page_text("run.html")
 
 
 def test_too_large_a_page_is_refused():
@@ -259,3 +249,9 @@ def test_a_screen_as_a_fragment(visit):
     assert page.locator("img, script").count() == 0
     assert (255, 0, 0) in colors(picture_of(page.locator("pre")))
     assert TOKEN[4:20] not in Path("shot.html").read_text()
+
+
+def test_a_player_plays_by_itself_and_loops(visit):
+    page = report(visit, cast((0, "first"), (1, "\rlater")), "--player-only", "--autoplay", "--loop")
+    for text in ("first", "later", "first"):
+        eventually(lambda: shown(page) == text)

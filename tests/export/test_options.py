@@ -20,13 +20,13 @@ VALUES = {
     "at": [1], "command": [1], "sheet": [2], "cast-version": [3], "fps": [0.5], "from": [2], "to": [2], "cut": [1, 3],
     "speed": [2], "speed-range": [4, 1, 3], "idle-limit": [0.2], "hold": [5], "caption": ["Hi", 1, 2], "poster": [1],
     "loop-offset": [2], "size": ["30x9"], "redact": ["two"], "no-redact": ["ghp_"], "max-size": ["100"],
+    "drop-command": [1], "replace": ["two", "2"], "autoplay": [None, "--player-only"],
 }
 # These choose the files, or change nothing in them by design.
 NOT_ABOUT_CONTENT = {"output", "format", "check", "check-content", "list-themes", "no-config", "input-format", "raw",
                      "timing", "job", "jobs", "redact-secrets", "widget", "why", "quiet", "help", "version"}
 # The format is that way already.
-WITHOUT_EFFECT = {"cast": {"no-images"}, "html": {"no-system-fonts"},
-                  "still.html": {"no-system-fonts", "no-cursor"}}
+WITHOUT_EFFECT = {"html": {"no-system-fonts"}, "still.html": {"no-system-fonts", "no-cursor"}}
 OUTPUTS = [("snap", "still." + ending) for ending in ("png", "svg", "html")] + [
     ("export", ending) for ending in ("gif", "svg", "cast", "html", "mp4", "webm", "webp", "frames/")]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from tools import REAL, cast, colors, export, gif_frames, rsvg, share_unlike, snap
+from tools import REAL, cast, colors, export, gif_frames, rsvg, run, share_unlike, snap
 
 
-def assert_plays_as_the_gif(chromium, recording, *options, most=8):
+def assert_plays_as_the_gif(draw, recording, *options, most=8, tolerance=0.0004):
     frames = [(start + delay / 2, frame) for start, delay, frame in gif_frames(export(recording, *options))
               if delay > 2]
     frames = frames[::-(-len(frames) // most)]
@@ -19,10 +19,10 @@ def assert_plays_as_the_gif(chromium, recording, *options, most=8):
     page += """<script>for (const div of document.querySelectorAll('div'))
         for (const a of div.getAnimations({subtree: true})) { a.pause(); a.currentTime = +div.dataset.at; }</script>"""
     width, height = frames[0][1].size
-    shown = chromium(page, (width, height * len(frames)))
+    shown = draw(page, (width, height * len(frames)))
     for index, (moment, frame) in enumerate(frames):
         got = shown.crop((0, index * height, width, (index + 1) * height))
-        assert share_unlike(got, frame) < 0.0004, f"at {moment} cs"
+        assert share_unlike(got, frame) < tolerance, f"at {moment} cs"
 
 
 def log(lines, status=""):
@@ -86,3 +86,17 @@ def test_stands_still_for_readers_who_ask(chromium):
     first, last = snap("in.cast", "--at", 0), snap("in.cast")
     assert share_unlike(chromium(clip, last.size), first) < 0.001
     assert share_unlike(chromium(clip, last.size, reduced_motion="reduce"), last) < 0.001
+
+
+@pytest.fixture(params=["webkit", "firefox"])
+def other_engine(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_clips_and_stills_in_other_engines(other_engine):
+    vim = next(path for path in REAL if "vim-splits" in path.stem)
+    for recording in (log(60), vim):
+        assert_plays_as_the_gif(other_engine, recording, most=5, tolerance=0.004)
+    run("snap", vim, "--padding", 0, "-o", "still.svg")
+    still = snap(vim)
+    assert share_unlike(other_engine("<img src=still.svg>", still.size), still) < 0.004

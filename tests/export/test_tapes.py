@@ -161,7 +161,8 @@ keys = os.read(0, 1)
 while select.select([0{others}], [], [], 0.4)[0]: keys += os.read(0, 9)
 print("got", keys)""")
     assert r"got b'\x1b[107;5u'" in screens_of(
-        f'Type "{sys.executable} keys.py"\nEnter\nWait+Screen /listening/\nEscape\nType "[107;5u"\nWait+Screen /got b/\n')
+        f'Type "{sys.executable} keys.py"\nEnter\nWait+Screen /listening/\n'
+        'Escape\nType "[107;5u"\nWait+Screen /got b/\n')
 
 
 def test_bash_expands_no_history():

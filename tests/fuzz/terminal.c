@@ -60,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         term_read_as_log(whole, false);
         term_read_as_log(bytewise, false);
     }
-    term_tee_to(whole, &sink, (struct audience){.gets_marks = true});
+    term_tee_to(whole, &sink, CAST_AUDIENCE);
     term_reply_to(whole, &sink);
     feed(whole, bytewise, data, size);
     require(screens_look_alike(term_screen(whole), term_screen(bytewise)));

@@ -188,7 +188,14 @@ def demo(text):
     assert Path("a.txt").read_text() == "$ ls p* | fzf\nplums\n$\n" and is_picture("picking.png")
 
 
-@checks("demos", "reel-export")
+@checks("clips", "reel-record")
+def tidying(text):
+    shell(text, typing=[("--name bug", "sl\nls\necho $HOME\necho two\nexit\n")])
+    assert is_picture("bug.gif") and Path("bug.mp4").exists()
+    assert re.findall("^type (.*)", Path("bug.reel").read_text(), re.M) == ["ls", "'echo $HOME'", "'echo two'"]
+
+
+@checks("clips", "reel-export")
 def editing(text):
     record("take1", "echo one")
     record("take2", "reel-ctl mark take2 build; echo two; sleep 0.5; reel-ctl mark take2 done")

@@ -24,7 +24,8 @@ def offered(line):
 
 @pytest.mark.parametrize("line, wanted", [
     ("reel-snap --high", ["--highlight"]), ("reel-web --p", ["--port"]), ("reel-ctl wait s --wid", ["--widget"]),
-    ("reel-snap --format ", ["png", "svg", "html"]), ("reel-export --theme drac", ["dracula", FILES]),
+    ("reel-snap --format ", ["png", "svg", "html", "txt"]),
+    ("reel-export --theme drac", ["dracula", FILES]),
     ("reel-snap --window-bar=r", ["--window-bar=rings", "--window-bar=rings-right"]),
     ("reel-replay b", ["build", FILES]), ("reel-replay build --diff b", ["build", FILES]), ("reel-snap -o b", [FILES]),
     ("reel-ctl do", ["do", "doctor"]), ("reel-ctl send ", ["s"]), ("reel-ctl scroll s ", ["up", "down"]),

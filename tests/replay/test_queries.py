@@ -228,3 +228,13 @@ def test_any_number_of_different_clusters():
     lines = [f"{chr(0x4e00 + n // 100)}{chr(0x300 + n % 100)}\u0301" for n in range(200_000)]
     recording = cast("\r\n".join([*lines, "e\u0301\u0302 🇯🇵"]))
     assert replay(recording, "--transcript").splitlines() == [*lines, "e\u0301\u0302 🇯🇵"]
+
+
+def test_play_loops_until_it_is_told_to_stop(tmux):
+    cast((0, "first"), (1, "\rlater"))
+    tmux.start()
+    tmux.enter("clear; reel-replay --play --loop in.cast; echo over$?")
+    tmux.wait_for("later")
+    tmux.wait_for("first")
+    tmux("send-keys", "q")
+    tmux.wait_for("over0")

@@ -72,6 +72,9 @@ FORMS = {
     "kitty rgba": kitty("a=T,s=20,v=42", block(RED).convert("RGBA").tobytes()),
     "kitty compressed": kitty("a=T,f=24,s=20,v=42,o=z", zlib.compress(block(RED).tobytes())),
     "kitty chunked": chunked(block(RED).tobytes()),
+    "kitty chunks with keys": re.sub("_Gm=", "_Gf=24,s=20,v=42,m=", chunked(block(RED).tobytes())),
+    "kitty placeholders": kitty("a=T,U=1,i=7,f=100,c=2,r=2", saved(block(RED))) + (
+        "\x1b[38;5;7m\U0010eeee\u0305\u0305\U0010eeee\b\b\n\U0010eeee\u030d\u0305\U0010eeee\u030d\u030d\x1b[m"),
     "kitty placed later": kitty("f=100,i=7", saved(block(RED))) + kitty("a=p,i=7"),
     "kitty scaled": kitty("a=T,f=24,s=1,v=1,c=2,r=2", bytes(RED)),
     "iterm png": iterm(saved(block(RED))),
@@ -268,3 +271,18 @@ def test_kitty_deletes_only_the_placement_that_is_named():
 def test_sixel_hues_begin_at_blue(hue, color):
     image = sixel(RED).replace("#1;2;100;0;0", f"#1;1;{hue};50;100")
     assert colors(cell(snap(cast(image), "--no-cursor"), 0)) == {color}
+
+
+def test_a_query_for_a_file_gets_the_answer_that_makes_a_program_send_bytes():
+    script = 'stty raw -echo; printf %s "$0"; read -rd c got; echo "$got" >got'
+    asked = kitty("i=1,a=q,t=f,f=24,s=1,v=1", b"/x") + "\x1b[c"
+    run("record", "--headless", "--images", "--", "bash", "-c", script, asked)
+    assert "EBADF" in Path("got").read_text()
+
+
+@pytest.mark.parametrize("data", [
+    saved(block(RED).convert("CMYK"), "JPEG"), saved(block(RED), "JPEG").replace(b"\xff\xdb", b"\0\0\xff\xdb", 1)],
+    ids=["cmyk", "padded"])
+def test_unusual_jpegs(data):
+    red, green, blue = snap(cast(iterm(data))).getpixel((5, 5))
+    assert red > 240 and green < 15 and blue < 15

@@ -257,3 +257,11 @@ def test_output_that_cannot_be_written(tool, name):
     refusal(tool, recording, *moment, "-o", name, **limited(resource.RLIMIT_FSIZE, 4000))
     assert os.listdir() == [name] and Path(name).read_text() == "old"
     assert f"no/{name}" in refusal(tool, recording, "-o", f"no/{name}")
+
+
+@pytest.mark.parametrize("char, inked, empty", [
+    ("\U0001cd00", (2, 7), (7, 7)), ("\U0001fb70", (1, 10), (6, 10)), ("\U0001fb3c", (0, 20), (9, 0))],
+    ids=["octant", "eighth", "wedge"])
+def test_legacy_blocks_are_drawn(char, inked, empty):
+    picture = snap(cast(char), "--no-cursor", "--no-system-fonts")
+    assert picture.getpixel(empty) == picture.getpixel((100, 100)) != picture.getpixel(inked)

@@ -1,9 +1,12 @@
 """A real Chromium, driven by Playwright."""
 
+import base64
 import io
 import json
+import re
 import shutil
 import site
+import zlib
 from pathlib import Path
 
 import pytest
@@ -85,3 +88,11 @@ def listed(page, label):
     items = page.get_by_role("group", name=label, exact=True).locator(".tr-item:has(a)")
     items.first.wait_for()
     return [" ".join(text.split()) for text in items.all_inner_texts()]
+
+
+def page_text(path):
+    """All that a page holds, with its blocks unpacked."""
+    html = Path(path).read_text()
+    blocks = re.findall(r'<script type="application/octet-stream">([^<]*)<', html)
+    assert blocks
+    return html + "".join(zlib.decompress(base64.b64decode(block)).decode() for block in blocks)

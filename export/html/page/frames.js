@@ -20,6 +20,8 @@
  * @property {number} opening
  * @property {number} idleLimit
  * @property {number} speed
+ * @property {boolean} autoplay
+ * @property {boolean} loop
  * @property {number} cols
  * @property {number} rows
  * @property {number} lineCount

@@ -3,6 +3,8 @@
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const JUMP = 5 * SECOND;
 const USUAL_IDLE_LIMIT = 2 * SECOND;
+/** How long the last screen stays before a loop begins again. */
+const HOLD_MS = 2000;
 const ICONS = {
   play: "M4 2l10 6-10 6z",
   pause: "M3 2h4v12H3zm6 0h4v12H9z",
@@ -104,13 +106,16 @@ class Player {
   /** @param {number} since when the last tick was, by the page's clock */
   #tickAfter(since) {
     const request = requestAnimationFrame(async () => {
-      const { end, idleLimit } = this.pageData.manifest;
+      const { end, idleLimit, loop } = this.pageData.manifest;
       const now = performance.now();
       const silenceEnds = Math.min(this.#nextTime, end);
       const from = this.#skips.checked ? Math.max(this.time, silenceEnds - (idleLimit || USUAL_IDLE_LIMIT)) : this.time;
       await this.#show(from + (now - since) * 1000 * Number(this.#speed.value));
-      if (this.time >= end) this.pause();
-      if (this.#ticking === request) this.#tickAfter(now);
+      const hasEnded = this.time >= end;
+      if (hasEnded && !loop) this.pause();
+      if (hasEnded && loop) await new Promise((resolve) => setTimeout(resolve, HOLD_MS));
+      if (hasEnded && this.#ticking === request && this.time >= end) await this.#show(0);
+      if (this.#ticking === request) this.#tickAfter(hasEnded ? performance.now() : now);
     });
     this.#ticking = request;
   }
@@ -167,4 +172,7 @@ async function openEmbed(root) {
   await player.seek(player.pageData.manifest.opening);
   root.querySelector(".tr-still")?.replaceWith(player.root);
   root.addEventListener("keydown", (event) => player.takeKey(event));
+  if (!player.pageData.manifest.autoplay || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  await player.seek(0);
+  await player.toggle();
 }
