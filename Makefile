@@ -33,7 +33,7 @@ DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist pyt
 	less ffmpeg fonts-noto-cjk mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
-	htop sqlite3 direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
+	htop sqlite3 busybox direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm),,npm)
@@ -236,7 +236,7 @@ lint: $(TIDY)
 	for file in record/*/*.fish; do fish --no-execute $$file || exit; done
 	fish_indent --check record/*/*.fish
 	$(PYTHON) -m flake8 tests
-	$(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
+	MYPYPATH=tests/support $(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
 	mandoc -Tlint -Wwarning $(MANUALS)
 
 format:

@@ -186,6 +186,7 @@ static bool start_command(struct session *session, const struct launch_options *
                           struct child_plan plan, struct error *err)
 {
     struct marked_shell shell = {0};
+    session->refuses_marks = options->no_shell_marks;
     session->expects_marks =
         !options->no_shell_marks && marked_shell_prepare(&shell, &options->command);
     plan.argv = session->expects_marks ? shell.argv.items : options->command.items;

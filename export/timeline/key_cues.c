@@ -33,8 +33,9 @@ static char *label_of_key(const char *name)
     if (!name || !key_parse(&key, name, &ignored))
         return NULL;
     struct buf label = {0};
-    buf_printf(&label, "%s%s%s", key.modifiers & WITH_CTRL ? "Ctrl+" : "",
-               key.modifiers & WITH_ALT ? "Alt+" : "", key.modifiers & WITH_SHIFT ? "Shift+" : "");
+    buf_printf(&label, "%s%s%s%s", key.modifiers & WITH_SUPER ? "Super+" : "",
+               key.modifiers & WITH_CTRL ? "Ctrl+" : "", key.modifiers & WITH_ALT ? "Alt+" : "",
+               key.modifiers & WITH_SHIFT ? "Shift+" : "");
     if (key.name == KEY_FUNCTION)
         buf_printf(&label, "F%u", key.code);
     else if (key.name != KEY_CHARACTER)

@@ -222,6 +222,39 @@ const struct field *fields_find_name(const struct field *fields, const char *nam
     return fields->type ? fields : NULL;
 }
 
+/* The option's name counts too, as people write `for` where JSON has `pattern`. */
+static int distance_to(const struct field *field, const char *key)
+{
+    int distance = text_starts_with(field->key, key) && strlen(key) > 2
+                       ? 1
+                       : text_edit_distance(field->key, key);
+    return field->name ? MIN(distance, text_edit_distance(field->name, key) + 1) : distance;
+}
+
+bool fields_check_known(const struct field *const *tables, const cJSON *object, struct error *err)
+{
+    enum { LONGEST_KEY = 40 };
+    for (const cJSON *member = cJSON_IsObject(object) ? object->child : NULL; member;
+         member = member->next) {
+        const struct field *nearest = NULL;
+        bool is_known = false;
+        for (const struct field *const *table = tables; *table; table++)
+            is_known |= fields_find_key(*table, member->string) != NULL;
+        if (is_known)
+            continue;
+        if (strlen(member->string) > LONGEST_KEY)
+            return fail(err, "a field has an unknown name of %zu bytes", strlen(member->string));
+        for (const struct field *const *table = tables; *table; table++)
+            for (const struct field *field = *table; field->type; field++)
+                if (field->key && (!nearest || distance_to(field, member->string) <
+                                                   distance_to(nearest, member->string)))
+                    nearest = field;
+        return fail(err, "unknown field \"%s\"; the nearest is \"%s\"", member->string,
+                    nearest ? nearest->key : "");
+    }
+    return true;
+}
+
 /* NULL also if the member is null. */
 static const cJSON *given_value(const struct field *field, const cJSON *object)
 {

@@ -82,6 +82,9 @@ const struct field *fields_find_name(const struct field *fields, const char *nam
 /* Checks the types, and that required fields are present. Other members are allowed. */
 bool fields_check(const struct field *fields, const cJSON *object, struct error *err);
 
+/* Refuses a member that none of the tables has, and names the nearest. The tables end with NULL. */
+bool fields_check_known(const struct field *const *tables, const cJSON *object, struct error *err);
+
 /* Stores each member of the object that the table knows in the struct at `values`. */
 bool fields_read_json(const struct field *fields, void *values, const cJSON *object,
                       struct error *err);

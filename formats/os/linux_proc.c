@@ -59,6 +59,16 @@ ssize_t proc_read(struct thread thread, const char *name, uint64_t offset, void 
     return length;
 }
 
+char *os_command_line(pid_t process)
+{
+    char text[1024] = "";
+    ssize_t length =
+        proc_read((struct thread){process, .id = process}, "cmdline", 0, text, sizeof text - 1);
+    for (ssize_t i = 0; i < length; i++)
+        text[i] = (char)(text[i] ? text[i] : ' ');
+    return length > 0 ? mem_string(text) : NULL;
+}
+
 /* The file says "running", or gives the call's number and its arguments. */
 bool proc_read_call(struct thread thread, struct system_call *call)
 {

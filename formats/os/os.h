@@ -29,6 +29,9 @@ int os_watch_links(const char *path);
 /* For the caller to free; NULL if it is unknown. */
 char *os_working_folder(pid_t process);
 
+/* Its arguments with spaces between, for the caller to free; NULL if they are unknown. */
+char *os_command_line(pid_t process);
+
 /* ---- Other processes */
 
 struct os_ids;

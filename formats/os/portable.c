@@ -93,6 +93,12 @@ enum wait_object os_thread_wait(struct thread thread)
     return WAITS_UNKNOWN;
 }
 
+char *os_command_line(pid_t process)
+{
+    (void)process;
+    return NULL;
+}
+
 bool os_process_facts(pid_t process, struct process_facts *facts)
 {
     (void)process;

@@ -1,5 +1,6 @@
 #include "formats/store/store.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -11,6 +12,24 @@ bool store_name_is_valid(const char *name)
     size_t length =
         strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
     return length >= 1 && length <= MAX_NAME && !name[length] && name[0] != '-';
+}
+
+struct session_name store_make_name(const char *text)
+{
+    enum { CHECKSUM = 4 };
+    struct session_name name = {""};
+    if (store_name_is_valid(text)) {
+        snprintf(name.text, sizeof name.text, "%s", text);
+        return name;
+    }
+    size_t length = 0;
+    for (; text[length] && length < MAX_NAME - CHECKSUM - 1; length++) {
+        bool is_kept = isalnum((unsigned char)text[length]) || (length > 0 && text[length] == '-');
+        name.text[length] = (char)(is_kept ? text[length] : '_');
+    }
+    snprintf(name.text + length, CHECKSUM + 2, "-%04x",
+             (unsigned)(mem_hash(text, strlen(text)) & 0xffff));
+    return name;
 }
 
 const char *store_setting(const char *name)

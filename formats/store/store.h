@@ -15,6 +15,13 @@ const char *store_setting(const char *name);
 
 bool store_name_is_valid(const char *name);
 
+struct session_name {
+    char text[MAX_NAME + 1];
+};
+
+/* The text if it is valid. Else a name like it, which other texts do not give. */
+struct session_name store_make_name(const char *text);
+
 /* A folder of the store, which need not exist. NULL if the environment names no store. */
 char *store_folder(const char *folder);
 

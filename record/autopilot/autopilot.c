@@ -296,12 +296,20 @@ static bool has_question(void *user, struct open_question *question)
            session->last_output == pilot->judged_output;
 }
 
+static bool leaves_question(void *user)
+{
+    const struct autopilot *pilot = user;
+    const struct session *session = pilot->tasks->session;
+    return (pilot->handling == IGNORED || pilot->handling == LEFT_OPEN) &&
+           session->last_output == pilot->judged_output;
+}
+
 void autopilot_open(struct autopilot *pilot, struct tasks *tasks)
 {
     pilot->tasks = tasks;
     pilot->hook = (struct loop_hook){STAGE_ACT, steer, pilot};
-    tasks->pilot =
-        (struct autopilot_switch){switch_to, has_question, pilot, pilot->policy.merged != NULL};
+    tasks->pilot = (struct autopilot_switch){switch_to, has_question, leaves_question, pilot,
+                                             pilot->policy.merged != NULL};
     answerer_open(&pilot->answerer, tasks);
     loop_add_hook(tasks->session->loop, &pilot->hook);
 }

@@ -8,6 +8,7 @@
  */
 int cred_main(const char *self, int argc, char **argv);
 int config_main(const char *self, int argc, char **argv);
+int adapters_main(const char *self, int argc, char **argv);
 int doctor_main(const char *self, int argc, char **argv);
 int serve_main(const char *self, int argc, char **argv);
 int mcp_main(const char *self, int argc, char **argv);

@@ -24,6 +24,7 @@ static const struct {
 } own_verbs[] = {
     {"cred", " set|list|rm [NAME]", "Keep credentials in the system keyring", cred_main},
     {"config", " show|check", "Print the merged configuration, or check it", config_main},
+    {"adapters", " [FILE]", "List the built-in adapters, or check one", adapters_main},
     {"doctor", "", "Check the store, fonts, ffmpeg, the keyring and the shell", doctor_main},
     {"serve", " --stdio|--socket PATH", "Serve all of these as JSON-RPC 2.0", serve_main},
     {"mcp", "", "Serve the Model Context Protocol on stdio", mcp_main},
@@ -97,18 +98,39 @@ static void print_sessions(bool json)
 }
 
 /* `run` exits with its command's status, so its own failures use those of timeout(1). */
-static int report_failure(const struct op *op, const struct error *err)
+static int report_failure(const struct verb *verb, const struct error *err)
 {
     int status = cli_fail(err);
-    return op && op->traits & OP_RUNS ? STATUS_OWN_FAILURE : status;
+    return verb->request && request_runs(verb->request) ? STATUS_OWN_FAILURE : status;
 }
 
 static int status_of_run(const cJSON *reply)
 {
-    if (reply_run_trouble(reply))
-        warn("%s", reply_run_trouble(reply));
-    return json_flag(reply, "timedOut") ? STATUS_TIMED_OUT
-                                        : json_integer(reply, "status", STATUS_OWN_FAILURE);
+    const char *question = json_text(json_get(reply, "waiting"), "line");
+    if (json_get(reply, "linesLeftOut"))
+        inform("%d lines are left out; reel-replay --command last has them",
+               json_integer(reply, "linesLeftOut", 0));
+    else if (json_flag(reply, "truncated"))
+        warn("the output is cut at 64 MB; reel-replay --command last has all of it");
+    if (question)
+        inform("%s%s%s", reply_advice_for_question(reply), *question ? ": " : "", question);
+    else if (json_flag(reply, "timedOut"))
+        warn(json_flag(reply, "sent")
+                 ? "timed out; the command goes on, and wait --command gives the rest"
+                 : "timed out before the shell came to a prompt; nothing was sent");
+    else if (cJSON_IsNull(json_get(reply, "status")))
+        warn("the shell did not tell the status");
+    return question || json_flag(reply, "timedOut")
+               ? STATUS_TIMED_OUT
+               : json_integer(reply, "status", STATUS_OWN_FAILURE);
+}
+
+static int count_lines(const char *text)
+{
+    int count = 0;
+    for (; text && (text = strchr(text, '\n')); text++)
+        count++;
+    return count;
 }
 
 static int print_reply(const struct verb *verb, const cJSON *reply)
@@ -116,10 +138,10 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
     struct buf out = {0};
     if (verb->json)
         json_write_line(&out, reply);
+    else if (request_runs(verb->request) && json_text(reply, "output"))
+        reply_write_output(reply, &out);
     else if (json_text(reply, "text"))
         buf_add_string(&out, json_text(reply, "text"));
-    else if (json_text(reply, "output"))
-        buf_add_string(&out, json_text(reply, "output"));
     else if (json_flag(reply, "ok") && verb->op->traits & OP_DESCRIBES)
         verb_write_info(reply, &out);
     buf_flush(&out, stdout);
@@ -128,12 +150,15 @@ static int print_reply(const struct verb *verb, const cJSON *reply)
 
     struct error err;
     if (!reply_check(reply, verb->session, &err))
-        return report_failure(verb->op, &err);
+        return report_failure(verb, &err);
     if (json_text(reply, "castError"))
         warn("the cast of %s ends early: %s", verb->session, json_text(reply, "castError"));
     redact_report(json_integer(reply, "masked", 0));
-    if (verb->op->traits & OP_RUNS)
+    if (request_runs(verb->request))
         return status_of_run(reply);
+    if (!verb->json && !json_get(reply, "scrollback") &&
+        count_lines(json_text(reply, "output")) > json_integer(reply, "rows", 0))
+        inform("more lines were printed than the screen shows; --json has them as `output`");
     if (json_text(reply, "reason"))
         inform("%s%s after %d ms", json_text(reply, "reason"),
                json_flag(reply, "password") ? " (password)" : "",
@@ -157,7 +182,7 @@ static int run_verb(const struct verb *verb)
         return attach(verb->session, verb->request, &err) ? STATUS_DONE : cli_fail(&err);
     cJSON *reply =
         cred_resolve(verb->request, &err) ? client_ask(verb->session, verb->request, &err) : NULL;
-    int status = reply ? print_reply(verb, reply) : report_failure(verb->op, &err);
+    int status = reply ? print_reply(verb, reply) : report_failure(verb, &err);
     cJSON_Delete(reply);
     return status;
 }
@@ -206,7 +231,7 @@ int main(int argc, char **argv)
     struct verb verb;
     int status = verb_parse(&verb, argc - 1, argv + 1, cli_parse, &err)
                      ? run_verb(&verb)
-                     : report_failure(verb.op, &err);
+                     : report_failure(&verb, &err);
     cJSON_Delete(verb.request);
     return cli_finish(status);
 }

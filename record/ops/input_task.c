@@ -1,7 +1,10 @@
 #include "record/ops/input_task.h"
 
+#include <stdlib.h>
+
 #include "record/clock/steady_clock.h"
 #include "record/ops/op_handlers.h"
+#include "record/ops/output_reply.h"
 
 /* After this the input is still paced, but the reply does not wait for that. */
 #define PACING_TIMEOUT (2 * SECOND)
@@ -59,7 +62,13 @@ static micros settle(struct task *task, struct input_task *input_task, micros de
     cJSON_AddBoolToObject(task->reply, "settled", progress == HAS_SETTLED);
     if (progress == WORKS_IN_SILENCE)
         cJSON_AddTrueToObject(task->reply, "working");
-    task->has_failed = !op_read(task);
+    const struct sent_command *sent = &session->shells.sent;
+    if (sent->has_ended && sent->end >= input_task->began_at)
+        json_add_count(task->reply, "status", sent->status);
+    task->has_failed =
+        !op_read(task) ||
+        !task_add_reaction(task, &input_task->output,
+                           input_task->expects_echo ? json_text(task->request, "data") : NULL);
     return 0;
 }
 
@@ -107,6 +116,13 @@ static micros advance(struct task *task)
     return input_task->released_at || monotonic_now() >= deadline ? 0 : MIN(deadline, pacing_due);
 }
 
+void input_task_release(struct task *task)
+{
+    struct input_task *input_task = task->state;
+    new_output_free(&input_task->output);
+    free(input_task->owned);
+}
+
 struct input_task *input_task_begin(struct task *task,
                                     micros (*feed)(struct task *, struct input_task *))
 {
@@ -116,7 +132,14 @@ struct input_task *input_task_begin(struct task *task,
     if (json_flag(task->request, "settle")) {
         input_task->revision_before = session_revision(task->session);
         input_task->began_at_prompt = session_question(task->session).class >= CLASS_SHELL;
+        input_task->began_at = session_time(task->session);
+        input_task->expects_echo = json_is(task->request, "op", "send") &&
+                                   !cJSON_IsFalse(json_get(task->request, "enter")) &&
+                                   !child_at_password_prompt(&task->session->child);
+        new_output_begin(&input_task->output, task->session->term,
+                         term_char_count(task->session->term));
     }
+    task->release = input_task_release;
     task->state = input_task;
     task->advance = advance;
     return input_task;

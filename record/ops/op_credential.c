@@ -134,6 +134,7 @@ static void release(struct task *task)
     struct secret_typing *typing = ((struct input_task *)task->state)->user;
     fetch_free(&typing->fetch);
     free(typing);
+    input_task_release(task);
 }
 
 bool op_send_credential(struct task *task)

@@ -64,6 +64,9 @@ bool check_run(const cJSON *request, struct error *err);
 /* The same for a line that has been typed already. */
 bool op_enter(struct task *task);
 
+/* And for a command that was sent before: the rest of its output, and its status. */
+bool op_wait_for_command(struct task *task);
+
 /* op_screen.c. The operations that look at a session. */
 bool op_info(struct task *task);
 bool op_read(struct task *task);

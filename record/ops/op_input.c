@@ -56,11 +56,6 @@ static bool awaits_line(const struct task *task, const struct input_task *input_
     return readers != READERS_WORK && readers != READERS_POLL;
 }
 
-static void release(struct task *task)
-{
-    free(((struct input_task *)task->state)->user);
-}
-
 /*
  * Answers a program in raw mode, which may read a single key or edit a line. One key goes ahead.
  * The rest, and Enter, follow only if the question still stands, as they would answer the next.
@@ -74,10 +69,9 @@ static micros answer_feed(struct task *task, struct input_task *input_task)
     if (!input_task->user) {
         struct cursor_place *place = mem_alloc(1, sizeof *place);
         *place = cursor_place(session);
-        input_task->user = place;
+        input_task->user = input_task->owned = place;
         input_task->due = now;
         input_task->count = session->inputs;
-        task->release = release;
         pacer_add(&session->pacer, PIECE_TEXT, text, first);
     }
     session_feed(session);

@@ -41,7 +41,7 @@ static char *text_of_keys(const cJSON *names, struct error *err)
     struct key key;
     cJSON_ArrayForEach (name, names) {
         bool is_text = key_parse(&key, name->valuestring, err) && key.name == KEY_CHARACTER &&
-                       !(key.modifiers & (WITH_CTRL | WITH_ALT));
+                       !(key.modifiers & NOT_FOR_TEXT);
         char spelled[UTF8_MAX + 1] = "";
         text_encode(is_text ? key.code : ' ', spelled);
         different +=

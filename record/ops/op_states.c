@@ -1,5 +1,6 @@
 #include "formats/base/text.h"
 #include "record/ops/op_handlers.h"
+#include "record/ops/output_reply.h"
 #include "record/prompt/tty_readers.h"
 
 /* If the adapter takes longer, its last state is returned. */
@@ -58,6 +59,7 @@ struct intent_state {
     cJSON *next;   /* in the plan */
     uint64_t step; /* the task in hand, or 0 */
     cJSON *reply;  /* to the last step */
+    struct new_output output;
     micros deadline;
 };
 
@@ -120,6 +122,9 @@ static micros conclude(struct task *task, struct intent_state *doing)
     if (json_flag(task->request, "settle") && json_flag(task->reply, "ok") &&
         !json_get(task->reply, "lines"))
         task->has_failed = !op_read(task);
+    if (json_flag(task->request, "settle") && json_flag(task->reply, "ok") && !task->has_failed)
+        task->has_failed =
+            !task_add_reaction(task, &doing->output, json_text(doing->intent.plan->child, "data"));
     return 0;
 }
 
@@ -155,6 +160,7 @@ static micros advance_do(struct task *task)
         if (task->has_failed)
             return 0;
         doing->next = doing->intent.plan->child;
+        new_output_begin(&doing->output, task->session->term, term_char_count(task->session->term));
     }
     while (doing->is_checked && (!doing->step || doing->reply)) {
         if (!doing->next || (doing->reply && !reply_has_succeeded(doing->reply)))
@@ -169,6 +175,7 @@ static void release_do(struct task *task)
     struct intent_state *doing = task->state;
     state_watch_withdraw(task->tasks->states, &doing->intent);
     tasks_cancel(task->tasks, doing->step);
+    new_output_free(&doing->output);
     cJSON_Delete(doing->intent.plan);
     cJSON_Delete(doing->reply);
 }

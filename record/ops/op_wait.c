@@ -9,7 +9,9 @@ struct wait_state {
 bool check_wait(const cJSON *request, struct error *err)
 {
     struct screen_wait wait;
-    bool ok = wait_read(&wait, request, err);
+    bool ok = wait_read(&wait, request, err) &&
+              (!json_get(request, "maxBytes") || json_flag(request, "command") ||
+               fail(err, "--max-bytes goes with --command"));
     wait_free(&wait);
     return ok;
 }
@@ -52,7 +54,7 @@ static micros advance(struct task *task)
     struct wait_state *waiting = task->state;
     const struct session *session = task->session;
     const struct tree_version *widgets =
-        waiting->wait.widget ? receiver_current(task->tasks->widgets) : NULL;
+        wait_needs_widgets(&waiting->wait) ? receiver_current(task->tasks->widgets) : NULL;
     struct activity activity = {session->last_output, NEVER, session->child.alive,
                                 waiting->wait.states ? task_current_state(task) : NULL,
                                 widgets ? &widgets->tree : NULL};
@@ -76,6 +78,8 @@ static void release(struct task *task)
 
 bool op_wait(struct task *task)
 {
+    if (json_flag(task->request, "command"))
+        return op_wait_for_command(task);
     struct session *session = task->session;
     struct wait_state *waiting = mem_alloc(1, sizeof *waiting);
     waiting->prompt.is_awaited = true;
@@ -84,5 +88,5 @@ bool op_wait(struct task *task)
     task->release = release;
     return wait_begin(&waiting->wait, task->request, session->term, &session->since_input,
                       &task->err) &&
-           (!waiting->wait.widget || task_check_semantic(task));
+           (!wait_needs_widgets(&waiting->wait) || task_check_semantic(task));
 }

@@ -1,6 +1,7 @@
 #include "record/ops/ops.h"
 
 #include "record/ops/op_handlers.h"
+#include "replay/cause/shorten.h"
 
 /* clang-format off */
 #define OPTION(key_, name, value, type, help) {name, value, help, type, .key = (key_)}
@@ -10,20 +11,23 @@
 #define NO_FIELDS ((const struct field[]){{0}})
 
 #define DATA OPERAND("data", "TEXT", FIELD_TEXT, "the text", true)
-#define SECRET OPTION("secret", "secret", NULL, FIELD_FLAG, "keep it out of the log and the recording")
+#define SECRET OPTION("secret", "secret", NULL, FIELD_FLAG, "do not record it")
 #define BUTTON OPTION("button", "button", "TEXT", FIELD_TEXT, "left (default), middle or right")
-#define CELL(key, usage, required) OPERAND(key, usage, FIELD_INTEGER, "a cell, counted from 0", required)
-#define CELL_OPTION(key) OPTION(key, key, "N", FIELD_INTEGER, "a cell, counted from 0")
-#define DIRECTION(required) OPERAND("direction", "up|down", FIELD_TEXT, "to scroll: up or down", required)
-#define NOTCHES OPERAND("count", "[N]", FIELD_INTEGER, "notches of the wheel (1)", false)
-#define TIMEOUT OPTION("timeoutMs", "timeout", "TIME", FIELD_MILLIS, "give up after this long")
+#define MODS OPTION("mods", "mods", "TEXT", FIELD_TEXTS, "keys held, such as ctrl+shift")
+#define AT_TEXT OPTION("text", "text", "REGEX", FIELD_TEXT, "aim at the match of this regex")
+#define CELL(key, usage, required) OPERAND(key, usage, FIELD_INTEGER, "cell, from 0", required)
+#define CELL_OPTION(key) OPTION(key, key, "N", FIELD_INTEGER, "cell, from 0")
+#define MAX_BYTES {"max-bytes", "N", "of output; its start, end and causes stay", FIELD_INTEGER, .low = SHORTEST_OUTPUT, .key = "maxBytes"}
+#define DIRECTION(required) OPERAND("direction", (required) ? "up|down|left|right" : NULL, FIELD_TEXT, "up, down, left or right", required)
+#define NOTCHES(usage) OPERAND("count", usage, FIELD_INTEGER, "notches (1)", false)
+#define TIMEOUT OPTION("timeoutMs", "timeout", "TIME", FIELD_MILLIS, "when to give up")
 #define WIDGET(help) OPTION("widget", "widget", "TEXT", FIELD_TEXT, help)
-#define RECORDING(required) OPERAND("name", "RECORDING", FIELD_TEXT, "a session, a run, or a cast's path", required)
+#define RECORDING(required) OPERAND("name", "RECORDING", FIELD_TEXT, "a run, or a log's path", required)
 #define POSITION(key) OPTION(key, key, "POS", FIELD_TEXT, "a moment")
 #define RANGE POSITION("from"), POSITION("to")
-#define OFFSET OPERAND("offset", NULL, FIELD_INTEGER, "to page through a cut result", false)
-#define COMMAND OPTION("command", "command", "TEXT", FIELD_TEXT, "the output of one command: N, last or failed")
-#define ADAPTER OPTION("adapter", "adapter", "TEXT", FIELD_TEXT, "names its states: python, gdb, vim or FILE.lua")
+#define OFFSET OPERAND("offset", NULL, FIELD_INTEGER, "to read on", false)
+#define COMMAND OPTION("command", "command", "TEXT", FIELD_TEXT, "N, last or failed")
+#define ADAPTER OPTION("adapter", "adapter", "TEXT", FIELD_TEXT, "python, gdb, vim, claude-code or FILE.lua")
 #define LOOK OPTION("theme", "theme", "TEXT", FIELD_TEXT, "dark, light, ..."), OPTION("window", "window", NULL, FIELD_FLAG, "draw a title bar")
 #define REDACTION \
     OPTION("redact", "redact", "REGEX", FIELD_LIST, "regular expressions whose matches are masked"), \
@@ -31,7 +35,7 @@
     OPTION("redactSecrets", "redact-secrets", NULL, FIELD_FLAG, "mask well-known kinds of credentials"), \
     OPTION("redactSecrets", "no-redact-secrets", NULL, FIELD_UNSET, "leave them as they are (default)")
 #define SCREEN \
-    OPTION("scrollback", "scrollback", NULL, FIELD_FLAG, "also the lines that have scrolled away"), \
+    OPTION("scrollback", "scrollback", NULL, FIELD_FLAG, "also what has scrolled away"), \
     OPTION("format", "format", "TEXT", FIELD_TEXT, "text (default), ansi, json, attrs or tree (of widgets)"), \
     REDACTION
 
@@ -45,32 +49,36 @@ static const struct field redaction_fields[] = {REDACTION, {0}};
 static const struct field screen_fields[] = {SCREEN, {0}};
 
 static const struct field settle_fields[] = {
-    OPTION("settle", "settle", NULL, FIELD_FLAG, "then wait for the screen to rest, and read it"),
+    OPTION("settle", "settle", NULL, FIELD_FLAG, "await and give the reaction"),
     OPTION("timeoutMs", "timeout", "TIME", FIELD_MILLIS, "stop settling after this long (5 s)"),
+    MAX_BYTES,
     SCREEN,
     {0}};
 
 static const struct field wait_fields[] = {
-    OPTION("pattern", "for", "REGEX", FIELD_TEXTS, "until a line matches this regular expression"),
-    OPTION("failOn", "fail-on", "REGEX", FIELD_TEXTS, "fail once a line matches this regular expression"),
-    OPTION("sinceInput", "since-input", NULL, FIELD_FLAG, "only what came after the last input, but for its echo"),
+    OPTION("command", "command", NULL, FIELD_FLAG, "until the shell's command ends; gives the rest, and its status"),
+    OPTION("pattern", "for", "REGEX", FIELD_TEXTS, "until a line matches this regex"),
+    OPTION("failOn", "fail-on", "REGEX", FIELD_TEXTS, "fail once a line matches this regex"),
+    OPTION("sinceInput", "since-input", NULL, FIELD_FLAG, "only what came after the last input"),
     OPTION("new", "new", NULL, FIELD_FLAG, "ignore matches that are already on the screen"),
-    OPTION("gone", "gone", "REGEX", FIELD_TEXTS, "until no line matches this regular expression"),
+    OPTION("gone", "gone", "REGEX", FIELD_TEXTS, "until no line matches this regex"),
     OPTION("cursor", "cursor", "TEXT", FIELD_TEXT, "until the cursor is at X,Y, counted from 0"),
     OPTION("state", "state", "TEXT", FIELD_TEXTS, "until the adapter names this state"),
-    WIDGET("until this shows: ROLE, ROLE:NAME or #TESTID"),
+    WIDGET("until this shows: ROLE:NAME, ROLE:/REGEX/[checked] or #TESTID"),
+    OPTION("widgetGone", "widget-gone", "TEXT", FIELD_TEXT, "until this widget does not show"),
     OPTION("flags", "flags", "TEXT", FIELD_TEXT, "i ignores case"),
     OPTION("stableMs", "stable", "TIME", FIELD_MILLIS, "until the screen is unchanged this long"),
     OPTION("idleMs", "idle", "TIME", FIELD_MILLIS, "until there is no output this long"),
     OPTION("prompt", "prompt", NULL, FIELD_FLAG, "until the program asks for input"),
-    OPTION("exit", "exit", NULL, FIELD_FLAG, "until the command exits"),
+    OPTION("exit", "exit", NULL, FIELD_FLAG, "until the session's program exits"),
     OPTION("all", "all", NULL, FIELD_FLAG, "until all conditions hold, not the first"),
     TIMEOUT,
+    MAX_BYTES,
     {0}};
 
 static const struct op session_ops[] = {
-    {"start", "Start a command in a recorded terminal; gives the session's name",
-     FIELDS(OPERAND("command", "COMMAND...", FIELD_LIST, "the program and its arguments; no shell reads them", true),
+    {"start", "Start a command in a recorded terminal; gives the session's name and first screen",
+     FIELDS(OPERAND("command", "COMMAND...", FIELD_LIST, "the program and its arguments", true),
             OPTION("name", "name", "TEXT", FIELD_TEXT, "for the session"),
             OPTION("cwd", "cwd", "TEXT", FIELD_TEXT, "the working directory"),
             OPTION("env", "env", "TEXT", FIELD_LIST, "KEY=VALUE"),
@@ -83,8 +91,8 @@ static const struct op session_ops[] = {
     {"list", "List the live sessions, then the newest finished runs",
      FIELDS(OPERAND("finished", NULL, FIELD_INTEGER, "how many (20)", false)), .traits = OP_IS_TOOL | OP_LISTS | OP_ONLY_READS},
     {"info", "Describe the session", NO_FIELDS, OP_IS_VERB | OP_DESCRIBES | LOOKING, .begin = op_info},
-    {"run", "Run a line in the session's shell; gives just its output and status",
-     FIELDS(OPERAND("data", "TEXT", FIELD_TEXT, "the command line", true), TIMEOUT, SECRET),
+    {"run", "Run a line in a shell, also behind ssh; gives its output and status, or what it asks",
+     FIELDS(OPERAND("data", "TEXT", FIELD_TEXT, "the command line", true), TIMEOUT, MAX_BYTES, SECRET),
      EVERYWHERE | OP_NEEDS_COMMAND | OP_WAITS | OP_RUNS | OP_MASKS, .begin = op_run, .check = check_run},
     {"send", "Send text, then Enter",
      FIELDS(OPERAND("data", "TEXT", FIELD_TEXT, "the text", false),
@@ -92,7 +100,7 @@ static const struct op session_ops[] = {
             OPERAND("question", NULL, FIELD_INTEGER, "only if the question with this id is still open", false),
             OPTION("cred", "cred", "TEXT", FIELD_TEXT, "a credential to send instead: NAME, env:NAME or file:PATH")),
      EVERYWHERE | INPUT, .begin = op_send, .check = check_send},
-    {"paste", "Paste text, bracketed if the program asked for that", FIELDS(DATA, SECRET),
+    {"paste", "Paste text, bracketed if the program asked", FIELDS(DATA, SECRET),
      EVERYWHERE | INPUT, .begin = op_paste},
     {"type", "Type text at a person's pace, with no Enter",
      FIELDS(DATA, OPTION("delayMs", "delay", "TIME", FIELD_MILLIS, "the mean time between keys (70 ms)"), SECRET),
@@ -102,22 +110,22 @@ static const struct op session_ops[] = {
             OPTION("repeat", "repeat", "N", FIELD_INTEGER, "press them this many times (1)"),
             OPTION("delayMs", "delay", "TIME", FIELD_MILLIS, "the time between keys (0)"), SECRET),
      EVERYWHERE | INPUT, .begin = op_keys, .check = check_keys},
-    {"click", "Click a cell, or a widget",
-     FIELDS(CELL("x", "[X]", false), CELL("y", "[Y]", false), BUTTON, WIDGET("to click instead of a cell")),
+    {"click", "Click a cell, a text or a widget",
+     FIELDS(CELL("x", "[X]", false), CELL("y", "[Y]", false), BUTTON, MODS, AT_TEXT, WIDGET("aim at this widget")),
      OP_IS_VERB | INPUT, .begin = op_mouse, .check = check_mouse},
     {"drag", "Drag from one cell to another",
-     FIELDS(CELL("x", "X", true), CELL("y", "Y", true), CELL("toX", "X", true), CELL("toY", "Y", true), BUTTON),
+     FIELDS(CELL("x", "X", true), CELL("y", "Y", true), CELL("toX", "X", true), CELL("toY", "Y", true), BUTTON, MODS),
      OP_IS_VERB | INPUT, .begin = op_mouse, .check = check_mouse},
     {"scroll", "Turn the mouse wheel, by default in the middle of the screen",
-     FIELDS(DIRECTION(true), NOTCHES, CELL_OPTION("x"), CELL_OPTION("y")),
+     FIELDS(DIRECTION(true), NOTCHES("[N]"), CELL_OPTION("x"), CELL_OPTION("y"), MODS),
      OP_IS_VERB | INPUT, .begin = op_mouse, .check = check_mouse},
-    {"mouse", "Click, drag or scroll with the mouse",
-     FIELDS(OPERAND("action", NULL, FIELD_TEXT, "click, drag or scroll", true), CELL("x", NULL, false),
-            CELL("y", NULL, false), CELL("toX", NULL, false), CELL("toY", NULL, false), BUTTON,
-            DIRECTION(false), NOTCHES, WIDGET("to click instead of a cell")),
-     OP_IS_TOOL | INPUT, .begin = op_mouse, .check = check_mouse},
+    {"mouse", "Use the mouse",
+     FIELDS(OPERAND("action", "move|press|release", FIELD_TEXT, "click, drag, scroll, move, press or release", true),
+            CELL("x", "[X]", false), CELL("y", "[Y]", false), CELL("toX", NULL, false), CELL("toY", NULL, false),
+            BUTTON, MODS, DIRECTION(false), NOTCHES(NULL), AT_TEXT, WIDGET("aim at this widget")),
+     EVERYWHERE | INPUT, .begin = op_mouse, .check = check_mouse},
     {"read", "Read the screen", NO_FIELDS, EVERYWHERE | OP_SHOWS_SCREEN | LOOKING, .begin = op_read},
-    {"wait", "Wait for a condition (by default 2 s without output), then read the screen",
+    {"wait", "Wait for a condition, or else 2 s of silence; gives the screen",
      wait_fields, EVERYWHERE | OP_SHOWS_SCREEN | OP_TAKES_PATTERNS | OP_WAITS | LOOKING, .begin = op_wait, .check = check_wait},
     {"state", "Tell which state the adapter sees", NO_FIELDS,
      EVERYWHERE | OP_DESCRIBES | OP_MASKS | LOOKING, .begin = op_state},
@@ -218,6 +226,12 @@ const struct field *op_shared_fields(const struct op *op)
                                         : none;
 }
 
+bool request_runs(const cJSON *request)
+{
+    const struct op *op = op_named(json_text(request, "op"));
+    return op->traits & OP_RUNS || (op->traits & OP_WAITS && json_flag(request, "command"));
+}
+
 bool request_shows_screen(const cJSON *request)
 {
     unsigned traits = op_named(json_text(request, "op"))->traits;
@@ -241,6 +255,20 @@ const struct op *request_check(const cJSON *request, struct error *err)
     if (ok && op_shared_fields(op)->type && !ignores_shared)
         ok = fields_check(op_shared_fields(op), request, err) && check_screen_request(request, err);
     return ok ? op : NULL;
+}
+
+bool op_knows_fields(const struct op *op, const cJSON *params, struct error *err)
+{
+    static const struct field of_all[] = {JSON_FIELD("redactSecrets", FIELD_FLAG), {0}};
+    static const struct field of_input[] = {JSON_FIELD("unlogged", FIELD_FLAG), {0}};
+    const struct field *const tables[] = {op->fields,
+                                          op_shared_fields(op),
+                                          of_all,
+                                          op->begin ? session_name_fields : of_all,
+                                          op->traits & OP_NEEDS_COMMAND ? of_input : of_all,
+                                          op->query ? query_fields : of_all,
+                                          NULL};
+    return fields_check_known(tables, params, err);
 }
 
 cJSON *request_parse(const char *line, size_t length, struct error *err)

@@ -61,6 +61,9 @@ extern const struct field session_name_fields[];
 /* What it takes besides its own: those of redaction, and for a screen more. */
 const struct field *op_shared_fields(const struct op *op);
 
+/* Whether its reply has a command's output and status. */
+bool request_runs(const cJSON *request);
+
 /* Whether its reply has the screen. */
 bool request_shows_screen(const cJSON *request);
 
@@ -69,6 +72,9 @@ const struct op *op_named(const char *name);
 
 /* Finds all that is wrong with a request short of running it. Returns NULL if anything is. */
 const struct op *request_check(const cJSON *request, struct error *err);
+
+/* For the parameters of a call to a server, which may be NULL. */
+bool op_knows_fields(const struct op *op, const cJSON *params, struct error *err);
 
 /* The value on one line of the protocol, which may be anything; NULL if it cannot be read safely.
  */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "record/prompt/question.h"
 #include "replay/query/screen_view.h"
 
 static void add_liveness(cJSON *reply, const struct session_status *status)
@@ -126,18 +127,38 @@ void reply_add_outcome(cJSON *reply, const struct screen_wait *wait, struct buf 
 bool reply_has_succeeded(const cJSON *reply)
 {
     return json_flag(reply, "ok") && !cJSON_IsFalse(json_get(reply, "met")) &&
-           !json_flag(reply, "timedOut");
+           !json_flag(reply, "timedOut") && !json_get(reply, "waiting");
 }
 
-const char *reply_run_trouble(const cJSON *reply)
+void reply_write_output(const cJSON *reply, struct buf *out)
 {
-    if (json_flag(reply, "timedOut"))
-        return json_flag(reply, "sent")
-                   ? "timed out; the command goes on, and the key ctrl-c stops it"
-                   : "timed out before the shell came to a prompt; nothing was sent";
-    if (json_flag(reply, "truncated"))
-        return "the output is cut at 64 MB; reel-replay --command last has all of it";
-    return cJSON_IsNull(json_get(reply, "status")) ? "the shell did not tell the status" : NULL;
+    const cJSON *line;
+    buf_add_string(out, json_text(reply, "output"));
+    if (!json_get(reply, "waiting") || !json_flag(reply, "alternate"))
+        return;
+    cJSON_ArrayForEach (line, json_get(reply, "lines"))
+        buf_printf(out, "%s\n", line->valuestring);
+    text_trim_end(out, "\n");
+    buf_add_char(out, '\n');
+}
+
+const char *reply_advice_for_question(const cJSON *reply)
+{
+    static const char *const advice[] = {
+        [CLASS_TEXT] = "the command waits for input; answer with send",
+        [CLASS_PASSWORD] =
+            "the command asks for a password; ask a person to attach, or send it as a secret",
+        [CLASS_YES_NO] = "the command asks a question; answer with send",
+        [CLASS_ENTER] = "the command waits for the key enter",
+        [CLASS_MENU] = "the command shows a menu; choose with keys",
+        [CLASS_PAGER] = "the command shows a pager; the key space goes on, and q quits",
+        [CLASS_SCREEN] = "a full-screen program is open; drive it with keys",
+        [CLASS_SHELL] = "another shell is ready; run goes to it now",
+        [CLASS_REPL] = "the program is at its prompt; go on with send",
+    };
+    const char *class = json_text(json_get(reply, "waiting"), "class");
+    int choice = class ? text_choice(QUESTION_CLASSES, class) : -1;
+    return choice < 0 ? NULL : advice[choice];
 }
 
 struct redact_options request_redaction(const cJSON *request)

@@ -36,11 +36,14 @@ void reply_add_wait(cJSON *reply, const struct screen_wait *wait);
 /* The same and more. `masked_line` is the line that matched, after any redaction. */
 void reply_add_outcome(cJSON *reply, const struct screen_wait *wait, struct buf *masked_line);
 
-/* False also for a wait that was not met, and a run that timed out. */
+/* False also for a wait that was not met, and a command that goes on. */
 bool reply_has_succeeded(const cJSON *reply);
 
-/* What a reader of a reply to `run` should be told, or NULL. */
-const char *reply_run_trouble(const cJSON *reply);
+/* The output of a command; and its screen, if that is where it waits. */
+void reply_write_output(const cJSON *reply, struct buf *out);
+
+/* What to do about a reply's `waiting`; NULL if it has none. */
+const char *reply_advice_for_question(const cJSON *reply);
 
 /* It borrows from the request. Free it with redact_options_free. */
 struct redact_options request_redaction(const cJSON *request);

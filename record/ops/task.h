@@ -29,6 +29,7 @@ struct open_question {
 struct autopilot_switch {
     bool (*set)(void *user, bool on, const char *source, struct error *err);
     bool (*has_question)(void *user, struct open_question *question);
+    bool (*leaves_question)(void *user); /* it has seen all output, and will not answer */
     void *user;
     bool is_on;
 };
@@ -40,6 +41,7 @@ struct tasks {
     uint64_t last_id;
     struct loop_hook hook;
     struct autopilot_switch pilot;
+    micros question_told_at;    /* the time of the last output when `run` last told of one */
     struct state_watch *states; /* NULL without an adapter */
     struct receiver *widgets;   /* NULL without --semantic */
 

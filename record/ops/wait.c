@@ -9,8 +9,9 @@
 
 const char *wait_reason_name(enum wait_reason reason)
 {
-    static const char *const names[] = {"fail", "pattern", "gone",   "cursor", "state",  "widget",
-                                        "exit", "prompt",  "stable", "idle",   "timeout"};
+    static const char *const names[] = {"fail",   "pattern", "gone",        "cursor",
+                                        "state",  "widget",  "widget-gone", "exit",
+                                        "prompt", "stable",  "idle",        "timeout"};
     return names[reason];
 }
 
@@ -47,19 +48,27 @@ bool wait_read(struct screen_wait *wait, const cJSON *request, struct error *err
         .stable = request_millis(request, "stableMs", -1),
         .states = cJSON_IsNull(json_get(request, "state")) ? NULL : json_get(request, "state"),
         .widget = json_text(request, "widget"),
+        .gone_widget = json_text(request, "widgetGone"),
     };
     const char *cursor = json_text(request, "cursor");
     if (!wait_patterns_read(&wait->patterns, request, err) ||
         (cursor && !parse_cell(cursor, &wait->cursor, err)) ||
-        (wait->widget && !selector_check(wait->widget, err)))
+        (wait->widget && !selector_check(wait->widget, err)) ||
+        (wait->gone_widget && !selector_check(wait->gone_widget, err)))
         return false;
     wait->wanted = wait_patterns_has(&wait->patterns, MUST_APPEAR) << REASON_PATTERN |
                    wait_patterns_has(&wait->patterns, MUST_DISAPPEAR) << REASON_GONE |
                    (cursor != NULL) << REASON_CURSOR | (wait->states != NULL) << REASON_STATE |
                    (wait->widget != NULL) << REASON_WIDGET |
+                   (wait->gone_widget != NULL) << REASON_WIDGET_GONE |
                    json_flag(request, "exit") << REASON_EXIT |
                    json_flag(request, "prompt") << REASON_PROMPT |
                    (wait->stable >= 0) << REASON_STABLE | (wait->idle >= 0) << REASON_IDLE;
+    bool is_for_command = json_flag(request, "command");
+    if (is_for_command && (wait->wanted || wait->patterns.count > 0))
+        return fail(err, "a wait for the command takes no other condition");
+    /* Only a session that has ended comes here with it, and that has ended its command too. */
+    wait->wanted |= is_for_command << REASON_EXIT;
     if (!wait->wanted) {
         wait->wanted = 1U << REASON_IDLE;
         wait->idle = DEFAULT_IDLE;
@@ -91,7 +100,7 @@ static micros holds_from(struct screen_wait *wait, enum wait_reason reason,
 {
     const struct screen *screen = term_screen(wait->patterns.term);
     const struct since_input *since = wait->patterns.since;
-    if (reason >= REASON_STABLE && since && since->term && since->lines.length == 0)
+    if (reason >= REASON_STABLE && since && since->has_input && since->lines.length == 0)
         return NEVER;
     switch (reason) {
     case REASON_PATTERN:
@@ -104,6 +113,8 @@ static micros holds_from(struct screen_wait *wait, enum wait_reason reason,
         return is_among_states(wait->states, activity->state) ? 0 : NEVER;
     case REASON_WIDGET:
         return activity->tree && selector_finds_any(activity->tree, wait->widget) ? 0 : NEVER;
+    case REASON_WIDGET_GONE:
+        return activity->tree && !selector_finds_any(activity->tree, wait->gone_widget) ? 0 : NEVER;
     case REASON_EXIT:
         return activity->alive ? NEVER : 0;
     case REASON_PROMPT:

@@ -13,6 +13,7 @@ enum wait_reason {
     REASON_CURSOR,
     REASON_STATE,
     REASON_WIDGET,
+    REASON_WIDGET_GONE,
     REASON_EXIT,
     REASON_PROMPT,
     REASON_STABLE,
@@ -34,8 +35,8 @@ struct screen_wait {
     unsigned wanted, met; /* a bit for each reason */
     micros began, deadline, idle, stable;
     struct point cursor;
-    const cJSON *states; /* these two are borrowed from the request */
-    const char *widget;
+    const cJSON *states; /* these three are borrowed from the request */
+    const char *widget, *gone_widget;
     micros changed_at;
     uint64_t screen_hash;
 
@@ -54,6 +55,11 @@ bool wait_begin(struct screen_wait *wait, const cJSON *request, struct term *ter
 
 /* Returns 0 once the wait is over, else when to call again at the latest. */
 micros wait_advance(struct screen_wait *wait, const struct activity *activity);
+
+static inline bool wait_needs_widgets(const struct screen_wait *wait)
+{
+    return wait->widget || wait->gone_widget;
+}
 
 micros wait_timeout(const cJSON *request);
 const char *wait_reason_name(enum wait_reason reason);

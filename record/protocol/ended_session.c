@@ -34,12 +34,13 @@ static bool play_since_input(struct player *player, struct since_input *since, s
 {
     struct buf text = {0};
     micros time = find_last_input(&player->recording->source, &text);
-    bool ok = time < 0 || player_seek(player, moment_before_time(time), err);
-    if (ok && time >= 0) {
+    bool ok = player_seek(player, time < 0 ? MOMENT_START : moment_before_time(time), err);
+    if (ok && time >= 0)
         since_input_restart(since, player->term, buf_string(&text), ECHO_BY_PROGRAM);
-        since->echo.is_submitted = true;
-        ok = player_run_to(player, MOMENT_END, err);
-    }
+    else if (ok)
+        since_input_open(since, player->term);
+    since->echo.is_submitted = true;
+    ok = ok && player_run_to(player, MOMENT_END, err);
     buf_free(&text);
     return ok;
 }
@@ -103,7 +104,8 @@ struct final_state {
 static bool read_final_state(struct final_state *last, const cJSON *request,
                              struct excerpt *excerpt, struct error *err)
 {
-    bool wants_tree = json_text(request, "widget") || json_is(request, "format", "tree");
+    bool wants_tree = json_text(request, "widget") || json_text(request, "widgetGone") ||
+                      json_is(request, "format", "tree");
     bool wants_state = json_get(request, "state") || json_is(request, "op", "state");
     return (!wants_tree || tree_read(&last->tree, &excerpt->recording.source, NEVER, err)) &&
            (!wants_state ||
@@ -138,6 +140,8 @@ static bool answer(cJSON *reply, const char *name, const cJSON *request, struct 
     const struct activity activity = {0, NEVER, false, json_text(last.state, "state"), &last.tree};
     if (op->traits & OP_TAKES_PATTERNS)
         ok = ok && add_wait(reply, request, &player, excerpt->redactor, &activity, err);
+    if (json_flag(request, "command"))
+        json_add_count(reply, "status", status.exit_code);
     if (op->traits & OP_SHOWS_SCREEN)
         ok = ok && add_screen(reply, request, excerpt, &status, &player, err);
     else if (json_is(request, "op", "state"))

@@ -49,7 +49,11 @@ static void finish(struct jsonrpc_request *incoming, const char *key, cJSON *val
 {
     if (incoming->id && value) {
         cJSON *answer = message_new();
-        cJSON_AddItemToObject(answer, "id", incoming->id);
+        /* MCP has no id of null: an error without one leaves it out. */
+        if (cJSON_IsNull(incoming->id) && incoming->peer->dialect->wants_whole_ids)
+            cJSON_Delete(incoming->id);
+        else
+            cJSON_AddItemToObject(answer, "id", incoming->id);
         cJSON_AddItemToObject(answer, key, value);
         if (incoming->batch)
             cJSON_AddItemToArray(incoming->batch->answers, answer);
@@ -215,8 +219,11 @@ static micros advance_requests(struct peer *peer)
                          ? rpc_call_advance(&incoming->call, peer->dispatcher)
                          : NEVER;
         next = MIN(next, due);
-        if (!incoming->is_over && incoming->call.reply)
+        bool had_reply = incoming->call.reply != NULL;
+        if (!incoming->is_over && had_reply)
             peer->dialect->conclude(incoming);
+        /* The dialect may have planned another call. */
+        next = !incoming->is_over && had_reply ? 0 : next;
         if (!incoming->is_over) {
             link = &incoming->next;
             continue;
@@ -225,6 +232,7 @@ static micros advance_requests(struct peer *peer)
         *link = incoming->next;
         peer->request_count--;
         rpc_call_free(&incoming->call, peer->dispatcher);
+        cJSON_Delete(incoming->start_reply);
         free(incoming);
     }
     peer->last_request = link;
@@ -306,6 +314,7 @@ void peer_close(struct peer *peer)
         peer->requests = incoming->next;
         finish(incoming, NULL, NULL);
         rpc_call_free(&incoming->call, peer->dispatcher);
+        cJSON_Delete(incoming->start_reply);
     }
     if (peer->dialect->part)
         peer->dialect->part(peer);

@@ -22,7 +22,8 @@ struct jsonrpc_request {
     cJSON *id; /* NULL for a notification, and once it is answered */
     struct rpc_call call;
     bool is_over;
-    bool is_stateless; /* for the dialect */
+    bool is_stateless;  /* these two are for the dialect */
+    cJSON *start_reply; /* is freed with the request */
     struct jsonrpc_request *next;
 };
 
@@ -30,7 +31,7 @@ struct dialect {
     /* Either answers the request, or plans its call. */
     void (*begin)(struct jsonrpc_request *incoming, const char *method, const cJSON *params);
 
-    /* Answers, now that the call has its reply. */
+    /* Now that the call has its reply, answers or plans another. */
     void (*conclude)(struct jsonrpc_request *incoming);
 
     /* Optional: for every turn, and for the end. */

@@ -1,14 +1,27 @@
 /* The Model Context Protocol: see dialects.h. */
-#include "formats/base/map.h"
 #include "formats/base/text.h"
+
 #include "record/ops/ops.h"
 #include "record/rpc/dialects.h"
 #include "record/rpc/mcp_results.h"
+#include <stdlib.h>
 
-/* An agent cannot use these, or has no need to be told of them. */
-#define NEVER_LISTED "redactSecrets|noRedact|cred|question|keep|policy|clipFormat"
-#define POSITION_HELP "a moment: 12.5, 50%, marker:LABEL, match:REGEX, command:N"
-#define ONLY_FOR_READING "scrollback|format|redact"
+#define POSITION_HELP "12.5, 50%, marker:LABEL or match:REGEX"
+
+/* Agents pay for every token, so a parameter that they seldom need is taken but not listed. */
+#define NEVER_LISTED                                                                               \
+    "redactSecrets|redact|noRedact|cred|question|keep|policy|clipFormat|raw|delayMs|window|"       \
+    "before|after|new|cursor|speed|flags|idleMs|maxSize"
+
+static const struct {
+    const char *keys, *tools;
+} listed_only_in[] = {
+    {"scrollback|format", "read"},  {"from|to", "transcript|export"},
+    {"job", "why|transcript|grep"}, {"good|lines", "why"},
+    {"offset", "transcript|grep"},  {"maxBytes", "run"},
+    {"timeoutMs", "run|wait|send"}, {"secret", "run|send"},
+    {"adapter", "start"},           {"theme", "snap"},
+};
 
 /* As a tool, the report is called what reel-replay calls it. */
 static const char *tool_name(const struct op *op)
@@ -27,29 +40,21 @@ static const struct op *mcp_tool_named(const char *name)
 
 static bool is_listed(const struct op *op, const struct field *field, const cJSON *schema)
 {
-    bool gives_input = op->traits & OP_SETTLES;
+    for (size_t i = 0; i < COUNT_OF(listed_only_in); i++)
+        if (text_choice(listed_only_in[i].keys, field->key) >= 0 &&
+            text_choice(listed_only_in[i].tools, op->name) < 0)
+            return false;
     return text_choice(NEVER_LISTED, field->key) < 0 &&
-           !json_get(json_get(schema, "properties"), field->key) &&
-           !(gives_input && text_choice(ONLY_FOR_READING, field->key) >= 0) &&
-           !(op->query && strcmp(field->key, "redact") == 0);
+           !json_get(json_get(schema, "properties"), field->key);
 }
 
-/*
- * A field that several tools share is described only at the first, as agents pay for every token.
- */
-static void add_fields(const struct op *op, const struct field *fields, cJSON *schema,
-                       struct map *explained)
+static void add_fields(const struct op *op, const struct field *fields, cJSON *schema)
 {
     for (const struct field *field = fields; field->type; field++) {
-        if (!is_listed(op, field, schema))
-            continue;
         bool is_position = field->value && strcmp(field->value, "POS") == 0;
-        const char *help = is_position ? POSITION_HELP : field->help;
-        uint64_t key = mem_hash(help, strlen(help));
-        cJSON *property = field_add_to_schema(field, schema);
-        if (!map_get(explained, key))
-            json_add_text(property, "description", help);
-        map_put(explained, key, property);
+        if (is_listed(op, field, schema))
+            json_add_text(field_add_to_schema(field, schema), "description",
+                          is_position ? POSITION_HELP : field->help);
     }
 }
 
@@ -57,7 +62,6 @@ static void add_fields(const struct op *op, const struct field *fields, cJSON *s
 static cJSON *mcp_list_tools(void)
 {
     cJSON *tools = cJSON_CreateArray();
-    struct map explained = {0};
     for (const struct op *op = all_ops(); op->name; op++) {
         if (!(op->traits & OP_IS_TOOL))
             continue;
@@ -68,9 +72,9 @@ static cJSON *mcp_list_tools(void)
         json_add_text(schema, "type", "object");
         cJSON_AddObjectToObject(schema, "properties");
         if (op->begin)
-            add_fields(op, session_name_fields, schema, &explained);
-        add_fields(op, op->fields, schema, &explained);
-        add_fields(op, op_shared_fields(op), schema, &explained);
+            add_fields(op, session_name_fields, schema);
+        add_fields(op, op->fields, schema);
+        add_fields(op, op_shared_fields(op), schema);
         if (op == op_named("send")) /* as it has no credentials here */
             cJSON_AddItemToArray(json_get(schema, "required"), cJSON_CreateString("data"));
         cJSON *annotations = cJSON_AddObjectToObject(tool, "annotations");
@@ -79,7 +83,6 @@ static cJSON *mcp_list_tools(void)
         else
             cJSON_AddBoolToObject(annotations, "destructiveHint", !(op->traits & OP_IS_HARMLESS));
     }
-    map_free(&explained, NULL);
     return tools;
 }
 
@@ -92,6 +95,7 @@ static cJSON *mcp_list_tools(void)
 
 /* The official clients give up after 60 s. */
 enum { DEFAULT_TIMEOUT_MS = 50000 };
+enum { DEFAULT_MAX_BYTES = 8000, FIRST_SCREEN_REST_MS = 1000, FIRST_SCREEN_TIMEOUT_MS = 3000 };
 enum { UNSUPPORTED_VERSION = -32022, CACHE_MS = 3600000 };
 
 static void add_identity(cJSON *object, const char *key)
@@ -118,10 +122,10 @@ static cJSON *introduction(void)
 {
     cJSON *result = cJSON_CreateObject();
     cJSON_AddObjectToObject(cJSON_AddObjectToObject(result, "capabilities"), "tools");
-    json_add_text(result, "instructions",
-                  "Start a program, wait for its screen, then send input with settle. In a shell, "
-                  "use run. Prefer waiting for a pattern or a prompt to waiting for silence. Ask a "
-                  "finished run with info, commands, grep and transcript.");
+    json_add_text(
+        result, "instructions",
+        "Start a program. In a shell, use run; for any other program, send input with "
+        "settle. Wait for a pattern or a prompt, not for time. Ask why a run failed with why.");
     return result;
 }
 
@@ -172,6 +176,8 @@ static bool plan(struct jsonrpc_request *incoming, const struct op *op, const cJ
 {
     if (json_get(arguments, "cred"))
         return fail(err, "credentials are not offered over MCP");
+    if (!op_knows_fields(op, arguments, err))
+        return false;
     cJSON *params = arguments ? cJSON_Duplicate(arguments, true) : cJSON_CreateObject();
     while (json_get(params, "redactSecrets") || json_get(params, "noRedact")) {
         cJSON_DeleteItemFromObjectCaseSensitive(params, "redactSecrets");
@@ -185,6 +191,13 @@ static bool plan(struct jsonrpc_request *incoming, const struct op *op, const cJ
         json_add_text(request, "format", "text");
     if (op->traits & OP_WAITS && !json_get(request, "timeoutMs"))
         json_add_count(request, "timeoutMs", DEFAULT_TIMEOUT_MS);
+    if (ok && (request_runs(request) || json_flag(request, "settle")) &&
+        !json_get(request, "maxBytes"))
+        json_add_count(request, "maxBytes", DEFAULT_MAX_BYTES);
+    /* Between an agent's calls, much can come and go, and old text is seldom what it waits for. */
+    if (op->traits & OP_TAKES_PATTERNS && json_get(request, "pattern") &&
+        !json_get(request, "sinceInput") && !json_flag(request, "new"))
+        cJSON_AddTrueToObject(request, "sinceInput");
     return ok;
 }
 
@@ -233,10 +246,32 @@ static void begin(struct jsonrpc_request *incoming, const char *method, const cJ
     }
 }
 
+static void await_first_screen(struct jsonrpc_request *incoming)
+{
+    const char *text = json_text(incoming->call.reply, "text");
+    char *name = mem_string_until(text, "\n");
+    cJSON *arguments = cJSON_CreateObject();
+    json_add_text(arguments, "name", name);
+    cJSON_AddTrueToObject(arguments, "prompt");
+    json_add_count(arguments, "stableMs", FIRST_SCREEN_REST_MS);
+    json_add_count(arguments, "timeoutMs", FIRST_SCREEN_TIMEOUT_MS);
+    incoming->start_reply = incoming->call.reply;
+    incoming->call.reply = NULL;
+    rpc_call_free(&incoming->call, incoming->peer->dispatcher);
+    plan(incoming, op_named("wait"), arguments, &(struct error){0});
+    cJSON_Delete(arguments);
+    free(name);
+}
+
 static void conclude(struct jsonrpc_request *incoming)
 {
-    answer(incoming, mcp_result(incoming->call.op, incoming->call.request, incoming->call.reply),
-           false);
+    const struct rpc_call *call = &incoming->call;
+    if (incoming->start_reply)
+        answer(incoming, mcp_result_of_start(incoming->start_reply, call->reply), false);
+    else if (call->op->program.gives == GIVES_NAME && json_flag(call->reply, "ok"))
+        await_first_screen(incoming);
+    else
+        answer(incoming, mcp_result(call->op, call->request, call->reply), false);
 }
 
 const struct dialect mcp_dialect = {begin, conclude, .wants_whole_ids = true};

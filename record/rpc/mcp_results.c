@@ -7,6 +7,17 @@
 
 enum { MAX_RESULT_TEXT = 32000, MAX_BASE64 = 4000000 };
 
+static void write_state(const cJSON *reply, struct buf *out)
+{
+    if (json_text(reply, "state"))
+        buf_printf(out, "[state: %s]\n", json_text(reply, "state"));
+    if (cJSON_IsFalse(json_get(reply, "alive")))
+        buf_printf(out, "[the command has ended, with status %d]\n",
+                   json_integer(reply, "exitCode", -1));
+    if (json_text(reply, "castError"))
+        buf_printf(out, "[the recording ends early: %s]\n", json_text(reply, "castError"));
+}
+
 static void write_screen(const cJSON *reply, struct buf *out)
 {
     if (json_text(reply, "reason"))
@@ -17,40 +28,74 @@ static void write_screen(const cJSON *reply, struct buf *out)
         buf_printf(out, "[matched: %s]\n", json_text(json_get(reply, "matched"), "text"));
     if (json_text(reply, "class") && !json_flag(reply, "password"))
         buf_printf(out, "[prompt: %s]\n", json_text(reply, "class"));
-    if (json_text(reply, "state"))
-        buf_printf(out, "[state: %s]\n", json_text(reply, "state"));
+    write_state(reply, out);
+    buf_add_string(out, json_text(reply, "text"));
+}
+
+/* On the main screen only the new lines, as the others were in the replies before. */
+static void write_reaction(const cJSON *request, const cJSON *reply, struct buf *out)
+{
+    bool is_unchanged = cJSON_IsFalse(json_get(reply, "changed"));
+    bool has_lines =
+        *json_text(reply, "output") || json_get(reply, "status") || json_is(request, "op", "send");
     if (cJSON_IsFalse(json_get(reply, "settled")))
         buf_add_string(out, json_flag(reply, "working") ? "[the program is still working]\n"
                                                         : "[the screen did not settle]\n");
-    if (!json_flag(reply, "alive"))
-        buf_printf(out, "[the command has ended, with status %d]\n",
-                   json_integer(reply, "exitCode", -1));
-    if (json_text(reply, "castError"))
-        buf_printf(out, "[the recording ends early: %s]\n", json_text(reply, "castError"));
-    buf_add_string(out, json_text(reply, "text"));
+    if (!json_is(request, "format", "text") || json_flag(request, "scrollback") ||
+        cJSON_IsFalse(json_get(reply, "met")) ||
+        (!is_unchanged &&
+         (json_flag(reply, "alternate") || json_flag(reply, "redrawn") || !has_lines))) {
+        write_screen(reply, out);
+        return;
+    }
+    write_state(reply, out);
+    buf_add_string(out, json_text(reply, "output"));
+    if (json_get(reply, "linesLeftOut"))
+        buf_add_string(out, "[transcript has the lines that are left out]\n");
+    if (cJSON_IsNumber(json_get(reply, "status")))
+        buf_printf(out, "[status %d]", json_integer(reply, "status", -1));
+    else if (!*json_text(reply, "output"))
+        buf_add_string(out, is_unchanged ? "[nothing changed]" : "[no output]");
 }
 
 static void write_output(const cJSON *reply, struct buf *out)
 {
+    const cJSON *waiting = json_get(reply, "waiting");
+    const char *question = json_text(waiting, "line");
     int status = json_integer(reply, "status", -1);
-    buf_add_string(out, json_text(reply, "output"));
-    if (reply_run_trouble(reply))
-        buf_printf(out, "[%s]", reply_run_trouble(reply));
-    else if (status != 0 || out->length == 0)
+    reply_write_output(reply, out);
+    if (question && !strstr(buf_string(out), question))
+        buf_printf(out, "%s\n", question);
+    if (json_flag(reply, "truncated"))
+        buf_add_string(out, "[transcript with command: \"last\" has all lines]\n");
+    if (waiting)
+        buf_printf(out, "[%s]", reply_advice_for_question(reply));
+    else if (json_flag(reply, "timedOut"))
+        buf_add_string(
+            out,
+            json_flag(reply, "sent")
+                ? "[timed out; the command goes on, and wait with command: true gives the rest]"
+                : "[timed out before the shell came to a prompt; nothing was sent]");
+    else if (status < 0)
+        buf_add_string(out, "[the shell did not tell the status]");
+    else if (status != 0 || out->length == 0 || json_get(reply, "reason"))
         buf_printf(out, "[status %d]", status);
 }
 
-static void write_reply(const struct op *op, const cJSON *reply, struct buf *out)
+static void write_reply(const struct op *op, const cJSON *request, const cJSON *reply,
+                        struct buf *out)
 {
     if (!json_flag(reply, "ok"))
         buf_add_string(out, json_text(reply, "error"));
     else if (op->query || op->program.name)
         buf_printf(out, "%s%s", json_text(reply, "text") ? json_text(reply, "text") : "",
                    json_text(reply, "notes") ? json_text(reply, "notes") : "");
+    else if (json_text(reply, "output") && json_get(reply, "durationMs"))
+        write_output(reply, out);
+    else if (json_text(reply, "output"))
+        write_reaction(request, reply, out);
     else if (json_text(reply, "text"))
         write_screen(reply, out);
-    else if (json_text(reply, "output"))
-        write_output(reply, out);
     else if (json_get(reply, "sessions"))
         json_write_line(out, json_get(reply, "sessions"));
     else if (op->traits & OP_DESCRIBES)
@@ -107,7 +152,7 @@ cJSON *mcp_result(const struct op *op, const cJSON *request, const cJSON *reply)
         buf_add_string(&text,
                        "the picture is over 3 MB; ask for less, with crop or a smaller sheet");
     else
-        write_reply(op, reply, &text);
+        write_reply(op, request, reply, &text);
     if (png && !is_too_large) {
         cJSON *image = json_push_object(content);
         json_add_text(image, "type", "image");
@@ -121,6 +166,23 @@ cJSON *mcp_result(const struct op *op, const cJSON *request, const cJSON *reply)
         json_add_text(part, "text", buf_string(&bounded));
     }
     cJSON_AddBoolToObject(result, "isError", is_too_large || !json_flag(reply, "ok"));
+    buf_free(&text);
+    buf_free(&bounded);
+    return result;
+}
+
+cJSON *mcp_result_of_start(const cJSON *started, const cJSON *waited)
+{
+    cJSON *result = mcp_result(op_named("start"), NULL, started);
+    cJSON *part = json_push_object(json_get(result, "content"));
+    struct buf text = {0};
+    struct buf bounded = {0};
+    write_state(waited, &text);
+    buf_add_string(&text, json_text(waited, json_flag(waited, "ok") ? "text" : "error"));
+    write_bounded(op_named("read"), NULL, 0, &text, &bounded);
+    json_add_text(part, "type", "text");
+    json_add_text(part, "text",
+                  bounded.length > 0 ? buf_string(&bounded) : "[nothing on the screen yet]");
     buf_free(&text);
     buf_free(&bounded);
     return result;

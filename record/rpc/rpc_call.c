@@ -1,5 +1,10 @@
 #include "record/rpc/rpc_call.h"
 
+#include <stdlib.h>
+
+#include "formats/base/text.h"
+#include "formats/store/store.h"
+
 enum { MAX_JOBS = 16, MAX_IDLE_CAPACITY = 1 << 18 };
 
 void dispatcher_open(struct dispatcher *dispatcher, struct loop *loop, const char *self)
@@ -51,6 +56,28 @@ static void keep_idle(struct dispatcher *dispatcher, struct client *client)
     dispatcher->idle[dispatcher->idle_count++] = client;
 }
 
+/* `env` may be an object, and the name any text, such as that of a test. */
+static void ease_start(cJSON *request)
+{
+    if (json_text(request, "name") && *json_text(request, "name"))
+        json_set(request, "name",
+                 cJSON_CreateString(store_make_name(json_text(request, "name")).text));
+    if (!cJSON_IsObject(json_get(request, "env")))
+        return;
+    cJSON *list = cJSON_CreateArray();
+    const cJSON *member;
+    cJSON_ArrayForEach (member, json_get(request, "env")) {
+        char *printed = cJSON_PrintUnformatted(member);
+        char *setting = format_string("%s=%s", member->string,
+                                      cJSON_IsString(member) ? member->valuestring : printed);
+        bool is_plain = cJSON_IsString(member) || cJSON_IsNumber(member) || cJSON_IsBool(member);
+        cJSON_AddItemToArray(list, is_plain ? cJSON_CreateString(setting) : cJSON_CreateNull());
+        free(setting);
+        cJSON_free(printed);
+    }
+    json_set(request, "env", list);
+}
+
 bool rpc_call_plan(struct rpc_call *call, const struct op *op, const cJSON *params,
                    const char *source, struct error *err)
 {
@@ -63,6 +90,8 @@ bool rpc_call_plan(struct rpc_call *call, const struct op *op, const cJSON *para
     cJSON_ArrayForEach (member, params)
         if (!cJSON_IsNull(member))
             json_add_copy(request, member->string, member);
+    if (op->program.gives == GIVES_NAME)
+        ease_start(request);
     if (!json_get(request, "redactSecrets"))
         cJSON_AddTrueToObject(request, "redactSecrets");
     if (!cJSON_IsBool(json_get(request, "redactSecrets")))

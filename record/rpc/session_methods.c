@@ -4,6 +4,7 @@
 #include "formats/base/text.h"
 #include "record/rpc/dialects.h"
 #include "record/rpc/notifications.h"
+#include "replay/adapter/adapter.h"
 
 #define PREFIX "session."
 
@@ -21,7 +22,7 @@ static void add_name(cJSON *list, const char *name, size_t length)
 
 static cJSON *capabilities(void)
 {
-    static const char *const own[] = {"server.capabilities", "$/cancelRequest",
+    static const char *const own[] = {"server.capabilities", "$/cancelRequest", "adapter.list",
                                       PREFIX "unsubscribe"};
     cJSON *result = cJSON_CreateObject();
     json_add_text(result, "name", "ttyreel");
@@ -52,6 +53,22 @@ static void unsubscribe(struct jsonrpc_request *incoming, const cJSON *params)
     request_answer(incoming, result);
 }
 
+static void list_adapters(struct jsonrpc_request *incoming, const cJSON *params)
+{
+    static const struct field fields[] = {JSON_FIELD("file", FIELD_TEXT), {0}};
+    struct error err;
+    cJSON *result = reply_new(NULL);
+    bool is_valid = fields_check_known((const struct field *[]){fields, NULL}, params, &err) &&
+                    fields_check(fields, params, &err);
+    if (is_valid && adapters_describe(cJSON_AddArrayToObject(result, "adapters"),
+                                      json_text(params, "file"), &err)) {
+        request_answer(incoming, result);
+        return;
+    }
+    cJSON_Delete(result);
+    request_refuse(incoming, is_valid ? RPC_FAILED : RPC_INVALID_PARAMS, err.message, NULL);
+}
+
 static void begin(struct jsonrpc_request *incoming, const char *method, const cJSON *params)
 {
     const struct op *op = op_named(text_after(method, PREFIX));
@@ -63,10 +80,13 @@ static void begin(struct jsonrpc_request *incoming, const char *method, const cJ
         request_answer(incoming, reply_new(NULL));
     } else if (strcmp(method, PREFIX "unsubscribe") == 0) {
         unsubscribe(incoming, params);
+    } else if (strcmp(method, "adapter.list") == 0) {
+        list_adapters(incoming, params);
     } else if (!is_method(op)) {
         request_refuse(incoming, RPC_NO_SUCH_METHOD, "unknown method (see server.capabilities)",
                        NULL);
-    } else if (!rpc_call_plan(&incoming->call, op, params, "rpc", &err)) {
+    } else if (!op_knows_fields(op, params, &err) ||
+               !rpc_call_plan(&incoming->call, op, params, "rpc", &err)) {
         request_refuse(incoming, RPC_INVALID_PARAMS, err.message, NULL);
     }
 }

@@ -30,6 +30,8 @@ static void fail_step(struct script *script, const struct session *session, cons
     const char *reason = json_text(reply, "reason");
     if (!why && reason && strcmp(reason, "fail") == 0)
         why = "a line matched --fail-on";
+    if (!why && json_get(reply, "waiting"))
+        why = "the command waits for input";
     if (!why)
         why = reason && strcmp(reason, "exit") == 0 ? "the command exited first" : "timed out";
     error_set(&script->failure, STATUS_NO_MATCH, "%s; the screen was:", why);
@@ -68,7 +70,8 @@ static void take_reply(struct script *script, const struct session *session)
         json_write_line(&script->results, reply);
     else if ((verb->op->traits & (OP_SHOWS_SCREEN | OP_TAKES_PATTERNS)) == OP_SHOWS_SCREEN)
         buf_add_string(&script->results, json_text(reply, "text"));
-    else if (verb->op->traits & OP_RUNS && !script->hides_run_output)
+    else if ((verb->op->traits & OP_RUNS || json_flag(verb->request, "command")) &&
+             json_text(reply, "output") && !script->hides_run_output)
         buf_add_string(&script->results, json_text(reply, "output"));
     else if (verb->op->traits & OP_DESCRIBES)
         verb_write_info(reply, &script->results);

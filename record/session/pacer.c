@@ -48,7 +48,7 @@ void pacer_add_key(struct pacer *pacer, struct key key)
     bool is_character = key.name == KEY_CHARACTER;
     bool is_control = is_character && key.modifiers == WITH_CTRL && key.code < 0x80;
     enum piece_kind kind =
-        is_character && !(key.modifiers & (WITH_CTRL | WITH_ALT)) ? PIECE_CHARACTER : PIECE_KEY;
+        is_character && !(key.modifiers & NOT_FOR_TEXT) ? PIECE_CHARACTER : PIECE_KEY;
     if (key.name == KEY_ENTER)
         kind = PIECE_ENTER;
     else if (key.name == KEY_ESCAPE || (is_control && key.code == '['))

@@ -77,11 +77,24 @@ static void emulate(struct session *session, micros time, const char *bytes, siz
     session->answers.length = session->tee.length = 0;
 }
 
+static void hide_output(struct session *session, micros time, const char *bytes, size_t length)
+{
+    buf_add(&session->hidden->bytes, bytes, length);
+    term_reply_to(session->hidden->term, &session->answers);
+    term_write(session->hidden->term, time, bytes, length);
+    input_queue_answer(&session->input, session->answers.data, session->answers.length);
+    session->answers.length = 0;
+}
+
 /* Output is stored before it is shown, so a kill loses nothing that was seen. */
 static void take_output(struct session *session, const char *bytes, size_t length)
 {
     session->last_output = monotonic_now();
     micros time = run_files_time(&session->files);
+    if (session->hidden) {
+        hide_output(session, time, bytes, length);
+        return;
+    }
     session_end_old_echo(session);
     run_files_output(&session->files, time, bytes, length);
     if (session->console.out.fd >= 0) {
@@ -294,8 +307,6 @@ static void see_mark(void *user, const struct term_event *event)
 {
     struct session *session = user;
     const struct run_files *files = &session->files;
-    if (event->mark->kind == MARK_PROMPT)
-        session->prompted_at = monotonic_now();
     if (event->mark->kind == MARK_SECTION && *event->mark->text && !files->paused_at &&
         !files->frozen)
         run_files_mark(&session->files, event->mark->text, "output");
@@ -311,6 +322,9 @@ void session_start(struct session *session, struct size size)
     session_revision(session);
     session->marks = (struct observer){TERM_MARK, see_mark, session, NULL};
     term_observe(session->term, &session->marks);
+    shell_watch_open(&session->shells, session->term, &session->child, session->command);
+    if (!console_is_interactive(&session->console) && session->console.out.fd < 0)
+        since_input_open(&session->since_input, session->term);
     if (session->command)
         live_redaction_learn(session->redaction, session->command);
     session->pty = (struct descriptor){poll_pty, serve_pty, session};
@@ -344,6 +358,8 @@ void session_free(struct session *session)
     write_queue_close(&session->input.write_queue);
     pacer_free(&session->pacer);
     since_input_free(&session->since_input);
+    shell_watch_free(&session->shells);
+    buf_free(&session->nested_shells);
     child_close(&session->child);
     live_redaction_free(session->redaction);
     term_free(session->term);

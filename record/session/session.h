@@ -8,6 +8,7 @@
 #include "record/session/pacer.h"
 #include "record/session/revision.h"
 #include "record/session/run_files.h"
+#include "record/session/shell_watch.h"
 #include "record/session/since_input.h"
 #include "record/session/typing_state.h"
 #include "replay/redact/live_redaction.h"
@@ -34,6 +35,12 @@ struct subscriber {
     struct subscriber *next;
 };
 
+/* While a session has one, its output goes here, and is neither stored nor shown. */
+struct hidden_output {
+    struct term *term;
+    struct buf bytes;
+};
+
 struct session {
     struct loop *loop;
     struct name_lock name_lock;
@@ -44,6 +51,7 @@ struct session {
     struct pacer pacer;
     struct input_queue input;
     struct since_input since_input;
+    struct shell_watch shells;
     struct typing_state typing_state;
     struct revision revision;
     struct run_files files;
@@ -51,19 +59,22 @@ struct session {
     struct subscriber *subscribers;
     struct steady_clock *clock; /* a demo's, or NULL */
 
-    micros started_at, last_output, prompted_at; /* monotonic */
-    micros ended_at;                             /* on the recording's clock */
-    uint64_t inputs;                             /* by operations and by people */
-    uint64_t chars_at_input;                     /* at the last of them */
-    uint64_t chars_at_enter; /* a question printed before this has been answered */
-    struct buf secret_line;  /* what has been sent of it, as secrets */
+    micros started_at, last_output; /* monotonic */
+    micros ended_at;                /* on the recording's clock */
+    uint64_t inputs;                /* by operations and by people */
+    uint64_t chars_at_input;        /* at the last of them */
+    uint64_t chars_at_enter;        /* a question printed before this has been answered */
+    struct buf secret_line;         /* what has been sent of it, as secrets */
     uint64_t inputs_at_secret;
     bool keep;                   /* stay reachable after the command ends */
     bool has_had_a_turn;         /* of the loop */
     bool ignores_empty_stdin;    /* its end would answer every question before the autopilot can */
     const struct key *pause_key; /* or NULL */
     bool expects_marks;          /* it is a shell that we have made to mark its commands */
-    uint64_t runner;             /* the task whose command that shell has, or 0 */
+    bool refuses_marks;          /* the user has asked for none */
+    struct buf nested_shells; /* a byte for each that was set up by typing: its enum shell_kind */
+    struct hidden_output *hidden; /* or NULL */
+    uint64_t runner;              /* the task whose command that shell has, or 0 */
     struct observer marks;
     struct buf answers, tee;
 

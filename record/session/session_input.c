@@ -63,6 +63,9 @@ void session_expect_echo(struct session *session, const char *text)
                          : child_reads_lines(child) ? ECHO_NONE
                                                     : ECHO_BY_PROGRAM;
     since_input_restart(&session->since_input, session->term, text, echoer);
+    enum shell_phase phase = term_shell_phase(session->term);
+    if (!session->runner && phase != SHELL_UNMARKED && phase != SHELL_RUNNING)
+        shell_watch_expect(&session->shells);
     note_typing(session, (char)(*text ? text[strlen(text) - 1] : '\r'));
     if (*text && is_among(text[strlen(text) - 1], "\r\n"))
         session->chars_at_enter = term_char_count(session->term);

@@ -36,14 +36,19 @@ static void observe(void *user, const struct term_event *event)
         see_line(since, line_event_line(event->line));
 }
 
+void since_input_open(struct since_input *since, struct term *term)
+{
+    since->term = term;
+    since->observer = (struct observer){TERM_LINE | TERM_MARK, observe, since, NULL};
+    term_observe(term, &since->observer);
+}
+
 void since_input_restart(struct since_input *since, struct term *term, const char *text,
                          enum echoer echoer)
 {
-    if (!since->term) {
-        since->term = term;
-        since->observer = (struct observer){TERM_LINE | TERM_MARK, observe, since, NULL};
-        term_observe(term, &since->observer);
-    }
+    if (!since->term)
+        since_input_open(since, term);
+    since->has_input = true;
     since->dropped += since->lines.length;
     since->lines.length = 0;
     since->chars_before = (uint32_t)term_char_count(term);

@@ -9,7 +9,8 @@
 
 /* Zeroed has seen no input. */
 struct since_input {
-    struct term *term; /* once there has been some */
+    struct term *term; /* once it keeps lines */
+    bool has_input;
     struct observer observer;
     uint32_t chars_before;
     struct echo echo;
@@ -30,6 +31,9 @@ static inline bool since_input_is_full(const struct since_input *since)
     enum { MAX_BYTES = 2500000 };
     return since->lines.length > MAX_BYTES;
 }
+
+/* Keeps the lines before the first input too. */
+void since_input_open(struct since_input *since, struct term *term);
 
 /* Call before the input is sent. */
 void since_input_restart(struct since_input *since, struct term *term, const char *text,

@@ -168,9 +168,15 @@ __reel_start() {
     __reel_hook
 }
 
-__reel_prepare() {
+__reel_reset() {
     __reel_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
     __reel_entered=0 __reel_number=-1 __reel_is_in_trap=0 __reel_plain=() __reel_marked=()
+}
+
+# ---- Start-up. A shell that is running already gets only what is above.
+
+__reel_prepare() {
+    __reel_reset
     # Only in POSIX mode does a login shell, or one with --norc, read a file of our choice.
     if [[ -n ${TTYREEL_SHELL_POSIX-} ]]; then
         builtin set +o posix

@@ -20,7 +20,7 @@ function __reel_hook
         function fish_prompt
             set -l lines (__reel_user_prompt)
             set -q lines[1]; or set lines ''
-            set lines[-1] $lines[-1]\e']133;B'\a
+            set lines[-1] $lines[-1](printf '\e]133;B\a')
             printf '%s\n' $lines
         end
     end

@@ -84,6 +84,8 @@ __reel_mend() {
 typeset -g __reel_entered=0 __reel_was_read=0 __reel_encoded __reel_ending __reel_had_mark
 builtin sched +0 '__reel_mend && :'
 
+# ---- Start-up. A shell that is running already gets only what is above.
+
 if [[ -n ${TTYREEL_SHELL_ENV+set} ]]; then ZDOTDIR=$TTYREEL_SHELL_ENV; else unset ZDOTDIR; fi
 [[ $TTYREEL_SHELL_FILES == usual ]] || unsetopt rcs
 unset TTYREEL_SHELL_ENV TTYREEL_SHELL_FILES

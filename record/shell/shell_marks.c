@@ -11,7 +11,6 @@
 #include "formats/os/linked_file.h"
 #include "formats/store/store.h"
 
-extern const char bash_marks[], zsh_marks[], fish_marks[];
 LINK_FILE(bash_marks, "record/shell/marks.bash");
 LINK_FILE(zsh_marks, "record/shell/marks.zsh");
 LINK_FILE(fish_marks, "record/shell/marks.fish");

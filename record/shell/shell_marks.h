@@ -21,4 +21,7 @@ bool marked_shell_prepare(struct marked_shell *shell, const struct words *comman
 
 void marked_shell_free(struct marked_shell *shell);
 
+/* The scripts that add the marks. */
+extern const char bash_marks[], zsh_marks[], fish_marks[];
+
 #endif

@@ -11,27 +11,28 @@
 #include "formats/base/framing.h"
 #include "formats/base/process.h"
 #include "formats/base/text.h"
+#include "formats/base/words.h"
 #include "formats/os/linked_file.h"
 #include "replay/adapter/sandbox.h"
 #include "replay/query/screen_view.h"
+#include "replay/term/term.h"
 
 enum { MAX_SOURCE = 1000000 };
 
-#define BUILT_IN "python|gdb|vim"
-
-extern const char python_adapter[], gdb_adapter[], vim_adapter[];
+extern const char python_adapter[], gdb_adapter[], vim_adapter[], claude_code_adapter[];
 LINK_FILE(python_adapter, "replay/adapter/python.lua");
 LINK_FILE(gdb_adapter, "replay/adapter/gdb.lua");
 LINK_FILE(vim_adapter, "replay/adapter/vim.lua");
+LINK_FILE(claude_code_adapter, "replay/adapter/claude-code.lua");
 
 static bool read_source(const char *name, struct buf *source, struct error *err)
 {
-    const char *const built_in[] = {python_adapter, gdb_adapter, vim_adapter};
-    int choice = text_choice(BUILT_IN, name);
+    const char *const built_in[] = {python_adapter, gdb_adapter, vim_adapter, claude_code_adapter};
+    int choice = text_choice(BUILT_IN_ADAPTERS, name);
     if (choice >= 0)
         buf_add_string(source, built_in[choice]);
     else if (access(name, F_OK) != 0)
-        return fail(err, "no adapter or file named %s; built in are " BUILT_IN, name);
+        return fail(err, "no adapter or file named %s; built in are " BUILT_IN_ADAPTERS, name);
     else if (!buf_read_file(source, name, MAX_SOURCE, err))
         return false;
     return text_take_file(source) ||
@@ -69,9 +70,57 @@ bool adapter_open(struct adapter *adapter, const char *name_or_path, struct erro
     struct buf source = {0};
     bool ok = read_source(name_or_path, &source, err) && start(adapter, &source, err);
     buf_free(&source);
-    cJSON *loaded = ok ? adapter_receive(adapter, err) : NULL;
-    ok = loaded != NULL;
-    cJSON_Delete(loaded);
+    adapter->description = ok ? adapter_receive(adapter, err) : NULL;
+    return adapter->description != NULL;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_names(cJSON *item, const char *key, const cJSON *description, bool sorts)
+{
+    struct words names = {0};
+    const cJSON *name;
+    cJSON_ArrayForEach (name, json_get(description, key))
+        if (cJSON_IsString(name))
+            words_add(&names, name->valuestring);
+    if (sorts && names.count > 0)
+        qsort((void *)names.items, names.count, sizeof *names.items, compare_names);
+    cJSON *list = cJSON_AddArrayToObject(item, key);
+    for (size_t i = 0; i < names.count; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(names.items[i]));
+    words_free(&names);
+}
+
+/* It must also cope with the screen that every program starts on. */
+static bool describe(cJSON *list, const char *name, struct error *err)
+{
+    struct adapter adapter;
+    struct term *blank = term_new((struct size){80, 24});
+    cJSON *state = NULL;
+    if (adapter_open(&adapter, name, err)) {
+        adapter_ask_state(&adapter, term_screen(blank), 0);
+        state = adapter_receive(&adapter, err);
+    }
+    bool ok = state != NULL;
+    cJSON *item = json_push_object(list);
+    json_add_text(item, "name", name);
+    add_names(item, "states", adapter.description, false);
+    add_names(item, "intents", adapter.description, true);
+    cJSON_Delete(state);
+    term_free(blank);
+    adapter_close(&adapter);
+    return ok;
+}
+
+bool adapters_describe(cJSON *list, const char *only, struct error *err)
+{
+    char names[] = BUILT_IN_ADAPTERS;
+    bool ok = !only || describe(list, only, err);
+    for (char *rest = names, *name; ok && !only && (name = strsep(&rest, "|"));)
+        ok = describe(list, name, err);
     return ok;
 }
 
@@ -91,6 +140,7 @@ void adapter_close(struct adapter *adapter)
     if (adapter->line)
         munmap((void *)adapter->line, sizeof(int));
     free(adapter->name);
+    cJSON_Delete(adapter->description);
     *adapter = (struct adapter){0};
 }
 

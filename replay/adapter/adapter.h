@@ -10,6 +10,8 @@
 #include "formats/json/json.h"
 #include "replay/term/screen.h"
 
+#define BUILT_IN_ADAPTERS "python|gdb|vim|claude-code"
+
 /* A screen that has not changed for this long has settled. */
 #define SETTLING_TIME (50 * MILLISECOND)
 
@@ -19,11 +21,15 @@ struct adapter {
     pid_t pid;  /* 0 once it is gone */
     int fd;     /* becomes readable with an answer */
     volatile int *line;
+    cJSON *description;
 };
 
 /* A built-in name, or a file. Call it while this process has one thread. */
 bool adapter_open(struct adapter *adapter, const char *name_or_path, struct error *err);
 void adapter_close(struct adapter *adapter);
+
+/* Checks one, or for NULL all that are built in, and adds each with its `states` and `intents`. */
+bool adapters_describe(cJSON *list, const char *only, struct error *err);
 
 /* Each must be followed by adapter_receive before the next. `args` may be NULL. */
 void adapter_ask_state(struct adapter *adapter, const struct screen *screen, micros time);

@@ -61,4 +61,8 @@ for _, name in ipairs {"break", "run", "continue", "next", "step", "finish", "pr
   intents[name] = function(...) return command(name, ...) end
 end
 
-return {classify = classify, intents = intents}
+return {
+  states = {"ready", "editing", "continuation", "busy", "confirm", "pager"},
+  classify = classify,
+  intents = intents,
+}

@@ -50,6 +50,7 @@ local function eval(code)
 end
 
 return {
+  states = {"ready", "editing", "continuation", "busy", "input", "debugger", "help", "pager"},
   classify = classify,
   intents = {
     eval = eval,

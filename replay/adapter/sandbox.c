@@ -162,6 +162,28 @@ static void open_pure_libraries(lua_State *lua)
     }
 }
 
+/* Makes a table of the `states` that the adapter on top of the stack lists, and its intents. */
+static int describe(lua_State *lua)
+{
+    int adapter = lua_gettop(lua);
+    lua_newtable(lua);
+    if (lua_getfield(lua, adapter, "states") != LUA_TTABLE && !lua_isnil(lua, -1))
+        return luaL_error(lua, "states must be a list of names");
+    lua_setfield(lua, -2, "states");
+    lua_newtable(lua);
+    int names = lua_gettop(lua);
+    bool has_intents = lua_getfield(lua, adapter, "intents") == LUA_TTABLE;
+    for (lua_pushnil(lua); has_intents && lua_next(lua, names + 1); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) != LUA_TSTRING || !lua_isfunction(lua, -1))
+            continue;
+        lua_pushvalue(lua, -2);
+        lua_rawseti(lua, names, (lua_Integer)lua_rawlen(lua, names) + 1);
+    }
+    lua_settop(lua, names);
+    lua_setfield(lua, -2, "intents");
+    return 1;
+}
+
 static int load_adapter(lua_State *lua)
 {
     const struct buf *source = sandbox_of(lua)->source;
@@ -172,8 +194,9 @@ static int load_adapter(lua_State *lua)
     if (!lua_istable(lua, -1) || lua_getfield(lua, -1, "classify") != LUA_TFUNCTION)
         return luaL_error(lua, "it must return a table with the function classify");
     lua_pop(lua, 1);
+    lua_pushvalue(lua, -1);
     lua_setfield(lua, LUA_REGISTRYINDEX, CHUNK);
-    return 0;
+    return describe(lua);
 }
 
 static int classify(lua_State *lua)

@@ -35,6 +35,8 @@ local function ex(...)
 end
 
 return {
+  states = {"normal", "insert", "replace", "visual", "select", "command", "search", "hit-enter", "confirm", "pager",
+            "outside"},
   classify = classify,
   intents = {
     command = ex,

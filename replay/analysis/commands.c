@@ -66,6 +66,7 @@ struct command *commands_begin(struct commands *commands, const struct mark *mar
         .line = mark->line,
         .start = mark->at,
         .status = -1,
+        .shell = mark->kind == MARK_COMMAND ? mark->shell : 0,
         .is_group = mark->is_group,
         .is_branch = mark->kind == MARK_BRANCH,
         .on_alternate = mark->on_alternate || (!is_section && line_starts_multiplexer(mark->text)),
@@ -87,7 +88,8 @@ static struct command *find_open(const struct commands *commands, const struct m
     for (size_t place = commands->open_count; place-- > 0;) {
         struct command *command = open_at(commands, place);
         if (command->is_section == is_section && command->is_group == mark->is_group &&
-            !command->prompt && (!has_name || is_named(command, mark->text)))
+            !command->prompt && (is_section || command->shell == mark->shell) &&
+            (!has_name || is_named(command, mark->text)))
             return command;
     }
     return NULL;
@@ -117,8 +119,10 @@ static void take_shell_mark(struct commands *commands, const struct mark *mark)
         running->status = mark->status;
         running->outcome = outcome_at_prompt(running);
     }
+    if (!running && mark->shell && innermost(commands))
+        innermost(commands)->hosts_shell = true;
     /* A shell that marks by itself has started in one that does not. */
-    if (!running && innermost(commands) && innermost(commands)->prompt)
+    else if (!running && innermost(commands) && innermost(commands)->prompt)
         commands_end(commands, open_at(commands, 0), mark->at);
     if (mark->kind != MARK_CONTINUATION)
         commands_end(commands, running, mark->at);

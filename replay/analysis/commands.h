@@ -20,6 +20,7 @@ struct command {
     enum outcome outcome;
     bool is_group, is_branch, is_spared;
     bool is_whole_run;
+    int shell;         /* that marked it, as in struct mark */
     bool hosts_shell;  /* another shell has prompted inside it, as in ssh */
     bool on_alternate; /* its output is on the alternate screen, as in tmux */
 

@@ -215,6 +215,11 @@ static bool take_prompt(struct commands *commands, const struct mark *mark)
     struct prompt prompt = read_prompt(mark->prompt, mark->editor);
     struct command *running = find_running(commands);
     enum owner owner = owner_of(&prompt);
+    if (running && running->shell && running->text && line_leaves_shell(running->text)) {
+        commands_end(commands, running->parent ? commands_at(commands, running->parent) : running,
+                     mark->line);
+        running = find_running(commands);
+    }
     if (running && running->prompt && !running->hosts_shell)
         return (owner != OF_PROGRAM || is_same_shell(running, mark)) &&
                follow_command(commands, running, &prompt, mark);
@@ -261,24 +266,48 @@ static void undo_last(struct commands *commands, const struct mark *mark)
     commands->open_count--;
 }
 
-void inferred_commands_take(struct commands *commands, const struct mark *mark)
+static void continue_line(struct command *running, const struct mark *mark)
+{
+    char *text = format_string("%s\n%s", running->text, mark->text);
+    free(running->text);
+    running->text = text;
+    running->start = mark->at;
+}
+
+bool inferred_commands_take(struct commands *commands, const struct mark *mark)
 {
     struct command *running = find_running(commands);
     bool is_line = mark->kind == MARK_INFERRED_LINE;
     if (mark->kind == MARK_INFERRED_UNDO) {
         undo_last(commands, mark);
-    } else if (is_continuation(running, mark)) {
-        if (!is_line)
-            return;
-        char *text = format_string("%s\n%s", running->text, mark->text);
-        free(running->text);
-        running->text = text;
-        running->start = mark->at;
-    } else if (take_prompt(commands, mark) && is_line && *mark->text) {
+        return false;
+    }
+    if (is_continuation(running, mark)) {
+        if (is_line)
+            continue_line(running, mark);
+        return false;
+    }
+    bool is_of_shell = take_prompt(commands, mark);
+    if (is_of_shell && is_line && *mark->text) {
         struct command *command = commands_begin(commands, mark);
         command->prompt = mem_string(mark->prompt);
         command->editor = mark->editor;
     } else if (is_line) {
         commands->chars_at_empty_line = mark->at.char_count;
     }
+    return is_of_shell && !is_line;
+}
+
+bool inferred_prompt_looks_like_shell(const char *text, enum line_editor editor)
+{
+    struct prompt prompt = read_prompt(text, editor);
+    bool is_bare = is_among((char)prompt.sign, "$#") && prompt.body.length == 0;
+    return is_bare || owner_of(&prompt) == OF_SHELL;
+}
+
+bool inferred_commands_expect_shell(const struct commands *commands)
+{
+    const struct command *running = find_running(commands);
+    const char *line = running ? running->text : commands->run.text;
+    return line && line_opens_shell(line);
 }

@@ -12,6 +12,11 @@ static inline bool mark_is_inferred(const struct mark *mark)
     return mark->kind >= MARK_INFERRED_PROMPT;
 }
 
-void inferred_commands_take(struct commands *commands, const struct mark *mark);
+/* Returns whether the mark is that of a shell's prompt. */
+bool inferred_commands_take(struct commands *commands, const struct mark *mark);
+
+/* Stricter tests, for a prompt that is to be typed at: by its text, and by the command it is in. */
+bool inferred_prompt_looks_like_shell(const char *text, enum line_editor editor);
+bool inferred_commands_expect_shell(const struct commands *commands);
 
 #endif

@@ -74,6 +74,25 @@ bool line_may_start_shell(const char *line)
             has_word(line, "shell|ssh|enter|develop|attach|-it|-ti"));
 }
 
+bool line_opens_shell(const char *line)
+{
+    const char *rest = line;
+    if (!slice_is_one_of(next_program(&rest), "ssh"))
+        return line_may_start_shell(line);
+    bool has_host = false;
+    for (struct slice word; (word = next_word(&rest)).length > 0;) {
+        if (*word.at == '-' && is_among(word.at[word.length - 1], "BbcDEeFIiJLlmOoPpQRSWw") &&
+            word.length <= strlen("-ti"))
+            next_word(&rest);
+        else if (*word.at != '-' && has_host)
+            return line_may_start_shell(word.at + is_among(*word.at, "'\"")) ||
+                   slice_ends_with_any((struct slice){word.at, strlen(word.at)},
+                                       "sh'|sh\"|sh -l'|sh -l\"");
+        has_host |= *word.at != '-';
+    }
+    return true;
+}
+
 bool line_starts_multiplexer(const char *line)
 {
     return slice_is_one_of(next_program(&line), MULTIPLEXERS);

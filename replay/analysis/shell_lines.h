@@ -11,6 +11,9 @@ bool line_is_local_shell(const char *line);
 /* The same, or a program that may lead to one: ssh, tmux, docker exec. */
 bool line_may_start_shell(const char *line);
 
+/* The same, unless it is ssh with a command that is no shell. */
+bool line_opens_shell(const char *line);
+
 /* tmux and its kin, which show their programs' output on the alternate screen. */
 bool line_starts_multiplexer(const char *line);
 

@@ -168,6 +168,28 @@ static void add_line(void *user, struct output_line line, const struct buf *text
     lines->items[lines->count++] = line;
 }
 
+void output_lines_add_text(struct output_lines *lines, const char *text,
+                           const struct command *command)
+{
+    struct reading reading = {lines, command, true};
+    struct buf line = {0};
+    bool is_after_blank = false;
+    lines->matcher = lines->matcher ? lines->matcher : rule_matcher_new();
+    for (const char *at = text, *end; (end = strchr(at, '\n')); at = end + 1) {
+        size_t length = MIN(end - at, LONGEST_LINE);
+        line.length = 0;
+        buf_add(&line, at, length - text_unfinished(at, length));
+        if (*buf_string(&line))
+            add_line(&reading,
+                     (struct output_line){.chars_before = at - text,
+                                          .chars_after = end + 1 - text,
+                                          .is_after_blank = is_after_blank},
+                     &line);
+        is_after_blank = line.length == 0;
+    }
+    buf_free(&line);
+}
+
 /* Goes to the last segment that begins before that character, if that is ahead. */
 static bool skip_towards(struct player *player, uint64_t char_count, struct error *err)
 {

@@ -39,6 +39,10 @@ bool output_lines_read(struct output_lines *lines, struct recording *recording,
                        const struct error_pages *pages, const struct command *command,
                        struct range range, struct error *err);
 
+/* Adds the lines of a text. Their counts of characters are those of its bytes. */
+void output_lines_add_text(struct output_lines *lines, const char *text,
+                           const struct command *command);
+
 /* Sets `is_in_good_run`. */
 bool output_lines_compare(struct output_lines *lines, struct recording *good, struct error *err);
 

@@ -44,7 +44,7 @@ const struct field query_fields[] = {
     {"after-context", "N", "lines after each", FIELD_INTEGER, FIELD(after), 'A', 0, 1000, "after"},
     {"count", NULL, "only how many matches there are", FIELD_FLAG, FIELD(counts), 'c'},
     {"all", NULL, "every run, or all of that name", FIELD_FLAG, FIELD(all), .key = "all"},
-    {"command", "N|last|failed", "only one command: N, last or failed", FIELD_TEXT, FIELD(command),
+    {"command", "N|last|failed", "only one: N, last or failed", FIELD_TEXT, FIELD(command),
      .key = "command"},
     {"alt-screen", NULL, "with the alternate screen, as in tmux", FIELD_FLAG, FIELD(with_alternate), .key = "altScreen"},
     {"timestamps", NULL, "with the time of each line", FIELD_FLAG, FIELD(timestamps)},
@@ -56,7 +56,7 @@ const struct field query_fields[] = {
     {"lines", "N", "at most this many lines (40)", FIELD_INTEGER, FIELD(lines), 0, 1, 100000, "lines"},
     {"good", "RECORDING", "a run that passed (the last of that name)", FIELD_TEXT, FIELD(good), .key = "good"},
     {"diff", "RECORDING", "the run to compare this one with", FIELD_TEXT, FIELD(diff), .key = "other", true},
-    {"adapter", "NAME|FILE.lua", "names its states: python, gdb, vim or FILE.lua", FIELD_TEXT, FIELD(adapter_name),
+    {"adapter", "NAME|FILE.lua", "names its states: python, gdb, vim, claude-code", FIELD_TEXT, FIELD(adapter_name),
      .key = "adapter"},
     {.type = FIELD_FLAG, FIELD(only_stored), .key = "onlyStored"},
     {0}};

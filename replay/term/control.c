@@ -9,6 +9,8 @@ static void run(struct term *term, const char *controls)
 static void line_feed(struct term *term)
 {
     sections_see_line_end(term);
+    if (term->shell.enters_at_line_feed)
+        marks_see_line_feed(term);
     if (term->unmarked.phase != UNMARKED_IDLE || term->unmarked.repeats_prompt)
         unmarked_see_line_feed(term);
     if (term->log.implies_returns && (term->screen.cursor.x > 0 || term->wrap_pending))

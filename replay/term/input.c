@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "formats/base/text.h"
 #include "replay/term/key.h"
 #include "replay/term/state.h"
 
@@ -16,7 +17,8 @@ bool term_encode_key(struct term *term, struct key key, struct buf *out)
 {
     if (spell_as_asked(term, key, out))
         return true;
-    if (key.name == KEY_CHARACTER && key.modifiers & WITH_CTRL && key_control_code(key.code) < 0)
+    if (key.modifiers & WITH_SUPER ||
+        (key.name == KEY_CHARACTER && key.modifiers & WITH_CTRL && key_control_code(key.code) < 0))
         return false;
     bool sends_one_byte = key.name < KEY_UP;
     if (sends_one_byte && key.modifiers & WITH_ALT)
@@ -55,13 +57,37 @@ bool term_wants_mouse(const struct term *term)
     return term->modes & MOUSE_TRACKING;
 }
 
-void term_encode_mouse(struct term *term, enum mouse_button button, struct point from,
-                       struct point to, struct buf *out)
+/* libvterm has no sideways wheel, whose code is two more than that of the other. */
+static void encode_sideways(struct term *term, struct mouse_event event, struct buf *out)
 {
-    vt_move_mouse(term->vt, from, NULL);
-    vt_press_mouse(term->vt, (int)button, true, out);
-    if (button >= WHEEL_UP)
+    struct buf upright = {0};
+    vt_press_mouse(term->vt, (int)event.button - 2, true, event.modifiers, &upright);
+    const char *text = buf_string(&upright);
+    const char *code = text + strspn(text, "\033[<");
+    int64_t number;
+    const char *rest = scan_count(code, &number);
+    if (rest)
+        buf_printf(out, "%.*s%d%s", (int)(code - text), text, (int)number + 2, rest);
+    else if (*code == 'M')
+        buf_printf(out, "\033[M%c%s", code[1] + 2, code + 2);
+    buf_free(&upright);
+}
+
+/* libvterm reports only changes, so it is first told of the opposite, in silence. */
+void term_encode_button(struct term *term, struct mouse_event event, bool is_pressed,
+                        struct buf *out)
+{
+    vt_move_mouse(term->vt, event.cell, 0, NULL);
+    if (event.button >= WHEEL_LEFT) {
+        encode_sideways(term, event, out);
         return;
-    vt_move_mouse(term->vt, to, out);
-    vt_press_mouse(term->vt, (int)button, false, out);
+    }
+    vt_press_mouse(term->vt, (int)event.button, !is_pressed, 0, NULL);
+    vt_press_mouse(term->vt, (int)event.button, is_pressed, event.modifiers, out);
+}
+
+void term_encode_motion(struct term *term, struct mouse_event event, struct buf *out)
+{
+    vt_move_mouse(term->vt, (struct point){event.cell.x + 1, event.cell.y}, 0, NULL);
+    vt_move_mouse(term->vt, event.cell, event.modifiers, out);
 }

@@ -13,12 +13,27 @@ bool term_brackets_pastes(const struct term *term);
 /* Each line ends in CR, as if Enter had been pressed. */
 void term_encode_paste(struct term *term, const char *text, struct buf *out);
 
-enum mouse_button { BUTTON_LEFT = 1, BUTTON_MIDDLE, BUTTON_RIGHT, WHEEL_UP, WHEEL_DOWN };
+enum mouse_button {
+    BUTTON_LEFT = 1,
+    BUTTON_MIDDLE,
+    BUTTON_RIGHT,
+    WHEEL_UP,
+    WHEEL_DOWN,
+    WHEEL_LEFT,
+    WHEEL_RIGHT
+};
+
+struct mouse_event {
+    struct point cell;
+    enum mouse_button button;
+    unsigned modifiers;
+};
 
 bool term_wants_mouse(const struct term *term);
 
-/* A press at `from` and a release at `to`. A notch of the wheel has no release. */
-void term_encode_mouse(struct term *term, enum mouse_button button, struct point from,
-                       struct point to, struct buf *out);
+/* Each appends nothing if the program has not asked for it. A notch of the wheel has no release. */
+void term_encode_button(struct term *term, struct mouse_event event, bool is_pressed,
+                        struct buf *out);
+void term_encode_motion(struct term *term, struct mouse_event event, struct buf *out);
 
 #endif

@@ -1,9 +1,9 @@
 #include "replay/term/key.h"
 
 #include <ctype.h>
-#include <strings.h>
 #include <utf8proc.h>
 
+#include "formats/base/slice.h"
 #include "formats/base/text.h"
 #include "formats/base/units.h"
 #include "replay/term/keyboard.h"
@@ -17,10 +17,10 @@ static const struct {
     {"tab", KEY_TAB, 0},
     {"backspace|bspace", KEY_BACKSPACE, 0},
     {"escape|esc", KEY_ESCAPE, 0},
-    {"up", KEY_UP, 0},
-    {"down", KEY_DOWN, 0},
-    {"left", KEY_LEFT, 0},
-    {"right", KEY_RIGHT, 0},
+    {"up|arrowup", KEY_UP, 0},
+    {"down|arrowdown", KEY_DOWN, 0},
+    {"left|arrowleft", KEY_LEFT, 0},
+    {"right|arrowright", KEY_RIGHT, 0},
     {"insert|ins", KEY_INSERT, 0},
     {"delete|del", KEY_DELETE, 0},
     {"home", KEY_HOME, 0},
@@ -30,22 +30,35 @@ static const struct {
     {"space", KEY_CHARACTER, ' '},
 };
 
+/* 0 if it is none. */
+static unsigned modifier_named(struct slice name)
+{
+    return slice_is_one_of(name, "ctrl|control|c") ? WITH_CTRL
+           : slice_is_one_of(name, "alt|meta|m|a") ? WITH_ALT
+           : slice_is_one_of(name, "shift|s")      ? WITH_SHIFT
+           : slice_is_one_of(name, "super|cmd")    ? WITH_SUPER
+                                                   : 0;
+}
+
 static bool take_modifier(const char **name, unsigned *modifiers)
 {
-    static const struct {
-        const char *name;
-        enum key_modifier modifier;
-    } known[] = {{"ctrl", WITH_CTRL}, {"c", WITH_CTRL}, {"alt", WITH_ALT},     {"meta", WITH_ALT},
-                 {"m", WITH_ALT},     {"a", WITH_ALT},  {"shift", WITH_SHIFT}, {"s", WITH_SHIFT}};
     size_t length = strcspn(*name, "-+");
-    for (size_t i = 0; i < COUNT_OF(known) && (*name)[length] && (*name)[length + 1]; i++) {
-        if (strlen(known[i].name) == length && strncasecmp(known[i].name, *name, length) == 0) {
-            *modifiers |= known[i].modifier;
-            *name += length + 1;
-            return true;
-        }
+    unsigned modifier =
+        (*name)[length] && (*name)[length + 1] ? modifier_named((struct slice){*name, length}) : 0;
+    *modifiers |= modifier;
+    *name += modifier ? length + 1 : 0;
+    return modifier != 0;
+}
+
+bool key_parse_modifiers(const char *text, unsigned *modifiers)
+{
+    for (size_t length; *text; text += length + (text[length] != '\0')) {
+        length = strcspn(text, "+,-");
+        if (!modifier_named((struct slice){text, length}))
+            return false;
+        *modifiers |= modifier_named((struct slice){text, length});
     }
-    return false;
+    return true;
 }
 
 static bool parse_bare(struct key *key, const char *name)
@@ -64,6 +77,13 @@ static bool parse_bare(struct key *key, const char *name)
         return true;
     }
     key->name = KEY_CHARACTER;
+    /* As browsers name the keys of letters and digits. */
+    const char *last =
+        text_after(name, "Key") ? text_after(name, "Key") : text_after(name, "Digit");
+    if (last && isalnum((unsigned char)*last) && !last[1]) {
+        key->code = tolower((unsigned char)*last);
+        return true;
+    }
     return *name && text_is_valid(name, strlen(name)) &&
            text_decode(name, strlen(name), &key->code) == strlen(name);
 }
@@ -124,7 +144,7 @@ static uint32_t character_of(struct key key)
 
 static bool types_text(struct key key)
 {
-    return key.name == KEY_CHARACTER && !(key.modifiers & (WITH_CTRL | WITH_ALT));
+    return key.name == KEY_CHARACTER && !(key.modifiers & NOT_FOR_TEXT);
 }
 
 static void write_kitty_event(struct key key, unsigned flags, bool is_release, struct buf *out)
@@ -166,7 +186,8 @@ bool key_spell_for_kitty(struct key key, unsigned flags, struct buf *out)
 bool key_spell_as_other_key(struct key key, int level, struct buf *out)
 {
     bool is_back_tab = key.name == KEY_TAB && key.modifiers == WITH_SHIFT;
-    if (level == 0 || !key.modifiers || key.name >= KEY_UP || types_text(key) || is_back_tab)
+    if (level == 0 || !key.modifiers || key.modifiers & WITH_SUPER || key.name >= KEY_UP ||
+        types_text(key) || is_back_tab)
         return false;
     bool is_well_known = key.name == KEY_CHARACTER
                              ? !(key.modifiers & WITH_CTRL) || key_control_code(key.code) >= 0

@@ -25,7 +25,15 @@ enum key_name {
     KEY_FUNCTION,
 };
 
-enum key_modifier { WITH_SHIFT = 1 << 0, WITH_ALT = 1 << 1, WITH_CTRL = 1 << 2 };
+enum key_modifier {
+    WITH_SHIFT = 1 << 0,
+    WITH_ALT = 1 << 1,
+    WITH_CTRL = 1 << 2,
+    WITH_SUPER = 1 << 3
+};
+
+/* With one of these, a character is not typed. */
+enum { NOT_FOR_TEXT = WITH_ALT | WITH_CTRL | WITH_SUPER };
 
 struct key {
     enum key_name name;
@@ -33,8 +41,12 @@ struct key {
     unsigned modifiers;
 };
 
-/* The name is "enter", "f5", "ctrl-c" or "C-c", "shift-tab", "alt-x", or one character. */
+/* The name is "enter", "f5", "ctrl-c" or "C-c", "shift-tab", "alt-x", "ArrowUp", "KeyA", or one
+ * character. */
 bool key_parse(struct key *key, const char *name, struct error *err);
+
+/* Adds those of a text such as "ctrl+shift". */
+bool key_parse_modifiers(const char *text, unsigned *modifiers);
 
 /* Each returns false, and appends nothing, if the key is to be sent in the traditional way. */
 bool key_spell_for_kitty(struct key key, unsigned flags, struct buf *out);

@@ -36,6 +36,12 @@ enum mark_kind {
     MARK_INFERRED_UNDO, /* the last line was not entered after all */
 };
 
+/*
+ * In the marks of a shell that was set up inside another, with its number after it. Such marks do
+ * not end the command that the shell runs in.
+ */
+#define NESTED_SHELL_OPTION ";aid=ttyreel-"
+
 /* How a prompt without marks gave itself away. */
 enum line_editor {
     EDITOR_UNKNOWN, /* the output paused after it */
@@ -65,6 +71,7 @@ struct mark {
     bool is_refused;      /* the shell could not read the command */
     const char *text, *folder;
     enum outcome outcome;
+    int shell; /* see NESTED_SHELL_OPTION; 0 for any other */
 
     /* Of an inferred mark. */
     const char *prompt; /* as much of it as stands before the input, on that line */

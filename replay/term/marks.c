@@ -25,6 +25,7 @@ void marks_tell(struct term *term, struct mark mark)
     mark.text = mark.text ? mark.text : "";
     mark.prompt = mark.prompt ? mark.prompt : "";
     mark.folder = term->shell.folder;
+    mark.shell = term->shell.number;
     observers_tell(&term->watch.observers,
                    &(struct term_event){TERM_MARK, term->stamps.now, .mark = &mark});
 }
@@ -44,7 +45,8 @@ void marks_tee(struct term *term, const char *start, const char *text, bool is_e
         term->mask.text(term->mask.user, &masked);
     buf_printf(term->tee, "\033]%s", start);
     /* A longer one would not be read back. */
-    size_t end = term->tee->length + MAX_STRING - strlen(start) - UTF8_MAX;
+    size_t end = term->tee->length + MAX_STRING - strlen(start) - UTF8_MAX -
+                 sizeof NESTED_SHELL_OPTION "1000000";
     for (size_t i = 0; i < masked.length && term->tee->length < end; i++) {
         unsigned char byte = masked.data[i];
         if (is_encoded && (!is_printable(byte) || is_among((char)byte, "%; ")))
@@ -52,6 +54,8 @@ void marks_tee(struct term *term, const char *start, const char *text, bool is_e
         else
             buf_add_char(term->tee, (char)byte);
     }
+    if (term->shell.number && text_starts_with(start, "133;"))
+        buf_printf(term->tee, NESTED_SHELL_OPTION "%d", term->shell.number);
     buf_add_char(term->tee, '\a');
     buf_free(&masked);
 }
@@ -281,6 +285,14 @@ static void handle_mark(struct term *term, const char *mark)
     const char *options = *mark ? mark + 1 : mark;
     if (*options && *options != ';')
         return;
+    int64_t number;
+    bool is_nested = scan_count(option(options, NESTED_SHELL_OPTION), &number) && number < 1000000;
+    /* An outer shell was running a command all along. */
+    if (*mark == 'D' && term->shell.number > (is_nested ? number : 0))
+        term->shell.phase = SHELL_RUNNING;
+    term->shell.number = is_nested ? (int)number : 0;
+    term->shell.enters_at_line_feed = is_nested && *mark == 'I';
+    term->shell.breaks_full_rows = option(options, ";breaks");
     if (is_among(*mark, "ANP"))
         begin_prompt(term, options);
     else if (is_among(*mark, "BI"))
@@ -333,6 +345,15 @@ void marks_handle(struct term *term, struct string_piece piece)
         take_folder(term, text + strlen("7;"));
     else if (text_starts_with(text, "1337;CurrentDir="))
         store_text(shell->folder, sizeof shell->folder, strchr(text, '=') + 1, "", "");
+}
+
+void marks_see_line_feed(struct term *term)
+{
+    const struct grid *grid = term->screen.grid;
+    int y = term->screen.cursor.y;
+    bool is_wrap = term->shell.breaks_full_rows && grid->screen[y]->length == grid->cols;
+    if (term->shell.phase == SHELL_READING && !is_wrap)
+        enter_command(term, y, ENTRY_MAYBE_EMPTY);
 }
 
 bool marks_line_is_empty(const struct term *term)

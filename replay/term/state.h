@@ -67,7 +67,9 @@ struct saved_cursor {
 
 struct shell {
     enum shell_phase phase;
+    int number;       /* of the shell whose mark came last, as in struct mark */
     bool marks_input; /* it says where its prompts end */
+    bool enters_at_line_feed, breaks_full_rows; /* the first if it cannot mark a command's start */
     bool in_continuation, in_right_prompt;
     bool was_told; /* the text of the command that runs */
     struct boundary prompt;
@@ -218,6 +220,7 @@ void tabs_send(struct term *term);
 void marks_handle(struct term *term, struct string_piece piece);
 void marks_tell(struct term *term, struct mark mark);
 void marks_tee(struct term *term, const char *start, const char *text, bool is_encoded);
+void marks_see_line_feed(struct term *term);
 bool marks_line_is_empty(const struct term *term);
 struct boundary marks_here(const struct term *term);
 uint64_t marks_widen_char_id(const struct term *term, uint32_t char_id);

@@ -292,6 +292,11 @@ enum shell_phase term_shell_phase(const struct term *term)
     return term->shell.phase;
 }
 
+int term_shell_number(const struct term *term)
+{
+    return term->shell.number;
+}
+
 bool term_is_at_empty_prompt(const struct term *term)
 {
     return term->shell.marks_input ? term->shell.phase == SHELL_READING && marks_line_is_empty(term)

@@ -126,6 +126,9 @@ void term_report_prompt(struct term *term);
 bool term_is_at_prompt(const struct term *term);
 
 enum shell_phase term_shell_phase(const struct term *term);
+
+/* Of the shell whose mark came last, as in struct mark. */
+int term_shell_number(const struct term *term);
 bool term_is_at_empty_prompt(const struct term *term);
 
 #endif

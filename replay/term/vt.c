@@ -122,6 +122,13 @@ void vt_ask(struct vt *vt, struct point *cursor, const struct buf *query, struct
     vt->out = NULL;
 }
 
+static VTermModifier translate(unsigned modifiers)
+{
+    return (VTermModifier)((modifiers & WITH_SHIFT ? VTERM_MOD_SHIFT : 0) |
+                           (modifiers & WITH_ALT ? VTERM_MOD_ALT : 0) |
+                           (modifiers & WITH_CTRL ? VTERM_MOD_CTRL : 0));
+}
+
 void vt_press_key(struct vt *vt, struct key key, struct buf *out)
 {
     static const VTermKey names[] = {
@@ -142,25 +149,22 @@ void vt_press_key(struct vt *vt, struct key key, struct buf *out)
     };
     VTermKey name =
         key.name == KEY_FUNCTION ? (VTermKey)VTERM_KEY_FUNCTION(key.code) : names[key.name];
-    unsigned modifiers = (key.modifiers & WITH_SHIFT ? VTERM_MOD_SHIFT : 0) |
-                         (key.modifiers & WITH_ALT ? VTERM_MOD_ALT : 0) |
-                         (key.modifiers & WITH_CTRL ? VTERM_MOD_CTRL : 0);
     vt->out = out;
-    vterm_keyboard_key(vt->vterm, name, (VTermModifier)modifiers);
+    vterm_keyboard_key(vt->vterm, name, translate(key.modifiers));
     vt->out = NULL;
 }
 
-void vt_move_mouse(struct vt *vt, struct point to, struct buf *out)
+void vt_move_mouse(struct vt *vt, struct point to, unsigned modifiers, struct buf *out)
 {
     vt->out = out;
-    vterm_mouse_move(vt->vterm, to.y, to.x, VTERM_MOD_NONE);
+    vterm_mouse_move(vt->vterm, to.y, to.x, translate(modifiers));
     vt->out = NULL;
 }
 
-void vt_press_mouse(struct vt *vt, int button, bool pressed, struct buf *out)
+void vt_press_mouse(struct vt *vt, int button, bool pressed, unsigned modifiers, struct buf *out)
 {
     vt->out = out;
-    vterm_mouse_button(vt->vterm, button, pressed, VTERM_MOD_NONE);
+    vterm_mouse_button(vt->vterm, button, pressed, translate(modifiers));
     vt->out = NULL;
 }
 

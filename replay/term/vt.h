@@ -32,8 +32,8 @@ struct point vt_cursor(const struct vt *vt);
 
 /* These append their bytes as the current modes encode them, unless out is NULL. */
 void vt_press_key(struct vt *vt, struct key key, struct buf *out);
-void vt_move_mouse(struct vt *vt, struct point to, struct buf *out);
-void vt_press_mouse(struct vt *vt, int button, bool pressed, struct buf *out);
+void vt_move_mouse(struct vt *vt, struct point to, unsigned modifiers, struct buf *out);
+void vt_press_mouse(struct vt *vt, int button, bool pressed, unsigned modifiers, struct buf *out);
 void vt_bracket_paste(struct vt *vt, bool start, struct buf *out);
 
 /* Runs a query with the cursor at *cursor, and appends the answer. */

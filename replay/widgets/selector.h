@@ -1,4 +1,5 @@
-/* A WIDGET as users write it: ROLE, ROLE:NAME or #TESTID. */
+/* A WIDGET as users write it: ROLE, ROLE:NAME, ROLE:/REGEX/ or #TESTID, with any [FLAG] after it.
+ */
 #ifndef REPLAY_WIDGETS_SELECTOR_H
 #define REPLAY_WIDGETS_SELECTOR_H
 
@@ -7,6 +8,9 @@
 #define WIDGET_ROLES                                                                               \
     "application|region|dialog|alert|status|list|listitem|menu|menuitem|button|checkbox|radio|"    \
     "tab|textbox|heading|text|progressbar|separator|scrollbar|table|row|cell|generic"
+
+#define WIDGET_FLAGS                                                                               \
+    "focused|disabled|selected|checked|expanded|modal|busy|readonly|required|hidden"
 
 bool selector_check(const char *selector, struct error *err);
 

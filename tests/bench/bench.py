@@ -14,6 +14,7 @@ from pathlib import Path
 
 import peers
 import sharing
+from agents import bench_agents
 from measure import Command, compare, in_turns, peak_megabytes, rounded, row
 from pages import bench_pages
 from prompts import bench_prompts
@@ -176,7 +177,7 @@ def main() -> None:
     parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the long workloads out")
     parser.add_argument("--only", action="append",
                         choices=["record", "replay", "still", "masking", "index", "runs", "prompts", "serving", "clips",
-                                 "sharing", "pages", "peers"])
+                                 "agents", "sharing", "pages", "peers"])
     arguments = parser.parse_intermixed_args()
     casts = [path.resolve() for path in arguments.casts]
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -193,7 +194,7 @@ def main() -> None:
         "record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
         "index": bench_index, "runs": bench_runs, "prompts": bench_prompts, "serving": bench_serving,
         "clips": lambda runs: bench_clips(clips, runs), "sharing": lambda runs: sharing.bench(casts, runs),
-        "pages": bench_pages, "peers": lambda runs: peers.bench(casts, runs)}
+        "agents": bench_agents, "pages": bench_pages, "peers": lambda runs: peers.bench(casts, runs)}
     for name in arguments.only or parts:
         parts[name](arguments.runs)
     if arguments.growth_runs and not arguments.only:

@@ -23,12 +23,14 @@ def offered(line):
 
 
 @pytest.mark.parametrize("line, wanted", [
-    ("reel-snap --high", ["--highlight"]), ("reel-web --p", ["--port"]), ("reel-ctl wait s --wid", ["--widget"]),
+    ("reel-snap --high", ["--highlight"]), ("reel-web --p", ["--port"]),
+    ("reel-ctl wait s --wid", ["--widget", "--widget-gone"]),
     ("reel-snap --format ", ["png", "svg", "html", "txt"]),
     ("reel-export --theme drac", ["dracula", FILES]),
     ("reel-snap --window-bar=r", ["--window-bar=rings", "--window-bar=rings-right"]),
     ("reel-replay b", ["build", FILES]), ("reel-replay build --diff b", ["build", FILES]), ("reel-snap -o b", [FILES]),
-    ("reel-ctl do", ["do", "doctor"]), ("reel-ctl send ", ["s"]), ("reel-ctl scroll s ", ["up", "down"]),
+    ("reel-ctl do", ["do", "doctor"]), ("reel-ctl send ", ["s"]),
+    ("reel-ctl scroll s ", ["up", "down", "left", "right"]),
     ("reel-ctl cred ", ["set", "list", "rm"]), ("reel-record --cwd-of ", ["s"]), ("reel-record make --h", [FILES]),
     ("reel-snap build --at m", ["marker:tests"]), ("reel-export --fps 5 build --cut 1 m", ["marker:tests"]),
     ("reel-export build --cut 1 2 b", ["build", FILES]), ("reel-snap missing --at ", ["start", "end"]),

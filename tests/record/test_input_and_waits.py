@@ -205,7 +205,7 @@ def test_settle():
     assert result["revision"] > before
     unchanged = reply("keys", "s", "right", "--settle")
     assert (unchanged["changed"], unchanged["settled"], unchanged["revision"]) == (False, True, result["revision"])
-    assert "\n8\n" in tool_text("send", name="s", data="echo $((2 * 4))", settle=True)
+    assert tool_text("send", name="s", data="echo $((2 * 4))", settle=True) == "8\n$\n[status 0]"
     restless = reply("send", "s", "while sleep 0.02; do echo $RANDOM; done", "--settle", "--timeout", 1)
     assert restless["changed"] and not restless["settled"]
 

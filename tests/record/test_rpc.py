@@ -174,8 +174,9 @@ def test_results_are_masked_unless_the_caller_says_otherwise(client):
     asked = [("wait", {"pattern": "ghp_.*"}), ("read", {}), ("info", {}), ("list", {}), ("report", {}),
              ("transcript", {}), ("grep", {"pattern": "^...."})]
     for op, fields in asked:
-        assert TOKEN[4:] not in json.dumps(client(op, name="s", **fields)), op
-        assert TOKEN in json.dumps(client(op, name="s", redactSecrets=False, **fields)), op
+        fields |= {} if op == "list" else {"name": "s"}
+        assert TOKEN[4:] not in json.dumps(client(op, **fields)), op
+        assert TOKEN in json.dumps(client(op, redactSecrets=False, **fields)), op
     assert client.told("output")["data"] == "*" * len(TOKEN) + "\n"
 
 

@@ -21,7 +21,7 @@ def test_commands_have_text_status_folder_and_duration(shell):
     Path("a b%").mkdir()
     assert shell_run("echo 'hi; 100% é'") == "hi; 100% é\n"
     assert shell_run("cd 'a b%'") == ""
-    assert shell_run("sh -c 'printf \"\\na\\tb\\n\\nend\"; sleep 0.3; exit 3'", status=3) == "\na       b\n\nend\n"
+    assert shell_run("sh -c 'printf \"\\na\\tb\\n\\nend\"; sleep 0.3; exit 3'", status=3) == "\na\tb\n\nend\n"
     here = os.getcwd()
     assert commands("n", "kind", "exitCode", "cwd") == [
         (1, "command", 0, here), (2, "command", 0, here), (3, "command", 3, f"{here}/a b%")]

@@ -175,3 +175,15 @@ def test_a_fault_closes_the_channel_and_nothing_else(app, orders, reason):
     assert "no application" in refusal("ctl", "click", "s", "--widget", "button")
     app("connect(); show(1, node('a', 'button', 'Back'))")
     assert "Back" in tree()
+
+
+def test_a_selector_by_pattern_and_flag_and_a_wait_for_it_to_go(app):
+    app("show(1, node('a', 'checkbox', 'Tests (3)', state={'checked': True}), node('b', 'checkbox', 'Docs'))")
+    for widget in ("checkbox:/^Tests/", "checkbox[checked]", "checkbox:/docs/i[!checked]"):
+        ctl("wait", "s", "--widget", widget)
+    ctl("wait", "s", "--widget-gone", "checkbox:Docs[checked]")
+    ctl("wait", "s", "--widget-gone", "checkbox:Docs", "--timeout", "100ms", status=1)
+    app("show(2, node('c', 'button', 'OK'))")
+    assert reply("wait", "s", "--widget-gone", "checkbox")["reason"] == "widget-gone"
+    for widget in ("checkbox[cheked]", "checkbox:/open", "checkbox:/(/"):
+        assert "invalid widget" in refusal("ctl", "wait", "s", "--widget", widget)

@@ -1,14 +1,10 @@
-"""Real shells in a session named s, and a real sshd on loopback."""
+"""Real shells in a session named s."""
 
-import getpass
-import os
-import shutil
-import socket
-import subprocess
 from pathlib import Path
 
+import loopback_ssh
 import pytest
-from tools import ctl, eventually, replay_json, run
+from tools import ctl, replay_json, run
 
 SHELLS = ["bash", "zsh", "fish"]
 RC = {"bash": ".bashrc", "zsh": ".zshrc", "fish": ".config/fish/config.fish"}
@@ -47,25 +43,7 @@ def press(*steps):
 
 @pytest.fixture
 def sshd():
-    """Makes `ssh -F ssh.conf far` open a bash whose prompt is `me@far:~$ `, on a server of the test's own."""
-    program = shutil.which("sshd", path="/usr/sbin")
-    if not program:
+    if not loopback_ssh.PROGRAM:
         pytest.skip("`make setup-dev WITH_SSHD=1` installs sshd")
-    here = Path.cwd()
-    for name in ("host_key", "user_key"):
-        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", name], check=True)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    Path("sshd.conf").write_text(
-        f"ListenAddress 127.0.0.1:{port}\nHostKey {here}/host_key\nAuthorizedKeysFile {here}/user_key.pub\n"
-        "StrictModes no\nUsePAM yes\nPidFile none\nPrintLastLog no\nKbdInteractiveAuthentication no\n"
-        f"PasswordAuthentication no\nForceCommand cd {here}; env HOME={here} PS1='me@far:~$ ' bash --norc\n")
-    Path("ssh.conf").write_text(
-        f"Host far\nHostName 127.0.0.1\nPort {port}\nUser {getpass.getuser()}\nIdentityFile {here}/user_key\n"
-        "StrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel error\nIdentityAgent none\n")
-    if os.getuid() == 0:
-        os.makedirs("/run/sshd", exist_ok=True)
-    with subprocess.Popen([program, "-D", "-E", here / "sshd.log", "-f", here / "sshd.conf"]) as server:
-        eventually(lambda: Path("sshd.log").exists() and "listening" in Path("sshd.log").read_text())
+    with loopback_ssh.server():
         yield
-        server.terminate()
