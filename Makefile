@@ -33,7 +33,7 @@ DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist pyt
 	less ffmpeg fonts-noto-cjk mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
-	htop sqlite3 busybox direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
+	htop sqlite3 busybox cmark direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm),,npm)
@@ -69,7 +69,7 @@ $(CLIENTS)/installed: tests/support/clients/requirements.txt Makefile
 	$(PYTHON) -m venv $(CLIENTS)
 	$(CLIENTS)/bin/pip install --quiet --requirement $<
 	npm install --silent --prefix $(CLIENTS) vscode-jsonrpc@8.2.1 eslint@9.39.1 @eslint/js@9.39.1 \
-	    typescript@5.9.3 prettier@3.6.2 @clack/prompts@0.11.0 @inquirer/prompts@7.8.6
+	    typescript@5.9.3 prettier@3.6.2 axe-core@4.10.3 @clack/prompts@0.11.0 @inquirer/prompts@7.8.6
 	if command -v micromamba >/dev/null; then \
 	    micromamba create --quiet --yes --prefix $(abspath $(CLIENTS))/starship --channel conda-forge starship; fi
 	touch $@
@@ -227,7 +227,7 @@ $(TIDY): tidy/%: | needs
 
 lint: $(TIDY)
 	@clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
-	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh .packaging/*.sh record/*/*.bash
+	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh .packaging/*.sh record/*/*.bash record/*/*.sh
 	$(NODE_TOOLS)/prettier --log-level warn --print-width 120 --check $(WEB_FILES)
 	NODE_PATH=$(CLIENTS)/node_modules $(NODE_TOOLS)/eslint --config tests/eslint.config.cjs export tests
 	$(NODE_TOOLS)/tsc --project export

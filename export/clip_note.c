@@ -42,7 +42,7 @@ void clip_note_append(struct outfile *out, enum note_place place, const char *no
     buf_add(&bytes, wrappings[place].after, wrappings[place].after_length);
     uint32_t size = htonl(bytes.length);
     if (place == NOTE_IN_MP4)
-        memcpy(bytes.data, &size, sizeof size);
+        memcpy(buf_string(&bytes), &size, sizeof size);
     fseeko(out->file, outfile_size(out) - wrappings[place].replaced, SEEK_SET);
     buf_flush(&bytes, out->file);
     buf_free(&bytes);

@@ -20,6 +20,8 @@ const struct field export_fields[] = {
     {"player-only", NULL, "of a .html: no report, for embedding", FIELD_FLAG, FIELD(player_only)},
     {"autoplay", NULL, "that player starts by itself", FIELD_FLAG, FIELD(autoplays)},
     {"loop", NULL, "and starts again at its end", FIELD_FLAG, FIELD(player_loops)},
+    {"good", "RECORDING", "of a .html: a run that passed, to show what is new", FIELD_TEXT,
+     FIELD(good)},
     {"cast-version", "2|3", "of a .cast (2)", FIELD_INTEGER, FIELD(cast_version), 0, 2, 3},
     {"fps", "N", "the most frames a second (30)", FIELD_NUMBER, FIELD(fps), 0, 0.1, 1000},
     {"no-loop", NULL, "play once", FIELD_UNSET, FIELD(loops)},
@@ -67,7 +69,7 @@ const struct clip_format clip_formats[] = {
     {{"an MP4", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "mp4", FULL_ANTIALIAS, NOTE_IN_MP4},
     {{"a WebM", ANIMATION_OPTIONS "max-size|antialias"}, CLIP_IS_LOSSY, &video_encoder, "webm", FULL_ANTIALIAS, NOTE_NOWHERE},
     {{"a WebP", ANIMATION_OPTIONS "max-size|antialias|no-loop"}, 0, &video_encoder, "webp", FULL_ANTIALIAS, NOTE_AFTER_END},
-    {{"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|autoplay|loop|title"}, .traits = CLIP_IS_TEXT | CLIP_FOR_BROWSERS, .note = NOTE_IN_MARKUP},
+    {{"a page", CLIP_OPTIONS TEXT_LOOK_OPTIONS "max-size|poster|player-only|autoplay|loop|title|window|good"}, .traits = CLIP_IS_TEXT | CLIP_FOR_BROWSERS, .note = NOTE_IN_MARKUP},
     {{"a script", SCRIPT_OPTIONS}, .traits = CLIP_IS_TEXT | CLIP_IS_SCRIPT},
     {{"a folder of frames", ANIMATION_OPTIONS "antialias"}, CLIP_IS_FOLDER, &frames_encoder, "png", FULL_ANTIALIAS, NOTE_NOWHERE},
 };
@@ -126,6 +128,8 @@ bool export_options_check(const struct export_options *options, struct error *er
         return fail(err, "--command goes with neither --from nor --to");
     if ((options->autoplays || options->player_loops) && !options->player_only)
         return fail(err, "--%s goes with --player-only", options->autoplays ? "autoplay" : "loop");
+    if (options->good && options->player_only)
+        return fail(err, "--good is for a report, and so does not go with --player-only");
     for (size_t i = 0; i < options->outputs.count; i++)
         if (!check_output(options, i, err))
             return false;

@@ -49,6 +49,7 @@ struct export_options {
     int64_t max_size; /* below 0 for none */
     bool loops, blinks, check, shows_progress;
     bool player_only, autoplays, player_loops;
+    const char *good;
     bool hints; /* at --trim and --tidy */
     struct edit_options edits;
     bool keeps_existing; /* the outputs must be new files */

@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 from browser import browser, chromium, visit  # noqa: F401 (fixtures)
-from other_browsers import firefox, webkit  # noqa: F401 (fixtures)
+from other_browsers import other_engine  # noqa: F401 (fixture)
 from secret_service import keyring  # noqa: F401 (fixture)
 from tools import BIN, CLIENTS, Tmux, json_lines
 from web_server import site  # noqa: F401 (fixture)

@@ -60,9 +60,12 @@ static void add_row_number(struct entries *entries, uint32_t row)
     entries->row = row;
 }
 
-void entries_add(struct entries *entries, micros time, const uint32_t *rows, size_t count)
+void entries_add(struct entries *entries, micros time, int64_t place, const uint32_t *rows,
+                 size_t count)
 {
     begin_entry(entries, time);
+    buf_printf(&entries->json, ",%" PRId64, place - entries->place);
+    entries->place = place;
     for (size_t i = 0; i < count; i++)
         add_row_number(entries, rows[i]);
     buf_add_char(&entries->json, ']');

@@ -12,7 +12,7 @@
 struct entries {
     struct buf json;
     micros time;
-    int64_t row;
+    int64_t place, row;
 };
 
 /* Zeroed, with the book's look set, is ready. */
@@ -34,7 +34,9 @@ uint32_t chunk_add_row(struct chunk *chunk, const struct screen *screen, const s
 /* Tells if it differs from the one before. The first of a chunk has every row. */
 bool chunk_add_frame(struct chunk *chunk, const struct screen *screen, micros time);
 
-void entries_add(struct entries *entries, micros time, const uint32_t *rows, size_t count);
+/* A line. One that replaces another on the screen has the same place. */
+void entries_add(struct entries *entries, micros time, int64_t place, const uint32_t *rows,
+                 size_t count);
 
 bool chunk_is_full(const struct chunk *chunk);
 

@@ -5,6 +5,7 @@
 
 #include "export/html/page.h"
 #include "export/html/summary.h"
+#include "formats/base/paths.h"
 #include "formats/base/temp_files.h"
 #include "formats/os/linked_file.h"
 
@@ -13,10 +14,16 @@ enum { LARGEST_PAGE = 100000000 };
 /* Output compresses about tenfold, so more than this is not even tried. */
 #define MAX_OUTPUT (10 * (int64_t)LARGEST_PAGE)
 
-extern const char page_frames_js[], timeline_js[], player_js[], report_js[];
+extern const char page_frames_js[], timeline_js[], player_js[], embed_js[], lines_js[], output_js[],
+    panels_js[], downloads_js[], report_js[];
 LINK_FILE(page_frames_js, "export/html/page/frames.js");
 LINK_FILE(timeline_js, "export/html/page/timeline.js");
 LINK_FILE(player_js, "export/html/page/player.js");
+LINK_FILE(embed_js, "export/html/page/embed.js");
+LINK_FILE(lines_js, "export/html/page/lines.js");
+LINK_FILE(output_js, "export/html/page/output.js");
+LINK_FILE(panels_js, "export/html/page/panels.js");
+LINK_FILE(downloads_js, "export/html/page/downloads.js");
 LINK_FILE(report_js, "export/html/page/report.js");
 
 static bool check_amount(const struct timeline *timeline, struct error *err)
@@ -67,41 +74,59 @@ static void describe(cJSON *manifest, const struct page_report *report,
 static void write_script(bool player_only, struct buf *script)
 {
     buf_add_string(script, "(() => {\n\"use strict\";\n");
-    page_add_scripts(script);
-    buf_printf(script, "%s%s%s%s%s(document.currentScript.parentElement);\n})();\n", page_frames_js,
-               timeline_js, player_js, player_only ? "" : report_js,
+    page_add_scripts(script, !player_only);
+    page_add_code(script, (const char *[]){page_frames_js, timeline_js, player_js, NULL});
+    page_add_code(script, player_only ? (const char *[]){embed_js, NULL}
+                                      : (const char *[]){lines_js, output_js, panels_js,
+                                                         downloads_js, report_js, NULL});
+    buf_printf(script, "%s(document.currentScript.parentElement);\n})();\n",
                player_only ? "openEmbed" : "openReport");
 }
 
-static const char *title_of(const struct look *look, const struct page_report *report,
-                            const struct recording *recording)
+/* The caller frees it. */
+static char *title_of(const struct look *look, const struct page_report *report,
+                      const struct recording *recording)
 {
     const char *const titles[] = {look->options.title, json_text(report->info, "title"),
                                   json_text(report->info, "command")};
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         if (titles[i] && *titles[i])
-            return titles[i];
-    return recording->source.format->traits & FORMAT_IS_LOG ? "A log" : "A terminal recording";
+            return mem_string(titles[i]);
+    if (!source_is_log(&recording->source))
+        return mem_string("A terminal recording");
+    return recording_mask_text(
+        recording, recording->source.path ? path_file_name(recording->source.name) : "A log");
 }
 
 /* An embed has no Content-Security-Policy: pasted into a page, that would restrict its host. */
 static void write_opening(struct page_frames *frames, const struct page_report *report,
                           struct buf *script, struct buf *out)
 {
-    const char *title = title_of(frames->look, report, frames->timeline->recording);
+    char *title = title_of(frames->look, report, frames->timeline->recording);
     struct buf css = {0};
+    struct buf markdown = {0};
     page_add_css(&css);
     buf_add(&css, frames->last_screen_css.data, frames->last_screen_css.length);
     if (frames->with_text) {
         page_write_head(title, &css, script, false, out);
         buf_add_string(out, "<body>\n<div class=\"ttyreel tr-page\">\n");
-        summary_write(report, title, out);
+        summary_write(report, title, !frames->timeline->has_poster, out, &markdown);
     } else {
-        buf_printf(out, "<!doctype html>\n<div class=\"ttyreel tr-embed\">\n<style>%s</style>\n",
+        buf_printf(out,
+                   "<div><template "
+                   "shadowrootmode=\"open\"><style>\n:host>div{all:initial;display:block}\n%s</"
+                   "style>\n<div><div class=\"ttyreel tr-embed\">\n",
                    buf_string(&css));
     }
-    buf_printf(out, "<div class=\"tr-still\">%s</div>\n", buf_string(&frames->last_screen));
+    buf_printf(out, "<div class=\"tr-still\">%s</div>\n%s", buf_string(&frames->last_screen),
+               frames->with_text ? "" : "</div></div></template>\n");
+    json_add_text(frames->manifest, "markdown", buf_string(&markdown));
+    const char *window_title = frames->look->options.title ? frames->look->options.title : "";
+    json_add_text(frames->manifest, "windowTitle",
+                  frames->look->options.window ? window_title : NULL);
+    buf_free(&markdown);
     buf_free(&css);
+    free(title);
 }
 
 static bool write_page(struct page_frames *frames, const struct page_report *report, FILE *file,
@@ -134,7 +159,7 @@ bool html_clip_write(struct excerpt *excerpt, const struct timeline *timeline, s
         .max_bytes = options->max_size < 0 ? LARGEST_PAGE : MIN(options->max_size, LARGEST_PAGE),
         .manifest = cJSON_CreateObject()};
     bool ok = check_amount(timeline, err) && (frames.blocks = scratch_file(err)) &&
-              page_report_read(&report, excerpt, timeline, err);
+              page_report_read(&report, excerpt, timeline, options->good, err);
     frames.end = report.end;
     frames.landmarks = report.landmarks;
     frames.landmark_count = report.landmark_count;

@@ -8,21 +8,42 @@
 #include "formats/os/linked_file.h"
 #include "snap/html/fragment.h"
 
-extern const char page_css[], dom_js[], chunk_js[], screen_js[], list_js[];
+extern const char page_css[], dom_js[], address_js[], clipboard_js[], chunk_js[], screen_js[],
+    list_js[], entries_js[];
 LINK_FILE(page_css, "export/html/page/page.css");
 LINK_FILE(dom_js, "export/html/page/dom.js");
+LINK_FILE(address_js, "export/html/page/address.js");
+LINK_FILE(clipboard_js, "export/html/page/clipboard.js");
 LINK_FILE(chunk_js, "export/html/page/chunk.js");
 LINK_FILE(screen_js, "export/html/page/screen.js");
 LINK_FILE(list_js, "export/html/page/list.js");
+LINK_FILE(entries_js, "export/html/page/entries.js");
+
+void page_add_code(struct buf *out, const char *const *sources)
+{
+    for (; *sources; sources++) {
+        for (const char *line = *sources; *line; line = strchr(line, '\n') + 1) {
+            line += strspn(line, " ");
+            int length = (int)strcspn(line, "\n");
+            const char *comment_end = text_starts_with(line, "/*") ? strstr(line, "*/") : NULL;
+            if (comment_end && comment_end[2] == '\n')
+                line = comment_end;
+            else if (length > 0 && !text_starts_with(line, "//"))
+                buf_printf(out, "%.*s\n", length, line);
+        }
+    }
+}
 
 void page_add_css(struct buf *css)
 {
-    buf_printf(css, "%s%s", screen_css, page_css);
+    page_add_code(css, (const char *[]){screen_css, page_css, NULL});
 }
 
-void page_add_scripts(struct buf *script)
+void page_add_scripts(struct buf *script, bool has_lists)
 {
-    buf_printf(script, "%s%s%s%s", dom_js, chunk_js, screen_js, list_js);
+    page_add_code(script, (const char *[]){dom_js, clipboard_js, chunk_js, screen_js, NULL});
+    if (has_lists)
+        page_add_code(script, (const char *[]){address_js, list_js, entries_js, NULL});
 }
 
 static void write_hash(const char *directive, const struct buf *text, struct buf *out)

@@ -5,6 +5,7 @@
 #include "export/html/chunk.h"
 #include "export/html/page.h"
 #include "formats/base/message.h"
+#include "formats/base/text.h"
 #include "replay/analysis/transcriber.h"
 #include "snap/html/fragment.h"
 
@@ -23,7 +24,7 @@ struct frames_pass {
 
     struct transcriber transcriber;
     uint32_t line[MAX_ROWS_A_LINE];
-    size_t line_rows, landmarks_passed;
+    size_t line_rows, line_units, landmarks_passed;
     int64_t line_count;
     micros line_time;
 
@@ -52,9 +53,9 @@ static void end_chunk(struct frames_pass *pass)
 
 static void end_line(struct frames_pass *pass)
 {
-    entries_add(&pass->chunk.lines, pass->line_time, pass->line, pass->line_rows);
+    entries_add(&pass->chunk.lines, pass->line_time, 0, pass->line, pass->line_rows);
     pass->line_count++;
-    pass->line_rows = 0;
+    pass->line_rows = pass->line_units = 0;
 }
 
 /* Starts a new chunk when this one is full or the palette changes. An open line is split there. */
@@ -73,14 +74,50 @@ static void make_room(struct frames_pass *pass)
     memcpy(pass->colors, screen->colors, sizeof pass->colors);
 }
 
-static void pass_landmarks(struct frames_pass *pass, uint64_t char_id)
+static const struct landmark *next_landmark(const struct frames_pass *pass, uint64_t before_char)
 {
-    const struct page_frames *frames = pass->frames;
-    for (; pass->landmarks_passed < frames->landmark_count &&
-           frames->landmarks[pass->landmarks_passed].char_count < char_id;
+    const struct landmark *next = pass->frames->landmarks + pass->landmarks_passed;
+    return pass->landmarks_passed < pass->frames->landmark_count && next->char_count < before_char
+               ? next
+               : NULL;
+}
+
+static void pass_landmarks(struct frames_pass *pass, uint64_t char_id, bool only_starts)
+{
+    for (const struct landmark *next;
+         (next = next_landmark(pass, char_id)) && !(only_starts && next->is_end);
          pass->landmarks_passed++)
-        cJSON_SetNumberValue(frames->landmarks[pass->landmarks_passed].line,
-                             (double)pass->line_count);
+        json_add_count(next->command, next->is_end ? "endLine" : "firstLine", pass->line_count);
+}
+
+/* In units of UTF-16, by which a browser counts. */
+static size_t length_of_cells(const struct row *row, int count)
+{
+    struct buf text = {0};
+    size_t units = 0;
+    row_write_text(row, 0, count, &text);
+    for (size_t i = 0; i < text.length; i++)
+        units += is_continuation_byte(text.data[i]) ? 0 : (uint8_t)text.data[i] >= 0xf0 ? 2 : 1;
+    buf_free(&text);
+    return units;
+}
+
+/* Output without a final newline shares its line with the next prompt. */
+static void note_end_in_row(struct frames_pass *pass, const struct transcript_row *piece)
+{
+    const struct row *row = piece->row;
+    const struct landmark *next = next_landmark(pass, term_char_count(pass->player.term));
+    if (!next || !next->is_end || json_get(next->command, "lastLength"))
+        return;
+    for (int x = 0; x < row->length; x++) {
+        if (row->cells[x].char_id &&
+            term_widen_char_id(pass->player.term, row->cells[x].char_id) > next->char_count) {
+            json_add_count(next->command, "lastLength",
+                           (int64_t)(pass->line_units + length_of_cells(row, x)));
+            return;
+        }
+    }
+    pass->line_units += piece->ends ? 0 : length_of_cells(row, row->length);
 }
 
 /* Widens the row's first 32-bit character id to 64 bits. 0 if the row has none. */
@@ -98,12 +135,16 @@ static void take_piece(void *user, const struct transcript_row *piece)
 {
     struct frames_pass *pass = user;
     if (piece->row && timeline_keeps(pass->frames->timeline, piece->row->time)) {
+        /* Blank lines belong to the command that has started before them. */
+        if (pass->line_rows == 0)
+            pass_landmarks(pass, first_char_id(pass, piece->row), true);
         for (size_t i = 0; i < piece->blank_lines && pass->line_rows == 0; i++)
             end_line(pass);
         if (pass->line_rows == 0) {
             make_room(pass);
-            pass_landmarks(pass, first_char_id(pass, piece->row));
+            pass_landmarks(pass, first_char_id(pass, piece->row), false);
         }
+        note_end_in_row(pass, piece);
         pass->line_time = piece->row->time;
         pass->line[pass->line_rows++] =
             chunk_add_row(&pass->chunk, term_screen(pass->player.term), piece->row);
@@ -150,9 +191,10 @@ static void take_line_event(void *user, const struct term_event *event)
         *seen = (struct entries){
             {seen->json.data, pass->before_line_event.json.length, seen->json.capacity},
             pass->before_line_event.time,
+            pass->before_line_event.place,
             pass->before_line_event.row};
     pass->before_line_event = *seen;
-    entries_add(seen, event->time, rows + 1, count);
+    entries_add(seen, event->time, rows[0], rows + 1, count);
 }
 
 static void add_frame(struct frames_pass *pass, micros time)
@@ -231,16 +273,18 @@ static bool write_part(struct frames_pass *pass, struct range part, struct error
 
 static int compare_landmarks(const void *first, const void *second)
 {
-    uint64_t a = ((const struct landmark *)first)->char_count;
-    uint64_t b = ((const struct landmark *)second)->char_count;
-    return (a > b) - (a < b);
+    const struct landmark *a = first;
+    const struct landmark *b = second;
+    return a->char_count == b->char_count  ? a->is_end - b->is_end
+           : a->char_count > b->char_count ? 1
+                                           : -1;
 }
 
 static void wrap_up(struct frames_pass *pass)
 {
     struct page_frames *frames = pass->frames;
     const struct screen *screen = term_screen(pass->player.term);
-    pass_landmarks(pass, UINT64_MAX);
+    pass_landmarks(pass, UINT64_MAX, false);
     end_chunk(pass);
     json_add_count(frames->manifest, "lineCount", pass->line_count);
     json_add_count(frames->manifest, "cols", pass->largest.cols);

@@ -5,10 +5,11 @@
 #include "export/timeline/timeline.h"
 #include "snap/scene/look.h"
 
-/* A point in the output, for which the line number in the transcript is wanted. */
+/* Where a command's output starts or ends. It gets `firstLine`, or `endLine` and `lastLength`. */
 struct landmark {
     uint64_t char_count;
-    cJSON *line; /* a number, to be set */
+    cJSON *command;
+    bool is_end;
 };
 
 struct page_frames {

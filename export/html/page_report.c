@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "formats/base/paths.h"
 #include "formats/eventlog.h"
 #include "replay/query/cause_views.h"
 #include "replay/query/commands.h"
@@ -10,13 +11,6 @@
 
 /* Keys that follow one another within this time become one entry. */
 #define TYPING_PAUSE (2 * SECOND)
-
-static void add_landmark(struct page_report *report, cJSON *command, const char *key,
-                         uint64_t char_count)
-{
-    report->landmarks[report->landmark_count++] =
-        (struct landmark){char_count, cJSON_AddNumberToObject(command, key, 0)};
-}
 
 static void forget(cJSON *object, const char *key)
 {
@@ -39,9 +33,10 @@ static void add_commands(struct page_report *report, const struct commands *comm
         }
         cJSON_AddBoolToObject(item, "failed", outcome_is_failure(json_outcome(item)));
         json_add_count(item, "depth", command->depth);
-        add_landmark(report, item, "firstLine", command->start.char_count);
-        add_landmark(report, item, "endLine",
-                     command->has_ended ? command->end.char_count : UINT64_MAX - 1);
+        report->landmarks[report->landmark_count++] =
+            (struct landmark){command->start.char_count, item, false};
+        report->landmarks[report->landmark_count++] = (struct landmark){
+            command->has_ended ? command->end.char_count : UINT64_MAX - 1, item, true};
         cJSON_AddItemToArray(report->commands, item);
     }
 }
@@ -73,11 +68,14 @@ static void add_event(void *user, const cJSON *entry)
 
 static bool add_causes(struct page_report *report, struct excerpt *excerpt,
                        const struct analysis *analysis, const struct timeline *timeline,
-                       struct error *err)
+                       const char *good, struct error *err)
 {
+    enum { LINES_A_COMMAND = 8 };
     struct causes causes;
-    bool ok = causes_of_excerpt(&causes, excerpt, analysis, NULL, err);
-    causes_fit(&causes, DEFAULT_CAUSE_LINES);
+    bool ok = causes_of_excerpt(&causes, excerpt, analysis, good, err);
+    causes_fit(&causes, DEFAULT_CAUSE_LINES + LINES_A_COMMAND * causes_count_commands(&causes));
+    report->good =
+        recording_mask_text(&excerpt->recording, causes.good ? path_file_name(causes.good) : NULL);
     for (size_t i = 0; i < causes.count; i++) {
         struct cause *cause = &causes.items[i];
         for (struct cause_line *line = cause->lines; line < cause->lines + cause->line_count;
@@ -91,7 +89,7 @@ static bool add_causes(struct page_report *report, struct excerpt *excerpt,
 }
 
 bool page_report_read(struct page_report *report, struct excerpt *excerpt,
-                      const struct timeline *timeline, struct error *err)
+                      const struct timeline *timeline, const char *good, struct error *err)
 {
     struct analysis analysis;
     *report = (struct page_report){report_make(excerpt, REPORT_OF_RUN, &analysis, err),
@@ -102,7 +100,7 @@ bool page_report_read(struct page_report *report, struct excerpt *excerpt,
     report->end = MIN(last, duration);
     report->start = MIN(timeline->parts->from.time, report->end);
     add_commands(report, &analysis.commands, timeline);
-    bool ok = report->info && add_causes(report, excerpt, &analysis, timeline, err);
+    bool ok = report->info && add_causes(report, excerpt, &analysis, timeline, good, err);
     analysis_free(&analysis);
     return ok &&
            events_read(excerpt, add_event, &(struct event_list){report->events, timeline, 0}, err);
@@ -115,6 +113,7 @@ void page_report_free(struct page_report *report)
     cJSON_Delete(report->events);
     cJSON_Delete(report->causes);
     free(report->landmarks);
+    free(report->good);
 }
 
 bool page_report_has_failed(const struct page_report *report)
@@ -135,9 +134,5 @@ micros page_report_opening(const struct page_report *report)
     const cJSON *command;
     cJSON_ArrayForEach (command, report->commands)
         failed = json_flag(command, "failed") ? command : failed;
-    if (failed)
-        return page_report_end_of(report, failed);
-    return page_report_has_failed(report) && report->causes->child
-               ? json_seconds(report->causes->child, "time")
-               : report->end;
+    return failed ? page_report_end_of(report, failed) : report->end;
 }

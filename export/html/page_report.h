@@ -11,15 +11,16 @@ struct page_report {
     micros start, end;
     cJSON *commands, *events;
     cJSON *causes; /* as --why has them, with only the lines that are kept */
+    char *good;    /* names the run that they were compared with; or NULL */
     struct landmark *landmarks;
     size_t landmark_count;
 };
 
 bool page_report_read(struct page_report *report, struct excerpt *excerpt,
-                      const struct timeline *timeline, struct error *err);
+                      const struct timeline *timeline, const char *good, struct error *err);
 void page_report_free(struct page_report *report);
 
-/* The moment that answers "what went wrong?"; else the end. */
+/* For a page that does not open on a cause: the end of the last failure, or of the run. */
 micros page_report_opening(const struct page_report *report);
 
 bool page_report_has_failed(const struct page_report *report);

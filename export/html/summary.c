@@ -3,10 +3,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "formats/base/markdown.h"
 #include "formats/base/markup.h"
 #include "replay/analysis/ending_words.h"
-
-enum { MAX_FAILURES = 5 };
 
 static int count_failed(const cJSON *commands)
 {
@@ -65,68 +64,151 @@ static void write_facts(const struct page_report *report, const char *title, str
         buf_add_string(out, "</span>");
         free(date);
     }
-    buf_printf(out, "<span>%s</span></p>\n", format_duration(report->end - report->start).text);
+    if (report->end > report->start)
+        buf_printf(out, "<span>%s</span>", format_duration(report->end - report->start).text);
+    if (report->good) {
+        buf_add_string(out, "<span>compared with the good run ");
+        html_add_string(out, report->good);
+        buf_add_string(out, "</span>");
+    }
+    buf_add_string(out, "</p>\n");
 }
 
-static void write_finding(const char *label, const char *text, micros time, struct buf *out)
+/* The link is left open for more attributes. */
+static void begin_finding(micros time, struct buf *out)
 {
-    buf_printf(out, "<li><a href=\"#t=%s\"><span class=\"tr-tag\">%s</span> <code>",
-               format_seconds(time).text, label);
+    buf_printf(out, "<a href=\"#t=%s\"", format_seconds(time).text);
+}
+
+static void end_finding(const char *label, const char *text, micros time, struct buf *out)
+{
+    buf_printf(out, "><span class=\"tr-tag\">%s</span> <code>", label);
     html_add_string(out, text ? text : "(its text is not known)");
-    buf_add_string(out, "</code> <span class=\"tr-time\">");
-    buf_add_string(out, format_minutes(time).text);
-    buf_add_string(out, "</span></a></li>\n");
+    buf_printf(out, "</code> <span class=\"tr-time\">%s</span></a>", format_minutes(time).text);
 }
 
-/* The first has its lines, and the others their headlines. */
-static void write_causes(const cJSON *causes, struct buf *out)
+static struct label label_of_command(const cJSON *command)
 {
-    int count = 0;
+    struct label label = {"Failed"};
+    if (json_integer(command, "exitCode", 0) > 0)
+        snprintf(label.text, sizeof label.text, "Status %d", json_integer(command, "exitCode", 0));
+    return json_flag(command, "failed") ? label : (struct label){"In"};
+}
+
+static void add_lines(const cJSON *cause, struct buf *out)
+{
+    const cJSON *line;
+    cJSON_ArrayForEach (line, json_get(cause, "lines"))
+        buf_printf(out, "%s\n", line->valuestring);
+}
+
+struct summary {
+    const struct page_report *report;
+    bool opens_on_cause;
+    struct buf *html, *markdown;
+};
+
+/* Only the first of all shows its lines. */
+static void write_cause(const struct summary *summary, const cJSON *cause, micros end)
+{
+    bool is_first = cause == summary->report->causes->child;
+    const char *label = json_flag(cause, "sure")
+                            ? (json_flag(cause, "new") ? "New cause" : "Cause")
+                            : (json_flag(cause, "new") ? "New, a guess" : "Guess");
+    struct buf lines = {0};
+    add_lines(cause, &lines);
+    begin_finding(json_seconds(cause, "time"), summary->html);
+    buf_printf(summary->html, " data-end=\"%s\"%s", format_seconds(end).text,
+               is_first && summary->opens_on_cause ? " data-opens" : "");
+    end_finding(label, json_text(cause, "headline"), json_seconds(cause, "time"), summary->html);
+    if (is_first && cJSON_GetArraySize(json_get(cause, "lines")) > 1) {
+        buf_add_string(summary->html, "<pre class=\"tr-cause\">");
+        html_add_string(summary->html, buf_string(&lines));
+        buf_add_string(summary->html, "</pre>");
+    }
+    buf_add_char(summary->markdown, '\n');
+    markdown_add_block(summary->markdown, buf_string(&lines));
+    buf_free(&lines);
+}
+
+static int number_of_cause(const cJSON *cause)
+{
+    return json_integer(cause, "command", 0);
+}
+
+/* `command` is NULL for causes that are of the whole run. */
+static void write_group(const struct summary *summary, const cJSON *command, int index, int number)
+{
+    const struct page_report *report = summary->report;
+    micros end = command ? page_report_end_of(report, command) : report->end;
+    buf_add_string(summary->html, "<li>");
+    if (command) {
+        begin_finding(end, summary->html);
+        buf_printf(summary->html, " data-command=\"%d\"", index);
+        end_finding(label_of_command(command).text, json_text(command, "command"), end,
+                    summary->html);
+        buf_printf(summary->markdown, "\n%s: ", label_of_command(command).text);
+        markdown_add_code(summary->markdown, json_text(command, "command")
+                                                 ? json_text(command, "command")
+                                                 : "a command");
+        buf_add_char(summary->markdown, '\n');
+    }
     const cJSON *cause;
-    cJSON_ArrayForEach (cause, causes) {
-        if (count++ < MAX_FAILURES)
-            write_finding(json_flag(cause, "sure") ? "Cause" : "Guess",
-                          json_text(cause, "headline"), json_seconds(cause, "time"), out);
-        const cJSON *lines = json_get(cause, "lines");
-        if (cause != causes->child || cJSON_GetArraySize(lines) < 2)
-            continue;
-        buf_add_string(out, "<li><pre class=\"tr-cause\" tabindex=\"0\">");
-        const cJSON *line;
-        cJSON_ArrayForEach (line, lines) {
-            html_add_string(out, line->valuestring);
-            buf_add_char(out, '\n');
-        }
-        buf_add_string(out, "</pre></li>\n");
-    }
+    cJSON_ArrayForEach (cause, report->causes)
+        if (number_of_cause(cause) == number)
+            write_cause(summary, cause, end);
+    buf_add_string(summary->html, "</li>\n");
 }
 
-static void write_failures(const struct page_report *report, struct buf *out)
+/* Whether a cause before `end` is of the command with that number. */
+static bool has_cause(const cJSON *causes, const cJSON *end, int number)
 {
-    int failed = count_failed(report->commands);
-    if (failed == 0 && !report->causes->child)
-        return;
-    buf_add_string(out, "<ul class=\"tr-findings\" aria-label=\"What failed\">\n");
-    write_causes(report->causes, out);
+    for (const cJSON *cause = causes->child; cause != end; cause = cause->next)
+        if (number_of_cause(cause) == number)
+            return true;
+    return false;
+}
+
+/* In the order of their causes, and then the failures that have none. */
+static void write_findings(const struct summary *summary)
+{
+    const struct page_report *report = summary->report;
+    const cJSON *cause;
     const cJSON *command;
-    cJSON_ArrayForEach (command, report->commands) {
-        struct label label = {"Failed"};
-        if (json_integer(command, "exitCode", 0) > 0)
-            snprintf(label.text, sizeof label.text, "Status %d",
-                     json_integer(command, "exitCode", 0));
-        if (json_flag(command, "failed") && failed-- <= MAX_FAILURES)
-            write_finding(label.text, json_text(command, "command"),
-                          page_report_end_of(report, command), out);
+    cJSON_ArrayForEach (cause, report->causes) {
+        int index = 0;
+        for (command = report->commands->child;
+             command && json_integer(command, "n", 0) != number_of_cause(cause);
+             command = command->next)
+            index++;
+        if (!has_cause(report->causes, cause, number_of_cause(cause)))
+            write_group(summary, command, index, number_of_cause(cause));
     }
-    buf_add_string(out, "</ul>\n");
+    int index = 0;
+    cJSON_ArrayForEach (command, report->commands) {
+        if (json_flag(command, "failed") &&
+            !has_cause(report->causes, NULL, json_integer(command, "n", 0)))
+            write_group(summary, command, index, json_integer(command, "n", 0));
+        index++;
+    }
 }
 
-void summary_write(const struct page_report *report, const char *title, struct buf *out)
+void summary_write(const struct page_report *report, const char *title, bool opens_on_cause,
+                   struct buf *html, struct buf *markdown)
 {
-    buf_add_string(out, "<header class=\"tr-summary\">\n<h1>");
-    html_add_string(out, title);
-    buf_add_string(out, "</h1>\n");
-    write_outcome(report, out);
-    write_facts(report, title, out);
-    write_failures(report, out);
-    buf_add_string(out, "</header>\n");
+    buf_add_string(html, "<header class=\"tr-summary\">\n<h1>");
+    html_add_string(html, title);
+    buf_add_string(html, "</h1>\n");
+    write_outcome(report, html);
+    write_facts(report, title, html);
+    markdown_add_code(markdown, title);
+    buf_add_string(markdown, ". ");
+    write_ending(report, markdown);
+    buf_add_string(markdown, ".\n");
+    if (count_failed(report->commands) > 0 || report->causes->child) {
+        buf_add_string(html, "<ul class=\"tr-findings\" aria-label=\"What failed\">\n");
+        write_findings(&(struct summary){report, opens_on_cause, html, markdown});
+        buf_add_string(html, "</ul>\n");
+    }
+    buf_add_string(html, "</header>\n");
 }

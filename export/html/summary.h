@@ -4,6 +4,8 @@
 
 #include "export/html/page_report.h"
 
-void summary_write(const struct page_report *report, const char *title, struct buf *out);
+/* The Markdown tells the same, for a ticket. */
+void summary_write(const struct page_report *report, const char *title, bool opens_on_cause,
+                   struct buf *html, struct buf *markdown);
 
 #endif

@@ -7,10 +7,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "export/web/event_stream.h"
 #include "formats/base/text.h"
 
-enum { IDLE_SECONDS = 120, LARGEST_BODY = 1000000, STREAM_BLOCK = 1 << 16 };
+enum { IDLE_SECONDS = 120, LARGEST_BODY = 1000000 };
 
 static void set_response(struct http_request *request, unsigned status, const char *type,
                          struct MHD_Response *response)
@@ -49,6 +48,32 @@ void http_refuse(struct http_request *request, unsigned status, const char *why)
                  MHD_create_response_from_buffer(strlen(why), (char *)why, MHD_RESPMEM_MUST_COPY));
 }
 
+void http_call(struct http_request *request, const char *op, cJSON *params,
+               void (*conclude)(struct http_request *request))
+{
+    struct error err;
+    rpc_call_free(&request->call, &request->server->dispatcher);
+    request->conclude = conclude;
+    if (!rpc_call_plan(&request->call, op_named(op), params, "web", &err))
+        http_refuse(request, MHD_HTTP_BAD_REQUEST, err.message);
+    cJSON_Delete(params);
+}
+
+void http_respond_with_reply(struct http_request *request)
+{
+    const cJSON *reply = request->call.reply;
+    if (json_flag(reply, "ok"))
+        http_respond_json(request, reply);
+    else
+        http_refuse(request, request->call.op->begin ? MHD_HTTP_CONFLICT : MHD_HTTP_BAD_REQUEST,
+                    json_text(reply, "error"));
+}
+
+const char *http_parameter(const struct http_request *request, const char *key)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, key);
+}
+
 static struct pollfd poll_request(void *user)
 {
     const struct http_request *request = user;
@@ -78,31 +103,6 @@ static void resume(struct http_request *request)
     loop_remove(&request->server->loop, &request->socket);
     request->is_suspended = false;
     MHD_resume_connection(request->connection);
-}
-
-static ssize_t give_events(void *user, uint64_t position, char *bytes, size_t room)
-{
-    (void)position;
-    struct http_request *request = user;
-    struct buf *unsent = &request->stream->unsent;
-    size_t length = MIN(room, unsent->length);
-    if (request->is_abandoned || (length == 0 && request->stream->is_over))
-        return MHD_CONTENT_READER_END_OF_STREAM;
-    if (length == 0) {
-        suspend(request);
-        return 0;
-    }
-    memcpy(bytes, unsent->data, length);
-    buf_drop(unsent, length);
-    return (ssize_t)length;
-}
-
-void http_respond_with_events(struct http_request *request, struct event_stream *stream)
-{
-    request->stream = stream;
-    set_response(request, MHD_HTTP_OK, "text/event-stream",
-                 MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, give_events,
-                                                   request, NULL));
 }
 
 static bool is_our_host(const struct http_server *server, const char *host)
@@ -182,7 +182,6 @@ static void end_request(void *user, struct MHD_Connection *connection, void **st
         link = &(*link)->next;
     *link = request->next;
     rpc_call_free(&request->call, &server->dispatcher);
-    event_stream_free(request->stream);
     if (request->response)
         MHD_destroy_response(request->response);
     cJSON_Delete(request->body);
@@ -204,11 +203,7 @@ static micros advance_request(struct http_request *request)
     }
     if (request->response)
         rpc_call_free(&request->call, dispatcher);
-    if (request->stream)
-        due = event_stream_advance(request->stream);
-    bool can_send =
-        request->stream ? request->stream->unsent.length > 0 : request->response != NULL;
-    if (!request->is_suspended || !(can_send || request->is_abandoned))
+    if (!request->is_suspended || !(request->response || request->is_abandoned))
         return due;
     resume(request);
     return 0;
@@ -245,12 +240,14 @@ static micros watch_sockets(struct http_server *server)
 static micros advance(void *user)
 {
     struct http_server *server = user;
-    micros next = NEVER;
     MHD_run(server->daemon);
+    micros next = NEVER;
     for (struct http_request *request = server->requests; request; request = request->next) {
         micros due = advance_request(request);
         next = MIN(next, due);
     }
+    micros watching = unrecorded_sessions_advance(&server->unrecorded, &server->dispatcher);
+    next = MIN(next, watching);
     micros due = watch_sockets(server);
     return MIN(next, due);
 }
@@ -310,6 +307,7 @@ void http_server_close(struct http_server *server)
     }
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
+    unrecorded_sessions_free(&server->unrecorded, &server->dispatcher);
     dispatcher_close(&server->dispatcher);
     loop_free(&server->loop);
     buf_free(&server->token);

@@ -4,7 +4,7 @@
 
 #include <microhttpd.h>
 
-#include "record/rpc/rpc_call.h"
+#include "export/web/unrecorded_sessions.h"
 
 enum { MAX_HTTP_CONNECTIONS = 128 };
 
@@ -20,7 +20,6 @@ struct http_request {
     const char *subject; /* the part of the path that names a run or a session */
     struct rpc_call call;
     void (*conclude)(struct http_request *request);
-    struct event_stream *stream; /* the body of the response, if it has no end yet */
 
     struct buf upload;
     struct MHD_Response *response;
@@ -38,6 +37,7 @@ struct http_server {
     int port;
     struct loop loop;
     struct dispatcher dispatcher;
+    struct unrecorded_sessions unrecorded;
     struct MHD_Daemon *daemon;
     struct http_request *requests;
     struct watched_socket {
@@ -58,7 +58,12 @@ void http_respond(struct http_request *request, const char *type, struct buf *co
 void http_respond_json(struct http_request *request, const cJSON *value);
 void http_refuse(struct http_request *request, unsigned status, const char *why);
 
-/* Takes over the stream. */
-void http_respond_with_events(struct http_request *request, struct event_stream *stream);
+/* Of the address's query; or NULL. */
+const char *http_parameter(const struct http_request *request, const char *key);
+
+/* Plans the request's call, and takes over the parameters. */
+void http_call(struct http_request *request, const char *op, cJSON *params,
+               void (*conclude)(struct http_request *request));
+void http_respond_with_reply(struct http_request *request);
 
 #endif

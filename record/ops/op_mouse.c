@@ -26,7 +26,7 @@ static const char *action_name(const cJSON *request)
 static bool read_modifiers(const cJSON *request, unsigned *modifiers, struct error *err)
 {
     const cJSON *mods = json_get(request, "mods");
-    for (const cJSON *item = cJSON_IsArray(mods) ? mods->child : mods; cJSON_IsString(item);
+    for (const cJSON *item = cJSON_IsArray(mods) ? mods->child : mods; item && cJSON_IsString(item);
          item = item == mods ? NULL : item->next)
         if (!key_parse_modifiers(item->valuestring, modifiers) || *modifiers & WITH_SUPER)
             return fail(err, "invalid mods '%s': expected ctrl, alt or shift, joined by +",

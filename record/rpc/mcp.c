@@ -16,11 +16,17 @@
 static const struct {
     const char *keys, *tools;
 } listed_only_in[] = {
-    {"scrollback|format", "read"},  {"from|to", "transcript|export"},
-    {"job", "why|transcript|grep"}, {"good|lines", "why"},
-    {"offset", "transcript|grep"},  {"maxBytes", "run"},
-    {"timeoutMs", "run|wait|send"}, {"secret", "run|send"},
-    {"adapter", "start"},           {"theme", "snap"},
+    {"scrollback|format", "read"},
+    {"from|to", "transcript|export"},
+    {"job", "why|transcript|grep"},
+    {"good|lines", "why"},
+    {"offset", "transcript|grep"},
+    {"maxBytes", "run"},
+    {"count", "mouse"},
+    {"timeoutMs", "run|wait|send"},
+    {"secret", "run|send"},
+    {"adapter", "start"},
+    {"theme", "snap"},
 };
 
 /* As a tool, the report is called what reel-replay calls it. */

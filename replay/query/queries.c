@@ -42,7 +42,7 @@ const struct field query_fields[] = {
     {"context", "N", "lines around each match", FIELD_INTEGER, FIELD(context), 'C', 0, 1000, "context"},
     {"before-context", "N", "lines before each", FIELD_INTEGER, FIELD(before), 'B', 0, 1000, "before"},
     {"after-context", "N", "lines after each", FIELD_INTEGER, FIELD(after), 'A', 0, 1000, "after"},
-    {"count", NULL, "only how many matches there are", FIELD_FLAG, FIELD(counts), 'c'},
+    {"count", NULL, "only how many matches there are", FIELD_FLAG, FIELD(counts), 'c', .key = "count"},
     {"all", NULL, "every run, or all of that name", FIELD_FLAG, FIELD(all), .key = "all"},
     {"command", "N|last|failed", "only one: N, last or failed", FIELD_TEXT, FIELD(command),
      .key = "command"},

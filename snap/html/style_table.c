@@ -28,12 +28,14 @@ void style_table_write_ground(const struct style_table *table, const struct scre
     write_color("background-color", plain.bg, out);
 }
 
+/* WebKit does not know the shorthand with a style in it. */
 static void write_lines(const struct style *style, const struct inks *inks, struct buf *out)
 {
     static const char *const shapes[] = {"solid", "double", "wavy", "dotted", "dashed"};
     if (!(style->attrs & (ATTR_UNDERLINE | ATTR_STRIKE | ATTR_OVERLINE)))
         return;
-    buf_printf(out, "text-decoration:%s%s%s%s;", style->attrs & ATTR_UNDERLINE ? "underline " : "",
+    buf_printf(out, "text-decoration-line:%s%s%s;text-decoration-style:%s;",
+               style->attrs & ATTR_UNDERLINE ? "underline " : "",
                style->attrs & ATTR_STRIKE ? "line-through " : "",
                style->attrs & ATTR_OVERLINE ? "overline " : "",
                shapes[style->underline_shape % COUNT_OF(shapes)]);
@@ -89,6 +91,9 @@ uint32_t style_table_text(struct style_table *table, const struct screen *screen
     write_lines(&plan.style, &inks, &css);
     if (plan.kind != RUN_TEXT)
         buf_printf(&css, "width:%uch;", plan.cells);
+    if (plan.level > 0)
+        buf_printf(&css, "left:%dch;unicode-bidi:bidi-override;direction:%s;", plan.shift,
+                   plan.level % 2 ? "rtl" : "ltr");
     if (plan.kind == RUN_SHAPE)
         write_shape(table->look, plan.shape, &css);
     return add_style(table, key, plan.kind, &css,

@@ -40,6 +40,8 @@ struct run_plan {
     uint32_t kind, cells;
     uint32_t shape; /* its code point */
     uint32_t link;  /* as links_number gives it */
+    int32_t level;  /* above 0 in text that is read from the right; odd if it is itself */
+    int32_t shift;  /* how many columns that moves it */
 };
 
 /* These return a style's number. The second gives 0 if the image cannot be shown. */

@@ -4,6 +4,7 @@
 
 #include "formats/base/text.h"
 #include "formats/json/json_string.h"
+#include "snap/scene/typeset.h"
 
 struct run_builder {
     struct row_runs *runs;
@@ -11,6 +12,8 @@ struct run_builder {
     const struct screen *screen;
     const struct row *row;
     int end;
+    const int8_t *levels; /* NULL unless some of it is read from the right */
+    const int *columns;
 };
 
 static void add_run(struct row_runs *runs, size_t start, uint32_t style)
@@ -64,6 +67,10 @@ static bool continues(const struct run_builder *run_builder, const struct run_pl
     uint32_t text = row_text(row, x);
     if (x == run_builder->end || !is_styled_alike(row, first, x))
         return false;
+    if (run_builder->levels && run_builder->levels[x] != plan->level)
+        return false;
+    if (plan->level > 0 && plan->kind == RUN_BOX)
+        return !shape_at(run_builder, x);
     if (plan->kind == RUN_TEXT)
         return (text >= ' ' && text < 0x7f) || plan->style.attrs & ATTR_CONCEAL;
     if (plan->kind == RUN_SHAPE)
@@ -81,6 +88,8 @@ static int cut_run(const struct run_builder *run_builder, int first)
         plan.style.attrs & ATTR_CONCEAL || row_text(run_builder->row, first) == CELL_TAIL;
     if (!is_blank && row_text(run_builder->row, first) > 0x7f)
         plan.kind = shape_at(run_builder, first) ? RUN_SHAPE : RUN_BOX;
+    plan.level = run_builder->levels ? run_builder->levels[first] : 0;
+    plan.kind = plan.level > 0 && plan.kind == RUN_TEXT ? RUN_BOX : plan.kind;
     plan.shape = plan.kind == RUN_SHAPE ? row_text(run_builder->row, first) : 0;
     plan.link = is_blank ? 0
                          : links_number(&run_builder->table->look->links,
@@ -90,6 +99,8 @@ static int cut_run(const struct run_builder *run_builder, int first)
            continues(run_builder, &plan, first, end))
         end++;
     plan.cells = plan.kind == RUN_TEXT ? 0 : end - first;
+    if (plan.level > 0)
+        plan.shift = MIN(run_builder->columns[first], run_builder->columns[end - 1]) - first;
     size_t start = text->length;
     int stored = is_blank ? first : clamp(run_builder->row->length, first, end);
     if (stored > first)
@@ -100,12 +111,32 @@ static int cut_run(const struct run_builder *run_builder, int first)
     return end;
 }
 
+/* The text stays in the order of reading, and each run is moved to where a picture has it. */
+static bool find_columns(const struct row *row, int cols, int8_t *levels, int *columns)
+{
+    uint32_t codes[MAX_SCREEN_SIDE];
+    bool has_any = false;
+    for (int x = 0; x < MIN(cols, row->length); x++)
+        has_any |= row->cells[x].text >= 0x590 &&
+                   (row->cells[x].text < 0x2000 || row->cells[x].text >= 0xfb00);
+    for (int x = 0; has_any && x < cols; x++)
+        codes[x] = first_code(row, x);
+    return has_any && typeset_find_columns(codes, cols, levels, columns);
+}
+
 void row_runs_fill(struct row_runs *runs, struct style_table *table, const struct screen *screen,
                    const struct row *row, int left, int right)
 {
     /* The spaces at the end of a row that wraps are a part of its line. */
     int used = MAX(row_styled_end(row, right), row->wrapped ? row->length : 0);
-    const struct run_builder run_builder = {runs, table, screen, row, MIN(used, right)};
+    int end = MIN(used, right);
+    int8_t levels[MAX_SCREEN_SIDE];
+    int columns[MAX_SCREEN_SIDE];
+    bool is_reordered = table->look->options.bidi && end <= MAX_SCREEN_SIDE &&
+                        find_columns(row, end, levels, columns);
+    const struct run_builder run_builder = {
+        runs, table, screen, row, end, is_reordered ? levels : NULL, columns};
+    runs->wraps = row->wrapped;
     runs->text.length = runs->count = 0;
     for (int x = left; x < run_builder.end;)
         x = cut_run(&run_builder, x);
@@ -120,11 +151,11 @@ void row_runs_write_json(const struct row_runs *runs, struct buf *out)
 {
     bool ends_plain = runs->count > 0 && runs->runs[runs->count - 1].style == 0;
     size_t count = ends_plain ? runs->count - 1 : runs->count;
-    buf_add_string(out, count ? "[" : "");
+    buf_add_string(out, count || runs->wraps ? "[" : "");
     json_string_write(out, runs->text.length ? runs->text.data : "", runs->text.length);
     for (size_t i = 0; i < count; i++)
         buf_printf(out, ",%u,%u", runs->runs[i].units, runs->runs[i].style);
-    buf_add_string(out, count ? "]" : "");
+    buf_add_string(out, runs->wraps ? ",1]" : count ? "]" : "");
 }
 
 void row_runs_free(struct row_runs *runs)

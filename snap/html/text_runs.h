@@ -15,13 +15,15 @@ struct row_runs {
     struct buf text;
     struct text_run *runs;
     size_t count, capacity;
+    bool wraps;
 };
 
 /* Of the columns from `left` up to `right`. */
 void row_runs_fill(struct row_runs *runs, struct style_table *table, const struct screen *screen,
                    const struct row *row, int left, int right);
 
-/* Appends `["text",units,style,...]`, or just the string if all of it is plain. */
+/* Appends `["text",units,style,...]`, with a last 1 if it wraps; or just the string if all of it is
+ * plain. */
 void row_runs_write_json(const struct row_runs *runs, struct buf *out);
 void row_runs_free(struct row_runs *runs);
 

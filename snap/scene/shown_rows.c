@@ -114,9 +114,10 @@ void shown_rows_write_difference(const struct shown_rows *before, const struct s
         struct place next = find_agreement(&old, &new, at);
         bool agrees = next.before == at.before && next.now == at.now;
         /* A row of which only the checksum is known needs no line beside its successor. */
-        for (size_t i = at.before + (by_text ? 0 : next.now - at.now); i < next.before; i++)
+        for (size_t i = at.before + (by_text ? 0 : next.now - at.now);
+             i < MIN(next.before, old.count); i++)
             write_line(&old.items[i], '-', &lines, out);
-        for (size_t i = at.now; i < next.now; i++)
+        for (size_t i = at.now; i < MIN(next.now, new.count); i++)
             write_line(&new.items[i], '+', &lines, out);
         at = (struct place){next.before + agrees, next.now + agrees};
     }

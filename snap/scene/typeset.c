@@ -171,6 +171,20 @@ static int reorder(struct typesetter *setter)
     return moved;
 }
 
+bool typeset_find_columns(uint32_t *codes, int cols, int8_t *levels, int *columns)
+{
+    struct typesetter setter = {.cols = cols};
+    setter.codes = codes;
+    setter.levels = levels;
+    if (!find_levels(&setter))
+        return false;
+    int *order = find_order(&setter);
+    for (int x = 0; x < cols; x++)
+        columns[order[x]] = x;
+    free(order);
+    return true;
+}
+
 static bool may_depend_on_neighbours(uint32_t text)
 {
     bool is_symbol_or_ideograph = text >= 0x2000 && text < 0xfb00;

@@ -10,4 +10,10 @@
  */
 int typeset_row(struct look *look, struct paint *paints, int cols, int apart);
 
+/*
+ * For a row's first code points: each cell's level, which is odd if it is read from the right, and
+ * the column in which it shows. False if all stay where they are.
+ */
+bool typeset_find_columns(uint32_t *codes, int cols, int8_t *levels, int *columns);
+
 #endif

@@ -1,14 +1,12 @@
 """A run as one HTML file, and a screen as a fragment."""
 
-import io
 import json
 import random
 import re
 from pathlib import Path
 
 import pytest
-from browser import go_to, listed, page_text, report, rests_at, rows, shown
-from PIL import Image
+from browser import go_to, listed, page_text, picture_of, report, rests_at, rows, shown
 from recordings import four_commands, shell_cast, sixel
 from sessions import session
 from tools import REAL, TOKEN, cast, colors, ctl, events_of, eventually, refusal, replay, run
@@ -18,10 +16,6 @@ MARKUP = "</script></style></title><img src=x onerror=alert(1)><!--'\"&amp;"
 
 def link(target, text):
     return f"\x1b]8;;{target}\x1b\\{text}\x1b]8;;\x1b\\"
-
-
-def picture_of(element):
-    return Image.open(io.BytesIO(element.screenshot())).convert("RGB")
 
 
 def assert_screens_agree(page, recording, moments):
@@ -49,14 +43,15 @@ def test_a_long_run_is_whole_across_its_chunks(visit):
     rests_at(page, 12.34)
     page.get_by_role("tab", name="Transcript").click()
     page.get_by_role("group", name="Transcript").get_by_text("line 1234.19 ").wait_for()
-    assert page.locator(".tr-item").count() < 200
+    assert page.locator(".tr-item").count() < 500
 
 
 def test_it_opens_on_what_failed_and_asks_for_nothing(visit):
     page = report(visit, four_commands())
     assert "2 of 4 commands failed" in page.locator(".tr-outcome").inner_text()
-    findings = [" ".join(text.split()) for text in page.locator(".tr-findings li").all_inner_texts()]
-    assert findings[0] == "Guess 2 failed 0:21" and {"Status 2 make 0:04", "Status 1 test 0:29"} <= set(findings)
+    findings = [" ".join(text.split()) for text in page.locator(".tr-findings a").all_inner_texts()]
+    assert findings == ["Status 1 test 0:29", "Guess 2 failed 0:21",
+                        "Status 2 make 0:04", "Cause a.c:1: error: no 0:01"]
     assert shown(page).endswith("case 39\n2 failed")
     assert page.locator(".tr-span").count() == 4 and page.locator(".tr-span.tr-bad").count() == 2
     page.locator(".tr-findings a", has_text="Status 2").click()

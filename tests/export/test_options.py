@@ -24,7 +24,7 @@ VALUES = {
 }
 # These choose the files, or change nothing in them by design.
 NOT_ABOUT_CONTENT = {"output", "format", "check", "check-content", "list-themes", "no-config", "input-format", "raw",
-                     "timing", "job", "jobs", "redact-secrets", "widget", "why", "quiet", "help", "version"}
+                     "timing", "job", "jobs", "redact-secrets", "widget", "why", "good", "quiet", "help", "version"}
 # The format is that way already.
 WITHOUT_EFFECT = {"html": {"no-system-fonts"}, "still.html": {"no-system-fonts", "no-cursor"}}
 OUTPUTS = [("snap", "still." + ending) for ending in ("png", "svg", "html")] + [
@@ -82,8 +82,8 @@ def test_each_option_is_honoured_or_refused(tool, kind):
 
 def test_an_option_needs_only_one_output_that_honours_it():
     run("export", cast("a"), "--window", "--cast-version", 3, "-o", "a.gif", "-o", "a.cast")
-    assert "--window does not apply to a cast, nor" in refusal(
-        "export", "in.cast", "--window", "-o", "b.cast", "-o", "b.html")
+    assert "--scale does not apply to a cast, nor" in refusal(
+        "export", "in.cast", "--scale", 2, "-o", "b.cast", "-o", "b.html")
 
 
 def configure(**look):

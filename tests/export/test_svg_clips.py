@@ -88,15 +88,10 @@ def test_stands_still_for_readers_who_ask(chromium):
     assert share_unlike(chromium(clip, last.size, reduced_motion="reduce"), last) < 0.001
 
 
-@pytest.fixture(params=["webkit", "firefox"])
-def other_engine(request):
-    return request.getfixturevalue(request.param)
-
-
 def test_clips_and_stills_in_other_engines(other_engine):
     vim = next(path for path in REAL if "vim-splits" in path.stem)
     for recording in (log(60), vim):
-        assert_plays_as_the_gif(other_engine, recording, most=5, tolerance=0.004)
+        assert_plays_as_the_gif(other_engine.draw, recording, most=5, tolerance=0.004)
     run("snap", vim, "--padding", 0, "-o", "still.svg")
     still = snap(vim)
-    assert share_unlike(other_engine("<img src=still.svg>", still.size), still) < 0.004
+    assert share_unlike(other_engine.draw("<img src=still.svg>", still.size), still) < 0.004

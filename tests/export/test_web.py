@@ -3,13 +3,14 @@
 import io
 import os
 import signal
-import socket
 from pathlib import Path
+from urllib.parse import quote
 
-from browser import listed, rests_at, shown
+import pytest
+from browser import listed, marked, rests_at, serious_faults, shown
 from PIL import Image
 from sessions import logged, reply, session, stored
-from tools import DEADLINE, TOKEN, cast, ctl, eventually, gif_frames, refusal, run
+from tools import TOKEN, cast, ctl, eventually, gif_frames, refusal, run
 
 
 def finished(name, script):
@@ -83,7 +84,7 @@ def test_runs_and_a_search_across_them(visit, site):
     assert page.locator(".tr-runs .tr-outcome").all_inner_texts() == ["status 4", "ok"]
     assert TOKEN[4:20] not in page.content() and site.json(f"ask/grep?pattern={TOKEN[4:20]}")["matches"] == []
     page.get_by_role("searchbox").fill("<B>needle")
-    page.get_by_text("<b>needle</b>", exact=True).click()
+    page.locator(".tr-hit", has_text="<b>needle</b>").click()
     rests_at(page, site.json("ask/grep?pattern=needle")["matches"][0]["first"])
     assert shown(page) == "one\n<b>needle</b>"
     page.get_by_role("link", name="All runs").click()
@@ -189,19 +190,6 @@ def test_one_key_gets_no_enter(site):
     assert lines[:2] == ["Delete a? [y/N] n", "Delete b? [Y/n]"]
 
 
-def test_a_stalled_browser_delays_nobody(site):
-    session("read a; head -c 6000000 /dev/urandom | base64; echo finished; cat", "--size", "200x100")
-    with socket.socket() as stalled:
-        stalled.settimeout(DEADLINE)
-        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
-        stalled.connect(("127.0.0.1", site.port))
-        stalled.sendall(f"GET {site.root}live/s HTTP/1.1\r\nHost: 127.0.0.1:{site.port}\r\n\r\n".encode())
-        assert stalled.recv(12) == b"HTTP/1.1 200"
-        ctl("send", "s", "go")
-        ctl("wait", "s", "--for", "finished")
-        assert [item["name"] for item in site.json("sessions")["sessions"]] == ["s"]
-
-
 def test_commands_are_masked(site):
     finished("old", f"echo {TOKEN}")
     session(f"cat # {TOKEN}")
@@ -209,32 +197,143 @@ def test_commands_are_masked(site):
     assert ["*" * 40 in item["command"] for item in shown_commands] == [True] * 3
 
 
-def test_the_events_of_a_live_session(site):
+def test_the_state_of_a_live_session(site):
     session(f"echo {TOKEN}; read a; echo got $a; exit 5")
-    response = site.open("live/s").getresponse()
-    assert response.readline() == b"event: screen\n"
+    ctl("wait", "s", "--prompt")
+    first = site.json("live/s")
+    assert "****" in str(first["screen"]) and "screen" not in site.json(f"live/s?seen={quote(first['version'])}")
     ctl("send", "s", "it")
-    events = [block.split("\n") for block in response.read().decode().strip().split("\n\n")]
-    assert events[-1] == ["event: ended", 'data: {"exitCode":5}']
-    assert "got it" in [block for block in events if block[0] == "event: screen"][-1][1]
-    assert any('"text":"it"' in block[-1] for block in events) and TOKEN[4:20] not in str(events)
+    ctl("wait", "s", "--exit")
+    last, events = eventually(lambda: not site.json("live/s")["alive"] and site.json("live/s")), site.json("feed/s")
+    assert last["exitCode"] == 5 and "got it" in str(last["screen"]) and TOKEN[4:20] not in str([first, last, events])
+    assert "it" in [entry.get("text") for entry in events["events"]]
 
 
 def test_an_abandoned_request_ends_its_job(site):
     finished("slow", "echo")
     (stored_run,) = site.json("ask/runs")["runs"]
     cast(*[(i / 30, f"\x1b[4{i % 8}m\x1b[2J{i}") for i in range(100_000)], size=(400, 200), name=stored_run["path"])
-    session("cat")
-    for path in f"clip/{stored_run['run']}", "live/s":
-        connection = site.open(path)
-        eventually(site.jobs)
-        connection.close()
-        eventually(lambda: not site.jobs())
+    connection = site.open(f"clip/{stored_run['run']}")
+    eventually(site.jobs)
+    connection.close()
+    eventually(lambda: not site.jobs())
 
 
-def test_a_search_says_that_it_was_cut(visit, site):
+def test_a_search_has_every_run_and_leads_to_the_line(visit, site):
+    finished("old", "seq 50; echo $(seq 200) ne''edle at the end; seq 50")
     finished("many", "seq -f 'needle %g' 20000")
+    finished("needles", "true")
     page = visit(site.url)
-    page.get_by_text("seq -f").wait_for()
     page.get_by_role("searchbox").fill("needle")
-    page.get_by_text("There are more matches than these").wait_for()
+    page.get_by_text("20,000 lines").wait_for()
+    assert page.locator(".tr-run b").all_inner_texts() == ["needles", "many", "old"]
+    page.locator(".tr-hit", has_text="at the end").locator("mark").click()
+    assert marked(page).endswith("200 needle at the end")
+    page.go_back()
+    page.get_by_text("20,000 lines").wait_for()
+    finished("late", "echo needle")
+    page.locator(".tr-run b", has_text="late").wait_for()
+
+
+@pytest.mark.parametrize("width", [390, 1400])
+def test_runs_are_grouped_by_cause_and_filtered(visit, site, width):
+    for name, number in [("a", 1), ("b", 22), ("b", 3)]:
+        finished(name, f"printf 'a.c:{number}:2: %s: no\\n' error; exit 1")
+    finished("c", "printf 'fatal: %s\\n' other; exit 1")
+    run("record", "-d", "--keep", "--name", "kept", "true")
+    page = visit(site.url, viewport={"width": width, "height": 800})
+
+    def shows_runs(*names):
+        eventually(lambda: page.locator(".tr-run b").all_inner_texts() == list(names))
+    page.get_by_role("link", name="3 runs").click()
+    shows_runs("b", "b", "a")
+    page.get_by_label("Name").select_option("a")
+    page.reload()
+    shows_runs("a")
+    assert serious_faults(page) == [] and page.evaluate("document.documentElement.scrollWidth") == width
+    page.go_back()
+    page.go_back()
+    page.get_by_label("Outcome").select_option("ok")
+    shows_runs("kept")
+
+
+def test_a_name_that_is_used_again_shows_the_new_run(visit, site):
+    session("echo old; read a; exit 3")
+    page = live_tab(visit, site)
+    ctl("send", "s", "")
+    page.get_by_text("ended, with status 3").wait_for()
+    finished("s", "echo new")
+    page.get_by_text("ended, with status 0").wait_for()
+    page.reload()
+    shows(page, "new")
+
+
+def test_a_session_without_a_recording_has_its_outcome(visit, site):
+    session("echo ready; read a; echo last; exit 6", "--no-log")
+    page = live_tab(visit, site)
+    ctl("send", "s", "")
+    page.get_by_text("ended, with status 6").wait_for()
+    assert shown(page).endswith("last")
+
+
+def test_many_tabs_each_with_its_own_switch_and_a_suspended_server(browser, site):
+    session("seq 59; printf 'Delete all files? [y/N] '; read a; cat", "--auto", "--size", "120x60")
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        pages = [context.new_page() for _ in range(7)]
+        for page in pages:
+            page.goto(site.url + "#session=s")
+            page.get_by_label("Delete all files").wait_for()
+        for part in page.get_by_label("Delete all files"), page.locator(".tr-row", has_text="Delete all"):
+            assert 0 < part.bounding_box()["y"] < 700
+        assert serious_faults(page) == []
+        for tab in pages[:2]:
+            tab.get_by_label("Type into it").check()
+        pages[0].get_by_label("Type into it").uncheck()
+        pages[1].keyboard.type("no")
+        shows(page, "[y/N] no")
+        ctl("pause", "s")
+        page.get_by_text("The recording is paused").wait_for()
+        site.process.send_signal(signal.SIGSTOP)
+        try:
+            page.get_by_text("reel-web does not answer").wait_for()
+        finally:
+            site.process.send_signal(signal.SIGCONT)
+        page.get_by_text("1 live session").wait_for()
+
+
+def test_keys_are_as_in_a_terminal(visit, site):
+    session("stty raw -echo; echo ready; cat >got")
+    page = live_tab(visit, site)
+    shows(page, "ready")
+    page.get_by_label("Type into it").check()
+    for key in ("Control+Shift+C", "Control+v", "Alt+Shift+B", "ArrowUp", "Control+Space"):
+        page.keyboard.press(key)
+    eventually(lambda: Path("got").read_bytes() == b"\x16\x1bB\x1b[A\0")
+
+
+def test_what_is_chosen_while_it_plays_is_of_that_moment(visit, site):
+    finished("slow", "echo")
+    (stored_run,) = site.json("ask/runs")["runs"]
+    cast(*(f"{n} " for n in range(90)), name=stored_run["path"])
+    page = visit(f"{site.url}run/{stored_run['run']}?served#t=0")
+    page.get_by_role("button", name="Play").click()
+    page.get_by_text("0:01 / ").wait_for()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Picture of this moment").click()
+    assert float(download.value.url.split("at=")[1]) >= 1
+    page.get_by_role("button", name="Start the clip here").click()
+    page.reload()
+    assert not page.get_by_role("link", name="Clip of").inner_text().startswith("Clip of 0:00")
+
+
+def test_reel_web_in_other_engines(other_engine, site):
+    finished("bad", "printf 'a.c:1:2: %s: no\\n' error; exit 2")
+    session("cat")
+    other_engine.open(site.url + "#q=error")
+    other_engine.open(other_engine.wait_for("document.querySelector('.tr-hit')?.href"))
+    assert other_engine.wait_for("document.querySelector('.tr-marked')?.textContent") == "a.c:1:2: error: no\n"
+    other_engine.open(site.url + "#session=s")
+    other_engine.wait_for("!!document.querySelector('.tr-row')")
+    other_engine.evaluate("document.querySelector('[type=checkbox]').click()")
+    other_engine.press("k")
+    other_engine.wait_for("document.querySelector('.tr-row').textContent === 'k\\n'")

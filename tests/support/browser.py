@@ -11,9 +11,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from tools import CLIENTS, DEADLINE, run
-
-ROWS = "() => [...document.querySelectorAll('.tr-stage .tr-row')].map(row => row.textContent.trimEnd())"
+from tools import CLIENTS, DEADLINE, eventually, run
 
 
 @pytest.fixture(scope="session")
@@ -67,7 +65,7 @@ def report(visit, recording, *options, moment=""):
 
 
 def rows(page):
-    return page.evaluate(ROWS)
+    return [text.rstrip() for text in page.locator(".tr-stage .tr-row").all_text_contents()]
 
 
 def shown(page):
@@ -96,3 +94,28 @@ def page_text(path):
     blocks = re.findall(r'<script type="application/octet-stream">([^<]*)<', html)
     assert blocks
     return html + "".join(zlib.decompress(base64.b64decode(block)).decode() for block in blocks)
+
+
+def clipboard(page):
+    page.context.grant_permissions(["clipboard-read"])
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def marked(page):
+    """The line that is marked on the screen, once that is in view."""
+    rows = page.locator(".tr-stage .tr-marked")
+    eventually(lambda: rows.count() and rows.first.evaluate(
+        """row => { const box = row.getBoundingClientRect();
+                    return row.contains(document.elementFromPoint(box.left + 2, box.top + box.height / 2)); }"""))
+    return "".join(text.rstrip("\n") for text in rows.all_text_contents())
+
+
+def serious_faults(page):
+    """As axe-core finds them. A program's own colours are not ours to judge."""
+    page.evaluate((CLIENTS / "node_modules/axe-core/axe.min.js").read_text())
+    found = page.evaluate("axe.run({exclude: ['.tr-row', '.tr-line']}, {preload: false})")["violations"]
+    return [(fault["id"], fault["nodes"][0]["html"]) for fault in found if fault["impact"] in ("serious", "critical")]
+
+
+def picture_of(element):
+    return Image.open(io.BytesIO(element.screenshot())).convert("RGB")

@@ -1,7 +1,7 @@
 // A part of a recording, as export/html/chunk.c wrote it.
 
-/** @typedef {string | [string, ...number[]]} Row its text, and then each run's length and style */
-/** @typedef {{time: number, rows: number[]}} Line */
+/** @typedef {string | [string, ...number[]]} Row its text, each run's length and style, and a 1 if it wraps */
+/** @typedef {{time: number, place: number, rows: number[]}} Line `place` is the same for what replaces it */
 /** @typedef {{time: number, cols: number, cursorX: number, cursorY: number, rows: Uint32Array}} Frame */
 /**
  * @typedef {object} ChunkData
@@ -19,8 +19,13 @@ const MOST_ROWS = 1000;
 /** @param {number[][]} entries @returns {Line[]} */
 function undoDifferences(entries) {
   let time = 0;
+  let place = 0;
   let row = 0;
-  return entries.map(([delay, ...rows]) => ({ time: (time += delay), rows: rows.map((step) => (row += step)) }));
+  return entries.map(([delay, move, ...rows]) => ({
+    time: (time += delay),
+    place: (place += move),
+    rows: rows.map((step) => (row += step)),
+  }));
 }
 
 /** @param {HTMLElement} target @param {string} declarations */
@@ -35,6 +40,8 @@ class Chunk {
   #frames;
   /** @type {Line[] | undefined} */
   #lines;
+  /** @type {Line[] | undefined} */
+  #seen;
   /** @type {HTMLElement[]} */
   #models = [];
 
@@ -58,10 +65,22 @@ class Chunk {
     return (this.#lines ??= undoDifferences(this.data.lines));
   }
 
+  /** All that were ever shown. */
+  get seen() {
+    return (this.#seen ??= undoDifferences(this.data.seen));
+  }
+
+  /** @param {number[]} numbers of rows */
+  textOf(...numbers) {
+    return numbers
+      .map((number) => this.data.rows[number])
+      .reduce((/** @type {string} */ text, row) => text + (typeof row === "string" ? row : row[0]), "");
+  }
+
   /** @param {number} number */
-  textOf(number) {
+  wraps(number) {
     const row = this.data.rows[number];
-    return typeof row === "string" ? row : row[0];
+    return typeof row !== "string" && row.length % 2 === 0;
   }
 
   /** @param {number} style */
@@ -76,13 +95,14 @@ class Chunk {
     return this.#models[style];
   }
 
-  /** @param {number} number @returns {(Node | string)[]} */
-  drawRow(number) {
+  /** @param {number} number @param {number} [length] of the text to keep @returns {(Node | string)[]} */
+  drawRow(number, length) {
     const row = this.data.rows[number];
-    const [text, ...runs] = typeof row === "string" ? [row] : row;
+    const [whole, ...runs] = typeof row === "string" ? [row] : row;
+    const text = whole.slice(0, length);
     const parts = [];
     let at = 0;
-    for (let i = 0; i < runs.length; i += 2) {
+    for (let i = 0; i + 1 < runs.length && at <= text.length; i += 2) {
       const piece = document.createTextNode(text.slice(at, (at += runs[i])));
       const holder = runs[i + 1] ? this.#model(runs[i + 1]).cloneNode() : undefined;
       holder?.appendChild(piece);

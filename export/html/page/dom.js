@@ -83,5 +83,35 @@ function tab(act, ...children) {
 
 /** @param {HTMLElement} list @param {HTMLElement | undefined} chosen */
 function selectTab(list, chosen) {
-  for (const other of list.children) other.setAttribute("aria-selected", String(other === chosen));
+  for (const other of list.children) {
+    other.setAttribute("aria-selected", String(other === chosen));
+    other.setAttribute("tabindex", other === chosen ? "0" : "-1");
+  }
+}
+
+/** @param {number} count @param {string} noun */
+function countOf(count, noun) {
+  return `${count ? count.toLocaleString("en") : "No"} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} text */
+function escapePattern(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** The part of a line around a text that it has, with that marked. @param {string} line @param {string} wanted */
+function excerpt(line, wanted) {
+  const [before, after] = [24, 200];
+  const from = Math.max(line.search(new RegExp(escapePattern(wanted), "i")), 0);
+  const to = from + wanted.length;
+  const start = (from > before ? "\u2026" : "") + line.slice(Math.max(from - before, 0), from);
+  const end = line.slice(to, to + after) + (line.length > to + after ? "\u2026" : "");
+  return span("tr-text", start, element("mark", {}, line.slice(from, to)), end);
+}
+
+/** Scrolls only the box, and only if it must. @param {HTMLElement} box @param {Element} child */
+function scrollWithin(box, child) {
+  const [outer, inner] = [box.getBoundingClientRect(), child.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.top + box.clientHeight)
+    box.scrollTop += inner.top - outer.top - Math.max(box.clientHeight - inner.height, 0) / 2;
 }

@@ -11,6 +11,7 @@
  * @property {number} depth
  * @property {number} firstLine
  * @property {number} endLine
+ * @property {number} [lastLength] of its last line, if the next prompt follows on that
  */
 /**
  * @typedef {object} Manifest
@@ -20,6 +21,8 @@
  * @property {number} opening
  * @property {number} idleLimit
  * @property {number} speed
+ * @property {string | null} windowTitle
+ * @property {string} markdown of the causes
  * @property {boolean} autoplay
  * @property {boolean} loop
  * @property {number} cols
@@ -91,7 +94,12 @@ class PageData {
   async line(number) {
     const index = lastUpTo(this.manifest.chunks, (chunk) => chunk.line, number);
     const chunk = await this.chunk(index);
-    return { chunk, ...chunk.lines[number - this.manifest.chunks[index].line] };
+    return { chunk, number, ...chunk.lines[number - this.manifest.chunks[index].line] };
+  }
+
+  /** @param {number} from @param {number} end */
+  async *lines(from, end) {
+    for (let number = from; number < end; number++) yield await this.line(number);
   }
 
   /** The last line of the transcript that was written by then. @param {number} time */
@@ -105,16 +113,10 @@ class PageData {
     return low;
   }
 
-  /** Each chunk's lines that hold the text, whatever its case. @param {string} wanted */
-  async *search(wanted) {
-    const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
-    for (const block of this.blocks) {
-      const chunk = new Chunk(await unpack(block));
-      yield undoDifferences(chunk.data.seen).flatMap(({ time, rows }) => {
-        const text = rows.map((row) => chunk.textOf(row)).join("");
-        const match = pattern.exec(text);
-        return match ? [{ time, text, from: match.index, to: match.index + match[0].length }] : [];
-      });
-    }
+  /** The chunks that can have what was written then, and `more` after them. @param {number} time */
+  chunksAt(time, more = 0) {
+    const before = this.filmed.findLast((filmed) => filmed.time < time)?.index ?? 0;
+    const after = this.filmed.find((filmed) => filmed.time > time)?.index ?? Infinity;
+    return this.blocks.map((_, index) => index).slice(before, after + more + 1);
   }
 }

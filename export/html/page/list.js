@@ -1,7 +1,8 @@
-// Lists of any length, of which only what shows is in the page; and the event log's entries in words.
+// Lists of any length, in blocks of which only those near the view are drawn.
 
-const ITEM_HEIGHT = 24;
-const SPARE_ITEMS = 40;
+const USUAL_ITEM_HEIGHT = 24;
+const SMALLEST_BLOCK = 60;
+const MOST_BLOCKS = 2000;
 
 /** Browsers cap an element's height. */
 const TALLEST_LIST = 8e6;
@@ -9,121 +10,130 @@ const TALLEST_LIST = 8e6;
 /** @typedef {{time: number, content: (Node | string)[], kind?: string}} Item */
 
 class LongList {
-  #count = 0;
+  count = 0;
+  chosen = -1;
   /** @type {(index: number) => Item | Promise<Item>} */
   #itemAt = () => ({ time: 0, content: [] });
-  /** @type {Map<number, HTMLElement>} */
+  #blockSize = SMALLEST_BLOCK;
+  /** @type {HTMLElement[]} */
+  #blocks = [];
+  /** @type {Map<Element, Promise<void>>} */
   #drawn = new Map();
-  #chosen = -1;
-  #sheet = element("div", { class: "tr-sheet", role: "list" });
   #note = element("p", { class: "tr-note" });
+  #watcher;
 
-  /** @param {string} label @param {(time: number, index: number) => void} pick */
+  /** @param {string} label @param {(index: number) => unknown} pick */
   constructor(label, pick) {
     this.pick = pick;
-    this.root = element("div", { class: "tr-list", role: "group", "aria-label": label }, this.#note, this.#sheet);
-    this.root.addEventListener("scroll", () => this.#draw());
-    new ResizeObserver(() => this.#draw()).observe(this.root);
+    this.root = element("div", { class: "tr-list", role: "group", "aria-label": label, tabindex: "0" });
+    this.#watcher = new IntersectionObserver(
+      (changes) =>
+        changes.forEach(({ target, isIntersecting }) => (isIntersecting ? this.#draw(target) : this.#erase(target))),
+      { root: this.root, rootMargin: "600px" },
+    );
+    this.root.addEventListener("keydown", (event) => this.#takeKey(event));
   }
 
   /** @param {number} count @param {(index: number) => Item | Promise<Item>} itemAt @param {string} ifEmpty */
   fill(count, itemAt, ifEmpty) {
-    this.#count = count;
+    this.count = count;
+    this.chosen = -1;
     this.#itemAt = itemAt;
-    this.#chosen = -1;
     this.#drawn.clear();
-    this.#sheet.replaceChildren();
-    this.#sheet.style.height = `${Math.min(count * ITEM_HEIGHT, TALLEST_LIST)}px`;
+    this.#watcher.disconnect();
+    const size = (this.#blockSize = Math.max(SMALLEST_BLOCK, Math.ceil(count / MOST_BLOCKS)));
+    const height = Math.min(USUAL_ITEM_HEIGHT, TALLEST_LIST / count);
+    this.#blocks = Array.from({ length: Math.ceil(count / size) }, (_, number) => {
+      const block = element("div", { "data-first": String(number * size) });
+      block.style.height = `${Math.min(size, count - number * size) * height}px`;
+      this.#watcher.observe(block);
+      return block;
+    });
     this.#note.textContent = count ? "" : ifEmpty;
-    this.#draw();
+    this.root.replaceChildren(this.#note, ...this.#blocks);
   }
 
-  /** How many pixels of items one of scrolling stands for. */
-  get #pace() {
-    const shown = this.root.clientHeight;
-    return Math.max((this.#count * ITEM_HEIGHT - shown) / (TALLEST_LIST - shown), 1);
-  }
-
-  /** @param {number} index */
-  reveal(index) {
-    this.root.scrollTop = ((index + 0.5) * ITEM_HEIGHT - this.root.clientHeight / 2) / this.#pace;
-    this.#draw();
+  /** Scrolls to it, unless it is in view. @param {number} index */
+  async reveal(index) {
+    const block = this.#blocks[Math.floor(index / this.#blockSize)];
+    if (!block) return;
+    await this.#draw(block);
+    const item = block.children[index % this.#blockSize];
+    if (item?.isConnected) scrollWithin(this.root, item);
   }
 
   /** @param {number} index */
-  choose(index) {
-    this.#drawn.get(this.#chosen)?.removeAttribute("aria-current");
-    this.#drawn.get((this.#chosen = index))?.setAttribute("aria-current", "true");
+  async choose(index) {
+    this.chosen = index;
+    this.root.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    await this.reveal(index);
+    this.#markChosen();
   }
 
-  /** @param {HTMLElement} row @param {number} index */
-  async #fillRow(row, index) {
-    const { time, content, kind } = await this.#itemAt(index);
-    const clock = element("a", { class: "tr-time", href: `#t=${time / SECOND}` }, formatClock(time));
-    row.className = `tr-item ${kind ?? ""}`;
-    row.append(clock, ...content);
+  /** @param {number} step */
+  pickNext(step) {
+    if (this.count) this.pick((Math.max(this.chosen, step < 0 ? 0 : -1) + step + this.count) % this.count);
+  }
+
+  #markChosen() {
+    const block = this.#blocks[Math.floor(this.chosen / this.#blockSize)];
+    block?.children[this.chosen % this.#blockSize]?.setAttribute("aria-current", "true");
+  }
+
+  /** @param {KeyboardEvent} event */
+  #takeKey(event) {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (step) this.pickNext(step);
+    else if (event.key === "a" && (event.ctrlKey || event.metaKey)) getSelection()?.selectAllChildren(this.root);
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {Item} item @param {number} index */
+  #makeRow({ time, content, kind }, index) {
+    const clock = element("a", { class: "tr-time", href: `#t=${time / SECOND}`, tabindex: "-1" }, formatClock(time));
+    const row = element("div", { class: `tr-item ${kind ?? ""}` }, clock, ...content);
     row.addEventListener("click", (event) => {
       if (event.target === clock) event.preventDefault();
       else if (!getSelection()?.isCollapsed) return;
-      this.choose(index);
-      this.pick(time, index);
+      this.pick(index);
     });
+    return row;
   }
 
-  #draw() {
-    const top = this.root.scrollTop * this.#pace;
-    const first = Math.max(Math.floor(top / ITEM_HEIGHT) - SPARE_ITEMS, 0);
-    const end = Math.min(Math.ceil((top + this.root.clientHeight) / ITEM_HEIGHT) + SPARE_ITEMS, this.#count);
-    for (const [index, row] of this.#drawn) {
-      if (index >= first && index < end) continue;
-      row.remove();
-      this.#drawn.delete(index);
-    }
-    for (let index = end - 1; index >= first && this.root.clientHeight; index--) {
-      if (this.#drawn.has(index)) continue;
-      const row = element("div", { class: "tr-item", role: "listitem" });
-      this.#sheet.insertBefore(row, this.#drawn.get(index + 1) ?? null);
-      this.#drawn.set(index, row);
-      this.#fillRow(row, index);
-    }
-    this.#sheet.style.paddingTop = `${Math.max(first * ITEM_HEIGHT - top + this.root.scrollTop, 0)}px`;
-    this.choose(this.#chosen);
+  /** @param {Element} target */
+  #draw(target) {
+    const first = Number(target.getAttribute("data-first"));
+    const block = this.#blocks[first / this.#blockSize];
+    if (block !== target) return;
+    const length = Math.min(this.#blockSize, this.count - first);
+    const drawing =
+      this.#drawn.get(block) ??
+      Promise.all(Array.from({ length }, (_, i) => this.#itemAt(first + i))).then((items) => {
+        if (this.#drawn.get(block) !== drawing) return;
+        const before = block.getBoundingClientRect();
+        block.replaceChildren(...items.map((item, i) => this.#makeRow(item, first + i)));
+        block.style.height = "";
+        // What is in view must not move when a block above it turns out taller.
+        if (before.bottom <= this.root.getBoundingClientRect().top + 1)
+          this.root.scrollTop += block.offsetHeight - before.height;
+        this.#markChosen();
+      });
+    this.#drawn.set(block, drawing);
+    return drawing;
   }
-}
 
-/** @typedef {{t: number, type: string, source?: string} & Record<string, any>} LogEntry */
-
-/** @param {LogEntry} entry */
-function inputInWords(entry) {
-  if (entry.ref) return `the credential ${entry.ref}`;
-  if (entry.secret) return "something that is not logged";
-  return entry.keys ? String(entry.keys).replaceAll(",", " ") : entry.text || "Enter";
-}
-
-/** @type {Record<string, (entry: LogEntry) => string>} */
-const ENTRY_WORDS = {
-  start: (entry) => `started ${entry.command}`,
-  stdin: () => "typed",
-  send: (entry) => `sent ${inputInWords(entry)}`,
-  keys: (entry) => `pressed ${inputInWords(entry)}`,
-  mouse: (entry) => `used the mouse: ${entry.action} ${entry.widget ?? entry.direction ?? `${entry.x},${entry.y}`}`,
-  resize: (entry) => `resized to ${entry.cols}x${entry.rows}`,
-  mark: (entry) => `marked ${entry.label}`,
-  wait: (entry) => `waited ${formatDuration(entry.waitedMs / 1000)} (${entry.reason})`,
-  prompt: (entry) => `was asked: ${entry.line}`,
-  answer: (entry) => `answered ${inputInWords(entry)} (${entry.by})`,
-  noAnswer: (entry) => `gave no answer: ${entry.reason}`,
-  cancel: (entry) => `gave up (${entry.reason})`,
-  state: (entry) => `is in the state ${entry.state}`,
-  log: (entry) => `${entry.level}: ${entry.message}`,
-  exit: (entry) => (entry.signal ? `was killed by ${entry.signal}` : `exited with status ${entry.exitCode}`),
-};
-
-/** @param {LogEntry} entry @returns {Item} */
-function describeEntry(entry) {
-  const isKnown = Object.hasOwn(ENTRY_WORDS, entry.type);
-  const words = isKnown ? ENTRY_WORDS[entry.type](entry) : `${entry.type} ${entry.reason ?? entry.state ?? ""}`;
-  const who = entry.source === "terminal" ? "person" : (entry.source ?? "program");
-  const isBad = entry.exitCode > 0 || /^cancel|Error$/.test(entry.type) || /error|fatal/.test(entry.level);
-  return { time: micros(entry.t), content: [span("tr-who", who), span("tr-text", words)], kind: isBad ? "tr-bad" : "" };
+  /** The ends of a selection stay, and so does the chosen item, which may be about to be revealed. @param {Element} target */
+  #erase(target) {
+    const block = this.#blocks[Number(target.getAttribute("data-first")) / this.#blockSize];
+    const selection = getSelection();
+    const isInUse =
+      target.contains(selection?.anchorNode ?? null) ||
+      target.contains(selection?.focusNode ?? null) ||
+      block === this.#blocks[Math.floor(this.chosen / this.#blockSize)];
+    if (block !== target || isInUse || !block.firstChild || !block.offsetHeight) return;
+    block.style.height = `${block.offsetHeight}px`;
+    block.replaceChildren();
+    this.#drawn.delete(block);
+  }
 }

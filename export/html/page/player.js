@@ -10,10 +10,16 @@ const ICONS = {
   pause: "M3 2h4v12H3zm6 0h4v12H9z",
   back: "M3 3h2v10H3zm10 0v10L5 8z",
   forward: "M11 3h2v10h-2zM3 3l8 5-8 5z",
+  enlarge: "M2 2h5v2H4v3H2zm7 0h5v5h-2V4H9zM2 9h2v3h3v2H2zm10 0h2v5H9v-2h3z",
 };
 
 class Player {
-  #screen = new ScreenView();
+  screen = new ScreenView();
+  #notice = element(
+    "p",
+    { class: "tr-status", hidden: "" },
+    "Scrolled back: this line came and went within one write.",
+  );
   #clock = span("tr-clock");
   #toggle = button("Play (space)", () => this.toggle(), icon(ICONS.play));
   #speed = element("select", { "aria-label": "Speed (+ and -)", title: "Speed (+ and -)" });
@@ -33,7 +39,7 @@ class Player {
     const { manifest } = pageData;
     this.pageData = pageData;
     this.timeline = new Timeline(manifest, (time) => this.seek(time));
-    this.#screen.reserve(manifest.cols, manifest.rows);
+    this.screen.reserve(manifest.cols, manifest.rows);
     for (const speed of [...new Set([...SPEEDS, manifest.speed])].sort((a, b) => a - b)) {
       this.#speed.add(new Option(`${speed}\u00d7`, String(speed), false, speed === manifest.speed));
     }
@@ -47,18 +53,26 @@ class Player {
       this.#clock,
       element("label", { title: "Skip silences (s)" }, this.#skips, "Skip silences"),
       this.#speed,
+      button("Full screen (f)", () => this.#toggleFullScreen(), icon(ICONS.enlarge)),
     );
     this.root = element(
       "section",
       { class: "tr-player", "aria-label": "Player" },
-      this.#screen.root,
+      ...(manifest.windowTitle === null ? [] : [element("div", { class: "tr-window" }, manifest.windowTitle)]),
+      this.screen.root,
+      this.#notice,
       this.timeline.root,
       controls,
     );
   }
 
-  /** @param {number} wanted */
-  async #show(wanted) {
+  #toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen?.().catch(() => {});
+  }
+
+  /** @param {number} wanted @param {Found} [found] a line to mark */
+  async #show(wanted, found) {
     const { start, end } = this.pageData.manifest;
     const time = (this.time = Math.round(Math.min(Math.max(wanted, start), end)));
     const seek = ++this.#seeks;
@@ -66,7 +80,10 @@ class Player {
     if (seek !== this.#seeks) return;
     this.#frameTime = frame.time;
     this.#nextTime = next;
-    this.#screen.show(chunk, frame);
+    if (found?.scrolled) this.screen.showRows(chunk, found.scrolled);
+    else this.screen.show(chunk, frame, found?.marked);
+    this.#notice.hidden = !found?.scrolled;
+    if (this.screen.root.scrollHeight > this.screen.root.clientHeight) this.screen.reveal();
     this.timeline.show(time);
     this.#clock.textContent = `${formatClock(time)} / ${formatClock(end)}`;
     this.root.dataset.time = String(time / SECOND);
@@ -76,6 +93,12 @@ class Player {
   async seek(time) {
     await this.#show(time);
     if (this.#ticking === undefined) this.onRest(this.time);
+  }
+
+  /** Pauses there, and tells nobody. @param {Found} found */
+  stopAt(found) {
+    this.#stop();
+    return this.#show(found.time, found);
   }
 
   /** @param {number} direction */
@@ -120,11 +143,15 @@ class Player {
     this.#ticking = request;
   }
 
-  pause() {
-    if (this.#ticking === undefined) return;
-    cancelAnimationFrame(this.#ticking);
+  #stop() {
+    cancelAnimationFrame(this.#ticking ?? 0);
     this.#ticking = undefined;
     this.#label("Play", ICONS.play);
+  }
+
+  pause() {
+    if (this.#ticking === undefined) return;
+    this.#stop();
     this.onRest(this.time);
   }
 
@@ -157,22 +184,13 @@ class Player {
       "-": () => this.#changeSpeed(-1),
       "+": () => this.#changeSpeed(1),
       s: () => this.#skips.click(),
+      f: () => this.#toggleFullScreen(),
     };
     const owners = `[type=search], select${event.key === " " ? ", button, [type=checkbox]" : ""}`;
     const isOwned = event.target instanceof Element && event.target.matches(owners);
     if (isOwned || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
+    event.stopPropagation();
     actions[event.key]();
   }
-}
-
-/** @param {HTMLElement} root */
-async function openEmbed(root) {
-  const player = new Player(await PageData.read(root));
-  await player.seek(player.pageData.manifest.opening);
-  root.querySelector(".tr-still")?.replaceWith(player.root);
-  root.addEventListener("keydown", (event) => player.takeKey(event));
-  if (!player.pageData.manifest.autoplay || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  await player.seek(0);
-  await player.toggle();
 }
