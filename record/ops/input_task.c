@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "formats/base/text.h"
 #include "record/clock/steady_clock.h"
 #include "record/ops/op_handlers.h"
 #include "record/ops/output_reply.h"
@@ -25,12 +26,26 @@ micros input_task_timeout(const cJSON *request)
 
 enum progress { IS_CHANGING, WORKS_IN_SILENCE, HAS_SETTLED };
 
-static enum progress judge_progress(struct input_task *input_task, struct session *session,
-                                    micros rest)
+/* Behind a slow link, the echo of a command can come well before that of its Enter. */
+static bool awaits_enter(const struct task *task, const struct input_task *input_task)
 {
+    const char *sent = input_task->expects_echo ? json_text(task->request, "data") : NULL;
+    if (!sent || !*sent || !input_task->began_at_prompt)
+        return false;
+    const struct screen *screen = term_screen(task->session->term);
+    struct line line = {0};
+    line_read(&line, screen->grid, screen->cursor.y);
+    bool is_last = text_ends_with(buf_string(&line.text), sent);
+    line_free(&line);
+    return is_last;
+}
+
+static enum progress judge_progress(struct task *task, struct input_task *input_task, micros rest)
+{
+    struct session *session = task->session;
     if (!session->child.alive)
         return HAS_SETTLED;
-    if (term_is_updating(session->term))
+    if (term_is_updating(session->term) || (rest < WHEN_WORKING && awaits_enter(task, input_task)))
         return IS_CHANGING;
     prompt_watch_update(&input_task->prompt, session);
     if (input_task->prompt.is_asking)
@@ -53,7 +68,7 @@ static micros settle(struct task *task, struct input_task *input_task, micros de
     micros now = monotonic_now();
     micros rest = now - MAX(session->revision.changed_at, input_task->released_at);
     enum progress progress =
-        input_task->released_at ? judge_progress(input_task, session, rest) : IS_CHANGING;
+        input_task->released_at ? judge_progress(task, input_task, rest) : IS_CHANGING;
     bool gives_up = now >= deadline || (progress == WORKS_IN_SILENCE && rest >= WHEN_WORKING &&
                                         !json_get(task->request, "timeoutMs"));
     if (progress != HAS_SETTLED && !gives_up)

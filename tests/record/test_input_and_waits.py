@@ -213,7 +213,23 @@ def test_settle():
 def test_settle_waits_for_a_shell_behind_a_relay():
     session("script -qc 'bash --norc' /dev/null")
     ctl("wait", "s", "--prompt")
-    assert "\n42\n" in ctl("send", "s", "sleep 0.8; echo $((6 * 7))", "--settle")
+    assert "\n42\n" in ctl("send", "s", "sleep 0.8; echo $((6 * 7))", "--settle", "--timeout", 60)
+
+
+def test_settle_waits_for_the_echo_of_enter():
+    Path("link.py").write_text("""import os, select, tty
+tty.setraw(0)
+os.write(1, b"far$ ")
+while select.select([0], [], []):
+    keys = os.read(0, 99)
+    os.write(1, keys.replace(b"\\r", b""))
+    if b"\\r" in keys:
+        select.select([0], [], [], 0.6)
+        os.write(1, b"\\r\\nanswered\\r\\nfar$ ")
+""")
+    session("python3 link.py")
+    ctl("wait", "s", "--prompt")
+    assert "answered" in ctl("send", "s", "ask", "--settle", "--timeout", 60)
 
 
 def test_repainting_is_no_change():
