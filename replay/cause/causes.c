@@ -50,8 +50,8 @@ static void choose_commands(struct inquiry *inquiry)
             may_have_failed(inquiry->judged[0]) || (only && only->outcome == OUTCOME_TOLERATED);
         return;
     }
-    for (const struct command *command = commands->items + commands->count;
-         command-- > commands->items;) {
+    for (size_t i = commands->count; i-- > 0;) {
+        const struct command *command = &commands->items[i];
         if (command->is_section || !may_have_failed(command) ||
             has_inner_commands(commands, command) || command->start.time > plan->range.to.time ||
             (command->has_ended && command->end.time < plan->range.from.time) ||
