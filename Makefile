@@ -248,9 +248,11 @@ bench: all
 
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?= $(notdir $(FUZZERS))
+# Before version 20, clang calls the end of an empty array, NULL + 0, an overflow.
+FUZZ_FLAGS := $(SANITIZE) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link
 fuzz:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
-	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZ_TARGETS:%=$(BUILD)/fuzz/tests/fuzz/%)
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' \
+	    $(FUZZ_TARGETS:%=$(BUILD)/fuzz/tests/fuzz/%)
 	@tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # ---- Installing

@@ -15,9 +15,16 @@ def assert_plays_as_the_gif(draw, recording, *options, most=8, tolerance=0.0004)
     frames = frames[::-(-len(frames) // most)]
     clip = Path(export(recording, *options, to="clip.svg")).read_text()
     assert "<script" not in clip
-    page = "".join(f"<div style=line-height:0 data-at={moment * 10}>{clip}</div>" for moment, _ in frames)
-    page += """<script>for (const div of document.querySelectorAll('div'))
-        for (const a of div.getAnimations({subtree: true})) { a.pause(); a.currentTime = +div.dataset.at; }</script>"""
+    # Each copy has a tree of its own: in one, every copy's styles would be matched against all the others.
+    page = "".join(f"<div style=line-height:0 data-at={moment * 10}></div>" for moment, _ in frames)
+    page += f"<template>{clip}</template>" + """<script>for (const div of document.querySelectorAll('div')) {
+        const tree = div.attachShadow({mode: 'open'});
+        tree.append(document.querySelector('template').content.cloneNode(true));
+        for (const a of tree.firstElementChild.getAnimations({subtree: true})) {
+            a.pause();
+            a.currentTime = +div.dataset.at;
+        }
+    }</script>"""
     width, height = frames[0][1].size
     shown = draw(page, (width, height * len(frames)))
     for index, (moment, frame) in enumerate(frames):

@@ -33,7 +33,7 @@ def visit(browser):
     def open_page(address, **options):
         page = browser.new_page(**{"viewport": {"width": 1400, "height": 900}, **options})
         pages.append(page)
-        page.set_default_timeout(DEADLINE * 500)
+        page.set_default_timeout(DEADLINE * 1000)
         page.requested = []
         page.on("request", lambda request: page.requested.append(request.url))
         page.on("pageerror", lambda error: errors.append(str(error)))
