@@ -25,6 +25,7 @@ struct clip_export {
     struct outfile out;
     struct look look;
     struct clip_stats stats;
+    struct scene scene;
     struct buf summary, losses;
     bool is_mostly_empty;
 };
@@ -85,24 +86,22 @@ static bool open_look(struct clip_export *clip, const struct quality *quality, s
                      clip->format->traits & CLIP_FOR_BROWSERS, err);
 }
 
-/* With may_give_up, stops as soon as the output is over budget. */
-static bool render(struct clip_export *clip, const struct quality *quality, bool may_give_up,
-                   struct error *err)
+static bool prepare_sampling(struct clip_export *clip, const struct quality *quality,
+                             struct sampling *sampling, struct error *err)
 {
     const struct export_options *options = clip->options;
-    struct scene scene = {0};
     struct rect view;
-    struct sampling sampling = {
+    *sampling = (struct sampling){
         .timeline = &clip->timeline,
         .stats = &clip->stats,
         .encoder = clip->format->encoder,
-        .settings = {&scene, &clip->out, clip->format->codec, quality->fps, quality->lossy_level,
-                     options->jobs, options->loops, clip->timeline.has_poster, options->check},
-        .scene = &scene,
+        .settings = {&clip->scene, &clip->out, clip->format->codec, quality->fps,
+                     quality->lossy_level, options->jobs, options->loops, clip->timeline.has_poster,
+                     options->check},
+        .scene = &clip->scene,
         .blinks = options->blinks,
         .shows_progress = options->shows_progress,
         .keeps_final_pause = options->hold < 0,
-        .give_up_above = may_give_up ? options->max_size : 0,
     };
     if (clip->stats.duration + clip->timeline.hold > LONGEST_CLIP)
         return fail(err,
@@ -112,13 +111,30 @@ static bool render(struct clip_export *clip, const struct quality *quality, bool
     struct footer_plan footer =
         overlay_plan_footer(&clip->timeline.cues, &clip->look, view.right - view.left);
     footer.has_progress = options->shows_progress;
-    bool ok = scene_init(&scene, &clip->look, view, footer, err) && sampling_run(&sampling, err);
-    clip->is_mostly_empty = ok && sampling_is_mostly_empty(&sampling);
+    return scene_init(&clip->scene, &clip->look, view, footer, err);
+}
+
+static void end_sampling(struct clip_export *clip, const struct sampling *sampling)
+{
+    struct scene *scene = &clip->scene;
+    clip->is_mostly_empty = sampling->scene && sampling_is_mostly_empty(sampling);
     clip->summary.length = 0;
-    buf_printf(&clip->summary, "%zu frame%s, %.2f s, %dx%d pixels", sampling.frames,
-               sampling.frames == 1 ? "" : "s", (double)sampling.duration / SECOND,
-               scene.layout.width, scene.layout.height);
-    scene_free(&scene);
+    buf_printf(&clip->summary, "%zu frame%s, %.2f s, %dx%d pixels", sampling->frames,
+               sampling->frames == 1 ? "" : "s", (double)sampling->duration / SECOND,
+               scene->layout.width, scene->layout.height);
+    scene_free(scene);
+    *scene = (struct scene){0};
+}
+
+/* With may_give_up, stops as soon as the output is over budget. */
+static bool render(struct clip_export *clip, const struct quality *quality, bool may_give_up,
+                   struct error *err)
+{
+    struct sampling sampling;
+    bool ok = prepare_sampling(clip, quality, &sampling, err);
+    sampling.give_up_above = may_give_up ? clip->options->max_size : 0;
+    ok = ok && sampling_run(&sampling, 1, err);
+    end_sampling(clip, &sampling);
     return ok;
 }
 
@@ -157,6 +173,38 @@ static bool write_frames(struct clip_export *clip, struct error *err)
     return true;
 }
 
+/* Each size to be tried, and each check, may end a pass early. */
+static bool can_share_pass(const struct clip_export *clip)
+{
+    return clip->format->encoder && clip->options->max_size < 0 && !clip->options->check;
+}
+
+/* Writes those that can be made in one pass through the recording. */
+static bool write_together(struct clip_export *clips, size_t count, struct error *err)
+{
+    struct sampling *samplings = mem_alloc(count, sizeof *samplings);
+    size_t shared = 0;
+    bool ok = true;
+    for (struct clip_export *clip = clips; ok && clip < clips + count; clip++) {
+        if (!can_share_pass(clip))
+            continue;
+        const struct quality best = best_quality(clip);
+        if (shared > 0)
+            clip->stats = *samplings[0].stats;
+        ok = open_look(clip, &best, err) &&
+             (shared > 0 || clip_stats_measure(&clip->stats, &clip->timeline, &clip->look,
+                                               frame_length(best.fps), err)) &&
+             prepare_sampling(clip, &best, &samplings[shared], err);
+        shared++;
+    }
+    ok = ok && (shared == 0 || sampling_run(samplings, shared, err));
+    for (size_t i = 0, ended = 0; ended < shared; i++)
+        if (can_share_pass(&clips[i]))
+            end_sampling(&clips[i], &samplings[ended++]);
+    free(samplings);
+    return ok;
+}
+
 static bool write_page(struct clip_export *clip, struct error *err)
 {
     const struct export_options *options = clip->options;
@@ -177,7 +225,7 @@ static bool write_script(struct clip_export *clip, struct error *err)
 static bool write_clip(struct clip_export *clip, struct error *err)
 {
     if (clip->format->encoder)
-        return write_frames(clip, err);
+        return can_share_pass(clip) || write_frames(clip, err);
     if (clip->format->traits & CLIP_IS_SCRIPT)
         return write_script(clip, err);
     return (clip->format->traits & CLIP_IS_CAST ? write_cast : write_page)(clip, err);
@@ -246,22 +294,42 @@ static bool deliver(struct clip_export *clip, struct error *err)
     return true;
 }
 
-static bool export_clip(const struct timeline *timeline, struct excerpt *excerpt,
-                        const struct export_options *options, const char *output, struct error *err)
+static bool open_clip(struct clip_export *clip, const char *output, struct error *err)
 {
     int format;
-    if (!export_format_of(options, output, &format, err))
+    if (!export_format_of(clip->options, output, &format, err))
         return false;
-    struct clip_export clip = {options, &clip_formats[format], .timeline = *timeline,
-                               .excerpt = excerpt};
-    fit_timeline(&clip);
-    bool is_trial = options->check || clip.format->traits & CLIP_IS_FOLDER;
-    bool ok = (is_trial ? outfile_open_trial : outfile_open)(&clip.out, output, err) &&
-              write_clip(&clip, err) && deliver(&clip, err);
-    outfile_discard(&clip.out);
-    look_close(&clip.look);
-    buf_free(&clip.summary);
-    buf_free(&clip.losses);
+    clip->format = &clip_formats[format];
+    fit_timeline(clip);
+    bool is_trial = clip->options->check || clip->format->traits & CLIP_IS_FOLDER;
+    return (is_trial ? outfile_open_trial : outfile_open)(&clip->out, output, err);
+}
+
+static void close_clip(struct clip_export *clip)
+{
+    outfile_discard(&clip->out);
+    look_close(&clip->look);
+    buf_free(&clip->summary);
+    buf_free(&clip->losses);
+}
+
+static bool export_timeline(const struct timeline *timeline, struct excerpt *excerpt,
+                            const struct export_options *options, size_t *stale, struct error *err)
+{
+    size_t count = options->outputs.count;
+    struct clip_export *clips = mem_alloc(count, sizeof *clips);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        clips[i] = (struct clip_export){options, .timeline = *timeline, .excerpt = excerpt};
+        ok = open_clip(&clips[i], options->outputs.items[i], err);
+    }
+    ok = ok && write_together(clips, count, err);
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && ((write_clip(&clips[i], err) && deliver(&clips[i], err)) ||
+                    count_if_stale(err, stale));
+        close_clip(&clips[i]);
+    }
+    free(clips);
     return ok;
 }
 
@@ -276,10 +344,8 @@ bool export_clips(struct excerpt *excerpt, const struct export_options *options,
         chosen.look.has_svg_beside |= text_ends_with(outputs->items[i], ".svg");
     }
     struct timeline timeline;
-    bool ok = timeline_plan(&timeline, excerpt, &options->timeline, err);
-    for (size_t i = 0; ok && i < outputs->count; i++)
-        ok = export_clip(&timeline, excerpt, &chosen, outputs->items[i], err) ||
-             count_if_stale(err, stale);
+    bool ok = timeline_plan(&timeline, excerpt, &options->timeline, err) &&
+              export_timeline(&timeline, excerpt, &chosen, stale, err);
     timeline_free(&timeline);
     return ok;
 }

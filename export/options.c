@@ -8,7 +8,7 @@
 #include "formats/base/thread_pool.h"
 #include "formats/os/os.h"
 
-enum { MAX_JOBS = 256, MAX_DEFAULT_JOBS = 8 };
+enum { MAX_JOBS = 256 };
 
 #define FIELD(name) .offset = offsetof(struct export_options, name)
 
@@ -27,7 +27,7 @@ const struct field export_fields[] = {
     {"no-loop", NULL, "play once", FIELD_UNSET, FIELD(loops)},
     {"max-size", "SIZE", "lower the quality until it fits, such as 5MB", FIELD_BYTES,
      FIELD(max_size)},
-    {"jobs", "N", "threads for a GIF (one a core, up to 8)", FIELD_INTEGER, FIELD(jobs), 'j', 1,
+    {"jobs", "N", "threads for a GIF (one a core)", FIELD_INTEGER, FIELD(jobs), 'j', 1,
      MAX_JOBS},
     {0}};
 
@@ -81,7 +81,7 @@ struct export_options export_options_default(void)
     return (struct export_options){
         .format = -1,
         .cast_version = 2,
-        .jobs = clamp(os_core_count(), 1, MAX_DEFAULT_JOBS),
+        .jobs = clamp(os_core_count(), 1, MAX_JOBS),
         .timeline = {.speed = 1, .idle_limit = -1},
         .fps = 30,
         .hold = -1,

@@ -38,6 +38,8 @@ static bool work(void *user, size_t segment, struct buf *result, size_t limit)
 {
     struct worker *worker = user;
     struct error ignored; /* the taker meets the same fault */
+    if (worker->job->can_skip && worker->job->can_skip(worker->state, segment))
+        return true;
     return player_jump(&worker->player, segment, &ignored) &&
            worker->job->work(worker->state, result, limit);
 }

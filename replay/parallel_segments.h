@@ -11,6 +11,9 @@ struct segment_job {
     void *(*start_worker)(void *user, struct player *player);
     void (*end_worker)(void *worker);
 
+    /* Optional. If true, the segment is not played, and its result is empty. */
+    bool (*can_skip)(void *worker, size_t segment);
+
     /* The worker's player is at the start of the segment. On false, `take` gets no result. */
     bool (*work)(void *worker, struct buf *result, size_t limit);
 

@@ -14,7 +14,7 @@ static struct term *new_term(const struct recording *recording)
     return term;
 }
 
-static bool is_masked(const struct player *player)
+bool player_is_masked(const struct player *player)
 {
     const struct masking *mask = &player->recording->mask;
     return player->traits & PLAYER_MASKED && (mask->char_ids || mask->text);
@@ -22,21 +22,33 @@ static bool is_masked(const struct player *player)
 
 static bool may_extend_index(const struct player *player)
 {
-    return !(player->traits & PLAYER_WORKER) && !is_masked(player) &&
+    return !(player->traits & PLAYER_WORKER) && !player_is_masked(player) &&
            player->recording->index.grows;
 }
 
-static bool is_at_start_of_segment(const struct player *player)
+bool player_is_at_start_of_segment(const struct player *player)
 {
     return player->played == 0 && player->at.position.part == 0 &&
            player->at.position.offset ==
                index_start_of(&player->recording->index, player->segment).position.offset;
 }
 
+static void update_terminal(struct player *player)
+{
+    if (player->backlog && player->term)
+        backlog_flush(player->backlog, player->term);
+}
+
+void player_use_backlog(struct player *player, struct backlog *backlog)
+{
+    update_terminal(player);
+    player->backlog = backlog;
+}
+
 static void begin_summary(struct player *player)
 {
     summary_free(&player->summary);
-    player->has_whole_summary = may_extend_index(player) && is_at_start_of_segment(player);
+    player->has_whole_summary = may_extend_index(player) && player_is_at_start_of_segment(player);
 }
 
 /* Follows the player into the segment that its position lies in. */
@@ -47,8 +59,10 @@ static void find_segment(struct player *player)
     while (player->segment < index->count &&
            index->segments[player->segment].end.position.offset <= player->at.position.offset)
         player->segment++;
-    if (player->segment > before)
-        begin_summary(player);
+    if (player->segment == before)
+        return;
+    update_terminal(player);
+    begin_summary(player);
 }
 
 static void apply_mask(struct player *player)
@@ -56,7 +70,7 @@ static void apply_mask(struct player *player)
     struct masking mask = player->recording->mask;
     if (player->traits & PLAYER_WORKER)
         mask.text = NULL;
-    if (is_masked(player))
+    if (player_is_masked(player))
         term_mask(player->term, mask);
 }
 
@@ -96,6 +110,7 @@ void player_close(struct player *player)
     warn_of_misreading(player);
     event_reader_close(player->events);
     term_free(player->term);
+    backlog_free(player->own_backlog);
     summary_free(&player->summary);
     *player = (struct player){0};
 }
@@ -105,7 +120,7 @@ static void take_terminal_for_index(struct player *player)
 {
     struct index *index = &player->recording->index;
     if (!index->is_kept || player->segment < index->count || !player->has_whole_summary ||
-        !is_at_start_of_segment(player) || !index_wants(index, index->source->extent.length))
+        !player_is_at_start_of_segment(player) || !index_wants(index, index->source->extent.length))
         return;
     struct buf snapshot = {0};
     if (index->count == 0 ||
@@ -154,6 +169,7 @@ static void offer_segment(struct player *player)
     if (index->is_kept && offset >= index->source->extent.length)
         return;
     struct buf snapshot = {0};
+    update_terminal(player);
     term_save(player->term, &snapshot);
     player->at.char_count = term_char_count(player->term);
     if (index_add(index, player->at, &snapshot, &player->summary))
@@ -183,21 +199,34 @@ bool player_is_stalled(const struct player *player, micros until)
            !(player->term && term_is_at_prompt(player->term));
 }
 
+static void write_output(struct player *player, size_t length)
+{
+    const struct cast_event *event = &player->event;
+    long line = player->played == 0 && source_is_log(&player->recording->source) ? event->line : 0;
+    if (player->backlog) {
+        backlog_write(player->backlog, player->term, event->time, line, event->data, length);
+        return;
+    }
+    if (line)
+        term_set_log_line(player->term, line);
+    term_write(player->term, event->time, event->data, length);
+}
+
 static void play_output(struct player *player, struct moment limit)
 {
     struct cast_event *event = &player->event;
     struct checkpoint *at = &player->at;
     uint64_t step = at->bytes + at->resizes;
     size_t length = MIN(event->length, limit.step - step);
+    if (player->has_whole_summary && event->time - at->last_output >= SHORTEST_SILENCE)
+        update_terminal(player);
     if (length > 0 && player->has_whole_summary && player_is_stalled(player, event->time))
         silences_add(&player->summary.silences,
                      (struct silence){at->last_output, event->time - at->last_output, step});
     if (length > 0)
         at->last_output = event->time;
-    if (player->term && player->played == 0 && source_is_log(&player->recording->source))
-        term_set_log_line(player->term, event->line);
     if (player->term)
-        term_write(player->term, event->time, event->data, length);
+        write_output(player, length);
     at->bytes += length;
     player->played += length;
     event->data += length;
@@ -212,6 +241,7 @@ void player_play(struct player *player, struct moment limit)
     if (event->code == CAST_RESIZE) {
         player->at.size = event->size;
         player->at.resizes++;
+        update_terminal(player);
         if (player->term)
             term_resize(player->term, event->size);
     } else if (event->code == CAST_OUTPUT) {
@@ -224,8 +254,14 @@ void player_play(struct player *player, struct moment limit)
 bool player_run_to(struct player *player, struct moment limit, struct error *err)
 {
     enum cast_step step;
+    if (!player->term || !term_has_observers(player->term)) {
+        if (!player->own_backlog)
+            player->own_backlog = backlog_new(NULL, NULL);
+        player_use_backlog(player, player->own_backlog);
+    }
     while ((step = player_peek(player, limit, err)) == CAST_GOT_EVENT)
         player_play(player, limit);
+    player_use_backlog(player, NULL);
     return step != CAST_FAILED;
 }
 
@@ -293,7 +329,7 @@ static bool recover(struct recording *recording, size_t segment, struct buf *sna
 
 bool player_jump(struct player *player, size_t segment, struct error *err)
 {
-    if (player->segment == segment && is_at_start_of_segment(player))
+    if (player->segment == segment && player_is_at_start_of_segment(player))
         return true;
     struct bookmark start = start_of(&player->recording->index, segment);
     bool ok = player->traits & PLAYER_SKIMMING ||
@@ -310,7 +346,7 @@ bool player_skip_segments(struct player *player,
 {
     const struct index *index = &player->recording->index;
     size_t segment = player->segment;
-    if (segment == index->count || !is_at_start_of_segment(player))
+    if (segment == index->count || !player_is_at_start_of_segment(player))
         return true;
     while (segment < index->count && can_skip(user, &index->segments[segment]))
         segment++;

@@ -7,6 +7,7 @@
 
 #include "formats/source/event_reader.h"
 #include "replay/recording.h"
+#include "replay/term/backlog.h"
 
 /*
  * A point in a recording. `step` counts bytes of output and resizes, so a
@@ -64,6 +65,10 @@ struct player {
     bool has_event;
     size_t played; /* bytes of it */
 
+    /* While one is in use, the terminal is up to date only at the start of a segment. */
+    struct backlog *backlog;
+    struct backlog *own_backlog; /* for running where there are no observers */
+
     struct segment_summary summary; /* since the end of the index */
     bool has_whole_summary;
 };
@@ -82,6 +87,9 @@ enum cast_step player_peek(struct player *player, struct moment limit, struct er
 
 /* Plays the event that player_peek has read, or its part before limit. */
 void player_play(struct player *player, struct moment limit);
+
+/* Output goes through the backlog from now on. NULL ends that, and updates the terminal. */
+void player_use_backlog(struct player *player, struct backlog *backlog);
 
 /* Plays every event up to limit, so the terminal's observers miss nothing. */
 bool player_run_to(struct player *player, struct moment limit, struct error *err);
@@ -105,6 +113,11 @@ void player_leave_bookmark(const struct player *player);
 
 /* Whether there is a silence from its last output until then, and not one at a prompt. */
 bool player_is_stalled(const struct player *player, micros until);
+
+bool player_is_at_start_of_segment(const struct player *player);
+
+/* False for PLAYER_MASKED too, if the recording has no mask. */
+bool player_is_masked(const struct player *player);
 
 /* Also right inside an observer. */
 struct moment player_moment(const struct player *player);

@@ -15,6 +15,7 @@
 #include "replay/analysis/commands.h"
 #include "replay/cause/causes.h"
 #include "replay/pattern.h"
+#include "replay/search_filter.h"
 
 /* Takes "+TIME:" or "-TIME:". The time has colons of its own only before a POS that is a word. */
 static bool take_offset(const char **text, micros *offset)
@@ -122,6 +123,7 @@ struct search {
     struct player player;
     struct observer observer;
     struct pattern *pattern;
+    struct search_filter filter;
     struct moment after;
     struct moment moment;
     bool found;
@@ -141,7 +143,10 @@ static void on_line_for_match(void *user, const struct term_event *event)
     if (search->found && search->position->kind != POSITION_LAST_MATCH)
         return;
     struct line *line = line_event_line(event->line);
-    if (!pattern_find_in_line(search->pattern, line, search->found ? line->on_screen : 0, NULL))
+    bool matches =
+        pattern_find_in_line(search->pattern, line, search->found ? line->on_screen : 0, NULL);
+    search_filter_see(&search->filter, line, matches);
+    if (!matches)
         return;
     settle(search, player_moment(&search->player));
     line_event_recall(event->line, RECALL_WHEN_GONE);
@@ -217,10 +222,14 @@ static bool is_sought_event(struct search *search)
 
 static bool can_skip(void *user, const struct segment *segment)
 {
-    const struct search *search = user;
+    struct search *search = user;
     const struct position *position = search->position;
     struct cast_event note;
     switch (position->kind) {
+    case POSITION_MATCH:
+    case POSITION_LAST_MATCH:
+        return search_filter_rules_out(&search->filter, &search->player,
+                                       segment - search->player.recording->index.segments);
     case POSITION_MARKER:
         for (size_t at = 0; summary_next(&segment->summary.notes, &at, &note);)
             if (is_wanted_marker(search, &note))
@@ -253,20 +262,35 @@ static bool start_search(struct search *search, struct recording *recording, str
     search->observer = wants_match ? (struct observer){TERM_LINE, on_line_for_match, search, NULL}
                                    : (struct observer){TERM_CLEARING | TERM_LEAVING_ALTERNATE,
                                                        on_leaving_alternate, search, NULL};
+    search->filter.pattern = search->position->argument;
     term_observe(player->term, &search->observer);
     term_report_changes(player->term);
     return true;
+}
+
+static bool skip_segments(struct search *search, struct error *err)
+{
+    struct player *player = &search->player;
+    size_t before = player->segment;
+    bool ok = player_skip_segments(player, can_skip, search, err);
+    /* A snapshot does not say which of its lines this search has seen. */
+    if (search->pattern && player->segment > before)
+        term_review_lines(player->term);
+    return ok;
 }
 
 static bool run_search(struct search *search, struct error *err)
 {
     struct player *player = &search->player;
     enum cast_step step = CAST_FAILED;
-    while (player_skip_segments(player, can_skip, search, err) &&
+    while (skip_segments(search, err) &&
            (step = player_peek(player, MOMENT_END, err)) == CAST_GOT_EVENT) {
         if (is_sought_event(search))
             return true;
-        player_play(player, MOMENT_END);
+        if (search->pattern)
+            search_filter_play(&search->filter, player, MOMENT_END);
+        else
+            player_play(player, MOMENT_END);
         step = CAST_FAILED;
     }
     return step == CAST_AT_END;
@@ -502,6 +526,7 @@ bool position_find(struct recording *recording, const char *text, struct moment 
     if (ok && position.kind == POSITION_TIME)
         note_asked(recording, text, position.time + position.offset);
     pattern_free(search.pattern);
+    search_filter_free(&search.filter);
     player_close(&search.player);
     return ok;
 }

@@ -1,18 +1,21 @@
 #include "export/html/chunk.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "formats/json/json_string.h"
 
 /* About what a browser unpacks in 10 ms. */
 enum { DEFAULT_BYTES = 1 << 18, BYTES_FOR_A_FIRST_FRAME = 4 };
 
+/* A map holds pointers that are not NULL, so a row's number is stored as one, from 1. */
 static void remember(struct map *map, uint64_t key, uint32_t number)
 {
-    uint32_t *value = mem_alloc(1, sizeof *value);
-    *value = number;
-    map_put(map, key, value);
+    map_put(map, key, (void *)(number + (uintptr_t)1)); // NOLINT(performance-no-int-to-ptr)
+}
+
+static uint32_t number_in(const void *remembered)
+{
+    return (uintptr_t)remembered - 1;
 }
 
 static uint32_t number_content(struct chunk *chunk)
@@ -23,23 +26,23 @@ static uint32_t number_content(struct chunk *chunk)
     buf_add_char(&chunk->rows, ',');
     row_runs_write_json(&chunk->runs, &chunk->rows);
     uint64_t key = mem_hash(chunk->rows.data + start, chunk->rows.length - start);
-    const uint32_t *known = map_get(&chunk->by_content, key);
+    const void *known = map_get(&chunk->by_content, key);
     if (known)
         chunk->rows.length = start;
     else
         remember(&chunk->by_content, key, ++chunk->row_count);
-    return known ? *known : chunk->row_count;
+    return known ? number_in(known) : chunk->row_count;
 }
 
 uint32_t chunk_add_row(struct chunk *chunk, const struct screen *screen, const struct row *row)
 {
     enum { MAX_REVISIONS = 1 << 16 };
     uint64_t key = row->revision << 1 | row->wrapped;
-    const uint32_t *known = map_get(&chunk->by_revision, key);
+    const void *known = map_get(&chunk->by_revision, key);
     if (known)
-        return *known;
+        return number_in(known);
     if (chunk->by_revision.count == MAX_REVISIONS)
-        map_free(&chunk->by_revision, free);
+        map_free(&chunk->by_revision, NULL);
     row_runs_fill(&chunk->runs, &chunk->table, screen, row, 0,
                   MAX(screen->grid->cols, row->length));
     uint32_t number = number_content(chunk);
@@ -49,14 +52,20 @@ uint32_t chunk_add_row(struct chunk *chunk, const struct screen *screen, const s
 
 static void begin_entry(struct entries *entries, micros time)
 {
-    buf_printf(&entries->json, "%s[%" PRId64, entries->json.length ? "," : "",
-               time - entries->time);
+    buf_add_string(&entries->json, entries->json.length ? ",[" : "[");
+    buf_add_integer(&entries->json, time - entries->time);
     entries->time = time;
+}
+
+static void add_number(struct entries *entries, int64_t number)
+{
+    buf_add_char(&entries->json, ',');
+    buf_add_integer(&entries->json, number);
 }
 
 static void add_row_number(struct entries *entries, uint32_t row)
 {
-    buf_printf(&entries->json, ",%" PRId64, row - entries->row);
+    add_number(entries, row - entries->row);
     entries->row = row;
 }
 
@@ -64,7 +73,7 @@ void entries_add(struct entries *entries, micros time, int64_t place, const uint
                  size_t count)
 {
     begin_entry(entries, time);
-    buf_printf(&entries->json, ",%" PRId64, place - entries->place);
+    add_number(entries, place - entries->place);
     entries->place = place;
     for (size_t i = 0; i < count; i++)
         add_row_number(entries, rows[i]);
@@ -90,12 +99,12 @@ bool chunk_add_frame(struct chunk *chunk, const struct screen *screen, micros ti
     memcpy(chunk->last_frame, frame, sizeof frame);
     begin_entry(frames, time);
     for (size_t i = 0; i < COUNT_OF(frame); i++)
-        buf_printf(&frames->json, ",%" PRId64, frame[i]);
+        add_number(frames, frame[i]);
     for (int y = 0, last = 0; y < grid->rows; y++) {
         uint32_t row = chunk_add_row(chunk, screen, grid->screen[y]);
         if (row == chunk->on_screen[y])
             continue;
-        buf_printf(&frames->json, ",%d", y - last);
+        add_number(frames, y - last);
         add_row_number(frames, row);
         chunk->on_screen[y] = row;
         last = y;
@@ -124,6 +133,12 @@ static void write_string(const char *before, const char *text, struct buf *out)
     json_string_write(out, text, strlen(text));
 }
 
+static void write_part(const char *before, const struct buf *json, struct buf *out)
+{
+    buf_add_string(out, before);
+    buf_add(out, json->data, json->length);
+}
+
 void chunk_write(struct chunk *chunk, struct buf *out)
 {
     struct style_table *table = &chunk->table;
@@ -141,9 +156,11 @@ void chunk_write(struct chunk *chunk, struct buf *out)
     for (size_t i = 0; i < table->image_count; i++)
         buf_printf(out, "%s\"--i%" PRIx64 "\":\"%s\"", i ? "," : "", table->images[i].key,
                    buf_string(&table->images[i].base64));
-    buf_printf(out, "},\"rows\":[\"\"%s],\"frames\":[%s],\"lines\":[%s],\"seen\":[%s]}",
-               buf_string(&chunk->rows), buf_string(&chunk->frames.json),
-               buf_string(&chunk->lines.json), buf_string(&chunk->seen.json));
+    write_part("},\"rows\":[\"\"", &chunk->rows, out);
+    write_part("],\"frames\":[", &chunk->frames.json, out);
+    write_part("],\"lines\":[", &chunk->lines.json, out);
+    write_part("],\"seen\":[", &chunk->seen.json, out);
+    buf_add_string(out, "]}");
     chunk_free(chunk);
 }
 
@@ -156,7 +173,7 @@ void chunk_free(struct chunk *chunk)
     buf_free(&chunk->frames.json);
     buf_free(&chunk->lines.json);
     buf_free(&chunk->seen.json);
-    map_free(&chunk->by_revision, free);
-    map_free(&chunk->by_content, free);
+    map_free(&chunk->by_revision, NULL);
+    map_free(&chunk->by_content, NULL);
     *chunk = (struct chunk){.table = chunk->table};
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "export/html/blocks.h"
 #include "export/html/page.h"
 #include "export/html/summary.h"
 #include "formats/base/paths.h"
@@ -138,7 +139,9 @@ static bool write_page(struct page_frames *frames, const struct page_report *rep
     write_opening(frames, report, &script, &text);
     buf_flush(&text, file);
     json_write_line(&text, frames->manifest);
-    page_write_block(&text, file);
+    struct block_writer *writer = block_writer_new(file);
+    block_writer_add(writer, &text);
+    block_writer_close(writer);
     bool ok = (fflush(frames->blocks) == 0 && !ferror(frames->blocks)) ||
               fail(err, "cannot write a temporary file: %s", strerror(errno));
     rewind(frames->blocks);

@@ -1,7 +1,6 @@
 #include "export/html/page.h"
 
 #include <nettle/sha2.h>
-#include <zlib.h>
 
 #include "formats/base/markup.h"
 #include "formats/base/text.h"
@@ -74,21 +73,4 @@ void page_write_head(const char *title, struct buf *css, struct buf *script, boo
                connects ? "; connect-src 'self'" : "");
     html_add_string(out, title);
     buf_printf(out, "</title>\n<style>%s</style>\n</head>\n", buf_string(css));
-}
-
-int64_t page_write_block(const struct buf *json, FILE *file)
-{
-    struct buf deflated = {0};
-    struct buf element = {0};
-    uLongf length = compressBound(json->length);
-    compress((Bytef *)buf_reserve(&deflated, length), &length, (const Bytef *)json->data,
-             json->length);
-    buf_add_string(&element, "<script type=\"application/octet-stream\">");
-    text_add_base64(&element, deflated.data, length);
-    buf_add_string(&element, "</script>\n");
-    int64_t written = (int64_t)element.length;
-    buf_flush(&element, file);
-    buf_free(&element);
-    buf_free(&deflated);
-    return written;
 }

@@ -1,4 +1,4 @@
-/* What our pages share: their code, their head, and how data lies in them. */
+/* What our pages share: their code and their head. */
 #ifndef EXPORT_HTML_PAGE_H
 #define EXPORT_HTML_PAGE_H
 
@@ -20,8 +20,5 @@ void page_add_scripts(struct buf *script, bool has_lists);
  */
 void page_write_head(const char *title, struct buf *css, struct buf *script, bool connects,
                      struct buf *out);
-
-/* As an element that holds it deflated, in base64. Returns its length. */
-int64_t page_write_block(const struct buf *json, FILE *file);
 
 #endif

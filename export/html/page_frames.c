@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "export/html/blocks.h"
 #include "export/html/chunk.h"
-#include "export/html/page.h"
 #include "formats/base/message.h"
 #include "formats/base/text.h"
 #include "replay/analysis/transcriber.h"
@@ -20,6 +20,7 @@ struct frames_pass {
     bool reverse_video;
     struct size largest;
     double activity[ACTIVITY_BINS];
+    struct block_writer *blocks;
     int64_t bytes;
 
     struct transcriber transcriber;
@@ -47,8 +48,7 @@ static void end_chunk(struct frames_pass *pass)
 {
     struct buf json = {0};
     chunk_write(&pass->chunk, &json);
-    pass->bytes += page_write_block(&json, pass->frames->blocks);
-    buf_free(&json);
+    pass->bytes = block_writer_add(pass->blocks, &json);
 }
 
 static void end_line(struct frames_pass *pass)
@@ -176,8 +176,8 @@ static void take_line_event(void *user, const struct term_event *event)
         return;
     if (pass->line_rows == 0)
         make_room(pass);
-    uint32_t rows[MAX_SCREEN_SIDE + 1] = {
-        (uint32_t)grid_row(line_event->grid, line_event->first_row)->id};
+    uint32_t rows[MAX_SCREEN_SIDE + 1];
+    rows[0] = (uint32_t)grid_row(line_event->grid, line_event->first_row)->id;
     size_t count = 0;
     for (int y = line_event->first_row; y <= line_event->last_row; y++)
         rows[++count] = chunk_add_row(&pass->chunk, term_screen(pass->player.term),
@@ -258,7 +258,7 @@ static bool write_part(struct frames_pass *pass, struct range part, struct error
     if (!player_seek(&pass->player, part.from, err))
         return false;
     /* A terminal that was restored counts its revisions anew. */
-    map_free(&pass->chunk.by_revision, free);
+    map_free(&pass->chunk.by_revision, NULL);
     if (!pass->frames->with_text)
         return play_part(pass, part, err);
     pass->transcriber = (struct transcriber){take_piece, pass, .from = part.from.time};
@@ -305,12 +305,14 @@ bool page_frames_write(struct page_frames *frames, struct error *err)
         qsort(frames->landmarks, frames->landmark_count, sizeof *frames->landmarks,
               compare_landmarks);
     player_open(&pass.player, timeline->recording, PLAYER_MASKED);
+    pass.blocks = block_writer_new(frames->blocks);
     begin_chunk(&pass);
     bool ok = true;
     for (size_t i = 0; ok && i < timeline->count; i++)
         ok = write_part(&pass, timeline->parts[i], err);
     if (ok)
         wrap_up(&pass);
+    pass.bytes = block_writer_close(pass.blocks);
     ok = ok && (pass.bytes <= frames->max_bytes || refuse_size(&pass, err));
     report_progress(0, 0);
     player_close(&pass.player);

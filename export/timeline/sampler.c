@@ -1,5 +1,7 @@
 #include "export/timeline/sampler.h"
 
+#include <stdlib.h>
+
 #include "export/timeline/overlay.h"
 #include "formats/base/message.h"
 
@@ -13,7 +15,7 @@ enum { FRAMES_BETWEEN_CHECKS = 16, BYTES_TO_JUDGE_BY = 1000000, FRAMES_TO_JUDGE_
 
 struct sampler {
     struct sampling *sampling;
-    struct playhead head;
+    struct playhead *head; /* shared by all that run together */
     struct overlay overlay;
     struct observer observer;
     void *encoder_state;
@@ -25,6 +27,13 @@ struct sampler {
     micros update_began;
     size_t offered, windows;
     bool has_warned;
+};
+
+/* One pass along the timeline. */
+struct pass {
+    struct playhead head;
+    struct sampler *samplers;
+    size_t count;
 };
 
 micros frame_length(double fps)
@@ -43,10 +52,10 @@ static void capture(struct sampler *sampler)
 {
     struct scene *scene = sampler->sampling->scene;
     overlay_prepare(&sampler->overlay, scene);
-    sampler->changed |= scene_update(scene, term_screen(sampler->head.player.term), NULL);
+    sampler->changed |= scene_update(scene, term_screen(sampler->head->player.term), NULL);
     scene_sweep_images(scene);
     if (sampling_is_mostly_empty(sampler->sampling))
-        look_note_used(scene->look, term_screen(sampler->head.player.term),
+        look_note_used(scene->look, term_screen(sampler->head->player.term),
                        &sampler->sampling->used);
 }
 
@@ -58,18 +67,21 @@ static void on_update_begins(void *user, const struct term_event *event)
     sampler->update_began = event->time;
 }
 
-/* A jump skips screens, but if it lands in a synchronized update it needs the one before that. */
-static bool jump(struct sampler *sampler, struct error *err)
+static bool jump(struct pass *pass, struct error *err)
 {
-    struct player *player = &sampler->head.player;
-    struct moment to = playhead_part(&sampler->head)->from;
-    term_unobserve(player->term, &sampler->observer);
-    bool ok = playhead_play(&sampler->head, err);
-    if (ok && term_is_updating(player->term)) {
-        sampler->update_began = -LONGEST_TIME;
+    struct player *player = &pass->head.player;
+    struct moment to = playhead_part(&pass->head)->from;
+    for (size_t i = 0; i < pass->count; i++)
+        term_unobserve(player->term, &pass->samplers[i].observer);
+    bool ok = playhead_play(&pass->head, err);
+    bool lands_in_update = ok && term_is_updating(player->term);
+    if (lands_in_update)
         ok = player_seek(player, moment_before_time(player->time - LONGEST_UPDATE), err);
+    for (size_t i = 0; i < pass->count; i++) {
+        if (lands_in_update)
+            pass->samplers[i].update_began = -LONGEST_TIME;
+        term_observe(player->term, &pass->samplers[i].observer);
     }
-    term_observe(player->term, &sampler->observer);
     return ok && player_run_to(player, to, err);
 }
 
@@ -103,7 +115,7 @@ static bool add_frame(struct sampler *sampler, micros start, struct error *err)
 
 static bool close_window(struct sampler *sampler, bool is_last, struct error *err)
 {
-    const struct player *player = &sampler->head.player;
+    const struct player *player = &sampler->head->player;
     struct overlay *overlay = &sampler->overlay;
     sampler->window_open = false;
     sampler->windows++;
@@ -141,7 +153,7 @@ static bool run_overlay_until(struct sampler *sampler, micros end, struct error 
 
 static bool note_drawing(struct sampler *sampler, struct error *err)
 {
-    const struct playhead *head = &sampler->head;
+    const struct playhead *head = sampler->head;
     if (sampler->window_open && head->time >= sampler->window_start + sampler->window &&
         !close_window(sampler, false, err))
         return false;
@@ -158,17 +170,23 @@ static bool note_drawing(struct sampler *sampler, struct error *err)
     return true;
 }
 
-static bool sample(struct sampler *sampler, struct error *err)
+static bool sample(struct pass *pass, struct error *err)
 {
-    struct playhead *head = &sampler->head;
+    struct playhead *head = &pass->head;
+    const struct sampling *first = pass->samplers[0].sampling;
     enum cast_step step;
-    while ((step = playhead_peek(head, err)) == CAST_GOT_EVENT && !sampler->sampling->gave_up) {
-        if ((playhead_draws(head) && !note_drawing(sampler, err)) ||
-            !(head->jumping ? jump(sampler, err) : playhead_play(head, err)))
+    while ((step = playhead_peek(head, err)) == CAST_GOT_EVENT && !first->gave_up) {
+        for (size_t i = 0; i < pass->count && playhead_draws(head); i++)
+            if (!note_drawing(&pass->samplers[i], err))
+                return false;
+        if (!(head->jumping ? jump(pass, err) : playhead_play(head, err)))
             return false;
-        report_progress(head->time, sampler->sampling->stats->duration + 1);
+        report_progress(head->time, first->stats->duration + 1);
     }
-    return step != CAST_FAILED && close_window(sampler, true, err);
+    bool ok = step != CAST_FAILED;
+    for (size_t i = 0; ok && i < pass->count; i++)
+        ok = close_window(&pass->samplers[i], true, err);
+    return ok;
 }
 
 /* With the caption of its moment. */
@@ -181,7 +199,7 @@ static bool show_poster(struct sampler *sampler, struct error *err)
         if (cue->kind == CUE_CAPTION && cue->time < NEVER && cue->time <= timeline->poster.time)
             footer.caption = cue->text;
     }
-    if (!player_seek(&sampler->head.player, timeline->poster, err))
+    if (!player_seek(&sampler->head->player, timeline->poster, err))
         return false;
     capture(sampler);
     scene_set_footer(sampler->sampling->scene, &footer);
@@ -190,43 +208,68 @@ static bool show_poster(struct sampler *sampler, struct error *err)
     return ok;
 }
 
-static micros find_end(struct sampler *sampler)
+static bool finish(struct sampler *sampler, struct error *err)
 {
-    const struct sampling *sampling = sampler->sampling;
-    micros end = sampler->head.time;
-    if (!playhead_wraps(&sampler->head)) {
+    struct sampling *sampling = sampler->sampling;
+    micros end = sampler->head->time;
+    if (!playhead_wraps(sampler->head)) {
         end = sampler->last_change + MAX(sampling->timeline->hold, SHORTEST_FRAME);
         end = MAX(end, sampling->keeps_final_pause ? sampler->held_to : 0);
-        playhead_pass_last_cues(&sampler->head);
     }
-    return MAX(end, sampler->last_frame + SHORTEST_FRAME);
+    end = MAX(end, sampler->last_frame + SHORTEST_FRAME);
+    sampling->duration = sampler->lead + end;
+    return run_overlay_until(sampler, end, err) &&
+           (sampling->gave_up ||
+            (sampling->encoder->finish(sampler->encoder_state, sampling->duration,
+                                       &sampling->frames, err) &&
+             outfile_check(sampling->settings.out, err)));
 }
 
-bool sampling_run(struct sampling *sampling, struct error *err)
+static void on_cue(void *user, const struct cue *cue, micros time)
 {
-    struct sampler sampler = {.sampling = sampling,
-                              .overlay.blinks = sampling->blinks,
-                              .window = frame_length(sampling->settings.fps)};
+    struct pass *pass = user;
+    for (size_t i = 0; i < pass->count; i++)
+        overlay_queue(&pass->samplers[i].overlay, cue, time);
+}
+
+static void sampler_open(struct sampler *sampler, struct sampling *sampling, struct playhead *head)
+{
+    *sampler = (struct sampler){.sampling = sampling,
+                                .head = head,
+                                .overlay.blinks = sampling->blinks,
+                                .observer = {TERM_UPDATE_BEGINS, on_update_begins, sampler, NULL},
+                                .window = frame_length(sampling->settings.fps)};
     if (sampling->shows_progress)
-        sampler.overlay.length = sampling->stats->duration + sampling->timeline->hold;
-    sampler.observer = (struct observer){TERM_UPDATE_BEGINS, on_update_begins, &sampler, NULL};
-    playhead_open(&sampler.head, sampling->timeline, true);
-    sampler.head.listener = (struct cue_listener){overlay_queue, &sampler.overlay};
+        sampler->overlay.length = sampling->stats->duration + sampling->timeline->hold;
+}
 
-    bool ok =
-        (!sampling->timeline->has_poster || show_poster(&sampler, err)) && sample(&sampler, err);
-    micros end = find_end(&sampler);
-    sampling->duration = sampler.lead + end;
-    ok = ok && run_overlay_until(&sampler, end, err);
-    if (ok && !sampling->gave_up)
-        ok = sampling->encoder->finish(sampler.encoder_state, sampling->duration, &sampling->frames,
-                                       err) &&
-             outfile_check(sampling->settings.out, err);
+static void sampler_close(struct sampler *sampler)
+{
+    if (sampler->encoder_state)
+        sampler->sampling->encoder->close(sampler->encoder_state);
+    overlay_free(&sampler->overlay);
+}
 
-    if (sampler.encoder_state)
-        sampling->encoder->close(sampler.encoder_state);
+bool sampling_run(struct sampling *samplings, size_t count, struct error *err)
+{
+    const struct timeline *timeline = samplings[0].timeline;
+    struct pass pass = {.samplers = mem_alloc(count, sizeof *pass.samplers), .count = count};
+    playhead_open(&pass.head, timeline, true);
+    pass.head.listener = (struct cue_listener){on_cue, &pass};
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        sampler_open(&pass.samplers[i], &samplings[i], &pass.head);
+        ok = ok && (!timeline->has_poster || show_poster(&pass.samplers[i], err));
+    }
+    ok = ok && sample(&pass, err);
+    if (!playhead_wraps(&pass.head))
+        playhead_pass_last_cues(&pass.head);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = finish(&pass.samplers[i], err);
+    for (size_t i = 0; i < count; i++)
+        sampler_close(&pass.samplers[i]);
     report_progress(0, 0);
-    overlay_free(&sampler.overlay);
-    player_close(&sampler.head.player);
+    player_close(&pass.head.player);
+    free(pass.samplers);
     return ok;
 }

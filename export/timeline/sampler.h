@@ -28,7 +28,8 @@ struct sampling {
     micros duration;
 };
 
-bool sampling_run(struct sampling *sampling, struct error *err);
+/* Several share one pass. They must have the same timeline, and none may give up. */
+bool sampling_run(struct sampling *samplings, size_t count, struct error *err);
 
 /* The shortest that a frame lasts at this rate. */
 micros frame_length(double fps);

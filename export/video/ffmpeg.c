@@ -38,7 +38,7 @@ static bool spawn(struct ffmpeg *ffmpeg, const char *const *argv, const int stdi
                   struct error *err)
 {
     ffmpeg->pid = process_start(argv, stdio);
-    temp_files_set_writer(ffmpeg->pid);
+    temp_files_list_writer(ffmpeg->pid, true);
     return ffmpeg->pid > 0 ||
            fail(err, "%s needs ffmpeg, which %s; install it, or export a .gif or .svg",
                 strcmp(ffmpeg->output_name, "-") == 0 ? "video" : ffmpeg->output_name,
@@ -50,7 +50,7 @@ static int await_exit(struct ffmpeg *ffmpeg)
     if (ffmpeg->input)
         fclose(ffmpeg->input);
     int status = ffmpeg->pid > 0 ? process_wait(ffmpeg->pid) : 0;
-    temp_files_set_writer(0);
+    temp_files_list_writer(ffmpeg->pid, false);
     ffmpeg->input = NULL;
     ffmpeg->pid = 0;
     return status;

@@ -23,6 +23,20 @@ void buf_vprintf(struct buf *buf, const char *format, va_list args)
     buf->length += MAX(length, 0);
 }
 
+void buf_add_integer(struct buf *buf, int64_t number)
+{
+    char text[sizeof "-9223372036854775808"];
+    char *first = text + sizeof text;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--first = '-';
+    for (char *end = buf_reserve(buf, sizeof text); first < text + sizeof text; buf->length++)
+        *end++ = *first++;
+}
+
 void buf_printf(struct buf *buf, const char *format, ...)
 {
     va_list args;

@@ -50,6 +50,10 @@ static inline char *buf_string(struct buf *buf)
 }
 
 void buf_add_repeated(struct buf *buf, char c, size_t count);
+
+/* In decimal. It is several times as fast as buf_printf. */
+void buf_add_integer(struct buf *buf, int64_t number);
+
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
 void buf_vprintf(struct buf *buf, const char *format, va_list args) PRINTF_LIKE(2, 0);
 

@@ -73,13 +73,20 @@ bool outfile_choose_format(const char *name, const char *formats, int *format, s
                 formats);
 }
 
+static void forget_temporary(struct outfile *out)
+{
+    temp_files_list(out->temporary, false);
+    free(out->temporary);
+    out->temporary = NULL;
+}
+
 static bool create_temporary(struct outfile *out, bool has_path, struct error *err)
 {
-    temp_files_set_unfinished(out->temporary);
+    temp_files_list(out->temporary, true);
     int fd = has_path ? mkstemp(out->temporary) : -1;
     if (fd < 0) {
         write_failed(out, err);
-        temp_files_set_unfinished(NULL);
+        forget_temporary(out);
         outfile_discard(out);
         return false;
     }
@@ -197,7 +204,7 @@ static bool replace_target(struct outfile *out)
     out->file = NULL;
     if (fclose(file) != 0 || rename(out->temporary, out->target) != 0)
         return false;
-    temp_files_set_unfinished(NULL);
+    forget_temporary(out);
     return true;
 }
 
@@ -218,8 +225,9 @@ void outfile_discard(struct outfile *out)
 {
     if (out->file)
         fclose(out->file);
-    temp_files_remove_unfinished();
-    free(out->temporary);
+    if (out->temporary)
+        unlink(out->temporary);
+    forget_temporary(out);
     free(out->target);
     *out = (struct outfile){.name = out->name};
 }

@@ -1,7 +1,7 @@
 /*
  * An output file that appears whole or not at all. It is written under a
  * temporary name, which an error, exit() or a fatal signal removes. Output for
- * "-", a pipe or a device is copied there on commit. One may be open at a time.
+ * "-", a pipe or a device is copied there on commit.
  */
 #ifndef FORMATS_BASE_OUTFILE_H
 #define FORMATS_BASE_OUTFILE_H

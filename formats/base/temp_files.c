@@ -3,39 +3,51 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "formats/base/buf.h"
 
-static const char *volatile unfinished;
-static volatile pid_t unfinished_writer;
+/* A signal handler reads these, so they are arrays that never move. 0 marks a free place. */
+enum { MAX_LISTED = 64 };
+static _Atomic uintptr_t unfinished[MAX_LISTED], writers[MAX_LISTED];
+
 static char *volatile folder;
 static char *volatile in_folder[SCRATCH_NAMES];
 
-void temp_files_set_unfinished(const char *path)
+static void replace_first(_Atomic uintptr_t *list, uintptr_t old, uintptr_t new)
 {
-    unfinished = path;
+    for (size_t i = 0; i < MAX_LISTED; i++)
+        if (atomic_compare_exchange_strong(&list[i], &(uintptr_t){old}, new))
+            return;
 }
 
-void temp_files_set_writer(pid_t writer)
+void temp_files_list(const char *path, bool is_unfinished)
 {
-    unfinished_writer = writer;
+    replace_first(unfinished, is_unfinished ? 0 : (uintptr_t)path,
+                  is_unfinished ? (uintptr_t)path : 0);
 }
 
-void temp_files_remove_unfinished(void)
+void temp_files_list_writer(pid_t writer, bool is_running)
 {
-    if (unfinished_writer > 0 && kill(unfinished_writer, SIGKILL) == 0)
-        waitpid(unfinished_writer, NULL, 0);
-    if (unfinished)
-        unlink(unfinished);
-    unfinished = NULL;
+    if (writer > 0)
+        replace_first(writers, is_running ? 0 : writer, is_running ? writer : 0);
 }
 
 void temp_files_remove_all(void)
 {
-    temp_files_remove_unfinished();
+    for (size_t i = 0; i < MAX_LISTED; i++) {
+        pid_t writer = (pid_t)atomic_exchange(&writers[i], 0);
+        if (writer && kill(writer, SIGKILL) == 0)
+            waitpid(writer, NULL, 0);
+    }
+    for (size_t i = 0; i < MAX_LISTED; i++) {
+        uintptr_t path = atomic_exchange(&unfinished[i], 0);
+        if (path)
+            unlink((const char *)path); // NOLINT(performance-no-int-to-ptr)
+    }
     for (size_t i = 0; i < SCRATCH_NAMES; i++)
         if (in_folder[i])
             unlink(in_folder[i]);

@@ -8,12 +8,11 @@
 
 #include "formats/base/error.h"
 
-/* The one file that is being written, which is borrowed; NULL for none. */
-void temp_files_set_unfinished(const char *path);
+/* Lists a file that is being written, or takes it off the list. The path is borrowed meanwhile. */
+void temp_files_list(const char *path, bool is_unfinished);
 
-/* A child that writes that file, to be killed before it is removed; 0 for none. */
-void temp_files_set_writer(pid_t writer);
-void temp_files_remove_unfinished(void);
+/* The same for a child that writes such a file, which is killed before that is removed. */
+void temp_files_list_writer(pid_t writer, bool is_running);
 
 /* Safe in a signal handler. */
 void temp_files_remove_all(void);

@@ -249,7 +249,9 @@ size_t input_fill(struct input *input, size_t wanted)
 void input_seek(struct input *input, int64_t offset)
 {
     struct extent extent = input->extent;
-    if (!input_is_converted(input)) {
+    bool is_in_first_block =
+        input_offset(input) == 0 && !input->at_end && offset < (int64_t)input->bytes.length;
+    if (!input_is_converted(input) && !is_in_first_block) {
         *input = (struct input){
             .bytes = input->bytes, .extent = extent, .consumed = offset, .dropped = offset};
         input->bytes.length = 0;

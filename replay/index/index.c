@@ -8,9 +8,10 @@
 #include "formats/base/temp_files.h"
 
 enum {
-    SHORTEST_KEPT_SEGMENT = 1 << 19,
+    /* The largest text filter is under 3% of this. */
+    SHORTEST_KEPT_SEGMENT = 9 << 16,
     SHORTEST_PASSING_SEGMENT = 1 << 21,
-    /* The index stays under 2% of the recording. */
+    /* The index stays under 2% of the recording, and 5% with its text filters. */
     LEAST_RATIO = 51,
     /* The same for a snapshot alone, which leaves room for notes and extras. */
     SNAPSHOT_RATIO = 60,
@@ -68,7 +69,7 @@ static struct blob pack(const struct buf *plain, struct buf *packed)
     packed->length = ZSTD_isError(length) || plain->length > LARGEST_BLOB ? 0 : length;
     return (struct blob){.length = packed->length,
                          .plain_length = plain->length,
-                         .hash = mem_hash(packed->data, packed->length),
+                         .hash = mem_hash_bulk(packed->data, packed->length),
                          .is_new = true};
 }
 
@@ -93,7 +94,7 @@ static int64_t room_in(const struct index *index, size_t number, const struct se
     size_t taken = sizeof *segment + segment->snapshot.length + segment->summary.faults.length +
                    segment->summary.notes.length;
     for (size_t kind = 0; kind < EXTRA_KINDS; kind++)
-        taken += segment->extras[kind].length;
+        taken += kind == EXTRA_TEXT_FILTER ? 0 : segment->extras[kind].length;
     return length / LEAST_RATIO - (int64_t)taken;
 }
 
@@ -129,8 +130,8 @@ void index_add_extra(struct index *index, size_t number, enum extra_kind kind,
         return;
     struct buf packed = {0};
     struct blob blob = extra->length > 0 ? pack(extra, &packed) : (struct blob){0};
-    if (extra->length == 0 ||
-        (blob.length <= room_in(index, number, segment) && store(index, &blob, &packed))) {
+    bool fits = kind == EXTRA_TEXT_FILTER || blob.length <= room_in(index, number, segment);
+    if (extra->length == 0 || (fits && store(index, &blob, &packed))) {
         segment->extras[kind] = blob;
         segment->has_extra[kind] = index->has_changed = true;
     }
@@ -161,7 +162,7 @@ bool index_read(struct index *index, struct blob blob, struct buf *out)
     struct buf packed = {0};
     out->length = 0;
     bool ok = index_read_packed(index, blob, &packed) &&
-              mem_hash(packed.data, packed.length) == blob.hash &&
+              mem_hash_bulk(packed.data, packed.length) == blob.hash &&
               ZSTD_decompress(buf_reserve(out, blob.plain_length), blob.plain_length, packed.data,
                               packed.length) == blob.plain_length;
     buf_free(&packed);

@@ -35,8 +35,9 @@ struct blob {
 
 /* Results that are cached for each segment. */
 enum extra_kind {
-    EXTRA_FINDINGS, /* what the built-in patterns find in it */
-    EXTRA_ANALYSIS, /* see analysis.h */
+    EXTRA_FINDINGS,    /* what the built-in patterns find in it */
+    EXTRA_ANALYSIS,    /* see analysis.h */
+    EXTRA_TEXT_FILTER, /* see search_filter.h */
     EXTRA_KINDS,
 };
 

@@ -8,10 +8,9 @@
 #include "replay/cause/causes.h"
 #include "replay/excerpt.h"
 #include "replay/query/commands.h"
+#include "replay/query/diff_lines.h"
 #include "replay/query/handlers.h"
-#include "replay/query/line_normalizer.h"
 #include "replay/query/report.h"
-#include "replay/query/transcript.h"
 
 typedef void difference_reader(void *user, const cJSON *difference);
 
@@ -51,10 +50,6 @@ struct comparison {
     struct share_series steps[2]; /* for all lines that count steps */
 
     int side;
-    bool is_counting;
-    struct buf line;
-    micros time;
-    long log_line;
 };
 
 static cJSON *new_difference(const char *kind)
@@ -94,8 +89,11 @@ static struct share_series *series_of(struct comparison *comparison,
     return both;
 }
 
-static void count_line(struct comparison *comparison, const struct normalized_line *line)
+static void count_line(void *user, const struct diff_line *counted, const char *text)
 {
+    (void)text;
+    struct comparison *comparison = user;
+    const struct normalized_line *line = &counted->normalized;
     count_of(&comparison->lines, line->hash)->seen[comparison->side]++;
     if (line->exact_hash != line->hash || line->share >= 0)
         count_of(&comparison->exact_lines, line->exact_hash)->seen[comparison->side]++;
@@ -125,12 +123,13 @@ static bool has_partner(struct line_count *count, int side, bool may_repeat)
     return ++count->passed[side] <= count->seen[!side] || (may_repeat && count->seen[!side]);
 }
 
-static void give_line(struct comparison *comparison, const char *text, bool is_cause)
+static void give_line(struct comparison *comparison, const struct diff_line *line, const char *text,
+                      bool is_cause)
 {
     cJSON *difference = new_difference("line");
     json_add_text(difference, "only", side_names[comparison->side]);
-    json_add_seconds(difference, "time", comparison->time);
-    json_add_log_line(difference, comparison->log_line);
+    json_add_seconds(difference, "time", line->time);
+    json_add_log_line(difference, line->log_line);
     json_add_text(difference, "text", text);
     if (is_cause)
         cJSON_AddTrueToObject(difference, "cause");
@@ -138,15 +137,11 @@ static void give_line(struct comparison *comparison, const char *text, bool is_c
     give(comparison, difference);
 }
 
-static void take_line(struct comparison *comparison, struct buf *text)
+static void compare_line(void *user, const struct diff_line *compared, const char *text)
 {
+    struct comparison *comparison = user;
     int side = comparison->side;
-    struct normalized_line line =
-        line_normalizer_read(comparison->normalizer, buf_string(text), text->length);
-    if (comparison->is_counting) {
-        count_line(comparison, &line);
-        return;
-    }
+    const struct normalized_line line = compared->normalized;
     bool is_found =
         is_progress(comparison, &line)
             ? has_partner(count_of(&comparison->progress_lines, line.hash_without_shares), side,
@@ -161,19 +156,18 @@ static void take_line(struct comparison *comparison, struct buf *text)
     if (side == 0 && count->given_early > 0)
         count->given_early--;
     else
-        give_line(comparison, text->data, false);
+        give_line(comparison, compared, text, false);
 }
 
 /* Once the lines are counted: those of the first run's causes that the other run lacks. */
-static bool give_causes(struct comparison *comparison, const char *other, struct error *err)
+static bool give_causes(struct comparison *comparison, struct analysis *analysis, const char *other,
+                        struct error *err)
 {
-    struct analysis analysis;
     struct causes causes = {0};
     struct cause_plan plan = WHOLE_RUN;
     plan.good = recording_can_be_read_twice(other) ? other : NULL;
     struct recording *recording = &comparison->sides[0]->recording;
-    bool ok = analysis_read(&analysis, recording, err) &&
-              causes_find(&causes, recording, &analysis, &plan, err);
+    bool ok = causes_find(&causes, recording, analysis, &plan, err);
     causes_fit(&causes, DEFAULT_CAUSE_LINES);
     comparison->side = 0;
     for (const struct cause *cause = causes.items; cause && cause < causes.items + causes.count;
@@ -187,37 +181,35 @@ static bool give_causes(struct comparison *comparison, const char *other, struct
                 is_progress(comparison, &line))
                 continue;
             count->given_early++;
-            comparison->time = at->time;
-            comparison->log_line = at->log_line;
-            give_line(comparison, at->text, true);
+            give_line(comparison,
+                      &(struct diff_line){line, at->time, at->log_line, strlen(at->text)}, at->text,
+                      true);
         }
     }
     causes_free(&causes);
-    analysis_free(&analysis);
     return ok;
 }
 
-static void take_piece(void *user, const struct transcript_row *piece)
-{
-    struct comparison *comparison = user;
-    if (piece->row && piece->begins) {
-        comparison->time = piece->row->time;
-        comparison->log_line = piece->row->log_line;
-    }
-    if (piece->row)
-        row_write_text(piece->row, piece->from, piece->to, &comparison->line);
-    if (!piece->ends)
-        return;
-    take_line(comparison, &comparison->line);
-    comparison->line.length = 0;
-}
-
-static bool pass(struct comparison *comparison, int side, bool is_counting, struct error *err)
+static bool pass(struct comparison *comparison, const struct diff_lines *lines, int side,
+                 diff_line_reader *read, struct error *err)
 {
     comparison->side = side;
-    comparison->is_counting = is_counting;
-    return transcript_read(comparison->sides[side],
-                           &(struct transcript_plan){take_piece, .user = comparison}, err);
+    return diff_lines_each(lines, side, read, comparison, err);
+}
+
+static bool compare_lines(struct comparison *comparison, struct analysis *analysis,
+                          const char *other, struct error *err)
+{
+    struct diff_lines lines = {0};
+    bool ok = diff_lines_read(&lines, comparison->sides, err);
+    if (ok && !lines.are_same)
+        ok = pass(comparison, &lines, 1, count_line, err) &&
+             pass(comparison, &lines, 0, count_line, err) &&
+             give_causes(comparison, analysis, other, err) &&
+             pass(comparison, &lines, 0, compare_line, err) &&
+             pass(comparison, &lines, 1, compare_line, err);
+    diff_lines_close(&lines);
+    return ok;
 }
 
 struct result {
@@ -287,7 +279,8 @@ static void compare_commands(struct comparison *comparison, struct commands *a, 
     map_free(&twins, NULL);
 }
 
-static bool compare_outcomes(struct comparison *comparison, struct error *err)
+/* The reports come first, so that the warnings about each file come in a fixed order. */
+static bool compare_all(struct comparison *comparison, const char *other, struct error *err)
 {
     struct analysis analyses[2] = {0};
     struct result endings[2];
@@ -299,6 +292,7 @@ static bool compare_outcomes(struct comparison *comparison, struct error *err)
         ok = info != NULL;
         cJSON_Delete(info);
     }
+    ok = ok && compare_lines(comparison, &analyses[0], other, err);
     if (ok) {
         /* In a shell, most of the run's time is its user's. */
         if (analyses[0].commands.has_prompts)
@@ -317,9 +311,7 @@ static bool compare_runs(struct excerpt *sides[2], const char *other, difference
 {
     struct comparison comparison = {sides, read, user, .normalizer = line_normalizer_new(),
                                     .steps = {{.last = -1}, {.last = -1}}};
-    bool ok = pass(&comparison, 1, true, err) && pass(&comparison, 0, true, err) &&
-              give_causes(&comparison, other, err) && pass(&comparison, 0, false, err) &&
-              pass(&comparison, 1, false, err) && compare_outcomes(&comparison, err);
+    bool ok = compare_all(&comparison, other, err);
     *totals =
         (struct diff_totals){comparison.count, MAX(comparison.ignored[0], comparison.ignored[1])};
     line_normalizer_free(comparison.normalizer);
@@ -327,7 +319,6 @@ static bool compare_runs(struct excerpt *sides[2], const char *other, difference
     map_free(&comparison.exact_lines, free);
     map_free(&comparison.progress_lines, free);
     map_free(&comparison.share_series, free);
-    buf_free(&comparison.line);
     return ok;
 }
 

@@ -19,6 +19,9 @@ struct grep {
     struct buf out;
     size_t limit; /* 0 to print `out` as it fills; else hits are dropped once it is longer */
     bool any_printed;
+    struct buf time_column; /* of the last hit */
+    micros last_time;
+    long last_line;
     uint64_t count; /* of hits in this recording */
 };
 
@@ -75,6 +78,22 @@ static void write_context(struct buf *out, const struct buf *lines, size_t inden
     }
 }
 
+/* One write often has many hits. */
+static void write_time(struct grep *grep, const struct hit *hit)
+{
+    struct buf *column = &grep->time_column;
+    if (column->length == 0 || hit->first != grep->last_time || hit->log_line != grep->last_line) {
+        struct label time = format_when(grep->when, hit->first, hit->log_line);
+        column->length = 0;
+        buf_add_repeated(column, ' ', TIME_COLUMN - MIN(strlen(time.text), TIME_COLUMN));
+        buf_add_string(column, time.text);
+        buf_add_string(column, "  ");
+        grep->last_time = hit->first;
+        grep->last_line = hit->log_line;
+    }
+    buf_add(&grep->out, column->data, column->length);
+}
+
 static void write_text(struct grep *grep, const struct hit *hit)
 {
     struct buf *out = &grep->out;
@@ -85,10 +104,7 @@ static void write_text(struct grep *grep, const struct hit *hit)
     write_context(out, &hit->before, indent);
     if (grep->run)
         text_add_printable(out, grep->run);
-    struct label time = format_when(grep->when, hit->first, hit->log_line);
-    buf_add_repeated(out, ' ', TIME_COLUMN - MIN(strlen(time.text), TIME_COLUMN));
-    buf_add_string(out, time.text);
-    buf_add_string(out, "  ");
+    write_time(grep, hit);
     size_t written = 0;
     struct span match = {0};
     while (grep->highlight && pattern_next(grep->highlight, text->data, text->length, &match)) {
@@ -156,7 +172,7 @@ static bool grep_open(struct grep *grep, const struct query_request *request, st
 /* If nothing matches, err has STATUS_NO_MATCH. */
 static bool grep_excerpt(struct grep *grep, struct excerpt *excerpt, struct error *err)
 {
-    grep->count = 0;
+    grep->count = grep->time_column.length = 0;
     bool ok = time_style_of(&grep->when, &excerpt->recording, grep->request->clock, err) &&
               search_run(grep->search, &excerpt->recording, excerpt->range, excerpt->follower, err);
     if (grep->request->counts && (ok || err->status == STATUS_NO_MATCH))
@@ -171,6 +187,7 @@ static void grep_close(struct grep *grep)
     search_free(grep->search);
     pattern_free(grep->highlight);
     buf_free(&grep->out);
+    buf_free(&grep->time_column);
 }
 
 static void tell_of_older_runs(const struct query_request *request, struct error *err)

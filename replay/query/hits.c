@@ -367,6 +367,17 @@ struct hit *hits_note(struct hits *hits, const struct buf *text, struct occurren
     return wants_context ? hit : NULL;
 }
 
+bool hits_note_leaving(struct hits *hits, uint64_t row_id, micros time)
+{
+    struct hit *hit = find_by_key(hits, BY_ROW_ID, row_id);
+    if (!hit || hit->shown_hash != hit->hash || hit->keys[BY_ERASED_TEXT] || hit->is_void ||
+        hit->first == time)
+        return false;
+    hit->last = time;
+    hit->context_is_final = true;
+    return true;
+}
+
 struct hit *hits_wanting_context(struct hits *hits, uint64_t row_id)
 {
     struct hit *hit = find_by_key(hits, BY_ROW_ID, row_id);

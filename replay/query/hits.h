@@ -68,6 +68,9 @@ uint64_t hits_finish(struct hits *hits);
 /* Returns the hit if it wants the line's context, which the caller then puts in; else NULL. */
 struct hit *hits_note(struct hits *hits, const struct buf *text, struct occurrence occurrence);
 
+/* A quicker way for a line that scrolls away as it was last noted. On false, use hits_note. */
+bool hits_note_leaving(struct hits *hits, uint64_t row_id, micros time);
+
 /* The hit that is at that place, if it wants its context; else NULL. */
 struct hit *hits_wanting_context(struct hits *hits, uint64_t row_id);
 

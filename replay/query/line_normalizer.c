@@ -69,9 +69,12 @@ void line_normalizer_free(struct line_normalizer *normalizer)
 
 static void add_without_spaces(struct buf *out, const char *text, size_t length)
 {
-    for (size_t i = 0; i < length; i++)
-        if (text[i] != ' ')
-            buf_add_char(out, text[i]);
+    char *end = buf_reserve(out, length);
+    for (size_t i = 0; i < length; i++) {
+        *end = text[i];
+        end += text[i] != ' ';
+    }
+    out->length = end - out->data;
 }
 
 static int compare_bytes(const void *a, const void *b)

@@ -8,12 +8,15 @@
 
 #include "replay/parallel_segments.h"
 #include "replay/pattern.h"
+#include "replay/search_filter.h"
 
 struct searcher {
     const struct search_plan *plan;
     struct range range;
     struct player *player;
     struct pattern *pattern;
+    struct search_filter filter;
+    struct backlog *backlog;
     struct observer observer, departures;
     struct line neighbour;
     struct buf departing; /* the line that is leaving the screen, for context */
@@ -27,6 +30,9 @@ struct searcher {
     bool gives_up; /* the segment is left to the leader */
     struct hit context;
 };
+
+/* The last byte of a worker's result, unless that is empty. */
+enum { RESULT_IS_OCCURRENCES, RESULT_IS_FILTER };
 
 struct packed_occurrence {
     struct occurrence occurrence;
@@ -98,12 +104,29 @@ static void unpack(struct hits *hits, const struct buf *packed)
     }
 }
 
+/* Most hits scroll away as they were last seen, and need not be read and matched again. */
+static bool see_unchanged_hit_leave(struct searcher *searcher, struct line_event *line_event)
+{
+    const struct grid *grid = line_event->grid;
+    if (!searcher->hits || searcher->plan->before > 0 || searcher->plan->after > 0 ||
+        line_event->end_reason != LINE_SCROLLING_AWAY || line_event->last_row > 0 ||
+        grid->screen[0]->unseen || line_first_row(grid, 0) < 0 ||
+        !hits_note_leaving(searcher->hits, grid->screen[0]->id, searcher->player->time))
+        return false;
+    line_event_recall(line_event, RECALL_WHEN_GONE);
+    searcher->filter.is_making = false;
+    return true;
+}
+
 static void on_line(void *user, const struct term_event *event)
 {
     struct searcher *searcher = user;
+    if (see_unchanged_hit_leave(searcher, event->line))
+        return;
     struct line *line = line_event_line(event->line);
-    if (line->text.length == 0 || !pattern_find_in_line(searcher->pattern, line, 0, NULL) ||
-        line_time(line) < searcher->range.from.time ||
+    bool matches = line->text.length > 0 && pattern_find_in_line(searcher->pattern, line, 0, NULL);
+    search_filter_see(&searcher->filter, line, matches);
+    if (!matches || line_time(line) < searcher->range.from.time ||
         grid_row(line->grid, line->first_row)->log_line < searcher->range.first_log_line)
         return;
     line_event_recall(event->line, RECALL_WHEN_GONE);
@@ -151,6 +174,13 @@ static void on_row_leaves(void *user, const struct term_event *event)
     leader->departing.length = 0;
 }
 
+static bool wants_text(void *user, const struct buf *text)
+{
+    struct searcher *searcher = user;
+    return (searcher->hits && hits_are_owed_context(searcher->hits)) ||
+           search_filter_wants(&searcher->filter, text);
+}
+
 static bool searcher_open(struct searcher *searcher, const struct search_plan *plan,
                           struct player *player, struct error *err)
 {
@@ -158,15 +188,20 @@ static bool searcher_open(struct searcher *searcher, const struct search_plan *p
         .plan = plan,
         .player = player,
         .pattern = pattern_new(plan->pattern, plan->ignore_case ? PATTERN_IGNORES_CASE : 0, err),
+        .filter = {.pattern = plan->pattern, .ignores_case = plan->ignore_case},
         .observer = {TERM_LINE, on_line, searcher, NULL},
         .departures = {TERM_ROW_LEAVES, on_row_leaves, searcher, NULL},
     };
+    if (searcher->pattern)
+        searcher->backlog = backlog_new(wants_text, searcher);
     return searcher->pattern != NULL;
 }
 
 static void searcher_close(struct searcher *searcher)
 {
     pattern_free(searcher->pattern);
+    search_filter_free(&searcher->filter);
+    backlog_free(searcher->backlog);
     line_free(&searcher->neighbour);
     buf_free(&searcher->departing);
     buf_free(&searcher->context.before);
@@ -180,14 +215,15 @@ static bool search_until(struct searcher *searcher, size_t segment, struct error
     struct moment end = searcher->range.to;
     enum cast_step step = CAST_AT_END;
     term_review_lines(player->term);
-    while (player->segment < segment && (step = player_peek(player, end, err)) == CAST_GOT_EVENT) {
-        player_play(player, end);
-        if (player->at_checkpoint)
+    player_use_backlog(player, player_is_masked(player) ? NULL : searcher->backlog);
+    while (!searcher->gives_up && player->segment < segment &&
+           (step = player_peek(player, end, err)) == CAST_GOT_EVENT) {
+        search_filter_play(&searcher->filter, player, end);
+        if (player->at_checkpoint && backlog_is_empty(searcher->backlog))
             term_review_lines(player->term);
-        if (searcher->gives_up)
-            return false;
     }
-    return step != CAST_FAILED;
+    player_use_backlog(player, NULL);
+    return !searcher->gives_up && step != CAST_FAILED;
 }
 
 static void *start_worker(void *user, struct player *player)
@@ -207,6 +243,12 @@ static void end_worker(void *worker)
     free(worker);
 }
 
+static bool can_skip(void *user, size_t segment)
+{
+    struct searcher *worker = user;
+    return search_filter_rules_out(&worker->filter, worker->player, segment);
+}
+
 static bool work(void *user, struct buf *result, size_t limit)
 {
     struct searcher *worker = user;
@@ -214,8 +256,14 @@ static bool work(void *user, struct buf *result, size_t limit)
     worker->packed = result;
     worker->limit = limit;
     worker->gives_up = false;
-    return search_until(worker, worker->player->segment + 1, &ignored) &&
-           pattern_check(worker->pattern, &ignored);
+    bool ok = search_until(worker, worker->player->segment + 1, &ignored) &&
+              pattern_check(worker->pattern, &ignored);
+    const struct buf *made = &worker->filter.made;
+    if (made->length > 0)
+        result->length = 0;
+    buf_add(result, made->data, made->length);
+    buf_add_char(result, made->length > 0 ? RESULT_IS_FILTER : RESULT_IS_OCCURRENCES);
+    return ok;
 }
 
 static bool take(void *user, size_t segment, const struct buf *result, struct error *err)
@@ -223,7 +271,13 @@ static bool take(void *user, size_t segment, const struct buf *result, struct er
     struct searcher *leader = user;
     if (!result || hits_are_owed_context(leader->hits))
         return player_jump(leader->player, segment, err) && search_until(leader, segment + 1, err);
-    unpack(leader->hits, result);
+    if (result->length == 0)
+        return true;
+    const struct buf content = {result->data, result->length - 1, 0};
+    if (result->data[content.length] == RESULT_IS_FILTER)
+        index_add_extra(&leader->player->recording->index, segment, EXTRA_TEXT_FILTER, &content);
+    else
+        unpack(leader->hits, &content);
     return true;
 }
 
@@ -238,7 +292,7 @@ static bool search_range(struct searcher *leader, struct error *err)
         term_observe(player->term, &leader->departures);
     size_t first = player->segment + 1;
     size_t end = segments_before(&player->recording->index, range.to);
-    const struct segment_job job = {leader, true, start_worker, end_worker, work, take};
+    const struct segment_job job = {leader, true, start_worker, end_worker, can_skip, work, take};
     if (first < end &&
         !(search_until(leader, first, err) &&
           parallel_run(player->recording, first, end, &job, err) && player_jump(player, end, err)))
@@ -302,7 +356,7 @@ bool search_run(struct search *search, struct recording *recording, struct range
     struct searcher *leader = &search->leader;
     leader->range =
         (struct range){range.from, follower_limit(follower, range.to), range.first_log_line};
-    leader->is_finishing = false;
+    leader->is_finishing = leader->filter.is_making = false;
     leader->follower = follower;
     player_open(&search->player, recording, PLAYER_MASKED);
     bool ok = search_range(leader, err) &&

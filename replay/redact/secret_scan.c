@@ -140,7 +140,7 @@ static bool take(void *user, size_t segment, const struct buf *result, struct er
 static bool find_in_segments(struct secret_scan *scan, size_t count, struct error *err)
 {
     struct index *index = &scan->recording->index;
-    const struct segment_job job = {scan, false, start_worker, end_worker, work, take};
+    const struct segment_job job = {scan, false, start_worker, end_worker, NULL, work, take};
     for (size_t first = 0, end; first < count; first = end) {
         end = first + 1;
         if (scan->uses_index && index_read_extra(index, first, EXTRA_FINDINGS, &scan->packed)) {

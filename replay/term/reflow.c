@@ -19,6 +19,25 @@ static struct row *append_row(struct flow *flow)
     return row;
 }
 
+/* Returns the row that it went into. */
+static struct row *add_character(struct flow *flow, const struct row *old, int x, int width,
+                                 int cursor_x)
+{
+    struct row *row = flow->rows[flow->count - 1];
+    int fitting = MIN(width, flow->cols);
+    if (row->length + fitting > flow->cols) {
+        row->wrapped = true;
+        row = append_row(flow);
+    }
+    int at = row->length;
+    if (cursor_x >= x && cursor_x < x + width)
+        flow->cursor = (struct point){at + cursor_x - x, (int)flow->count - 1};
+    row_reserve(row, MIN(at + old->length - x, flow->cols), 0, 0);
+    for (int i = 0; i < fitting; i++)
+        row_copy_cell(row, at + i, old, x + i);
+    return row;
+}
+
 /* Adds one old row to the line that ends the flow. cursor_x is -1 if the cursor is elsewhere. */
 static void add_old_row(struct flow *flow, const struct row *old, int cursor_x)
 {
@@ -26,17 +45,13 @@ static void add_old_row(struct flow *flow, const struct row *old, int cursor_x)
     for (size_t i = 0; i < row_slice_count(old); i++)
         row_add_slice(row, old->extras->slices[i]);
     for (int x = 0, width; x < old->length; x += width) {
-        width = 1 + row_is_right_half(old, x + 1);
-        int fitting = MIN(width, flow->cols);
-        if (row->length + fitting > flow->cols) {
-            row->wrapped = true;
-            row = append_row(flow);
+        int end = x < old->departed ? MIN(old->departed, old->length) : old->length;
+        width = cursor_x < 0 ? row_append_ascii(row, old, x, MIN(end - x, flow->cols - row->length))
+                             : 0;
+        if (width == 0) {
+            width = 1 + row_is_right_half(old, x + 1);
+            row = add_character(flow, old, x, width, cursor_x);
         }
-        int at = row->length;
-        if (cursor_x >= x && cursor_x < x + width)
-            flow->cursor = (struct point){at + cursor_x - x, (int)flow->count - 1};
-        for (int i = 0; i < fitting; i++)
-            row_copy_cell(row, at + i, old, x + i);
         row->time = MAX(row->time, old->time);
         row->log_line = old->log_line;
         row->is_typed |= old->is_typed;
@@ -53,18 +68,36 @@ static void add_old_row(struct flow *flow, const struct row *old, int cursor_x)
     row->time = MAX(row->time, old->time);
 }
 
+/* A line of one row that still fits gives its cells to the flow's new row. */
+static bool move_cells(struct flow *flow, struct row *old)
+{
+    struct row *row = flow->rows[flow->count - 1];
+    if (old->wrapped || old->length == 0 || old->length > flow->cols || old->extras)
+        return false;
+    const struct row empty = *row;
+    *row = *old;
+    *old = empty;
+    row->revision = empty.revision;
+    row->departed = MIN(row->departed, row->length);
+    row->unseen = row->report_departure = false;
+    row->exposed_to = 0;
+    return true;
+}
+
 /* Returns where in the flow the old screen began. */
 static int rewrap_grid(struct flow *flow, const struct grid *grid, int used, struct point cursor)
 {
     int old_top = 0;
     for (int y = -grid->history_count; y < used; y++) {
-        if (flow->count == 0 || !grid_row(grid, y - 1)->wrapped)
+        bool starts_line = flow->count == 0 || !grid_row(grid, y - 1)->wrapped;
+        if (starts_line)
             append_row(flow)->id = grid_row(grid, y)->id;
         if (y == 0) {
             bool full = flow->rows[flow->count - 1]->length == flow->cols;
             old_top = (int)flow->count - 1 + full;
         }
-        add_old_row(flow, grid_row(grid, y), y == cursor.y ? cursor.x : -1);
+        if (y == cursor.y || !starts_line || !move_cells(flow, grid_row(grid, y)))
+            add_old_row(flow, grid_row(grid, y), y == cursor.y ? cursor.x : -1);
     }
     return old_top;
 }

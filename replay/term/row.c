@@ -276,3 +276,23 @@ size_t row_bytes_of_cell(const struct row *row, int x)
         bytes += text_code_length(text.codes[i]);
     return bytes;
 }
+
+int row_append_ascii(struct row *row, const struct row *source, int source_x, int max)
+{
+    const struct cell *from = source->cells + source_x;
+    int count = 0;
+    while (!source->extras && count < max && from[count].style == from[0].style &&
+           from[count].text < 0x80 && from[count].text != CELL_TAIL &&
+           from[count].text != CELL_MASK)
+        count++;
+    count -= count > 0 && row_is_right_half(source, source_x + count);
+    if (count == 0)
+        return 0;
+    struct style style = row_whole_style(source, source_x);
+    uint32_t number = number_style(row, &style);
+    struct cell *to = reserve_cells(row, row->length, count);
+    memcpy(to, from, count * sizeof *to);
+    for (int i = 0; number != from[0].style && i < count; i++)
+        to[i].style = number;
+    return count;
+}

@@ -165,6 +165,9 @@ void row_put_code(struct row *row, int x, uint32_t code, int count, uint32_t fir
 void row_fill(struct row *row, int from, int to, char text, color bg);
 void row_copy_cell(struct row *row, int x, const struct row *source, int source_x);
 
+/* Appends up to `max` cells of ASCII that have one style, and returns how many there were. */
+int row_append_ascii(struct row *row, const struct row *source, int source_x, int max);
+
 /* Blanks a wide character that lies across the edge before x, as it cannot be kept in half. */
 static inline void row_split(struct row *row, int x)
 {

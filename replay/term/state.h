@@ -1,6 +1,7 @@
 /*
  * The emulator's state, shared by the files of this folder alone. Each file calls
- * only those that are listed before it below; term.c, which dispatches, calls all.
+ * only those that are listed before it below; term.c, which dispatches, calls all, and
+ * backlog.c stands before that.
  */
 #ifndef REPLAY_TERM_STATE_H
 #define REPLAY_TERM_STATE_H
@@ -231,6 +232,10 @@ void unmarked_see_line_feed(struct term *term);
 void unmarked_see_paste_mode(struct term *term, bool on);
 void unmarked_report_prompt(struct term *term);
 bool unmarked_is_at_prompt(const struct term *term);
+
+/* If so, a line matters here only if it starts with `prompt`, or a pause ends it like one. */
+bool unmarked_is_between_commands(const struct term *term, struct buf *prompt);
+bool unmarked_may_be_prompt(const struct term *term, struct buf *line);
 
 /* sections.c */
 void sections_handle(struct term *term, const char *text);

@@ -53,6 +53,11 @@ void term_unobserve(struct term *term, struct observer *observer)
     observers_remove(&term->watch.observers, observer);
 }
 
+bool term_has_observers(const struct term *term)
+{
+    return term->watch.observers.first != NULL;
+}
+
 void term_answer_colors_from(struct term *term, const struct theme *theme)
 {
     term->theme = theme;

@@ -26,6 +26,7 @@ void term_free(struct term *term);
 /* The first observer of lines sees those now on the screen as new. */
 void term_observe(struct term *term, struct observer *observer);
 void term_unobserve(struct term *term, struct observer *observer);
+bool term_has_observers(const struct term *term);
 
 /* Gives `replies` the answers to the program's queries from now on. NULL ends that. */
 void term_reply_to(struct term *term, struct buf *replies);

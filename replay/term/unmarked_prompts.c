@@ -467,3 +467,35 @@ bool unmarked_is_at_prompt(const struct term *term)
     return may_be_at_prompt(term) || (shell->phase == UNMARKED_READING && prompt.to > prompt.from &&
                                       ends_like_prompt(prompt));
 }
+
+bool unmarked_is_between_commands(const struct term *term, struct buf *prompt)
+{
+    const struct unmarked_shell *shell = &term->unmarked;
+    const struct grid *grid = term->screen.grid;
+    prompt->length = 0;
+    if ((term->shell.phase != SHELL_UNMARKED && term->shell.phase != SHELL_RUNNING) ||
+        shell->phase != UNMARKED_IDLE)
+        return false;
+    if (shell->prompt_length == 0)
+        return true;
+    for (int i = 0; i < shell->prompt_length && shell->prompt[i] < FIRST_LONG_CLUSTER; i++)
+        if (shell->prompt[i] != CELL_TAIL)
+            text_add_code(prompt, shell->prompt[i]);
+    text_trim_end(prompt, " ");
+    return prompt->length > 0 && !shell->on_alternate &&
+           grid_row(grid, line_first_row(grid, term->screen.cursor.y))->id != shell->input.line;
+}
+
+bool unmarked_may_be_prompt(const struct term *term, struct buf *line)
+{
+    const char *text = buf_string(line);
+    size_t end = line->length;
+    if (end == 0 || term->log.implies_returns || !is_among(text[end - 1], " $#"))
+        return false;
+    size_t at = end - 1;
+    while (at > 0 && (text[at] == ' ' || is_continuation_byte(text[at])))
+        at--;
+    uint32_t sign;
+    text_decode(text + at, end - at, &sign);
+    return is_prompt_sign(sign) || text_starts_with(text, "➜");
+}

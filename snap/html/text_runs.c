@@ -16,13 +16,15 @@ struct run_builder {
     const int *columns;
 };
 
-static void add_run(struct row_runs *runs, size_t start, uint32_t style)
+static void add_run(struct row_runs *runs, size_t start, bool is_ascii, uint32_t style)
 {
     struct text_run run = {runs->text.length - start, 0, style};
-    for (size_t i = start; i < runs->text.length; i++) {
-        uint8_t byte = runs->text.data[i];
-        bool needs_surrogates = byte >= 0xf0;
-        if (!is_continuation_byte((char)byte))
+    const char *bytes = runs->text.data;
+    if (is_ascii)
+        run.units = runs->text.length - start;
+    for (size_t i = start; !is_ascii && i < runs->text.length; i++) {
+        bool needs_surrogates = (uint8_t)bytes[i] >= 0xf0;
+        if (!is_continuation_byte(bytes[i]))
             run.units += needs_surrogates ? 2 : 1;
     }
     runs->runs = mem_grow(runs->runs, &runs->capacity, runs->count + 1, sizeof run);
@@ -79,6 +81,18 @@ static bool continues(const struct run_builder *run_builder, const struct run_pl
     return text == CELL_TAIL || (is_of_script(row, first) && is_of_script(row, next_letter));
 }
 
+/* A faster way through the common cells for which `continues` holds. */
+static int skip_ascii(const struct run_builder *run_builder, int first)
+{
+    const struct cell *cells = run_builder->row->cells;
+    int limit = MIN(run_builder->end, run_builder->row->length);
+    int x = first + 1;
+    while (x < limit && cells[x].style == cells[first].style && cells[x].text >= ' ' &&
+           cells[x].text < 0x7f)
+        x++;
+    return x;
+}
+
 /* Returns the column after it. */
 static int cut_run(const struct run_builder *run_builder, int first)
 {
@@ -95,6 +109,8 @@ static int cut_run(const struct run_builder *run_builder, int first)
                          : links_number(&run_builder->table->look->links,
                                         row_link(run_builder->row, first));
     int end = first + 1;
+    if (plan.kind == RUN_TEXT && !is_blank && !run_builder->levels)
+        end = skip_ascii(run_builder, first);
     while ((!is_blank || plan.style.attrs & ATTR_CONCEAL) &&
            continues(run_builder, &plan, first, end))
         end++;
@@ -106,7 +122,7 @@ static int cut_run(const struct run_builder *run_builder, int first)
     if (stored > first)
         row_write_text(run_builder->row, first, stored, text);
     buf_add_repeated(text, ' ', end - stored);
-    add_run(run_builder->runs, start,
+    add_run(run_builder->runs, start, plan.kind == RUN_TEXT,
             style_table_text(run_builder->table, run_builder->screen, plan));
     return end;
 }
@@ -116,6 +132,9 @@ static bool find_columns(const struct row *row, int cols, int8_t *levels, int *c
 {
     uint32_t codes[MAX_SCREEN_SIDE];
     bool has_any = false;
+    char sketch[MAX_SCREEN_SIDE];
+    if (row->length <= MAX_SCREEN_SIDE && row_sketch(row, sketch))
+        return false;
     for (int x = 0; x < MIN(cols, row->length); x++)
         has_any |= row->cells[x].text >= 0x590 &&
                    (row->cells[x].text < 0x2000 || row->cells[x].text >= 0xfb00);
@@ -143,7 +162,7 @@ void row_runs_fill(struct row_runs *runs, struct style_table *table, const struc
     for (size_t i = 0; table->look->options.images && i < row_slice_count(row); i++) {
         uint32_t style = style_table_image(table, screen, row->extras->slices[i], left, right);
         if (style)
-            add_run(runs, runs->text.length, style);
+            add_run(runs, runs->text.length, true, style);
     }
 }
 
@@ -153,8 +172,12 @@ void row_runs_write_json(const struct row_runs *runs, struct buf *out)
     size_t count = ends_plain ? runs->count - 1 : runs->count;
     buf_add_string(out, count || runs->wraps ? "[" : "");
     json_string_write(out, runs->text.length ? runs->text.data : "", runs->text.length);
-    for (size_t i = 0; i < count; i++)
-        buf_printf(out, ",%u,%u", runs->runs[i].units, runs->runs[i].style);
+    for (size_t i = 0; i < count; i++) {
+        buf_add_char(out, ',');
+        buf_add_integer(out, runs->runs[i].units);
+        buf_add_char(out, ',');
+        buf_add_integer(out, runs->runs[i].style);
+    }
     buf_add_string(out, runs->wraps ? ",1]" : count ? "]" : "");
 }
 

@@ -18,10 +18,9 @@ from agents import bench_agents
 from measure import Command, compare, in_turns, peak_megabytes, rounded, row
 from pages import bench_pages
 from prompts import bench_prompts
+from questions import bench_questions
 from serving import bench_serving
 from workloads import generate, write_last_seconds, write_runs
-
-HERE = Path(__file__).resolve().parent
 
 
 def echo_milliseconds(prefix: Sequence[str]) -> float:
@@ -62,12 +61,6 @@ def repeat_cast(path: Path, times: int) -> Path:
     return longer
 
 
-def xterm_js() -> str:
-    if shutil.which("npm") and not Path("node_modules/@xterm/headless").exists():
-        subprocess.run(["npm", "install", "--silent", "--prefix", ".", "@xterm/headless"], check=True)
-    return str(shutil.copy(HERE / "xterm-final-screen.mjs", "."))
-
-
 def bench_recording(runs: int) -> None:
     raw = generate("log.raw", 1)
     compare("Record `cat log.raw`", recording_of(raw), "script",
@@ -75,19 +68,6 @@ def bench_recording(runs: int) -> None:
     ours, bare = (statistics.median(turn) for turn in zip(*(
         (echo_milliseconds(["reel-record", "--"]), echo_milliseconds([])) for _ in range(3))))
     row("Key echo", f"{rounded(ours)} ms", f"bare PTY: {rounded(bare)} ms", f"+{rounded(ours - bare)} ms")
-
-
-def bench_replay(runs: int) -> None:
-    for name in ("log.cast", "tui.cast"):
-        path = generate(name, 1)
-        compare(f"Final screen of {name}", ["reel-replay", path], "xterm.js", ["node", xterm_js(), path], runs)
-    log = generate("log.cast", 1)
-    for view in (["--grep", "error"], ["--grep", "warning"], ["--grep", "Building"], ["--transcript"], ["--info"]):
-        compare(f"`{' '.join(view)}` on log.cast", ["reel-replay", *view, log], "final screen",
-                ["reel-replay", log], runs)
-    compare("`--why` on log.cast", ["reel-replay", "--why", log],
-            "`--transcript`", ["reel-replay", "--transcript", log],
-            runs)
 
 
 def bench_still(runs: int) -> None:
@@ -116,7 +96,7 @@ def bench_index(runs: int) -> None:
     [cold] = in_turns([["reel-replay", big]], 1)
     works: dict[str, Command] = {
         "`--at 90%`": ["reel-replay", big, "--at", "90%"], "`--info`": ["reel-replay", big, "--info"],
-        "PNG": ["reel-snap", big, "-o", "ours.png"], "`--grep error`": ["reel-replay", big, "--grep", "error"]}
+        "PNG": ["reel-snap", big, "-o", "ours.png"]}
     for work, command in works.items():
         [seconds] = in_turns([[*indexed, *command]], runs)
         row(f"{size}, indexed: {work}", f"{rounded(seconds)} s, {peak_megabytes([*indexed, *command]):.0f} MB",
@@ -176,8 +156,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--growth-runs", type=int, default=3, help="0 leaves the long workloads out")
     parser.add_argument("--only", action="append",
-                        choices=["record", "replay", "still", "masking", "index", "runs", "prompts", "serving", "clips",
-                                 "agents", "sharing", "pages", "peers"])
+                        choices=["record", "questions", "still", "masking", "index", "runs", "prompts", "serving",
+                                 "clips", "agents", "sharing", "pages", "peers"])
     arguments = parser.parse_intermixed_args()
     casts = [path.resolve() for path in arguments.casts]
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -191,7 +171,7 @@ def main() -> None:
               for name, scale in (("typing.cast", 1), ("tui.cast", 0.1))]
     print("| Work | ttyreel | Beside | Ratio |\n| --- | --- | --- | --- |")
     parts: dict[str, Callable[[int], None]] = {
-        "record": bench_recording, "replay": bench_replay, "still": bench_still, "masking": bench_masking,
+        "record": bench_recording, "questions": bench_questions, "still": bench_still, "masking": bench_masking,
         "index": bench_index, "runs": bench_runs, "prompts": bench_prompts, "serving": bench_serving,
         "clips": lambda runs: bench_clips(clips, runs), "sharing": lambda runs: sharing.bench(casts, runs),
         "agents": bench_agents, "pages": bench_pages, "peers": lambda runs: peers.bench(casts, runs)}

@@ -30,7 +30,7 @@ SEEKS = """async () => {
 }"""
 
 # The session prints the time, and the page compares it with the time at which it has it.
-CLOCK = "sleep 2; for i in $(seq 50); do printf '\\r%s' $(date +%s%3N); sleep 0.137; done"
+CLOCK = "sleep 2; for i in $(seq 100); do printf '\\r%s' $(date +%s%3N); sleep 0.137; done"
 LAGS = """() => new Promise(done => {
     const stage = document.querySelector('.tr-stage'), lags = [];
     new MutationObserver(() => {
@@ -67,12 +67,15 @@ def bench_report(page: Any, runs: int) -> None:
 def bench_live(page: Any) -> None:
     with subprocess.Popen(["reel-web"], stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
-        subprocess.run(["reel-record", "-d", "--name", "clock", "--", "sh", "-c", CLOCK], check=True,
-                       stdout=subprocess.DEVNULL)
-        page.goto(server.stdout.readline().strip())
-        page.get_by_role("tab", name="clock").click()
-        row("From a live session's output to the page", spread(page.evaluate(LAGS)), "", "")
-        server.terminate()
+        try:
+            subprocess.run(["reel-record", "-d", "--name", "clock", "--", "sh", "-c", CLOCK], check=True,
+                           stdout=subprocess.DEVNULL)
+            page.goto(server.stdout.readline().strip())
+            page.get_by_role("tab", name="clock").click()
+            page.wait_for_selector(".tr-stage .tr-row")
+            row("From a live session's output to the page", spread(page.evaluate(LAGS)), "", "")
+        finally:
+            server.terminate()
 
 
 def bench_pages(runs: int) -> None:

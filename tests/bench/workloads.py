@@ -6,6 +6,7 @@ typing.cast  a person typing short commands, 100x30, about 2 minutes
 dots.cast    40,000 progress dots on one line, 120x40
 cells.cast   40,000 updates of one cell in a screen of wrapped rows, 120x40
 fills.cast   200 alignment patterns that fill 1000x1000
+resizes.cast 500 resizes, with three lines of output before each
 log.raw      the bytes of log.cast, for recorders to pass through
 
 The files are the same on every run. A scale multiplies their length.
@@ -17,7 +18,8 @@ import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-Events = Iterator[tuple[float, str]]
+# Output, or a new size.
+Events = Iterator[tuple[float, str | tuple[int, int]]]
 WORDS = "buffer cache codec driver engine frame index layout parser queue socket table worker".split()
 PTY_READ = 4095
 
@@ -89,23 +91,30 @@ def fills(_: random.Random, scale: float) -> Events:
     return ((n / 100, "\x1b#8") for n in range(int(200 * scale)))
 
 
-def write_cast(path: Path, cols: int, rows: int, events: Iterable[tuple[float, str]]) -> None:
+def resizes(rng: random.Random, scale: float) -> Events:
+    for n in range(int(500 * scale)):
+        yield n / 10, "".join(" ".join(rng.choices(WORDS, k=rng.randrange(1, 22))) + "\r\n" for _ in range(3))
+        yield n / 10, (rng.randrange(40, 160), rng.randrange(20, 50))
+
+
+def write_cast(path: Path, cols: int, rows: int, events: Iterable[tuple[float, str | tuple[int, int]]]) -> None:
     with path.open("w", encoding="utf-8") as out:
         print(json.dumps({"version": 2, "width": cols, "height": rows}), file=out)
         for time, data in events:
-            print(json.dumps([round(time, 6), "o", data], ensure_ascii=False), file=out)
+            event = ["o", data] if isinstance(data, str) else ["r", "{}x{}".format(*data)]
+            print(json.dumps([round(time, 6), *event], ensure_ascii=False), file=out)
 
 
 def write(name: str, folder: str | Path, scale: float) -> Path:
     path = Path(folder) / name
     if name == "log.raw":
         with path.open("w", encoding="utf-8", newline="") as out:
-            out.writelines(data for _, data in build_log(random.Random(1), scale))
+            out.writelines(str(data) for _, data in build_log(random.Random(1), scale))
     else:
         cols, rows, events, seed = {"log.cast": (120, 40, build_log, 1), "tui.cast": (160, 48, monitor, 2),
                                     "typing.cast": (100, 30, typing, 3), "dots.cast": (120, 40, dots, 4),
                                     "cells.cast": (120, 40, cell_updates, 5),
-                                    "fills.cast": (1000, 1000, fills, 6)}[name]
+                                    "fills.cast": (1000, 1000, fills, 6), "resizes.cast": (100, 30, resizes, 7)}[name]
         write_cast(path, cols, rows, events(random.Random(seed), scale))
     return path
 

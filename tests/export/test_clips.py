@@ -186,7 +186,7 @@ def test_interrupted_gif_leaves_nothing():
             os.write(writing, b"x")
     os.set_blocking(writing, True)
     # The warning about the damaged line cannot be written, which holds the export up.
-    process = begin_export("in.cast", "--no-redact-secrets", "-o", "x.gif", stderr=writing)
+    process = begin_export("in.cast", "--no-redact-secrets", "-o", "x.gif", "-o", "x.svg", stderr=writing)
     process.send_signal(signal.SIGINT)
     assert process.wait(DEADLINE) == -signal.SIGINT and os.listdir() == ["in.cast"]
     os.close(reading)

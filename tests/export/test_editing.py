@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageChops
 from recordings import sixel
-from tools import (ROOT, TOKEN, cast, colors, delays, events_of, export, gif_frames, refusal, replay, run, screen, snap,
+from tools import (bytes_read, ROOT, TOKEN, cast, colors, delays, events_of, export, gif_frames, refusal, replay, run, screen, snap,
                    typed)
 
 
@@ -178,6 +178,22 @@ def test_several_outputs_and_their_check():
     assert run("export", cast("a", "c"), "--check", *outputs, status=1).err.count("out of date") == 4
     assert "does not exist" in refusal("export", "in.cast", "--check", "-o", "y.gif", status=1)
     assert {path: path.read_bytes() for path in Path().glob("[xy].*")} == before
+
+
+def test_outputs_that_share_a_pass_are_as_if_made_alone():
+    recording = cast(*(f"line {n}\r\n" + "\x1b[?2026h" * (n == 3) + "\x1b[?2026l" * (n == 6) for n in range(20)))
+    options = ["--poster", 9, "--cut", 2, 5, "--caption", "Words", 1, 12, "--trim", "--padding", 0]
+    names = ["x.gif", "x.mp4", "x.webm"]
+    run("export", recording, *options, *(word for name in names for word in ("-o", name)))
+    for name in names:
+        assert Path(export(recording, *options, to=f"alone-{name}")).read_bytes() == Path(name).read_bytes()
+
+
+@pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="the kernel does not count reads")
+def test_a_second_output_reads_no_more():
+    recording = cast("a", (2, "\0" * 500_000))
+    one, two = (bytes_read("reel-export", recording, "-o", "x.gif", *more) for more in ([], ["-o", "x.svg"]))
+    assert two - one < Path(recording).stat().st_size
 
 
 def test_a_progress_bar_grows_to_the_full_width():

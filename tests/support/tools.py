@@ -185,3 +185,9 @@ class Tmux:
     def close(self):
         self("kill-server", check=False)
         shutil.rmtree(self.folder)
+
+
+def bytes_read(*command):
+    counters = subprocess.run(["sh", "-c", '"$@" >/dev/null 2>&1; cat /proc/$$/io', "sh", *command],
+                              capture_output=True, text=True, check=True).stdout
+    return int(counters.split()[1])

@@ -104,8 +104,12 @@ class PageData {
 
   /** The last line of the transcript that was written by then. @param {number} time */
   async lineAt(time) {
-    let low = 0;
-    for (let high = this.manifest.lineCount - 1; low < high; ) {
+    const { chunks, lineCount, rows } = this.manifest;
+    const near = this.chunksAt(time);
+    // A line is stored as it leaves the screen, so up to a screen of them come later.
+    const end = (chunks[near[near.length - 1] + 1]?.line ?? Infinity) + rows;
+    let low = Math.max(chunks[near[0]].line - 1, 0);
+    for (let high = Math.min(end, lineCount - 1); low < high; ) {
       const middle = Math.ceil((low + high) / 2);
       if ((await this.line(middle)).time <= time) low = middle;
       else high = middle - 1;
