@@ -4,13 +4,15 @@ PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
+LDCONFIG ?= /sbin/ldconfig
 # Debian's python3-* packages belong to the system's interpreter.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint format bench fuzz \
-	install uninstall dist deb clean
+	install install-library uninstall dist deb portable clean
 
 # ---- Packages
 
@@ -33,7 +35,7 @@ DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist pyt
 	less ffmpeg fonts-noto-cjk mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
-	htop sqlite3 busybox cmark direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
+	locales htop sqlite3 busybox cmark direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm),,npm)
@@ -90,7 +92,8 @@ link = $(shell $(PKG_CONFIG) --libs $(call modules,$(1)))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # No fused multiply-add: a picture has the same bytes on every machine.
-COMPILE = -std=c11 -ffp-contract=off -pthread -I. $(INCLUDES) $(WARNINGS) $(CPPFLAGS) \
+# The same objects go into the tools and the shared library.
+COMPILE = -std=c11 -ffp-contract=off -fPIC -fvisibility=hidden -pthread -I. $(INCLUDES) $(WARNINGS) $(CPPFLAGS) \
 	-D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DTTYREEL_VERSION='"$(VERSION)"' \
 	-DJETBRAINS_DIR='"$(JETBRAINS_DIR)"' -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
 	-DAWESOME_DIR='"$(AWESOME_DIR)"' -DJETBRAINS_TYPE='"$(JETBRAINS_TYPE)"'
@@ -122,7 +125,11 @@ OTHER_SYSTEMS := $(if $(filter Linux,$(shell uname -s)),formats/os/portable.c,fo
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %_main.c $(OTHER_SYSTEMS),$(call sources,$(1))))
 archives = $(1:%=$(BUILD)/lib/%.a)
 
-all: $(PROGRAMS)
+# It needs a linker for ELF.
+SONAME := libttyreel.so.0
+LIBRARIES := $(if $(filter Darwin,$(shell uname -s)),,$(BUILD)/lib/$(SONAME) $(BUILD)/lib/libttyreel.a)
+
+all: $(PROGRAMS) $(LIBRARIES)
 
 # The compiler does not list the files that an object links in, so awk adds them.
 $(BUILD)/obj/%.o: %.c Makefile | needs
@@ -160,6 +167,26 @@ $(PROGRAMS):
 	@echo "LD $@"
 	@$(LINK)
 
+# ---- The library
+
+LIBRARY_LIBS := $(CORE_LIBS) $(PICTURE_LIBS) $(ADAPTER_LIBS)
+
+# Both kinds are made of one object, in which only the header's names are global.
+$(BUILD)/obj/libttyreel.o: $(call objects,export/library) $(call archives,snap record replay formats)
+	@$(CC) -r -nostdlib -o $@ $^
+	@$(OBJCOPY) --wildcard --keep-global-symbol='ttyreel_*' $@
+
+$(BUILD)/lib/libttyreel.a: $(BUILD)/obj/libttyreel.o
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+# A thread's last error is freed by the library's code, which must therefore stay loaded.
+$(BUILD)/lib/$(SONAME): LIBS = -shared -Wl,-soname,$(SONAME),-z,nodelete \
+	$(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS)) -lgif
+$(BUILD)/lib/$(SONAME): $(BUILD)/obj/libttyreel.o
+	@echo "LD $@"
+	@$(LINK)
+
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
 
 # ---- Pictures
@@ -183,7 +210,7 @@ check-pictures: all
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
-C_FILES := $(call sources,$(FOLDERS) tests)
+C_FILES := $(call sources,$(FOLDERS) tests docs)
 H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/*/*.h))
 WEB_FILES := $(wildcard export/html/page/* export/web/*.js export/web/*.css snap/html/*.css \
 	tests/*.cjs tests/support/clients/*.cjs)
@@ -225,6 +252,13 @@ $(TIDY): tidy/%: | needs
 	@report=$$(clang-tidy --quiet $* -- $(COMPILE) $(ANALYZER_DEPTH) 2>&1) || \
 	    { echo "$$report"; exit 1; }
 
+# The example includes the header by its installed name.
+tidy/docs/examples/why.c: override CPPFLAGS += -I$(BUILD)/include
+tidy/docs/examples/why.c: $(BUILD)/include/ttyreel/ttyreel.h
+$(BUILD)/include/ttyreel/ttyreel.h: export/library/ttyreel.h
+	@mkdir -p $(@D)
+	@cp $< $@
+
 lint: $(TIDY)
 	@clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
 	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh .packaging/*.sh record/*/*.bash record/*/*.sh
@@ -235,8 +269,8 @@ lint: $(TIDY)
 	for file in record/*/*.zsh; do zsh -n $$file || exit; done
 	for file in record/*/*.fish; do fish --no-execute $$file || exit; done
 	fish_indent --check record/*/*.fish
-	$(PYTHON) -m flake8 tests
-	MYPYPATH=tests/support $(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy tests/bench
+	$(PYTHON) -m flake8 tests docs
+	MYPYPATH=tests/support $(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy tests/bench docs/examples
 	mandoc -Tlint -Wwarning $(MANUALS)
 
 format:
@@ -259,6 +293,9 @@ fuzz:
 
 MANUALS := $(wildcard */reel-*.1 */*/reel-*.1)
 LICENCES := LICENSE $(wildcard docs/licenses/*)
+LIBDIR ?= $(PREFIX)/lib
+LIB_DIR = $(DESTDIR)$(LIBDIR)
+INCLUDE_DIR = $(DESTDIR)$(PREFIX)/include/ttyreel
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 MAN_DIR = $(DESTDIR)$(PREFIX)/share/man/man1
 DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/ttyreel
@@ -267,7 +304,16 @@ FISH_DIR = $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d
 ZSH_FOLDER ?= site-functions
 ZSH_DIR = $(DESTDIR)$(PREFIX)/share/zsh/$(ZSH_FOLDER)
 
-install: all
+install-library: $(LIBRARIES)
+	install -d "$(LIB_DIR)/pkgconfig" "$(INCLUDE_DIR)"
+	install -m 644 export/library/ttyreel.h "$(INCLUDE_DIR)"
+	install -m 644 $(LIBRARIES) "$(LIB_DIR)"
+	ln -sf $(SONAME) "$(LIB_DIR)/libttyreel.so"
+	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
+	    -e 's|@LIBS@|$(call link,$(LIBRARY_LIBS))|' export/library/ttyreel.pc.in >"$(LIB_DIR)/pkgconfig/ttyreel.pc"
+	$(if $(DESTDIR),,[ ! -w /etc/ld.so.cache ] || $(LDCONFIG))
+
+install: all $(if $(LIBRARIES),install-library)
 	install -d "$(BIN_DIR)" "$(MAN_DIR)" "$(DOC_DIR)" "$(BASH_DIR)" "$(FISH_DIR)" "$(ZSH_DIR)"
 	install -m 755 $(PROGRAMS) "$(BIN_DIR)"
 	install -m 644 $(MANUALS) "$(MAN_DIR)"
@@ -278,6 +324,8 @@ install: all
 	    install -m 644 record/cli/completion.fish "$(FISH_DIR)/reel-$$tool.fish" || exit; done
 
 uninstall:
+	rm -f "$(LIB_DIR)"/libttyreel.* "$(LIB_DIR)/pkgconfig/ttyreel.pc" "$(INCLUDE_DIR)/ttyreel.h"
+	[ ! -d "$(INCLUDE_DIR)" ] || rmdir "$(INCLUDE_DIR)"
 	rm -f "$(ZSH_DIR)/_ttyreel" $(TOOLS:%="$(BASH_DIR)/reel-%") $(TOOLS:%="$(FISH_DIR)/reel-%.fish")
 	rm -f $(foreach file,$(notdir $(PROGRAMS)),"$(BIN_DIR)/$(file)")
 	rm -f $(foreach file,$(notdir $(MANUALS)),"$(MAN_DIR)/$(file)")

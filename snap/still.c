@@ -140,6 +140,16 @@ static bool check(const struct picture *picture, const struct still_options *opt
     return false;
 }
 
+static bool write_stream(const struct picture *picture, enum still_format format, FILE *stream,
+                         struct error *err)
+{
+    if (format == STILL_SVG)
+        svg_file_write(picture, stream);
+    if (picture->text.length > 0)
+        fwrite(picture->text.data, 1, picture->text.length, stream);
+    return format != STILL_PNG || png_file_write(picture, stream, err);
+}
+
 static bool write_file(const struct picture *picture, const struct still_options *options,
                        struct error *err)
 {
@@ -150,12 +160,7 @@ static bool write_file(const struct picture *picture, const struct still_options
         return false;
     out.keeps_existing = options->keeps_existing;
     out.spares_same = options->is_of_demo;
-    if (options->format == STILL_SVG)
-        svg_file_write(picture, out.file);
-    if (picture->text.length > 0)
-        fwrite(picture->text.data, 1, picture->text.length, out.file);
-    bool ok = (options->format != STILL_PNG || png_file_write(picture, out.file, err)) &&
-              outfile_commit(&out, err);
+    bool ok = write_stream(picture, options->format, out.file, err) && outfile_commit(&out, err);
     if (ok && options->is_of_demo)
         inform("%s: %s", options->output, out.was_same ? "unchanged" : "a still");
     outfile_discard(&out);
@@ -202,7 +207,8 @@ bool still_make(struct excerpt *excerpt, struct moment at, const struct still_op
              still_count_if_stale(options->output, is_text, &picture.rows, &excerpt->recording,
                                   stale, err);
     else if (ok)
-        ok = write_file(&picture, options, err);
+        ok = options->stream ? write_stream(&picture, options->format, options->stream, err)
+                             : write_file(&picture, options, err);
     if (ok && !is_text && !(options->check && *stale))
         look_warn(&look, excerpt->recording.mask.char_ids && !options->check);
     if (ok && options->hints && picture.has_lost_top && !options->check)

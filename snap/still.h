@@ -14,8 +14,9 @@ extern const struct output_format still_formats[];
 
 struct still_options {
     const char *output;
-    int format; /* an enum still_format */
-    int sheet;  /* how many moments; 0 for the one */
+    FILE *stream; /* if not NULL, it gets the picture in place of that file */
+    int format;   /* an enum still_format */
+    int sheet;    /* how many moments; 0 for the one */
     bool check, checks_content;
     bool is_full;        /* of all the output up to the moment */
     bool keeps_existing; /* the output must be a new file */

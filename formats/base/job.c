@@ -115,11 +115,14 @@ micros job_advance(struct job *job)
 
     /* The exit ends it, and not the pipes' end: a process that it started may keep those open. */
     int status;
-    bool has_exited = waitpid(job->pid, &status, WNOHANG) == job->pid;
+    pid_t waited = waitpid(job->pid, &status, WNOHANG);
+    bool has_exited = waited == job->pid || (waited < 0 && errno == ECHILD);
     for (struct job_pipe *pipe = job->pipes; pipe < job->pipes + 2; pipe++)
         read_pipe(pipe, pipe->max + (has_exited ? MAX_PIPE_CONTENT : 0));
     if (has_exited) {
-        job->status = process_status(status);
+        /* A program that links our library may ignore SIGCHLD, and then no status is kept. */
+        bool seems_failed = job->output.length == 0 && job->errors.length > 0;
+        job->status = waited > 0 ? process_status(status) : seems_failed ? STATUS_ERROR : 0;
         close_pipes(job);
         return 0;
     }
@@ -128,6 +131,22 @@ micros job_advance(struct job *job)
     if (now >= job->deadline)
         return 0;
     return now + (is_exiting ? MILLISECOND : job->plan.loop ? SECOND / 4 : POLL_INTERVAL);
+}
+
+void job_do_here(struct job *job, struct job_plan plan)
+{
+    *job = (struct job){.plan = plan};
+    struct error err;
+    struct message_sink sink = message_sink;
+    message_sink = message_sink_into(&job->errors);
+    FILE *out = mem_checked(open_memstream(&job->output.data, &job->output.length));
+    if (!plan.work(plan.user, out, &err)) {
+        report_error(&err);
+        job->status = err.status;
+    }
+    fclose(out);
+    job->output.capacity = job->output.length + 1;
+    message_sink = sink;
 }
 
 bool job_run(struct job *job, struct job_plan plan)

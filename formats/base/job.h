@@ -49,6 +49,9 @@ micros job_advance(struct job *job);
 /* Starts it, and blocks until it has exited or its time is up. */
 bool job_run(struct job *job, struct job_plan plan);
 
+/* Does the plan's `work` in this process, with the same results but no limits. */
+void job_do_here(struct job *job, struct job_plan plan);
+
 /* Cancels it if it still runs, and leaves it zeroed. */
 void job_free(struct job *job);
 

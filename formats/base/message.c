@@ -1,5 +1,6 @@
 #include "formats/base/message.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "formats/base/text.h"
@@ -53,4 +54,17 @@ void message_write_line(struct buf *out, enum message_kind kind, const char *tex
     buf_add_string(out, kind == MESSAGE_WARNING ? "warning: " : "");
     text_add_printable(out, text);
     buf_add_char(out, '\n');
+}
+
+static void append_message(void *lines, enum message_kind kind, const char *text)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    message_write_line(lines, kind, text);
+    pthread_mutex_unlock(&lock);
+}
+
+struct message_sink message_sink_into(struct buf *lines)
+{
+    return (struct message_sink){append_message, .user = lines};
 }

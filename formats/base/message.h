@@ -34,6 +34,9 @@ static inline void report_progress(int64_t done, int64_t total)
         message_sink.progress(message_sink.user, done, total);
 }
 
+/* A sink that appends each message as a line. */
+struct message_sink message_sink_into(struct buf *lines);
+
 /* Appends the message as one line, with control characters spelled out. */
 void message_write_line(struct buf *out, enum message_kind kind, const char *text);
 

@@ -71,11 +71,15 @@ pid_t process_start_apart(const char *const *argv, const int stdio[3], const cha
             buf_add(&environment, setting, sizeof *setting);
     buf_add(&environment, &(char *){NULL}, sizeof(char *));
     sigset_t all;
+    sigset_t none;
     sigfillset(&all);
+    sigemptyset(&none);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, SPAWN_APART | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes,
+                             SPAWN_APART | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
     pid_t pid = spawn(argv, stdio, &attributes, (char *const *)environment.data);
     int failure = errno;
     posix_spawnattr_destroy(&attributes);

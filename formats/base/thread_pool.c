@@ -1,5 +1,6 @@
 #include "formats/base/thread_pool.h"
 
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ struct thread_entry {
     void *(*run)(void *user);
     void *user;
     struct message_sink sink;
+    locale_t locale;
 };
 
 static void *enter_thread(void *user)
@@ -19,13 +21,14 @@ static void *enter_thread(void *user)
     struct thread_entry entry = *(struct thread_entry *)user;
     free(user);
     message_sink = entry.sink;
+    uselocale(entry.locale);
     return entry.run(entry.user);
 }
 
 bool thread_start(pthread_t *thread, void *(*run)(void *user), void *user)
 {
     struct thread_entry *entry = mem_alloc(1, sizeof *entry);
-    *entry = (struct thread_entry){run, user, message_sink};
+    *entry = (struct thread_entry){run, user, message_sink, uselocale(NULL)};
     pthread_attr_t attributes;
     sigset_t all;
     sigset_t before;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,8 +36,10 @@ static ssize_t write_without_blocking(const struct write_queue *write_queue, siz
         errno = EAGAIN;
         return -1;
     }
-    return write(write_queue->fd, write_queue->queue.data + write_queue->sent,
-                 write_queue->blocks ? MIN(length, PIPE_BUF) : length);
+    const char *bytes = write_queue->queue.data + write_queue->sent;
+    if (write_queue->is_socket)
+        return send(write_queue->fd, bytes, length, MSG_NOSIGNAL);
+    return write(write_queue->fd, bytes, write_queue->blocks ? MIN(length, PIPE_BUF) : length);
 }
 
 size_t write_queue_flush_some(struct write_queue *write_queue, size_t max)

@@ -6,8 +6,9 @@
 
 /* Append to `queue`, then call write_queue_flush. */
 struct write_queue {
-    int fd;      /* -1 if there is none */
-    bool blocks; /* its mode is shared with other processes, and must stay as it is */
+    int fd;         /* -1 if there is none */
+    bool blocks;    /* its mode is shared with other processes, and must stay as it is */
+    bool is_socket; /* set it, and a reader that has gone raises no SIGPIPE */
     struct buf queue;
     size_t sent;
     int failure; /* errno; from then on, everything queued is dropped */

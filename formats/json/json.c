@@ -6,16 +6,33 @@
 
 #include "formats/base/text.h"
 
+/* cJSON's parser writes its error position to a global, so only one thread may parse at a time. */
+static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_parser(void)
+{
+    pthread_mutex_lock(&parser_lock);
+}
+
+static void unlock_parser(void)
+{
+    pthread_mutex_unlock(&parser_lock);
+}
+
+/* Or an adapter's process could begin with the lock held by a thread that it does not have. */
+static void guard_forks(void)
+{
+    pthread_atfork(lock_parser, unlock_parser, unlock_parser);
+}
+
 cJSON *json_parse(const char *text, size_t length)
 {
-    /*
-     * cJSON's parser writes its error position to a global, so only one thread may parse at a time.
-     */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const char *end;
-    pthread_mutex_lock(&lock);
+    pthread_once(&once, guard_forks);
+    lock_parser();
     cJSON *value = cJSON_ParseWithLengthOpts(text, length, &end, false);
-    pthread_mutex_unlock(&lock);
+    unlock_parser();
     while (value && end < text + length && *end && strchr(" \t\r\n", *end))
         end++;
     if (value && end == text + length)

@@ -1,5 +1,7 @@
 #include "record/ops/ops.h"
 
+#include <pthread.h>
+
 #include "record/ops/op_handlers.h"
 #include "replay/cause/shorten.h"
 
@@ -195,18 +197,23 @@ static struct op make_op(const struct query *query)
                        QUERY,       .check = check_query, .query = query};
 }
 
+static struct buf all;
+
+static void list_all(void)
+{
+    buf_add(&all, session_ops, sizeof session_ops);
+    for (const struct query *query = queries; query->name; query++) {
+        struct op op = make_op(query);
+        buf_add(&all, &op, sizeof op);
+    }
+    buf_add(&all, &(struct op){0}, sizeof(struct op));
+}
+
 const struct op *all_ops(void)
 {
-    static struct buf table;
-    if (!table.data) {
-        buf_add(&table, session_ops, sizeof session_ops);
-        for (const struct query *query = queries; query->name; query++) {
-            struct op op = make_op(query);
-            buf_add(&table, &op, sizeof op);
-        }
-        buf_add(&table, &(struct op){0}, sizeof(struct op));
-    }
-    return (const struct op *)table.data;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_all);
+    return (const struct op *)all.data;
 }
 
 const struct op *op_named(const char *name)

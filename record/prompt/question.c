@@ -1,5 +1,7 @@
 #include "record/prompt/question.h"
 
+#include <pthread.h>
+
 #include "formats/base/text.h"
 #include "replay/pattern.h"
 #include "replay/term/input.h"
@@ -77,7 +79,9 @@ static const char *const sources[SHAPES] = {
 static bool has_shape(enum shape shape, const char *text, size_t length)
 {
     static struct pattern *patterns[SHAPES];
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     struct error ignored;
+    pthread_mutex_lock(&lock);
     if (!patterns[shape])
         patterns[shape] = mem_checked(pattern_new(sources[shape], PATTERN_USED_ONCE, &ignored));
     /* A question is at a line's end, and some of the patterns are slow on an endless line. */
@@ -90,6 +94,7 @@ static bool has_shape(enum shape shape, const char *text, size_t length)
         pattern_free(patterns[shape]);
         patterns[shape] = NULL;
     }
+    pthread_mutex_unlock(&lock);
     return matches;
 }
 

@@ -60,6 +60,7 @@ struct client *client_connect(const char *name, bool *is_gone, struct error *err
     snprintf(client->name, sizeof client->name, "%s", name);
     fd_make_pollable(fd);
     write_queue_open(&client->out, fd);
+    client->out.is_socket = true;
     client->socket = (struct descriptor){poll_socket, serve_socket, client};
     return client;
 }

@@ -1,4 +1,4 @@
-/* A connection to a session's socket. Writing to it can raise SIGPIPE. */
+/* A connection to a session's socket. */
 #ifndef RECORD_PROTOCOL_CLIENT_H
 #define RECORD_PROTOCOL_CLIENT_H
 

@@ -92,14 +92,14 @@ static bool is_ready(const struct connection *connection)
 
 static void run_line(struct connection *connection, const char *line, size_t length)
 {
-    static const char *const sources[] = {"socket", "cli", "mcp", "rpc", "web"};
+    static const char *const sources[] = {"socket", "cli", "mcp", "rpc", "web", "library"};
     struct tasks *tasks = connection->server->tasks;
     struct error err;
     cJSON *request = request_parse(line, length, &err);
     const char *source = json_text(request, "source");
     const struct op *op = op_named(json_text(request, "op"));
     connection->caller.source =
-        sources[source ? MAX(text_choice("socket|cli|mcp|rpc|web", source), 0) : 0];
+        sources[source ? MAX(text_choice("socket|cli|mcp|rpc|web|library", source), 0) : 0];
     connection->streams = op && op->traits & OP_STREAMS;
     connection->task = request ? ops_run(tasks, &connection->caller, request)
                                : tasks_refuse(tasks, &connection->caller, err.message);

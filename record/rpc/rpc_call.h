@@ -1,6 +1,6 @@
 /*
- * The dispatcher that JSON-RPC, MCP and reel-web share. A call goes to a live session over its
- * socket. Anything that reads a recording runs as a job, so the server never blocks.
+ * The dispatcher that JSON-RPC, MCP, reel-web and the library share. A call goes to a live session
+ * over its socket. Anything that reads a recording runs as a job, so the server never blocks.
  */
 #ifndef RECORD_RPC_RPC_CALL_H
 #define RECORD_RPC_RPC_CALL_H
@@ -16,6 +16,7 @@ struct dispatcher {
     struct loop *loop;
     const char *self; /* this program's argv[0]; the other tools are looked for beside it */
     struct redactor *redactor;
+    bool may_block; /* so it reads recordings itself, which is safer than a fork among threads */
     int jobs;
     struct client *idle[MAX_IDLE_CLIENTS]; /* kept for the next call; the oldest first */
     size_t idle_count;

@@ -18,10 +18,13 @@ static bool run_query(void *user, FILE *out, struct error *err)
     request.format = call->form == AS_TEXT ? VIEW_TEXT : VIEW_JSON;
     if (json_text(call->request, "name"))
         words_add(&request.recordings, json_text(call->request, "name"));
-    return fields_read_json(query_fields, &request, call->request, err) &&
-           fields_read_json(recording_fields, &request.input.recording, call->request, err) &&
-           fields_read_json(redact_fields, &request.input.redact, call->request, err) &&
-           query_run(call->op->query, request, err);
+    bool ok = fields_read_json(query_fields, &request, call->request, err) &&
+              fields_read_json(recording_fields, &request.input.recording, call->request, err) &&
+              fields_read_json(redact_fields, &request.input.redact, call->request, err) &&
+              query_run(call->op->query, request, err);
+    redact_options_free(&request.input.redact);
+    words_free(&request.recordings);
+    return ok;
 }
 
 static bool ask_ended_session(void *user, FILE *out, struct error *err)
@@ -108,35 +111,6 @@ static void build_argv(struct words *argv, const struct rpc_call *call, const ch
     }
 }
 
-void rpc_job_start(struct rpc_call *call, const struct dispatcher *dispatcher)
-{
-    const struct op *op = call->op;
-    struct words argv = {0};
-    if (op->program.name)
-        build_argv(&argv, call, dispatcher->self);
-    if (op->query && call->form == AS_TEXT)
-        call->to_skip = (int64_t)MIN(json_number(call->request, "offset", 0), 1e18);
-    const struct job_plan plan = {
-        .argv = argv.items,
-        .work = op->query   ? run_query
-                : op->begin ? ask_ended_session
-                            : list_sessions,
-        .user = call,
-        .max_output = call->max_output                ? call->max_output
-                      : op->query || op->program.name ? MAX_KEPT
-                                                      : SIZE_MAX / 2,
-        .loop = dispatcher->loop,
-        .cleans_up = true,
-    };
-    if (!job_start(&call->job, plan)) {
-        struct error err;
-        error_set(&err, STATUS_ERROR, "cannot run %s: %s", argv.items ? argv.items[0] : "a job",
-                  strerror(errno));
-        call->reply = reply_new(err.message);
-    }
-    words_free_with_strings(&argv);
-}
-
 static size_t line_end_after(const struct buf *text, size_t at)
 {
     const char *newline = memchr(text->data + at, '\n', READ_SIZE);
@@ -209,14 +183,52 @@ static cJSON *make_reply(struct rpc_call *call, bool was_stopped)
     return reply;
 }
 
+static void skip_to_offset(struct rpc_call *call)
+{
+    size_t skipped = MIN((uint64_t)call->to_skip, call->job.output.length);
+    if (skipped > 0)
+        buf_drop(&call->job.output, skipped);
+    call->to_skip -= (int64_t)skipped;
+}
+
+void rpc_job_start(struct rpc_call *call, const struct dispatcher *dispatcher)
+{
+    const struct op *op = call->op;
+    struct words argv = {0};
+    if (op->program.name)
+        build_argv(&argv, call, dispatcher->self);
+    if (op->query && call->form == AS_TEXT)
+        call->to_skip = (int64_t)MIN(json_number(call->request, "offset", 0), 1e18);
+    const struct job_plan plan = {
+        .argv = argv.items,
+        .work = op->query   ? run_query
+                : op->begin ? ask_ended_session
+                            : list_sessions,
+        .user = call,
+        .max_output = call->max_output                ? call->max_output
+                      : op->query || op->program.name ? MAX_KEPT
+                                                      : SIZE_MAX / 2,
+        .loop = dispatcher->loop,
+        .cleans_up = true,
+    };
+    if (dispatcher->may_block && !plan.argv) {
+        job_do_here(&call->job, plan);
+        skip_to_offset(call);
+        call->reply = make_reply(call, false);
+    } else if (!job_start(&call->job, plan)) {
+        struct error err;
+        error_set(&err, STATUS_ERROR, "cannot run %s: %s", argv.items ? argv.items[0] : "a job",
+                  strerror(errno));
+        call->reply = reply_new(err.message);
+    }
+    words_free_with_strings(&argv);
+}
+
 micros rpc_job_advance(struct rpc_call *call)
 {
     struct buf *output = &call->job.output;
     micros due = job_advance(&call->job);
-    size_t skipped = MIN((uint64_t)call->to_skip, output->length);
-    if (skipped > 0)
-        buf_drop(output, skipped);
-    call->to_skip -= (int64_t)skipped;
+    skip_to_offset(call);
     bool is_full = output->length >= call->job.plan.max_output;
     if (is_full && !call->max_output)
         cut_middle(call);

@@ -195,7 +195,7 @@ const char *signal_name(int number)
         NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGKILL), NAMED(SIGUSR1),
         NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE), NAMED(SIGALRM), NAMED(SIGTERM),
         NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGPROF), NAMED(SIGSYS),  NAMED(SIGVTALRM)};
-    static char numbered[16];
+    static _Thread_local char numbered[16];
     snprintf(numbered, sizeof numbered, "SIG%d", number);
     return number == 0 || names[number] ? names[number] : numbered;
 }

@@ -1,6 +1,7 @@
 #include "snap/scene/ink.h"
 
 #include <math.h>
+#include <pthread.h>
 
 enum { FAINTNESS = 105, DIMMING = 140, MARKER_TINT = 70, YELLOW = 3, WHITE = 7, BRIGHT_WHITE = 15 };
 
@@ -19,12 +20,18 @@ struct ink ink_mix(struct ink from, struct ink to, unsigned amount)
         {rgb_mix(from.in[0], to.in[0], amount), rgb_mix(from.in[1], to.in[1], amount)}};
 }
 
+static double linear[256];
+
+static void fill_linear(void)
+{
+    for (int i = 0; i < 256; i++)
+        linear[i] = i <= 10 ? i / 255.0 / 12.92 : pow((i / 255.0 + 0.055) / 1.055, 2.4);
+}
+
 static double luminance(rgb value)
 {
-    static double linear[256];
-    if (linear[255] == 0)
-        for (int i = 0; i < 256; i++)
-            linear[i] = i <= 10 ? i / 255.0 / 12.92 : pow((i / 255.0 + 0.055) / 1.055, 2.4);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_linear);
     return 0.2126 * linear[value >> 16 & 255] + 0.7152 * linear[value >> 8 & 255] +
            0.0722 * linear[value & 255];
 }

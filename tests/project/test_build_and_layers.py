@@ -1,25 +1,21 @@
 """The unit programs, the layers, the manuals and the make targets."""
 
 import graphlib
-import os
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from tools import BUILD, DEADLINE, ROOT, SANITIZED, run
+from tools import BUILD, DEADLINE, ROOT, SANITIZED, make, run
 
 FLOORS = ["formats", "replay", "record", "snap", "export"]
 MANUALS = {path.stem[5:]: path for folder in FLOORS for path in (ROOT / folder).rglob("reel-*.1")}
 TOOLS = ["record", "replay", "snap", "export", "ctl", "demo", "web"]
 
 
-def make(*args):
-    environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "BUILD")}
-    return subprocess.run(["make", "-s", *args], env=environment, capture_output=True, text=True)
-
-
-@pytest.mark.parametrize("source", sorted((ROOT / "tests/unit").glob("*.c")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("source", [
+    pytest.param(path, id=path.stem, marks=[pytest.mark.threads] * (path.stem == "library"))
+    for path in sorted((ROOT / "tests/unit").glob("*.c"))])
 def test_unit(source):
     done = subprocess.run([BUILD / "tests/unit" / source.stem], capture_output=True, text=True, errors="replace",
                           cwd=ROOT if source.stem == "cause_rules" else None)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 from sessions import session
-from test_build_and_layers import TOOLS, make
-from tools import BIN, BUILD, ROOT, SANITIZED, TOKEN, cast, ctl, eventually, json_lines, refusal, replay, run
+from test_build_and_layers import TOOLS
+from tools import BIN, BUILD, ROOT, SANITIZED, TOKEN, cast, ctl, eventually, json_lines, make, refusal, replay, run
 
 FILES = ""
 LOADERS = {

@@ -191,3 +191,8 @@ def bytes_read(*command):
     counters = subprocess.run(["sh", "-c", '"$@" >/dev/null 2>&1; cat /proc/$$/io', "sh", *command],
                               capture_output=True, text=True, check=True).stdout
     return int(counters.split()[1])
+
+
+def make(*args):
+    environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "BUILD")}
+    return subprocess.run(["make", "-s", *args], env=environment, capture_output=True, text=True)
