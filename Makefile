@@ -78,6 +78,8 @@ $(CLIENTS)/installed: tests/support/clients/requirements.txt Makefile
 
 # ---- Flags. They are worked out on first use, so that `make setup demo` sees what setup installed.
 
+SYSTEM := $(shell uname -s)
+IS_MACOS := $(filter Darwin,$(SYSTEM))
 once = $(eval $(1) := $(2))$($(1))
 FONT_ROOTS := /usr/share/fonts /usr/local/share/fonts $(HOME)/.local/share/fonts $(HOME)/Library/Fonts
 font_dir = $(shell find $(FONT_ROOTS) -name $(1) 2>/dev/null | sort | sed 's,/[^/]*$$,,;q')
@@ -93,12 +95,12 @@ link = $(shell $(PKG_CONFIG) --libs $(call modules,$(1)))
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # No fused multiply-add: a picture has the same bytes on every machine.
 # The same objects go into the tools and the shared library.
-COMPILE = -std=c11 -ffp-contract=off -fPIC -fvisibility=hidden -pthread -I. $(INCLUDES) $(WARNINGS) $(CPPFLAGS) \
+COMPILE = -std=c11 -ffp-contract=off -fPIC -fvisibility=hidden -pthread -I. $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(EXTRA_FLAGS) \
 	-D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -DTTYREEL_VERSION='"$(VERSION)"' \
 	-DJETBRAINS_DIR='"$(JETBRAINS_DIR)"' -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
 	-DAWESOME_DIR='"$(AWESOME_DIR)"' -DJETBRAINS_TYPE='"$(JETBRAINS_TYPE)"'
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $(filter %.o %.a,$^) $(LIBS) \
-	$(call link,$(CORE_LIBS)) -lm
+	$(call link,$(CORE_LIBS)) -lm $(if $(IS_MACOS),-liconv)
 
 needs: | $(filter setup setup-dev,$(MAKECMDGOALS))
 	@missing=; \
@@ -121,13 +123,13 @@ FOLDERS := export snap record replay formats
 TOOLS := record replay snap export ctl demo web
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/reel-%)
 sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
-OTHER_SYSTEMS := $(if $(filter Linux,$(shell uname -s)),formats/os/portable.c,formats/os/linux%)
+OTHER_SYSTEMS := $(if $(filter Linux,$(SYSTEM)),formats/os/portable.c,formats/os/linux%)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %_main.c $(OTHER_SYSTEMS),$(call sources,$(1))))
 archives = $(1:%=$(BUILD)/lib/%.a)
 
 # It needs a linker for ELF.
 SONAME := libttyreel.so.0
-LIBRARIES := $(if $(filter Darwin,$(shell uname -s)),,$(BUILD)/lib/$(SONAME) $(BUILD)/lib/libttyreel.a)
+LIBRARIES := $(if $(IS_MACOS),,$(BUILD)/lib/$(SONAME) $(BUILD)/lib/libttyreel.a)
 
 all: $(PROGRAMS) $(LIBRARIES)
 
@@ -142,7 +144,7 @@ $(BUILD)/obj/%.o: %.c Makefile | needs
 INDEXING := $(call sources,replay formats) $(wildcard replay/*.h replay/*/*.h formats/*.h formats/*/*.h)
 $(BUILD)/obj/replay/index/stored_index.o: $(INDEXING)
 $(BUILD)/obj/replay/index/stored_index.o tidy/replay/index/stored_index.c: \
-	override CPPFLAGS += -DREPLAY_CHECKSUM='"$(shell cat $(sort $(INDEXING)) | cksum)"'
+	EXTRA_FLAGS = -DREPLAY_CHECKSUM='"$(shell cat $(sort $(INDEXING)) | cksum)"'
 
 $(foreach folder,$(FOLDERS),$(eval $(BUILD)/lib/$(folder).a: $(call objects,$(folder))))
 $(call archives,$(FOLDERS)):
@@ -221,22 +223,23 @@ $(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) cmocka) -lgif
 $(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) $(DEMO_LIBS)) -lgif -fsanitize=fuzzer
 $(UNIT_TESTS) $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(call archives,$(FOLDERS))
 
-# The recorder as other systems get it. Linux has their getpeereid in libbsd.
-PORTABLE_RECORDER := $(BUILD)/tests/portable/reel-record
-$(BUILD)/tests/portable/os.o tidy/formats/os/portable.c: override CPPFLAGS += -include bsd/unistd.h
-$(BUILD)/tests/portable/os.o: formats/os/portable.c formats/os/os.h | needs
+# Two tools as macOS gets them, with a poll like its own. Linux has its getpeereid in libbsd.
+MACOS_TOOLS := $(BUILD)/tests/macos/reel-record $(BUILD)/tests/macos/reel-ctl
+AS_ON_MACOS := -include bsd/unistd.h -DAS_ON_MACOS
+$(BUILD)/tests/macos/os.o tidy/formats/os/portable.c: EXTRA_FLAGS = $(AS_ON_MACOS)
+$(BUILD)/tests/macos/os.o: formats/os/portable.c formats/os/os.h Makefile | needs
 	@mkdir -p $(@D)
-	@$(CC) $(COMPILE) $(CFLAGS) -c $< -o $@
-$(PORTABLE_RECORDER): LIBS = $(call link,$(ADAPTER_LIBS) libbsd)
-$(PORTABLE_RECORDER): $(BUILD)/obj/record/cli/record_main.o $(BUILD)/tests/portable/os.o \
-	$(call archives,record replay formats)
+	@$(CC) $(COMPILE) $(CFLAGS) -U_FORTIFY_SOURCE -c $< -o $@
+$(MACOS_TOOLS): LIBS = $(call link,$(ADAPTER_LIBS) libbsd) -Wl,--wrap=poll
+$(MACOS_TOOLS): $(BUILD)/tests/macos/reel-%: $(BUILD)/obj/record/cli/%_main.o $(BUILD)/tests/macos/os.o \
+	$(BUILD)/obj/tests/support/macos_poll.o $(call archives,record replay formats)
 
-$(UNIT_TESTS) $(FUZZERS) $(PORTABLE_RECORDER):
+$(UNIT_TESTS) $(FUZZERS) $(MACOS_TOOLS):
 	@mkdir -p $(@D)
 	@$(LINK)
 
 CORES = $(shell getconf _NPROCESSORS_ONLN)
-test-programs: all $(UNIT_TESTS) $(PORTABLE_RECORDER)
+test-programs: all $(UNIT_TESTS) $(MACOS_TOOLS)
 
 # Four processes a core, as most tests wait for a program most of the time.
 test: | needs
@@ -253,7 +256,7 @@ $(TIDY): tidy/%: | needs
 	    { echo "$$report"; exit 1; }
 
 # The example includes the header by its installed name.
-tidy/docs/examples/why.c: override CPPFLAGS += -I$(BUILD)/include
+tidy/docs/examples/why.c: EXTRA_FLAGS = -I$(BUILD)/include
 tidy/docs/examples/why.c: $(BUILD)/include/ttyreel/ttyreel.h
 $(BUILD)/include/ttyreel/ttyreel.h: export/library/ttyreel.h
 	@mkdir -p $(@D)

@@ -1,8 +1,8 @@
 #include "replay/follower.h"
 
-#include <poll.h>
 #include <stdlib.h>
 
+#include "formats/os/os.h"
 #include "formats/store/store.h"
 #include "replay/redact/piece_finder.h"
 #include "replay/redact/secret_finder.h"
@@ -112,7 +112,7 @@ static bool wait_for_more(struct follower *follower, struct player *player, stru
 {
     struct source *source = &follower->recording->source;
     int64_t length = source->extent.length;
-    poll(NULL, 0, POLL_MILLISECONDS);
+    os_poll(NULL, 0, POLL_MILLISECONDS);
     /* Check liveness before the length, so that nothing written before the end is missed. */
     follower->is_live = file_is_live(source->path);
     source_measure_again(source, follower->is_live);

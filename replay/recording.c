@@ -1,7 +1,6 @@
 #include "replay/recording.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -10,6 +9,7 @@
 #include "formats/base/message.h"
 #include "formats/base/paths.h"
 #include "formats/base/text.h"
+#include "formats/os/os.h"
 #include "formats/source/detect.h"
 #include "formats/source/log_reader.h"
 #include "formats/store/registry.h"
@@ -135,7 +135,7 @@ static bool stdin_is_empty(const struct stat *status)
     int waiting = 0;
     if (S_ISREG(status->st_mode))
         return status->st_size <= lseek(STDIN_FILENO, 0, SEEK_CUR);
-    return poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, -1) > 0 &&
+    return os_poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, -1) > 0 &&
            ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting == 0;
 }
 

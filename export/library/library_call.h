@@ -3,10 +3,9 @@
 #ifndef EXPORT_LIBRARY_LIBRARY_CALL_H
 #define EXPORT_LIBRARY_LIBRARY_CALL_H
 
-#include <locale.h>
-
 #include "export/library/ttyreel.h"
 #include "formats/base/message.h"
+#include "formats/os/thread_locale.h"
 #include "record/rpc/rpc_call.h"
 
 /* One call by the host program. Meanwhile the thread has the C locale, and keeps its messages. */

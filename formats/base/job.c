@@ -7,6 +7,7 @@
 
 #include "formats/base/message.h"
 #include "formats/base/process.h"
+#include "formats/os/os.h"
 
 enum { DEFAULT_MAX_OUTPUT = 1 << 20, MAX_PIPE_CONTENT = 1 << 20 };
 
@@ -154,7 +155,7 @@ bool job_run(struct job *job, struct job_plan plan)
     if (!job_start(job, plan))
         return false;
     for (micros due; (due = job_advance(job));)
-        poll(NULL, 0, poll_timeout(due));
+        os_poll(NULL, 0, poll_timeout(due));
     return true;
 }
 

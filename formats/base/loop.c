@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "formats/os/os.h"
+
 static void join(struct members *members, void *member)
 {
     members->items =
@@ -88,7 +90,7 @@ static void sleep_and_serve(struct loop *loop, micros until)
         const struct descriptor *descriptor = loop->descriptors.items[i];
         loop->polled[i] = descriptor->wanted(descriptor->user);
     }
-    if (poll(loop->polled, count, poll_timeout(until)) <= 0)
+    if (os_poll(loop->polled, count, poll_timeout(until)) <= 0)
         return;
     for (size_t i = 0; i < count; i++) {
         const struct descriptor *descriptor = loop->descriptors.items[i];

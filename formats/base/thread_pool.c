@@ -1,11 +1,11 @@
 #include "formats/base/thread_pool.h"
 
-#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 
 #include "formats/base/message.h"
 #include "formats/os/os.h"
+#include "formats/os/thread_locale.h"
 
 enum { STACK_BYTES = 1 << 19, ALL_RESULTS = 12000000, MIN_RESULT_LIMIT = 1200000 };
 

@@ -3,10 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "formats/os/os.h"
 
 enum { KEPT_CAPACITY = 1 << 19 };
 
@@ -32,7 +33,7 @@ void write_queue_open_shared(struct write_queue *write_queue, int fd)
 /* A pipe that polls as writable takes PIPE_BUF bytes without blocking. */
 static ssize_t write_without_blocking(const struct write_queue *write_queue, size_t length)
 {
-    if (write_queue->blocks && poll(&(struct pollfd){write_queue->fd, POLLOUT, 0}, 1, 0) < 1) {
+    if (write_queue->blocks && os_poll(&(struct pollfd){write_queue->fd, POLLOUT, 0}, 1, 0) < 1) {
         errno = EAGAIN;
         return -1;
     }

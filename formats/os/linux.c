@@ -12,6 +12,16 @@ int os_core_count(void)
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+int os_poll(struct pollfd *fds, size_t count, int timeout)
+{
+    return poll(fds, count, timeout);
+}
+
+bool os_has_keychain(void)
+{
+    return false;
+}
+
 size_t os_longest_line(void)
 {
     return 4000;

@@ -5,6 +5,7 @@
 #ifndef FORMATS_OS_OS_H
 #define FORMATS_OS_OS_H
 
+#include <poll.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
@@ -15,6 +16,12 @@
 
 /* The cores that this process may run on. */
 int os_core_count(void);
+
+/* As poll, which on macOS refuses terminals and all other devices. */
+int os_poll(struct pollfd *fds, size_t count, int timeout);
+
+/* Whether credentials are kept through macOS's `security`, and not through libsecret. */
+bool os_has_keychain(void);
 
 /* In canonical mode the kernel may drop the rest of a line that is longer. */
 size_t os_longest_line(void);

@@ -2,12 +2,79 @@
 #include "formats/os/os.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <sys/select.h>
 #include <unistd.h>
+
+#include "formats/base/mem.h"
 
 int os_core_count(void)
 {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (int)count : 1;
+}
+
+static bool is_device(int fd)
+{
+    struct stat status;
+    return fd >= 0 && fstat(fd, &status) == 0 && S_ISCHR(status.st_mode);
+}
+
+/* Each set is an array of fd_set, as a descriptor may be past FD_SETSIZE. */
+static int select_and_sort(struct pollfd *fds, size_t count, int timeout, int end, fd_set *reading,
+                           fd_set *writing)
+{
+    for (struct pollfd *at = fds; at < fds + count; at++) {
+        at->revents = 0;
+        if (at->fd >= 0 && at->events & POLLIN)
+            FD_SET(at->fd % FD_SETSIZE, &reading[at->fd / FD_SETSIZE]);
+        if (at->fd >= 0 && at->events & POLLOUT)
+            FD_SET(at->fd % FD_SETSIZE, &writing[at->fd / FD_SETSIZE]);
+    }
+    struct timeval limit = {timeout / 1000, timeout % 1000 * (suseconds_t)1000};
+    if (select(end, reading, writing, NULL, timeout < 0 ? NULL : &limit) < 0)
+        return -1;
+    int ready = 0;
+    for (struct pollfd *at = fds; at < fds + count; at++) {
+        if (is_device(at->fd))
+            at->revents =
+                (short)((FD_ISSET(at->fd % FD_SETSIZE, &reading[at->fd / FD_SETSIZE]) ? POLLIN
+                                                                                      : 0) |
+                        (FD_ISSET(at->fd % FD_SETSIZE, &writing[at->fd / FD_SETSIZE]) ? POLLOUT
+                                                                                      : 0));
+        else
+            poll(at, 1, 0); /* only this tells of a hang-up */
+        ready += at->revents != 0;
+    }
+    return ready;
+}
+
+int os_poll(struct pollfd *fds, size_t count, int timeout)
+{
+    int end = 0;
+    bool has_device = false;
+    for (size_t i = 0; i < count; i++) {
+        end = MAX(end, fds[i].fd + 1);
+        has_device = has_device || is_device(fds[i].fd);
+    }
+    if (!has_device)
+        return poll(fds, count, timeout);
+    size_t length = end / FD_SETSIZE + 1;
+    fd_set *sets = mem_alloc(2 * length, sizeof *sets);
+    int ready = select_and_sort(fds, count, timeout, end, sets, sets + length);
+    int failure = errno;
+    free(sets);
+    errno = failure;
+    return ready;
+}
+
+bool os_has_keychain(void)
+{
+#if defined(__APPLE__) || defined(AS_ON_MACOS)
+    return true;
+#else
+    return false;
+#endif
 }
 
 size_t os_longest_line(void)

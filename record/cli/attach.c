@@ -1,11 +1,11 @@
 /* reel-ctl attach: this terminal as a window on a live session. */
-#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "formats/base/message.h"
 #include "formats/base/tty.h"
 #include "formats/cli/signals.h"
+#include "formats/os/os.h"
 #include "record/cli/ctl_commands.h"
 #include "record/protocol/client.h"
 #include "replay/term/dump.h"
@@ -30,7 +30,7 @@ static bool relay(struct client *session, struct term *mirror)
         struct pollfd fds[] = {session->socket.wanted(session),
                                {write_queue_pending(&session->out) ? -1 : STDIN_FILENO, POLLIN, 0},
                                {signals, POLLIN, 0}};
-        poll(fds, COUNT_OF(fds), -1);
+        os_poll(fds, COUNT_OF(fds), -1);
         if (signals_next())
             return false;
         session->socket.ready(session, fds[0]);

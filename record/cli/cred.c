@@ -1,10 +1,10 @@
 /* reel-ctl cred, and the client's part of send --cred. */
-#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "formats/base/text.h"
 #include "formats/cli/signals.h"
+#include "formats/os/os.h"
 #include "record/cli/ctl_commands.h"
 #include "record/credential/credential.h"
 #include "record/credential/keyring.h"
@@ -88,7 +88,7 @@ bool cred_resolve(cJSON *request, struct error *err)
     struct fetch fetch;
     fetch_begin(&fetch, ref, NULL);
     for (micros due; (due = fetch_advance(&fetch));)
-        poll(NULL, 0, poll_timeout(due));
+        os_poll(NULL, 0, poll_timeout(due));
     bool ok = fetch_check(&fetch, err);
     if (ok)
         json_add_text(request, "data", buf_string(&fetch.value));

@@ -1,11 +1,11 @@
 /* reel-ctl: drives live sessions. */
-#include <poll.h>
 #include <signal.h>
 
 #include "formats/base/message.h"
 #include "formats/base/text.h"
 #include "formats/cli/cli.h"
 #include "formats/cli/signals.h"
+#include "formats/os/os.h"
 #include "record/cli/ctl_commands.h"
 #include "record/ops/replies.h"
 #include "record/protocol/client.h"
@@ -174,7 +174,7 @@ static int run_verb(const struct verb *verb)
     struct error err;
     if (!verb->session) {
         micros time = request_millis(verb->request, "ms", 0);
-        poll(NULL, 0, poll_timeout(monotonic_now() + time));
+        os_poll(NULL, 0, poll_timeout(monotonic_now() + time));
         return STATUS_DONE;
     }
     json_add_text(verb->request, "source", "cli");

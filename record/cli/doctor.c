@@ -122,8 +122,7 @@ static const struct check checks[] = {
     {"ffmpeg: mp4", ffmpeg_encodes, "mp4", "install an ffmpeg with libx264", false},
     {"ffmpeg: webm", ffmpeg_encodes, "webm", "install an ffmpeg with libvpx", false},
     {"ffmpeg: webp", ffmpeg_encodes, "webp", "install an ffmpeg with libwebp", false},
-    {"keyring", keyring_answers, NULL,
-     "install libsecret-tools and gnome-keyring, and log in with a D-Bus session", false},
+    {"keyring", keyring_answers, NULL, NULL, false},
     {"shell marks", shell_marks_its_prompt, "]133;A",
      "set SHELL to bash, zsh or fish, with startup files that end at its prompt", false},
 };
@@ -131,19 +130,20 @@ static const struct check checks[] = {
 static void print_result(const struct check *check, const char *problem, bool json)
 {
     struct buf out = {0};
+    const char *cure = check->cure ? check->cure : keyring_cure();
     if (json) {
         cJSON *result = cJSON_CreateObject();
         json_add_text(result, "check", check->name);
         cJSON_AddBoolToObject(result, "ok", !problem);
         cJSON_AddBoolToObject(result, "required", check->is_required);
         json_add_text(result, "problem", problem);
-        json_add_text(result, "cure", problem ? check->cure : NULL);
+        json_add_text(result, "cure", problem ? cure : NULL);
         json_write_line(&out, result);
         cJSON_Delete(result);
     } else if (problem) {
         buf_printf(&out, "%-8s %s: ", check->is_required ? "BROKEN" : "missing", check->name);
         text_add_printable(&out, problem);
-        buf_printf(&out, "\n%-8s cure: %s\n", "", check->cure);
+        buf_printf(&out, "\n%-8s cure: %s\n", "", cure);
     } else {
         buf_printf(&out, "%-8s %s\n", "ok", check->name);
     }

@@ -63,8 +63,7 @@ micros fetch_advance(struct fetch *fetch)
     micros due = job_advance(&fetch->keyring);
     if (due)
         return due;
-    fetch->has_failed = !keyring_check(&fetch->keyring, &fetch->err);
-    buf_add(&fetch->value, fetch->keyring.output.data, fetch->keyring.output.length);
+    fetch->has_failed = !keyring_end_lookup(&fetch->keyring, &fetch->value, &fetch->err);
     job_free(&fetch->keyring);
     return 0;
 }

@@ -1,4 +1,4 @@
-/* The system keyring, through libsecret's secret-tool, so that only its users need it installed. */
+/* The system keyring, through libsecret's secret-tool or macOS's security, so we link neither. */
 #ifndef RECORD_CREDENTIAL_KEYRING_H
 #define RECORD_CREDENTIAL_KEYRING_H
 
@@ -9,11 +9,12 @@
 
 bool keyring_name_is_valid(const char *name);
 
-/* The value comes as the job's output. */
-bool keyring_begin_lookup(struct job *job, const char *name, struct error *err);
+/* What a user can do if there is none. */
+const char *keyring_cure(void);
 
-/* Fails if the job has failed, or still runs. */
-bool keyring_check(const struct job *job, struct error *err);
+/* Call the second, which appends the value, once the job has ended or its time is up. */
+bool keyring_begin_lookup(struct job *job, const char *name, struct error *err);
+bool keyring_end_lookup(struct job *job, struct buf *value, struct error *err);
 
 /* These block. */
 bool keyring_store(const char *name, const char *value, struct error *err);

@@ -1,7 +1,6 @@
 #include "record/protocol/client.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -9,6 +8,7 @@
 #include "formats/base/loop.h"
 #include "formats/base/message.h"
 #include "formats/base/socket.h"
+#include "formats/os/os.h"
 #include "record/ops/input_task.h"
 #include "record/ops/op_handlers.h"
 #include "record/ops/wait.h"
@@ -85,7 +85,7 @@ cJSON *client_await(struct client *client, micros deadline)
     cJSON *reply;
     while (!(reply = frame_reader_next_json(&client->in)) && !client->in.at_end) {
         struct pollfd polled = poll_socket(client);
-        if (poll(&polled, 1, poll_timeout(deadline)) == 0)
+        if (os_poll(&polled, 1, poll_timeout(deadline)) == 0)
             break;
         serve_socket(client, polled);
         if (polled.revents & POLLIN)

@@ -8,6 +8,7 @@
 #include "formats/base/loop.h"
 #include "formats/base/socket.h"
 #include "formats/base/text.h"
+#include "formats/os/os.h"
 
 enum { MAX_UNSENT = 1 << 20 };
 #define CLOSE_TIMEOUT SECOND
@@ -225,6 +226,6 @@ void server_close(struct server *server)
         for (size_t i = 0; i < server->count; i++)
             fds[i] = (struct pollfd){server->connections[i]->out.fd, POLLOUT, 0};
         if (server->count > 0)
-            poll(fds, server->count, poll_timeout(deadline));
+            os_poll(fds, server->count, poll_timeout(deadline));
     }
 }

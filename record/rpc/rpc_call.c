@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "formats/base/text.h"
+#include "formats/os/os.h"
 #include "formats/store/store.h"
 
 enum { MAX_JOBS = 16, MAX_IDLE_CAPACITY = 1 << 18 };
@@ -41,7 +42,7 @@ static struct client *take_idle(struct dispatcher *dispatcher, const char *name)
         if (strcmp(dispatcher->idle[i]->name, name) != 0)
             continue;
         struct client *client = remove_idle(dispatcher, i);
-        if (poll(&(struct pollfd){client->out.fd, POLLIN, 0}, 1, 0) == 0)
+        if (os_poll(&(struct pollfd){client->out.fd, POLLIN, 0}, 1, 0) == 0)
             return client;
         client_close(client);
     }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -174,7 +173,7 @@ bool child_reads_lines(const struct child *child)
 
 bool child_has_unread_input(const struct child *child)
 {
-    return poll(&(struct pollfd){child->slave, POLLIN, 0}, 1, 0) > 0;
+    return os_poll(&(struct pollfd){child->slave, POLLIN, 0}, 1, 0) > 0;
 }
 
 bool child_echoes(const struct child *child)
@@ -184,7 +183,7 @@ bool child_echoes(const struct child *child)
 
 bool child_has_output(const struct child *child)
 {
-    return poll(&(struct pollfd){child->master, POLLIN, 0}, 1, 0) > 0;
+    return os_poll(&(struct pollfd){child->master, POLLIN, 0}, 1, 0) > 0;
 }
 
 const char *signal_name(int number)

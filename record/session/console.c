@@ -2,9 +2,10 @@
 #include "formats/cast.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <termios.h>
 #include <unistd.h>
+
+#include "formats/os/os.h"
 
 void console_open(struct console *console, struct console_plan plan)
 {
@@ -27,7 +28,7 @@ static void read_lines_typed_ahead(struct console *console)
         !(modes.c_lflag & ICANON))
         return;
     struct pollfd typed = {STDIN_FILENO, POLLIN, 0};
-    for (int i = 0; i < MAX_LINES && poll(&typed, 1, 0) > 0 && typed.revents == POLLIN; i++) {
+    for (int i = 0; i < MAX_LINES && os_poll(&typed, 1, 0) > 0 && typed.revents == POLLIN; i++) {
         ssize_t length = buf_read(&console->keys, STDIN_FILENO);
         if (length < 0)
             return;
@@ -79,7 +80,7 @@ bool console_read(struct console *console)
 {
     char bytes[READ_SIZE];
     /* Stdin blocks, and what the loop saw on it may have gone while the recorder was suspended. */
-    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) <= 0)
+    if (os_poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) <= 0)
         return true;
     ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
     if (count > 0 && console->probe.is_listening)
@@ -99,7 +100,7 @@ void console_await_answers(struct console *console)
         micros left = theme_probe_deadline(&console->probe) - monotonic_now();
         if (left <= 0)
             return;
-        if (poll(&keyboard, 1, (int)(left / MILLISECOND) + 1) > 0)
+        if (os_poll(&keyboard, 1, (int)(left / MILLISECOND) + 1) > 0)
             console_read(console);
     }
 }

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <math.h>
-#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include "formats/base/text.h"
 #include "formats/base/tty.h"
 #include "formats/cli/signals.h"
+#include "formats/os/os.h"
 #include "replay/term/dump.h"
 
 struct play_options play_options = {1, -1, false};
@@ -141,7 +141,7 @@ static bool advance(struct playback *playback, struct error *err)
     micros began = monotonic_now();
     micros deadline = began + (micros)((double)(due - playback->clock) / playback->speed);
     struct pollfd fds[] = {{playback->keys, POLLIN, 0}, {playback->signals, POLLIN, 0}};
-    int ready = poll(fds, COUNT_OF(fds), poll_timeout(playback->paused ? NEVER : deadline));
+    int ready = os_poll(fds, COUNT_OF(fds), poll_timeout(playback->paused ? NEVER : deadline));
     /* The clock may run ahead of the event, so that lateness never adds up. */
     if (!playback->paused)
         playback->clock += (micros)((double)(monotonic_now() - began) * playback->speed);
@@ -159,8 +159,8 @@ static bool advance(struct playback *playback, struct error *err)
 static bool start_again(struct playback *playback, struct error *err)
 {
     struct pollfd fds[] = {{playback->keys, POLLIN, 0}, {playback->signals, POLLIN, 0}};
-    int ready =
-        poll(fds, COUNT_OF(fds), poll_timeout(playback->paused ? NEVER : monotonic_now() + HOLD));
+    int ready = os_poll(fds, COUNT_OF(fds),
+                        poll_timeout(playback->paused ? NEVER : monotonic_now() + HOLD));
     playback->fatal_signal = signals_next();
     playback->quit |= playback->fatal_signal != 0;
     if (ready == 0)

@@ -6,7 +6,6 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <utf8proc.h>
@@ -62,7 +61,7 @@ static void take_status(struct stored_index *stored, int fd, bool is_live)
     micros tick = changed.tv_nsec ? FILE_CLOCK_TICK : 2 * SECOND;
     stored->status_is_settled = age >= tick;
     if (age >= 0 && age < tick && tick == FILE_CLOCK_TICK && !is_live)
-        stored->status_is_settled = poll(NULL, 0, FILE_CLOCK_TICK / MILLISECOND) == 0;
+        stored->status_is_settled = os_poll(NULL, 0, FILE_CLOCK_TICK / MILLISECOND) == 0;
 }
 
 static bool read_table(int fd, struct trailer *trailer, struct buf *table)

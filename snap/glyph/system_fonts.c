@@ -7,10 +7,29 @@
 /* Stands in the table for a file that could not be used. */
 static struct font unusable;
 
+/* Where fontconfig is not installed, the library would complain on stderr that it has no file. */
+static FcConfig *load_config(void)
+{
+    static const char usual[] =
+        "<fontconfig><dir>/usr/share/fonts</dir><dir>/usr/local/share/fonts</dir>"
+        "<dir prefix=\"xdg\">fonts</dir><cachedir "
+        "prefix=\"xdg\">fontconfig</cachedir></fontconfig>";
+    FcConfig *config = mem_checked(FcConfigCreate());
+    FcChar8 *file = FcConfigGetFilename(config, NULL);
+    if (file) {
+        FcStrFree(file);
+        FcConfigDestroy(config);
+        return mem_checked(FcInitLoadConfigAndFonts());
+    }
+    FcConfigParseAndLoadFromMemory(config, (const FcChar8 *)usual, FcFalse);
+    FcConfigBuildFonts(config);
+    return config;
+}
+
 static FcPattern *make_query(struct system_fonts *system, const char *family, enum face face)
 {
     if (!system->config)
-        system->config = mem_checked(FcInitLoadConfigAndFonts());
+        system->config = load_config();
     FcPattern *query = mem_checked(FcPatternCreate());
     FcPatternAddString(query, FC_FAMILY, (const FcChar8 *)family);
     /* So that the user's locale does not change a picture. */

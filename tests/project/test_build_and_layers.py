@@ -16,7 +16,10 @@ TOOLS = ["record", "replay", "snap", "export", "ctl", "demo", "web"]
 @pytest.mark.parametrize("source", [
     pytest.param(path, id=path.stem, marks=[pytest.mark.threads] * (path.stem == "library"))
     for path in sorted((ROOT / "tests/unit").glob("*.c"))])
-def test_unit(source):
+def test_unit(source, monkeypatch):
+    # fontconfig shares its tables through atomics, which ThreadSanitizer cannot see in a system's library.
+    Path("suppressions").write_text("called_from_lib:libfontconfig.so.1\n")
+    monkeypatch.setenv("TSAN_OPTIONS", f"halt_on_error=1:suppressions={Path.cwd()}/suppressions")
     done = subprocess.run([BUILD / "tests/unit" / source.stem], capture_output=True, text=True, errors="replace",
                           cwd=ROOT if source.stem == "cause_rules" else None)
     assert done.returncode == 0, done.stderr
@@ -48,6 +51,10 @@ def test_only_cli_prints_exits_or_handles_signals():
     # Running out of memory ends the program, and a child that has been forked resets its own signals.
     assert uses == {("formats/base/mem.o", "stderr"), ("formats/base/mem.o", "exit"),
                     ("formats/base/process.o", "signal")}
+
+
+def test_only_the_system_layer_polls():
+    assert {file for file, name, _ in object_symbols() if name in ("poll", "__poll_chk")} == {"formats/os/linux.o"}
 
 
 def test_no_files_call_one_another_in_a_circle():

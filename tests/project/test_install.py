@@ -1,4 +1,4 @@
-"""Completions, the doctor, the Debian package, and the recorder of other systems."""
+"""Completions, the doctor, and the packages."""
 
 import os
 import shutil
@@ -109,17 +109,3 @@ def test_the_package_passes_lintian():
     subprocess.run(["lintian", "--fail-on", "error", package], check=True)
     fields = subprocess.check_output(["dpkg-deb", "--field", package, "Depends", "Recommends"], text=True)
     assert "libvterm0" in fields and "Recommends: ffmpeg" in fields
-
-
-@pytest.mark.parametrize("recorder, sees_the_read", [(BIN, True), (BUILD / "tests/portable", False)])
-def test_without_the_kernel_only_what_looks_like_a_prompt_is_one(recorder, sees_the_read):
-    script = "printf 'Name: '; read a; echo $a; printf busy; read a; wc -c"
-    subprocess.run([recorder / "reel-record", "-d", "--name", "s", "--", "sh", "-c", script], check=True)
-    assert ctl("wait", "s", "--prompt") == "Name:\n"
-    ctl("send", "s", "x")
-    ctl("wait", "s", "--for", "busy")
-    ctl("wait", "s", "--prompt", "--timeout", 20 if sees_the_read else 2, status=0 if sees_the_read else 1)
-    ctl("send", "s", "")
-    ctl("send", "s", "x" * 5000)
-    ctl("keys", "s", "ctrl-d")
-    assert ctl("wait", "s", "--exit").endswith("\n5001\n")
