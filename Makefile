@@ -1,4 +1,4 @@
-VERSION := 0.2.0
+VERSION := 0.3.0
 
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -12,7 +12,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint format bench fuzz \
-	install install-library uninstall dist deb portable clean
+	install install-library uninstall dist deb portable test-portable test-aarch64 clean
 
 # ---- Packages
 
@@ -35,7 +35,7 @@ DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist pyt
 	less ffmpeg fonts-noto-cjk mandoc clang clang-format clang-tidy \
 	shellcheck flake8 mypy procps time dialog nano zsh fish zsh-autosuggestions ttyrec bsdutils zstd \
 	fzf gdb openssh-client gnome-keyring libsecret-tools dbus chafa libsixel-bin gnuplot-nox \
-	locales htop sqlite3 busybox cmark direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian
+	locales htop sqlite3 busybox cmark direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian patchelf
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm),,npm)
@@ -264,7 +264,7 @@ $(BUILD)/include/ttyreel/ttyreel.h: export/library/ttyreel.h
 
 lint: $(TIDY)
 	@clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
-	shellcheck .ci/run docs/pictures/*.sh tests/fuzz/run.sh .packaging/*.sh record/*/*.bash record/*/*.sh
+	shellcheck .ci/run docs/pictures/*.sh tests/*/*.sh .packaging/*.sh record/*/*.bash record/*/*.sh
 	$(NODE_TOOLS)/prettier --log-level warn --print-width 120 --check $(WEB_FILES)
 	NODE_PATH=$(CLIENTS)/node_modules $(NODE_TOOLS)/eslint --config tests/eslint.config.cjs export tests
 	$(NODE_TOOLS)/tsc --project export
@@ -347,8 +347,25 @@ dist:
 
 deb: all
 	rm -rf $(BUILD)/deb
-	$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/debian/ttyreel PREFIX=/usr ZSH_FOLDER=vendor-completions
+	$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/debian/ttyreel PREFIX=/usr \
+	    LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) ZSH_FOLDER=vendor-completions
 	.packaging/deb.sh $(BUILD)/deb $(VERSION) $(DIST_DIR)
 
+PORTABLE = $(DIST)-linux-$(shell uname -m)
+portable: all
+	$(call install_packages,patchelf)
+	rm -rf $(BUILD)/$(PORTABLE)
+	@$(MAKE) -s install DESTDIR=$(BUILD)/$(PORTABLE) PREFIX= LIBDIR=/lib
+	.packaging/portable.sh $(BUILD)/$(PORTABLE) $(DIST_DIR)
+
+test-portable: portable
+	$(call install_packages,debootstrap)
+	tests/project/in_bare_chroots.sh $(DIST_DIR)/$(PORTABLE).tar.gz $(BUILD)/chroots
+
+test-aarch64:
+	$(call install_packages,mmdebstrap gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+	tests/project/on_aarch64.sh $(BUILD)/aarch64 gcc libc6-dev libgif-dev libstb-dev libcmocka-dev \
+	    libbsd-dev $(call packages,$(ALL_LIBS))
+
 clean:
-	rm -rf $(BUILD) $(DIST).tar.gz
+	rm -rf $(BUILD) $(DIST).tar.gz $(PORTABLE).tar.gz

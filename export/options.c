@@ -27,12 +27,11 @@ const struct field export_fields[] = {
     {"no-loop", NULL, "play once", FIELD_UNSET, FIELD(loops)},
     {"max-size", "SIZE", "lower the quality until it fits, such as 5MB", FIELD_BYTES,
      FIELD(max_size)},
-    {"jobs", "N", "threads for a GIF (one a core)", FIELD_INTEGER, FIELD(jobs), 'j', 1,
-     MAX_JOBS},
+    {"jobs", "N", "threads for a GIF (one a core)", FIELD_INTEGER, FIELD(jobs), 'j', 1, MAX_JOBS},
     {0}};
 
 const struct field editing_fields[] = {
-    {"from", "POS", "start here; see reel-replay --help", FIELD_TEXT, FIELD(timeline.from)},
+    {"from", "POS", "start here, such as 1.5 or match:error", FIELD_TEXT, FIELD(timeline.from)},
     {"to", "POS", "end here", FIELD_TEXT, FIELD(timeline.to)},
     {"command", "N|last|failed", "just this command", FIELD_TEXT, FIELD(timeline.command)},
     {"cut", "POS POS", "leave this part out (repeatable)", FIELD_PAIRS, FIELD(timeline.cuts)},

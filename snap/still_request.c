@@ -14,7 +14,7 @@
 const struct field still_fields[] = {
     {"output", "FILE", "FILE.png, .svg, .html or .txt (NAME.png); - is stdout", FIELD_TEXT,
      FIELD(still.output), 'o'},
-    {"at", "POS", "the moment (end); see reel-replay --help", FIELD_TEXT, FIELD(at)},
+    {"at", "POS", "the moment (end), such as 1.5 or match:error", FIELD_TEXT, FIELD(at)},
     {"command", "N|last|failed", "a command's line, and all of its output", FIELD_TEXT,
      FIELD(command)},
     {"why", NULL, "the cause of its failure, marked", FIELD_FLAG, FIELD(why)},

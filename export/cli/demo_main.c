@@ -7,9 +7,15 @@
 #include "formats/base/text.h"
 #include "formats/cli/cli.h"
 
-static const char usage[] = "reel-demo [OPTIONS] FILE.reel|FILE.tape|PAGE.md...\n"
-                            "Runs demos, and writes their clips and stills: the same every time.\n"
-                            "Example: reel-demo README.md docs/*.md --check-content";
+static const char usage[] =
+    "reel-demo [OPTIONS] FILE.reel|FILE.tape|PAGE.md...\n"
+    "Runs scripted demos, and makes the pictures that Markdown pages name.\n"
+    "\n"
+    "Examples:\n"
+    "  reel-demo tour.reel -o tour.gif\n"
+    "  reel-demo README.md docs/*.md --check-content";
+
+#define COMMON "output|check-content|dry-run|size|theme|window"
 
 /* Outputs that share a look would each give the same warning. */
 struct warning_filter {
@@ -102,8 +108,9 @@ int main(int argc, char **argv)
     struct words files = {0};
     struct error err;
     int status = STATUS_DONE;
-    bool ok = cli_parse(&(struct command_line){usage, groups, .given = &options.given}, argc, argv,
-                        &files, &err);
+    bool ok =
+        cli_parse(&(struct command_line){usage, groups, .given = &options.given, .common = COMMON},
+                  argc, argv, &files, &err);
     options.is_quiet = cli_is_quiet();
     if (ok && options.look.list_themes)
         cli_print_themes();

@@ -12,8 +12,13 @@
 
 static const char usage[] =
     "reel-export [OPTIONS] [RECORDING...] [-o FILE]\n"
-    "Makes a clip of a recording, or of several joined. Well-known credentials are masked.\n"
-    "Example: reel-export bug --tidy -o bug.gif";
+    "Makes a GIF, SVG, video, cast or page of a recording, with credentials masked.\n"
+    "\n"
+    "Examples:\n"
+    "  reel-export bug --tidy -o bug.gif\n"
+    "  reel-export build -o build.html";
+
+#define COMMON "output|tidy|drop-command|from|to|speed|max-size|theme|window"
 
 static bool protect_takes(const struct words *takes, const struct words *outputs,
                           const struct recording_options *reading, struct error *err)
@@ -93,8 +98,8 @@ int main(int argc, char **argv)
     struct error err;
     size_t stale = 0;
     char *default_output = NULL;
-    bool ok = cli_parse(&(struct command_line){usage, groups, .given = &given}, argc, argv,
-                        &operands, &err);
+    bool ok = cli_parse(&(struct command_line){usage, groups, .given = &given, .common = COMMON},
+                        argc, argv, &operands, &err);
     if (ok && options.look.list_themes)
         cli_print_themes();
     else if (ok)

@@ -10,8 +10,11 @@ static const struct field fields[] = {
 
 static const char usage[] =
     "reel-web [--port N]\n"
-    "Serves the store's runs and live sessions to your browser, and prints the address.\n"
-    "Example: reel-web --port 8080";
+    "Shows your runs and live sessions in a browser, and prints the address.\n"
+    "\n"
+    "Examples:\n"
+    "  reel-web\n"
+    "  reel-web --port 8080";
 
 int main(int argc, char **argv)
 {

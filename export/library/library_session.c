@@ -14,7 +14,7 @@ static char *send_request(const char *name, const char *op_name, const char *tex
     if (!op || op->traits & (OP_STREAMS | OP_NOTIFIES)) {
         error_set(err, STATUS_ERROR,
                   op ? "'%s' never ends; use \"wait\" and \"read\""
-                     : "unknown request '%s' (see reel-ctl --help)",
+                     : "unknown request '%s' (see reel-ctl --help-all)",
                   op_name ? op_name : "");
         return NULL;
     }

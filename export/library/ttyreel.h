@@ -32,7 +32,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-/* Such as "0.2.0". It is borrowed for ever. */
+/* Such as "0.3.0". It is borrowed for ever. */
 const char *ttyreel_version(void);
 
 /*

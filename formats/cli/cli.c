@@ -10,16 +10,17 @@
 #include "formats/base/tty.h"
 #include "formats/theme.h"
 
-enum { MAX_GROUPS = 8, HELP_COLUMN = 30, BAR_WIDTH = 30 };
+enum { MAX_GROUPS = 8, HELP_COLUMN = 28, HELP_WIDTH = 80, BAR_WIDTH = 30 };
 
 static struct general_options {
-    bool quiet, help, version;
+    bool quiet, help, help_all, version;
 } general;
 
 #define FIELD(name) .offset = offsetof(struct general_options, name)
 static const struct field general_fields[] = {
     {"quiet", NULL, "print no warnings or summaries", FIELD_FLAG, FIELD(quiet), 'q'},
-    {"help", NULL, "print this help", FIELD_FLAG, FIELD(help), 'h'},
+    {"help", NULL, "print the common options", FIELD_FLAG, FIELD(help), 'h'},
+    {"help-all", NULL, "print all options", FIELD_FLAG, FIELD(help_all)},
     {"version", NULL, "print the version", FIELD_FLAG, FIELD(version)},
     {0}};
 
@@ -88,15 +89,29 @@ void cli_start(const char *name)
     atexit(clean_up);
 }
 
-static void print_option(const struct field *field)
+void cli_write_help_row(struct buf *out, const char *label, const char *help)
 {
-    int width = field->letter ? printf("  -%c, ", field->letter) : printf("      ");
-    width += printf("--%s %s", field->name, field->value ? field->value : "");
-    if (width >= HELP_COLUMN) {
-        putchar('\n');
-        width = 0;
+    enum { ROOM = HELP_WIDTH - HELP_COLUMN };
+    buf_printf(out, "  %-*s", HELP_COLUMN - 2, label);
+    if (strlen(label) + 2 >= HELP_COLUMN)
+        buf_printf(out, "\n%*s", HELP_COLUMN, "");
+    while (strlen(help) > ROOM) {
+        int length = ROOM;
+        while (length > 1 && help[length] != ' ' && help[length - 1] != '|')
+            length--;
+        buf_printf(out, "%.*s\n%*s", length, help, HELP_COLUMN, "");
+        help += length + (help[length] == ' ');
     }
-    printf("%*s%s\n", HELP_COLUMN - width, "", field->help);
+    buf_printf(out, "%s\n", help);
+}
+
+static void write_option(struct buf *out, const struct field *field)
+{
+    char *label = format_string(
+        "%s--%s%s%s", field->letter ? (char[]){'-', field->letter, ',', ' ', 0} : "    ",
+        field->name, field->value ? " " : "", field->value ? field->value : "");
+    cli_write_help_row(out, label, field->help);
+    free(label);
 }
 
 static void add_option(cJSON *list, const struct field *field)
@@ -111,25 +126,45 @@ static void add_option(cJSON *list, const struct field *field)
     free(name);
 }
 
-static void print_help(const struct command_line *line)
+/* Of two options with one name, the first counts. */
+static bool is_option(const struct command_line *line, const struct field *field)
 {
-    cJSON *list = getenv(OPTIONS_AS_JSON) ? cJSON_CreateArray() : NULL;
-    if (!list)
-        printf("Usage: %s\n", line->usage);
-    for (const struct option_group *group = line->groups; group->fields; group++) {
-        if (!list && group->heading)
-            printf("\n%s:\n", group->heading);
-        for (const struct field *field = group->fields; field->type; field++) {
-            if (!field->name || options_find(line->groups, field->name, NULL) != field)
-                continue;
-            if (list)
+    return field->name && options_find(line->groups, field->name, NULL) == field;
+}
+
+static void print_options_as_json(const struct command_line *line)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (const struct option_group *group = line->groups; group->fields; group++)
+        for (const struct field *field = group->fields; field->type; field++)
+            if (is_option(line, field))
                 add_option(list, field);
-            else
-                print_option(field);
-        }
+    json_print_line(list, stdout);
+}
+
+static void print_help(const struct command_line *line, bool is_whole)
+{
+    struct buf out = {0};
+    bool is_short = !is_whole && line->common;
+    buf_printf(&out, "Usage: %s\n", line->usage);
+    if (is_whole && line->details)
+        buf_printf(&out, "\n%s\n", line->details);
+    if (is_short && *line->common)
+        buf_add_string(&out, "\nCommon options:\n");
+    for (const struct option_group *group = line->groups; group->fields; group++) {
+        if (!is_whole && group->fields == general_fields)
+            break;
+        if (!is_short && group->heading)
+            buf_printf(&out, "\n%s:\n", group->heading);
+        for (const struct field *field = group->fields; field->type; field++)
+            if (is_option(line, field) &&
+                (!is_short || text_choice(line->common, field->name) >= 0))
+                write_option(&out, field);
     }
-    if (list)
-        json_print_line(list, stdout);
+    if (!is_whole)
+        buf_printf(&out, "\n--help-all has the rest, and man %s explains it all.\n", program_name);
+    buf_flush(&out, stdout);
+    buf_free(&out);
 }
 
 bool cli_parse(const struct command_line *line, int argc, char **argv, struct words *operands,
@@ -144,8 +179,10 @@ bool cli_parse(const struct command_line *line, int argc, char **argv, struct wo
     whole.groups = groups;
     if (!arguments_parse(&whole, argc, argv, operands, err))
         return false;
-    if (general.help)
-        print_help(&whole);
+    if (general.help && getenv(OPTIONS_AS_JSON))
+        print_options_as_json(&whole);
+    else if (general.help || general.help_all)
+        print_help(&whole, general.help_all);
     else if (general.version)
         printf("%s (ttyreel) %s\n", program_name, TTYREEL_VERSION);
     else

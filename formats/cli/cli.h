@@ -11,13 +11,16 @@
 /* Call first. From then on, temporary files and raw mode do not outlast an exit or a crash. */
 void cli_start(const char *name);
 
-/* As arguments_parse, with --quiet, --help and --version. The last two print and exit. */
+/* As arguments_parse, with --quiet. --help, --help-all and --version print and exit. */
 bool cli_parse(const struct command_line *line, int argc, char **argv, struct words *operands,
                struct error *err);
 
 /* The same for a command with one table of options and no operands. */
 bool cli_parse_options(const char *usage, const struct field *fields, void *values, int argc,
                        char **argv, struct error *err);
+
+/* Appends a label and its explanation, in the columns of --help. */
+void cli_write_help_row(struct buf *out, const char *label, const char *help);
 
 /* Prints err as one line, and returns its status. */
 int cli_fail(const struct error *err);

@@ -45,9 +45,9 @@ static bool take_option(const struct command_line *line, const struct table *tab
     if (code == ':')
         return fail(err, "%s needs a value", argv[optind - 1]);
     if (at == table->count && optopt > 0 && !text_starts_with(argv[optind - 1], "--"))
-        return fail(err, "unknown option -%c (see --help)", optopt);
+        return fail(err, "unknown option -%c (see --help-all)", optopt);
     if (at == table->count)
-        return fail(err, "unknown option %s (see --help)", argv[optind - 1]);
+        return fail(err, "unknown option %s (see --help-all)", argv[optind - 1]);
 
     const struct option_group *group;
     const struct field *field = options_find(line->groups, table->longs[at].name, &group);

@@ -18,6 +18,8 @@ struct command_line {
     bool ends_at_operand;  /* what follows the first operand belongs to another command */
     struct words *given;   /* gets the long name of each option that is used; may be NULL */
     struct words *command; /* gets what follows --; if it is NULL, those words are operands */
+    const char *common;    /* the options that --help shows, as "one|two"; NULL for all */
+    const char *details;   /* follows the usage in --help-all; may be NULL */
 };
 
 /* The option with that long name, or NULL. Sets *group to its group, unless that is NULL. */

@@ -9,9 +9,9 @@
 #include "record/credential/credential.h"
 #include "record/credential/keyring.h"
 
-static const char usage[] =
-    "reel-ctl cred set NAME | list | rm NAME\n"
-    "Keeps credentials in the system keyring. set asks for the value, or reads it from a pipe.";
+static const char usage[] = "reel-ctl cred set NAME | list | rm NAME\n"
+                            "Keeps credentials in the system keyring.\n"
+                            "set asks for the value, or reads it from a pipe.";
 
 static const struct field fields[] = {{"json", NULL, "list as JSON lines", FIELD_FLAG, .offset = 0},
                                       {0}};

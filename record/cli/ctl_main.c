@@ -1,5 +1,6 @@
 /* reel-ctl: drives live sessions. */
 #include <signal.h>
+#include <stdlib.h>
 
 #include "formats/base/message.h"
 #include "formats/base/text.h"
@@ -11,8 +12,6 @@
 #include "record/protocol/client.h"
 #include "record/script/verbs.h"
 #include "replay/redact/redactor.h"
-
-enum { SYNOPSIS_WIDTH = 28 };
 
 static const struct field general_fields[] = {
     {"json", NULL, "print the reply as it is", FIELD_FLAG, .offset = 0}, {0}};
@@ -44,19 +43,20 @@ static void write_verbs(struct buf *out)
         buf_printf(out, "%s%s\t%s\n", own_verbs[i].name, own_verbs[i].operands, own_verbs[i].help);
 }
 
-static void write_usage(struct buf *out)
+/* Appends the rows of the common verbs, or of the others. */
+static void write_verb_help(bool common, struct buf *out)
 {
     struct buf verbs = {0};
     write_verbs(&verbs);
-    buf_add_string(out, "reel-ctl VERB [NAME] [ARG...]\n"
-                        "Drives a live session. reel-ctl VERB --help lists the verb's options.\n"
-                        "Example: reel-ctl send py '6 * 7' --settle\n\n"
-                        "Verbs:");
-    for (const char *line = buf_string(&verbs); *line; line = strchr(line, '\n') + 1) {
-        const char *help = strchr(line, '\t') + 1;
-        buf_printf(out, "\n  %-*.*s%.*s", SYNOPSIS_WIDTH, (int)strcspn(line, "\t"), line,
-                   (int)strcspn(help, "\n"), help);
+    char *rest = buf_string(&verbs);
+    for (char *synopsis; *(synopsis = strsep(&rest, "\t"));) {
+        const char *help = strsep(&rest, "\n");
+        char *verb = mem_string_until(synopsis, " ");
+        if ((text_choice("list|run|send|keys|read|wait|attach|kill", verb) >= 0) == common)
+            cli_write_help_row(out, synopsis, help);
+        free(verb);
     }
+    text_trim_end(out, "\n");
     buf_free(&verbs);
 }
 
@@ -193,10 +193,21 @@ static bool run_general(int argc, char **argv, struct error *err)
     bool json = false;
     struct buf usage = {0};
     struct words operands = {0};
-    write_usage(&usage);
+    struct buf details = {0};
+    buf_add_string(&usage,
+                   "reel-ctl VERB [NAME] [ARG...]\n"
+                   "Drives a live session. reel-ctl VERB --help lists the verb's options.\n\n"
+                   "Examples:\n"
+                   "  reel-ctl run shell 'make test'\n"
+                   "  reel-ctl send py '6 * 7' --settle\n\n"
+                   "Common verbs:\n");
+    write_verb_help(true, &usage);
+    buf_add_string(&details, "Other verbs:\n");
+    write_verb_help(false, &details);
     const struct option_group groups[] = {{"Options", general_fields, .values = &json}, {0}};
-    bool ok = cli_parse(&(struct command_line){buf_string(&usage), .groups = groups}, argc, argv,
-                        &operands, err);
+    const struct command_line line = {buf_string(&usage), groups, .common = "",
+                                      .details = buf_string(&details)};
+    bool ok = cli_parse(&line, argc, argv, &operands, err);
     if (ok && operands.count != 1)
         ok = fail(err, operands.count ? "too many arguments (see --help)"
                                       : "a verb is needed (see --help)");
@@ -204,6 +215,7 @@ static bool run_general(int argc, char **argv, struct error *err)
         print_sessions(json);
     words_free(&operands);
     buf_free(&usage);
+    buf_free(&details);
     return ok;
 }
 

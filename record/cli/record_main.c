@@ -11,8 +11,13 @@
 #include "record/launch.h"
 
 static const char usage[] = "reel-record [OPTIONS] [-- COMMAND [ARG...]]\n"
-                            "Records COMMAND (default: $SHELL) and exits with its status.\n"
-                            "Example: reel-record --name build -- make test";
+                            "Records COMMAND, or else your shell, and exits with its status.\n"
+                            "\n"
+                            "Examples:\n"
+                            "  reel-record --name build -- make test\n"
+                            "  reel-record -o bug.cast";
+
+#define COMMON "name|output|size|detach|timeout|cwd|env|auto"
 
 /* What a detached recorder tells the process that started it. */
 struct start_report {
@@ -116,8 +121,9 @@ int main(int argc, char **argv)
                                           {"Autopilot", autopilot_fields, .values = &options},
                                           {0}};
     struct error err;
-    bool ok = cli_parse(&(struct command_line){usage, groups, .ends_at_operand = true}, argc, argv,
-                        &options.command, &err);
+    bool ok =
+        cli_parse(&(struct command_line){usage, groups, .ends_at_operand = true, .common = COMMON},
+                  argc, argv, &options.command, &err);
     const char *shell = getenv("SHELL");
     if (options.command.count == 0)
         words_add(&options.command, shell && *shell ? shell : "/bin/sh");

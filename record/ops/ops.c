@@ -93,7 +93,7 @@ static const struct op session_ops[] = {
     {"list", "List the live sessions, then the newest finished runs",
      FIELDS(OPERAND("finished", NULL, FIELD_INTEGER, "how many (20)", false)), .traits = OP_IS_TOOL | OP_LISTS | OP_ONLY_READS},
     {"info", "Describe the session", NO_FIELDS, OP_IS_VERB | OP_DESCRIBES | LOOKING, .begin = op_info},
-    {"run", "Run a line in a shell, also behind ssh; gives its output and status, or what it asks",
+    {"run", "Run a shell line, also behind ssh; gives its output and status, or its question",
      FIELDS(OPERAND("data", "TEXT", FIELD_TEXT, "the command line", true), TIMEOUT, MAX_BYTES, SECRET),
      EVERYWHERE | OP_NEEDS_COMMAND | OP_WAITS | OP_RUNS | OP_MASKS, .begin = op_run, .check = check_run},
     {"send", "Send text, then Enter",

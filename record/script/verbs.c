@@ -2,6 +2,8 @@
 
 #include "formats/base/text.h"
 
+#define COMMON_IN_WAIT "command|for|fail-on|since-input|gone|state|stable|prompt|exit|timeout|json"
+
 static bool is_operand(const struct field *field)
 {
     return field->value && !field->name;
@@ -93,7 +95,7 @@ bool verb_parse(struct verb *verb, int argc, char **argv, argument_parser *parse
     const struct op *op = op_named(argv[0]);
     *verb = (struct verb){.op = op};
     if (!op || !(op->traits & OP_IS_VERB))
-        return fail(err, "unknown verb '%s' (see reel-ctl --help)", argv[0]);
+        return fail(err, "unknown verb '%s' (see reel-ctl --help-all)", argv[0]);
     verb->request = request_new(op->name);
 
     struct buf usage = {0};
@@ -114,7 +116,9 @@ bool verb_parse(struct verb *verb, int argc, char **argv, argument_parser *parse
         {0}};
     struct words operands = {0};
     bool ok = (parse ? parse : arguments_parse)(
-        &(struct command_line){buf_string(&usage), .groups = groups}, argc, argv, &operands, err);
+        &(struct command_line){buf_string(&usage), groups,
+                               .common = op->traits & OP_TAKES_PATTERNS ? COMMON_IN_WAIT : NULL},
+        argc, argv, &operands, err);
     if (ignores_case)
         json_set(verb->request, "flags", cJSON_CreateString("i"));
     verb->has_status = status != NULL;

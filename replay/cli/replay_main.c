@@ -7,13 +7,20 @@ enum { MAX_QUERIES = 32 };
 
 static const char usage[] =
     "reel-replay [OPTIONS] [RECORDING]\n"
-    "Prints what a recording showed. RECORDING is a file, -, a name in the store (its newest "
-    "run),\n"
-    "or NAME~N (N runs before that). --grep and --why take several.\n"
-    "POS is a time, start, end, 50%, marker:LABEL, match:REGEX, last-match:REGEX, alt, why, "
-    "byte:N,\n"
-    "line:N, command:N, command-start:N, clock:10:00:05, a date, or an offset such as -2s:end.\n"
-    "Example: reel-replay build --why";
+    "Answers a question about a recording or a log, or else prints its last screen.\n"
+    "\n"
+    "Examples:\n"
+    "  reel-replay job-log.txt --why\n"
+    "  reel-replay build --grep 'error|denied' -C 2";
+
+static const char details[] =
+    "RECORDING is a file, -, a name in the store (its newest run), or NAME~N (N runs\n"
+    "before that). --grep and --why take several.\n"
+    "POS is a time, start, end, 50%, marker:LABEL, match:REGEX, last-match:REGEX,\n"
+    "alt, why, byte:N, line:N, command:N, command-start:N, clock:10:00:05, a date,\n"
+    "or an offset such as -2s:end.";
+
+#define COMMON "why|info|commands|list|grep|at|command"
 
 /* The table's, and then --play; NULL after that. */
 static const struct query *nth_query(size_t n)
@@ -108,8 +115,9 @@ int main(int argc, char **argv)
     const struct query *query = queries;
     struct words given = {0};
     struct error err;
-    bool ok = cli_parse(&(struct command_line){usage, groups, .given = &given}, argc, argv,
-                        &request.recordings, &err) &&
+    bool ok = cli_parse(&(struct command_line){usage, groups, .given = &given, .common = COMMON,
+                                               .details = details},
+                        argc, argv, &request.recordings, &err) &&
               choose_query(&given, &query, &err) &&
               check_options(query, &given, request.format, &err) &&
               (!query->run || request.all || recordings_choose(&request.recordings, &err));

@@ -33,8 +33,13 @@ static const struct field command_fields[] = {
 static const char usage[] =
     "reel-snap [OPTIONS] [RECORDING] [-o FILE]\n"
     "       reel-snap [OPTIONS] [-o FILE] -- COMMAND...\n"
-    "Pictures a recording, piped text or a command. Well-known credentials are masked.\n"
-    "Example: reel-snap -o log.png -- git log --graph -8";
+    "Pictures a command, a recording or piped text, with credentials masked.\n"
+    "\n"
+    "Examples:\n"
+    "  reel-snap -o log.png -- git log --graph -8\n"
+    "  reel-snap build --command failed --window -o why.svg";
+
+#define COMMON "output|at|command|why|theme|window|font-size|size"
 
 static const char *recording_of(const struct arguments *args)
 {
@@ -147,8 +152,9 @@ int main(int argc, char **argv)
     struct error err;
     size_t stale = 0;
     args.request.still.hints = true;
-    bool ok = cli_parse(&(struct command_line){usage, groups, false, &args.given, &args.command},
-                        argc, argv, &args.operands, &err);
+    bool ok = cli_parse(
+        &(struct command_line){usage, groups, false, &args.given, &args.command, .common = COMMON},
+        argc, argv, &args.operands, &err);
     args.line = args.command.count ? capture_join(&args.command) : NULL;
     if (ok && look->list_themes)
         cli_print_themes();

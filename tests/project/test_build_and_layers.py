@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from guides import follow_guide
 from tools import BUILD, DEADLINE, ROOT, SANITIZED, make, run
 
 FLOORS = ["formats", "replay", "record", "snap", "export"]
@@ -69,10 +70,10 @@ def test_no_files_call_one_another_in_a_circle():
 
 @pytest.mark.parametrize("tool", TOOLS)
 def test_manual_names_every_option(tool):
-    usage = run(tool, "--help").out
+    usage = run(tool, "--help-all").out
     if tool == "ctl":
-        verbs = re.findall(r"^  (\w+)", usage, re.M)
-        usage += "".join(run(tool, verb, "--help").out for verb in verbs)
+        verbs = re.findall(r"^  (\w+)(?: |$)", usage, re.M)
+        usage += "".join(run(tool, verb, "--help-all").out for verb in verbs)
     manual = MANUALS[tool].read_text().replace("\\-", "-")
     shared = MANUALS["snap"].read_text().replace("\\-", "-") if tool in ("export", "demo") else ""
     named = set(re.findall(r"--[\w-]+", manual + shared))
@@ -107,7 +108,9 @@ def test_dist_builds_demos_installs_and_uninstalls():
     assert "Makefile" in (tree / "build/demo/demo.txt").read_text()
     assert {path.suffix for path in (tree / "build/demo").iterdir()} >= {".png", ".svg", ".gif"}
     installed = {path.name for path in Path("root/opt/t").rglob("*") if path.is_file()}
-    assert installed == {"LICENSE", "JetBrainsMono.txt", "DejaVu.txt", "FontAwesome.txt", "_ttyreel",
+    assert installed == {"LICENSE", "JetBrainsMono.txt", "DejaVu.txt", "FontAwesome.txt", "_ttyreel", "ttyreel.h",
+                         "ttyreel.pc", "libttyreel.a", "libttyreel.so", "libttyreel.so.0",
                          *(f"reel-{tool}{ending}" for tool in TOOLS for ending in ("", ".1", ".fish"))}
+    follow_guide(tree / "README.md", tree / "docs/examples", PATH=f"{here}/root/opt/t/bin:/usr/bin:/bin")
     make("-C", tree, "uninstall", *places)
     assert not any(path.is_file() for path in Path("root").rglob("*"))

@@ -8,14 +8,15 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from guides import follow_guide
 from PIL import Image
 from sessions import ask, connect, session
 from tools import CLIENTS, DEADLINE, ROOT, TOKEN, cast, ctl, gif_frames, json_lines, replay, run, screen
 
-EXAMPLES = [(page.stem, text) for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-            for text in re.findall(r"^````?\w*\n(.*?)^```", page.read_text(), re.M | re.S)]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [(page.stem, text) for page in PAGES
+            for text in re.findall(r"^````?\w*\n(.*?)^```", page.read_text(), re.M | re.S) if not text.startswith("$ ")]
 CHECKS = {}
-OPS_SESSION = "".join(f"echo step {n}\n" for n in range(1, 18)) + "sh -c 'echo error: denied; exit 3'\nexit 0\n"
 NPM_ANSWERS = {"rules": [{"match": "package name:", "action": "send", "text": "answered"},
                          {"match": r"(: |\) )$", "action": "enter"}]}
 
@@ -43,6 +44,22 @@ def test_every_check_has_its_example():
     assert len([example(*key) for key in CHECKS]) == len(EXAMPLES)
 
 
+@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text()],
+                         ids=lambda page: page.stem)
+def test_a_guide_can_be_followed(page):
+    follow_guide(page, ROOT / "docs/examples")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"^(`{3,}).*?^\1$", "", page.read_text(), flags=re.M | re.S)
+    for path, anchor in re.findall(r"\]\((?!https:)([^)# ]*)#?([^) ]*)", prose):
+        target = page.parent / path if path else page
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
+        assert target.exists() and anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-")
+                                              for text in headings], (path, anchor)
+
+
 def commands(text):
     return re.findall(r"^[^#\n].*?(?:<<'END'\n[\s\S]*?^END|(?:\\\n.*?)*(?<!\\))$", text, re.M)
 
@@ -55,8 +72,8 @@ def serve_and_stop(command):
     return address
 
 
-def shell(text, typing=(), failing=()):
-    """What each command prints. `typing` pairs a part of a command with its input; those `failing` exit with 1."""
+def shell(text, typing=()):
+    """What each command prints. `typing` pairs a part of a command with its input."""
     printed = []
     for command in commands(text):
         if command.startswith("reel-web"):
@@ -65,7 +82,7 @@ def shell(text, typing=(), failing=()):
         keys = "".join(keys for part, keys in typing if part in command)
         done = subprocess.run(["bash", "-o", "pipefail", "-c", command], input=keys, capture_output=True, text=True,
                               timeout=DEADLINE, start_new_session=True)
-        assert done.returncode == any(part in command for part in failing), command + done.stdout + done.stderr
+        assert done.returncode == 0, command + done.stdout + done.stderr
         printed.append(done.stdout)
     return printed
 
@@ -88,31 +105,9 @@ def is_picture(path):
 @checks("performance", "make bench")
 def make_targets(text):
     """These install packages, or take an hour, so make only says what it would do."""
-    for command in commands(text):
-        planned = shell(command.replace("make", f"env -u MAKEFLAGS make -n -C {ROOT}", 1))[0]
-        assert re.search(r"demo\.sh|-m pytest|bench\.py .*--runs 7", planned)
-
-
-@checks("README", "# 1. Find out")
-def three_jobs(text):
-    Path("Makefile").write_text("test:\n\tcat missing\n")
-    shutil.copy(ROOT / "tests/data/formats/synth-github.log", "job-log.txt")
-    commit_something()
-    Path("README.md").write_text("![`ls`](ls.png)")
-    why, why_of_log, _, info, hits, *_ = shell(text, typing=[("--name ops", OPS_SESSION)])
-    assert "A guess, in `make test`, status 2" in why and "error: boom" in why_of_log
-    assert "exit 3" in info and "error: denied" in hits
-    assert all(map(is_picture, ["log.png", "ls.png"]))
-    assert is_picture("why.png") and list(gif_frames("ops.gif")) and "denied" in Path("ops.html").read_text()
-
-
-@checks("README", "reel-demo")
-def nobody_at_the_keyboard(text):
-    Path("demo.reel").write_text(example("demos", "# demo.reel"))
-    Path("answers.json").write_text(json.dumps(NPM_ANSWERS))
-    printed = shell(text)
-    assert is_picture("picking.png") and "\n42\n" in printed[3] and printed[-1].startswith("http://127.0.0.1:")
-    assert json.loads(Path("package.json").read_text())["name"] == "answered"
+    text = re.sub(r"(sudo )?\bmake\b", f"env -u MAKEFLAGS make -n -C {ROOT}", text)
+    planned = shell(text.replace("cd ", f"cd {ROOT}/"))
+    assert re.search(r"install -m 755|bench\.py .*--runs 7", planned[0])
 
 
 @checks("adapters", "reel-record")
@@ -142,45 +137,6 @@ def pages(text):
     assert all("shown" in Path(name).read_text() for name in ("ops.html", "embed.html", "shot.html"))
 
 
-def failed_build():
-    """With the output that causes.md shows."""
-    lines = example("causes", "src/ledger.c").splitlines()[:-1]
-    Path("out").write_text("\n".join([*lines, *(f"src/ledger.c:{n}:1: error: case {n}x" for n in (300, 301)), ""]))
-    record("build", "true")
-    run("record", "--name", "build", "--", "sh", "-c", "cat out; exit 2", status=2)
-    return lines
-
-
-@checks("causes", "reel-replay")
-def why(text):
-    failed_build()
-    run("record", "--name", "nightly", "--", "cat", "missing", status=1)
-    shutil.copy(ROOT / "tests/data/formats/synth-github.log", "job-log.txt")
-    Path("green.txt").write_text("built\n")
-    one, of_log, of_many, markdown, _ = shell(text)
-    assert "undeclared" in one and "Not in the good run" in of_log and "1 of 1 run failed" in of_many
-    assert markdown.startswith("```") and is_picture("why.png")
-
-
-@checks("causes", "src/ledger.c")
-def a_cause(text):
-    lines = failed_build()
-    answer = replay("build", "--why").splitlines()
-    assert answer[:3] == lines
-    assert answer[-1].endswith("Not in the last good run (build~1). 2 more errors follow from it.")
-
-
-@checks("commands", "reel-record")
-def post_mortem(text):
-    record("nightly", "echo connected")
-    record("nightly", "echo ECONNREFUSED")
-    record("deploy", "echo error: late")
-    shutil.copy(ROOT / "tests/data/formats/synth-github.log", "job-log.txt")
-    printed = shell(text, typing=[("reel-record", OPS_SESSION)], failing=["--diff"])
-    assert printed[3] == "step 17\n" and is_picture("why.png")
-    assert "ECONNREFUSED" in printed[5] and "connected" in printed[6] and "late" in printed[7]
-
-
 @checks("demos", "# demo.reel")
 def demo(text):
     Path("demo.reel").write_text(text)
@@ -188,14 +144,7 @@ def demo(text):
     assert Path("a.txt").read_text() == "$ ls p* | fzf\nplums\n$\n" and is_picture("picking.png")
 
 
-@checks("clips", "reel-record")
-def tidying(text):
-    shell(text, typing=[("--name bug", "sl\nls\necho $HOME\necho two\nexit\n")])
-    assert is_picture("bug.gif") and Path("bug.mp4").exists()
-    assert re.findall("^type (.*)", Path("bug.reel").read_text(), re.M) == ["ls", "'echo $HOME'", "'echo two'"]
-
-
-@checks("clips", "reel-export")
+@checks("editing", "reel-export")
 def editing(text):
     record("take1", "echo one")
     record("take2", "reel-ctl mark take2 build; echo two; sleep 0.5; reel-ctl mark take2 done")
@@ -320,29 +269,17 @@ def widget_tree(text):
     assert drive_textual(example("widgets", "reel-record"))[4] == text
 
 
-def commit_something():
-    subprocess.run("git init -q . && git -c user.name=a -c user.email=a@b commit -q --allow-empty -m first",
-                   shell=True, check=True)
-
-
-@checks("stills", "reel-snap")
-def screenshots(text):
-    commit_something()
-    shell(text)
-    assert Path("log.txt").read_text().endswith("first\n") and Image.open("piped.png").height > 100
-
-
-@checks("stills", "![")
-@checks("stills", "{")
-@checks("stills", "<iframe")
-@checks("stills", "reel-demo")
+@checks("markdown", "![")
+@checks("markdown", "{")
+@checks("markdown", "<iframe")
+@checks("markdown", "reel-demo")
 def site_of_mkdocs(_):
     Path("docs").mkdir()
-    Path("docs/index.md").write_text(example("stills", "![") + example("stills", "<iframe"))
-    Path(".ttyreel.json").write_text(example("stills", "{"))
+    Path("docs/index.md").write_text(example("markdown", "![") + example("markdown", "<iframe"))
+    Path(".ttyreel.json").write_text(example("markdown", "{"))
     Path("tour.reel").write_text("set player-only\nrun ls\noutput docs/img/tour.html")
     Path("ship").write_text("#!/bin/sh\necho Done")
     Path("ship").chmod(0o755)
-    shell(example("stills", "reel-demo").replace("reel-demo", "PATH=$PATH:$PWD reel-demo"))
+    shell(example("markdown", "reel-demo").replace("reel-demo", "PATH=$PATH:$PWD reel-demo"))
     assert sorted(os.listdir("docs/img")) == ["deploy.gif", "help.svg", "tour.html"]
     assert "prefers-color-scheme" in Path("docs/img/help.svg").read_text()

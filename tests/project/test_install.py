@@ -1,16 +1,19 @@
 """Completions, the doctor, and the packages."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from guides import follow_guide
 from sessions import session
 from test_build_and_layers import TOOLS
 from tools import BIN, BUILD, ROOT, SANITIZED, TOKEN, cast, ctl, eventually, json_lines, make, refusal, replay, run
 
 FILES = ""
+PACKAGES = ["ttyreel", "libttyreel0", "libttyreel-dev"]
 LOADERS = {
     "bash": (["bash", "--norc"], "source {}.bash"),
     "zsh": (["zsh", "-f"], "mkdir f; cp {}.zsh f/_ttyreel; fpath+=$PWD/f; autoload compinit; compinit -u -D"),
@@ -67,10 +70,37 @@ def test_tab_in_a_real_shell(shell, monkeypatch):
     assert not Path("ran").exists()
 
 
+def fits_a_screen(text):
+    return text.count("\n") < 24 and max(map(len, text.splitlines())) <= 80
+
+
 @pytest.mark.parametrize("tool", TOOLS)
-def test_help_is_short_and_has_an_example(tool):
-    usage = run(tool, "--help").out
-    assert f"\nExample: reel-{tool} " in usage and usage.count("\n") <= 100
+def test_help_fits_a_screen_and_has_two_examples(tool):
+    short, whole = run(tool, "--help").out, run(tool, "--help-all").out
+    assert fits_a_screen(short) and short.count(f"\n  reel-{tool}") == 2
+    assert "--version" in whole and max(map(len, whole.splitlines())) <= 80
+
+
+def test_the_help_of_every_verb_fits_a_screen():
+    verbs = re.findall(r"^  (\w+)(?: |$)", ctl("--help-all"), re.M)
+    assert len(verbs) > 25 and [verb for verb in verbs if not fits_a_screen(ctl(verb, "--help"))] == []
+
+
+def test_the_examples_of_the_help_run(monkeypatch):
+    monkeypatch.setenv("SHELL", "true")
+    Path("docs").mkdir()
+    for name, text in {"Makefile": "test:\n\t@echo error: no; false", "job-log.txt": "error: boom\n", "README.md": "",
+                       "docs/a.md": "", "tour.reel": "run ls"}.items():
+        Path(name).write_text(text)
+    subprocess.run("git init -q && git -c user.name=a -c user.email=a@b commit -qm a --allow-empty", shell=True)
+    run("record", "--name", "bug", "echo", "shown")
+    for name, program in ("shell", "bash --norc"), ("py", "python3"):
+        run("record", "-d", "--name", name, "--", *program.split())
+        ctl("wait", name, "--prompt")
+    for tool in TOOLS[:-1]:
+        for line in re.findall(r"^  (reel-.*)", run(tool, "--help").out, re.M):
+            done = subprocess.run(line, shell=True, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+            assert done.returncode == (2 if "make test" in line else 0), line + done.stderr
 
 
 def doctor(status=0, **changes):
@@ -105,7 +135,29 @@ def test_doctor_fails_on_what_is_required():
 def test_the_package_passes_lintian():
     done = make("-C", ROOT, "deb", f"BUILD={os.path.relpath(BUILD, ROOT)}", f"DIST_DIR={os.getcwd()}")
     assert done.returncode == 0, done.stderr
-    (package,) = Path().glob("ttyreel_*.deb")
-    subprocess.run(["lintian", "--fail-on", "error", package], check=True)
+    (package,), (shared,), (dev,) = (list(Path().glob(f"{name}_*.deb")) for name in PACKAGES)
+    subprocess.run(["lintian", "--fail-on", "error", package, shared, dev], check=True)
+    assert b"/libttyreel.so.0" in subprocess.check_output(["dpkg-deb", "--contents", shared])
+    assert len(re.findall(rb"/(ttyreel\.h|ttyreel\.pc|libttyreel\.a|libttyreel\.so)\s",
+                          subprocess.check_output(["dpkg-deb", "--contents", dev]))) == 4
     fields = subprocess.check_output(["dpkg-deb", "--field", package, "Depends", "Recommends"], text=True)
     assert "libvterm0" in fields and "Recommends: ffmpeg" in fields
+
+
+@pytest.mark.skipif(SANITIZED or not shutil.which("patchelf"), reason="needs patchelf and a plain build")
+def test_the_portable_archive_needs_only_the_c_library():
+    done = make("-C", ROOT, "portable", f"BUILD={os.path.relpath(BUILD, ROOT)}", f"DIST_DIR={os.getcwd()}")
+    assert done.returncode == 0, done.stderr
+    root = Path("any folder").resolve()
+    root.mkdir()
+    subprocess.run(["tar", "-C", root, "--strip-components=1", "-xzf", *Path().glob("*.tar.gz")], check=True)
+    loaded = subprocess.check_output(["ldd", *root.glob("bin/*"), root / "lib/libttyreel.so"], text=True)
+    assert {name for name, path in re.findall(r"(\S+) => (.*)", loaded) if str(root) not in path} == {
+        "libc.so.6", "libm.so.6"}
+    licences = dict(re.findall(r"^(lib\S+): .*, (licenses/\S+)", (root / "BUNDLED").read_text(), re.M))
+    assert set(licences) == set(os.listdir(root / "lib/ttyreel"))
+    assert all((root / name).stat().st_size > 100 for name in licences.values())
+
+    bare = {"PATH": f"{root}/bin:/usr/bin:/bin", "FONTCONFIG_FILE": "/nowhere"}
+    follow_guide(root / "README.md", root / "docs/examples", **bare)
+    assert "Fontconfig" not in run("snap", cast("漢"), "-o", "a.png", env=os.environ | bare).err

@@ -24,7 +24,8 @@ BG, FG = (0x16, 0x18, 0x1D), (0xD8, 0xDE, 0xE9)
 TOKEN = "ghp_" + "Ab3dEf6hIj9kLm2nOp5qRs8tUv1wXy4zZ0a7"
 
 SANITIZED = bool(re.search(b"__[at]san_init", (BIN / "reel-replay").read_bytes()))
-measures_memory = pytest.mark.skipif(SANITIZED, reason="the sanitizers add their own memory")
+measures_memory = pytest.mark.skipif(SANITIZED or "TTYREEL_EMULATED" in os.environ,
+                                     reason="the sanitizers and qemu add their own memory")
 CLIENTS = ROOT / "build/clients"
 needs_clients = pytest.mark.skipif(not (CLIENTS / "installed").exists(), reason="`make setup-dev` installs the clients")
 

@@ -1,0 +1,27 @@
+#!/bin/sh
+# on_aarch64.sh FOLDER PACKAGE...: builds for aarch64 against those Debian packages, and runs the tests of formats,
+# replay and pictures under qemu-user.
+set -eu
+build=$1
+shift
+mkdir -p "$build/tested/bin" "$build/tested/tests/unit"
+build=$(cd "$build" && pwd)
+root=$build/root
+[ -d "$root" ] || mmdebstrap --quiet --variant=extract --arch=arm64 --skip=check/qemu --include="$*" \
+    "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" "$root"
+# Outside a chroot, an absolute link would lead to this machine's own files.
+find "$root" -type l -lname '/*' ! -lname "$root/*" -exec sh -c 'ln -sfn "$1$(readlink "$2")" "$2"' - "$root" {} \;
+
+PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig:$root/usr/share/pkgconfig \
+    make -j"$(nproc)" BUILD="$build" CC="aarch64-linux-gnu-gcc --sysroot=$root" AR=aarch64-linux-gnu-ar \
+    OBJCOPY=aarch64-linux-gnu-objcopy CFLAGS='-O2 -Werror' test-programs
+
+# Each program gets a script that runs it in qemu. It is told the script's path, to find the other tools beside that.
+for program in "$build"/bin/* "$build"/tests/unit/*; do
+    script=$build/tested${program#"$build"}
+    printf '#!/bin/sh\nexec "%s" -L "%s" -0 "$0" "%s" "$@"\n' "$(command -v qemu-aarch64)" "$root" "$program" >"$script"
+    chmod +x "$script"
+done
+TTYREEL_BUILD=$build/tested TTYREEL_EMULATED=1 /usr/bin/python3 -B -m pytest -c tests/pytest.ini -n "$(nproc)" \
+    -m 'not browser' tests/formats tests/replay tests/snap tests/export/test_clips.py \
+    tests/project/test_build_and_layers.py::test_unit
