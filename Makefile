@@ -38,7 +38,7 @@ DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist pyt
 	locales htop sqlite3 busybox cmark direnv libvte-2.91-common e2fsprogs fonts-noto-core python3-fonttools lua-check python3-venv dpkg-dev lintian patchelf
 
 # Node.js from elsewhere brings its own, and conflicts with the package.
-DEV_PACKAGES += $(if $(shell command -v npm),,npm)
+DEV_PACKAGES += $(if $(shell command -v npm 2>/dev/null),,npm)
 # Ubuntu has Chromium and Firefox only as snaps; the browser tests are skipped without them.
 DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium firefox-esr \
 	webkit2gtk-driver xvfb xauth)

@@ -14,9 +14,8 @@ extern const struct output_format still_formats[];
 
 struct still_options {
     const char *output;
-    FILE *stream; /* if not NULL, it gets the picture in place of that file */
-    int format;   /* an enum still_format */
-    int sheet;    /* how many moments; 0 for the one */
+    int format; /* an enum still_format */
+    int sheet;  /* how many moments; 0 for the one */
     bool check, checks_content;
     bool is_full;        /* of all the output up to the moment */
     bool keeps_existing; /* the output must be a new file */
@@ -24,6 +23,7 @@ struct still_options {
     bool is_of_demo;     /* so its folders are made, it is named, and a file that is current is left
                             alone */
     struct look_options look;
+    FILE *stream; /* if not NULL, it gets the picture in place of the output file */
 };
 
 /*

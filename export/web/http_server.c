@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <netinet/in.h>
 #include <nettle/memops.h>
 #include <stdlib.h>
 #include <sys/socket.h>

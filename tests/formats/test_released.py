@@ -9,8 +9,8 @@ from PIL import Image
 from tools import ROOT, colors, ctl, gif_frames, json_lines, replay, replay_json, run, screen, snap
 
 RELEASES = sorted((ROOT / "tests/released").iterdir())
-# As docs/changelog.md says, a plain run now counts as one command.
-CHANGED = {"commandCount", "failedCount", "failedCommands", "slowestCommands"}
+# As docs/changelog.md says, a plain run now counts as one command, and its errors are its causes.
+CHANGED = {"commandCount", "failedCount", "failedCommands", "slowestCommands", "firstError", "lastError"}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # on_aarch64.sh FOLDER PACKAGE...: builds for aarch64 against those Debian packages, and runs the tests of formats,
 # replay and pictures under qemu-user.
+# shellcheck disable=SC2016 # other shells expand those
 set -eu
 build=$1
 shift
@@ -16,10 +17,17 @@ PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/p
     make -j"$(nproc)" BUILD="$build" CC="aarch64-linux-gnu-gcc --sysroot=$root" AR=aarch64-linux-gnu-ar \
     OBJCOPY=aarch64-linux-gnu-objcopy CFLAGS='-O2 -Werror' test-programs
 
+# qemu prefers any file under its prefix to the real one, so that has only the libraries.
+prefix=$build/prefix
+mkdir -p "$prefix/usr/lib"
+ln -sfn "$root/lib" "$prefix/lib"
+ln -sfn "$root/usr/lib/aarch64-linux-gnu" "$prefix/usr/lib/aarch64-linux-gnu"
+
 # Each program gets a script that runs it in qemu. It is told the script's path, to find the other tools beside that.
 for program in "$build"/bin/* "$build"/tests/unit/*; do
     script=$build/tested${program#"$build"}
-    printf '#!/bin/sh\nexec "%s" -L "%s" -0 "$0" "%s" "$@"\n' "$(command -v qemu-aarch64)" "$root" "$program" >"$script"
+    printf '#!/bin/sh\nexec "%s" -L "%s" -0 "$0" "%s" "$@"\n' "$(command -v qemu-aarch64)" "$prefix" "$program" \
+        >"$script"
     chmod +x "$script"
 done
 TTYREEL_BUILD=$build/tested TTYREEL_EMULATED=1 /usr/bin/python3 -B -m pytest -c tests/pytest.ini -n "$(nproc)" \
