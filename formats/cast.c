@@ -58,7 +58,8 @@ static void add_if_known(cJSON *object, const char *key, const char *text)
         json_add_text(object, key, text);
 }
 
-cJSON *cast_header_to_json(const struct cast_header *header)
+/* As version 2 or 3. */
+static cJSON *cast_header_to_json(const struct cast_header *header)
 {
     bool v3 = header->version == 3;
     cJSON *object = cJSON_CreateObject();

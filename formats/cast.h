@@ -106,9 +106,6 @@ enum cast_step { CAST_GOT_EVENT, CAST_AT_END, CAST_FAILED };
 /* Fails unless object is the header of version 1, 2 or 3. The size is not checked. */
 bool cast_header_from_json(struct cast_header *header, const cJSON *object, struct error *err);
 
-/* As version 2 or 3. */
-cJSON *cast_header_to_json(const struct cast_header *header);
-
 void cast_header_copy(struct cast_header *copy, const struct cast_header *header);
 void cast_header_free(struct cast_header *header);
 

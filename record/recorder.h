@@ -1,5 +1,7 @@
-/* The recorder: a session, with its socket, its script and its autopilot, in one single-threaded
- * loop. */
+/*
+ * The recorder: a session, with its socket, its script and its autopilot, in one single-threaded
+ * loop.
+ */
 #ifndef RECORD_RECORDER_H
 #define RECORD_RECORDER_H
 

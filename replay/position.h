@@ -6,37 +6,7 @@
 #include "formats/base/units.h"
 #include "replay/analysis/commands.h"
 #include "replay/player.h"
-
-/* POS, the way all tools name a moment, as it is written. */
-
-enum position_kind {
-    POSITION_TIME,
-    POSITION_END,
-    POSITION_SHARE,
-    POSITION_MARKER,
-    POSITION_MATCH,
-    POSITION_LAST_MATCH,
-    POSITION_ALT,
-    POSITION_WHY,
-    POSITION_BYTE,
-    POSITION_COMMAND,
-    POSITION_COMMAND_START,
-    POSITION_LINE,
-    POSITION_CLOCK,
-    POSITION_DATE,
-};
-
-/* Borrows the text that it was parsed from. */
-struct position {
-    enum position_kind kind;
-    const char *argument; /* a label, a regular expression or the choice of a command */
-    micros time;          /* since the start, since midnight or since 1970 */
-    double share;
-    int64_t count; /* of bytes or lines */
-    micros offset;
-};
-
-bool position_parse(struct position *position, const char *text, struct error *err);
+#include "replay/position_syntax.h"
 
 /* Whether finding it takes a pass of its own. True for an invalid text, false for NULL. */
 bool position_needs_pass(const char *text);

@@ -47,8 +47,10 @@ struct recording {
  */
 bool recordings_choose(struct words *which, struct error *err);
 
-/* `which` is a path, "-", a name in the store, NAME~N, NAME~good, a run's stem, or NULL for the
- * newest run. */
+/*
+ * `which` is a path, "-", a name in the store, NAME~N, NAME~good, a run's stem, or NULL for the
+ * newest run.
+ */
 bool recording_open(struct recording *recording, const char *which,
                     const struct recording_options *options, bool several_passes,
                     struct error *err);

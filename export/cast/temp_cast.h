@@ -32,7 +32,8 @@ void temp_cast_add_event(struct temp_cast *temp, micros time, enum cast_code cod
 /* Gives the entry that time, and no date. */
 void temp_cast_add_entry(struct temp_cast *temp, micros time, cJSON *entry);
 
-/* Returns the cast's path; NULL unless it `is_complete` and could be written. Accepts a zeroed one.
+/*
+ * Returns the cast's path; NULL unless it `is_complete` and could be written. Accepts a zeroed one.
  */
 const char *temp_cast_close(struct temp_cast *temp, bool is_complete, struct error *err);
 

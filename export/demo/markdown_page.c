@@ -115,7 +115,8 @@ static void take_html(struct page_reader *reader, int line, const char *html)
         line += count_newlines(at, end);
         html = end;
     }
-    /* Until a blank line, all that follows a tag is HTML, and so is the line that ends a comment.
+    /*
+     * Until a blank line, all that follows a tag is HTML, and so is the line that ends a comment.
      */
     const char *image = strstr(html, reader->is_next_announced ? "![" : "![`");
     if (image) {

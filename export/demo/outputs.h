@@ -13,7 +13,8 @@ bool outputs_exist(const struct demo *demo);
 /* Fails if one is sure not to be writable, or is one of the demo's own files. */
 bool outputs_check(const struct demo *demo, const char *demo_path, struct error *err);
 
-/* With the clip's `check`, names those that are out of date on stderr, and counts them in *stale.
+/*
+ * With the clip's `check`, names those that are out of date on stderr, and counts them in *stale.
  */
 bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struct error *err);
 

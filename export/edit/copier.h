@@ -27,11 +27,13 @@ void copier_write(struct copier *copier, const char *bytes, size_t length);
 /* Writes the text and empties it. */
 void copier_flush(struct copier *copier, struct buf *text);
 
-/* Plays and copies the readied event, which must not be one that prints. Typed keys are left out.
+/*
+ * Plays and copies the readied event, which must not be one that prints. Typed keys are left out.
  */
 void copier_pass_event(struct copier *copier);
 
-/* Copies the log's entries that `keeps` wants, or all if it is NULL, masked and at their new times.
+/*
+ * Copies the log's entries that `keeps` wants, or all if it is NULL, masked and at their new times.
  */
 void copier_copy_log(struct copier *copier, bool (*keeps)(void *user, const cJSON *entry),
                      void *user);

@@ -20,7 +20,8 @@ struct repainter {
     struct ansi_writer writer;
     bool is_at_edge; /* the last thing written was the end of a row that wraps */
 
-    /* The line at the top of the original's main screen, and the row where it begins in the copy.
+    /*
+     * The line at the top of the original's main screen, and the row where it begins in the copy.
      */
     uint64_t top_id, copy_top_id;
     int copy_top;

@@ -168,8 +168,10 @@ static bool goes_on_in_a_word(const struct line_edit *edit, size_t end)
     return isalnum((int)code_of(&edit->places[end])) && style_equal(&last, &next);
 }
 
-/* The start of a match shows as the start of the text. In a pane, its rest in the next row is
- * blank. */
+/*
+ * The start of a match shows as the start of the text. In a pane, its rest in the next row is
+ * blank.
+ */
 static bool mark_parts(struct line_edit *edit, const struct replacement *rule)
 {
     bool any = false;

@@ -7,7 +7,8 @@
 
 #include "snap/html/text_runs.h"
 
-/* Each number is written as its difference from the one before, which compresses to almost nothing.
+/*
+ * Each number is written as its difference from the one before, which compresses to almost nothing.
  */
 struct entries {
     struct buf json;

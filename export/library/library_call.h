@@ -1,4 +1,5 @@
-/* What the library's functions share: their error, their warnings, and the way to the dispatcher.
+/*
+ * What the library's functions share: their error, their warnings, and the way to the dispatcher.
  */
 #ifndef EXPORT_LIBRARY_LIBRARY_CALL_H
 #define EXPORT_LIBRARY_LIBRARY_CALL_H

@@ -5,7 +5,8 @@
 #include "export/timeline/timeline.h"
 #include "formats/base/outfile.h"
 
-/* Sets *count to that of its commands. One that cannot be done again is a comment, and a warning.
+/*
+ * Sets *count to that of its commands. One that cannot be done again is a comment, and a warning.
  */
 bool script_clip_write(const struct timeline *timeline, struct outfile *out, size_t *count,
                        struct error *err);

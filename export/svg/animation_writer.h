@@ -1,6 +1,6 @@
 /*
- * Writes a animation as SVG. A strip that changes has its pictures in a column behind a window, and
- * a CSS animation moves that on in steps.
+ * Writes an animation as SVG. A strip that changes has its pictures in a column behind a window,
+ * and a CSS animation moves that on in steps.
  */
 #ifndef EXPORT_SVG_ANIMATION_WRITER_H
 #define EXPORT_SVG_ANIMATION_WRITER_H

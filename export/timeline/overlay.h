@@ -1,4 +1,5 @@
-/* What changes a clip's picture besides the screen: captions, keys, the view, the cursor's blink.
+/*
+ * What changes a clip's picture besides the screen: captions, keys, the view, the cursor's blink.
  */
 #ifndef EXPORT_TIMELINE_OVERLAY_H
 #define EXPORT_TIMELINE_OVERLAY_H

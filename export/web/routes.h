@@ -1,4 +1,5 @@
-/* reel-web as a dialect of the dispatcher: each address becomes a call, and its reply a response.
+/*
+ * reel-web as a dialect of the dispatcher: each address becomes a call, and its reply a response.
  */
 #ifndef EXPORT_WEB_ROUTES_H
 #define EXPORT_WEB_ROUTES_H

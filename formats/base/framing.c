@@ -9,7 +9,8 @@ enum { LONGEST_HEADER = 8192 };
 #define LENGTH_FIELD "Content-Length:"
 #define HEADER_END "\r\n\r\n"
 
-void frame_reader_compact(struct frame_reader *reader)
+/* Frees the room of what has been taken. */
+static void frame_reader_compact(struct frame_reader *reader)
 {
     if (reader->taken > 0)
         buf_drop(&reader->received, reader->taken);

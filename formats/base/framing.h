@@ -28,15 +28,13 @@ enum frame_result {
 enum frame_result frame_reader_next(struct frame_reader *reader, size_t max, const char **frame,
                                     size_t *length);
 
-/* The next message from a trusted sender, for the caller to delete; or NULL if there is none yet.
+/*
+ * The next message from a trusted sender, for the caller to delete; or NULL if there is none yet.
  */
 cJSON *frame_reader_next_json(struct frame_reader *reader);
 
 /* For a stream that goes on as plain bytes: all that has been read and not yet taken. */
 const char *frame_reader_take_rest(struct frame_reader *reader, size_t *length);
-
-/* Frees the room of what has been taken, for a caller that appends to `received` itself. */
-void frame_reader_compact(struct frame_reader *reader);
 
 /* Reads once, and notes the end. */
 void frame_reader_read(struct frame_reader *reader, int fd);

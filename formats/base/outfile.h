@@ -23,8 +23,10 @@ struct outfile {
     bool was_same;       /* after such a commit */
 };
 
-/* Unless *format is already a place in "png|svg", sets it from the ending of name, which may be
- * NULL. */
+/*
+ * Unless *format is already a place in "png|svg", sets it from the ending of name, which may be
+ * NULL.
+ */
 bool outfile_choose_format(const char *name, const char *formats, int *format, struct error *err);
 
 bool outfile_open(struct outfile *out, const char *name, struct error *err);

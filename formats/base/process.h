@@ -15,7 +15,8 @@ bool private_pipe(int ends[2], struct error *err);
  */
 pid_t process_start(const char *const *argv, const int stdio[3]);
 
-/* The same in a session of its own, without the variables listed in `withheld`, unless it is NULL.
+/*
+ * The same in a session of its own, without the variables listed in `withheld`, unless it is NULL.
  */
 pid_t process_start_apart(const char *const *argv, const int stdio[3], const char *const *withheld);
 

@@ -1,4 +1,5 @@
-/* A borrowed piece of text that need not end in NUL. Comparisons ignore the case of ASCII letters.
+/*
+ * A borrowed piece of text that need not end in NUL. Comparisons ignore the case of ASCII letters.
  */
 #ifndef FORMATS_BASE_SLICE_H
 #define FORMATS_BASE_SLICE_H

@@ -1,4 +1,5 @@
-/* Temporary files. They are listed here, so that a tool can remove them when it exits or is killed.
+/*
+ * Temporary files. They are listed here, so that a tool can remove them when it exits or is killed.
  */
 #ifndef FORMATS_BASE_TEMP_FILES_H
 #define FORMATS_BASE_TEMP_FILES_H

@@ -18,8 +18,10 @@ void signals_release(void);
 /* The next caught signal, or 0. */
 int signals_next(void);
 
-/* Stops this process, or its whole group, as an uncaught SIGTSTP would; returns when it is
- * continued. */
+/*
+ * Stops this process, or its whole group, as an uncaught SIGTSTP would; returns when it is
+ * continued.
+ */
 void signals_suspend(bool whole_group);
 
 #endif

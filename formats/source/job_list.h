@@ -23,7 +23,8 @@ struct job_list {
     struct zip_member *members;
 };
 
-/* Whether the content is of such a kind. It takes nothing. `format` is the user's choice or NULL.
+/*
+ * Whether the content is of such a kind. It takes nothing. `format` is the user's choice or NULL.
  */
 bool job_list_applies(struct input *input, const char *format);
 

@@ -39,7 +39,8 @@ void note_delay(struct reader *reader, double seconds);
  */
 char *take_record_line(struct reader *reader);
 
-/* Takes `length` bytes of a data file, and outputs them if `shows`. Gives up if they are not there.
+/*
+ * Takes `length` bytes of a data file, and outputs them if `shows`. Gives up if they are not there.
  */
 void take_data(struct reader *reader, int file, int64_t length, bool shows);
 

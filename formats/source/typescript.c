@@ -1,4 +1,5 @@
-/* Without its timing file, all of a typescript's output is at the start, and its exit at the end.
+/*
+ * Without its timing file, all of a typescript's output is at the start, and its exit at the end.
  */
 #include "formats/source/typescript.h"
 

@@ -4,7 +4,8 @@
 
 #include "formats/cli/cli.h"
 
-/* For each, argv[0] is the verb, and `self` is this program's argv[0]. It returns the exit status.
+/*
+ * For each, argv[0] is the verb, and `self` is this program's argv[0]. It returns the exit status.
  */
 int cred_main(const char *self, int argc, char **argv);
 int config_main(const char *self, int argc, char **argv);

@@ -1,4 +1,5 @@
-/* A credential by its REF: a name in the keyring, env:NAME or file:PATH. No message has its value.
+/*
+ * A credential by its REF: a name in the keyring, env:NAME or file:PATH. No message has its value.
  */
 #ifndef RECORD_CREDENTIAL_CREDENTIAL_H
 #define RECORD_CREDENTIAL_CREDENTIAL_H

@@ -41,7 +41,8 @@ bool input_paste(struct task *task);
 bool input_admit(struct task *task, const char *type, const char *key, const char *logged_as,
                  const char *shown);
 
-/* Call for the text that is about to be typed, with a newline for Enter. Notes if it is a secret.
+/*
+ * Call for the text that is about to be typed, with a newline for Enter. Notes if it is a secret.
  */
 void input_expect_echo(struct task *task, const char *typed);
 
@@ -56,7 +57,8 @@ micros longest_pressing(const cJSON *request);
 bool op_mouse(struct task *task);
 bool check_mouse(const cJSON *request, struct error *err);
 
-/* op_run.c. Runs a line in a shell that marks its commands, and replies with its output and status.
+/*
+ * op_run.c. Runs a line in a shell that marks its commands, and replies with its output and status.
  */
 bool op_run(struct task *task);
 bool check_run(const cJSON *request, struct error *err);
@@ -91,16 +93,20 @@ bool op_do(struct task *task);
 /* Fails if the session has no adapter, or that has failed on the screen as it is. */
 bool task_check_adapter(struct task *task);
 
-/* op_subscribe.c. After its reply, a connection also gets what happens in the session, as lines
- * with `event`. */
+/*
+ * op_subscribe.c. After its reply, a connection also gets what happens in the session, as lines
+ * with `event`.
+ */
 bool op_subscribe(struct task *task);
 
 /* op_wait.c. A wait on a live session. */
 bool op_wait(struct task *task);
 bool check_wait(const cJSON *request, struct error *err);
 
-/* masking.c. Masks the parts of a live session's reply as its request asks. Failures go to
- * task->err. */
+/*
+ * masking.c. Masks the parts of a live session's reply as its request asks. Failures go to
+ * task->err.
+ */
 /* Leaves *reader NULL if nothing is to be masked. */
 bool task_open_redactor(struct task *task, struct redactor **reader);
 

@@ -76,7 +76,8 @@ const struct op *request_check(const cJSON *request, struct error *err);
 /* For the parameters of a call to a server, which may be NULL. */
 bool op_knows_fields(const struct op *op, const cJSON *params, struct error *err);
 
-/* The value on one line of the protocol, which may be anything; NULL if it cannot be read safely.
+/*
+ * The value on one line of the protocol, which may be anything; NULL if it cannot be read safely.
  */
 cJSON *request_parse(const char *line, size_t length, struct error *err);
 

@@ -51,7 +51,8 @@ static inline bool known_secrets_exist(const struct known_secrets *known)
 /* Gets the offset of a byte that is part of a secret. It may come more than once. */
 typedef void secret_byte_reader(void *user, uint64_t offset);
 
-/* Takes the next output. What it finds may begin in earlier output, from known_secrets_oldest on.
+/*
+ * Takes the next output. What it finds may begin in earlier output, from known_secrets_oldest on.
  */
 void known_secrets_scan(struct known_secrets *known, const char *bytes, size_t length,
                         secret_byte_reader *hide, void *user);

@@ -127,7 +127,8 @@ void session_type_unlogged(struct session *session, const char *bytes, size_t le
 /* Call before an operation's input, with the text that it has, or "". */
 void session_expect_echo(struct session *session, const char *text);
 
-/* From now on the text reaches no file. Call just after session_expect_echo, if it is being sent.
+/*
+ * From now on the text reaches no file. Call just after session_expect_echo, if it is being sent.
  */
 void session_keep_secret(struct session *session, const char *text);
 

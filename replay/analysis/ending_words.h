@@ -15,7 +15,8 @@ const char *status_meaning(int status);
 /* Appends "status 2", "timed out" and the like. The status is negative if it is not known. */
 void ending_write_short(struct buf *out, enum outcome outcome, int status);
 
-/* Appends "`psql` had been waiting on a socket for 9m" for `processes`, as the event log has them.
+/*
+ * Appends "`psql` had been waiting on a socket for 9m" for `processes`, as the event log has them.
  */
 void ending_write_waits(struct buf *out, const cJSON *processes);
 

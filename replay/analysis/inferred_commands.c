@@ -137,7 +137,8 @@ static struct command *find_caller(const struct commands *commands, struct comma
     return command;
 }
 
-/* ssh to a host with the same prompt shows only when the shell there exits, and one prompts again.
+/*
+ * ssh to a host with the same prompt shows only when the shell there exits, and one prompts again.
  */
 static void adopt_late(struct command *exit)
 {

@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* An interactive shell on this machine, which prints nothing before its prompt: bash, su, sudo -i.
+/*
+ * An interactive shell on this machine, which prints nothing before its prompt: bash, su, sudo -i.
  */
 bool line_is_local_shell(const char *line);
 

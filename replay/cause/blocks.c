@@ -143,8 +143,10 @@ static struct output_line *skip_intros(struct output_line *line, const struct ou
     return line;
 }
 
-/* node prints "FILE:LINE", the source and a caret before its message; go test -v, the messages
- * before the title. */
+/*
+ * node prints "FILE:LINE", the source and a caret before its message; go test -v, the messages
+ * before the title.
+ */
 static struct output_line *find_start(struct output_line *from, const struct output_line *end)
 {
     enum { MOST_BEFORE = 40 };

@@ -100,7 +100,8 @@ static bool was_cut_off(const struct inquiry *inquiry)
            strcmp(inquiry->recording->source.format->name, "travis") == 0;
 }
 
-/* Whether a wrapper says near the end that something failed, and nothing after it says otherwise.
+/*
+ * Whether a wrapper says near the end that something failed, and nothing after it says otherwise.
  */
 static bool tells_of_failure(const struct judged_output *output)
 {
@@ -164,7 +165,8 @@ static void add_ending(struct causes *causes, const struct inquiry *inquiry,
     buf_free(&waits);
 }
 
-/* What a file holds is no error of the program that shows it, unless that says so under its name.
+/*
+ * What a file holds is no error of the program that shows it, unless that says so under its name.
  */
 static bool only_shows_text(const struct command *command, const struct ranking *ranking)
 {

@@ -123,8 +123,10 @@ static void take_around(struct selection *selection, const struct block *block, 
     }
 }
 
-/* The less sure a block is, the more of what stands around it is shown, and of its step's last
- * lines. */
+/*
+ * The less sure a block is, the more of what stands around it is shown, and of its step's last
+ * lines.
+ */
 static void take_context(struct selection *selection, const struct block *block)
 {
     enum { LAST_LINES = 20 };

@@ -37,7 +37,8 @@ enum role {
     ROLE_SUCCESS, /* sums up a run that passed */
 };
 
-/* From these weights on, a line is an error and not just a common word; and a cause beyond a guess.
+/*
+ * From these weights on, a line is an error and not just a common word; and a cause beyond a guess.
  */
 enum { ERROR_WEIGHT = 4, SURE_WEIGHT = 6 };
 
@@ -60,7 +61,8 @@ extern const size_t rule_count;
 /* For a line that its place or its colour shows to be a command. */
 extern const struct rule echoed_command;
 
-/* Times and tags that loggers and wrappers put before lines. It captures `bad` for an error's tag.
+/*
+ * Times and tags that loggers and wrappers put before lines. It captures `bad` for an error's tag.
  */
 extern const char line_prefix[];
 

@@ -161,8 +161,10 @@ static void write_line(const struct writer *writer, struct buf *out, const char 
     buf_printf(out, "%s%s%s\n", is_bold ? "\033[1;31m" : "", text, is_bold ? "\033[m" : "");
 }
 
-/* The highest cost among a cause's key lines, if its message or place would come after them; else
- * below any. */
+/*
+ * The highest cost among a cause's key lines, if its message or place would come after them; else
+ * below any.
+ */
 static double find_key_cost(const struct cause *cause)
 {
     size_t last =

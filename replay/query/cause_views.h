@@ -5,7 +5,8 @@
 #include "replay/cause/causes.h"
 #include "replay/query/queries.h"
 
-/* For an excerpt opened with SHOWS_NONE: masks its output first, and keeps to its range or command.
+/*
+ * For an excerpt opened with SHOWS_NONE: masks its output first, and keeps to its range or command.
  */
 bool causes_of_excerpt(struct causes *causes, struct excerpt *excerpt,
                        const struct analysis *analysis, const char *good, struct error *err);

@@ -1,4 +1,5 @@
-/* The lines of two runs, read on a core each, and normalized once for the passes that compare them.
+/*
+ * The lines of two runs, read on a core each, and normalized once for the passes that compare them.
  */
 #ifndef REPLAY_QUERY_DIFF_LINES_H
 #define REPLAY_QUERY_DIFF_LINES_H

@@ -5,7 +5,8 @@
 #include "formats/store/run_list.h"
 #include "replay/redact/redactor.h"
 
-/* As --list has it, for the caller to delete. The redactor, which masks the command, may be NULL.
+/*
+ * As --list has it, for the caller to delete. The redactor, which masks the command, may be NULL.
  */
 cJSON *run_to_json(const struct run *run, struct redactor *redactor);
 

@@ -16,8 +16,10 @@ struct tall_screen {
     struct image_store image_store;
 };
 
-/* Of the excerpt's command with its own line, or else of its range. Reading ends with the last row
- * that is wanted. */
+/*
+ * Of the excerpt's command with its own line, or else of its range. Reading ends with the last row
+ * that is wanted.
+ */
 bool tall_screen_read(struct tall_screen *tall, struct excerpt *excerpt, size_t max_rows,
                       struct error *err);
 

@@ -23,7 +23,8 @@ struct assignment {
 /* The match is the end of the name. */
 struct assignment assignment_read_name(const char *text, struct span match);
 
-/* Reads the sign and the value, given the text on both sides of the name. False if there is none.
+/*
+ * Reads the sign and the value, given the text on both sides of the name. False if there is none.
  */
 bool assignment_read_rest(struct assignment *found, struct slice before, struct slice rest);
 

@@ -40,8 +40,10 @@ static bool is_placeholder(struct slice value)
            (slice_starts_with(value, "your") && looks_like_words(value.at, value.length));
 }
 
-/* `api_key=api_key`, `token=args.token`, `token=next(tokens)`, `f(token=other)`, or a field named
- * next_token */
+/*
+ * `api_key=api_key`, `token=args.token`, `token=next(tokens)`, `f(token=other)`, or a field named
+ * next_token
+ */
 static bool is_code(const struct assignment *found)
 {
     struct slice value = found->value;

@@ -31,7 +31,8 @@ bool live_redaction_may_mask(struct live_redaction *live, const struct redact_op
 struct redactor *live_redaction_reader(struct live_redaction *live,
                                        const struct redact_options *options, struct error *err);
 
-/* A masked copy of the terminal for the caller to free, or NULL. Sets *count to the secrets known.
+/*
+ * A masked copy of the terminal for the caller to free, or NULL. Sets *count to the secrets known.
  */
 struct term *live_redaction_copy(struct live_redaction *live, const struct redact_options *options,
                                  size_t *count, struct error *err);

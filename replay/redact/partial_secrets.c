@@ -133,7 +133,8 @@ static void mask_partial_secrets(struct partial_secrets *partial_secrets,
             continue;
         bool telling = found.length >= MIN_PREFIX;
         bool other_word = !telling && found.word_end > found.start + found.length;
-        /* Going back, partial secrets get shorter; after the shortest comes what was typed before.
+        /*
+         * Going back, partial secrets get shorter; after the shortest comes what was typed before.
          */
         if (other_word && shortest == 1)
             break;

@@ -49,7 +49,8 @@ static bool is_vowel(char c)
     return c && strchr("aeiouy", tolower((unsigned char)c));
 }
 
-/* The length of the word at `text`, which is small letters after at most one capital, or capitals.
+/*
+ * The length of the word at `text`, which is small letters after at most one capital, or capitals.
  */
 static size_t measure_word(const char *text, size_t length)
 {

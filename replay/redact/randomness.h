@@ -5,8 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* How often it changes between small letters, capitals, digits and symbols, other than between
- * words. */
+/*
+ * How often it changes between small letters, capitals, digits and symbols, other than between
+ * words.
+ */
 size_t count_changes(const char *text, size_t length);
 
 /* Long enough, and changing at every third character or more. */

@@ -41,8 +41,10 @@ struct key {
     unsigned modifiers;
 };
 
-/* The name is "enter", "f5", "ctrl-c" or "C-c", "shift-tab", "alt-x", "ArrowUp", "KeyA", or one
- * character. */
+/*
+ * The name is "enter", "f5", "ctrl-c" or "C-c", "shift-tab", "alt-x", "ArrowUp", "KeyA", or one
+ * character.
+ */
 bool key_parse(struct key *key, const char *name, struct error *err);
 
 /* Adds those of a text such as "ctrl+shift". */

@@ -29,11 +29,13 @@ struct plain_lines {
     struct tokenizer tokenizer;
 };
 
-/* `lines` is zeroed or used. False if the terminal is not in a state that plain lines go on from.
+/*
+ * `lines` is zeroed or used. False if the terminal is not in a state that plain lines go on from.
  */
 bool plain_lines_begin(struct plain_lines *lines, const struct term *term);
 
-/* False if the terminal would do more with it; then begin anew. `after_pause` if time has passed.
+/*
+ * False if the terminal would do more with it; then begin anew. `after_pause` if time has passed.
  */
 bool plain_lines_write(struct plain_lines *lines, const char *bytes, size_t length,
                        bool after_pause);

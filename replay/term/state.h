@@ -258,7 +258,8 @@ static inline void sections_see_line_end(struct term *term)
         sections_read_line(term);
 }
 
-/* log_mode.c. Making room for a line to wrap tells whether the cursor's row is already that room.
+/*
+ * log_mode.c. Making room for a line to wrap tells whether the cursor's row is already that room.
  */
 void log_mode_prepare(struct term *term);
 bool log_mode_make_room(struct term *term);

@@ -336,8 +336,10 @@ void unmarked_see_line_feed(struct term *term)
         if (!(term->modes & MODE_PASTE) && !term->screen.alternate)
             enter_line(term, find_prompt(term, y), y);
     } else if (term->screen.alternate) {
-        /* tmux moves by line feeds as it paints, so there a line is entered once the cursor has
-         * left it. */
+        /*
+         * tmux moves by line feeds as it paints, so there a line is entered once the cursor has
+         * left it.
+         */
         if (shell->phase == UNMARKED_READING)
             note_typing(term);
     } else if (shell->phase == UNMARKED_READING && is_on_input_line(term)) {

@@ -1,4 +1,5 @@
-/* A WIDGET as users write it: ROLE, ROLE:NAME, ROLE:/REGEX/ or #TESTID, with any [FLAG] after it.
+/*
+ * A WIDGET as users write it: ROLE, ROLE:NAME, ROLE:/REGEX/ or #TESTID, with any [FLAG] after it.
  */
 #ifndef REPLAY_WIDGETS_SELECTOR_H
 #define REPLAY_WIDGETS_SELECTOR_H

@@ -31,7 +31,8 @@ static struct font *own(struct fonts *fonts, struct font *font)
     return font;
 }
 
-/* Many fonts keep odds and ends in private use. One for terminals has powerline's, or no letters.
+/*
+ * Many fonts keep odds and ends in private use. One for terminals has powerline's, or no letters.
  */
 static void note_icons(struct family *family)
 {

@@ -49,7 +49,8 @@ void glyphs_close(struct glyphs *glyphs);
 /* Ends the life of every glyph so far. */
 void glyphs_set_size(struct glyphs *glyphs, struct type_size size);
 
-/* A cell's text as a number that means the same in every row: its code point, if it has just one.
+/*
+ * A cell's text as a number that means the same in every row: its code point, if it has just one.
  */
 uint32_t glyphs_number_text(struct glyphs *glyphs, const struct row *row, int x);
 struct cluster glyphs_text(const struct glyphs *glyphs, uint32_t number);

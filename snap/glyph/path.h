@@ -1,4 +1,5 @@
-/* Filled outlines in pixels, with y pointing down. Both back ends draw text and shapes from them.
+/*
+ * Filled outlines in pixels, with y pointing down. Both back ends draw text and shapes from them.
  */
 #ifndef SNAP_GLYPH_PATH_H
 #define SNAP_GLYPH_PATH_H

@@ -7,7 +7,8 @@
 /* The rules that every screen needs. */
 extern const char screen_css[];
 
-/* Appends its own rules to `css`. Their classes are named after them, so screens can share a page.
+/*
+ * Appends its own rules to `css`. Their classes are named after them, so screens can share a page.
  */
 void fragment_write(struct look *look, const struct screen *screen, struct rect view,
                     struct buf *css, struct buf *html);

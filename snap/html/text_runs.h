@@ -22,8 +22,10 @@ struct row_runs {
 void row_runs_fill(struct row_runs *runs, struct style_table *table, const struct screen *screen,
                    const struct row *row, int left, int right);
 
-/* Appends `["text",units,style,...]`, with a last 1 if it wraps; or just the string if all of it is
- * plain. */
+/*
+ * Appends `["text",units,style,...]`, with a last 1 if it wraps; or just the string if all of it is
+ * plain.
+ */
 void row_runs_write_json(const struct row_runs *runs, struct buf *out);
 void row_runs_free(struct row_runs *runs);
 

@@ -1,4 +1,5 @@
-/* The images that pictures show, each decoded once. A key stands for an image and how it is placed.
+/*
+ * The images that pictures show, each decoded once. A key stands for an image and how it is placed.
  */
 #ifndef SNAP_IMAGE_IMAGES_H
 #define SNAP_IMAGE_IMAGES_H

@@ -15,7 +15,8 @@ static void define_image(struct svg *svg, uint64_t key)
     map_put(&svg->images, key, id);
     *id = (unsigned)svg->images.count;
 
-    /* The tile is a cell larger than the cells that it fills, so that it is never seen to repeat.
+    /*
+     * The tile is a cell larger than the cells that it fills, so that it is never seen to repeat.
      */
     buf_printf(&svg->defs,
                "<pattern id=\"" SVG_ID "i%x\" patternUnits=\"userSpaceOnUse\" width=\"%d\" "
@@ -55,8 +56,8 @@ static void char_run(const struct svg *svg, struct patch patch, int x, int cells
                *(const unsigned *)map_get(&svg->images, patch.image));
 }
 
-void svg_write_patches(const struct svg *svg, const struct paint *paints, int cols, bool under_text,
-                       struct buf *out)
+static void svg_write_patches(const struct svg *svg, const struct paint *paints, int cols,
+                              bool under_text, struct buf *out)
 {
     for (int depth = 0; svg->images.count > 0 && depth < PATCHES; depth++) {
         for (int x = 0, end; x < cols; x = end) {

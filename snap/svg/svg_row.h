@@ -9,9 +9,6 @@
 /* Needs the look's images, so it must come while the paints are those of a scene. */
 void svg_define_images(struct svg *svg, const struct paint *paints, int cols);
 
-void svg_write_patches(const struct svg *svg, const struct paint *paints, int cols, bool under_text,
-                       struct buf *out);
-
 /* With the first one's top left at the origin. Backgrounds in `ground`, if given, are left out. */
 void svg_write_cells(struct svg *svg, const struct paint *paints, int cols,
                      const struct ink *ground, struct buf *out);

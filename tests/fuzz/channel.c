@@ -1,5 +1,7 @@
-/* What an application sends about its widgets. Each line is made a frame, and then all is taken
- * raw. */
+/*
+ * What an application sends about its widgets. Each line is made a frame, and then all is taken
+ * raw.
+ */
 #include "record/widgets/channel.h"
 
 #include <arpa/inet.h>

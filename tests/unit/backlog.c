@@ -23,8 +23,10 @@ static void add_plain_line(struct buf *out, uint64_t *state, bool is_log, bool r
     buf_add_string(out, is_log && pick(state, 2) ? "\n" : pick(state, 9) ? "\r\n" : "\r\r\n");
 }
 
-/* What the backlog must notice, or follow with care. A seed has a few kinds, as some exclude
- * others. */
+/*
+ * What the backlog must notice, or follow with care. A seed has a few kinds, as some exclude
+ * others.
+ */
 static void add_oddity(struct buf *out, uint64_t *state, uint64_t seed)
 {
     /* clang-format off */

@@ -1,5 +1,7 @@
-/* Each rule is the first that its sample matches, and the quick look for errors finds what it
- * should. */
+/*
+ * Each rule is the first that its sample matches, and the quick look for errors finds what it
+ * should.
+ */
 #include "tests/unit/unit.h"
 
 #include "formats/base/buf.h"
