@@ -3,7 +3,9 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "formats/base/buf.h"
@@ -69,11 +71,25 @@ char *os_command_line(pid_t process)
     return length > 0 ? mem_string(text) : NULL;
 }
 
+static bool is_emulated;
+
+/* Under qemu-user the kernel numbers its calls otherwise than we do. Our own read shows that. */
+static void look_for_emulation(void)
+{
+    char text[32] = "";
+    const struct thread self = {getpid(), .id = (pid_t)syscall(SYS_gettid)};
+    is_emulated = proc_read(self, "syscall", 0, text, sizeof text - 1) > 0 &&
+                  strtol(text, NULL, 10) != SYS_pread64;
+}
+
 /* The file says "running", or gives the call's number and its arguments. */
 bool proc_read_call(struct thread thread, struct system_call *call)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     char text[256] = "";
-    if (proc_read(thread, "syscall", 0, text, sizeof text - 1) < 0)
+    pthread_once(&once, look_for_emulation);
+    errno = ENOEXEC;
+    if (is_emulated || proc_read(thread, "syscall", 0, text, sizeof text - 1) < 0)
         return false;
     char *at;
     call->number = strtol(text, &at, 10);

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageChops
 from recordings import sixel
-from tools import (bytes_read, ROOT, TOKEN, cast, colors, delays, events_of, export, gif_frames, refusal, replay, run, screen, snap,
-                   typed)
+from tools import (ROOT, TOKEN, bytes_read, cast, colors, delays, events_of, export, gif_frames, refusal, replay, run,
+                   screen, snap, typed)
 
 
 def frames_of(recording, *options):

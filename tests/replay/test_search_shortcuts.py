@@ -76,5 +76,5 @@ def test_nothing_is_missed(seed):
                                       ["--at", "last-match:wrapped"]], ids=" ".join)
 def test_a_rare_word_is_found_without_reading_the_rest(question):
     write_cast(0)
-    replay("big.cast", "--grep", "plainly")
+    run("replay", "big.cast", "--grep", "absent", status=1)
     assert bytes_read("reel-replay", "big.cast", *question) < Path("big.cast").stat().st_size / 2
