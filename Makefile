@@ -249,7 +249,8 @@ test: | needs
 
 # At its default depth, the analyzer takes three times as long.
 ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=50000
-TIDY := $(C_FILES:%=tidy/%)
+# report.c is the faulty program whose build fails in the README.
+TIDY := $(filter-out tidy/docs/pictures/report.c,$(C_FILES:%=tidy/%))
 .PHONY: $(TIDY)
 $(TIDY): tidy/%: | needs
 	@report=$$(clang-tidy --quiet $* -- $(COMPILE) $(ANALYZER_DEPTH) 2>&1) || \

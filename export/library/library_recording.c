@@ -283,9 +283,10 @@ void *ttyreel_render(ttyreel_recording *recording, const char *format, const cha
     fclose(request.still.stream);
     cJSON_Delete(object);
     words_free(&given);
-    if (!ok)
-        free(bytes);
     if (size)
         *size = ok ? length : 0;
-    return library_call_end(&call, ok) ? bytes : NULL;
+    if (library_call_end(&call, ok))
+        return bytes;
+    free(bytes);
+    return NULL;
 }

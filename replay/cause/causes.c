@@ -42,12 +42,13 @@ static void choose_commands(struct inquiry *inquiry)
 {
     const struct commands *commands = &inquiry->analysis->commands;
     const struct cause_plan *plan = inquiry->plan;
-    const struct command *only =
-        plan->command > commands->count ? &commands->run : commands_at(commands, plan->command);
-    if (!commands->has_prompts || (only && !has_inner_commands(commands, only))) {
-        inquiry->judged[0] = only ? only : &commands->run;
-        inquiry->count =
-            may_have_failed(inquiry->judged[0]) || (only && only->outcome == OUTCOME_TOLERATED);
+    bool is_one = plan->command > 0;
+    const struct command *asked = is_one && plan->command <= commands->count
+                                      ? &commands->items[plan->command - 1]
+                                      : &commands->run;
+    if (!commands->has_prompts || (is_one && !has_inner_commands(commands, asked))) {
+        inquiry->judged[0] = asked;
+        inquiry->count = may_have_failed(asked) || (is_one && asked->outcome == OUTCOME_TOLERATED);
         return;
     }
     for (size_t i = commands->count; i-- > 0;) {
@@ -55,7 +56,7 @@ static void choose_commands(struct inquiry *inquiry)
         if (command->is_section || !may_have_failed(command) ||
             has_inner_commands(commands, command) || command->start.time > plan->range.to.time ||
             (command->has_ended && command->end.time < plan->range.from.time) ||
-            (only && !commands_nests(commands, command, only->number)) ||
+            (is_one && !commands_nests(commands, command, asked->number)) ||
             (command->text && line_leaves_shell(command->text)))
             continue;
         if (inquiry->count == MAX_JUDGED_COMMANDS) {

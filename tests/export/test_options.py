@@ -24,7 +24,8 @@ VALUES = {
 }
 # These choose the files, or change nothing in them by design.
 NOT_ABOUT_CONTENT = {"output", "format", "check", "check-content", "list-themes", "no-config", "input-format", "raw",
-                     "timing", "job", "jobs", "redact-secrets", "widget", "why", "good", "quiet", "help", "version"}
+                     "timing", "job", "jobs", "redact-secrets", "widget", "why", "good", "quiet", "help", "version",
+                     "help-all"}
 # The format is that way already.
 WITHOUT_EFFECT = {"html": {"no-system-fonts"}, "still.html": {"no-system-fonts", "no-cursor"}}
 OUTPUTS = [("snap", "still." + ending) for ending in ("png", "svg", "html")] + [
