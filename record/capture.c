@@ -27,7 +27,7 @@
 struct capture_state {
     struct capture *capture;
     struct prompt_watch prompt;
-    micros deadline, changed_at, drawn_at;
+    micros deadline, changed_at, drawn_at, worked_at;
     uint64_t hash;
     uint64_t first_row; /* its id at the start */
 };
@@ -74,7 +74,7 @@ static bool is_blank(const struct grid *grid)
     return true;
 }
 
-static micros rest_needed(const struct capture_state *state, const struct session *session)
+static micros rest_needed(struct capture_state *state, const struct session *session, micros now)
 {
     bool is_full = state->capture->shows_full_screen;
     if (state->prompt.is_asking && state->prompt.readers == READERS_BLOCK)
@@ -85,7 +85,10 @@ static micros rest_needed(const struct capture_state *state, const struct sessio
         return is_full ? WHEN_LISTENING : WHEN_UNSURE;
     if (!is_full)
         return NEVER;
-    return readers_probe(&session->child) == READERS_WORK ? WHEN_WORKING : WHEN_UNSURE;
+    /* A program that has just stopped working is about to draw its result. */
+    if (readers_probe(&session->child) == READERS_WORK)
+        state->worked_at = now;
+    return now - state->worked_at < WHEN_UNSURE ? WHEN_WORKING : WHEN_UNSURE;
 }
 
 static bool has_settled(struct capture_state *state, struct session *session, micros now)
@@ -104,7 +107,7 @@ static bool has_settled(struct capture_state *state, struct session *session, mi
     if (state->drawn_at && now - state->drawn_at >= LONGEST_SETTLING && is_between_frames)
         return true;
     return now - state->changed_at >= WHEN_BLOCKED &&
-           now - state->changed_at >= rest_needed(state, session);
+           now - state->changed_at >= rest_needed(state, session, now);
 }
 
 static micros advance(struct task *task)

@@ -79,8 +79,9 @@ def test_a_full_screen_is_pictured_once_it_has_settled():
     assert text("--", "less", "f").split("\n")[::23] == ["line 0", "f"]
     done = run("snap", "-o", "a.txt", "--", "dialog --msgbox Hello 6 20")
     assert done.err == "" and "Hello" in Path("a.txt").read_text() and "$" not in Path("a.txt").read_text()
-    slow = r"printf '\e[?1049h\e[HLoading'; sleep 2; printf '\rReady  '; read"
-    assert text("--", slow) == "Ready\n"
+    for set_up in "", "stty raw; sleep 0.2;":
+        slow = rf"printf '\e[?1049h\e[HLoading'; sleep 2; {set_up} printf '\rReady  '; read"
+        assert text("--", slow) == "Ready\n"
     assert text("--", r"printf '\e[?1049h'; while printf '\e[Htick %s' $((i++)); do sleep 0.05; done")[:5] == "tick "
 
 
