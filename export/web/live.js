@@ -23,7 +23,7 @@ const READING_MILLIS = 1000;
 const FEED_PAUSE_MS = 500;
 
 /** For a request that is answered at once, unless the server is suspended. */
-const PATIENCE_MS = 4000;
+const TIMEOUT_MS = 4000;
 
 /** Typing is switched on for each tab by itself. */
 const TAB = Math.floor(Math.random() * 2 ** 30);
@@ -40,12 +40,9 @@ async function call(address, options) {
   return response.json();
 }
 
-/** @param {string} address @param {object} [body] makes it a POST */
-function callBriefly(address, body) {
-  return call(address, {
-    signal: AbortSignal.timeout(PATIENCE_MS),
-    ...(body && { method: "POST", body: JSON.stringify(body) }),
-  });
+/** @param {string} address */
+function callBriefly(address) {
+  return call(address, { signal: AbortSignal.timeout(TIMEOUT_MS) });
 }
 
 /** @param {string} path of a cast in the store */
@@ -176,8 +173,8 @@ class LiveView {
   #addEntry(entry) {
     if (!FEED_TYPES.test(entry.type)) return;
     const last = this.#entries.at(-1);
-    const isSameTypist = entry.secret && last?.secret && entry.source === last.source;
-    if (isSameTypist && entry.t - last.t < TYPING_PAUSE_SECONDS) this.#entries.pop();
+    const isSamePerson = entry.secret && last?.secret && entry.source === last.source;
+    if (isSamePerson && entry.t - last.t < TYPING_PAUSE_SECONDS) this.#entries.pop();
     this.#entries.push(entry);
   }
 
@@ -190,10 +187,10 @@ class LiveView {
     this.feed.reveal(this.#entries.length - 1);
   }
 
-  /** @param {string} route @param {object} body */
+  /** It has no timeout, or a busy machine would lose keys. @param {string} route @param {object} body */
   #post(route, body) {
     this.#sending = this.#sending
-      .then(() => callBriefly(`${route}/${this.name}`, { ...body, tab: TAB }))
+      .then(() => call(`${route}/${this.name}`, { method: "POST", body: JSON.stringify({ ...body, tab: TAB }) }))
       .then(() => (this.#failure = ""))
       .catch(
         (error) =>

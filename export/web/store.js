@@ -86,8 +86,9 @@ class StorePage {
     document.title = asking.length ? `(${asking.length}) ttyreel` : "ttyreel";
   }
 
-  /** One request at a time serves all sessions of this tab. */
+  /** One request at a time serves all sessions of this tab. A slow answer makes it ask more seldom. */
   async poll() {
+    const began = performance.now();
     try {
       const isDue = performance.now() >= this.#sessionsDue;
       if (isDue) await this.#refreshSessions();
@@ -105,7 +106,8 @@ class StorePage {
       this.#body.classList.add("tr-stale");
       await new Promise((resolve) => setTimeout(resolve, SESSIONS_PAUSE_MS));
     }
-    setTimeout(() => this.poll(), SCREEN_PAUSE_MS);
+    const took = Math.min(performance.now() - began, SESSIONS_PAUSE_MS);
+    setTimeout(() => this.poll(), Math.max(took, SCREEN_PAUSE_MS));
   }
 }
 

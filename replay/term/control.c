@@ -35,6 +35,8 @@ bool control_c0(struct term *term, char control)
 {
     switch (control) {
     case '\r':
+        if (term->unmarked.phase != UNMARKED_IDLE)
+            unmarked_see_return(term);
         sections_see_line_end(term);
         cursor_return(term);
         return true;

@@ -97,8 +97,10 @@ struct unmarked_shell {
     uint64_t chars_at_line_feed, chars_at_entry;
     char typed[MAX_REMEMBERED_LINE]; /* at the last pause, or as it was entered */
     struct boundary typed_end;
-    int64_t cursor_in_input; /* in cells, at the last pause */
-    uint64_t located_at;     /* the step at which the prompt was read */
+    int64_t cursor_in_input;  /* in cells, at the last pause */
+    size_t suggestion_length; /* in bytes, at the last carriage return */
+    uint64_t chars_at_suggestion;
+    uint64_t located_at; /* the step at which the prompt was read */
 };
 
 struct log_mode {
@@ -228,6 +230,7 @@ uint64_t marks_widen_char_id(const struct term *term, uint32_t char_id);
 
 /* unmarked_prompts.c */
 void unmarked_see_pause(struct term *term, micros length);
+void unmarked_see_return(struct term *term);
 void unmarked_see_line_feed(struct term *term);
 void unmarked_see_paste_mode(struct term *term, bool on);
 void unmarked_report_prompt(struct term *term);

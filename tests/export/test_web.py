@@ -10,7 +10,7 @@ import pytest
 from browser import listed, marked, rests_at, serious_faults, shown
 from PIL import Image
 from sessions import logged, reply, session, stored
-from tools import TOKEN, cast, ctl, eventually, gif_frames, refusal, run
+from tools import DEADLINE, TOKEN, cast, ctl, eventually, gif_frames, refusal, run
 
 
 def finished(name, script):
@@ -279,6 +279,7 @@ def test_a_session_without_a_recording_has_its_outcome(visit, site):
 def test_many_tabs_each_with_its_own_switch_and_a_suspended_server(browser, site):
     session("seq 59; printf 'Delete all files? [y/N] '; read a; cat", "--auto", "--size", "120x60")
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        context.set_default_timeout(DEADLINE * 1000)
         pages = [context.new_page() for _ in range(7)]
         for page in pages:
             page.goto(site.url + "#session=s")
@@ -295,10 +296,12 @@ def test_many_tabs_each_with_its_own_switch_and_a_suspended_server(browser, site
         page.get_by_text("The recording is paused").wait_for()
         site.process.send_signal(signal.SIGSTOP)
         try:
+            pages[1].keyboard.type(" way")
             page.get_by_text("reel-web does not answer").wait_for()
         finally:
             site.process.send_signal(signal.SIGCONT)
         page.get_by_text("1 live session").wait_for()
+        shows(page, "[y/N] no way")
 
 
 def test_keys_are_as_in_a_terminal(visit, site):

@@ -18,8 +18,8 @@ TOOLS = ["record", "replay", "snap", "export", "ctl", "demo", "web"]
     pytest.param(path, id=path.stem, marks=[pytest.mark.threads] * (path.stem == "library"))
     for path in sorted((ROOT / "tests/unit").glob("*.c"))])
 def test_unit(source, monkeypatch):
-    # fontconfig shares its tables through atomics, which ThreadSanitizer cannot see in a system's library.
-    Path("suppressions").write_text("called_from_lib:libfontconfig.so.1\n")
+    # These share their tables through atomics, which ThreadSanitizer cannot see in a system's library.
+    Path("suppressions").write_text("called_from_lib:libfontconfig.so.1\ncalled_from_lib:libharfbuzz.so.0\n")
     monkeypatch.setenv("TSAN_OPTIONS", f"halt_on_error=1:suppressions={Path.cwd()}/suppressions")
     done = subprocess.run([BUILD / "tests/unit" / source.stem], capture_output=True, text=True, errors="replace",
                           cwd=ROOT if source.stem == "cause_rules" else None)

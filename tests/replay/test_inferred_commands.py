@@ -73,6 +73,15 @@ def test_the_commands_are_those_that_the_marks_give(shell, rc):
         (True, None, None)}
 
 
+@pytest.mark.parametrize("rest_of_line, command", [
+    ("\x1b[38;2;85;85;85mb/ -l", "cd su"), ("\x1b[90mb/", "cd su"), ("\x1b[36mb/", "cd sub/"), ("b/", "cd sub/"),
+    ("\x1b[90mb\x1b[m -l", "cd sub -l")])
+def test_a_suggestion_that_is_left_on_the_line_is_no_part_of_it(rest_of_line, command):
+    prompt = "\x1b[?2004hme@here ~> "
+    entered = f"{rest_of_line}\x1b[m\r\x1b[16C\r\n\x1b[?2004l"
+    assert texts(cast(prompt, "cd su", entered, prompt)) == [command]
+
+
 @pytest.mark.parametrize("rc", ["", "bind 'set enable-bracketed-paste off'"])
 def test_completion_a_line_given_up_and_a_line_that_goes_on(rc):
     for name in ("alpha1", "alpha2"):
