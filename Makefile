@@ -40,7 +40,7 @@ DEV_PACKAGES := libcmocka-dev libbsd-dev python3-pytest python3-pytest-xdist pyt
 # Node.js from elsewhere brings its own, and conflicts with the package.
 DEV_PACKAGES += $(if $(shell command -v npm 2>/dev/null),,npm)
 # Ubuntu has Chromium and Firefox only as snaps; the browser tests are skipped without them.
-DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium firefox-esr \
+DEV_PACKAGES += $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium-headless-shell firefox-esr \
 	webkit2gtk-driver xvfb xauth)
 # Debian has starship from 13 on; before that it comes from conda-forge, if micromamba is there.
 DEV_PACKAGES += $(if $(shell grep -s '=trixie' /etc/os-release),starship)
@@ -52,9 +52,8 @@ DEV_PACKAGES += $(if $(WITH_SSHD),openssh-server)
 
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 define install_packages
-	@missing=$$(for package in $(1); do \
-	    dpkg-query -Wf '$${db:Status-Status}' $$package 2>/dev/null | grep -qx installed || \
-	    echo $$package; done); \
+	@present=$$(dpkg-query -Wf '$${db:Status-Status} $${Package}\n' $(1) 2>/dev/null | sed -n 's/^installed //p'); \
+	missing=$$(printf '%s\n' $(1) | grep -vxF "$$present"); \
 	[ -z "$$missing" ] || { $(APT) update && $(APT) install -y --no-install-recommends $$missing; }
 endef
 
@@ -217,7 +216,8 @@ H_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.h $(folder)/
 WEB_FILES := $(wildcard export/html/page/* export/web/*.js export/web/*.css snap/html/*.css \
 	tests/*.cjs tests/support/clients/*.cjs)
 NODE_TOOLS := $(CLIENTS)/node_modules/.bin
-SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+# For clang. Before version 20, it calls the end of an empty array, NULL + 0, an overflow.
+SANITIZE := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow -fno-sanitize-recover=all
 
 $(UNIT_TESTS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) cmocka) -lgif
 $(FUZZERS): LIBS = $(call link,$(PICTURE_LIBS) $(ADAPTER_LIBS) $(DEMO_LIBS)) -lgif -fsanitize=fuzzer
@@ -244,7 +244,7 @@ test-programs: all $(UNIT_TESTS) $(MACOS_TOOLS)
 # Four processes a core, as most tests wait for a program most of the time.
 test: | needs
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES)) test-programs
-	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -B -m pytest -c tests/pytest.ini tests \
+	@TTYREEL_BUILD="$(abspath $(BUILD))" PYTHONPYCACHEPREFIX="$(abspath build/pycache)" $(PYTHON) -m pytest -c tests/pytest.ini tests \
 	    -n $$((4 * $(CORES))) $(TEST_FLAGS)
 
 # At its default depth, the analyzer takes three times as long.
@@ -286,12 +286,11 @@ bench: all
 
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?= $(notdir $(FUZZERS))
-# Before version 20, clang calls the end of an empty array, NULL + 0, an overflow.
-FUZZ_FLAGS := $(SANITIZE) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link
+FUZZ_BUILD ?= $(BUILD)/fuzz
 fuzz:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' \
-	    $(FUZZ_TARGETS:%=$(BUILD)/fuzz/tests/fuzz/%)
-	@tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+	@$(MAKE) --no-print-directory BUILD=$(FUZZ_BUILD) CC=clang CFLAGS='$(SANITIZE)' \
+	    $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/tests/fuzz/%)
+	@tests/fuzz/run.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # ---- Installing
 

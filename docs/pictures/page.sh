@@ -20,5 +20,5 @@ done
 reel-ctl send release exit
 reel-ctl wait release --exit >/dev/null 2>&1
 reel-export -q release --title release -o release.html
-chromium --headless --no-sandbox --user-data-dir=profile --hide-scrollbars --window-size=1340,920 \
+chromium-headless-shell --no-sandbox --user-data-dir=profile --hide-scrollbars --window-size=1340,920 \
     --timeout=3000 --screenshot="$out/page.png" release.html 2>/dev/null

@@ -81,6 +81,6 @@ def bench_live(page: Any) -> None:
 def bench_pages(runs: int) -> None:
     site.addsitedir(str(next(CLIENTS.glob("lib/python*/site-packages"))))
     with importlib.import_module("playwright.sync_api").sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = driver.chromium.launch(executable_path=shutil.which("chromium-headless-shell")).new_page()
         bench_report(page, runs)
         bench_live(page)

@@ -21,13 +21,13 @@ def processor_seconds(command: Command) -> float:
 def bench_svg(runs: int) -> None:
     seconds_for(["reel-export", generate("typing.cast", 1), "-o", "typing.svg"])
     row("SVG of typing.cast", f"{Path('typing.svg').stat().st_size / 1e3:.0f} KB", "", "")
-    if not shutil.which("chromium"):
+    if not shutil.which("chromium-headless-shell"):
         return
     write_cast(Path("scroll.cast"), 120, 40, ((n / 20, f"[{n}/400] Building src/part_{n}/file_{7 * n}.c.o\r\n")
                                               for n in range(400)))
     seconds_for(["reel-export", "scroll.cast", "-o", "scroll.svg"])
     Path("scroll.html").write_text("<img src=scroll.svg>")
-    browser = ["chromium", "--headless", "--no-sandbox", "--user-data-dir=profile", "--window-size=1300,1000",
+    browser = ["chromium-headless-shell", "--no-sandbox", "--user-data-dir=profile", "--window-size=1300,1000",
                "--screenshot=page.png"]
     page, blank = in_turns([[*browser, Path("scroll.html").resolve()], [*browser, "about:blank"]], runs)
     row("Chromium's start and first paint of 400 scrolling lines", f"{rounded(page)} s",

@@ -1,9 +1,12 @@
 """Every option of reel-snap and reel-export, in every format: it changes the output, or it is refused."""
 
+import functools
+import io
 import json
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -45,11 +48,17 @@ def recording():
                 (6, "\r\n\x1b]133;C\aexit\r\n"), size=(40, 8), command="demo")
 
 
+@functools.lru_cache(maxsize=4)
+def decoded(png):
+    """Most frames repeat the one before."""
+    with Image.open(io.BytesIO(png)) as picture:
+        return picture.size, picture.convert("RGBA").tobytes(), picture.info.get("Description")
+
+
 def without_stamp(path):
     """The stamp is a checksum of the options too."""
     if path.suffix == ".png":
-        with Image.open(path) as picture:
-            return picture.size, picture.convert("RGBA").tobytes(), picture.info.get("Description")
+        return decoded(path.read_bytes())
     return re.sub(rb"\w{8} fonts \w{8}", b"", path.read_bytes())
 
 
@@ -64,8 +73,19 @@ def make(tool, kind, *options):
     return content
 
 
+@pytest.fixture
+def quick_ffmpeg(monkeypatch):
+    """Starting ffmpeg is most of the work here, so the list of its encoders comes from a file."""
+    ffmpeg, folder = shutil.which("ffmpeg"), Path("bin").resolve()
+    folder.mkdir()
+    (folder / "list").write_bytes(subprocess.check_output([ffmpeg, "-encoders"], stderr=subprocess.STDOUT))
+    (folder / "ffmpeg").write_text(f'#!/bin/sh\n[ "$1" != -encoders ] || exec cat {folder}/list\nexec {ffmpeg} "$@"\n')
+    (folder / "ffmpeg").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=":")
+
+
 @pytest.mark.parametrize("tool, kind", OUTPUTS)
-def test_each_option_is_honoured_or_refused(tool, kind):
+def test_each_option_is_honoured_or_refused(tool, kind, quick_ffmpeg):
     recording()
     plain, ignored = {}, set()
     for option in options_of(tool):

@@ -12,6 +12,9 @@ from PIL import Image
 from sessions import logged, reply, session, stored
 from tools import DEADLINE, TOKEN, cast, ctl, eventually, gif_frames, refusal, run
 
+# A busy machine can take longer to open a page than the autopilot usually waits for a person.
+ASKS = ["--auto", "--prompt-timeout", 600]
+
 
 def finished(name, script):
     run("record", "--name", name, "--", "sh", "-c", script, status=None)
@@ -143,7 +146,7 @@ def test_typing_is_off_until_it_is_switched_on(visit, site):
 
 
 def test_a_password_is_asked_for_and_not_logged(visit, site):
-    session("stty -echo; printf 'Password: '; read a; echo $a >got; echo; echo thanks; cat", "--auto")
+    session("stty -echo; printf 'Password: '; read a; echo $a >got; echo; echo thanks; cat", *ASKS)
     page = live_tab(visit, site)
     field = page.get_by_label("Password:")
     assert field.get_attribute("type") == "password"
@@ -157,7 +160,7 @@ def test_a_password_is_asked_for_and_not_logged(visit, site):
 
 def test_a_stale_question_cannot_be_answered(visit, site):
     session("for q in files tables; do printf \"Delete all $q permanently? [y/N] \"; read a; echo $a >>got; done; cat",
-            "--auto")
+            *ASKS)
     page = live_tab(visit, site)
     page.get_by_label("Delete all files").wait_for()
     first = reply("info", "s")["question"]["id"]
@@ -170,7 +173,7 @@ def test_a_stale_question_cannot_be_answered(visit, site):
 
 
 def test_a_second_click_does_not_answer_the_next_question(visit, site):
-    session("printf 'API token: '; read a; printf 'Delete all files? [Y/n] '; read b; touch answered; cat", "--auto")
+    session("printf 'API token: '; read a; printf 'Delete all files? [Y/n] '; read b; touch answered; cat", *ASKS)
     page = live_tab(visit, site)
     page.get_by_label("API token").fill("Vx7kQ2mZp9Lr4TbW")
     page.get_by_role("button", name="Answer").dblclick(delay=100)
@@ -183,7 +186,7 @@ def test_a_second_click_does_not_answer_the_next_question(visit, site):
 
 
 def test_one_key_gets_no_enter(site):
-    session("bash -c 'read -n1 -p \"Delete a? [y/N] \" a; echo; read -p \"Delete b? [Y/n] \" b'", "--auto")
+    session("bash -c 'read -n1 -p \"Delete a? [y/N] \" a; echo; read -p \"Delete b? [Y/n] \" b'", *ASKS)
     first = eventually(lambda: reply("info", "s").get("question"))
     assert site.call("answer/s", {"question": first["id"], "text": "n"})[0] == 200
     lines = reply("wait", "s", "--exit", "--timeout", 1, status=1)["lines"]
@@ -277,7 +280,7 @@ def test_a_session_without_a_recording_has_its_outcome(visit, site):
 
 
 def test_many_tabs_each_with_its_own_switch_and_a_suspended_server(browser, site):
-    session("seq 59; printf 'Delete all files? [y/N] '; read a; cat", "--auto", "--size", "120x60")
+    session("seq 59; printf 'Delete all files? [y/N] '; read a; cat", *ASKS, "--size", "120x60")
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         context.set_default_timeout(DEADLINE * 1000)
         pages = [context.new_page() for _ in range(7)]

@@ -132,7 +132,8 @@ def test_doctor_fails_on_what_is_required():
 
 
 @pytest.mark.skipif(SANITIZED or not shutil.which("lintian"), reason="needs lintian and a plain build")
-def test_the_package_passes_lintian():
+def test_the_package_passes_lintian(monkeypatch):
+    monkeypatch.setenv("DPKG_DEB_COMPRESSOR_LEVEL", "0")
     done = make("-C", ROOT, "deb", f"BUILD={os.path.relpath(BUILD, ROOT)}", f"DIST_DIR={os.getcwd()}")
     assert done.returncode == 0, done.stderr
     (package,), (shared,), (dev,) = (list(Path().glob(f"{name}_*.deb")) for name in PACKAGES)

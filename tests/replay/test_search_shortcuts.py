@@ -57,7 +57,6 @@ def answers(pattern, index):
             ask("--at", f"last-match:{pattern}")]
 
 
-@pytest.mark.threads
 @pytest.mark.parametrize("seed", range(2))
 def test_nothing_is_missed(seed):
     write_cast(seed)
@@ -69,6 +68,14 @@ def test_nothing_is_missed(seed):
         assert len(right[0].splitlines()) == 2, pattern
         assert answers(pattern, "0") == right, pattern
         assert answers(pattern, "1") == right, pattern
+
+
+@pytest.mark.threads
+def test_workers_make_and_use_the_filters():
+    write_cast(0)
+    replay("big.cast")
+    assert run("replay", "big.cast", "--grep", "absent", status=1).out == ""
+    assert replay("big.cast", "--grep", "wrapped").count("wrapped") == 2
 
 
 @pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="the kernel does not count reads")

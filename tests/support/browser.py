@@ -17,12 +17,12 @@ from tools import CLIENTS, DEADLINE, eventually, run
 @pytest.fixture(scope="session")
 def browser():
     """One for each test process. A test that uses it has the marker `browser`."""
-    if not (shutil.which("chromium") and (CLIENTS / "installed").exists()):
+    if not (shutil.which("chromium-headless-shell") and (CLIENTS / "installed").exists()):
         pytest.skip("`make setup-dev` installs Chromium and its driver")
     site.addsitedir(next(CLIENTS.glob("lib/python*/site-packages")))
     from playwright.sync_api import sync_playwright
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+        yield driver.chromium.launch(executable_path=shutil.which("chromium-headless-shell"))
 
 
 @pytest.fixture
