@@ -4,7 +4,7 @@
 
 #include "formats/base/thread_pool.h"
 
-struct task {
+struct parallel_pass {
     struct recording *recording;
     const struct segment_job *job;
 };
@@ -17,12 +17,12 @@ struct worker {
 
 static void *start_worker(void *user)
 {
-    const struct task *task = user;
+    const struct parallel_pass *pass = user;
     struct worker *worker = mem_alloc(1, sizeof *worker);
-    worker->job = task->job;
-    player_open(&worker->player, task->recording,
-                PLAYER_WORKER | (task->job->is_masked ? PLAYER_MASKED : 0));
-    worker->state = task->job->start_worker(task->job->user, &worker->player);
+    worker->job = pass->job;
+    player_open(&worker->player, pass->recording,
+                PLAYER_WORKER | (pass->job->is_masked ? PLAYER_MASKED : 0));
+    worker->state = pass->job->start_worker(pass->job->user, &worker->player);
     return worker;
 }
 
@@ -46,14 +46,14 @@ static bool work(void *user, size_t segment, struct buf *result, size_t limit)
 
 static bool take(void *user, size_t segment, const struct buf *result, struct error *err)
 {
-    const struct task *task = user;
-    return task->job->take(task->job->user, segment, result, err);
+    const struct parallel_pass *pass = user;
+    return pass->job->take(pass->job->user, segment, result, err);
 }
 
 bool parallel_run(struct recording *recording, size_t first, size_t end,
                   const struct segment_job *job, struct error *err)
 {
-    struct task task = {recording, job};
+    struct parallel_pass pass = {recording, job};
     return thread_pool_run(first, end,
-                           &(struct pool_work){&task, start_worker, end_worker, work, take}, err);
+                           &(struct pool_work){&pass, start_worker, end_worker, work, take}, err);
 }

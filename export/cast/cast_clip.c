@@ -7,7 +7,7 @@
 #include "formats/source/log_reader.h"
 #include "replay/term/dump.h"
 
-struct copier {
+struct cast_pass {
     struct cast_clip *clip;
     struct playhead head;
     struct cast_writer writer;
@@ -16,30 +16,31 @@ struct copier {
     int exit_code;         /* -1 if unknown */
 };
 
-static void write_event(struct copier *copier, enum cast_code code, const char *data, size_t length)
+static void write_event(struct cast_pass *pass, enum cast_code code, const char *data,
+                        size_t length)
 {
-    cast_writer_event(&copier->writer, copier->head.time, code, data, length);
-    copier->clip->events++;
+    cast_writer_event(&pass->writer, pass->head.time, code, data, length);
+    pass->clip->events++;
 }
 
-static void write_header(struct copier *copier)
+static void write_header(struct cast_pass *pass)
 {
-    const struct timeline *timeline = copier->clip->timeline;
+    const struct timeline *timeline = pass->clip->timeline;
     struct cast_header header = timeline->recording->header;
     header.is_export = true;
-    header.version = copier->clip->version;
-    header.size = copier->clip->size = copier->head.player.at.size;
+    header.version = pass->clip->version;
+    header.size = pass->clip->size = pass->head.player.at.size;
     header.idle_limit =
         timeline->idle_limit ? 0 : (micros)((double)header.idle_limit / timeline->speed);
-    if (copier->clip->title)
-        header.title = (char *)copier->clip->title;
-    cast_writer_start(&copier->writer, &copier->lines, &header);
+    if (pass->clip->title)
+        header.title = (char *)pass->clip->title;
+    cast_writer_start(&pass->writer, &pass->lines, &header);
 }
 
-static void write_resize(struct copier *copier)
+static void write_resize(struct cast_pass *pass)
 {
-    cast_writer_resize(&copier->writer, copier->head.time, copier->head.player.at.size);
-    copier->clip->events++;
+    cast_writer_resize(&pass->writer, pass->head.time, pass->head.player.at.size);
+    pass->clip->events++;
 }
 
 static bool shows_images(const struct term *term)
@@ -51,99 +52,99 @@ static bool shows_images(const struct term *term)
     return false;
 }
 
-static bool copy_jump(struct copier *copier, struct error *err)
+static bool copy_jump(struct cast_pass *pass, struct error *err)
 {
-    struct player *player = &copier->head.player;
+    struct player *player = &pass->head.player;
     struct size before = player->at.size;
     uint64_t bytes_before = player->at.bytes + player->at.resizes;
     struct audience audience = CAST_AUDIENCE;
-    audience.gets_images = copier->clip->with_images;
+    audience.gets_images = pass->clip->with_images;
     term_tee_to(player->term, NULL, audience);
-    if (!playhead_play(&copier->head, err))
+    if (!playhead_play(&pass->head, err))
         return false;
-    if (copier->head.parts_done == 0)
-        write_header(copier);
+    if (pass->head.parts_done == 0)
+        write_header(pass);
     else if (before.cols != player->at.size.cols || before.rows != player->at.size.rows)
-        write_resize(copier);
+        write_resize(pass);
     term_tee_to(player->term, NULL, audience);
     if (player->at.bytes + player->at.resizes > bytes_before) {
-        copier->clip->has_lost_images |= audience.gets_images && shows_images(player->term);
-        term_write_shown(player->term, NULL, &copier->tee);
-        copier->owes_main_screen = term_screen(player->term)->alternate;
-        write_event(copier, CAST_OUTPUT, copier->tee.data, copier->tee.length);
+        pass->clip->has_lost_images |= audience.gets_images && shows_images(player->term);
+        term_write_shown(player->term, NULL, &pass->tee);
+        pass->owes_main_screen = term_screen(player->term)->alternate;
+        write_event(pass, CAST_OUTPUT, pass->tee.data, pass->tee.length);
     }
-    term_tee_to(player->term, &copier->tee, audience);
+    term_tee_to(player->term, &pass->tee, audience);
     return true;
 }
 
-static bool copy_event(struct copier *copier, struct error *err)
+static bool copy_event(struct cast_pass *pass, struct error *err)
 {
-    const struct cast_event *event = &copier->head.player.event;
+    const struct cast_event *event = &pass->head.player.event;
     if (event->code == CAST_MARKER) {
-        char *label = recording_mask_text(copier->head.player.recording, event->data);
-        write_event(copier, CAST_MARKER, label, strlen(label));
+        char *label = recording_mask_text(pass->head.player.recording, event->data);
+        write_event(pass, CAST_MARKER, label, strlen(label));
         free(label);
     }
     if (event->code == CAST_EXIT)
-        copier->exit_code = event->exit_code;
-    if (!playhead_play(&copier->head, err))
+        pass->exit_code = event->exit_code;
+    if (!playhead_play(&pass->head, err))
         return false;
-    const struct term *term = copier->head.player.term;
-    copier->clip->has_images |=
-        copier->clip->with_images && term_screen(term)->image_store->last_serial;
-    if (copier->owes_main_screen && !term_screen(term)->alternate) {
-        term_write_shown(term, term, &copier->tee);
-        copier->owes_main_screen = false;
+    const struct term *term = pass->head.player.term;
+    pass->clip->has_images |=
+        pass->clip->with_images && term_screen(term)->image_store->last_serial;
+    if (pass->owes_main_screen && !term_screen(term)->alternate) {
+        term_write_shown(term, term, &pass->tee);
+        pass->owes_main_screen = false;
     }
     if (event->code == CAST_OUTPUT)
-        write_event(copier, CAST_OUTPUT, copier->tee.data, copier->tee.length);
+        write_event(pass, CAST_OUTPUT, pass->tee.data, pass->tee.length);
     if (event->code == CAST_RESIZE)
-        write_resize(copier);
+        write_resize(pass);
     return true;
 }
 
-static void write_ending(struct copier *copier)
+static void write_ending(struct cast_pass *pass)
 {
-    struct cast_clip *clip = copier->clip;
-    if (copier->exit_code < 0 && copier->head.player.at_end) {
+    struct cast_clip *clip = pass->clip;
+    if (pass->exit_code < 0 && pass->head.player.at_end) {
         struct run_facts facts;
         const struct source *source = &clip->timeline->recording->source;
         run_facts_read(&facts, source->path, &source->header);
-        copier->exit_code = json_integer(facts.exit, "exitCode", -1);
+        pass->exit_code = json_integer(facts.exit, "exitCode", -1);
         run_facts_free(&facts);
     }
-    clip->duration = copier->head.time += clip->hold;
-    if (clip->version == 3 && copier->exit_code >= 0) {
-        char *status = format_string("%d", copier->exit_code);
-        write_event(copier, CAST_EXIT, status, strlen(status));
+    clip->duration = pass->head.time += clip->hold;
+    if (clip->version == 3 && pass->exit_code >= 0) {
+        char *status = format_string("%d", pass->exit_code);
+        write_event(pass, CAST_EXIT, status, strlen(status));
         free(status);
-    } else if (clip->duration > copier->writer.previous) {
-        write_event(copier, CAST_OUTPUT, "", 0);
+    } else if (clip->duration > pass->writer.previous) {
+        write_event(pass, CAST_OUTPUT, "", 0);
     }
 }
 
 bool cast_clip_write(struct cast_clip *clip, struct outfile *out, struct error *err)
 {
-    struct copier copier = {.clip = clip, .exit_code = -1};
+    struct cast_pass pass = {.clip = clip, .exit_code = -1};
     enum cast_step step = CAST_FAILED;
     bool ok = true;
-    playhead_open(&copier.head, clip->timeline, true);
-    while (ok && (step = playhead_peek(&copier.head, err)) == CAST_GOT_EVENT) {
-        copier.tee.length = 0;
-        ok = (copier.head.jumping ? copy_jump : copy_event)(&copier, err);
-        if (ok && copier.lines.length >= OUTPUT_BATCH) {
-            buf_flush(&copier.lines, out->file);
+    playhead_open(&pass.head, clip->timeline, true);
+    while (ok && (step = playhead_peek(&pass.head, err)) == CAST_GOT_EVENT) {
+        pass.tee.length = 0;
+        ok = (pass.head.jumping ? copy_jump : copy_event)(&pass, err);
+        if (ok && pass.lines.length >= OUTPUT_BATCH) {
+            buf_flush(&pass.lines, out->file);
             ok = outfile_check(out, err);
-            report_progress(copier.head.time, clip->duration + 1);
+            report_progress(pass.head.time, clip->duration + 1);
         }
     }
     report_progress(0, 0);
     ok = ok && step != CAST_FAILED;
     if (ok)
-        write_ending(&copier);
-    buf_flush(&copier.lines, out->file);
-    buf_free(&copier.lines);
-    buf_free(&copier.tee);
-    player_close(&copier.head.player);
+        write_ending(&pass);
+    buf_flush(&pass.lines, out->file);
+    buf_free(&pass.lines);
+    buf_free(&pass.tee);
+    player_close(&pass.head.player);
     return ok && outfile_check(out, err);
 }

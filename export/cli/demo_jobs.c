@@ -14,7 +14,7 @@
 #include "record/cli/private_run.h"
 
 /* A demo mostly waits for its program. */
-enum { JOBS_A_CORE = 2, FEWEST_JOBS = 4 };
+enum { JOBS_A_CORE = 2, MIN_JOBS = 4 };
 
 struct demo_job {
     struct listed_demo *listed;
@@ -116,7 +116,7 @@ static micros advance(void *user)
         micros next = jobs->items[i].is_done ? NEVER : collect(jobs, &jobs->items[i]);
         due = MIN(due, next);
     }
-    size_t limit = MAX(JOBS_A_CORE * os_core_count(), FEWEST_JOBS);
+    size_t limit = MAX(JOBS_A_CORE * os_core_count(), MIN_JOBS);
     while (!is_interrupted && jobs->started < jobs->count && jobs->running < limit) {
         start(jobs, &jobs->items[jobs->started++]);
         due = monotonic_now();

@@ -164,8 +164,8 @@ bool html_clip_write(struct excerpt *excerpt, const struct timeline *timeline, s
     bool ok = check_amount(timeline, err) && (frames.blocks = scratch_file(err)) &&
               page_report_read(&report, excerpt, timeline, options->good, err);
     frames.end = report.end;
-    frames.landmarks = report.landmarks;
-    frames.landmark_count = report.landmark_count;
+    frames.bounds = report.bounds;
+    frames.bound_count = report.bound_count;
     ok = ok && page_frames_write(&frames, err);
     if (ok)
         describe(frames.manifest, &report, timeline, options);

@@ -25,7 +25,7 @@ struct frames_pass {
 
     struct transcriber transcriber;
     uint32_t line[MAX_ROWS_A_LINE];
-    size_t line_rows, line_units, landmarks_passed;
+    size_t line_rows, line_units, bounds_passed;
     int64_t line_count;
     micros line_time;
 
@@ -74,19 +74,18 @@ static void make_room(struct frames_pass *pass)
     memcpy(pass->colors, screen->colors, sizeof pass->colors);
 }
 
-static const struct landmark *next_landmark(const struct frames_pass *pass, uint64_t before_char)
+static const struct output_bound *next_bound(const struct frames_pass *pass, uint64_t before_char)
 {
-    const struct landmark *next = pass->frames->landmarks + pass->landmarks_passed;
-    return pass->landmarks_passed < pass->frames->landmark_count && next->char_count < before_char
-               ? next
-               : NULL;
+    const struct output_bound *next = pass->frames->bounds + pass->bounds_passed;
+    return pass->bounds_passed < pass->frames->bound_count && next->char_count < before_char ? next
+                                                                                             : NULL;
 }
 
-static void pass_landmarks(struct frames_pass *pass, uint64_t char_id, bool only_starts)
+static void pass_bounds(struct frames_pass *pass, uint64_t char_id, bool only_starts)
 {
-    for (const struct landmark *next;
-         (next = next_landmark(pass, char_id)) && !(only_starts && next->is_end);
-         pass->landmarks_passed++)
+    for (const struct output_bound *next;
+         (next = next_bound(pass, char_id)) && !(only_starts && next->is_end);
+         pass->bounds_passed++)
         json_add_count(next->command, next->is_end ? "endLine" : "firstLine", pass->line_count);
 }
 
@@ -106,7 +105,7 @@ static size_t length_of_cells(const struct row *row, int count)
 static void note_end_in_row(struct frames_pass *pass, const struct transcript_row *piece)
 {
     const struct row *row = piece->row;
-    const struct landmark *next = next_landmark(pass, term_char_count(pass->player.term));
+    const struct output_bound *next = next_bound(pass, term_char_count(pass->player.term));
     if (!next || !next->is_end || json_get(next->command, "lastLength"))
         return;
     for (int x = 0; x < row->length; x++) {
@@ -137,12 +136,12 @@ static void take_piece(void *user, const struct transcript_row *piece)
     if (piece->row && timeline_keeps(pass->frames->timeline, piece->row->time)) {
         /* Blank lines belong to the command that has started before them. */
         if (pass->line_rows == 0)
-            pass_landmarks(pass, first_char_id(pass, piece->row), true);
+            pass_bounds(pass, first_char_id(pass, piece->row), true);
         for (size_t i = 0; i < piece->blank_lines && pass->line_rows == 0; i++)
             end_line(pass);
         if (pass->line_rows == 0) {
             make_room(pass);
-            pass_landmarks(pass, first_char_id(pass, piece->row), false);
+            pass_bounds(pass, first_char_id(pass, piece->row), false);
         }
         note_end_in_row(pass, piece);
         pass->line_time = piece->row->time;
@@ -271,10 +270,10 @@ static bool write_part(struct frames_pass *pass, struct range part, struct error
     return ok;
 }
 
-static int compare_landmarks(const void *first, const void *second)
+static int compare_bounds(const void *first, const void *second)
 {
-    const struct landmark *a = first;
-    const struct landmark *b = second;
+    const struct output_bound *a = first;
+    const struct output_bound *b = second;
     return a->char_count == b->char_count  ? a->is_end - b->is_end
            : a->char_count > b->char_count ? 1
                                            : -1;
@@ -284,7 +283,7 @@ static void wrap_up(struct frames_pass *pass)
 {
     struct page_frames *frames = pass->frames;
     const struct screen *screen = term_screen(pass->player.term);
-    pass_landmarks(pass, UINT64_MAX, false);
+    pass_bounds(pass, UINT64_MAX, false);
     end_chunk(pass);
     json_add_count(frames->manifest, "lineCount", pass->line_count);
     json_add_count(frames->manifest, "cols", pass->largest.cols);
@@ -301,9 +300,8 @@ bool page_frames_write(struct page_frames *frames, struct error *err)
     const struct timeline *timeline = frames->timeline;
     struct frames_pass pass = {frames, .chunk.table.look = frames->look,
                                .directory = cJSON_AddArrayToObject(frames->manifest, "chunks")};
-    if (frames->landmark_count > 0)
-        qsort(frames->landmarks, frames->landmark_count, sizeof *frames->landmarks,
-              compare_landmarks);
+    if (frames->bound_count > 0)
+        qsort(frames->bounds, frames->bound_count, sizeof *frames->bounds, compare_bounds);
     player_open(&pass.player, timeline->recording, PLAYER_MASKED);
     pass.blocks = block_writer_new(frames->blocks);
     begin_chunk(&pass);

@@ -6,7 +6,7 @@
 #include "snap/scene/look.h"
 
 /* Where a command's output starts or ends. It gets `firstLine`, or `endLine` and `lastLength`. */
-struct landmark {
+struct output_bound {
     uint64_t char_count;
     cJSON *command;
     bool is_end;
@@ -17,8 +17,8 @@ struct page_frames {
     struct look *look;
     bool with_text; /* the transcript, and all that was shown, besides the frames */
     micros end;
-    struct landmark *landmarks; /* in any order, which this changes */
-    size_t landmark_count;
+    struct output_bound *bounds; /* in any order, which this changes */
+    size_t bound_count;
     int64_t max_bytes;
 
     FILE *blocks;    /* gets the chunks, as elements */

@@ -20,7 +20,7 @@ static void forget(cJSON *object, const char *key)
 static void add_commands(struct page_report *report, const struct commands *commands,
                          const struct timeline *timeline)
 {
-    report->landmarks = mem_alloc(2 * commands->count + 1, sizeof *report->landmarks);
+    report->bounds = mem_alloc(2 * commands->count + 1, sizeof *report->bounds);
     for (size_t i = 0; i < commands->count; i++) {
         const struct command *command = &commands->items[i];
         if (command->is_whole_run || !timeline_keeps(timeline, command->start.time))
@@ -33,9 +33,9 @@ static void add_commands(struct page_report *report, const struct commands *comm
         }
         cJSON_AddBoolToObject(item, "failed", outcome_is_failure(json_outcome(item)));
         json_add_count(item, "depth", command->depth);
-        report->landmarks[report->landmark_count++] =
-            (struct landmark){command->start.char_count, item, false};
-        report->landmarks[report->landmark_count++] = (struct landmark){
+        report->bounds[report->bound_count++] =
+            (struct output_bound){command->start.char_count, item, false};
+        report->bounds[report->bound_count++] = (struct output_bound){
             command->has_ended ? command->end.char_count : UINT64_MAX - 1, item, true};
         cJSON_AddItemToArray(report->commands, item);
     }
@@ -112,7 +112,7 @@ void page_report_free(struct page_report *report)
     cJSON_Delete(report->commands);
     cJSON_Delete(report->events);
     cJSON_Delete(report->causes);
-    free(report->landmarks);
+    free(report->bounds);
     free(report->good);
 }
 

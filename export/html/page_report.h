@@ -12,8 +12,8 @@ struct page_report {
     cJSON *commands, *events;
     cJSON *causes; /* as --why has them, with only the lines that are kept */
     char *good;    /* names the run that they were compared with; or NULL */
-    struct landmark *landmarks;
-    size_t landmark_count;
+    struct output_bound *bounds;
+    size_t bound_count;
 };
 
 bool page_report_read(struct page_report *report, struct excerpt *excerpt,

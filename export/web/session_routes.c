@@ -6,12 +6,12 @@
 #include "formats/base/text.h"
 #include "formats/store/store.h"
 
-enum { MAX_TYPISTS = 64 };
+enum { MAX_TYPING_TABS = 64 };
 
 #define NOT_LIVE "That session is not live any more.\n"
 
 /* Each stands for a tab that has switched typing on, and the command that it did so for. */
-static uint64_t typists[MAX_TYPISTS];
+static uint64_t typing_tabs[MAX_TYPING_TABS];
 static size_t typing_switches;
 
 static void respond_with_sessions(struct http_request *request)
@@ -45,7 +45,7 @@ void ask_session(struct http_request *request, void (*conclude)(struct http_requ
 }
 
 /* From the reply to `info`, and the body's `tab`; 0 if the session is not live. */
-static uint64_t typist_of(const struct http_request *request)
+static uint64_t tab_key_of(const struct http_request *request)
 {
     const uint64_t parts[] = {(uint64_t)json_integer(request->call.reply, "pid", 0),
                               (uint64_t)json_integer(request->body, "tab", 0)};
@@ -155,15 +155,15 @@ void post_answer(struct http_request *request)
 /* The body has `on` and `tab`. It holds only for the session's present command. */
 void switch_typing(struct http_request *request)
 {
-    uint64_t typist = typist_of(request);
-    if (!typist) {
+    uint64_t tab = tab_key_of(request);
+    if (!tab) {
         http_refuse(request, MHD_HTTP_CONFLICT, NOT_LIVE);
         return;
     }
-    for (size_t i = 0; i < MAX_TYPISTS; i++)
-        typists[i] = typists[i] == typist ? 0 : typists[i];
+    for (size_t i = 0; i < MAX_TYPING_TABS; i++)
+        typing_tabs[i] = typing_tabs[i] == tab ? 0 : typing_tabs[i];
     if (json_flag(request->body, "on"))
-        typists[typing_switches++ % MAX_TYPISTS] = typist;
+        typing_tabs[typing_switches++ % MAX_TYPING_TABS] = tab;
     http_respond_with_reply(request);
 }
 
@@ -173,8 +173,8 @@ void send_input(struct http_request *request)
     const char *key = json_text(request->body, "key");
     const char *pasted = json_text(request->body, "paste");
     bool is_on = false;
-    for (size_t i = 0; i < MAX_TYPISTS; i++)
-        is_on |= typists[i] && typists[i] == typist_of(request);
+    for (size_t i = 0; i < MAX_TYPING_TABS; i++)
+        is_on |= typing_tabs[i] && typing_tabs[i] == tab_key_of(request);
     if (!is_on) {
         http_refuse(request, MHD_HTTP_FORBIDDEN, "Typing into that session is switched off.\n");
         return;

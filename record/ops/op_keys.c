@@ -34,7 +34,7 @@ bool check_keys(const cJSON *request, struct error *err)
 /* A few keys, or one repeated, count as commands. More count as text, which may be a password. */
 static char *text_of_keys(const cJSON *names, struct error *err)
 {
-    enum { FEWEST_DIFFERENT = 4 };
+    enum { MIN_DIFFERENT = 4 };
     struct buf text = {0};
     int different = 0;
     const cJSON *name;
@@ -45,10 +45,10 @@ static char *text_of_keys(const cJSON *names, struct error *err)
         char spelled[UTF8_MAX + 1] = "";
         text_encode(is_text ? key.code : ' ', spelled);
         different +=
-            different < FEWEST_DIFFERENT && *spelled != ' ' && !strstr(buf_string(&text), spelled);
+            different < MIN_DIFFERENT && *spelled != ' ' && !strstr(buf_string(&text), spelled);
         buf_add_string(&text, spelled);
     }
-    if (different == FEWEST_DIFFERENT)
+    if (different == MIN_DIFFERENT)
         return buf_string(&text);
     buf_free(&text);
     return NULL;

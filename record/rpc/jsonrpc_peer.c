@@ -316,8 +316,8 @@ void peer_close(struct peer *peer)
         rpc_call_free(&incoming->call, peer->dispatcher);
         cJSON_Delete(incoming->start_reply);
     }
-    if (peer->dialect->part)
-        peer->dialect->part(peer);
+    if (peer->dialect->close)
+        peer->dialect->close(peer);
     loop_remove(peer->dispatcher->loop, &peer->reading);
     loop_remove(peer->dispatcher->loop, &peer->writing);
     write_queue_close(&peer->out);

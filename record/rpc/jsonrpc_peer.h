@@ -36,7 +36,7 @@ struct dialect {
 
     /* Optional: for every turn, and for the end. */
     void (*each_turn)(struct peer *peer);
-    void (*part)(struct peer *peer);
+    void (*close)(struct peer *peer);
     bool wants_whole_ids;
 };
 

@@ -18,7 +18,7 @@ static void note_fault(struct state_watch *watch, const struct error *err)
 {
     struct run_files *files = &watch->session->files;
     if (strcmp(err->message, watch->fault.message) != 0 &&
-        watch->complaints++ < MAX_LOGGED_ERRORS) {
+        watch->logged_errors++ < MAX_LOGGED_ERRORS) {
         cJSON *entry = run_files_entry(files, "adapterError", NULL);
         json_add_text(entry, "reason", err->message);
         run_files_log(files, entry);

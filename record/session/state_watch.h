@@ -31,7 +31,7 @@ struct state_watch {
     enum { AWAITS_NOTHING, AWAITS_STATE, AWAITS_INTENT } awaits;
     struct intent *intent; /* that is awaited; NULL if its asker has left */
     char *logged;
-    int complaints;
+    int logged_errors;
     struct descriptor answers;
     struct loop_hook hook;
 };

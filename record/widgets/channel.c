@@ -166,7 +166,7 @@ static bool handle(struct channel *channel, const cJSON *message, size_t length,
            refuse_for(channel, "malformed", "a message has an unknown type", err);
 }
 
-bool channel_digest(struct channel *channel, struct error *err)
+bool channel_take_frames(struct channel *channel, struct error *err)
 {
     struct buf *received = &channel->received;
     size_t at = 0;

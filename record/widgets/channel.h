@@ -25,7 +25,7 @@ struct channel {
 };
 
 /* Takes the whole frames out of `received`. After a failure it must be closed. */
-bool channel_digest(struct channel *channel, struct error *err);
+bool channel_take_frames(struct channel *channel, struct error *err);
 
 /* For the text of an OSC. Tells if it is a marker that this channel's application has signed. */
 bool channel_take_marker(struct channel *channel, const char *text);

@@ -65,7 +65,7 @@ static void hang_up(struct application *application, const char *why)
 {
     struct receiver *receiver = application->receiver;
     struct run_files *files = &receiver->session->files;
-    if (why && receiver->complaints++ < MAX_LOGGED_ERRORS) {
+    if (why && receiver->logged_errors++ < MAX_LOGGED_ERRORS) {
         cJSON *entry = run_files_entry(files, "semanticError", NULL);
         json_add_text(entry, "reason", why);
         run_files_log(files, entry);
@@ -85,7 +85,7 @@ static bool listen_to(struct application *application)
     ssize_t length = buf_read(&channel->received, application->fd);
     if (length < 0 && (errno == EAGAIN || errno == EINTR))
         return false;
-    bool ok = channel_digest(channel, &err) &&
+    bool ok = channel_take_frames(channel, &err) &&
               (length > 0 || channel->received.length == 0 || fail(&err, "a message is cut short"));
     if (channel->to_send.length > 0)
         (void)!write(application->fd, channel->to_send.data, channel->to_send.length);

@@ -16,7 +16,7 @@ struct receiver {
     int listener;
     struct buf token;
     struct application *applications[MAX_APPLICATIONS]; /* NULL where there is room */
-    int calls, complaints;
+    int calls, logged_errors;
 
     struct tree_version shown;
     int shown_by; /* the number of that application's channel while it is open; else 0 */

@@ -36,8 +36,8 @@ static bool is_underlined(const struct output_line *line, const struct output_li
 /* A message of several lines, between its first and its stack. */
 static bool leads_to_frame(const struct output_line *line, const struct output_line *end)
 {
-    enum { MOST_BETWEEN = 3 };
-    for (const struct output_line *next = line; next < end && next <= line + MOST_BETWEEN; next++) {
+    enum { MAX_BETWEEN = 3 };
+    for (const struct output_line *next = line; next < end && next <= line + MAX_BETWEEN; next++) {
         if (next->is_after_blank || weight_of(next) > 0 || role_of(next) == ROLE_WARNING ||
             role_of(next) == ROLE_ROUTINE)
             return false;
@@ -149,12 +149,12 @@ static struct output_line *skip_intros(struct output_line *line, const struct ou
  */
 static struct output_line *find_start(struct output_line *from, const struct output_line *end)
 {
-    enum { MOST_BEFORE = 40 };
+    enum { MAX_BEFORE = 40 };
     if (role_of(from) == ROLE_FRAME && from + 3 < end && is_underlined(from + 1, end) &&
         is_message(from + 3))
         return from + 3;
     struct output_line *line = from;
-    while (line + 1 < end && line - from < MOST_BEFORE && line->match.indent > 0 &&
+    while (line + 1 < end && line - from < MAX_BEFORE && line->match.indent > 0 &&
            !is_apart(line + 1))
         line++;
     return text_starts_with(line->text, "--- FAIL: ") && role_of(from) == ROLE_MESSAGE

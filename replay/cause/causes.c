@@ -10,7 +10,7 @@
 
 enum { MAX_JUDGED_COMMANDS = 200 };
 
-struct inquiry {
+struct cause_search {
     struct recording *recording;
     const struct analysis *analysis;
     const struct cause_plan *plan;
@@ -38,17 +38,17 @@ static bool has_inner_commands(const struct commands *commands, const struct com
 }
 
 /* A shell session is judged by its commands, and anything else as a whole. */
-static void choose_commands(struct inquiry *inquiry)
+static void choose_commands(struct cause_search *search)
 {
-    const struct commands *commands = &inquiry->analysis->commands;
-    const struct cause_plan *plan = inquiry->plan;
+    const struct commands *commands = &search->analysis->commands;
+    const struct cause_plan *plan = search->plan;
     bool is_one = plan->command > 0;
     const struct command *asked = is_one && plan->command <= commands->count
                                       ? &commands->items[plan->command - 1]
                                       : &commands->run;
     if (!commands->has_prompts || (is_one && !has_inner_commands(commands, asked))) {
-        inquiry->judged[0] = asked;
-        inquiry->count = may_have_failed(asked) || (is_one && asked->outcome == OUTCOME_TOLERATED);
+        search->judged[0] = asked;
+        search->count = may_have_failed(asked) || (is_one && asked->outcome == OUTCOME_TOLERATED);
         return;
     }
     for (size_t i = commands->count; i-- > 0;) {
@@ -59,13 +59,13 @@ static void choose_commands(struct inquiry *inquiry)
             (is_one && !commands_nests(commands, command, asked->number)) ||
             (command->text && line_leaves_shell(command->text)))
             continue;
-        if (inquiry->count == MAX_JUDGED_COMMANDS) {
+        if (search->count == MAX_JUDGED_COMMANDS) {
             inform("causes were looked for from command %zu on; --to or --command reaches earlier "
                    "ones",
-                   inquiry->judged[inquiry->count - 1]->number);
+                   search->judged[search->count - 1]->number);
             return;
         }
-        inquiry->judged[inquiry->count++] = command;
+        search->judged[search->count++] = command;
     }
 }
 
@@ -94,11 +94,11 @@ static void assign_steps(const struct commands *commands, struct output_line *li
 }
 
 /* A log that does not say how it ended was cut off in its last step. */
-static bool was_cut_off(const struct inquiry *inquiry)
+static bool was_cut_off(const struct cause_search *search)
 {
-    const struct commands *commands = &inquiry->analysis->commands;
+    const struct commands *commands = &search->analysis->commands;
     return !commands->run.has_ended && commands->count > 0 &&
-           strcmp(inquiry->recording->source.format->name, "travis") == 0;
+           strcmp(search->recording->source.format->name, "travis") == 0;
 }
 
 /*
@@ -119,25 +119,25 @@ static bool tells_of_failure(const struct judged_output *output)
 }
 
 /* Whether the way it ended says more than its output does. */
-static bool ending_is_cause(const struct inquiry *inquiry, const struct command *command,
+static bool ending_is_cause(const struct cause_search *search, const struct command *command,
                             const struct ranking *ranking, const struct judged_output *output)
 {
     enum { NEAR_END = 5 };
     const struct block *best = ranking->count ? &ranking->items->block : NULL;
     if (!command_has_failed(command))
         return false;
-    if (!best || (command->is_whole_run && inquiry->analysis->facts.kill))
+    if (!best || (command->is_whole_run && search->analysis->facts.kill))
         return true;
     bool is_sudden =
         command->status == 124 || (command->status > 128 && status_meaning(command->status));
-    return is_sudden && !source_is_log(&inquiry->recording->source) && best->kind != KIND_CRASH &&
+    return is_sudden && !source_is_log(&search->recording->source) && best->kind != KIND_CRASH &&
            (best->weight < SURE_WEIGHT - 1 || output->end - best->end > NEAR_END);
 }
 
-static void add_ending(struct causes *causes, const struct inquiry *inquiry,
+static void add_ending(struct causes *causes, const struct cause_search *search,
                        const struct command *command, const struct judged_output *output)
 {
-    const struct run_facts *facts = &inquiry->analysis->facts;
+    const struct run_facts *facts = &search->analysis->facts;
     bool is_silent = output->first == output->end;
     struct buf words = {0};
     struct buf waits = {0};
@@ -146,7 +146,7 @@ static void add_ending(struct causes *causes, const struct inquiry *inquiry,
         ending_write_waits(&waits, json_get(facts->processes, "processes"));
     buf_printf(&words, "%s%s%s", is_silent ? ", with no output" : "", waits.length ? "; " : "",
                buf_string(&waits));
-    char *masked = recording_mask_text(inquiry->recording, buf_string(&words));
+    char *masked = recording_mask_text(search->recording, buf_string(&words));
     evidence_add_ending(causes, masked, output);
     struct cause *cause = &causes->items[causes->count - 1];
     cause->command = command;
@@ -181,19 +181,19 @@ static bool only_shows_text(const struct command *command, const struct ranking 
              memmem(command->text, strlen(command->text), headline, name));
 }
 
-static void judge(struct causes *causes, struct inquiry *inquiry, const struct command *command,
+static void judge(struct causes *causes, struct cause_search *search, const struct command *command,
                   struct judged_output output)
 {
     struct ranking ranking;
     size_t before = causes->count;
-    output.has_failed = !is_unknown(command) || was_cut_off(inquiry) || tells_of_failure(&output);
+    output.has_failed = !is_unknown(command) || was_cut_off(search) || tells_of_failure(&output);
     if (command->is_whole_run)
-        assign_steps(&inquiry->analysis->commands, output.first, output.end);
+        assign_steps(&search->analysis->commands, output.first, output.end);
     ranking_make(&ranking, &output);
-    bool is_ending = ending_is_cause(inquiry, command, &ranking, &output);
+    bool is_ending = ending_is_cause(search, command, &ranking, &output);
     bool has_errors = ranking.count > 0 && ranking.items->block.weight >= SURE_WEIGHT;
     if (is_ending)
-        add_ending(causes, inquiry, command, &output);
+        add_ending(causes, search, command, &output);
     if (is_ending ? has_errors : !only_shows_text(command, &ranking))
         evidence_add_causes(causes, &ranking, &output);
     /* The causes of earlier commands have less room. */
@@ -204,14 +204,14 @@ static void judge(struct causes *causes, struct inquiry *inquiry, const struct c
     ranking_free(&ranking);
 }
 
-static bool compare_with_good(struct causes *causes, struct inquiry *inquiry, struct error *err)
+static bool compare_with_good(struct causes *causes, struct cause_search *search, struct error *err)
 {
-    const char *named = inquiry->plan->good;
-    const struct source *source = &inquiry->recording->source;
+    const char *named = search->plan->good;
+    const struct source *source = &search->recording->source;
     char *path = NULL;
     if (named)
         causes->good = mem_string(named);
-    else if (source->path && !inquiry->analysis->commands.has_prompts)
+    else if (source->path && !search->analysis->commands.has_prompts)
         causes->good = recording_find_good(source->path, &path);
     if (!causes->good)
         return true;
@@ -219,7 +219,7 @@ static bool compare_with_good(struct causes *causes, struct inquiry *inquiry, st
     const struct recording_options options = {.job = source->job ? source->job->name : NULL,
                                               .job_is_optional = true};
     bool ok = recording_open(&good, named ? named : path, &options, false, err) &&
-              (inquiry->lines.count == 0 || output_lines_compare(&inquiry->lines, &good, err));
+              (search->lines.count == 0 || output_lines_compare(&search->lines, &good, err));
     recording_close(&good);
     free(path);
     if (ok || named)
@@ -233,27 +233,27 @@ static bool compare_with_good(struct causes *causes, struct inquiry *inquiry, st
 bool causes_find(struct causes *causes, struct recording *recording,
                  const struct analysis *analysis, const struct cause_plan *plan, struct error *err)
 {
-    struct inquiry inquiry = {recording, analysis, .plan = plan};
-    struct output_lines *lines = &inquiry.lines;
+    struct cause_search search = {recording, analysis, .plan = plan};
+    struct output_lines *lines = &search.lines;
     *causes = (struct causes){0};
-    choose_commands(&inquiry);
+    choose_commands(&search);
     /* Following both screens makes rows leave early, which no snapshot may keep. */
     bool grows = recording->index.grows;
     bool ok = true;
     recording->index.grows = false;
-    for (size_t i = inquiry.count; ok && i-- > 0;)
-        ok = output_lines_read(lines, recording, &analysis->error_pages, inquiry.judged[i],
+    for (size_t i = search.count; ok && i-- > 0;)
+        ok = output_lines_read(lines, recording, &analysis->error_pages, search.judged[i],
                                plan->range, err);
     recording->index.grows = grows;
-    ok = ok && ((inquiry.count == 0 && !plan->good) || compare_with_good(causes, &inquiry, err));
+    ok = ok && ((search.count == 0 && !plan->good) || compare_with_good(causes, &search, err));
     struct output_line none;
     struct output_line *all = lines->items ? lines->items : &none;
     struct output_line *end = all + lines->count;
-    for (size_t i = 0; ok && i < inquiry.count; i++) {
+    for (size_t i = 0; ok && i < search.count; i++) {
         struct output_line *first = end;
-        while (first > all && first[-1].command == inquiry.judged[i])
+        while (first > all && first[-1].command == search.judged[i])
             first--;
-        judge(causes, &inquiry, inquiry.judged[i],
+        judge(causes, &search, search.judged[i],
               (struct judged_output){first, end, lines->matcher,
                                      .has_good_run = causes->good != NULL});
         end = first;

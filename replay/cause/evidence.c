@@ -5,7 +5,7 @@
 enum {
     MAX_CAUSE_LINES = 400,
     USEFUL_FRAMES = 6,
-    MOST_LINES_BEFORE = 25,
+    MAX_LINES_BEFORE = 25,
 
     /* Costs, in which each line of the first cause is one more than the line before it. */
     COST_OF_FOLLOWERS = 4,
@@ -81,9 +81,9 @@ static void take_block(struct selection *selection, const struct block *block)
 
 static void take_followers(struct selection *selection, const struct candidate *candidate)
 {
-    enum { MOST_SHOWN = 12 };
+    enum { MAX_SHOWN = 12 };
     int shown = 0;
-    for (size_t i = 0; i < candidate->follower_count && shown < MOST_SHOWN; i++) {
+    for (size_t i = 0; i < candidate->follower_count && shown < MAX_SHOWN; i++) {
         const struct block *follower = &candidate->followers[i];
         if (strcmp(follower->headline->text, candidate->block.headline->text) == 0)
             continue;
@@ -139,7 +139,7 @@ static void take_context(struct selection *selection, const struct block *block)
     if (is_sure && !has_new_errors &&
         (is_short(output) || (block->kind == KIND_COMPILE && block->line)))
         return;
-    take_around(selection, block, is_sure ? 8 : MOST_LINES_BEFORE, is_sure ? 12 : 15);
+    take_around(selection, block, is_sure ? 8 : MAX_LINES_BEFORE, is_sure ? 12 : 15);
     if (selection->owner > 1)
         return;
     for (const struct output_line *line = block->end; output->has_good_run && line < end; line++)
@@ -162,13 +162,13 @@ static struct cause_line copy_line(const struct output_line *line, double cost)
 
 static void set_moments(struct cause *cause, const struct block *block)
 {
-    enum { MOST_ROWS_ABOVE = 4, MOST_PICTURED = 30 };
+    enum { MAX_ROWS_ABOVE = 4, MAX_PICTURED = 30 };
     const struct output_line *top =
-        block->headline - block->first <= MOST_ROWS_ABOVE ? block->first : block->headline;
+        block->headline - block->first <= MAX_ROWS_ABOVE ? block->first : block->headline;
     const struct output_line *first =
-        block->headline - MIN(block->headline - block->first, MOST_PICTURED);
+        block->headline - MIN(block->headline - block->first, MAX_PICTURED);
     const struct output_line *last =
-        block->headline + MIN(block->end - 1 - block->headline, MOST_PICTURED);
+        block->headline + MIN(block->end - 1 - block->headline, MAX_PICTURED);
     cause->shown = top->shown;
     cause->shown_bytes = top->shown_bytes;
     cause->start = (struct boundary){first->time, .char_count = first->chars_before};
@@ -200,7 +200,7 @@ static void add_cause(struct causes *causes, const struct selection *selection,
     /* A follower that stands far earlier goes after the block. */
     size_t count = output->end - output->first;
     const struct output_line *start =
-        block->first - MIN(block->first - output->first, MOST_LINES_BEFORE);
+        block->first - MIN(block->first - output->first, MAX_LINES_BEFORE);
     for (size_t i = 0; i < count && cause->line_count < selection->taken; i++) {
         size_t at = (start - output->first + i) % count;
         const struct output_line *line = output->first + at;

@@ -41,12 +41,12 @@ uint64_t shape_of(const char *text)
 
 bool line_has_words(const struct output_line *line)
 {
-    enum { FEWEST_LETTERS = 4, SIGNS_LEAD = 0xe2, EMOJI_LEAD = 0xf0 };
+    enum { MIN_LETTERS = 4, SIGNS_LEAD = 0xe2, EMOJI_LEAD = 0xf0 };
     int letters = 0;
     for (const unsigned char *at = (const unsigned char *)body_of(line);
-         *at && letters < FEWEST_LETTERS; at++)
+         *at && letters < MIN_LETTERS; at++)
         letters += isalpha(*at) || (*at >= 0xc0 && *at != SIGNS_LEAD && *at != EMOJI_LEAD);
-    return letters == FEWEST_LETTERS;
+    return letters == MIN_LETTERS;
 }
 
 static bool is_red(color value)

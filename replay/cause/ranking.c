@@ -12,7 +12,7 @@
 #define FOR_EACH_DOUBLING_OF_LINES 0.2
 
 /* What a block needs where the output may be that of a run that passed. */
-#define LEAST_SCORE_OF_UNKNOWN 2.5
+#define MIN_SCORE_OF_UNKNOWN 2.5
 
 /* A block that is further behind the best is not listed. */
 #define WIDEST_GAP 4.5
@@ -57,23 +57,23 @@ static bool is_diagnostic(const struct block *block)
     return block->kind == KIND_COMPILE || block->kind == KIND_LINT || block->kind == KIND_LINK;
 }
 
-struct folder {
+struct grouping {
     struct ranking *ranking;
     struct map groups; /* from a key to the index of a candidate */
 };
 
-static struct candidate *find_group(const struct folder *folder, uint64_t key)
+static struct candidate *find_group(const struct grouping *grouping, uint64_t key)
 {
-    const size_t *number = map_get(&folder->groups, key);
-    return number ? &folder->ranking->items[*number] : NULL;
+    const size_t *number = map_get(&grouping->groups, key);
+    return number ? &grouping->ranking->items[*number] : NULL;
 }
 
-static void name_group(struct folder *folder, uint64_t key, const struct candidate *candidate)
+static void name_group(struct grouping *grouping, uint64_t key, const struct candidate *candidate)
 {
-    size_t *number = map_get(&folder->groups, key);
+    size_t *number = map_get(&grouping->groups, key);
     if (!number)
-        map_put(&folder->groups, key, number = mem_alloc(1, sizeof *number));
-    *number = candidate - folder->ranking->items;
+        map_put(&grouping->groups, key, number = mem_alloc(1, sizeof *number));
+    *number = candidate - grouping->ranking->items;
 }
 
 static void add_follower(struct candidate *candidate, struct block block)
@@ -101,21 +101,21 @@ static bool goes_on_from(const struct block *block, const struct block *before)
 }
 
 /* One test, one message, or the diagnostics of one file make one candidate. */
-static void fold(struct folder *folder, struct block block)
+static void fold(struct grouping *grouping, struct block block)
 {
-    struct ranking *ranking = folder->ranking;
+    struct ranking *ranking = grouping->ranking;
     uint64_t key =
         key_of(&block, block.test.length ? ~hash_of_test(block.test) : message_of(&block));
     uint64_t file_key = key_of(&block, mem_hash(block.file.at, block.file.length) + 1);
     bool has_file = is_diagnostic(&block) && block.file.length > 0;
-    struct candidate *group = find_group(folder, key);
+    struct candidate *group = find_group(grouping, key);
     /* Two tests of one name, in different suites. */
     if (group && block.test.length && !is_listing(&block) && !is_listing(&group->block) &&
         group->block.title && block.title &&
         strcmp(group->block.title->text, block.title->text) != 0)
         group = NULL;
     if (!group && has_file)
-        group = find_group(folder, file_key);
+        group = find_group(grouping, file_key);
     if (!group && ranking->items && ranking->count > 0 &&
         goes_on_from(&block, &ranking->items[ranking->count - 1].block))
         group = &ranking->items[ranking->count - 1];
@@ -127,15 +127,15 @@ static void fold(struct folder *folder, struct block block)
         group = &ranking->items[ranking->count++];
         *group = (struct candidate){.block = block};
     }
-    name_group(folder, key, group);
+    name_group(grouping, key, group);
     if (has_file)
-        name_group(folder, file_key, group);
+        name_group(grouping, file_key, group);
 }
 
 /* Of errors that one tool printed in one form, the first tends to bring on the others. */
 static void prefer_first_of_like(struct ranking *ranking)
 {
-    enum { WIDEST_GAP_IN_SERIES = 6, MOST_LINES_BETWEEN = 2 };
+    enum { WIDEST_GAP_IN_SERIES = 6, MAX_LINES_BETWEEN = 2 };
     struct map later = {0};
     for (size_t i = ranking->count; i-- > 0;) {
         struct block *block = &ranking->items[i].block;
@@ -146,7 +146,7 @@ static void prefer_first_of_like(struct ranking *ranking)
         const struct block *next = map_get(&later, key);
         bool is_series = is_diagnostic(block) || block->kind == KIND_TEST;
         if (next && (is_series ? next->score - block->score < WIDEST_GAP_IN_SERIES
-                               : next->first - block->end <= MOST_LINES_BETWEEN))
+                               : next->first - block->end <= MAX_LINES_BETWEEN))
             block->score = MAX(block->score, next->score);
         map_put(&later, key, block);
     }
@@ -164,11 +164,11 @@ static int compare_candidates(const void *first, const void *second)
 
 static bool is_likely(const struct block *block, const struct block *best, bool has_failed)
 {
-    enum { LEAST_WEIGHT = 3 };
-    if (!has_failed && (block->weight <= 0 || block->score < LEAST_SCORE_OF_UNKNOWN))
+    enum { MIN_WEIGHT = 3 };
+    if (!has_failed && (block->weight <= 0 || block->score < MIN_SCORE_OF_UNKNOWN))
         return false;
     const struct command *step = block->headline->command;
-    bool has_evidence = block->weight >= LEAST_WEIGHT || block->headline->is_red ||
+    bool has_evidence = block->weight >= MIN_WEIGHT || block->headline->is_red ||
                         block->headline->match.has_error_tag;
     bool is_fellow_test = block->test.length && best->test.length && block->weight >= SURE_WEIGHT &&
                           block->headline->command == best->headline->command &&
@@ -243,7 +243,7 @@ static void add_evidence(struct block *block, struct rule_matcher *matcher)
 
 void ranking_make(struct ranking *ranking, const struct judged_output *output)
 {
-    struct folder folder = {ranking, {0}};
+    struct grouping grouping = {ranking, {0}};
     *ranking = (struct ranking){0};
     scores_set(output);
     for (struct output_line *line = output->first; line < output->end;) {
@@ -253,9 +253,9 @@ void ranking_make(struct ranking *ranking, const struct judged_output *output)
             continue;
         block_locate(&block, output->first, output->matcher);
         add_evidence(&block, output->matcher);
-        fold(&folder, block);
+        fold(&grouping, block);
     }
-    map_free(&folder.groups, free);
+    map_free(&grouping.groups, free);
     if (ranking->count == 0)
         return;
     prefer_first_of_like(ranking);

@@ -44,41 +44,41 @@ static double score_alone(const struct output_line *line, bool has_good_run)
 }
 
 /* What lies between a line and the end of the step that failed. */
-struct sequel {
+struct tail {
     double distance;      /* in lines */
     double error_density; /* of the next few, from 0 to 1 */
     int lines_to_routine;
     bool has_success;
 };
 
-static double score_sequel(const struct output_line *line, struct sequel sequel, bool has_failed)
+static double score_by_tail(const struct output_line *line, struct tail tail, bool has_failed)
 {
     enum { FEW_LINES = 3 };
     bool is_sure = weight_of(line) > SURE_WEIGHT;
     double score = (is_sure ? FOR_DISTANCE_OF_SURE_LINE : FOR_DISTANCE) *
-                       log2(1 + sequel.distance / NEAR_LINES) +
-                   FOR_ERRORS_JUST_AFTER * sequel.error_density;
-    if (!is_sure && sequel.lines_to_routine < FEW_LINES && sequel.distance > FEW_LINES)
+                       log2(1 + tail.distance / NEAR_LINES) +
+                   FOR_ERRORS_JUST_AFTER * tail.error_density;
+    if (!is_sure && tail.lines_to_routine < FEW_LINES && tail.distance > FEW_LINES)
         score += FOR_WORK_THAT_WENT_ON;
     /* Where nothing says that the run failed, that decides it. */
-    if (sequel.has_success)
+    if (tail.has_success)
         score += has_failed ? FOR_LATER_SUCCESS : -100;
     return score;
 }
 
 /* A trace or a wrapper's many lines make the cause little older. */
-static void prepend(struct sequel *sequel, const struct output_line *line)
+static void prepend(struct tail *tail, const struct output_line *line)
 {
     enum { LINES_IN_A_GAP = 1000 };
     const double fading = 0.85;
     enum role role = role_of(line);
     bool looks_bad = weight_of(line) > 0 || line->is_red || line->match.has_error_tag;
-    sequel->distance += line->is_after_gap                             ? LINES_IN_A_GAP
-                        : role == ROLE_MESSAGE || role == ROLE_ROUTINE ? 1
-                                                                       : 0.25;
-    sequel->error_density = fading * sequel->error_density + (1 - fading) * looks_bad;
-    sequel->lines_to_routine = role == ROLE_ROUTINE ? 1 : sequel->lines_to_routine + 1;
-    sequel->has_success |= role == ROLE_SUCCESS;
+    tail->distance += line->is_after_gap                             ? LINES_IN_A_GAP
+                      : role == ROLE_MESSAGE || role == ROLE_ROUTINE ? 1
+                                                                     : 0.25;
+    tail->error_density = fading * tail->error_density + (1 - fading) * looks_bad;
+    tail->lines_to_routine = role == ROLE_ROUTINE ? 1 : tail->lines_to_routine + 1;
+    tail->has_success |= role == ROLE_SUCCESS;
 }
 
 static bool is_in_failed_step(const struct output_line *line)
@@ -91,18 +91,18 @@ void scores_set(const struct judged_output *output)
     const struct output_line *first_failed = output->first;
     while (first_failed < output->end && !is_in_failed_step(first_failed))
         first_failed++;
-    const struct sequel none = {.lines_to_routine = 100};
-    struct sequel sequel = none;
+    const struct tail none = {.lines_to_routine = 100};
+    struct tail tail = none;
     for (struct output_line *line = output->end; line > output->first;) {
         line--;
         if (is_in_failed_step(line) && line + 1 < output->end && line[1].command != line->command)
-            sequel = none;
-        line->score = score_alone(line, output->has_good_run) +
-                      score_sequel(line, sequel, output->has_failed);
+            tail = none;
+        line->score =
+            score_alone(line, output->has_good_run) + score_by_tail(line, tail, output->has_failed);
         if (first_failed < output->end && line->command != first_failed->command)
             line->score += is_in_failed_step(line)                    ? FOR_LATER_FAILED_STEP
                            : line->command->outcome == OUTCOME_PASSED ? FOR_STEP_THAT_PASSED
                                                                       : FOR_OTHER_STEP;
-        prepend(&sequel, line);
+        prepend(&tail, line);
     }
 }

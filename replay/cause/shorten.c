@@ -5,7 +5,7 @@
 #include "formats/base/text.h"
 #include "replay/cause/ranking.h"
 
-enum { MOST_CAUSES = 8, GAP_NOTE = 40 };
+enum { MAX_KEPT_CAUSES = 8, GAP_NOTE = 40 };
 
 /* Bytes of the text. */
 struct part {
@@ -48,7 +48,7 @@ static size_t find_causes(struct buf *text, bool has_failed, size_t *room, struc
     if (lines.count > 0)
         ranking_make(&ranking, &(struct judged_output){lines.items, lines.items + lines.count,
                                                        lines.matcher, .has_failed = has_failed});
-    for (; count < MIN(ranking.count, MOST_CAUSES) && *room > 2 * (size_t)GAP_NOTE; count++) {
+    for (; count < MIN(ranking.count, MAX_KEPT_CAUSES) && *room > 2 * (size_t)GAP_NOTE; count++) {
         *room -= GAP_NOTE;
         parts[count] = part_of_block(text, &ranking.items[count].block,
                                      count + 1 < ranking.count ? *room * 2 / 3 : *room);
@@ -93,7 +93,7 @@ size_t output_shorten(struct buf *text, size_t max_bytes, bool has_failed)
 {
     if (text->length <= max_bytes)
         return 0;
-    struct part parts[MOST_CAUSES + 2];
+    struct part parts[MAX_KEPT_CAUSES + 2];
     size_t room = max_bytes / 2;
     size_t count = find_causes(text, has_failed, &room, parts);
     /* Beside a cause, the rest only says where the output began and how it ended. */

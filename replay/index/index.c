@@ -12,7 +12,7 @@ enum {
     SHORTEST_KEPT_SEGMENT = 9 << 16,
     SHORTEST_PASSING_SEGMENT = 1 << 21,
     /* The index stays under 2% of the recording, and 5% with its text filters. */
-    LEAST_RATIO = 51,
+    MIN_RATIO = 51,
     /* The same for a snapshot alone, which leaves room for notes and extras. */
     SNAPSHOT_RATIO = 60,
     LARGEST_BLOB = 1 << 26,
@@ -95,7 +95,7 @@ static int64_t room_in(const struct index *index, size_t number, const struct se
                    segment->summary.notes.length;
     for (size_t kind = 0; kind < EXTRA_KINDS; kind++)
         taken += kind == EXTRA_TEXT_FILTER ? 0 : segment->extras[kind].length;
-    return length / LEAST_RATIO - (int64_t)taken;
+    return length / MIN_RATIO - (int64_t)taken;
 }
 
 bool index_add(struct index *index, struct checkpoint end, const struct buf *snapshot,

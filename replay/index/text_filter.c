@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-enum { FEWEST_BITS = 1 << 9, MOST_SET_ONE_IN = 5 };
+enum { MIN_BITS = 1 << 9, MIN_BITS_PER_SET_BIT = 5 };
 
 /* The last four bytes. The bit of case is set in all of them, letters or not. */
 static inline uint32_t push_byte(uint32_t window, char byte)
@@ -50,7 +50,7 @@ void text_filter_pack(struct text_filter *filter, struct buf *packed)
     packed->length = 0;
     for (size_t i = 0; i < TEXT_FILTER_BITS; i++)
         set += bits[i];
-    while (count > FEWEST_BITS && set * MOST_SET_ONE_IN <= count / 2)
+    while (count > MIN_BITS && set * MIN_BITS_PER_SET_BIT <= count / 2)
         count /= 2;
     size_t joined = TEXT_FILTER_BITS / count;
     buf_add_repeated(packed, 0, count / CHAR_BIT);

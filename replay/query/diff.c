@@ -19,8 +19,8 @@ struct diff_totals {
     size_t ignored;     /* lines that differ only in what varies between good runs */
 };
 
-#define LEAST_SLOWDOWN (500 * MILLISECOND)
-#define LEAST_SLOWDOWN_FACTOR 1.25
+#define MIN_SLOWDOWN (500 * MILLISECOND)
+#define MIN_SLOWDOWN_FACTOR 1.25
 
 static const char *const side_names[] = {"a", "b"};
 
@@ -37,7 +37,7 @@ struct share_series {
 };
 
 /* With fewer rises, they could be results that happen to be in order. */
-enum { FEWEST_RISES = 2, FEWEST_RISES_OF_STEPS = 1 };
+enum { MIN_RISES = 2, MIN_RISES_OF_STEPS = 1 };
 
 struct comparison {
     struct excerpt **sides;
@@ -103,8 +103,7 @@ static void count_line(void *user, const struct diff_line *counted, const char *
     struct share_series *share_series = series_of(comparison, line) + comparison->side;
     share_series->rises += share_series->last >= 0 && line->share > share_series->last;
     /* The next download begins once one is nearly done. */
-    share_series->has_fallen |=
-        line->share < share_series->last && share_series->rises < FEWEST_RISES;
+    share_series->has_fallen |= line->share < share_series->last && share_series->rises < MIN_RISES;
     share_series->last = line->share;
 }
 
@@ -112,8 +111,8 @@ static bool is_progress(struct comparison *comparison, const struct normalized_l
 {
     const struct share_series *both = line->share < 0 ? NULL : series_of(comparison, line);
     for (int side = 0; both && side < 2; side++)
-        if (line->counts_steps ? both[side].rises >= FEWEST_RISES_OF_STEPS
-                               : both[side].rises >= FEWEST_RISES && !both[side].has_fallen)
+        if (line->counts_steps ? both[side].rises >= MIN_RISES_OF_STEPS
+                               : both[side].rises >= MIN_RISES && !both[side].has_fallen)
             return true;
     return false;
 }
@@ -221,8 +220,8 @@ struct result {
 static void compare(struct comparison *comparison, const struct command *command, struct result a,
                     struct result b)
 {
-    bool is_slower = b.duration >= 0 && a.duration >= b.duration + LEAST_SLOWDOWN &&
-                     (double)a.duration >= (double)b.duration * LEAST_SLOWDOWN_FACTOR;
+    bool is_slower = b.duration >= 0 && a.duration >= b.duration + MIN_SLOWDOWN &&
+                     (double)a.duration >= (double)b.duration * MIN_SLOWDOWN_FACTOR;
     /* A section that did not fail has no status. */
     bool has_other_status = MAX(a.status, 0) != MAX(b.status, 0) &&
                             ((command && command->is_section) || (a.status >= 0 && b.status >= 0));

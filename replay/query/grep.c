@@ -211,7 +211,7 @@ bool query_grep(const struct query_request *request, struct error *err)
 }
 
 /* --grep over many runs. They go to the cores in batches, as most are small. */
-enum { LARGEST_BATCH = 32, FEWEST_BATCHES = 64 };
+enum { LARGEST_BATCH = 32, MIN_BATCHES = 64 };
 
 struct totals {
     size_t matching, unread, secrets;
@@ -316,7 +316,7 @@ bool query_grep_runs(const struct query_request *request, const struct runs *run
                      struct error *err)
 {
     const struct grep_plan plan = {request, runs,
-                                   MIN(runs->count / FEWEST_BATCHES + 1, LARGEST_BATCH)};
+                                   MIN(runs->count / MIN_BATCHES + 1, LARGEST_BATCH)};
     struct grep_worker leader = {.plan = &plan};
     const struct pool_work job = {&leader, start_worker, end_worker, work, take};
     bool ok = grep_open(&leader.grep, request, err) &&

@@ -15,7 +15,7 @@ enum {
 };
 
 /* Cells of base64 in one row. */
-struct run {
+struct base64_span {
     int y, from, to;
 };
 
@@ -30,36 +30,36 @@ static bool exists(const struct grid *grid, int y)
 }
 
 /* It is empty if there is no base64 at that cell. */
-static struct run run_at(const struct grid *grid, int x, int y)
+static struct base64_span span_at(const struct grid *grid, int x, int y)
 {
-    struct run run = {y, x, x};
+    struct base64_span span = {y, x, x};
     const struct row *row = exists(grid, y) ? grid_row(grid, y) : NULL;
     if (!row || !is_base64(row_text(row, x)))
-        return run;
-    while (run.from > 0 && is_base64(row_text(row, run.from - 1)))
-        run.from--;
-    while (is_base64(row_text(row, run.to)))
-        run.to++;
-    return run;
+        return span;
+    while (span.from > 0 && is_base64(row_text(row, span.from - 1)))
+        span.from--;
+    while (is_base64(row_text(row, span.to)))
+        span.to++;
+    return span;
 }
 
-static bool is_long(struct run run)
+static bool is_long(struct base64_span span)
 {
-    return run.to - run.from >= LONG_RUN;
+    return span.to - span.from >= LONG_RUN;
 }
 
 /* Two in five characters of base64 are capitals; paths, words and hashes have few. */
-static bool looks_like_key(const struct grid *grid, struct run run)
+static bool looks_like_key(const struct grid *grid, struct base64_span span)
 {
     int capitals = 0;
-    for (int x = run.from; x < run.to; x++) {
-        const struct row *row = grid_row(grid, run.y);
+    for (int x = span.from; x < span.to; x++) {
+        const struct row *row = grid_row(grid, span.y);
         /* Padding comes only last; this is NAME=value. */
-        if (row_text(row, x) == '=' && x + 2 < run.to)
+        if (row_text(row, x) == '=' && x + 2 < span.to)
             return false;
         capitals += isupper((int)row_text(row, x)) != 0;
     }
-    return is_long(run) && 5 * capitals >= run.to - run.from;
+    return is_long(span) && 5 * capitals >= span.to - span.from;
 }
 
 /* The text from that cell on, as far as an edge could go. */
@@ -87,12 +87,12 @@ static enum edge edge_of(const char *text)
     return label[length] == '-' ? OTHER_EDGE : NO_EDGE;
 }
 
-/* Takes the run, unless it was not printed or the user spares it. */
-static void take(struct key_finder *finder, const struct grid *grid, struct run run)
+/* Takes the span, unless it was not printed or the user spares it. */
+static void take(struct key_finder *finder, const struct grid *grid, struct base64_span span)
 {
     struct line *line = &finder->line;
-    line_begin(line, grid, run.y);
-    line_add(line, run.y, run.from, run.to);
+    line_begin(line, grid, span.y);
+    line_add(line, span.y, span.from, span.to);
     line_end(line);
     size_t length = line->text.length;
     if (length == 0 || !line_char_ids(line)[0] ||
@@ -113,10 +113,10 @@ static void take(struct key_finder *finder, const struct grid *grid, struct run 
 static int pass_body(const struct grid *grid, int x, int y, int step)
 {
     for (int left = MAX_ROWS, short_runs = 0; left > 0; left--, y += step) {
-        struct run run = run_at(grid, x, y);
+        struct base64_span span = span_at(grid, x, y);
         /* The last line is short, and so is what a pager wraps of each. PGP adds a checksum. */
-        short_runs = is_long(run) ? 0 : short_runs + 1;
-        if (run.from == run.to || short_runs > 2)
+        short_runs = is_long(span) ? 0 : short_runs + 1;
+        if (span.from == span.to || short_runs > 2)
             break;
     }
     return y;
@@ -132,11 +132,11 @@ static bool take_rows_above(struct key_finder *finder, const struct grid *grid, 
         beginning--;
     bool is_whole = top - beginning <= MAX_HEADER_ROWS;
     /* Short words above the first long line are a prompt or a header. */
-    while (top < end.y - 1 && !is_long(run_at(grid, end.x, top)) && exists(grid, top - 1))
+    while (top < end.y - 1 && !is_long(span_at(grid, end.x, top)) && exists(grid, top - 1))
         top++;
-    bool has_long_line = top < end.y - 1 || is_long(run_at(grid, end.x, top));
+    bool has_long_line = top < end.y - 1 || is_long(span_at(grid, end.x, top));
     for (int y = top; y < end.y && (has_long_line || beginning == y - 1 || y == 0); y++)
-        take(finder, grid, run_at(grid, end.x, y));
+        take(finder, grid, span_at(grid, end.x, y));
     return is_whole;
 }
 
@@ -187,37 +187,40 @@ void key_finder_see_edges(struct key_finder *finder, struct line *scan_text)
 }
 
 /* A certificate's lines look the same. */
-static bool is_in_other_block(struct key_finder *finder, const struct grid *grid, struct run run)
+static bool is_in_other_block(struct key_finder *finder, const struct grid *grid,
+                              struct base64_span span)
 {
     for (int step = -1; step <= 1; step += 2) {
-        int y = pass_body(grid, run.from, run.y, step);
-        if (edge_of(read_from(finder, grid, run.from, y)) == OTHER_EDGE)
+        int y = pass_body(grid, span.from, span.y, step);
+        if (edge_of(read_from(finder, grid, span.from, y)) == OTHER_EDGE)
             return true;
     }
     return false;
 }
 
-static bool is_key_line(struct key_finder *finder, const struct grid *grid, struct run run)
+static bool is_key_line(struct key_finder *finder, const struct grid *grid, struct base64_span span)
 {
-    const struct row *row = grid_row(grid, run.y);
-    struct run above = run_at(grid, run.from, run.y - 1);
+    const struct row *row = grid_row(grid, span.y);
+    struct base64_span above = span_at(grid, span.from, span.y - 1);
     /* A line that the terminal wrapped goes on at the left edge, wherever it began. */
-    if (run.from == 0 && exists(grid, run.y - 1) && grid_row(grid, run.y - 1)->wrapped)
-        above = run_at(grid, grid->cols - 1, run.y - 1);
-    else if (above.from != run.from)
+    if (span.from == 0 && exists(grid, span.y - 1) && grid_row(grid, span.y - 1)->wrapped)
+        above = span_at(grid, grid->cols - 1, span.y - 1);
+    else if (above.from != span.from)
         above.to = above.from;
     bool follows_line = looks_like_key(grid, above);
-    bool leads_line = looks_like_key(grid, run_at(grid, run.from, run.y + 1));
-    if (is_long(run))
-        return follows_line || leads_line || looks_like_key(grid, run) ||
-               edge_of(read_from(finder, grid, run.from, run.y - 1)) == KEY_BEGINS;
-    bool stands_apart = row_text(row, run.to) == ' ' || row_text(row, run.to) > 0x7f;
-    bool is_long_enough = run.to - run.from >= SHORTEST_PIECE || row_text(row, run.to - 1) == '=';
+    bool leads_line = looks_like_key(grid, span_at(grid, span.from, span.y + 1));
+    if (is_long(span))
+        return follows_line || leads_line || looks_like_key(grid, span) ||
+               edge_of(read_from(finder, grid, span.from, span.y - 1)) == KEY_BEGINS;
+    bool stands_apart = row_text(row, span.to) == ' ' || row_text(row, span.to) > 0x7f;
+    bool is_long_enough =
+        span.to - span.from >= SHORTEST_PIECE || row_text(row, span.to - 1) == '=';
     if (follows_line)
         return stands_apart && (is_long_enough || above.to == grid->cols);
     /* A pager that goes backward shows the end of a line before its beginning. */
-    return stands_apart && is_long_enough && run_at(grid, run.from, run.y + 1).from == run.from &&
-           (leads_line || edge_of(read_from(finder, grid, run.from, run.y + 1)) == KEY_ENDS);
+    return stands_apart && is_long_enough &&
+           span_at(grid, span.from, span.y + 1).from == span.from &&
+           (leads_line || edge_of(read_from(finder, grid, span.from, span.y + 1)) == KEY_ENDS);
 }
 
 static bool shows_char_id(const struct grid *grid, uint32_t char_id)
@@ -244,11 +247,12 @@ void key_finder_see_row(struct key_finder *finder, const struct grid *grid, int 
     const struct row *row = grid_row(grid, y);
     uint32_t newest = 0;
     for (int x = 0; x < row->length; x++) {
-        struct run run = run_at(grid, x, y);
+        struct base64_span span = span_at(grid, x, y);
         newest = MAX(newest, row->cells[x].char_id);
-        if (run.to > x && is_key_line(finder, grid, run) && !is_in_other_block(finder, grid, run))
-            take(finder, grid, run);
-        x = MAX(x, run.to - 1);
+        if (span.to > x && is_key_line(finder, grid, span) &&
+            !is_in_other_block(finder, grid, span))
+            take(finder, grid, span);
+        x = MAX(x, span.to - 1);
     }
     expire(&finder->state, grid, newest);
     if (finder->state.last_char_id - finder->state.first_char_id > LONGEST_NEAR)

@@ -5,7 +5,7 @@
 #include "replay/term/plain_lines.h"
 #include "replay/term/state.h"
 
-enum { MOST_HELD = 1 << 21, SHORTEST_REST = 1 << 10, LONGEST_REST = 1 << 20 };
+enum { MAX_HELD = 1 << 21, SHORTEST_REST = 1 << 10, LONGEST_REST = 1 << 20 };
 
 /* It is followed by its bytes. */
 struct held_write {
@@ -170,7 +170,7 @@ void backlog_write(struct backlog *backlog, struct term *term, micros time, long
     struct plain_lines *lines = &backlog->lines;
     if (backlog_is_empty(backlog) && !begin(backlog, term)) {
         backlog->rest_left -= MIN(backlog->rest_left, length);
-    } else if (backlog->newer.writes.length + length < MOST_HELD &&
+    } else if (backlog->newer.writes.length + length < MAX_HELD &&
                plain_lines_write(lines, bytes, length, time > backlog->time) &&
                !(backlog->is_wanted && backlog->is_wanted(backlog->user, &lines->text))) {
         backlog->time = time;

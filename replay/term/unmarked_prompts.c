@@ -56,12 +56,12 @@ static struct cells newer_than(struct cells cells, uint64_t char_count)
 
 static bool is_in_long_line(const struct grid *grid, int y)
 {
-    enum { MOST_ROWS = 4 };
+    enum { MAX_ROWS = 4 };
     int above = 0;
-    while (above < MOST_ROWS && y - above > -grid->history_count &&
+    while (above < MAX_ROWS && y - above > -grid->history_count &&
            grid_row(grid, y - above - 1)->wrapped)
         above++;
-    return above == MOST_ROWS;
+    return above == MAX_ROWS;
 }
 
 /*

@@ -20,7 +20,7 @@ static bool send_frame(struct channel *channel, const void *bytes, size_t length
     uint32_t header = htonl(length);
     buf_add(&channel->received, &header, sizeof header);
     buf_add(&channel->received, bytes, length);
-    return channel_digest(channel, &(struct error){0});
+    return channel_take_frames(channel, &(struct error){0});
 }
 
 /* A reader of the log must arrive at the same tree. */
@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     channel.received.length = 0;
     buf_add(&channel.received, data, size);
     require(!channel_take_marker(&channel, buf_string(&channel.received)));
-    channel_digest(&channel, &(struct error){0});
+    channel_take_frames(&channel, &(struct error){0});
     tree_free(&logged);
     channel_free(&channel);
     return 0;

@@ -10,7 +10,7 @@
 #include "tests/random_output.h"
 #include "tests/screen_checks.h"
 
-enum { FILE_BYTES = 17000000, TOKENS = 40, LEAST_SEGMENTS = 8 };
+enum { FILE_BYTES = 17000000, TOKENS = 40, MIN_SEGMENTS = 8 };
 
 static const char path[] = "random.cast";
 static const struct redact_options built_in = {.secrets = true};
@@ -190,7 +190,7 @@ static void any_snapshot_gives_what_the_start_gives(void **unused)
         if (round == 2)
             index_without_findings();
         open_masked(&indexed, "1");
-        assert_true(indexed.recording.index.count >= LEAST_SEGMENTS);
+        assert_true(indexed.recording.index.count >= MIN_SEGMENTS);
         expect_same_masks(plain.redactor, indexed.redactor);
         expect_same_screens(&plain.recording, &indexed.recording);
         expect_same_hits(&plain.recording, &indexed.recording);

@@ -14,7 +14,7 @@
  * @property {number[][]} seen
  */
 
-const MOST_ROWS = 1000;
+const MAX_ROWS = 1000;
 
 /** @param {number[][]} entries @returns {Line[]} */
 function undoDifferences(entries) {
@@ -53,7 +53,7 @@ class Chunk {
   get frames() {
     let time = 0;
     let row = 0;
-    const onScreen = new Uint32Array(MOST_ROWS);
+    const onScreen = new Uint32Array(MAX_ROWS);
     return (this.#frames ??= this.data.frames.map(([delay, cols, rows, cursorX, cursorY, ...changes]) => {
       for (let i = 0, y = 0; i < changes.length; i += 2) onScreen[(y += changes[i])] = row += changes[i + 1];
       return { time: (time += delay), cols, cursorX, cursorY, rows: onScreen.slice(0, rows) };

@@ -2,7 +2,7 @@
 
 const USUAL_ITEM_HEIGHT = 24;
 const SMALLEST_BLOCK = 60;
-const MOST_BLOCKS = 2000;
+const MAX_BLOCKS = 2000;
 
 /** Browsers cap an element's height. */
 const TALLEST_LIST = 8e6;
@@ -41,7 +41,7 @@ class LongList {
     this.#itemAt = itemAt;
     this.#drawn.clear();
     this.#watcher.disconnect();
-    const size = (this.#blockSize = Math.max(SMALLEST_BLOCK, Math.ceil(count / MOST_BLOCKS)));
+    const size = (this.#blockSize = Math.max(SMALLEST_BLOCK, Math.ceil(count / MAX_BLOCKS)));
     const height = Math.min(USUAL_ITEM_HEIGHT, TALLEST_LIST / count);
     this.#blocks = Array.from({ length: Math.ceil(count / size) }, (_, number) => {
       const block = element("div", { "data-first": String(number * size) });

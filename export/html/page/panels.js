@@ -1,6 +1,6 @@
 // What stands beside the player: commands, transcript, events and hits. Each follows the address.
 
-const MOST_HITS = 5000;
+const MAX_HITS = 5000;
 const TYPING_PAUSE_MS = 150;
 
 /** @typedef {{name: string, root: HTMLElement, follow: (state: State, found: Found) => unknown}} Panel */
@@ -115,19 +115,19 @@ class HitsPanel {
         time: hits[index].time,
         content: [excerpt(hits[index].text, wanted)],
       });
-      this.list.fill(Math.min(hits.length, MOST_HITS), itemAt, "");
+      this.list.fill(Math.min(hits.length, MAX_HITS), itemAt, "");
       this.#chooseCurrent();
     };
     this.#status.textContent = "Searching\u2026";
     show();
     await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
     const search = searchLines(this.pageData, wanted, hits);
-    while (hits === this.#hits && hits.length <= MOST_HITS && !(await search.next()).done)
+    while (hits === this.#hits && hits.length <= MAX_HITS && !(await search.next()).done)
       if (hits === this.#hits && hits.length && !this.list.count) show();
     if (hits !== this.#hits) return;
     show();
     this.#status.textContent =
-      hits.length > MOST_HITS ? `The first ${countOf(MOST_HITS, "line")}` : countOf(hits.length, "line");
+      hits.length > MAX_HITS ? `The first ${countOf(MAX_HITS, "line")}` : countOf(hits.length, "line");
   }
 
   #chooseCurrent() {

@@ -6,7 +6,7 @@ function endOf(command, manifest) {
 }
 
 /** More of one kind cannot be told apart. */
-const MOST_MARKS = 600;
+const MAX_MARKS = 600;
 
 class Timeline {
   /** @param {Manifest} manifest @param {(time: number) => void} seek */
@@ -45,8 +45,8 @@ class Timeline {
   /** @param {(time: number) => void} seek */
   #commands(seek) {
     const { commands, start } = this.manifest;
-    const failed = commands.filter((command) => command.failed).slice(-MOST_MARKS);
-    return [...commands.filter((command) => !command.failed).slice(-MOST_MARKS), ...failed].map((command) => {
+    const failed = commands.filter((command) => command.failed).slice(-MAX_MARKS);
+    return [...commands.filter((command) => !command.failed).slice(-MAX_MARKS), ...failed].map((command) => {
       const end = endOf(command, this.manifest);
       const label = `${command.failed ? "Failed" : "Command"}: ${command.command}`;
       const mark = this.#mark(command.failed ? "tr-span tr-bad" : "tr-span", label, micros(command.start), () =>
@@ -60,7 +60,7 @@ class Timeline {
   /** @param {(time: number) => void} seek */
   #moments(seek) {
     const moments = this.manifest.events.filter((entry) => entry.type === "mark" || entry.type === "prompt");
-    return moments.slice(-MOST_MARKS).map((entry) => {
+    return moments.slice(-MAX_MARKS).map((entry) => {
       const label = entry.type === "mark" ? `Marker: ${entry.label}` : `Prompt: ${entry.line}`;
       return this.#mark(`tr-pin tr-${entry.type}`, label, micros(entry.t), () => seek(micros(entry.t)));
     });
