@@ -11,7 +11,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint format bench fuzz \
+.PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint quick-lint format bench fuzz \
 	install install-library uninstall dist deb portable test-portable test-aarch64 clean
 
 # ---- Packages
@@ -241,10 +241,11 @@ $(UNIT_TESTS) $(FUZZERS) $(MACOS_TOOLS):
 CORES = $(shell getconf _NPROCESSORS_ONLN)
 test-programs: all $(UNIT_TESTS) $(MACOS_TOOLS)
 
+TESTS ?= tests
 # Four processes a core, as most tests wait for a program most of the time.
 test: | needs
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES)) test-programs
-	@TTYREEL_BUILD="$(abspath $(BUILD))" PYTHONPYCACHEPREFIX="$(abspath build/pycache)" $(PYTHON) -m pytest -c tests/pytest.ini tests \
+	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -m pytest -c tests/pytest.ini $(TESTS) \
 	    -n $$((4 * $(CORES))) $(TEST_FLAGS)
 
 # At its default depth, the analyzer takes three times as long.
@@ -263,7 +264,8 @@ $(BUILD)/include/ttyreel/ttyreel.h: export/library/ttyreel.h
 	@mkdir -p $(@D)
 	@cp $< $@
 
-lint: $(TIDY)
+lint: quick-lint $(TIDY)
+quick-lint:
 	@clang-format --dry-run --Werror $(C_FILES) $(H_FILES)
 	shellcheck .ci/run docs/pictures/*.sh tests/*/*.sh .packaging/*.sh record/*/*.bash record/*/*.sh
 	$(NODE_TOOLS)/prettier --log-level warn --print-width 120 --check $(WEB_FILES)

@@ -5,8 +5,8 @@
 #include "export/options.h"
 
 /*
- * Each output ends with a summary on stderr. With `check`, each that is out of date is named
- * there instead, and counted in *stale.
+ * Each output ends with a summary, as a message. With `check`, each that is out of date is reported
+ * instead, and counted in *stale.
  */
 bool export_clips(struct excerpt *excerpt, const struct export_options *options, size_t *stale,
                   struct error *err);

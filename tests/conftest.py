@@ -1,3 +1,4 @@
+import glob
 import os
 import signal
 import subprocess
@@ -26,7 +27,7 @@ def sandbox(tmp_path, monkeypatch):
     for name in ("TTYREEL_KEEP_DAYS", "TTYREEL_KEEP_SIZE", "NO_COLOR", "TMUX", "LC_ALL", "LESS"):
         monkeypatch.delenv(name, raising=False)
     yield
-    if os.path.isdir(os.environ.get("TTYREEL_HOME", "") + "/run"):
+    if glob.glob("run/*.lock", root_dir=os.environ.get("TTYREEL_HOME", "")):
         listing = subprocess.run([BIN / "reel-ctl", "list", "--json"], capture_output=True, text=True)
         for session in json_lines(listing.stdout):
             subprocess.run([BIN / "reel-ctl", "kill", session["name"]], timeout=30)

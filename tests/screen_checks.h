@@ -39,7 +39,7 @@ static inline bool rows_are_same(const struct row *a, const struct row *b, int c
     return a->wrapped == b->wrapped && a->id == b->id && a->time == b->time;
 }
 
-/* Also in what does not show: history, wraps, times and the numbers of the writes. */
+/* Also in what does not show: history, wraps, times and the ids of the characters. */
 static inline bool screens_are_same(const struct screen *a, const struct screen *b)
 {
     const struct grid *grid = a->grid;

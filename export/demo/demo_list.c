@@ -9,6 +9,7 @@
 #include "export/demo/steps.h"
 #include "export/demo/tape.h"
 #include "formats/base/message.h"
+#include "formats/base/paths.h"
 #include "formats/base/text.h"
 #include "formats/base/working_folder.h"
 #include "record/capture.h"
@@ -135,12 +136,6 @@ static void add(struct demo_list *list, struct listed_demo *listed, bool is_good
     list->items[list->count++] = listed;
 }
 
-static bool has_ending(const char *path, const char *endings)
-{
-    const char *ending = text_after(strrchr(path, '.'), ".");
-    return ending && text_choice(endings, ending) >= 0;
-}
-
 static bool makes(const struct demo *demo, const char *path)
 {
     struct words paths = {0};
@@ -157,7 +152,7 @@ static bool add_command(struct demo *demo, const char *line, struct error *err)
 {
     if (!line[strspn(line, " ")])
         return fail(err, "the picture has neither steps nor a command");
-    if (!has_ending(demo->picture, "png|svg")) {
+    if (!path_has_ending(demo->picture, "png|svg")) {
         capture_forbid_pagers(&demo->launch.env);
         step_add_typed_command(demo, demo->name, line);
         return true;
@@ -183,7 +178,7 @@ static bool read_picture(struct listed_demo *listed, struct page_picture *pictur
 {
     struct demo *demo = &listed->demo;
     demo->picture = demo_own(demo, mem_string(picture->path));
-    if (!has_ending(demo->picture, "png|svg|gif|webp|mp4|webm"))
+    if (!path_has_ending(demo->picture, "png|svg|gif|webp|mp4|webm"))
         return fail(err, "%s: cannot make %s: end it in png, svg, gif, webp, mp4 or webm",
                     demo->name, demo->picture);
     if (picture->title)
@@ -197,7 +192,7 @@ static bool read_picture(struct listed_demo *listed, struct page_picture *pictur
         return error_prefix(err, "%s", demo->name);
     if (!reel_file_finish(demo, err))
         return false;
-    if (!makes(demo, demo->picture) && has_ending(demo->picture, "png"))
+    if (!makes(demo, demo->picture) && path_has_ending(demo->picture, "png"))
         step_add_screenshot(demo, demo->name, demo->picture);
     else if (!makes(demo, demo->picture))
         demo_add_output(demo, demo->picture);

@@ -23,8 +23,7 @@ struct page_reader {
 
 bool path_is_markdown(const char *path)
 {
-    const char *ending = text_after(strrchr(path, '.'), ".");
-    return ending && text_choice("md|markdown|mdx", ending) >= 0;
+    return path_has_ending(path, "md|markdown|mdx");
 }
 
 /*

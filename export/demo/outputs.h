@@ -14,7 +14,7 @@ bool outputs_exist(const struct demo *demo);
 bool outputs_check(const struct demo *demo, const char *demo_path, struct error *err);
 
 /*
- * With the clip's `check`, names those that are out of date on stderr, and counts them in *stale.
+ * With the clip's `check`, reports those that are out of date, and counts them in *stale.
  */
 bool outputs_make(struct demo *demo, const char *recording, size_t *stale, struct error *err);
 

@@ -16,7 +16,7 @@ struct entries {
     int64_t place, row;
 };
 
-/* Zeroed, with the book's look set, is ready. */
+/* Zeroed, with the table's look set, is ready. */
 struct chunk {
     struct style_table table;
     struct row_runs runs;

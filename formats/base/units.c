@@ -283,6 +283,19 @@ static micros read_clock(clockid_t clock)
     return now.tv_sec * SECOND + now.tv_nsec / 1000;
 }
 
+size_t count_before(micros time, const void *items, size_t count, size_t size)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (*(const micros *)((const char *)items + middle * size) < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 micros monotonic_now(void)
 {
     return read_clock(CLOCK_MONOTONIC);

@@ -3,6 +3,7 @@
 #define FORMATS_BASE_UNITS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef int64_t micros;
@@ -61,6 +62,9 @@ struct label format_duration(micros time);
 struct label format_bytes(int64_t bytes);
 /* RFC 3339 in UTC, from microseconds since 1970. */
 struct label format_date(micros date);
+
+/* How many items come before that time. Each begins with a `micros`, and they are in its order. */
+size_t count_before(micros time, const void *items, size_t count, size_t size);
 
 micros monotonic_now(void);
 micros date_now(void);

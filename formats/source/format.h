@@ -69,7 +69,7 @@ extern const struct source_format asciicast_format, asciicast_v1_format, raw_for
     tlog_format, github_format, gitlab_format, buildkite_format, jenkins_format, travis_format,
     azure_format;
 
-/* For `next`: makes the event a fault, in position of whatever data was appended after `start`. */
+/* For `next`: makes the event a fault, in place of whatever data was appended after `start`. */
 static inline enum cast_step reader_fault(struct cast_event *event, struct buf *data, size_t start,
                                           const char *what)
 {

@@ -14,7 +14,7 @@ struct store_limits {
 bool store_read_limits(struct store_limits *limits, struct error *err);
 
 /*
- * Removes indexes and then runs, oldest first, and tells of each run on stderr. A run that is live,
+ * Removes indexes and then runs, oldest first, and reports each run. A run that is live,
  * or ended under a day ago, keeps both.
  */
 void store_prune(const struct store_limits *limits);

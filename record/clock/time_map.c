@@ -36,14 +36,7 @@ micros time_map_at(const struct time_map *map, micros real)
 {
     if (map->count == 0 || real <= map->opening)
         return 0;
-    size_t low = 0;
-    for (size_t high = map->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (map->points[middle].real < real)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = count_before(real, map->points, map->count, sizeof *map->points);
     if (low == map->count)
         return map->points[low - 1].steady;
     return between(low ? map->points[low - 1] : (struct time_point){0}, map->points[low], real);

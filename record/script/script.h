@@ -42,9 +42,7 @@ void script_stop(struct script *script, struct tasks *tasks);
 
 void script_free(struct script *script);
 
-/* Turns lines into the steps of a script. */
-
-/* Each checks what it adds. `where` and `name` are for messages. */
+/* These add steps, and check them. `where` and `name` are for messages. */
 bool script_add_step(struct script *script, const char *where, const char *text, struct error *err);
 bool script_add_text(struct script *script, const char *name, const char *text, size_t length,
                      struct error *err);

@@ -6,7 +6,7 @@
 
 /*
  * For finished files that -o named. Copies them from their open descriptors to their paths, or
- * into the store under `name` if those are taken or their folder is gone, and says so on stderr.
+ * into the store under `name` if those are taken or their folder is gone, and reports that.
  */
 void rescue_removed_files(const struct run_files *files, const char *name);
 

@@ -8,7 +8,7 @@
 #include "replay/pattern.h"
 
 /* A literal is looked up by its first four bytes, as one word without its case. */
-enum { KEY_BYTES = 4, SLOTS = 1 << 13, LOWER_CASE = 0x20202020, MAX_RULES = 128 };
+enum { KEY_BYTES = 4, SLOTS = 1 << 13, LOWER_CASE = 0x20202020 };
 
 struct literal {
     char text[32];
@@ -98,7 +98,7 @@ static void add_literals(struct rule_matcher *matcher, size_t rule)
 struct rule_matcher *rule_matcher_new(void)
 {
     struct rule_matcher *matcher = mem_alloc(1, sizeof *matcher);
-    for (size_t rule = 0; rule < MIN(rule_count, MAX_RULES); rule++)
+    for (size_t rule = 0; rule < rule_count; rule++)
         add_literals(matcher, rule);
     return matcher;
 }
@@ -171,7 +171,7 @@ struct rule_match rule_matcher_find(struct rule_matcher *matcher, struct slice t
                  first_in(matcher, matcher->slots[slot_of(text.at + at)]);
              literal; literal = first_in(matcher, literal->next))
             may_match[literal->rule] |= is_at(literal, text, at);
-    for (size_t rule = 0; !found.rule && rule < MIN(rule_count, MAX_RULES); rule++)
+    for (size_t rule = 0; !found.rule && rule < rule_count; rule++)
         if (may_match[rule] && matches(&matcher->patterns[rule], rules[rule].pattern, text, NULL))
             found.rule = &rules[rule];
     matcher->last = found.rule ? matcher->patterns[found.rule - rules] : NULL;

@@ -241,5 +241,6 @@ const struct rule rules[] = {
 /* clang-format on */
 
 const size_t rule_count = COUNT_OF(rules);
+_Static_assert(COUNT_OF(rules) <= MAX_RULES, "a matcher has room for every rule");
 
 const struct rule echoed_command = {ROLE_ROUTINE, KIND_OTHER, -3, NULL};

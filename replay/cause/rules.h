@@ -57,6 +57,7 @@ struct rule {
 /* The first that matches a line counts. tests/data/causes/rules.txt has a sample of each. */
 extern const struct rule rules[];
 extern const size_t rule_count;
+enum { MAX_RULES = 128 };
 
 /* For a line that its place or its colour shows to be a command. */
 extern const struct rule echoed_command;

@@ -1,4 +1,5 @@
-/* The questions that the autopilot saw in a run, and who answered each, from the event log. */
+/* The parts of a report that come from the event log: the autopilot's questions, and `log` records.
+ */
 #ifndef REPLAY_QUERY_REPORT_LOG_H
 #define REPLAY_QUERY_REPORT_LOG_H
 
@@ -7,8 +8,6 @@
 
 /* Adds `questions`, `questionCount` and `gaveUp`, as docs/formats.md has them. */
 void questions_add(cJSON *info, const struct recording *recording);
-
-/* The `log` records of a run, for its report. */
 
 #define LOG_LEVELS "trace|debug|info|warn|warning|error|fatal"
 

@@ -58,7 +58,7 @@ void redactor_mask_item(struct redactor *redactor, const char *lead, cJSON *item
 /* The strings at any depth of an object, each after its key or the item before it. */
 void redactor_mask_json(struct redactor *redactor, cJSON *object);
 
-/* Says on stderr how many secrets were masked, if any. Accepts NULL. */
+/* Reports how many secrets were masked, if any. Accepts NULL. */
 void redactor_report(const struct redactor *redactor);
 void redact_report(size_t count);
 

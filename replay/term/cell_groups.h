@@ -9,7 +9,7 @@ enum { CELL_GROUP = 8 };
 
 #ifdef __SSE2__
 
-/* Each cell gets the style of `first`, and the writes count up from its. */
+/* Each cell gets the style of `first`, and the ids count up from that of `first`. */
 static inline void widen_ascii(const char *text, struct cell first, struct cell *cells)
 {
     const __m128i zero = _mm_setzero_si128();

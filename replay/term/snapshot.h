@@ -1,6 +1,6 @@
 /*
- * A terminal as bytes, and back. The copy is exact: screens, history, times, write
- * numbers, modes and an unfinished sequence. The bytes suit only the build that made them.
+ * A terminal as bytes, and back. The copy is exact: screens, history, times, character
+ * ids, modes and an unfinished sequence. The bytes suit only the build that made them.
  */
 #ifndef REPLAY_TERM_SNAPSHOT_H
 #define REPLAY_TERM_SNAPSHOT_H

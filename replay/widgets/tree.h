@@ -43,11 +43,10 @@ struct rect widget_area(const cJSON *widget);
 /* The same, but of a dialog that fills the screen only what is in it. */
 struct rect tree_area_to_picture(const struct tree *tree, const cJSON *widget);
 
-/* A tree as text: a widget a line, under its parent. */
-
 /* A copy for showing, masked unless the redactor is NULL. */
 void tree_copy_masked(struct tree *copy, const struct tree *tree, struct redactor *redactor);
 
+/* As text: a widget a line, under its parent. */
 void tree_write_outline(const struct tree *tree, struct buf *out);
 
 #endif

@@ -53,8 +53,6 @@ void svg_write_rules(const struct svg *svg, struct buf *out);
 
 void svg_free(struct svg *svg);
 
-/* Text and path data, as SVG spells them. */
-
 /* With a space before it. */
 void svg_write_attribute(const char *name, const char *value, struct buf *out);
 

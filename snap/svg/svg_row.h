@@ -4,9 +4,8 @@
 
 #include "snap/svg/svg.h"
 
-/* Inline images in SVG. Each is a pattern, so that cells show their shares of it without seams. */
-
-/* Needs the look's images, so it must come while the paints are those of a scene. */
+/* Defines each image as a pattern, so that cells show their shares of it without seams. Call it
+ * while the paints are those of a scene. */
 void svg_define_images(struct svg *svg, const struct paint *paints, int cols);
 
 /* With the first one's top left at the origin. Backgrounds in `ground`, if given, are left out. */
