@@ -8,7 +8,7 @@
 #include "replay/pattern.h"
 
 /* A literal is looked up by its first four bytes, as one word without its case. */
-enum { KEY_BYTES = 4, SLOTS = 1 << 13, LOWER_CASE = 0x20202020 };
+enum { KEY_BYTES = 4, SLOTS = 1 << 14, LOWER_CASE = 0x20202020 };
 
 struct literal {
     char text[32];
@@ -120,23 +120,31 @@ static const struct literal *first_in(const struct rule_matcher *matcher, uint16
     return number ? &matcher->literals[number - 1] : NULL;
 }
 
+/* The last byte tells most near misses apart, without a call. */
 static bool is_at(const struct literal *literal, struct slice text, size_t at)
 {
-    return at + literal->length <= text.length &&
+    size_t last = literal->length - 1;
+    return at + last < text.length &&
+           !((text.at[at + last] ^ literal->text[last]) & ~('a' - 'A')) &&
            strncasecmp(text.at + at, literal->text, literal->length) == 0;
+}
+
+static bool has_error_literal_at(const struct rule_matcher *matcher, struct slice text, size_t at)
+{
+    for (const struct literal *literal = first_in(matcher, matcher->slots[slot_of(text.at + at)]);
+         literal; literal = first_in(matcher, literal->next))
+        if (is_at(literal, text, at) && rules[literal->rule].weight >= ERROR_WEIGHT)
+            return true;
+    return false;
 }
 
 bool rule_matcher_may_be_error(const struct rule_matcher *matcher, struct slice text)
 {
-    for (size_t at = 0; at + KEY_BYTES <= text.length; at++) {
-        size_t slot = slot_of(text.at + at);
-        if (!matcher->has_error_literal[slot])
-            continue;
-        for (const struct literal *literal = first_in(matcher, matcher->slots[slot]); literal;
-             literal = first_in(matcher, literal->next))
-            if (rules[literal->rule].weight >= ERROR_WEIGHT && is_at(literal, text, at))
-                return true;
-    }
+#pragma GCC unroll 8
+    for (size_t at = 0; at + KEY_BYTES <= text.length; at++)
+        if (__builtin_expect(matcher->has_error_literal[slot_of(text.at + at)], false) &&
+            has_error_literal_at(matcher, text, at))
+            return true;
     return false;
 }
 

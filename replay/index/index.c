@@ -52,7 +52,9 @@ struct checkpoint index_start_of(const struct index *index, size_t segment)
 bool index_wants(const struct index *index, int64_t offset)
 {
     int64_t start = index_start_of(index, index->count).position.offset;
-    int64_t shortest = MAX(SHORTEST_PASSING_SEGMENT, start / 2);
+    /* Later passes most often go to the end, so the segments get shorter again towards it. */
+    int64_t rest = index->source->is_plain_file ? index->source->extent.length - start : start;
+    int64_t shortest = MAX(SHORTEST_PASSING_SEGMENT, MIN(start, rest) / 2);
     if (index->is_kept) {
         int64_t last = index->count ? index->segments[index->count - 1].snapshot.length : 0;
         /* A little more, so that a snapshot that has grown still fits. */

@@ -3,7 +3,7 @@
  *
  * It is a cache, and never changes an answer. That of a large file is kept in the store
  * (see stored_index.h). Any other lasts for one command, and only spares later passes a part
- * of their way, so its segments grow longer as it goes.
+ * of their way, so it has only a few segments.
  */
 #ifndef REPLAY_INDEX_INDEX_H
 #define REPLAY_INDEX_INDEX_H
