@@ -50,6 +50,15 @@ def test_a_route_has_one_method(site):
     assert site.call("typing/s")[0] == site.call("sessions", {})[0] == 404
 
 
+def test_typing_is_not_on_for_a_later_session_of_the_name(site):
+    session("cat")
+    site.call("typing/s", {"on": True, "tab": 7})
+    assert site.call("input/s", {"text": "a", "tab": 7})[0] == 200
+    ctl("kill", "s")
+    session("cat")
+    assert site.call("input/s", {"text": "a", "tab": 7})[0] == 403
+
+
 def test_a_port_that_is_taken(site):
     assert "in use" in refusal("web", "--port", site.port)
 

@@ -77,6 +77,12 @@ def test_wait_follows_a_run_that_timed_out_or_a_line_that_was_sent():
     assert "no other condition" in refusal("ctl", "wait", "s", "--command", "--for", "x", status=125)
 
 
+def test_a_question_is_masked():
+    bash()
+    asked = reply("run", "s", f"read -p 'Revoke {TOKEN}? ' a", "--redact-secrets", status=124)
+    assert asked["waiting"]["line"] == f"Revoke {'*' * len(TOKEN)}?" and TOKEN not in str(asked)
+
+
 def test_a_slow_line_is_no_question_and_the_autopilot_gets_its_turn():
     run("record", "-d", "--name", "s", "--auto", *BASH)
     assert ctl("run", "s", "printf 'Checking: '; sleep 2; echo ok") == "Checking: ok\n"

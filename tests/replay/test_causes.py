@@ -25,6 +25,12 @@ def headlines(*args):
     return [cause["headline"] for cause in replay_json(*args, "--why")]
 
 
+def test_a_step_that_was_allowed_to_fail_has_a_cause_when_it_is_asked_for():
+    lines = ["[Pipeline] { (Lint)", ERROR, "ERROR: script returned exit code 2", "[Pipeline] }", "Finished: SUCCESS"]
+    name = log("\n".join(lines) + "\n")
+    assert headlines(name) == [] and headlines(name, "--command", 1) == [ERROR]
+
+
 def test_the_answer_as_text_and_as_json():
     Path("build").write_text("echo cc\n")
     record("sh build")

@@ -60,6 +60,7 @@ static void cells_follow_the_position(void **unused)
     assert_true(screen.time == 3 && screen.cols == 50 && screen.rows == 4 && screen.cursor_y == 2);
 
     assert_int_equal(ttyreel_seek(recording, "marker:half"), 0);
+    assert_string_equal(ttyreel_warnings(), "");
     assert_int_equal(ttyreel_seek(recording, "match:absent"), -1);
     assert_false(has(ttyreel_screen_text(recording), "error"));
     assert_string_equal(ttyreel_error(), "");
