@@ -17,7 +17,7 @@ enum {
 /* The lines of the output, with the cause that each is given to. */
 struct selection {
     const struct judged_output *output;
-    size_t *owners; /* from 1; 0 for none */
+    size_t *owners; /* from 1; 0 for none yet, and SIZE_MAX for none at all */
     double *costs;
     size_t owner;
     double base, step; /* the owner's first line costs the base, and each further one a step more */
@@ -79,16 +79,27 @@ static void take_block(struct selection *selection, const struct block *block)
     }
 }
 
+/* A runner that prints a failed test twice should not have it shown again as context. */
+static void withhold(struct selection *selection, const struct block *block)
+{
+    for (const struct output_line *line = block->first; line < block->end; line++) {
+        size_t *owner = &selection->owners[line - selection->output->first];
+        *owner = *owner ? *owner : SIZE_MAX;
+    }
+}
+
 static void take_followers(struct selection *selection, const struct candidate *candidate)
 {
     enum { MAX_SHOWN = 12 };
     int shown = 0;
     for (size_t i = 0; i < candidate->follower_count && shown < MAX_SHOWN; i++) {
         const struct block *follower = &candidate->followers[i];
-        if (strcmp(follower->headline->text, candidate->block.headline->text) == 0)
-            continue;
-        take_block(selection, follower);
-        shown++;
+        if (strcmp(follower->headline->text, candidate->block.headline->text) != 0) {
+            take_block(selection, follower);
+            shown++;
+        } else if (follower->test.length) {
+            withhold(selection, follower);
+        }
     }
 }
 

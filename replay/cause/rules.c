@@ -29,7 +29,8 @@ const struct rule rules[] = {
      "^BUILD SUCCESS|^test result: ok|^OK(?: \\(.*)?$|^=+ \\d+ passed(?!.*(?:failed|error))|^Tests: +\\d+ passed|"
      "^Build succeeded|^All (?:tests|checks) passed|^Finished: SUCCESS"},
     {ROLE_ROUTINE, KIND_OTHER, -6,
-     "^(?:ok|PASS|--- (?:PASS|SKIP):|=== (?:RUN|CONT|PAUSE)|\\[ +(?:RUN|OK) +\\])(?:[ :]|$)|^[✓✔√]"},
+     "^(?:ok|PASS|--- (?:PASS|SKIP):|=== (?:RUN|CONT|PAUSE)|\\[ +(?:RUN|OK) +\\])(?:[ :]|$)|^[✓✔√]|"
+     "^ℹ \\w+ [\\d.]+$|^✖ failing tests:$|^test at \\S+:\\d+$"},
     {ROLE_ROUTINE, KIND_OTHER, -6,
      "\\bPASSED\\b(?! *\\d)|\\.\\.\\. (?:ok|ignored|skipped.*)$|\\.\\.Passed$| SKIPPED\\b|\\bXFAIL\\b|"
      "' passed \\(| SUCCESS \\["},
@@ -49,6 +50,12 @@ const struct rule rules[] = {
      "^(?:\\* )?(?=\\d*[a-f])[0-9a-f]{7,12} (?:\\(|[A-Za-z])"},
     {ROLE_WARNING, KIND_OTHER, -3,
      "(?i)\\bretrying\\b|\\bwill retry\\b|\\btrying again\\b|\\(ignored\\)$|\\bnon-fatal\\b"},
+
+    /* ShellCheck, whose lines would pass for a frame and an underline. */
+    {ROLE_SECTION, KIND_LINT, 6, "^In (?!\\S+\\.php )(?<file>\\S+) line " LINE ":$"},
+    {ROLE_MESSAGE, KIND_LINT, 6, "^\\^-*\\^? SC\\d{4}"},
+    {ROLE_WRAPPER, KIND_OTHER, 0, "^For more information:$"},
+    {ROLE_ROUTINE, KIND_OTHER, -4, "^https://www\\.shellcheck\\.net/wiki/"},
 
     /* Stack frames and quoted source. */
     {ROLE_FRAME, KIND_OTHER, -2, "^File \"(?<file>[^\"]+)\", line " LINE},
@@ -116,6 +123,12 @@ const struct rule rules[] = {
     {ROLE_SECTION, KIND_TEST, 7, "^---- (?<test>\\S+) stdout ----|^FAIL +(?<test>\\S+ > .*)"},
     {ROLE_TITLE, KIND_TEST, 7, "^--- FAIL: (?<test>\\S+)"},
     {ROLE_TITLE, KIND_TEST, 7, "^● (?!Console$|Deprecation|Validation Warning)(?<test>.+)"},
+    {ROLE_TITLE, KIND_TEST, 7, "^✖ (?<test>.+) \\([\\d.]+ms\\)$|^# +Failed test(?: '(?<test>.*)')?"},
+    {ROLE_FRAME, KIND_OTHER, -2, "^# +at " FILE_NAME " line " LINE},
+    {ROLE_DETAIL, KIND_TEST, 2, "^# {3,}\\S"},
+    {ROLE_WRAPPER, KIND_TEST, 1,
+     "^# Looks like you failed|Dubious, test returned|"
+     "^Failed \\d+/\\d+ subtests|\\(Wstat: |^Failed tests?: +\\d|^Non-zero exit status: |^Result: FAIL"},
     {ROLE_TITLE, KIND_TEST, 7, "^not ok \\d+ (?:- )?(?!.*# (?:TODO|SKIP))(?<test>.*)"},
     {ROLE_SECTION, KIND_TEST, 7,
      "^\\d+\\) (?:Failure|Error):$|^\\d+\\) (?<test>[\\w\\\\]+::\\w+.*)|^(?:Failure|Error):$"},

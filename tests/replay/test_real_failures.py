@@ -48,6 +48,9 @@ ANSWERS = {
     "rspec": ("expect(2).to eq(3)", "test", "cart_spec.rb:3"),
     "segfault": ("segmentation fault", "crash", None),
     "segfault-script": ("Segmentation fault      ./shop", "crash", None),
+    "node-test": ("AssertionError [ERR_ASSERTION]: 2 == 3", "test", "cart.test.js:3"),
+    "prove": ("Failed test 'total'", "test", "cart.t:2"),
+    "shellcheck": ("Double quote to prevent globbing", "lint", "deploy.sh:2"),
     "tsc": ("error TS2322", "compile", "cart.ts:1"),
     "ubsan": ("signed integer overflow", "crash", "cart.c:3"),
     "unittest": ("invalid literal for int()", "test", "test_cart.py:9"),
@@ -77,9 +80,13 @@ def test_the_message_and_its_place_come_first(name):
 @pytest.mark.parametrize("name, tests", [
     ("pytest", ["test_total", "test_load"]), ("unittest", ["test_load", "test_total"]), ("jest", ["total", "tax"]),
     ("cargo-test", ["adds", "parses"]), ("go-test", ["TestTotal", "TestTax"]),
-    ("vitest", ["cart.test.js > total", "cart.test.js > tax"])])
+    ("node-test", ["total", "tax"]), ("prove", ["total", "tax"]), ("vitest", ["cart.test.js > total", "cart.test.js > tax"])])
 def test_each_failed_test_is_listed_once(name, tests):
     assert [cause["test"] for cause in causes(name)] == tests
+
+
+def test_a_test_that_is_printed_twice_is_shown_once():
+    assert replay(RECORDINGS / "node-test.cast", "--why").count("no rate") == 1
 
 
 @pytest.mark.parametrize("name, count", [("gcc-header", 6), ("gcc-make", 2), ("tsc", 2)])
