@@ -33,7 +33,7 @@ struct recorder {
     bool interrupted;  /* a signal has asked the command to end */
 
     struct descriptor signals;
-    struct timer timeout;
+    struct timer timeout, hangup;
     struct loop_hook scripting, finishing, leaving;
     struct subscriber job_control;
 };

@@ -34,6 +34,14 @@ static void stop_with_command(void *user, const struct session_event *event)
     child_resume(&session->child);
 }
 
+/* bash misses a signal that comes just before it reads a key, and nobody is left to press one. */
+static void repeat_hangup(void *user)
+{
+    struct session *session = user;
+    if (session->child.alive && term_is_at_prompt(session->term))
+        child_signal(&session->child, SIGHUP);
+}
+
 static void handle_signal(struct recorder *recorder, int number)
 {
     struct session *session = &recorder->session;
@@ -59,6 +67,8 @@ static void handle_signal(struct recorder *recorder, int number)
         child_signal(&session->child, number);
         child_signal(&session->child, SIGCONT);
         recorder->interrupted = true;
+        if (number == SIGHUP)
+            recorder->hangup.due = monotonic_now() + SECOND;
         if (!session->child.alive)
             recorder_stop_waiting(recorder);
     }
@@ -85,6 +95,8 @@ void recorder_catch_signals(struct recorder *recorder)
     signal(SIGPIPE, SIG_IGN);
     recorder->signals = (struct descriptor){poll_signals, serve_signals, recorder};
     recorder->job_control = (struct subscriber){SESSION_STOPPED, stop_with_command, session, NULL};
+    recorder->hangup = (struct timer){NEVER, repeat_hangup, session};
     loop_add_descriptor(&recorder->loop, &recorder->signals);
+    loop_add_timer(&recorder->loop, &recorder->hangup);
     session_subscribe(session, &recorder->job_control);
 }

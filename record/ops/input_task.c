@@ -55,8 +55,13 @@ static enum progress judge_progress(struct task *task, struct input_task *input_
     if (rest < (has_changed ? WHEN_CHANGED : WHEN_UNCHANGED))
         return IS_CHANGING;
     enum readers readers = readers_probe(&session->child);
-    if (readers == READERS_WORK || (readers == READERS_UNKNOWN && input_task->began_at_prompt))
+    if (readers == READERS_WORK || (readers == READERS_UNKNOWN && input_task->began_at_prompt)) {
+        input_task->worked_at = monotonic_now();
         return WORKS_IN_SILENCE;
+    }
+    /* The result of that work is about to be printed, or passed on by a relay. */
+    if (monotonic_now() - input_task->worked_at < WHEN_UNCHANGED)
+        return IS_CHANGING;
     return session_has_unread_input(session) && rest < WHEN_WORKING ? IS_CHANGING : HAS_SETTLED;
 }
 

@@ -24,7 +24,7 @@ struct input_task {
     micros began_at;      /* on the recording's clock */
     bool began_at_prompt; /* of a shell or a REPL, which should come back */
     uint64_t last_piece;
-    micros fed_at, released_at;
+    micros fed_at, released_at, worked_at;
     struct prompt_watch prompt;
 };
 

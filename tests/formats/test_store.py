@@ -137,6 +137,17 @@ def test_a_recording_that_its_command_removes_is_saved(removal, is_in_place):
     assert "theirs" not in removal or Path("out/a.cast").read_text() == "theirs\n"
 
 
+def test_a_shell_that_misses_a_hangup_gets_another():
+    shell = ("from signal import *; signal(SIGHUP, lambda *_: signal(SIGHUP, SIG_DFL));"
+             "print('\\x1b]133;A\\a$ \\x1b]133;B\\a', end='', flush=True); pause(); pause()")
+    recorder = subprocess.Popen([BIN / "reel-record", "--headless", "--name", "s", "--", "python3", "-c", shell],
+                                start_new_session=True)
+    eventually(lambda: ctl("list"))
+    ctl("wait", "s", "--for", r"\$")
+    recorder.send_signal(signal.SIGHUP)
+    assert recorder.wait(DEADLINE) == 129
+
+
 def test_the_first_shell_of_a_store_logs_its_exit_after_a_hangup():
     recorder = subprocess.Popen([BIN / "reel-record", "--headless", "--name", "s", "bash", "--norc"],
                                 start_new_session=True, env=os.environ | {"HISTFILE": ""})

@@ -216,6 +216,12 @@ def test_settle_waits_for_a_shell_behind_a_relay():
     assert "\n42\n" in ctl("send", "s", "sleep 0.8; echo $((6 * 7))", "--settle", "--timeout", 60)
 
 
+def test_settle_waits_for_what_comes_of_silent_work():
+    session("printf 'Go? '; read a; sleep 1; stty raw; sleep 0.1; echo result; cat")
+    ctl("wait", "s", "--prompt")
+    assert "result" in ctl("send", "s", "y", "--settle", "--timeout", 60)
+
+
 def test_settle_waits_for_the_echo_of_enter():
     Path("link.py").write_text("""import os, select, tty
 tty.setraw(0)

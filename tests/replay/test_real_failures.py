@@ -80,7 +80,8 @@ def test_the_message_and_its_place_come_first(name):
 @pytest.mark.parametrize("name, tests", [
     ("pytest", ["test_total", "test_load"]), ("unittest", ["test_load", "test_total"]), ("jest", ["total", "tax"]),
     ("cargo-test", ["adds", "parses"]), ("go-test", ["TestTotal", "TestTax"]),
-    ("node-test", ["total", "tax"]), ("prove", ["total", "tax"]), ("vitest", ["cart.test.js > total", "cart.test.js > tax"])])
+    ("node-test", ["total", "tax"]), ("prove", ["total", "tax"]),
+    ("vitest", ["cart.test.js > total", "cart.test.js > tax"])])
 def test_each_failed_test_is_listed_once(name, tests):
     assert [cause["test"] for cause in causes(name)] == tests
 
