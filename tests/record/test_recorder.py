@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from tools import (DEADLINE, ctl, events_of, eventually, is_running, json_lines, limited, output_of, refusal,
+from tools import (DEADLINE, SANITIZED, ctl, events_of, eventually, is_running, json_lines, limited, output_of, refusal,
                    replay, replay_json, run, screen)
 
 
@@ -229,8 +229,9 @@ def test_timeout_holds_while_the_reader_stalls():
         assert process.wait(DEADLINE) == 124
 
 
-def test_100_mb_of_random_bytes():
-    noise = "import random, sys; random.seed(1); sys.stdout.buffer.write(random.randbytes(10**8))"
+def test_a_flood_of_random_bytes():
+    size = 10**7 if SANITIZED else 10**8
+    noise = f"import random, sys; random.seed(1); sys.stdout.buffer.write(random.randbytes({size}))"
     record(f"stty raw -echo; {sys.executable} -c '{noise}'; printf '\\030\\033cend'", "--headless")
     done = run("replay", "out.cast")
     assert done.out == "end\n" and re.fullmatch(r".*: \d+ lines never showed, [^\n]*\n", done.err)
