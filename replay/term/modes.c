@@ -126,8 +126,10 @@ static void switch_screen(struct term *term, bool alternate)
 {
     if (alternate == term->screen.alternate)
         return;
-    if (!alternate)
+    if (!alternate) {
+        unmarked_see_leaving_alternate(term);
         state_notify(term, TERM_LEAVING_ALTERNATE);
+    }
     watch_before_destroying(&term->watch, term->screen.grid, whole_screen(term));
     edit_retire_alternate(term);
     /* For whoever follows both screens, the main one's lines came first. */

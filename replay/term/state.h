@@ -233,6 +233,7 @@ void unmarked_see_pause(struct term *term, micros length);
 void unmarked_see_return(struct term *term);
 void unmarked_see_line_feed(struct term *term);
 void unmarked_see_paste_mode(struct term *term, bool on);
+void unmarked_see_leaving_alternate(struct term *term);
 void unmarked_report_prompt(struct term *term);
 bool unmarked_is_at_prompt(const struct term *term);
 

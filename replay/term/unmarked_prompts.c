@@ -489,6 +489,16 @@ void unmarked_see_pause(struct term *term, micros length)
     look_for_prompt(term, length);
 }
 
+/* The `exit` that ends tmux may come in one write with the next prompt, so no pause tells of it. */
+void unmarked_see_leaving_alternate(struct term *term)
+{
+    struct unmarked_shell *shell = &term->unmarked;
+    if (shell->phase == UNMARKED_READING && shell->editor == EDITOR_UNKNOWN &&
+        shell->on_alternate && *shell->typed &&
+        shell->chars_at_line_feed >= shell->typed_end.char_count)
+        tell_line(term, shell->typed, shell->typed_end);
+}
+
 void unmarked_report_prompt(struct term *term)
 {
     struct unmarked_shell before = term->unmarked;

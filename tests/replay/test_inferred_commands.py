@@ -160,6 +160,13 @@ def test_commands_inside_tmux(flags):
     assert "cat: missing" in replay("s", "--command", 1) and "[0]" not in replay("s", "--command", 1)
 
 
+def test_the_exit_that_ends_tmux_in_one_write_with_the_next_prompt():
+    prompt = "\x1b]133;A\a$ \x1b]133;B\a"
+    name = cast(prompt, "tmux\r\n\x1b]133;C\a\x1b[?1049h\x1b[H", "me@here:~$ ", "exit",
+                "\r\nexit\r\n\x1b[H\x1b[2J\x1b[?1049l[exited]\r\n\x1b]133;D;0\a" + prompt)
+    assert texts(name) == ["tmux", "exit"]
+
+
 def old_session(prompt, *entries, **options):
     """As a shell without bracketed paste writes it. Each entry is a line and its output."""
     events = []
