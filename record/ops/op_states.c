@@ -129,7 +129,7 @@ static micros conclude(struct task *task, struct intent_state *doing)
 }
 
 /*
- * Until a program has taken the terminal over, keys such as Ctrl-\ are signals. An adapter names a
+ * Until a program has drawn its screen, keys are signals or get lost. An adapter names a
  * state also for the blank screen of one that is slow to start.
  */
 static bool has_started(const struct task *task)
@@ -139,9 +139,12 @@ static bool has_started(const struct task *task)
     if (!session->child.alive || !watch->adapter.pid || watch->has_fault || session->inputs > 0)
         return true;
     enum readers readers = readers_probe(&session->child);
-    bool is_starting = child_reads_lines(&session->child) && readers != READERS_BLOCK &&
-                       term_char_count(session->term) == 0;
-    return !is_starting && (watch->state || monotonic_now() - session->started_at > LONGEST_START);
+    bool is_late = monotonic_now() - session->started_at > LONGEST_START;
+    bool is_raw = !child_reads_lines(&session->child);
+    bool waits = readers == READERS_BLOCK || (readers == READERS_LISTEN && is_raw);
+    if (term_char_count(session->term) == 0 && !waits)
+        return is_late && is_raw;
+    return is_late || state_watch_is_current(watch);
 }
 
 static micros advance_do(struct task *task)

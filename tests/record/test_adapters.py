@@ -196,3 +196,12 @@ def test_an_intent_waits_for_the_program_to_start():
     run("record", "-d", "--name", "s", "--adapter", "vim", "sh", "-c", "sleep 1; exec vim -u NONE -i NONE -n")
     ctl("do", "s", "insert", "still alive")
     ctl("wait", "s", "--for", "still alive")
+
+
+def test_an_intent_waits_for_the_first_screen():
+    Path("slow.py").write_text("import time, tty\ntty.setcbreak(0)\ntime.sleep(1)\ntty.setcbreak(0)\n"
+                               "print('> ', end='', flush=True)\nprint(open(0).read(2), end='', flush=True)\n"
+                               "time.sleep(600)")
+    run("record", "-d", "--name", "s", *adapter(), "python3", "slow.py")
+    ctl("do", "s", "say", "o", "k", "--timeout", 20)
+    assert ctl("read", "s") == "> ok\n"
