@@ -242,11 +242,12 @@ CORES = $(shell getconf _NPROCESSORS_ONLN)
 test-programs: all $(UNIT_TESTS) $(MACOS_TOOLS)
 
 TESTS ?= tests
-# Four processes a core, as most tests wait for a program most of the time.
+TESTS_A_CORE ?= 4
+# Several processes a core, as most tests wait for a program most of the time.
 test: | needs
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES)) test-programs
 	@TTYREEL_BUILD="$(abspath $(BUILD))" $(PYTHON) -m pytest -c tests/pytest.ini $(TESTS) \
-	    -n $$((4 * $(CORES))) $(TEST_FLAGS)
+	    -n $$(($(TESTS_A_CORE) * $(CORES))) $(TEST_FLAGS)
 
 # At its default depth, the analyzer takes three times as long.
 ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=50000

@@ -66,6 +66,8 @@ def test_client_that_leaves_loses_no_input():
 def test_escape_leaves_fzf():
     session("seq 5 | fzf; echo left $?; cat")
     ctl("wait", "s", "--for", "5/5")
+    # A late redraw would pass for its answer to Escape.
+    ctl("wait", "s", "--stable", "500ms")
     ctl("keys", "s", "escape", "j")
     ctl("wait", "s", "--for", "left 130")
 
