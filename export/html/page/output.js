@@ -5,6 +5,7 @@ class OutputList {
   #lastLength = Infinity;
   /** That of the selection is read ahead, as a browser wants it at once. @type {string | Promise<string> | undefined} */
   #selected;
+  #selectedPlaces = "";
 
   /** @param {PageData} pageData @param {Address} address @param {string} label */
   constructor(pageData, address, label) {
@@ -16,13 +17,18 @@ class OutputList {
     this.list.root.classList.add("tr-screen", "tr-output");
     pageData.frameAt(Infinity).then(({ chunk }) => applyDeclarations(this.list.root, chunk.data.ground));
     document.addEventListener("selectionchange", () => this.#readSelection());
-    onCopy(() => this.#selected);
+    // A quick copy can come before the event that tells of the selection.
+    onCopy(() => this.#readSelection());
   }
 
   #readSelection() {
     const [from, to] = selectedPlaces(this.list.root, this.list.count) ?? [];
+    const places = JSON.stringify([this.#first, this.list.count, from, to]);
+    if (places === this.#selectedPlaces) return this.#selected;
+    this.#selectedPlaces = places;
     const reading = (this.#selected = from && this.text(from, to));
     reading?.then((text) => this.#selected === reading && (this.#selected = text));
+    return reading;
   }
 
   /** @param {number} first @param {number} end @param {string} ifEmpty @param {number} lastLength */
