@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "formats/base/text.h"
 #include "replay/term/line.h"
 
 struct input_start input_start_at(const struct grid *grid, struct point cursor)
@@ -97,4 +98,30 @@ uint32_t typed_line_read(const struct typed_line *typed, const struct grid *grid
     }
     trim_end(out, start, " \n");
     return last_char_id;
+}
+
+static bool is_grey(color value)
+{
+    enum { BRIGHT_BLACK = 8, FIRST_GREY = 232, ALL_CHANNELS = 0x010101 };
+    color number = value & COLOR_VALUE;
+    return value & COLOR_RGB ? number == (number & 0xff) * ALL_CHANNELS
+                             : number == BRIGHT_BLACK || number >= FIRST_GREY;
+}
+
+size_t typed_line_measure_suggestion(const struct grid *grid, struct point cursor)
+{
+    const struct row *row = grid->screen[cursor.y];
+    int from = cursor.x;
+    int to = from;
+    while (to < row->length && row->cells[to].char_id && is_grey(row_style(row, to).fg))
+        to++;
+    if (to == from || from == 0 || is_grey(row_style(row, from - 1).fg) ||
+        row_text(row, to) != ' ' || row_text(row, to + 1) != ' ')
+        return 0;
+    struct buf text = {0};
+    row_write_text(row, from, to, &text);
+    text_trim_end(&text, " ");
+    size_t length = text.length;
+    buf_free(&text);
+    return length;
 }

@@ -30,6 +30,12 @@ void typed_line_add(struct typed_line *typed, struct input_start start);
 uint32_t typed_line_read(const struct typed_line *typed, const struct grid *grid, int last,
                          struct buf *out);
 
+/*
+ * After a quick Enter, fish can leave its suggestion on the line: grey text after the cursor.
+ * Returns its length in bytes, or 0.
+ */
+size_t typed_line_measure_suggestion(const struct grid *grid, struct point cursor);
+
 /* Sets `is_typed` in those rows. */
 void typed_line_flag_rows(const struct typed_line *typed, struct grid *grid, int last);
 

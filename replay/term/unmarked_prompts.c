@@ -328,38 +328,12 @@ static void note_typing(struct term *term)
     buf_free(&text);
 }
 
-static bool is_grey(color value)
-{
-    enum { BRIGHT_BLACK = 8, FIRST_GREY = 232, ALL_CHANNELS = 0x010101 };
-    color number = value & COLOR_VALUE;
-    return value & COLOR_RGB ? number == (number & 0xff) * ALL_CHANNELS
-                             : number == BRIGHT_BLACK || number >= FIRST_GREY;
-}
-
-/* After a quick Enter, fish can leave its suggestion on the line: grey text after the cursor. */
-static size_t measure_suggestion(const struct screen *screen)
-{
-    const struct row *row = screen->grid->screen[screen->cursor.y];
-    int from = screen->cursor.x;
-    int to = from;
-    while (to < row->length && row->cells[to].char_id && is_grey(row_style(row, to).fg))
-        to++;
-    if (to == from || from == 0 || is_grey(row_style(row, from - 1).fg) ||
-        row_text(row, to) != ' ' || row_text(row, to + 1) != ' ')
-        return 0;
-    struct buf text = {0};
-    row_write_text(row, from, to, &text);
-    text_trim_end(&text, " ");
-    size_t length = text.length;
-    buf_free(&text);
-    return length;
-}
-
 void unmarked_see_return(struct term *term)
 {
     if (term->unmarked.editor != EDITOR_PASTE || term->screen.cursor.x == 0)
         return;
-    term->unmarked.suggestion_length = measure_suggestion(&term->screen);
+    term->unmarked.suggestion_length =
+        typed_line_measure_suggestion(term->screen.grid, term->screen.cursor);
     term->unmarked.chars_at_suggestion = term->char_count;
 }
 
