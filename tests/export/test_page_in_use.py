@@ -74,7 +74,8 @@ def test_copying_is_exact(visit):
     output = page.get_by_role("group", name="Output of the command")
     output.focus()
     assert copied(page, "Control+a", "Control+c") == OUTPUT
-    page.evaluate("navigator.clipboard.writeText(''), getSelection().removeAllRanges()")
+    page.evaluate("navigator.clipboard.writeText('')")
+    page.evaluate("getSelection().removeAllRanges()")
     page.wait_for_function("new Promise(done => setTimeout(done, 50, true))")
     output.evaluate("list => (getSelection().selectAllChildren(list), document.execCommand('copy'))")
     assert eventually(lambda: clipboard(page)) == OUTPUT
