@@ -7,6 +7,7 @@
 #define REPLAY_TERM_STATE_H
 
 #include "replay/term/keyboard.h"
+#include "replay/term/prompt_cells.h"
 #include "replay/term/term.h"
 #include "replay/term/tokenizer.h"
 #include "replay/term/typed_line.h"
@@ -80,7 +81,7 @@ struct shell {
     char folder[MAX_FOLDER];
 };
 
-enum { MAX_PROMPT = 240, MAX_REMEMBERED_LINE = 1024 };
+enum { MAX_REMEMBERED_LINE = 1024 };
 
 /* See unmarked_prompts.c. */
 struct unmarked_shell {

@@ -7,10 +7,10 @@
  * after which the output pauses; the next line feed enters the line.
  */
 #include "formats/base/text.h"
+#include "replay/term/prompt_cells.h"
 #include "replay/term/state.h"
 
 enum {
-    PANE_BORDER = u'│',
     MAX_INPUT_ROWS = 100,
     LONGEST_ZSH_PROMPT = 2000,
     SHORTEST_TELLING_PROMPT = 6,
@@ -22,102 +22,12 @@ enum {
 /* Where the parts of a prompt come over a network, they come sooner than a person's first key. */
 #define LONGEST_GAP_IN_PROMPT (30 * MILLISECOND)
 
-/* Some cells of a line. Offsets count from the start of its first row, across wrapped ones. */
-struct cells {
-    const struct grid *grid;
-    int first_row;
-    int from, to;
-};
-
-static struct cell cell_at(struct cells cells, int offset)
-{
-    const struct row *row = grid_row(cells.grid, cells.first_row);
-    for (int y = cells.first_row;
-         row->wrapped && offset >= row->length && y + 1 < cells.grid->rows;) {
-        offset -= row->length;
-        row = grid_row(cells.grid, ++y);
-    }
-    return offset < row->length ? row->cells[offset] : (struct cell){.text = ' '};
-}
-
-static uint32_t text_at(struct cells cells, int offset)
-{
-    return offset < cells.from ? ' ' : MIN(cell_at(cells, offset).text, FIRST_LONG_CLUSTER);
-}
-
-/* Output without a final newline stands before the prompt, on its line. */
-static struct cells newer_than(struct cells cells, uint64_t char_count)
-{
-    while (char_count && cells.from < cells.to && cell_at(cells, cells.from).char_id &&
-           !char_id_is_after(cell_at(cells, cells.from).char_id, (uint32_t)char_count))
-        cells.from++;
-    return cells;
-}
-
-static bool is_in_long_line(const struct grid *grid, int y)
-{
-    enum { MAX_ROWS = 4 };
-    int above = 0;
-    while (above < MAX_ROWS && y - above > -grid->history_count &&
-           grid_row(grid, y - above - 1)->wrapped)
-        above++;
-    return above == MAX_ROWS;
-}
-
-/*
- * What the cursor's line has before it, of the characters after that count; in tmux, only in its
- * pane. Empty if that is too long for a prompt.
- */
-static struct cells before_cursor(const struct term *term, uint64_t char_count)
-{
-    const struct grid *grid = term->screen.grid;
-    struct point cursor = term->screen.cursor;
-    if (is_in_long_line(grid, cursor.y))
-        return (struct cells){grid, cursor.y, 0, 0};
-    struct cells cells = {grid, line_first_row(grid, cursor.y), 0,
-                          (int)input_start_at(grid, cursor).offset};
-    for (int x = 0; term->screen.alternate && x < cursor.x; x++)
-        if (row_text(grid->screen[cursor.y], x) == PANE_BORDER)
-            cells = (struct cells){grid, cursor.y, x + 1, cursor.x};
-    cells = newer_than(cells, char_count);
-    cells.from = cells.to - cells.from > MAX_PROMPT ? cells.to : cells.from;
-    return cells;
-}
-
-static bool has_text(struct cells cells, uint32_t text)
-{
-    for (int at = cells.from; at < cells.to; at++)
-        if (text_at(cells, at) == text)
-            return true;
-    return false;
-}
-
-static bool ends_like_prompt(struct cells cells)
-{
-    uint32_t last = text_at(cells, cells.to - 1);
-    if (last != ' ')
-        return (last == '$' || last == '#') && has_text(cells, '@');
-    uint32_t sign = text_at(cells, cells.to - 2);
-    return is_prompt_sign(sign == ' ' ? text_at(cells, cells.to - 3) : sign) ||
-           text_at(cells, cells.from) == u'➜';
-}
-
 static bool starts_with_prompt(const struct unmarked_shell *shell, struct cells cells)
 {
     for (int i = 0; i < shell->prompt_length; i++)
-        if (text_at(cells, cells.from + i) != shell->prompt[i])
+        if (cells_text_at(cells, cells.from + i) != shell->prompt[i])
             return false;
     return shell->prompt_length > 0;
-}
-
-/* Where a prompt would end, going by its shape alone. The result is empty if there is none. */
-static struct cells up_to_first_sign(struct cells cells)
-{
-    for (cells.to = cells.from + 2; cells.to <= cells.from + MAX_PROMPT; cells.to++)
-        if (text_at(cells, cells.to - 1) == ' ' && is_prompt_sign(text_at(cells, cells.to - 2)))
-            return cells;
-    cells.to = cells.from;
-    return cells;
 }
 
 static void tell(struct term *term, struct mark mark)
@@ -143,10 +53,10 @@ static void take_prompt(struct term *term, struct cells prompt)
     shell->phase = UNMARKED_READING;
     shell->on_alternate = term->screen.alternate;
     shell->input = (struct input_start){grid_row(prompt.grid, prompt.first_row)->id, prompt.to};
-    shell->first_char_id = cell_at(prompt, prompt.from).char_id;
-    shell->prompt_length = prompt.to - prompt.from;
+    shell->first_char_id = cells_at(prompt, prompt.from).char_id;
+    shell->prompt_length = cells_count(prompt);
     for (int i = 0; i < shell->prompt_length; i++)
-        shell->prompt[i] = text_at(prompt, prompt.from + i);
+        shell->prompt[i] = cells_text_at(prompt, prompt.from + i);
     shell->repeats_prompt = shell->editor == EDITOR_UNKNOWN && !shell->on_alternate &&
                             shell->prompt_length >= SHORTEST_TELLING_PROMPT;
     *shell->typed = '\0';
@@ -163,7 +73,7 @@ static void begin_reading(struct term *term, struct cells prompt)
 static void begin_without_editor(struct term *term, struct cells prompt)
 {
     struct unmarked_shell *shell = &term->unmarked;
-    uint32_t first = cell_at(prompt, prompt.from).char_id;
+    uint32_t first = cells_at(prompt, prompt.from).char_id;
     shell->editor = EDITOR_UNKNOWN;
     shell->start = marks_here(term);
     if (first)
@@ -194,14 +104,14 @@ static struct cells find_prompt(const struct term *term, int last_row)
     for (int y = last_row; term->unmarked.phase == UNMARKED_READING && y >= top; y--) {
         y = line_first_row(grid, y);
         struct cells prompt = prompt_in_line(term, y);
-        if (prompt.to > prompt.from && char_id_is_after(cell_at(prompt, prompt.from).char_id,
+        if (cells_count(prompt) > 0 && char_id_is_after(cells_at(prompt, prompt.from).char_id,
                                                         (uint32_t)term->unmarked.start.char_count))
             return prompt;
         if (grid_row(grid, y)->id == term->unmarked.input.line)
             break;
     }
     struct cells line = {grid, line_first_row(grid, last_row), 0, MAX_PROMPT};
-    return up_to_first_sign(newer_than(line, term->unmarked.start.char_count));
+    return cells_up_to_sign(cells_newer_than(line, term->unmarked.start.char_count));
 }
 
 /* Returns the count of characters at the end of the input. */
@@ -236,10 +146,18 @@ static void tell_line(struct term *term, const char *text, struct boundary end)
         tell(term, mark);
 }
 
+/* tmux may have painted over the line by now, so its text is the one that was last noted. */
+static void tell_line_left_in_tmux(struct term *term)
+{
+    const struct unmarked_shell *shell = &term->unmarked;
+    if (shell->on_alternate && *shell->typed)
+        tell_line(term, shell->typed, shell->typed_end);
+}
+
 static void enter_line(struct term *term, struct cells prompt, int last_row)
 {
     struct buf text = {0};
-    if (prompt.to > prompt.from) {
+    if (cells_count(prompt) > 0) {
         take_prompt(term, prompt);
         read_input(term, prompt, last_row, &text);
         if (term->unmarked.chars_at_suggestion == term->char_count)
@@ -270,10 +188,10 @@ static bool is_on_input_line(const struct term *term)
 {
     const struct grid *grid = term->screen.grid;
     struct cells prompt = prompt_at_cursor(term);
-    return prompt.to > prompt.from &&
+    return cells_count(prompt) > 0 &&
            grid_row(grid, prompt.first_row)->id == term->unmarked.input.line &&
-           (!term->screen.alternate || is_in_long_line(grid, term->screen.cursor.y) ||
-            before_cursor(term, 0).from == prompt.from);
+           (!term->screen.alternate || is_too_long_for_prompt(grid, term->screen.cursor.y) ||
+            cells_before_cursor(&term->screen, 0).from == prompt.from);
 }
 
 void unmarked_see_paste_mode(struct term *term, bool on)
@@ -288,8 +206,9 @@ void unmarked_see_paste_mode(struct term *term, bool on)
     /* Some editors switch it off and on around every key. */
     if (!on || (is_editing && shell->phase == UNMARKED_READING && is_on_input_line(term)))
         return;
-    struct cells before = before_cursor(term, MAX(shell->erased.char_count, shell->chars_at_entry));
-    bool is_zsh = before.to > before.from && shell->erased.step &&
+    struct cells before =
+        cells_before_cursor(&term->screen, MAX(shell->erased.char_count, shell->chars_at_entry));
+    bool is_zsh = cells_count(before) > 0 && shell->erased.step &&
                   shell->erased.char_count >= shell->chars_at_entry &&
                   shell->erased.char_count < term->char_count &&
                   term->char_count - shell->erased.char_count < LONGEST_ZSH_PROMPT &&
@@ -299,10 +218,9 @@ void unmarked_see_paste_mode(struct term *term, bool on)
     shell->start = is_zsh ? shell->erased : marks_here(term);
     shell->chars_at_line_feed = 0;
     shell->on_alternate = false;
-    if (!is_zsh && ends_like_prompt(before))
-        shell->start.char_count -=
-            MIN(shell->start.char_count, (uint64_t)(before.to - before.from));
-    if (is_zsh || ends_like_prompt(before))
+    if (!is_zsh && cells_end_like_prompt(before))
+        shell->start.char_count -= MIN(shell->start.char_count, (uint64_t)cells_count(before));
+    if (is_zsh || cells_end_like_prompt(before))
         begin_reading(term, before);
 }
 
@@ -315,8 +233,8 @@ static void note_typing(struct term *term)
     while (y > 0 && grid->screen[y]->id != shell->input.line)
         y--;
     struct cells prompt = prompt_in_line(term, y);
-    if (grid->screen[y]->id != shell->input.line || prompt.to == prompt.from ||
-        cell_at(prompt, prompt.from).char_id != shell->first_char_id)
+    if (grid->screen[y]->id != shell->input.line || cells_count(prompt) == 0 ||
+        cells_at(prompt, prompt.from).char_id != shell->first_char_id)
         return;
     struct buf text = {0};
     uint64_t char_count = read_input(term, prompt, line_last_row(grid, y), &text);
@@ -360,7 +278,7 @@ void unmarked_see_line_feed(struct term *term)
         /* A line that was typed ahead comes in one write with its prompt. */
         struct cells prompt = prompt_at_cursor(term);
         shell->phase = UNMARKED_IDLE;
-        if (prompt.to > prompt.from && shell->repeats_prompt) {
+        if (cells_count(prompt) > 0 && shell->repeats_prompt) {
             begin_without_editor(term, prompt);
             enter_line(term, prompt, y);
         }
@@ -371,12 +289,12 @@ void unmarked_see_line_feed(struct term *term)
 static void follow_zsh(struct term *term)
 {
     struct unmarked_shell *shell = &term->unmarked;
-    struct cells prompt = before_cursor(term, shell->erased.char_count);
+    struct cells prompt = cells_before_cursor(&term->screen, shell->erased.char_count);
     prompt.to -= (int)shell->cursor_in_input;
-    if (shell->erased.step > shell->located_at && prompt.to > prompt.from &&
-        char_id_is_after(cell_at(prompt, prompt.from).char_id,
+    if (shell->erased.step > shell->located_at && cells_count(prompt) > 0 &&
+        char_id_is_after(cells_at(prompt, prompt.from).char_id,
                          (uint32_t)shell->erased.char_count) &&
-        text_at(prompt, prompt.to - 1) == ' ')
+        cells_text_at(prompt, prompt.to - 1) == ' ')
         take_prompt(term, prompt);
     shell->located_at = marks_here(term).step;
     if (is_on_input_line(term))
@@ -391,7 +309,7 @@ static bool shows_line_again(const struct term *term)
     if (shell->editor != EDITOR_UNKNOWN || !*shell->typed || term->screen.cursor.x == 0)
         return false;
     struct cells prompt = prompt_at_cursor(term);
-    if (prompt.to == prompt.from)
+    if (cells_count(prompt) == 0)
         return false;
     struct buf text = {0};
     read_input(term, prompt, term->screen.cursor.y, &text);
@@ -406,22 +324,23 @@ static bool may_be_at_prompt(const struct term *term)
     struct point cursor = term->screen.cursor;
     return cursor.x > 0 && !term->log.implies_returns &&
            is_among((char)row_text(term->screen.grid->screen[cursor.y], cursor.x - 1), " $#") &&
-           term->screen.cursor_visible && ends_like_prompt(before_cursor(term, 0));
+           term->screen.cursor_visible &&
+           cells_end_like_prompt(cells_before_cursor(&term->screen, 0));
 }
 
 static void look_for_prompt(struct term *term, micros pause)
 {
     struct unmarked_shell *shell = &term->unmarked;
     if (shell->phase == UNMARKED_IDLE && may_be_at_prompt(term)) {
-        struct cells prompt = before_cursor(term, 0);
+        struct cells prompt = cells_before_cursor(&term->screen, 0);
         if (pause >= SHORTEST_PAUSE || starts_with_prompt(shell, prompt))
             begin_without_editor(term, prompt);
     } else if (shell->phase == UNMARKED_PROMPTING && !term->screen.alternate) {
-        struct cells prompt = before_cursor(term, shell->start.char_count);
-        struct cells shape = up_to_first_sign(prompt);
-        bool has_sign = shape.to > shape.from && shape.to < prompt.to;
-        if (ends_like_prompt(prompt) ||
-            (prompt.to > prompt.from && pause > LONGEST_GAP_IN_PROMPT && !has_sign))
+        struct cells prompt = cells_before_cursor(&term->screen, shell->start.char_count);
+        struct cells shape = cells_up_to_sign(prompt);
+        bool has_sign = cells_count(shape) > 0 && shape.to < prompt.to;
+        if (cells_end_like_prompt(prompt) ||
+            (cells_count(prompt) > 0 && pause > LONGEST_GAP_IN_PROMPT && !has_sign))
             begin_reading(term, prompt);
         else if (has_sign && pause > LONGEST_GAP_IN_PROMPT)
             begin_reading(term, starts_with_prompt(shell, prompt) ? prompt_at_cursor(term) : shape);
@@ -440,17 +359,17 @@ void unmarked_see_pause(struct term *term, micros length)
         shell->phase = UNMARKED_IDLE;
     if (shell->phase == UNMARKED_READING && shell->editor == EDITOR_UNKNOWN) {
         struct cells prompt = prompt_at_cursor(term);
-        uint32_t first_char_id = cell_at(prompt, prompt.from).char_id;
+        uint32_t first_char_id = cells_at(prompt, prompt.from).char_id;
         /* After much output, tmux paints the next prompt over the same row. */
-        bool is_new = first_char_id != shell->first_char_id && text_at(prompt, prompt.to) == ' ';
+        bool is_new =
+            first_char_id != shell->first_char_id && cells_text_at(prompt, prompt.to) == ' ';
         if (is_on_input_line(term) && !is_new) {
             shell->first_char_id = first_char_id;
             note_typing(term);
             return;
         }
         note_typing(term);
-        if (shell->on_alternate && *shell->typed)
-            tell_line(term, shell->typed, shell->typed_end);
+        tell_line_left_in_tmux(term);
         shell->phase = UNMARKED_IDLE;
     }
     if (shell->phase == UNMARKED_READING && shell->editor == EDITOR_ZSH && !term->screen.alternate)
@@ -468,9 +387,8 @@ void unmarked_see_leaving_alternate(struct term *term)
 {
     struct unmarked_shell *shell = &term->unmarked;
     if (shell->phase == UNMARKED_READING && shell->editor == EDITOR_UNKNOWN &&
-        shell->on_alternate && *shell->typed &&
         shell->chars_at_line_feed >= shell->typed_end.char_count)
-        tell_line(term, shell->typed, shell->typed_end);
+        tell_line_left_in_tmux(term);
 }
 
 void unmarked_report_prompt(struct term *term)
@@ -488,8 +406,8 @@ bool unmarked_is_at_prompt(const struct term *term)
         return true;
     /* A program that works may have switched bracketed paste on, too. */
     struct cells prompt = prompt_at_cursor(term);
-    return may_be_at_prompt(term) || (shell->phase == UNMARKED_READING && prompt.to > prompt.from &&
-                                      ends_like_prompt(prompt));
+    return may_be_at_prompt(term) || (shell->phase == UNMARKED_READING && cells_count(prompt) > 0 &&
+                                      cells_end_like_prompt(prompt));
 }
 
 bool unmarked_is_between_commands(const struct term *term, struct buf *prompt)
