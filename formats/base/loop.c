@@ -104,7 +104,7 @@ void loop_run(struct loop *loop)
     for (loop->is_stopped = false; !loop->is_stopped;) {
         fire_timers(loop);
         micros next = run_hooks(loop);
-        if (!loop->is_stopped)
+        if (!loop->is_stopped && next != BEFORE_ANY_READ)
             sleep_and_serve(loop, next);
     }
 }

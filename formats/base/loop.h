@@ -26,6 +26,9 @@ struct timer {
 /* Hooks run in this order, as a client that gets a reply may go on to read the files. */
 enum loop_stage { STAGE_ACT, STAGE_STORE, STAGE_REPLY, STAGES };
 
+/* A hook returns this for another turn at once, with no descriptor served in between. */
+#define BEFORE_ANY_READ ((micros)-1)
+
 /* A function that runs in every turn of the loop, whatever woke it. */
 struct loop_hook {
     enum loop_stage stage;

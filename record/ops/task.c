@@ -108,6 +108,8 @@ micros tasks_advance(struct tasks *tasks)
                 end_task(task);
                 task_reply(task);
                 has_ended_one = true;
+                /* The caller's next request may be a wait, which must miss no output. */
+                next = BEFORE_ANY_READ;
             }
         }
     }

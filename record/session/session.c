@@ -292,7 +292,11 @@ static micros flush_all(void *user)
     session->has_had_a_turn = true;
     micros keys_due = console_release_held_keys(&session->console);
     pass_keys(session);
+    uint64_t released = session->pacer.released;
     micros input_due = session_feed(session);
+    /* The task that queued this input must end before its result is read. */
+    if (session->pacer.released != released)
+        input_due = BEFORE_ANY_READ;
     micros screen_due = revision_follow(&session->revision, term_screen(session->term));
     micros ending_due = child_continue_ending(&session->child);
     micros log_due = run_files_flush(&session->files);

@@ -113,6 +113,13 @@ def test_wait_misses_nothing_that_scrolls_past():
     assert [e["reason"] for e in replay_json("--events") if e["type"] == "wait"] == ["pattern"]
 
 
+@pytest.mark.parametrize("flag", ["", "-e"], ids=["canonical", "line editor"])
+def test_a_script_reads_no_output_between_an_input_and_its_wait(flag):
+    Path("a.reel").write_text("".join(f"send {n}\nwait --new --for 'got {n}$' --timeout 30\n" for n in range(1000)))
+    run("record", "--script", "a.reel", "--", "bash", "-c", f"while read {flag} -p '$ ' a; do echo got $a; done")
+    assert "got 999" in replay()
+
+
 def test_keep_and_scrollback():
     session("seq 100; exit 4", "--keep")
     assert reply("wait", "s", "--exit")["exitCode"] == 4
