@@ -7,6 +7,7 @@
 
 #include "formats/base/paths.h"
 #include "formats/base/text.h"
+#include "replay/adapter/adapter.h"
 
 struct last_call {
     struct error err;
@@ -46,6 +47,7 @@ static void set_up(void)
     pthread_key_create(&last_call_key, free_last_call);
     c_locale = mem_checked(newlocale(LC_ALL_MASK, "C", NULL));
     installed_recorder = find_installed_recorder();
+    adapter_program = installed_recorder ? installed_recorder : "reel-record";
 }
 
 static struct last_call *last_call(void)

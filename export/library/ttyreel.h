@@ -146,8 +146,8 @@ typedef struct ttyreel_session ttyreel_session;
  *
  *     ttyreel_session_start("{\"command\": [\"python3\"], \"size\": \"80x24\"}")
  *
- * Each session is a process of reel-record. That is taken from the installation of the shared
- * library, or else from the PATH.
+ * Each session is a process of reel-record, and so is the adapter of a query. That program is taken
+ * from the installation of the shared library, or else from the PATH.
  */
 ttyreel_session *ttyreel_session_start(const char *params);
 

@@ -9,6 +9,8 @@
 #include "formats/cli/cli.h"
 #include "record/cli/recorder_signals.h"
 #include "record/launch.h"
+#include "replay/adapter/adapter.h"
+#include "replay/adapter/sandbox.h"
 
 static const char usage[] = "reel-record [OPTIONS] [-- COMMAND [ARG...]]\n"
                             "Records COMMAND, or else your shell, and exits with its status.\n"
@@ -116,6 +118,10 @@ int main(int argc, char **argv)
 {
     cli_start("reel-record");
     fill_closed_stdio();
+    if (argc == 2 && strcmp(argv[1], SERVE_ADAPTER) == 0) {
+        sandbox_serve(&(int){0});
+        _exit(STATUS_DONE);
+    }
     struct launch_options options = {.policy.timeout = -1};
     const struct option_group groups[] = {{"Options", launch_fields, .values = &options},
                                           {"Autopilot", autopilot_fields, .values = &options},

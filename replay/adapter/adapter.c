@@ -39,7 +39,38 @@ static bool read_source(const char *name, struct buf *source, struct error *err)
            fail(err, "%s is not an adapter: expected Lua source in UTF-8", name);
 }
 
-static bool start(struct adapter *adapter, const struct buf *source, struct error *err)
+/* A failure to send shows as a failure to receive the answer. */
+static void ask(struct adapter *adapter, cJSON *request)
+{
+    struct buf text = {0};
+    json_write_line(&text, request);
+    for (size_t sent = 0; adapter->pid && sent < text.length;) {
+        ssize_t length = send(adapter->fd, text.data + sent, text.length - sent, MSG_NOSIGNAL);
+        if (length < 0 && errno != EINTR)
+            break;
+        sent += MAX(length, 0);
+    }
+    buf_free(&text);
+    cJSON_Delete(request);
+}
+
+const char *adapter_program;
+
+static pid_t start_process(int socket, volatile int *line)
+{
+    const int stdio[] = {socket, socket, -1};
+    if (adapter_program)
+        return process_start_apart((const char *[]){adapter_program, SERVE_ADAPTER, NULL}, stdio,
+                                   NULL);
+    pid_t pid = process_fork_apart(stdio);
+    if (pid == 0) {
+        sandbox_serve(line);
+        _exit(0);
+    }
+    return pid;
+}
+
+static bool start(struct adapter *adapter, const char *source, struct error *err)
 {
     int ends[2];
     void *shared =
@@ -47,20 +78,21 @@ static bool start(struct adapter *adapter, const struct buf *source, struct erro
     adapter->line = mem_checked(shared == MAP_FAILED ? NULL : shared);
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return fail(err, "cannot start the adapter: %s", strerror(errno));
-    pid_t pid = process_fork_apart((int[]){ends[1], ends[1], -1});
-    if (pid == 0) {
-        sandbox_serve(source, mem_checked(fdopen(STDIN_FILENO, "r")),
-                      mem_checked(fdopen(STDOUT_FILENO, "w")), adapter->line);
-        _exit(0);
-    }
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    pid_t pid = start_process(ends[1], adapter->line);
+    int failure = errno;
     close(ends[1]);
     if (pid < 0) {
         close(ends[0]);
-        return fail(err, "cannot start the adapter: %s", strerror(errno));
+        return fail(err, "cannot start %s: %s", adapter_program ? adapter_program : "the adapter",
+                    strerror(failure));
     }
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     adapter->fd = ends[0];
     adapter->pid = pid;
+    cJSON *request = cJSON_CreateObject();
+    json_add_text(request, "source", source);
+    ask(adapter, request);
     return true;
 }
 
@@ -68,7 +100,7 @@ bool adapter_open(struct adapter *adapter, const char *name_or_path, struct erro
 {
     *adapter = (struct adapter){.name = mem_string(name_or_path)};
     struct buf source = {0};
-    bool ok = read_source(name_or_path, &source, err) && start(adapter, &source, err);
+    bool ok = read_source(name_or_path, &source, err) && start(adapter, buf_string(&source), err);
     buf_free(&source);
     adapter->description = ok ? adapter_receive(adapter, err) : NULL;
     return adapter->description != NULL;
@@ -142,21 +174,6 @@ void adapter_close(struct adapter *adapter)
     free(adapter->name);
     cJSON_Delete(adapter->description);
     *adapter = (struct adapter){0};
-}
-
-/* A failure to send shows as a failure to receive the answer. */
-static void ask(struct adapter *adapter, cJSON *request)
-{
-    struct buf text = {0};
-    json_write_line(&text, request);
-    for (size_t sent = 0; adapter->pid && sent < text.length;) {
-        ssize_t length = send(adapter->fd, text.data + sent, text.length - sent, MSG_NOSIGNAL);
-        if (length < 0 && errno != EINTR)
-            break;
-        sent += MAX(length, 0);
-    }
-    buf_free(&text);
-    cJSON_Delete(request);
 }
 
 void adapter_ask_state(struct adapter *adapter, const struct screen *screen, micros time)

@@ -24,7 +24,14 @@ struct adapter {
     cJSON *description;
 };
 
-/* A built-in name, or a file. Call it while this process has one thread. */
+/*
+ * An adapter's process is forked, which is safe only while there is one thread. A process that may
+ * have more first names a program here, which calls sandbox_serve when given SERVE_ADAPTER.
+ */
+extern const char *adapter_program;
+#define SERVE_ADAPTER "--serve-adapter"
+
+/* A built-in name, or a file. */
 bool adapter_open(struct adapter *adapter, const char *name_or_path, struct error *err);
 void adapter_close(struct adapter *adapter);
 

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #include "formats/base/text.h"
 #include "formats/json/json.h"
@@ -114,7 +115,6 @@ static cJSON *lua_top_to_json(lua_State *lua)
 #define CHUNK "adapter"
 
 struct sandbox {
-    const struct buf *source;
     const cJSON *request; /* NULL while loading */
     volatile int *line;
     size_t bytes;
@@ -186,9 +186,9 @@ static int describe(lua_State *lua)
 
 static int load_adapter(lua_State *lua)
 {
-    const struct buf *source = sandbox_of(lua)->source;
+    const char *source = json_text(sandbox_of(lua)->request, "source");
     open_pure_libraries(lua);
-    if (luaL_loadbufferx(lua, source->data, source->length, "=" CHUNK, "t") != LUA_OK)
+    if (luaL_loadbufferx(lua, source, strlen(source), "=" CHUNK, "t") != LUA_OK)
         return lua_error(lua);
     lua_call(lua, 0, 1);
     if (!lua_istable(lua, -1) || lua_getfield(lua, -1, "classify") != LUA_TFUNCTION)
@@ -287,19 +287,27 @@ static void answer(lua_State *lua, lua_CFunction work, FILE *answers)
     limit_processor_time(0);
 }
 
-void sandbox_serve(const struct buf *source, FILE *requests, FILE *answers, volatile int *line)
+static lua_CFunction work_for(const cJSON *request)
 {
-    struct sandbox sandbox = {.source = source};
+    if (json_text(request, "source"))
+        return load_adapter;
+    return json_get(request, "screen") ? classify : plan_intent;
+}
+
+void sandbox_serve(volatile int *line)
+{
+    FILE *requests = mem_checked(fdopen(STDIN_FILENO, "r"));
+    FILE *answers = mem_checked(fdopen(STDOUT_FILENO, "w"));
+    struct sandbox sandbox = {0};
     sandbox.line = line;
     lua_State *lua = mem_checked(lua_newstate(allocate, &sandbox));
     lua_sethook(lua, note_line, LUA_MASKLINE, 0);
-    answer(lua, load_adapter, answers);
     char *text = NULL;
     size_t capacity = 0;
     for (ssize_t length; (length = getline(&text, &capacity, requests)) > 0;) {
         cJSON *request = json_parse(text, length);
         sandbox.request = request;
-        answer(lua, json_get(request, "screen") ? classify : plan_intent, answers);
+        answer(lua, work_for(request), answers);
         cJSON_Delete(request);
     }
     free(text);

@@ -2,17 +2,13 @@
 #ifndef REPLAY_ADAPTER_SANDBOX_H
 #define REPLAY_ADAPTER_SANDBOX_H
 
-#include <stdio.h>
-
-#include "formats/base/buf.h"
-
 enum { ADAPTER_SECONDS = 1, ADAPTER_MEGABYTES = 64 };
 
 /*
- * Answers once for loading the source, and then once for each request, a line of JSON each. An
- * answer has `value`, or `error` and the `line`. The line that runs is also kept in *line, because
- * a call that takes too long ends the process.
+ * Answers each request on descriptor 0 on descriptor 1, a line of JSON each. The first request has
+ * the `source`. An answer has `value`, or `error` and the `line`. The line that runs is also kept
+ * in *line, because a call that takes too long ends the process.
  */
-void sandbox_serve(const struct buf *source, FILE *requests, FILE *answers, volatile int *line);
+void sandbox_serve(volatile int *line);
 
 #endif

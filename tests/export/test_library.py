@@ -83,3 +83,20 @@ def test_the_locale_of_the_host_changes_nothing(prefix, monkeypatch):
     monkeypatch.setenv("PATH", f"{BIN}:{os.environ['PATH']}")
     picture = run("snap", "in.cast", "--at", 1.75, "--line-height", 1.5, "--format", "svg", "-o", "-").out
     assert ours == picture + replay("in.cast", "--grep", "late")
+
+
+ADAPTER_HOST = """import ctypes
+lib = ctypes.CDLL("libttyreel.so.0")
+lib.ttyreel_open.restype = ctypes.c_void_p
+lib.ttyreel_query_text.restype = lib.ttyreel_error.restype = ctypes.c_char_p
+recording = ctypes.c_void_p(lib.ttyreel_open(b"in.cast", None))
+print((lib.ttyreel_query_text(recording, b"states", b'{"adapter": "a.lua"}') or lib.ttyreel_error()).decode())
+"""
+
+
+@pytest.mark.parametrize("body, wanted", [
+    ("return {state = 'ready'}", "ready"), ("error('boom')", "a.lua:2: boom"), ("while true do end", "it was stopped")])
+def test_an_adapter_runs_apart_from_the_host(prefix, body, wanted):
+    cast("text")
+    Path("a.lua").write_text(f"return {{states = {{'ready'}}, classify = function()\n{body}\nend}}")
+    assert wanted in output_of(sys.executable, "-c", ADAPTER_HOST)

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -148,9 +149,17 @@ static void *use_everything(void *user)
     return ok ? user : NULL;
 }
 
+static atomic_int fork_count;
+
+static void count_fork(void)
+{
+    fork_count++;
+}
+
 static void handles_work_on_threads_at_once(void **state)
 {
     pthread_t threads[THREADS];
+    pthread_atfork(count_fork, NULL, NULL);
     for (int i = 0; i < THREADS; i++)
         assert_int_equal(pthread_create(&threads[i], NULL, use_everything, (void *)state), 0);
     for (int i = 0; i < THREADS; i++) {
@@ -158,6 +167,8 @@ static void handles_work_on_threads_at_once(void **state)
         pthread_join(threads[i], &result);
         assert_non_null(result);
     }
+    /* A forked child hangs if another thread held one of the host's locks. */
+    assert_int_equal(fork_count, 0);
 }
 
 static void a_host_may_ignore_its_children(void **state)
