@@ -11,8 +11,8 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all needs setup setup-dev demo pictures check-pictures test test-programs lint quick-lint format bench fuzz \
-	install install-library uninstall dist deb portable test-portable test-aarch64 clean
+.PHONY: all needs setup dev-packages setup-dev demo pictures check-pictures test test-programs lint quick-lint format \
+	bench fuzz install install-library uninstall dist deb portable test-portable test-aarch64 clean
 
 # ---- Packages
 
@@ -60,8 +60,10 @@ endef
 setup:
 	$(call install_packages,$(PACKAGES))
 
-setup-dev: setup
+dev-packages: setup
 	$(call install_packages,$(DEV_PACKAGES))
+
+setup-dev: dev-packages
 	@$(MAKE) --no-print-directory $(CLIENTS)/installed
 
 # What only the checks run: others' clients of our protocols, a browser's driver, and linters.

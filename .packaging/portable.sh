@@ -10,11 +10,13 @@ mkdir lib/ttyreel licenses
 mv share/doc/ttyreel/* licenses
 rm -r share/doc
 
+# One query for all, as each reads dpkg's whole database.
+owners=$(dpkg-query --search '*.so*')
 # The C library stays the system's own: its parts must match each other and the system's loader.
 for library in $(ldd bin/* lib/libttyreel.so | awk '$2 == "=>" { print $3 }' | sort -u); do
     # dpkg knows a library under /lib or under /usr/lib, and only one of the two.
     file=$(realpath "$library")
-    package=$(dpkg-query --search "*${file#/usr}" | sed 's/:.*//;q')
+    package=$(echo "$owners" | awk -v file="${file#/usr}" '$NF == file || $NF == "/usr" file' | sed 's/:.*//;q')
     [ "${package:?no package owns $library}" != libc6 ] || continue
     cp "$file" "lib/ttyreel/${library##*/}"
     cp "/usr/share/doc/$package/copyright" "licenses/$package"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from tools import TOKEN, cast, refusal, run
+from tools import SANITIZED, TOKEN, cast, refusal, run
 
 # What each is given, and after a None what the run that it is compared with has too.
 VALUES = {
@@ -75,11 +75,14 @@ def make(tool, kind, *options):
 
 @pytest.fixture
 def quick_ffmpeg(monkeypatch):
-    """Starting ffmpeg is most of the work here, so the list of its encoders comes from a file."""
+    """Starting ffmpeg is most of the work here, so the list of its encoders comes from a file. The sanitizers
+    watch only our side of the pipe, so for them the video is a checksum of ffmpeg's options and input."""
     ffmpeg, folder = shutil.which("ffmpeg"), Path("bin").resolve()
     folder.mkdir()
     (folder / "list").write_bytes(subprocess.check_output([ffmpeg, "-encoders"], stderr=subprocess.STDOUT))
-    (folder / "ffmpeg").write_text(f'#!/bin/sh\n[ "$1" != -encoders ] || exec cat {folder}/list\nexec {ffmpeg} "$@"\n')
+    checksum = 'for last; do :; done; { echo "${*%%file:*}"; cat; } | sha512sum >"${last#file:}"'
+    encode = checksum if SANITIZED else f'exec {ffmpeg} "$@"'
+    (folder / "ffmpeg").write_text(f'#!/bin/sh\n[ "$1" != -encoders ] || exec cat {folder}/list\n{encode}\n')
     (folder / "ffmpeg").chmod(0o755)
     monkeypatch.setenv("PATH", str(folder), prepend=":")
 
