@@ -92,7 +92,7 @@ def test_the_pace_of_typing_is_skipped_only_at_an_idle_shell():
 @pytest.fixture
 def load():
     """Other tests may keep the cores busy already."""
-    is_busy = os.getloadavg()[0] > 2 * os.cpu_count()
+    is_busy = os.getloadavg()[0] > os.cpu_count()
     spinners = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(0 if is_busy else 2)]
     yield
     for spinner in spinners:
