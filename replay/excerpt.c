@@ -112,6 +112,8 @@ bool excerpt_cover_all(struct excerpt *excerpt, struct error *err)
 
 void excerpt_warn(struct excerpt *excerpt)
 {
+    if (excerpt->follower)
+        recording_read_cast_error(&excerpt->recording);
     recording_warn_if_cut_short(&excerpt->recording);
     position_warn_if_past_end(&excerpt->recording);
 }

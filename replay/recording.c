@@ -183,17 +183,16 @@ bool recording_options_check(const struct recording_options *options, struct err
     return true;
 }
 
-static bool read_cast_error(struct recording *recording)
+void recording_read_cast_error(struct recording *recording)
 {
     const struct source *source = &recording->source;
     if (!recording->header.cast_error)
         recording->header.cast_error = log_read_cast_error(source->path, &source->header);
-    return recording->header.cast_error != NULL;
 }
 
-void recording_warn_if_cut_short(struct recording *recording)
+void recording_warn_if_cut_short(const struct recording *recording)
 {
-    if (read_cast_error(recording))
+    if (recording->header.cast_error)
         warn("%s ends early, as the recorder could not write it: %s", recording->source.name,
              recording->header.cast_error);
 }
@@ -223,7 +222,7 @@ bool recording_open(struct recording *recording, const char *which,
     if (!ok)
         return false;
     cast_header_copy(&recording->header, &recording->source.header);
-    read_cast_error(recording);
+    recording_read_cast_error(recording);
     bool is_other_terminal = recording->source.ignores_resizes ||
                              (options->narrow_emoji && !recording->header.traits.has_narrow_emoji);
     recording->header.traits.has_narrow_emoji |= options->narrow_emoji;

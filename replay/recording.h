@@ -58,7 +58,10 @@ bool recording_open(struct recording *recording, const char *which,
 /*
  * Warns if the recorder could not write all of it, as the rest would seem never to have happened.
  */
-void recording_warn_if_cut_short(struct recording *recording);
+void recording_warn_if_cut_short(const struct recording *recording);
+
+/* Asks the event log about that. Opening does so too, so this is for a run that has gone on. */
+void recording_read_cast_error(struct recording *recording);
 
 /* In microseconds since 1970; 0 if it is not known. */
 micros recording_start_date(const struct recording *recording);

@@ -141,12 +141,16 @@ void look_note_used(const struct look *look, const struct screen *screen, struct
     for (int y = crop.top; y < MIN(crop.bottom, grid->rows); y++) {
         const struct row *row =
             grid_row(grid, y - MIN(look->options.scrolled_back, grid->history_count));
-        bool any = false;
-        for (int x = MIN(crop.right, row_styled_end(row, grid->cols)) - 1; x >= crop.left; x--) {
-            if (leaves_a_mark(row, x)) {
-                include(used, x, y);
-                any = true;
-            }
+        int first = crop.left;
+        int last = MIN(crop.right, row_styled_end(row, grid->cols)) - 1;
+        while (last >= first && !leaves_a_mark(row, last))
+            last--;
+        while (first < last && !leaves_a_mark(row, first))
+            first++;
+        bool any = first <= last;
+        if (any) {
+            include(used, first, y);
+            include(used, last, y);
         }
         if (look->options.images)
             include_images(row, y, crop, used);

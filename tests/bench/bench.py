@@ -108,6 +108,8 @@ def bench_index(runs: int) -> None:
 
 
 def bench_runs(runs: int) -> None:
+    # The runs that other parts have recorded would be searched too.
+    shutil.rmtree("store", ignore_errors=True)
     for scale in (1, 0.2):
         whole = generate("log.cast", scale)
         size = write_runs(whole, Path("store/logs"), 5000)

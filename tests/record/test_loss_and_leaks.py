@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from tools import cast, ctl, eventually, is_running, limited, replay, replay_json, run, screen
+from tools import DEADLINE, cast, ctl, eventually, is_running, limited, replay, replay_json, run, screen
 
 PASSWORD = "correct9horse"
 RAW = f"stty raw -echo; head -c {len(PASSWORD) + 1} >got; stty sane"
@@ -110,6 +110,16 @@ def test_cast_that_ends_early_says_so():
     assert "ends early" in replay("s", "--info")
     assert "ends early" in run("replay", "s", "--grep", "^50000$", status=1).err
     assert "ends early" in run("ctl", "read", "s").err
+
+
+def test_a_cast_that_ends_early_while_it_is_followed_says_so():
+    run("record", "-d", "--name", "s", "sh", "-c", "echo ready; read a; seq 50000",
+        **limited(resource.RLIMIT_FSIZE, 20000))
+    with subprocess.Popen(["reel-replay", "s", "--transcript", "--follow"], text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as follower:
+        assert follower.stdout.readline() == "ready\n"
+        ctl("keys", "s", "enter")
+        assert "ends early" in follower.communicate(timeout=DEADLINE)[1]
 
 
 def test_log_of_another_cast_is_ignored():
