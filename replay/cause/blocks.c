@@ -47,6 +47,18 @@ static bool leads_to_frame(const struct output_line *line, const struct output_l
     return false;
 }
 
+/* The lines of a diff are quoted text, whatever they look like. */
+static bool continues_diff(const struct output_line *start, const struct output_line *line)
+{
+    const char *first = body_of(start);
+    bool is_diff =
+        text_starts_with(first, "diff --git ") || text_starts_with(first, "Diff in ") ||
+        (text_starts_with(first, "--- ") && text_starts_with(body_of(start + 1), "+++ "));
+    return is_diff &&
+           (line->match.indent > start->match.indent || is_among(*body_of(line), "-+@\\") ||
+            (line == start + 1 && strstr(line->text, " mode ")));
+}
+
 /* What has been seen of a block so far. */
 struct progress {
     const struct output_line *start;
@@ -79,6 +91,8 @@ static bool continues(const struct progress *progress, const struct output_line 
         return false;
     if (role_of(start) == ROLE_SECTION)
         return continues_section(progress, line);
+    if (continues_diff(start, line))
+        return true;
     if (role_of(line - 1) == ROLE_CHAIN &&
         !*(body_of(line - 1) + strcspn(body_of(line - 1), ":") + 1))
         return true;
@@ -244,8 +258,11 @@ void block_locate(struct block *block, struct output_line *earliest, struct rule
 {
     rule_matcher_find(matcher, slice_of(block->title ? block->title : block->headline));
     block->test = rule_matcher_group(matcher, "test");
-    if (!take_place(block, block->headline, matcher) &&
-        !(block->title && take_place(block, block->title, matcher)))
+    bool has_place = take_place(block, block->headline, matcher) ||
+                     (block->title && take_place(block, block->title, matcher));
+    /* An error inside a library's template is the fault of the line that uses it. */
+    if (!has_place ||
+        (block->kind == KIND_COMPILE && rule_matcher_is_foreign(matcher, block->file)))
         take_frame(block, matcher);
     if (block->line && block->file.length == 0)
         take_file_above(block, earliest);

@@ -169,9 +169,10 @@ const struct rule rules[] = {
     {ROLE_MESSAGE, KIND_LINT, 7,
      "^" LINE ":\\d+ +(?:error|✖) +\\S|^" FILE_NAME ":" LINE ":(?:\\d+:)? (?:[A-Z]{1,4}\\d{3,4}\\b|[CEFW]: )|"
      "^" LINE " +\\| ERROR +\\|"},
+    {ROLE_DETAIL, KIND_OTHER, -2, "^" FILE_NAME ":" LINE ":\\d+: note: in instantiation of "},
     {ROLE_DETAIL, KIND_OTHER, -2,
-     "^(?:\\S+:\\d+(?::\\d+)?: +|= )?(?:note|help|hint)(?::| )|^(?:symbol|location|required|found|reason) *: |"
-     "required from "},
+     "^(?:\\S+:\\d+(?::\\d+)?: +|= )?(?:note|help|hint)(?::| )|^(?:symbol|location|required|found|reason) *: "},
+    {ROLE_INTRO, KIND_OTHER, -2, "^(?<file>[^\\s:]+):" LINE ":(?:\\d+:)? +(?:recursively )?required (?:from|by) "},
     {ROLE_INTRO, KIND_OTHER, -2,
      "^In file included from |: [Ii]n (?:\\w+ )*(?:function|constructor|instantiation)|: At top level:"},
     {ROLE_WARNING, KIND_OTHER, -2,

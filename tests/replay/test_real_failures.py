@@ -14,13 +14,17 @@ ANSWERS = {
     "cargo-panic": ("index out of bounds", "crash", "src/main.rs:3"),
     "cargo-test": ("assertion `left == right` failed", "test", "src/lib.rs:4"),
     "clang-ninja": ("no matching member function", "compile", "cart.cpp:5"),
+    "clang-template": ("invalid operands to binary expression", "compile", "cart.cpp:6"),
     "cmake": ('By not providing "FindLedger.cmake"', "compile", "CMakeLists.txt:3"),
     "curl": ("returned error: 503", "network", None),
+    "diff": ("--- prices.txt", "other", None),
     "eslint": ("'total' is not defined", "lint", "cart.js:2"),
     "full-disk": ("No space left on device", "resource", None),
     "gcc-header": ("unknown type name", "compile", "src/money.h:1"),
     "gcc-link": ("undefined reference to `charge'", "link", "src/main.c:2"),
     "gcc-make": ("‘acct_balance’ undeclared", "compile", "src/ledger.c:5"),
+    "gcc-template": ("no match for ‘operator<’", "compile", "cart.cpp:6"),
+    "git-diff": ("diff --git a/prices.txt", "other", None),
     "git-merge": ("Merge conflict in f", "other", None),
     "git-push": ("'origin' does not appear to be a git repository", "other", None),
     "go-build": ("undefined: foo", "compile", "main.go:4"),
@@ -70,7 +74,7 @@ def test_the_message_and_its_place_come_first(name):
     cause = causes(name)[0]
     assert message in top and cause["kind"] == kind
     assert message in cause["headline"] or cause["headline"] == "● total"
-    assert cause["sure"] == (name not in ("retry", "unknown-tool"))
+    assert cause["sure"] == (name not in ("retry", "unknown-tool", "diff", "git-diff"))
     if place:
         assert f"{cause['file']}:{cause['line']}".endswith(place) and place.split(":")[0] in top
     if "SIG" not in cause["headline"]:
@@ -84,6 +88,12 @@ def test_the_message_and_its_place_come_first(name):
     ("vitest", ["cart.test.js > total", "cart.test.js > tax"])])
 def test_each_failed_test_is_listed_once(name, tests):
     assert [cause["test"] for cause in causes(name)] == tests
+
+
+@pytest.mark.parametrize("name", ["diff", "git-diff"])
+def test_a_diff_is_one_cause_and_is_shown_whole(name):
+    (cause,) = causes(name)
+    assert cause["lines"] == replay(RECORDINGS / f"{name}.cast", "--transcript").splitlines()
 
 
 def test_a_test_that_is_printed_twice_is_shown_once():
