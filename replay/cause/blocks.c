@@ -47,16 +47,31 @@ static bool leads_to_frame(const struct output_line *line, const struct output_l
     return false;
 }
 
-/* The lines of a diff are quoted text, whatever they look like. */
-static bool continues_diff(const struct output_line *start, const struct output_line *line)
+static bool is_change(const struct output_line *line, const struct output_line *start)
 {
-    const char *first = body_of(start);
-    bool is_diff =
-        text_starts_with(first, "diff --git ") || text_starts_with(first, "Diff in ") ||
-        (text_starts_with(first, "--- ") && text_starts_with(body_of(start + 1), "+++ "));
-    return is_diff &&
-           (line->match.indent > start->match.indent || is_among(*body_of(line), "-+@\\") ||
-            (line == start + 1 && strstr(line->text, " mode ")));
+    return line->match.indent == start->match.indent && is_among(*body_of(line), "-+@\\");
+}
+
+static bool starts_diff(const struct output_line *line)
+{
+    const char *text = body_of(line);
+    return text_starts_with(text, "diff --git ") || text_starts_with(text, "Diff in ") ||
+           (text_starts_with(text, "--- ") && text_starts_with(body_of(line + 1), "+++ "));
+}
+
+/* A diff quotes text, which may look like an error. After its last change, that may be one. */
+static bool continues_diff(const struct output_line *start, const struct output_line *line,
+                           const struct output_line *end)
+{
+    enum { MAX_CONTEXT = 6 };
+    if (!starts_diff(start))
+        return false;
+    if (line->match.indent <= start->match.indent)
+        return is_change(line, start) || (line == start + 1 && strstr(line->text, " mode "));
+    for (const struct output_line *next = line; next < end && next <= line + MAX_CONTEXT; next++)
+        if (is_change(next, start))
+            return true;
+    return !is_message(line);
 }
 
 /* What has been seen of a block so far. */
@@ -91,7 +106,7 @@ static bool continues(const struct progress *progress, const struct output_line 
         return false;
     if (role_of(start) == ROLE_SECTION)
         return continues_section(progress, line);
-    if (continues_diff(start, line))
+    if (continues_diff(start, line, end))
         return true;
     if (role_of(line - 1) == ROLE_CHAIN &&
         !*(body_of(line - 1) + strcspn(body_of(line - 1), ":") + 1))

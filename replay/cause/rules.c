@@ -13,6 +13,8 @@
 const char line_prefix[] =
     "^(?: *(?:\\[?(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?Z?\\]?|#\\d+ \\d+\\.\\d+|"
     "[\\w.-]+[-_]\\d+ +\\||\\[(?:INFO|info|DEBUG|javac?|exec|junit)\\]|remote:|stderr:|"
+    /* Python draws a bar beside the tracebacks of an exception group. */
+    "\\|(?= (?:Traceback \\(|  File \"|[\\w.]*[A-Z][a-z]\\w+(?::|$)))|"
     "(?<bad>\\[(?:ERROR|error|FATAL)\\]|npm (?:ERR!|error)|Error:(?= +\\S+[:(]\\d+)))(?: |$))+";
 
 const char foreign_code[] =
@@ -76,7 +78,7 @@ const struct rule rules[] = {
     /* Those that pass a failure on, or count failures. One without weight only ends a block. */
     {ROLE_WRAPPER, KIND_OTHER, 0,
      "^Ran \\d+ tests? in |^Finished in \\d|^1\\.\\.\\d+$|^Total time: |^=+ (?:short test|warnings) summary|"
-     "^Shadow bytes around"},
+     "^Shadow bytes around|\\(\\d+ sub-exceptions?\\)$"},
     {ROLE_MESSAGE, KIND_TIMEOUT, 4,
      "The command \".*\" exited with 124\\.|^Error: Process completed with exit code 124"},
     {ROLE_WRAPPER, KIND_OTHER, 2,

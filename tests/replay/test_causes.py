@@ -199,3 +199,8 @@ def test_a_cause_far_from_the_end_of_a_long_log(monkeypatch):
     assert any(Path("store/index").iterdir())
     monkeypatch.setenv("TTYREEL_INDEX", "0")
     assert answers == [replay("t", "--why")] * 2 and "KeyError: 'x'" in answers[0].splitlines()[:5]
+
+
+def test_an_indented_error_is_no_part_of_the_diff_above_it():
+    name = record("printf '%s\\n' '--- prices' '+++ prices' '@@ -1 +1 @@' -1 +2 '  error: it does not apply'; exit 1")
+    assert headlines(name)[0] == "error: it does not apply"

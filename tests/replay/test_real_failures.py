@@ -48,6 +48,7 @@ ANSWERS = {
     "pytest": ("assert 2 == 3", "test", "test_cart.py:10"),
     "python-chained": ("RuntimeError: the price list is unreadable", "exception", "app.py:8"),
     "rake": ("undefined method `total'", "exception", "Rakefile:2"),
+    "python-group": ("ValueError: no price for tea", "exception", "cart.py:5"),
     "retry": ("price of item 31 is missing", "other", None),
     "rspec": ("expect(2).to eq(3)", "test", "cart_spec.rb:3"),
     "segfault": ("segmentation fault", "crash", None),
@@ -94,6 +95,10 @@ def test_each_failed_test_is_listed_once(name, tests):
 def test_a_diff_is_one_cause_and_is_shown_whole(name):
     (cause,) = causes(name)
     assert cause["lines"] == replay(RECORDINGS / f"{name}.cast", "--transcript").splitlines()
+
+
+def test_each_exception_of_a_group_is_a_cause():
+    assert [cause["line"] for cause in causes("python-group")] == [5, 9]
 
 
 def test_a_test_that_is_printed_twice_is_shown_once():
