@@ -2,6 +2,7 @@
 # in_bare_chroots.sh ARCHIVE FOLDER: runs the README's three jobs from the portable archive, as a user without
 # root, in a minimal Debian 12 and 13. Those are made in FOLDER, and kept.
 set -eu
+mkdir -p "$2"
 for suite in bookworm trixie; do
     root=$2/$suite
     [ -d "$root" ] || debootstrap --variant=minbase $suite "$root" >/dev/null
