@@ -30,8 +30,8 @@ for program in "$build"/bin/* "$build"/tests/unit/*; do
         >"$script"
     chmod +x "$script"
 done
-# Under qemu, the recorder cannot learn from the kernel what a program waits for, which three tests need.
+# Under qemu, the recorder cannot learn from the kernel what a program waits for, which these tests need.
 TTYREEL_BUILD=$build/tested TTYREEL_EMULATED=1 /usr/bin/python3 -B -m pytest -c tests/pytest.ini -n "$(nproc)" \
-    -k 'not (a_hang_and_a_silent_failure or the_demo_shows_the_same or a_command_that_waits_is_pictured)' \
+    -k 'not (a_hang_and_a_silent_failure or the_demo_shows_the_same or a_command_that_waits_is_pictured or works_in_silence)' \
     -m 'not browser' tests/formats tests/replay tests/snap tests/export/test_clips.py \
     tests/project/test_build_and_layers.py::test_unit

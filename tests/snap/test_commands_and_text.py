@@ -79,10 +79,12 @@ def test_a_full_screen_is_pictured_once_it_has_settled():
     assert text("--", "less", "f").split("\n")[::23] == ["line 0", "f"]
     done = run("snap", "-o", "a.txt", "--", "dialog --msgbox Hello 6 20")
     assert done.err == "" and "Hello" in Path("a.txt").read_text() and "$" not in Path("a.txt").read_text()
-    for set_up in "", "stty raw; sleep 0.2;":
-        slow = rf"printf '\e[?1049h\e[HLoading'; sleep 2; {set_up} printf '\rReady  '; read"
-        assert text("--", slow) == "Ready\n"
     assert text("--", r"printf '\e[?1049h'; while printf '\e[Htick %s' $((i++)); do sleep 0.05; done")[:5] == "tick "
+
+
+@pytest.mark.parametrize("set_up", ["", "stty raw; sleep 0.2;"])
+def test_a_full_screen_that_works_in_silence_is_waited_for(set_up):
+    assert text("--", rf"printf '\e[?1049h\e[HLoading'; sleep 2; {set_up} printf '\rReady  '; read") == "Ready\n"
 
 
 def test_an_interrupted_command_leaves_nothing():
