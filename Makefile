@@ -70,7 +70,7 @@ setup-dev: dev-packages
 CLIENTS := build/clients
 $(CLIENTS)/installed: tests/support/clients/requirements.txt Makefile
 	$(PYTHON) -m venv $(CLIENTS)
-	$(CLIENTS)/bin/pip install --quiet --requirement $<
+	$(CLIENTS)/bin/pip install --quiet --no-compile --requirement $<
 	npm install --silent --prefix $(CLIENTS) vscode-jsonrpc@8.2.1 eslint@9.39.1 @eslint/js@9.39.1 \
 	    typescript@5.9.3 prettier@3.6.2 axe-core@4.10.3 @clack/prompts@0.11.0 @inquirer/prompts@7.8.6
 	if command -v micromamba >/dev/null; then \
@@ -252,7 +252,7 @@ test: | needs
 	    -n $$(($(TESTS_A_CORE) * $(CORES))) $(TEST_FLAGS)
 
 # At its default depth, the analyzer takes three times as long.
-ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=50000
+ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=50000 -Xclang -analyzer-max-loop -Xclang 3
 # report.c is the faulty program whose build fails in the README.
 TIDY := $(filter-out tidy/docs/pictures/report.c,$(C_FILES:%=tidy/%))
 .PHONY: $(TIDY)

@@ -8,11 +8,15 @@ import pytest
 from browser import browser, chromium, visit  # noqa: F401 (fixtures)
 from other_browsers import other_engine  # noqa: F401 (fixture)
 from secret_service import keyring  # noqa: F401 (fixture)
-from tools import BIN, CLIENTS, Tmux, json_lines
+from tools import BIN, CLIENTS, ROOT, SANITIZED, Tmux, json_lines
 from web_server import site  # noqa: F401 (fixture)
 
 # A shell starts its background jobs with SIGINT ignored, which every program under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# For cleaning up. A sanitized program takes seven times as long to start.
+PLAIN_CTL = ROOT / "build/bin/reel-ctl"
+QUICK_CTL = PLAIN_CTL if SANITIZED and PLAIN_CTL.exists() else BIN / "reel-ctl"
 
 
 @pytest.fixture(autouse=True)
@@ -28,9 +32,9 @@ def sandbox(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     yield
     if glob.glob("run/*.lock", root_dir=os.environ.get("TTYREEL_HOME", "")):
-        listing = subprocess.run([BIN / "reel-ctl", "list", "--json"], capture_output=True, text=True)
+        listing = subprocess.run([QUICK_CTL, "list", "--json"], capture_output=True, text=True)
         for session in json_lines(listing.stdout):
-            subprocess.run([BIN / "reel-ctl", "kill", session["name"]], timeout=30)
+            subprocess.run([QUICK_CTL, "kill", session["name"]], timeout=30)
 
 
 @pytest.fixture
