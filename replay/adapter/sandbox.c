@@ -115,7 +115,7 @@ static cJSON *lua_top_to_json(lua_State *lua)
 #define CHUNK "adapter"
 
 struct sandbox {
-    const cJSON *request; /* NULL while loading */
+    const cJSON *request;
     volatile int *line;
     size_t bytes;
 };
